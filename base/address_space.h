@@ -1,0 +1,42 @@
+// The fixed places of the VM's memory. All but the heap lie below 1 GiB, so generated code names a class, a method,
+// a stub or a card with a 32-bit immediate.
+#pragma once
+
+#include <cstdint>
+
+#include "base/sizes.h"
+
+namespace minispot {
+
+struct AddressRange {
+  uintptr_t start;
+  size_t size;
+
+  constexpr uintptr_t end() const { return start + size; }
+  constexpr bool contains(uintptr_t address) const { return address - start < size; }
+  bool contains(const void* pointer) const { return contains(reinterpret_cast<uintptr_t>(pointer)); }
+};
+
+// Never mapped: an access through null at any field offset faults.
+inline constexpr AddressRange kNullRange{0, 16 * kMiB};
+// One byte per 512 bytes of address, from address 0 to the heap's end.
+inline constexpr AddressRange kCardTableRange{128 * kMiB, 64 * kMiB};
+inline constexpr AddressRange kCodeRange{256 * kMiB, 256 * kMiB};
+inline constexpr AddressRange kMetadataRange{512 * kMiB, 512 * kMiB};
+// Only the part that the heap's limit needs is reserved. A reference is an address in here, divided by 8.
+inline constexpr AddressRange kHeapRange{1 * kGiB, 31 * kGiB};
+
+// Maps `range` as zeroed memory that costs nothing until it is touched. False if the addresses are taken or the
+// system refuses.
+[[nodiscard]] bool map_fixed(AddressRange range, bool executable = false);
+// Gives whole pages back to the system. They stay mapped, and read as zero.
+void discard_pages(AddressRange range);
+
+// The value that generated code uses for a pointer to metadata or code.
+inline uint32_t low_address(const void* pointer) { return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(pointer)); }
+template <typename T>
+T* from_low_address(uint32_t address) {
+  return reinterpret_cast<T*>(uintptr_t{address});
+}
+
+}  // namespace minispot

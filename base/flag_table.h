@@ -1,0 +1,96 @@
+// Every -XX flag: its type, name, default and meaning. Names and meanings are HotSpot's wherever it has the flag.
+#pragma once
+
+// Types: bool; int64_t; double; ByteSize (takes k, m, g); std::string; StringList (each use adds to the list).
+// clang-format off
+#define MINISPOT_FLAGS(FLAG) \
+  /* Mode */ \
+  FLAG(bool, UseCompiler, true, "Compile hot methods; -Xint turns this off") \
+  FLAG(bool, UseInterpreter, true, "Interpret a method until it is hot; -Xcomp turns this off") \
+  FLAG(bool, BackgroundCompilation, true, "Keep running while a method compiles; -Xbatch turns this off") \
+  FLAG(bool, TieredCompilation, true, "Use C1 before C2") \
+  FLAG(int64_t, TieredStopAtLevel, 4, "The highest tier to use") \
+  FLAG(bool, NeverActAsServerClassMachine, false, "Compile with C1 alone; -client turns this on") \
+  /* When to compile */ \
+  FLAG(int64_t, Tier3InvocationThreshold, 200, "Calls after which C1 compiles a method") \
+  FLAG(int64_t, Tier3MinInvocationThreshold, 100, "Calls needed before Tier3CompileThreshold applies") \
+  FLAG(int64_t, Tier3CompileThreshold, 2000, "Calls plus back edges after which C1 compiles a method") \
+  FLAG(int64_t, Tier3BackEdgeThreshold, 60000, "Back edges after which C1 compiles a running loop") \
+  FLAG(int64_t, Tier4InvocationThreshold, 5000, "Profiled calls after which C2 compiles a method") \
+  FLAG(int64_t, Tier4MinInvocationThreshold, 600, "Profiled calls needed before Tier4CompileThreshold applies") \
+  FLAG(int64_t, Tier4CompileThreshold, 15000, "Profiled calls plus back edges after which C2 compiles a method") \
+  FLAG(int64_t, Tier4BackEdgeThreshold, 40000, "Profiled back edges after which C2 compiles a running loop") \
+  FLAG(double, CompileThresholdScaling, 1.0, "Multiplies every threshold") \
+  FLAG(bool, UseOnStackReplacement, true, "Move a running loop into compiled code") \
+  FLAG(int64_t, CompileThreshold, 10000, "Without tiering: calls plus back edges after which a method is compiled") \
+  FLAG(int64_t, OnStackReplacePercentage, 140, "Without tiering: sets the threshold for compiling a running loop") \
+  FLAG(int64_t, InterpreterProfilePercentage, 33, "Without tiering: the share of CompileThreshold before profiling") \
+  FLAG(bool, UseCounterDecay, true, "Without tiering: halve call counts as time passes") \
+  FLAG(int64_t, CounterHalfLifeTime, 30, "Seconds in which call counts halve") \
+  FLAG(bool, UseSampling, false, "Find hot methods by sampling the stacks instead of counting") \
+  /* What to compile */ \
+  FLAG(StringList, CompileCommand, {}, "exclude, compileonly, inline, dontinline, print or quiet, with a method pattern") \
+  FLAG(std::string, CompileCommandFile, {}, "A file of compile commands, one on each line") \
+  FLAG(StringList, CompileOnly, {}, "Compile only these methods") \
+  FLAG(ByteSize, ReservedCodeCacheSize, 240 * kMiB, "The most memory for generated code") \
+  /* Optimizations */ \
+  FLAG(bool, Inline, true, "Inline calls") \
+  FLAG(int64_t, MaxInlineSize, 35, "The most bytecodes to inline at a call that is not hot") \
+  FLAG(int64_t, FreqInlineSize, 325, "The most bytecodes to inline at a hot call") \
+  FLAG(int64_t, InlineSmallCode, 2500, "Do not inline a method whose compiled code is larger than this") \
+  FLAG(int64_t, MaxInlineLevel, 15, "The deepest nest of inlined calls") \
+  FLAG(bool, DoEscapeAnalysis, true, "Find the objects that do not escape") \
+  FLAG(bool, PartialEscapeAnalysis, true, "Allocate an object only on the paths where it escapes") \
+  FLAG(bool, EliminateAllocations, true, "Replace an object that does not escape by its fields") \
+  FLAG(int64_t, EliminateAllocationArraySizeLimit, 64, "The longest array to replace by its elements") \
+  FLAG(bool, EliminateLocks, true, "Remove and merge locks") \
+  FLAG(bool, UseStackAllocation, true, "Keep an object that outlives no frame off the heap") \
+  FLAG(bool, RangeCheckElimination, true, "Move range checks out of loops") \
+  FLAG(bool, UseSuperWord, true, "Turn loops into vector instructions") \
+  FLAG(bool, ImplicitNullChecks, true, "Let a memory access be its own null check") \
+  FLAG(int64_t, UseAVX, 2, "The highest AVX version to use, if the processor has it") \
+  FLAG(bool, OmitStackTraceInFastThrow, true, "Let hot implicit exceptions in C2 code go without a trace") \
+  FLAG(StringList, DisablePass, {}, "Turn off the compiler pass of this name") \
+  /* Memory and threads */ \
+  FLAG(ByteSize, MaxHeapSize, 0, "The heap's limit (-Xmx); 0 means a quarter of the memory") \
+  FLAG(ByteSize, InitialHeapSize, 0, "The heap's first size (-Xms); 0 lets the collector choose") \
+  FLAG(ByteSize, NewSize, 0, "The young generation's size (-Xmn); 0 lets the collector choose") \
+  FLAG(ByteSize, MaxDirectMemorySize, 0, "The limit for direct buffers; 0 means the heap's limit") \
+  FLAG(int64_t, ThreadStackSize, 1024, "A thread's stack, in kilobytes (-Xss)") \
+  FLAG(bool, DisableExplicitGC, false, "Ignore System.gc()") \
+  FLAG(int64_t, ActiveProcessorCount, 0, "The number of processors to report; 0 asks the system") \
+  /* Classes and exceptions */ \
+  FLAG(bool, BytecodeVerificationRemote, true, "Verify the classes of all loaders but the boot loader") \
+  FLAG(bool, BytecodeVerificationLocal, false, "Verify the boot loader's classes") \
+  FLAG(bool, ShowCodeDetailsInExceptionMessages, true, "Say what was null in a NullPointerException") \
+  FLAG(int64_t, MaxJavaStackTraceDepth, 1024, "The most frames in an exception's stack trace") \
+  /* Stress */ \
+  FLAG(bool, DeoptimizeALot, false, "Deoptimize compiled frames at safepoints, every StressInterval") \
+  FLAG(bool, ScavengeALot, false, "Collect the young generation every StressInterval") \
+  FLAG(bool, FullGCALot, false, "Collect the whole heap every StressInterval") \
+  FLAG(bool, VerifyHeap, false, "Check the heap before and after each collection") \
+  FLAG(bool, VerifyIR, false, "Check the graph after each pass, and each register allocation") \
+  FLAG(int64_t, StressSeed, 0, "Seeds the random choices of the stress flags") \
+  FLAG(int64_t, StressInterval, 1000, "Chances that pass between two actions of a stress flag") \
+  /* Logs */ \
+  FLAG(bool, PrintCompilation, false, "Print a line for each compilation") \
+  FLAG(bool, PrintInlining, false, "Print each call, and why it was or was not inlined") \
+  FLAG(bool, PrintEscapeAnalysis, false, "Print each allocation, and the use that makes it escape") \
+  FLAG(bool, PrintEliminateAllocations, false, "Print the allocations that were removed or moved") \
+  FLAG(bool, PrintEliminateLocks, false, "Print the locks that were removed") \
+  FLAG(bool, TraceDeoptimization, false, "Print each deoptimization, with its frames and rematerialized objects") \
+  FLAG(bool, PrintIdeal, false, "Print C2's final graph") \
+  FLAG(bool, PrintOptoAssembly, false, "Print the LIR with its registers") \
+  FLAG(bool, PrintAssembly, false, "Print the machine code of each compilation") \
+  FLAG(bool, PrintInterpreter, false, "Print the machine code of the interpreter") \
+  FLAG(bool, PrintGC, false, "Print a line for each collection (-verbose:gc)") \
+  FLAG(bool, TraceClassLoading, false, "Print a line for each class loaded (-verbose:class)") \
+  FLAG(bool, PrintFlagsFinal, false, "Print every flag's value") \
+  FLAG(bool, CITime, false, "Print at exit how long the compilers took") \
+  FLAG(std::string, EventLog, {}, "Write all events to this file, as JSON lines") \
+  FLAG(bool, PerfMap, false, "Name generated code for perf, in /tmp/perf-PID.map") \
+  /* The command line */ \
+  FLAG(bool, UnlockDiagnosticVMOptions, false, "Accepted; no flag needs it") \
+  FLAG(bool, UnlockExperimentalVMOptions, false, "Accepted; no flag needs it") \
+  FLAG(bool, IgnoreUnrecognizedVMOptions, false, "Ignore unknown flags")
+// clang-format on

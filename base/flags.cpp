@@ -1,0 +1,7 @@
+#include "base/flags.h"
+
+namespace minispot {
+
+Flags flags;
+
+}  // namespace minispot

@@ -1,0 +1,24 @@
+// The values of the -XX flags. They are set before the VM starts, and never change afterwards.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/flag_table.h"
+#include "base/sizes.h"
+
+namespace minispot {
+
+using ByteSize = uint64_t;
+using StringList = std::vector<std::string>;
+
+struct Flags {
+#define MINISPOT_DECLARE_FLAG(type, name, initial, meaning) type name = initial;
+  MINISPOT_FLAGS(MINISPOT_DECLARE_FLAG)
+#undef MINISPOT_DECLARE_FLAG
+};
+
+extern Flags flags;
+
+}  // namespace minispot

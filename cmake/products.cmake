@@ -1,0 +1,14 @@
+# What the build makes: libjvm.so, the programs, and the unit tests.
+
+add_library(jvm SHARED ${PROJECT_BINARY_DIR}/empty.cpp)
+set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/minispot)
+link_vm(jvm)
+
+file(CONFIGURE OUTPUT doctest_main.cpp
+     CONTENT "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#define DOCTEST_CONFIG_NO_POSIX_SIGNALS\n#include <doctest/doctest.h>\n")
+add_library(doctest_main OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/doctest_main.cpp)
+add_custom_target(unit-tests)
+get_property(folders GLOBAL PROPERTY VM_FOLDERS)
+foreach(folder IN LISTS folders)
+  unit_tests(${folder})
+endforeach()
