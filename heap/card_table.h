@@ -1,0 +1,34 @@
+// The write barrier: after a reference is stored into an object, one byte records where.
+//
+//     byte [kCardTableRange.start + (address >> kCardShift)] = kDirtyCard
+//
+// For an instance or a mirror, `address` is the field's or the object's. For an array it is the element's.
+// No mark is needed for a null, nor for a store into a new object when no safepoint lies in between.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include "base/address_space.h"
+
+namespace minispot {
+
+inline constexpr int kCardShift = 9;
+inline constexpr size_t kCardSize = size_t{1} << kCardShift;
+inline constexpr uint8_t kCleanCard = 0;
+inline constexpr uint8_t kDirtyCard = 1;
+
+inline uint8_t* card_of(uintptr_t address) {
+  return reinterpret_cast<uint8_t*>(kCardTableRange.start + (address >> kCardShift));
+}
+
+inline void mark_card(const void* address) { *card_of(reinterpret_cast<uintptr_t>(address)) = kDirtyCard; }
+
+inline void mark_cards(const void* start, size_t bytes) {
+  if (bytes == 0) return;
+  uint8_t* first = card_of(reinterpret_cast<uintptr_t>(start));
+  uint8_t* last = card_of(reinterpret_cast<uintptr_t>(start) + bytes - 1);
+  std::memset(first, kDirtyCard, last - first + 1);
+}
+
+}  // namespace minispot

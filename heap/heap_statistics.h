@@ -1,0 +1,21 @@
+// What the heap tells about itself.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace minispot {
+
+// In bytes. Runtime.freeMemory is `capacity - used`.
+struct HeapUsage {
+  size_t used;
+  size_t capacity;
+  size_t limit;
+};
+
+struct CollectionTotals {
+  uint64_t count = 0;
+  uint64_t nanoseconds = 0;
+};
+
+}  // namespace minispot

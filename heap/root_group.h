@@ -1,0 +1,48 @@
+// The references that one class loader's metadata and code hold, in slots that never move.
+#pragma once
+
+#include <cstdint>
+
+#include "base/address_space.h"
+#include "heap/mutator.h"
+#include "heap/object.h"
+
+namespace minispot {
+
+// Low enough for generated code to load a slot by its absolute address.
+inline constexpr AddressRange kRootSlotRange{192 * kMiB, 64 * kMiB};
+
+// Plain data, ready when constructed; it stays at one address from its first `add` until `release`.
+// A group is permanent unless it is given a holder. Then it lives as long as a full collection reaches the holder or
+// an instance of one of its classes, or the runtime reports it as in use.
+class RootGroup {
+ public:
+  // Thread-safe, and never collects. `object` may be null, and the slot may be overwritten later with no barrier.
+  Ref* add(const Object* object);
+  // Empties a slot of this group and lets `add` use it again.
+  void remove(Ref* slot);
+  void set_holder(const Object* holder);
+  // Frees the slots. At a safepoint, or before anything else knew the group.
+  void release();
+
+  // The rest is for the collector and for unloading.
+  bool is_permanent() const { return holder_ == nullptr; }
+  Ref holder() const { return *holder_; }
+  // After a full collection, the slots of a group that was not reached are null.
+  bool is_reached() const { return is_permanent() || reached_; }
+  void set_reached(bool reached) { reached_ = reached; }
+  void visit(RefVisitor visitor) const;
+  static void for_each(FunctionRef<void(RootGroup&)> action);
+
+ private:
+  struct Block;
+  Ref* add_locked(const Object* object);
+
+  Block* blocks_ = nullptr;
+  RootGroup* next_ = nullptr;
+  RootGroup* previous_ = nullptr;
+  Ref* holder_ = nullptr;
+  bool reached_ = true;
+};
+
+}  // namespace minispot

@@ -1,0 +1,34 @@
+// Making objects. All of these may collect, and throw OutOfMemoryError. Fields and elements start as zero.
+// None initializes a class, checks that it may be instantiated, or runs a constructor.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "heap/handles.h"
+#include "heap/object.h"
+
+namespace minispot {
+
+class JavaThread;
+
+Object* new_instance(JavaThread& thread, Class* klass);
+// These throw NegativeArraySizeException too.
+Array* new_array(JavaThread& thread, Class* array_class, int32_t length);
+RefArray* new_ref_array(JavaThread& thread, Class* array_class, int32_t length);
+// `lengths` has the outermost first, and may be fewer than the class's dimensions.
+Array* new_multi_array(JavaThread& thread, Class* array_class, std::span<const int32_t> lengths);
+
+// A shallow copy. The caller checks for Cloneable, and registers the copy if it has a finalizer.
+Object* clone_object(JavaThread& thread, Handle<Object> original);
+
+// An instance of `class_class` (java.lang.Class), followed by `static_bytes` of statics that begin with
+// `static_references` references.
+Object* new_mirror(JavaThread& thread, Class* class_class, uint32_t static_bytes, uint32_t static_references);
+
+// Once, during boot, when OutOfMemoryError is initialized. Before that, running out of memory ends the VM.
+void preallocate_out_of_memory_errors(JavaThread& thread);
+// "Java heap space", with no need for memory.
+[[noreturn]] void throw_out_of_memory(JavaThread& thread);
+
+}  // namespace minispot

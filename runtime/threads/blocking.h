@@ -1,0 +1,38 @@
+// Sleeping, parking and interrupting, as Thread and Unsafe define them.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/threads/java_thread.h"
+
+namespace minispot {
+
+// Throws IllegalArgumentException and InterruptedException.
+void sleep_thread(JavaThread& thread, int64_t milliseconds);
+// `time` is milliseconds since the epoch if `is_absolute`; otherwise nanoseconds from now, where 0 means no timeout.
+void park_thread(JavaThread& thread, bool is_absolute, int64_t time);
+// These two do nothing to a thread that is not alive, and never collect.
+void unpark_thread(const Object* thread_object);
+// Wakes the thread; Thread.interrupt has already set `interrupted`.
+void interrupt_thread(const Object* thread_object);
+
+bool is_interrupted(const JavaThread& thread);
+// Clears the flag, and returns what it was.
+bool take_interrupt(JavaThread& thread);
+
+void set_thread_status(Object* thread_object, ThreadStatus status);
+ThreadStatus thread_status(const Object* thread_object);
+
+// Shows a status in Thread.getState for a scope, and then the one from before.
+class StatusScope {
+ public:
+  StatusScope(JavaThread& thread, ThreadStatus status);
+  StatusScope(const StatusScope&) = delete;
+  ~StatusScope();
+
+ private:
+  JavaThread& thread_;
+  ThreadStatus previous_ = ThreadStatus::Runnable;
+};
+
+}  // namespace minispot

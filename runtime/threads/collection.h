@@ -1,0 +1,42 @@
+// The heap as the rest of the VM sees it: starting it, adding roots, asking for a collection, and its statistics.
+#pragma once
+
+#include <cstdint>
+
+#include "heap/heap_statistics.h"
+#include "heap/mutator.h"
+#include "heap/reference_layout.h"
+
+namespace minispot {
+
+class JavaThread;
+
+// Sizes the heap from the flags and maps it. Returns null, or a message for the user that says why it cannot.
+[[nodiscard]] const char* initialize_heap();
+// Once java.lang.ref's classes are loaded. Until then a referent is an ordinary field.
+void set_reference_layout(const ReferenceLayout& layout);
+
+// Called at every collection, with the world stopped: it must take no lock that a stopped thread may hold.
+using RootTable = void (*)(RefVisitor visitor);
+void add_strong_roots(RootTable table);
+// The visitor updates a slot whose object moved, and clears one whose object is gone.
+void add_weak_roots(RootTable table);
+
+// A full collection, as for System.gc(); the caller heeds DisableExplicitGC.
+void collect_garbage(JavaThread& thread);
+
+// Exact to the byte for the calling thread's allocations.
+HeapUsage heap_usage();
+CollectionTotals young_collection_totals();
+CollectionTotals full_collection_totals();
+
+// Between these no object moves, whatever the thread's state. They nest. Entering may wait for a collection.
+void enter_critical_region(JavaThread& thread);
+void leave_critical_region(JavaThread& thread);
+
+// The references that collections have cleared, chained through `discovered`, for the Reference Handler.
+bool has_pending_references();
+Object* take_pending_references();
+void wait_for_pending_references(JavaThread& thread);
+
+}  // namespace minispot

@@ -1,0 +1,148 @@
+// A thread that runs Java: an OS thread, with the state that generated code reaches through r15.
+//
+// A Running thread (in Java code or in the VM) may hold raw references, and a safepoint waits until it polls or
+// changes state. In the other states it must not touch the heap or its handles, and its `anchor` must be valid.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "heap/handles.h"
+#include "heap/mutator.h"
+#include "runtime/threads/lock_stack.h"
+#include "runtime/threads/parker.h"
+
+namespace minispot {
+
+// The newest Java frame, while the thread is in C++ or native code. `fp` is null when there is none.
+struct FrameAnchor {
+  uintptr_t* fp = nullptr;
+  uintptr_t pc = 0;
+  uintptr_t* sp = nullptr;
+};
+
+enum class ThreadState : uint32_t { Running, Native, Blocked };
+
+// The values of Thread.threadStatus.
+enum class ThreadStatus : int32_t {
+  New = 0,
+  Terminated = 0x2,
+  Runnable = 0x5,
+  Sleeping = 0xe1,
+  Waiting = 0x191,
+  TimedWaiting = 0x1a1,
+  Parked = 0x291,
+  TimedParked = 0x2a1,
+  BlockedOnMonitor = 0x401,
+};
+
+// A piece of the heap's address range for objects that outlive no frame. Empty until first used.
+struct StackRegion {
+  uintptr_t top = 0;
+  uintptr_t end = 0;
+  uintptr_t base = 0;
+};
+
+class JavaThread : public Mutator {
+ public:
+  static constexpr uintptr_t kPollArmed = UINTPTR_MAX;
+
+  // Null on a thread that is not attached, such as a compiler's.
+  static JavaThread* current() { return current_; }
+  static void set_current(JavaThread* thread) { current_ = thread; }
+
+  // The java.lang.Thread; null early in boot and while attaching.
+  Object* object() const { return decode(thread_object); }
+  bool has_pending_exception() const { return pending_exception != 0; }
+
+  // Waits here if another thread wants a safepoint. The anchor must be valid.
+  void poll() {
+    if (poll_word.load() == kPollArmed) stop_at_safepoint();
+  }
+  void leave_running(ThreadState safe_state) { state.store(safe_state, std::memory_order_release); }
+  // Generated code does the same: `xchg` the state; then, if the poll word is kPollArmed, call `stop_at_safepoint`
+  // as a plain C++ function, with the anchor and the frame unchanged.
+  void resume_running() {
+    state.store(ThreadState::Running);
+    poll();
+  }
+  // Never throws.
+  void stop_at_safepoint();
+
+  // Changes `stack_limit`, and the poll word unless it is armed.
+  void set_stack_limit(uintptr_t limit);
+  // For C++ that recurses on behalf of Java, and for the slow path of a poll.
+  bool is_stack_exhausted(uintptr_t sp) const { return sp <= stack_limit; }
+
+  // Generated code polls and checks its stack with `cmp rsp, [poll_word]; jbe slow`.
+  std::atomic<uintptr_t> poll_word = 0;  // `stack_limit`, or kPollArmed.
+  std::atomic<ThreadState> state = ThreadState::Blocked;
+  Ref thread_object = 0;
+  Ref pending_exception = 0;
+  Ref result = 0;  // Carries a reference across a safepoint for generated code, which clears it.
+  FrameAnchor anchor;
+  LockStack locks;
+  StackRegion stack_region;
+
+  // The stack grows down from `stack_base` to `stack_end`. Java frames stay above `stack_limit`, which leaves
+  // kStackHeadroom for the VM, for native code and for making the StackOverflowError.
+  static constexpr size_t kStackHeadroom = 256 * kKiB;
+  uintptr_t stack_limit = 0;
+  uintptr_t stack_base = 0;
+  uintptr_t stack_end = 0;
+
+  // A JNIEnv* is the address of this member.
+  const void* jni_env = nullptr;
+  HandleStack jni_locals;  // A native call restores `top` when it returns.
+  static JavaThread& of_jni_env(void* env) {
+    return *reinterpret_cast<JavaThread*>(static_cast<char*>(env) - offsetof(JavaThread, jni_env));
+  }
+
+  // Owned by the parts of the VM that they name; the collector does not look at them.
+  void* deoptimization = nullptr;
+  void* unwinding = nullptr;
+  void* call_from_vm = nullptr;
+  void* jni_state = nullptr;
+
+  // For runtime/threads/ alone.
+  Ref awaited = 0;  // The object whose lock or notification the thread is waiting for.
+  Parker monitor_parker;
+  Parker unsafe_parker;
+  int critical_depth = 0;
+  bool is_daemon = false;
+  bool is_making_out_of_memory_error = false;
+  int os_id = 0;
+
+ private:
+  static inline thread_local JavaThread* current_ = nullptr;
+};
+
+// Leaves the Running state for a scope: around a call of native code, or anything that may wait.
+class SafeScope {
+ public:
+  explicit SafeScope(JavaThread& thread, ThreadState state = ThreadState::Blocked) : thread_(thread) {
+    ASSERT(thread.state == ThreadState::Running);
+    thread.leave_running(state);
+  }
+  SafeScope(const SafeScope&) = delete;
+  ~SafeScope() { thread_.resume_running(); }
+
+ private:
+  JavaThread& thread_;
+};
+
+// Enters the Running state for a scope, from native code: the body of a JNI or JVM_ function.
+class RunningScope {
+ public:
+  explicit RunningScope(JavaThread& thread) : thread_(thread) {
+    ASSERT(thread.state == ThreadState::Native);
+    thread.resume_running();
+  }
+  RunningScope(const RunningScope&) = delete;
+  ~RunningScope() { thread_.leave_running(ThreadState::Native); }
+
+ private:
+  JavaThread& thread_;
+};
+
+}  // namespace minispot

@@ -1,0 +1,34 @@
+// The locks that a thread holds: one entry for each monitorenter that has not had its monitorexit.
+// This is the only record of who owns a lock, so frames, OSR and deoptimization need keep only the object.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "heap/object.h"
+
+namespace minispot {
+
+struct LockEntry {
+  Ref object;
+  uint32_t is_recursive;  // 0 in an object's oldest entry, 1 in the others.
+};
+
+// `base[-1]` is an entry for null, so generated code may read `top[-1]` of an empty stack.
+struct LockStack {
+  LockStack();
+  LockStack(const LockStack&) = delete;
+  ~LockStack();
+
+  std::span<LockEntry> entries() const { return {base, top}; }
+  // Null if the object is not held.
+  LockEntry* newest_entry(const Object* object) const;
+  void push(LockEntry entry);
+  void remove(LockEntry* entry);
+
+  LockEntry* top;
+  LockEntry* limit;
+  LockEntry* base;
+};
+
+}  // namespace minispot
