@@ -1,0 +1,11 @@
+// C1, the quick compiler: one pass from bytecode to LIR. It makes no assumptions, so its code is never invalidated.
+#pragma once
+
+#include "jit/compilation.h"
+
+namespace minispot::c1 {
+
+// Level 1 is plain code, level 2 also counts calls and back edges, and level 3 writes a full profile.
+CompileResult compile(const CompileRequest& request);
+
+}  // namespace minispot::c1

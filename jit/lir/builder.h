@@ -1,0 +1,178 @@
+// Appends instructions to a LIR graph. A constant belongs to no block and may be any input: the back end makes it an
+// immediate, a memory operand or a register.
+#pragma once
+
+#include <initializer_list>
+
+#include "jit/lir/lir.h"
+
+namespace minispot::lir {
+
+class Builder {
+ public:
+  // Makes the entry block, and starts it.
+  explicit Builder(Graph& graph);
+
+  Graph& graph() const { return graph_; }
+  Arena& arena() const { return graph_.arena; }
+
+  // Blocks.
+
+  Block* new_block(double frequency);
+  // Puts `block` next in the code, and appends to it from now on. The last block has ended.
+  void start(Block* block);
+  // Null after the end of a block. A call with a handler changes it.
+  Block* current() const { return current_; }
+  Value phi(Block* block, Type type);
+  // Gives `phi` its input for the edges from `predecessor`, which has ended. Pass what `current()` was before its end.
+  void set_phi_input(Value phi, Block* predecessor, Value input);
+
+  // Leaves.
+
+  // Int and Long take the number, Float and Double their bits. Ref, Pointer and vectors take 0.
+  Value constant(Type type, int64_t bits);
+  Value int_constant(int32_t value) { return constant(Type::Int, value); }
+  Value long_constant(int64_t value) { return constant(Type::Long, value); }
+  Value float_constant(float value);
+  Value double_constant(double value);
+  Value null_constant() { return constant(Type::Ref, 0); }
+  Value metadata_constant(const void* low_pointer);
+  // The object in a root slot below 1 GiB, which lives as long as the code does.
+  Value object_constant(const uint32_t* slot);
+  // Loads a constant here, so that a loop finds it in a register. Under pressure it is loaded again, never spilled.
+  Value materialize(Value constant);
+  // Call once for each argument, in order, before any other instruction. OSR code has one Long: the interpreter's
+  // frame.
+  Value parameter(Type type);
+  Value thread();  // a Long, which costs no register
+  // For states only. The caller then fills `inputs`: the instance fields in the deoptimizer's order, or the elements.
+  // One value is one object, so all scopes of a state must name the same one. Cycles are allowed.
+  Value scalar_object(Class* klass, size_t field_count, bool is_cached_box = false);
+  const State* state(const State& contents) { return arena().make<State>(contents); }
+
+  // Arithmetic, with Java's meaning. The result has the type of `left`.
+
+  // Add, Sub, Mul, Div, Min, Max: integers and floating point. CopySign: floating point. The rest: integers.
+  // An integer divisor is not zero; MIN_VALUE / -1 is handled. A shift's count is an Int, and is masked.
+  Value binary(Op op, Value left, Value right);
+  // Neg, Abs; Not, ReverseBytes; Sqrt; Floor, Ceil, Rint. BitCount, LeadingZeros and TrailingZeros give an Int.
+  Value unary(Op op, Value input);
+  Value multiply_add(Value a, Value b, Value addend);  // fused; the processor has FMA
+  Value convert(Type to, Value input);                 // between Int, Long, Float and Double
+  Value zero_extend(Value input);                      // Int to Long; free
+  Value narrow(BasicType to, Value input);             // i2b, i2c, i2s
+  Value reinterpret(Type to, Value input);             // the same bits: Int, Float and Ref; Long, Double and Pointer
+  Value decode(Value ref);
+  Value encode(Value pointer);
+  Value address_of(const Address& address, Type type = Type::Long);
+
+  // Tests, which give the Int 0 or 1.
+
+  Value compare(Condition condition, Value left, Value right);
+  Value overflows(Op add_sub_or_mul, Value left, Value right);
+  Value is_subtype(Value subclass, Value superclass);  // two class pointers; quickest when the second is a constant
+  // lcmp, fcmp and dcmp: -1, 0 or 1, and `if_unordered` for NaN.
+  Value three_way_compare(Value left, Value right, int if_unordered = -1);
+  // Wherever a `test` is taken, any Int will do, and means "is not zero".
+  Value select(Value test, Value if_true, Value if_false);
+
+  // Vectors. `supports_vector` in jit/vector_support.h says which operations exist.
+
+  // Add, Sub, Mul, Div, Min, Max, And, Or, Xor; and Shl, Shr, UnsignedShr by an Int already masked for the lane.
+  Value vector_binary(Op op, BasicType lane, Value left, Value right);
+  Value vector_unary(Op op, BasicType lane, Value input);  // Neg, Not, Abs, Sqrt
+  Value broadcast(Type vector, BasicType lane, Value scalar);
+  Value reduce(Op op, BasicType lane, Value vector);  // Int or Long lanes: Add, Mul, Min, Max, And, Or, Xor
+  // Converts the low lanes of `input`, as many as fit both it and `vector`, with the meaning of Java's casts.
+  Value convert_lanes(Type vector, BasicType to, BasicType from, Value input);
+  // `bytes` may be less than the vector's size (4, 8 or 16), to reach just its low lanes.
+  Value load_vector(Type vector, const Address& address, int bytes = 0);
+  void store_vector(const Address& address, Value vector, int bytes = 0);
+
+  // Memory. A volatile load is a plain load then compiler_fence; a volatile store is followed by full_fence.
+
+  Value load(BasicType element, const Address& address);
+  Value load_class(Value object);
+  Value load_length(Value array);
+  void store(BasicType element, const Address& address, Value value);  // does not mark a card
+  // Follows the store of a reference to `address`, whose base is the object, with no safepoint between them.
+  void mark_card(const Address& address);
+  void increment(const Address& counter, int32_t step = 1);                                        // an int; not atomic
+  Value compare_and_swap(BasicType element, const Address& address, Value expected, Value value);  // 0 or 1
+  Value compare_and_exchange(BasicType element, const Address& address, Value expected, Value value);  // the old value
+  Value exchange(BasicType element, const Address& address, Value value);
+  Value fetch_and_add(BasicType element, const Address& address, Value step);
+  void full_fence();
+  void compiler_fence();
+  void pause();
+  void keep_alive(Value value);
+
+  // Checks. Their exits are out of line, and cost the straight path no spill.
+
+  void exit_if(Value test, const Exit& exit, const State* state);
+  void exit_unless(Value test, const Exit& exit, const State* state);
+  // Costs nothing if the block's next memory access goes through `object`. For an explicit check use exit_if.
+  void null_check(Value object, const Exit& exit, const State* state);
+  void poll(const State* state);
+
+  // What may throw takes a `handler`, or null to let exceptions leave the frame. With one, the block ends after the
+  // instruction and a new one starts. A handler block has only that one predecessor, and begins with caught_exception.
+  // The slow paths of allocation and locking save all registers.
+
+  Value caught_exception();
+  // `klass` is initialized. Without `zeroed`, every byte after the header is stored before the next safepoint.
+  Value new_instance(Class* klass, const State* state, Block* handler = nullptr, bool zeroed = true);
+  // Throws NegativeArraySizeException itself.
+  Value new_array(Class* array_class, Value length, const State* state, Block* handler = nullptr, bool zeroed = true);
+  // `object` is a Ref and not null. The state's monitors are those held before the instruction.
+  void lock(Value object, const State* state);
+  void unlock(Value object, const State* state, Block* handler = nullptr);
+
+  // The Method* that an object of `klass` runs for a vtable index, or for an interface's selector.
+  Value find_virtual(Value klass, int vtable_index);
+  Value find_interface(Value klass, Value selector);
+  // Arguments are Int, Long, Ref, Float or Double, the receiver first.
+  Value call_direct(Method* callee, Type result, std::span<const Value> arguments, const State* state,
+                    Block* handler = nullptr);
+  Value call_method(Value callee, Type result, std::span<const Value> arguments, const State* state,
+                    Block* handler = nullptr);
+  // A runtime call of x64/runtime_calls.h; the thread is passed without being listed.
+  Value call_runtime(const void* target, Type result, std::initializer_list<Value> arguments, const State* state,
+                     Block* handler = nullptr);
+  // A C function or a stub with the C convention and only register arguments, which reaches no safepoint.
+  Value call_leaf(const void* target, Type result, std::initializer_list<Value> arguments);
+  // Throws `fault`, for a method that may catch it. Ends the block.
+  void raise(const Exit& fault, const State* state, Block* handler);
+
+  // Profiling, as runtime/code/profile.h describes it.
+
+  void count_invocation(const void* countdown, const State* state);
+  void count_back_edge(const void* countdown, const State* state);  // also polls; `state` re-executes the target
+  void profile_type(const void* site, Value object, bool may_be_null);
+  void profile_seen_type(const void* site, Value object);
+
+  // Ends of blocks.
+
+  void jump(Block* target);
+  void branch(Value test, Block* if_true, Block* if_false);
+  // `index` is known to be in range. Targets may repeat, and each distinct one gets one edge.
+  void table_switch(Value index, std::span<Block* const> targets);
+  void return_value(Value result);  // null for void
+  void unwind(Value exception);     // pops the frame, whose monitors are unlocked, and throws in the caller
+  void leave(const Exit& exit, const State* state);
+  void unreachable();
+
+ private:
+  Instruction* append(Op op, Type type, std::initializer_list<Value> inputs);
+  Instruction* append(Op op, Type type, std::span<const Value> inputs);
+  Instruction* access(Op op, Type type, BasicType element, const Address& address, std::initializer_list<Value> rest);
+  Value make_address(Address address);
+  Value as_test(Value test);
+  Value may_throw(Instruction* instruction, const State* state, Block* handler);
+  void end(Instruction* last, std::initializer_list<Block*> successors);
+
+  Graph& graph_;
+  Block* current_ = nullptr;
+};
+
+}  // namespace minispot::lir
