@@ -1,0 +1,40 @@
+#include "base/events.h"
+
+#include <vector>
+
+namespace minispot {
+namespace {
+
+struct Subscription {
+  EventListener* listener;
+  EventMask kinds;
+};
+
+// Never destroyed: other threads may report while the process exits.
+std::vector<Subscription>& subscriptions() {
+  static auto* all = new std::vector<Subscription>();
+  return *all;
+}
+
+}  // namespace
+
+EventMask wanted_events = 0;
+
+void add_listener(EventListener& listener, EventMask kinds) {
+  subscriptions().push_back({&listener, kinds});
+  wanted_events |= kinds;
+}
+
+void remove_listener(EventListener& listener) {
+  std::erase_if(subscriptions(), [&](const Subscription& each) { return each.listener == &listener; });
+  wanted_events = 0;
+  for (const Subscription& each : subscriptions()) wanted_events |= each.kinds;
+}
+
+void dispatch(AnyEvent event) {
+  for (const Subscription& each : subscriptions()) {
+    if ((each.kinds & mask_of(event.kind)) != 0) each.listener->on_event(event);
+  }
+}
+
+}  // namespace minispot

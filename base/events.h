@@ -1,0 +1,89 @@
+// The event log. No part of the VM prints what it decides: it reports a typed event, and listeners (explain/, tests)
+// turn events into text. The types are in compile_events.h, optimizer_events.h and runtime_events.h.
+//
+//     if (wants<ClassLoaded>()) report(ClassLoaded{.name = name, .source = source});
+//
+// An event only borrows its text and lists, until `report` returns. Listeners never run Java or reach a safepoint.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/function_ref.h"
+
+namespace minispot {
+
+enum class EventKind : uint8_t {
+  CompileStarted,
+  CompileFinished,
+  CodeRetired,
+  LirAllocated,
+  CodeEmitted,
+  InlineDecided,
+  AllocationAnalyzed,
+  LockEliminated,
+  GraphAfterPass,
+  Deoptimized,
+  Collected,
+  ClassLoaded,
+};
+
+using EventMask = uint32_t;
+constexpr EventMask mask_of(EventKind kind) { return EventMask{1} << static_cast<int>(kind); }
+
+// Classes are named as in class files throughout: "java/lang/String", "[I".
+// runtime/classes/event_names.h makes these two from a Method.
+struct MethodName {
+  std::string_view holder{};
+  std::string_view name{};
+  std::string_view descriptor{};
+  int bytecode_size = 0;
+};
+
+struct CodePosition {
+  MethodName method{};
+  int bci = 0;
+  int line = -1;
+};
+
+// Text that is costly to make, so it is made only if a listener calls for it. It borrows its lambda: write the lambda
+// inside the call of `report`, or name it first. Each line ends in a newline.
+using LazyText = FunctionRef<std::string()>;
+
+// An event of any type.
+struct AnyEvent {
+  template <typename Event>
+  const Event& as() const {
+    return *static_cast<const Event*>(data);
+  }
+
+  EventKind kind;
+  const void* data;
+};
+
+class EventListener {
+ public:
+  virtual ~EventListener() = default;
+  // Called on the reporting thread, perhaps on several at once.
+  virtual void on_event(AnyEvent event) = 0;
+};
+
+// Only while no other thread reports.
+void add_listener(EventListener& listener, EventMask kinds);
+void remove_listener(EventListener& listener);
+
+extern EventMask wanted_events;
+void dispatch(AnyEvent event);
+
+template <typename Event>
+bool wants() {
+  return (wanted_events & mask_of(Event::kKind)) != 0;
+}
+
+template <typename Event>
+void report(const Event& event) {
+  if (wants<Event>()) dispatch({Event::kKind, &event});
+}
+
+}  // namespace minispot

@@ -1,0 +1,59 @@
+// The options that JNI_CreateJavaVM receives, parsed. The launcher has already turned its own options into these:
+// `-cp` into java.class.path, `--add-opens X` into `--add-opens=X`, the main class into sun.java.command.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace minispot {
+
+struct Property {
+  std::string name;
+  std::string value;
+};
+
+// One -ea or -da.
+struct AssertionRule {
+  std::string name;  // With slashes. Empty for the unnamed package.
+  bool is_package = false;
+  bool enabled = false;
+};
+
+struct AssertionOptions {
+  // `class_name` has slashes. A system class is one of the boot loader.
+  bool enabled_for(std::string_view class_name, bool is_system_class) const;
+
+  bool user_default = false;
+  bool system_default = false;
+  std::vector<AssertionRule> rules;  // As given: a later one overrides an earlier one.
+};
+
+struct VmOptions {
+  const std::string* find_property(std::string_view name) const;
+
+  // An installed JDK 17, with no links in its path.
+  std::string java_home;
+  // All that the VM gives to System's properties, each name once: its own (java.home, java.vm.*, the library paths,
+  // jdk.debug), those of -D, and those that the module options, -Xbootclasspath/a and MaxDirectMemorySize stand for.
+  std::vector<Property> properties;
+  // Jars and folders after the module image, with colons between them.
+  std::string boot_class_path;
+  AssertionOptions assertions;
+  bool enable_preview = false;
+  bool reduce_signals = false;  // -Xrs
+  // What RuntimeMXBean.getInputArguments() returns.
+  std::vector<std::string> input_arguments;
+};
+
+// Reads JAVA_TOOL_OPTIONS, then `arguments`, then _JAVA_OPTIONS. Finds the JDK, sets `flags` and `compile_commands`,
+// and starts the logs that they ask for. On bad input it prints one message on standard error, and returns nothing.
+// `ignore_unrecognized` is JNI's: unknown options that start with -X or _ are skipped.
+std::optional<VmOptions> configure_vm(std::span<const std::string> arguments, bool ignore_unrecognized);
+
+// The VM calls this once as the process ends, by any way but a crash: it prints the totals, and completes the logs.
+void finish_logs();
+
+}  // namespace minispot
