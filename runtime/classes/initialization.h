@@ -1,0 +1,14 @@
+// Links (JVMS 5.4) and initializes (JVMS 5.5) classes.
+#pragma once
+
+namespace minispot {
+
+class JavaThread;
+struct Class;
+
+// Verifies the class and its supertypes, and prepares their methods and pools to run.
+void link_class(JavaThread& thread, Class& klass);
+// Returns when the class is initialized, or if this thread is initializing it. Quick if it already is.
+void initialize_class(JavaThread& thread, Class& klass);
+
+}  // namespace minispot

@@ -1,0 +1,49 @@
+// The VM's side of a class loader. It owns the metadata of the classes that the loader defines.
+#pragma once
+
+#include "base/function_ref.h"
+#include "heap/handles.h"
+#include "heap/root_group.h"
+#include "runtime/classes/metadata_arena.h"
+#include "runtime/classes/name_table.h"
+
+namespace minispot {
+
+class JavaThread;
+struct Class;
+struct Module;
+struct Package;
+
+struct Loader {
+  MetadataArena arena;
+  RootGroup roots;
+  Ref* object = nullptr;  // the java.lang.ClassLoader; null for the boot loader
+  Loader* next = nullptr;
+  Class* last_defined = nullptr;  // the head of a list through Class::previous_in_loader, with hidden and array classes
+
+  NameTable<Class> classes;  // that this loader defined or initiated
+  NameTable<Package> packages;
+  Module* unnamed_module = nullptr;
+
+  bool is_platform = false;
+  bool is_builtin = false;  // boot, platform or application: never unloaded
+  // For the accessors that reflection generates, which resolve names through the parent and pass every access check.
+  Loader* reflection_parent = nullptr;
+
+  bool is_boot() const { return object == nullptr; }
+  Object* java_object() const { return object == nullptr ? nullptr : decode(*object); }
+  // Keeps `target` alive as long as this loader. The slot is below 1 GiB, and never moves.
+  Ref* keep(Object* target) { return roots.add(target); }
+};
+
+Loader& boot_loader();
+// Null stands for the boot loader. Made on first use; never reaches a safepoint.
+Loader& loader_of(Object* class_loader);
+// As error messages name it: 'app', 'bootstrap', or a class name and a hash.
+std::string describe(const Loader& loader);
+
+void for_each_loader(FunctionRef<void(Loader&)> visit);
+// Every defined class, with hidden and array classes. Safe beside threads that define more.
+void for_each_class(FunctionRef<void(Class&)> visit);
+
+}  // namespace minispot

@@ -1,0 +1,55 @@
+// Finds, loads and defines classes (JVMS 5.3). Names have slashes; an array's name is its descriptor.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/basic_type.h"
+#include "heap/handles.h"
+
+namespace minispot {
+
+class JavaThread;
+struct Class;
+struct Loader;
+
+// The first step of the boot: opens the JDK's classes, loads the known classes, makes their mirrors and finds the
+// known fields. Runs no Java code. Returns what is wrong with the JDK, or an empty string.
+std::string load_core_classes(JavaThread& thread, const std::string& java_home,
+                              std::span<const std::string> boot_append);
+
+// Null if `loader` has not defined or initiated the class. Needs no Java thread, and finds an array class only if it
+// exists.
+Class* find_loaded_class(Loader& loader, std::string_view name);
+// Null if the boot loader has no such class. Throws if it has one that does not load.
+Class* load_boot_class(JavaThread& thread, std::string_view name);
+// A class that is not found is a ClassNotFoundException, as for Class.forName.
+Class* load_class_or_not_found(JavaThread& thread, Loader& loader, std::string_view name);
+// A class that is not found is a NoClassDefFoundError, as for resolution.
+Class* load_class(JavaThread& thread, Loader& loader, std::string_view name);
+// The class of a field descriptor or of V, which may be primitive.
+Class* load_class_of_descriptor(JavaThread& thread, Loader& loader, std::string_view descriptor);
+
+struct ClassDefinition {
+  std::span<const uint8_t> bytes;  // copied, unless `bytes_are_permanent`
+  std::string_view name = {};      // what the bytes must call the class; empty for any name
+  std::string_view source = {};    // where it came from, for -verbose:class
+  Handle<Object> protection_domain = {};
+  Handle<Object> class_data = {};
+  Class* nest_host = nullptr;  // for a hidden class that joins a nest
+  bool hidden = false;
+  bool honours_vm_annotations = false;  // always so for the boot and platform loaders
+  bool bytes_are_permanent = false;
+};
+// The class is loaded, not linked.
+Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& definition);
+
+// `element` may be primitive, but not void.
+Class* array_class_of(JavaThread& thread, Class& element);
+// `int`, `void` and so on. These exist only to have a mirror and an array class.
+Class* primitive_class(BasicType type);
+Class* primitive_array_class(BasicType element);
+
+}  // namespace minispot

@@ -1,0 +1,26 @@
+// java.lang.String, from the VM's side.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "heap/handles.h"
+
+namespace minispot {
+
+class JavaThread;
+
+// `text` is modified UTF-8, as in class files and JNI. Standard UTF-8 is read too.
+Object* new_string(JavaThread& thread, std::string_view text);
+Object* new_string(JavaThread& thread, std::u16string_view text);
+
+// The table of interned strings is weak.
+Object* intern_string(JavaThread& thread, std::string_view text);
+Object* intern_string(JavaThread& thread, Handle<Object> string);
+
+int32_t string_length(Object* string);
+std::u16string string_to_utf16(Object* string);
+// Modified UTF-8.
+std::string string_to_utf8(Object* string);
+
+}  // namespace minispot

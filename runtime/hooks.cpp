@@ -1,0 +1,7 @@
+#include "runtime/hooks.h"
+
+namespace minispot {
+
+Hooks hooks;
+
+}  // namespace minispot

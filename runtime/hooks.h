@@ -1,0 +1,37 @@
+// The few calls from a lower folder to a higher one. vm/ fills them in before the first class is loaded.
+#pragma once
+
+#include <cstdint>
+
+namespace minispot {
+
+class JavaThread;
+struct Class;
+struct CompiledMethod;
+struct Method;
+
+struct NativeFunction {
+  void* address;
+  bool direct;  // takes the JavaThread and raw references, and runs with no change of state; otherwise it is JNI
+};
+
+struct Hooks {
+  // The first entry of every method: a stub that asks `entry_for`.
+  const void* lazy_entry = nullptr;
+  // Runs `method` with one value for each argument, and returns the raw result. A throwable is left pending.
+  uint64_t (*call_java)(JavaThread& thread, Method& method, const uint64_t* arguments) = nullptr;
+
+  const void* (*entry_for)(JavaThread& thread, Method& method) = nullptr;
+  // Throws UnsatisfiedLinkError if there is no such function.
+  NativeFunction (*bind_native)(JavaThread& thread, Method& method) = nullptr;
+
+  void (*invocations_overflowed)(JavaThread& thread, Method& method) = nullptr;
+  CompiledMethod* (*back_edges_overflowed)(JavaThread& thread, Method& method, int bci) = nullptr;
+
+  // See classes/hierarchy.h. It may stop the world. Null while nothing is compiled.
+  void (*class_added)(JavaThread& thread, Class& klass) = nullptr;
+};
+
+extern Hooks hooks;
+
+}  // namespace minispot
