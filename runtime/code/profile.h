@@ -110,9 +110,9 @@ struct TrapRecord {
 // The sites lie in one block at fixed low addresses, so compiled code names a cell as [abs32].
 // An accessor that takes a bci needs the kind of instruction that its site is for.
 struct MethodProfile {
-  HeatCounters heat;          // what ran while profiling
-  uint32_t* site_addresses;   // by bci: the low address of the instruction's site, or 0
-  uint32_t* handler_entries;  // by index in the exception table; written by unwinding, in every tier
+  HeatCounters heat;         // what ran while profiling
+  uint32_t* site_addresses;  // by bci: the low address of the instruction's site, or 0
+  bool* exceptions_seen;     // by bci: an exception was thrown there, or came out of the call there
   TrapRecord* traps;
   uint32_t trap_total;
   uint32_t recompilations;  // how many times C2 code of this method was thrown away after a trap
@@ -145,7 +145,7 @@ MethodProfile& profile_of(Method& method);  // the method has bytecode
 // For the deoptimizer, with the innermost scope's method and bci. Also for the interpreter and C1 when they throw an
 // implicit exception, which spares C2 from losing that bet first.
 void record_trap(Method& method, int bci, TrapReason reason);
-// For unwinding. Makes the profile if need be, so that a rare handler is known before C2 first sees the method.
-void record_handler_entry(Method& method, int exception_table_index);
+// For unwinding, in every tier. Makes the profile if need be, so that a rare handler is known before C2 sees it.
+void record_exception(Method& method, int bci);
 
 }  // namespace minispot
