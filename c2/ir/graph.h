@@ -1,0 +1,156 @@
+// C2's graph: makes nodes, folding and value-numbering the pure ones, and is the only one to rewire nodes and blocks.
+//
+// A pure node may be computed anywhere below its inputs. What could fault says so by its inputs: it takes a Pi that
+// proves its object non-null, or a `guard`. So a check that is found needless hands its uses to an Anchor or to the
+// check that implies it (`remove_guard`), and a node whose inputs are all loop-invariant may always leave the loop.
+#pragma once
+
+#include <initializer_list>
+#include <unordered_set>
+#include <vector>
+
+#include "c2/ir/node.h"
+
+namespace minispot {
+class View;
+}
+
+namespace minispot::c2 {
+
+// A list of inputs, from braces or from any contiguous container.
+struct Inputs : std::span<Node* const> {
+  using span::span;
+  Inputs(std::span<Node* const> nodes) : span(nodes) {}
+  Inputs(std::initializer_list<Node*> nodes) : span(nodes.begin(), nodes.size()) {}
+};
+
+class Graph {
+ public:
+  Graph(Arena& arena, View& view);
+
+  Arena& arena() const { return arena_; }
+  View& view() const { return view_; }
+  Block* entry() const { return entry_; }
+  uint32_t node_limit() const { return static_cast<uint32_t>(nodes_.size()); }
+  uint32_t block_limit() const { return block_limit_; }
+  Node* node(uint32_t id) const { return nodes_[id]; }  // perhaps dead
+
+  // Constants.
+  Node* int_constant(int32_t value) { return integer_constant(Kind::Int, value); }
+  Node* long_constant(int64_t value) { return integer_constant(Kind::Long, value); }
+  Node* integer_constant(Kind kind, int64_t value);  // truncates to the kind
+  Node* real_constant(Kind kind, double value);
+  Node* constant_from_bits(Kind kind, int64_t bits);  // any kind but Ref
+  Node* pointer_constant(const void* pointer) { return long_constant(reinterpret_cast<intptr_t>(pointer)); }
+  Node* object_constant(const ObjectConstant* object);  // null gives the null constant
+  Node* zero(Kind kind);                                // 0, 0.0 or null
+
+  // Pure nodes. The result may be any node with that value: a constant, an input, or one made before.
+  Node* make(Op op, Inputs inputs, const Details& details = {});
+  Node* pi(Node* value, Node* guard, const Type& type);
+  Node* has_type(Node* object, const Type& type);
+  Node* is_null(Node* object) { return make(Op::Equal, {object, zero(Kind::Ref)}); }
+  Node* convert(Node* value, Kind to) { return make(Op::Convert, {value}, {.basic_type = basic_type_of(to)}); }
+  // For a pure operation whose type does not follow from its inputs, such as one on vectors. It is not folded.
+  Node* make_typed(Op op, const Type& type, Inputs inputs, const Details& details = {});
+
+  // A new fixed or kUnique node, not folded. A fixed one must then be placed.
+  Node* create(Op op, const Type& type, Inputs inputs, const Details& details = {});
+  // A node like `original` on other inputs: by `create` if that is fixed or unique, else by `make`.
+  Node* copy(const Node* original, Inputs inputs);
+  // `inputs` may be short, and be completed by `add_input`.
+  Node* add_phi(Block* block, const Type& type, Inputs inputs);
+
+  // Placing fixed nodes. Each returns `node`.
+  Node* append(Block* block, Node* node);  // to a block that has no end yet
+  Node* prepend(Block* block, Node* node);
+  Node* insert_before(Node* position, Node* node);
+  Node* insert_after(Node* position, Node* node);
+  // Takes a node out of its block, to be placed again. It keeps its inputs and its uses.
+  void unlink(Node* node);
+
+  // Rewiring. The nodes affected are folded and numbered again by the next `simplify`, not at once.
+  void set_input(Node* node, size_t index, Node* input);
+  void add_input(Node* node, Node* input);
+  void remove_input(Node* node, size_t index);
+  void replace_uses(Node* node, Node* replacement);
+  // Replaces all uses, and then removes.
+  void replace(Node* node, Node* replacement);
+  // Deletes a node, which no live node may use once the pass ends.
+  void remove(Node* node);
+  // Deletes a Guard that cannot fail. `reason` is the fixed node below which that is so; null means where it stands.
+  void remove_guard(Node* guard, Node* reason = nullptr);
+  // An Anchor at the start of `block`, for what is known there. Not for loop headers and exception edges' blocks.
+  Node* anchor_at(Block* block);
+
+  // Control. All of these leave the results of `analyze` stale.
+  Block* add_block();
+  // If `to` has phis, the caller gives each another input.
+  void add_edge(Block* from, Block* to, double probability = 1);
+  // Also drops the inputs that the edge gave to phis.
+  void remove_edge(Block* from, size_t successor_index);
+  // The edge keeps its place in `from`, and becomes the last into `to`; the old target's phis lose their inputs.
+  void redirect_edge(Block* from, size_t successor_index, Block* to);
+  void end_with_goto(Block* from, Block* to);
+  void end_with_if(Block* from, Node* condition, Block* if_true, Block* if_false, double probability_true);
+  // Turns the end of `block` into a Goto to that successor.
+  void keep_only_successor(Block* block, size_t successor_index);
+  // Deletes `first` and all after it in its block, with the block's edges. The caller gives the block a new end.
+  void cut_from(Node* first);
+  // Moves `first` and all after it, with the edges out, to a new block. The old block is left without an end.
+  Block* split_before(Node* first);
+  // Puts a new block, which holds just a Goto, on an edge.
+  Block* split_edge(Block* from, size_t successor_index);
+  // Appends the only successor of `block`, which has no other predecessor, to it.
+  void absorb_successor(Block* block);
+
+  // Deletes unreachable blocks, splits critical edges, gives each loop a preheader and one latch, and computes the
+  // order, dominators, loops and frequencies. Does nothing if control has not changed. Every pass starts with its
+  // results valid; a pass that changes control calls it again before it reads them.
+  void analyze();
+  // For a pass that has changed only probabilities.
+  void control_changed() { analyzed_ = false; }
+  // In reverse postorder, with the blocks of each loop together.
+  std::span<Block* const> blocks() const { return blocks_; }
+  // Outer loops come before those inside them.
+  std::span<Loop* const> loops() const { return loops_; }
+
+  // Deletes all that no effect or control needs, cycles of phis too. Afterwards every list of uses is exact.
+  bool remove_dead_nodes();
+  // The live nodes, as of the last `remove_dead_nodes`, and those made since.
+  uint32_t size() const { return node_limit() - dead_count_; }
+
+  // For `simplify`: folds and numbers a pure node again after its inputs changed, and narrows its type.
+  // Returns the node to use instead, or itself.
+  Node* refold(Node* node);
+
+ private:
+  friend class ControlAnalysis;
+  struct SameValue {
+    size_t operator()(const Node* node) const;
+    bool operator()(const Node* a, const Node* b) const;
+  };
+
+  Node* allocate(Op op, const Type& type, Inputs inputs, const Details& details);
+  Node* number(Op op, const Type& type, Inputs inputs, const Details& details);
+  void forget_number(Node* node);
+  static void add_use(Node* input, Node* user);
+  static void drop_use(Node* input, Node* user);
+  void detach_predecessor(Block* block, const Block* predecessor);
+  void move_successors(Block* from, Block* to);
+
+  Arena& arena_;
+  View& view_;
+  std::vector<Node*> nodes_;
+  std::unordered_set<Node*, SameValue, SameValue, ArenaAllocator<Node*>> numbered_;
+  Node* probe_;  // stands for a node that is looked up before it is made
+  uint32_t dead_count_ = 0;
+  uint32_t block_limit_ = 0;
+  std::vector<Block*> all_blocks_;  // those not yet found unreachable
+  Block* entry_;
+  bool analyzed_ = false;
+  std::vector<Block*> blocks_;
+  std::vector<Loop*> loops_;
+};
+
+}  // namespace minispot::c2

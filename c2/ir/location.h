@@ -1,0 +1,45 @@
+// The parts into which C2 divides memory. Accesses to locations that do not overlap never affect each other.
+#pragma once
+
+#include <cstdint>
+
+#include "base/basic_type.h"
+
+namespace minispot {
+struct Field;
+}
+
+namespace minispot::c2 {
+
+class Location {
+ public:
+  constexpr Location() = default;
+  static constexpr Location none() { return {}; }
+  static constexpr Location any() { return Location(kAny); }
+  // That field of every object. It comes from the declaration, never from the type of a pointer.
+  static Location of(const Field* field) { return Location(reinterpret_cast<uintptr_t>(field)); }
+  // The elements of every array of that type. One bytecode serves booleans and bytes, so they share a location.
+  static constexpr Location elements(BasicType type) {
+    return Location(kFirstArray + index_of(type == BasicType::Boolean ? BasicType::Byte : type));
+  }
+
+  bool is_none() const { return id_ == 0; }
+  bool is_any() const { return id_ == kAny; }
+  bool is_field() const { return id_ >= kFirstArray + kBasicTypeCount; }
+  bool overlaps(Location other) const {
+    if (is_none() || other.is_none()) return false;
+    return is_any() || other.is_any() || id_ == other.id_;
+  }
+
+  uintptr_t id() const { return id_; }
+  auto operator<=>(const Location&) const = default;
+
+ private:
+  static constexpr uintptr_t kAny = 1;
+  static constexpr uintptr_t kFirstArray = 2;
+  constexpr explicit Location(uintptr_t id) : id_(id) {}
+
+  uintptr_t id_ = 0;
+};
+
+}  // namespace minispot::c2

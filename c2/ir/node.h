@@ -1,0 +1,206 @@
+// The nodes and blocks of C2's graph. Effects and control stand in basic blocks, in order; pure values float.
+// Only the Graph (graph.h) makes and rewires them. ops.h says what the inputs and details of each operation are.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "base/arena.h"
+#include "c2/ir/location.h"
+#include "c2/ir/ops.h"
+#include "c2/ir/type.h"
+#include "runtime/code/trap_reason.h"
+
+namespace minispot {
+struct Method;
+struct ObjectConstant;
+}  // namespace minispot
+
+namespace minispot::c2 {
+
+struct Block;
+struct Loop;
+struct StateShape;
+
+struct CallSite {
+  enum class Dispatch : uint8_t {
+    Direct,    // `method` runs. Its class is initialized, and a receiver is non-null
+    Virtual,   // through `method`'s vtable index, from a non-null receiver
+    Interface  // through `method`'s selector, from a non-null receiver that implements the interface
+  };
+
+  Method* method;
+  Dispatch dispatch;
+  bool is_settled = false;  // inlining has refused it for a reason that no later knowledge can change
+  uint8_t attempts = 0;     // how often inlining has looked at it
+};
+
+// The key `low + i` goes to successor `targets[i]`, and any other to successor 0.
+struct SwitchTable {
+  int32_t low;
+  std::span<uint32_t> targets;
+};
+
+// What a node holds beside its inputs.
+struct Details {
+  int64_t number = 0;
+  union {
+    const void* pointer = nullptr;
+    const Type* type;
+    Field* field;
+    const ObjectConstant* object;
+    CallSite* call;
+    const SwitchTable* table;
+    const StateShape* shape;
+  };
+  Location location = {};
+  BasicType basic_type = BasicType::Void;
+  TrapReason trap = TrapReason::None;
+  bool ordered = false;
+  bool expected = true;
+};
+
+class Node {
+ public:
+  Op op;
+  uint32_t id;  // dense, below Graph::node_limit()
+  Type type;
+  Details details;
+  Block* block = nullptr;  // null if the node floats or is not placed yet
+  Node* previous = nullptr;
+  Node* next = nullptr;
+
+  bool is(Op other) const { return op == other; }
+  bool has(uint32_t traits) const { return has_any(op, traits); }
+  bool is_fixed() const { return has(kFixed); }
+  bool is_dead() const { return dead_; }
+  Kind kind() const { return type.kind; }
+
+  std::span<Node* const> inputs() const { return inputs_; }
+  Node* in(size_t index) const { return inputs_[index]; }
+  size_t input_count() const { return inputs_.size(); }
+  // One entry for each input that names this node, in no order. Editing the graph changes it, so copy it to edit.
+  // A floating node that has lost its uses stays among its inputs' uses until Graph::remove_dead_nodes.
+  std::span<Node* const> uses() const { return uses_; }
+
+  // For kHasState.
+  Node* state() const { return inputs_.back(); }
+  // The inputs without the state.
+  std::span<Node* const> operands() const { return inputs().first(input_count() - (has(kHasState) ? 1 : 0)); }
+
+  bool is_constant() const { return op == Op::Constant; }
+  // The value of an Int or Long constant.
+  std::optional<int64_t> integer() const {
+    return is_constant() && is_integer(kind()) ? std::optional(details.number) : std::nullopt;
+  }
+  bool is_constant(int64_t value) const { return integer() == value; }
+  // The value of a Float or Double constant.
+  std::optional<double> real() const;
+  // Of a constant Class pointer, else null.
+  Class* constant_class() const { return is_constant() ? reinterpret_cast<Class*>(details.number) : nullptr; }
+  // Of a constant Ref that is not null, else null.
+  const ObjectConstant* constant_object() const { return is_constant() ? details.object : nullptr; }
+
+  // The value under any Pi nodes. Two nodes are the same value if this is the same.
+  Node* unwrapped() {
+    Node* node = this;
+    while (node->is(Op::Pi)) node = node->in(0);
+    return node;
+  }
+
+  // The memory that it may read and write. What orders memory, such as a lock or a volatile load, writes `any`.
+  Location reads() const;
+  Location writes() const;
+  // Whether executing it a second time could be noticed.
+  bool has_side_effect() const { return has(kWrites) || details.ordered; }
+  bool is_removable_if_unused() const { return !is_fixed() || (has(kRemovable) && !details.ordered); }
+
+  bool has_exception_edge() const;
+  // Where the value of a fixed node is first available: for a call with an exception edge, its normal successor.
+  Block* defining_block() const;
+
+ private:
+  friend class Graph;
+  friend class minispot::Arena;
+  Node(Arena& arena, Op operation, uint32_t number) : op(operation), id(number), inputs_(arena), uses_(arena) {}
+
+  ArenaVector<Node*> inputs_;
+  ArenaVector<Node*> uses_;
+  bool dead_ = false;
+};
+
+// Walks a block's fixed nodes. The current node may be removed or moved, and nodes may be inserted before it.
+class NodeRange {
+ public:
+  struct Iterator {
+    Node* current;
+    Node* following;
+
+    Node* operator*() const { return current; }
+    void operator++() { *this = starting_at(following); }
+    bool operator==(const Iterator& other) const { return current == other.current; }
+  };
+
+  explicit NodeRange(Node* first) : first_(first) {}
+  Iterator begin() const { return starting_at(first_); }
+  Iterator end() const { return starting_at(nullptr); }
+
+ private:
+  static Iterator starting_at(Node* node) { return {node, node != nullptr ? node->next : nullptr}; }
+
+  Node* first_;
+};
+
+// After Graph::analyze, no edge goes from a block with several successors to one with several predecessors.
+struct Block {
+  Block(Arena& arena, uint32_t number)
+      : id(number), predecessors(arena), successors(arena), probabilities(arena), phis(arena), dominated(arena) {}
+
+  uint32_t id;                       // dense, below Graph::block_limit()
+  ArenaVector<Block*> predecessors;  // in the order of the phis' inputs
+  ArenaVector<Block*> successors;
+  ArenaVector<double> probabilities;  // one for each successor; they sum to 1
+  ArenaVector<Node*> phis;
+  Node* first = nullptr;
+  Node* last = nullptr;  // ends the block: kEnds, or a Call with an exception edge
+
+  // The rest is set by Graph::analyze.
+  uint32_t order = 0;    // its place in Graph::blocks()
+  double frequency = 0;  // runs for each entry of the compiled method
+  Loop* loop = nullptr;  // the innermost that holds it
+  Block* dominator = nullptr;
+  ArenaVector<Block*> dominated;  // the children in the dominator tree, in order
+  uint32_t dominator_depth = 0;
+  uint32_t tree_begin = 0;  // the subtree's interval in a preorder walk of the dominator tree
+  uint32_t tree_end = 0;
+
+  NodeRange nodes() const { return NodeRange(first); }
+  size_t index_of_predecessor(const Block* predecessor) const;
+  // A block dominates itself.
+  bool dominates(const Block* other) const { return tree_begin <= other->tree_begin && other->tree_begin < tree_end; }
+  bool is_loop_header() const;
+  int loop_depth() const;
+};
+
+Block* common_dominator(Block* a, Block* b);
+
+// Every loop is reducible: the parser copies blocks to make it so, also for on-stack replacement. A header has two
+// predecessors, the preheader and the latch, and each of these ends in a Goto. Graph::analyze makes Loops anew.
+struct Loop {
+  static constexpr size_t kEntry = 0;  // indices into the header's predecessors, and into the inputs of its phis
+  static constexpr size_t kBack = 1;
+
+  Loop(Arena& arena, Block* head) : header(head), children(arena) {}
+
+  Block* header;
+  Loop* parent = nullptr;
+  ArenaVector<Loop*> children;
+  int depth = 1;
+  std::span<Block* const> blocks;  // a stretch of Graph::blocks(), with those of inner loops; the header is first
+
+  Block* preheader() const { return header->predecessors[kEntry]; }
+  Block* latch() const { return header->predecessors[kBack]; }
+  bool contains(const Block* block) const { return block->order - header->order < blocks.size(); }
+};
+
+}  // namespace minispot::c2

@@ -1,0 +1,40 @@
+// What a pass works on. c2/pipeline.cpp lists the passes.
+#pragma once
+
+#include <string_view>
+
+#include "c2/ir/graph.h"
+#include "jit/compilation.h"
+
+namespace minispot::c2 {
+
+struct Compilation {
+  // No pass lets the graph grow beyond this many live nodes, frame states included.
+  static constexpr uint32_t kNodeBudget = 60'000;
+
+  Compilation(const CompileRequest& task, Arena& memory, View& vm)
+      : request(task), arena(memory), view(vm), graph(memory, vm) {}
+
+  const CompileRequest& request;
+  Arena& arena;
+  View& view;
+  Graph graph;
+  int inlined_bytes = 0;
+
+  bool has_room_for(size_t nodes) const { return graph.size() + nodes <= kNodeBudget; }
+};
+
+// Thrown to give the compilation up. `reason` is a literal.
+struct Declined {
+  std::string_view reason;
+};
+
+// A pass returns whether it changed the graph. If so, the pipeline runs `simplify` after it. So a pass starts on a
+// graph that is analyzed and folded and has no dead nodes, and it may leave behind unreachable blocks, trivial phis,
+// constant conditions and unused nodes.
+using PassFunction = bool (*)(Compilation& compilation);
+
+// Folds until nothing changes; see c2/opt/simplify.cpp. A pass may call it between its own rounds.
+bool simplify(Compilation& compilation);
+
+}  // namespace minispot::c2
