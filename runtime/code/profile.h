@@ -127,7 +127,7 @@ struct MethodProfile {
   CallProfile* call_at(int bci) const { return site_at<CallProfile>(bci); }
 
   uint32_t trap_count(int bci, TrapReason reason) const;
-  uint32_t trap_count(TrapReason reason) const;  // at any bci
+  uint32_t trap_count(TrapReason reason) const;  // the number of bcis that have trapped so
   // True if C2 must not bet against `reason` at `bci`: it has lost that bet here, or too many in this method.
   // Obeying this is what bounds recompilation.
   bool too_many_traps(int bci, TrapReason reason) const;

@@ -1,0 +1,118 @@
+#include "runtime/code/interpreter_frame.h"
+
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+#include "classfile/flow.h"
+#include "runtime/classes/class.h"
+
+namespace minispot {
+namespace {
+
+// The slots that hold references before one instruction, each list in increasing order.
+struct ReferenceMap {
+  std::vector<uint16_t> locals;
+  std::vector<uint16_t> stack;
+};
+
+std::vector<uint16_t> reference_slots(std::span<const BasicType> types) {
+  std::vector<uint16_t> slots;
+  for (size_t slot = 0; slot < types.size(); slot++) {
+    if (types[slot] == BasicType::Reference) slots.push_back(static_cast<uint16_t>(slot));
+  }
+  return slots;
+}
+
+ReferenceMap analyze(const Method& method, int bci) {
+  Arena arena;
+  FrameShapes shapes(arena, method.holder->pool(), *method.info);
+  if (!shapes.is_consistent()) fatal("the operand stack of {} is inconsistent", method.log_name());
+  FrameShape shape = shapes.before(bci);
+  return {reference_slots(shape.locals), reference_slots(shape.stack)};
+}
+
+// Deep stacks repeat a few instructions, and most frames are still there at the next collection.
+class ReferenceMapCache {
+ public:
+  const ReferenceMap& at(const Method& method, int bci) {
+    std::lock_guard guard(lock_);
+    auto [position, is_new] = maps_.try_emplace(uint64_t{low_address(&method)} << 32 | static_cast<uint32_t>(bci));
+    if (is_new) position->second = analyze(method, bci);
+    return position->second;
+  }
+  void clear() {
+    std::lock_guard guard(lock_);
+    maps_.clear();
+  }
+
+ private:
+  std::mutex lock_;
+  std::unordered_map<uint64_t, ReferenceMap> maps_;
+};
+
+ReferenceMapCache reference_maps;
+
+Ref& as_reference(uint64_t& slot) { return *reinterpret_cast<Ref*>(&slot); }
+
+void visit_native_arguments(const InterpreterFrame& frame, RefVisitor visitor) {
+  int slot = 0;
+  for (BasicType type : frame.method()->signature.arguments()) {
+    if (type == BasicType::Reference) visitor(as_reference(frame.local(slot)));
+    slot += slots_of(type);
+  }
+}
+
+void visit_locals_and_stack(const InterpreterFrame& frame, RefVisitor visitor) {
+  const ReferenceMap& map = reference_maps.at(*frame.method(), frame.bci());
+  for (int slot : map.locals) visitor(as_reference(frame.local(slot)));
+  // The instruction may have popped its operands.
+  const int depth = frame.stack_depth();
+  for (int slot : map.stack) {
+    if (slot < depth) visitor(as_reference(frame.stack(slot)));
+  }
+}
+
+}  // namespace
+
+int InterpreterFrame::local_count_of(const Method& method) {
+  return method.has_bytecode() ? method.code.max_locals : method.signature.slots;
+}
+
+void InterpreterFrame::initialize(Method& method, int bci, int monitor_count, int stack_depth,
+                                  std::byte* final_fp) const {
+  at<Method*>(kMethodOffset) = &method;
+  at<uint32_t>(kPoolCellsOffset) = low_address(method.holder->pool_cells);
+  at<std::byte*>(kStackTopOffset) = final_fp - size_for(local_count(), monitor_count, stack_depth);
+  set_monitor_count(monitor_count);
+  set_bci(bci);
+}
+
+int InterpreterFrame::bci() const {
+  if (!method()->has_bytecode()) return 0;
+  return static_cast<int>(at<const uint8_t*>(kInstructionOffset) - method()->code.bytes);
+}
+
+void InterpreterFrame::set_bci(int bci) const { at<const uint8_t*>(kInstructionOffset) = method()->code.bytes + bci; }
+
+int InterpreterFrame::stack_depth() const {
+  std::byte* bottom = fp_ - size_for(local_count(), monitor_count(), 0);
+  return static_cast<int>((bottom - at<std::byte*>(kStackTopOffset)) / kSlotSize);
+}
+
+void InterpreterFrame::set_stack_depth(int depth) const {
+  at<std::byte*>(kStackTopOffset) = fp_ - size_for(local_count(), monitor_count(), depth);
+}
+
+void InterpreterFrame::visit_references(RefVisitor visitor) const {
+  for (int index = 0; index < monitor_count(); index++) visitor(monitor(index));
+  if (method()->has_bytecode()) {
+    visit_locals_and_stack(*this, visitor);
+  } else {
+    visit_native_arguments(*this, visitor);
+  }
+}
+
+void forget_interpreter_reference_maps() { reference_maps.clear(); }
+
+}  // namespace minispot

@@ -1,0 +1,111 @@
+#include "runtime/code/profile.h"
+
+#include <atomic>
+#include <mutex>
+
+#include "classfile/bytecodes.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/loader.h"
+
+namespace minispot {
+namespace {
+
+// After this many traps for one reason, a method's bets of that kind are taken to be bad everywhere.
+constexpr uint32_t kTrapsPerMethodLimit = 100;
+
+std::mutex trap_lock;
+
+MetadataArena& arena_of(const Method& method) { return method.holder->loader->arena; }
+
+size_t site_size(const BytecodeCursor& at) {
+  const Bytecode op = at.op();
+  if (is_conditional_branch(op)) return sizeof(BranchProfile);
+  if (is_switch(op)) return sizeof(uint32_t) * (1 + at.switch_table().case_count());
+  if (is_invoke(op)) return sizeof(CallProfile);
+  if (op == Bytecode::checkcast || op == Bytecode:: instanceof || op == Bytecode::aastore) return sizeof(TypeProfile);
+  return 0;
+}
+
+MethodProfile* make_profile(const Method& method) {
+  MetadataArena& arena = arena_of(method);
+  const ByteSpan code = method.code.bytecode();
+  size_t total = 0;
+  for (BytecodeCursor at(code); !at.done(); at.advance()) total += site_size(at);
+
+  // The sites follow the counters, so that a small method writes few cache lines.
+  auto* profile = new (arena.allocate(sizeof(MethodProfile) + total)) MethodProfile();
+  profile->site_addresses = arena.make_array<uint32_t>(code.size()).data();
+  profile->exceptions_seen = arena.make_array<bool>(code.size()).data();
+  uint32_t next = low_address(profile + 1);
+  for (BytecodeCursor at(code); !at.done(); at.advance()) {
+    const size_t size = site_size(at);
+    if (size != 0) profile->site_addresses[at.bci()] = next;
+    next += size;
+  }
+  return profile;
+}
+
+// The loser of a race leaves its copy unused in the arena.
+template <typename T, typename Make>
+T& made_once(T*& cell, Make make) {
+  std::atomic_ref<T*> shared(cell);
+  T* present = shared.load(std::memory_order_acquire);
+  if (present != nullptr) return *present;
+  T* made = make();
+  return shared.compare_exchange_strong(present, made) ? *made : *present;
+}
+
+TrapRecord* first_trap(const MethodProfile& profile) {
+  return std::atomic_ref(const_cast<TrapRecord*&>(profile.traps)).load(std::memory_order_acquire);
+}
+
+TrapRecord* find_trap(const MethodProfile& profile, int bci, TrapReason reason) {
+  for (TrapRecord* trap = first_trap(profile); trap != nullptr; trap = trap->next) {
+    if (trap->bci == bci && trap->reason == reason) return trap;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+uint32_t MethodProfile::trap_count(int bci, TrapReason reason) const {
+  const TrapRecord* trap = find_trap(*this, bci, reason);
+  return trap == nullptr ? 0 : trap->count;
+}
+
+uint32_t MethodProfile::trap_count(TrapReason reason) const {
+  uint32_t sites = 0;
+  for (const TrapRecord* trap = first_trap(*this); trap != nullptr; trap = trap->next) {
+    if (trap->reason == reason) sites++;
+  }
+  return sites;
+}
+
+bool MethodProfile::too_many_traps(int bci, TrapReason reason) const {
+  return trap_count(bci, reason) != 0 || trap_count(reason) >= kTrapsPerMethodLimit;
+}
+
+MethodCounters& counters_of(Method& method) {
+  return made_once(method.counters, [&] { return arena_of(method).make<MethodCounters>(); });
+}
+
+MethodProfile& profile_of(Method& method) {
+  return made_once(method.profile, [&] { return make_profile(method); });
+}
+
+void record_trap(Method& method, int bci, TrapReason reason) {
+  if (reason == TrapReason::None) return;
+  MethodProfile& profile = profile_of(method);
+  std::lock_guard guard(trap_lock);
+  TrapRecord* trap = find_trap(profile, bci, reason);
+  if (trap == nullptr) {
+    trap = arena_of(method).make<TrapRecord>(TrapRecord{profile.traps, 0, static_cast<uint16_t>(bci), reason});
+    std::atomic_ref(profile.traps).store(trap, std::memory_order_release);
+  }
+  if (trap->count != UINT32_MAX) trap->count++;
+  profile.trap_total++;
+}
+
+void record_exception(Method& method, int bci) { profile_of(method).exceptions_seen[bci] = true; }
+
+}  // namespace minispot
