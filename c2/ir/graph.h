@@ -6,14 +6,12 @@
 #pragma once
 
 #include <initializer_list>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
 #include "c2/ir/node.h"
-
-namespace minispot {
-class View;
-}
+#include "runtime/code/assumptions.h"
 
 namespace minispot::c2 {
 
@@ -26,10 +24,10 @@ struct Inputs : std::span<Node* const> {
 
 class Graph {
  public:
-  Graph(Arena& arena, View& view);
+  Graph(Arena& arena, HeapView& heap);
 
   Arena& arena() const { return arena_; }
-  View& view() const { return view_; }
+  HeapView& heap() const { return heap_; }
   Block* entry() const { return entry_; }
   uint32_t node_limit() const { return static_cast<uint32_t>(nodes_.size()); }
   uint32_t block_limit() const { return block_limit_; }
@@ -40,10 +38,17 @@ class Graph {
   Node* long_constant(int64_t value) { return integer_constant(Kind::Long, value); }
   Node* integer_constant(Kind kind, int64_t value);  // truncates to the kind
   Node* real_constant(Kind kind, double value);
-  Node* constant_from_bits(Kind kind, int64_t bits);  // any kind but Ref
+  Node* constant_from_bits(Kind kind, int64_t bits);
   Node* pointer_constant(const void* pointer) { return long_constant(reinterpret_cast<intptr_t>(pointer)); }
-  Node* object_constant(const ObjectConstant* object);  // null gives the null constant
-  Node* zero(Kind kind);                                // 0, 0.0 or null
+  Node* object_constant(ObjectConstant object);
+  Node* constant(const Constant& value);
+  Node* zero(Kind kind);  // 0, 0.0 or null
+  // How many levels of a constant array's elements never change once they are not zero, as @Stable promises.
+  int& stable_dimensions(ObjectConstant array) { return stable_dimensions_[array.index]; }
+
+  // What the code relies on without checking.
+  void assume(const Assumption& assumption);
+  std::span<const Assumption> assumptions() const { return assumptions_; }
 
   // Pure nodes. The result may be any node with that value: a constant, an input, or one made before.
   Node* make(Op op, Inputs inputs, const Details& details = {});
@@ -140,7 +145,9 @@ class Graph {
   void move_successors(Block* from, Block* to);
 
   Arena& arena_;
-  View& view_;
+  HeapView& heap_;
+  std::vector<Assumption> assumptions_;
+  std::unordered_map<uint32_t, int> stable_dimensions_;
   std::vector<Node*> nodes_;
   std::unordered_set<Node*, SameValue, SameValue, ArenaAllocator<Node*>> numbered_;
   Node* probe_;  // stands for a node that is looked up before it is made

@@ -9,11 +9,11 @@
 #include "c2/ir/location.h"
 #include "c2/ir/ops.h"
 #include "c2/ir/type.h"
+#include "jit/view/heap_view.h"
 #include "runtime/code/trap_reason.h"
 
 namespace minispot {
 struct Method;
-struct ObjectConstant;
 }  // namespace minispot
 
 namespace minispot::c2 {
@@ -48,7 +48,6 @@ struct Details {
     const void* pointer = nullptr;
     const Type* type;
     Field* field;
-    const ObjectConstant* object;
     CallSite* call;
     const SwitchTable* table;
     const StateShape* shape;
@@ -98,8 +97,11 @@ class Node {
   std::optional<double> real() const;
   // Of a constant Class pointer, else null.
   Class* constant_class() const { return is_constant() ? reinterpret_cast<Class*>(details.number) : nullptr; }
-  // Of a constant Ref that is not null, else null.
-  const ObjectConstant* constant_object() const { return is_constant() ? details.object : nullptr; }
+  // Of a constant Ref that is not null.
+  std::optional<ObjectConstant> constant_object() const {
+    if (!is_constant() || kind() != Kind::Ref || details.number == 0) return std::nullopt;
+    return ObjectConstant{static_cast<uint32_t>(details.number)};
+  }
 
   // The value under any Pi nodes. Two nodes are the same value if this is the same.
   Node* unwrapped() {

@@ -31,7 +31,7 @@ inline constexpr int kMany = -1;
 // clang-format off
 #define MINISPOT_C2_OPS(OP) \
   /* Leaves. Constants keep no list of uses. */ \
-  OP(Constant,      0, kPure)                  /* [number: the bits] or, for a Ref, [object; none for null] */ \
+  OP(Constant,      0, kPure)                  /* [number: the bits, or a Ref's ObjectConstant index] */ \
   OP(Parameter,     0, kFixed | kRemovable)    /* [number: its position, receiver first]; first in the entry block */ \
   OP(OsrLocal,      0, kFixed | kRemovable)    /* [number: the slot] of the interpreter's frame; first in the entry block */ \
   OP(OsrStack,      0, kFixed | kRemovable)    /* [number: the slot, from the bottom] of its operand stack; the same */ \

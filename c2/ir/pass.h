@@ -12,12 +12,11 @@ struct Compilation {
   // No pass lets the graph grow beyond this many live nodes, frame states included.
   static constexpr uint32_t kNodeBudget = 60'000;
 
-  Compilation(const CompileRequest& task, Arena& memory, View& vm)
-      : request(task), arena(memory), view(vm), graph(memory, vm) {}
+  Compilation(const CompileRequest& task, Arena& memory, HeapView& heap)
+      : request(task), arena(memory), graph(memory, heap) {}
 
   const CompileRequest& request;
   Arena& arena;
-  View& view;
   Graph graph;
   int inlined_bytes = 0;
 
