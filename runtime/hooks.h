@@ -8,6 +8,7 @@ namespace minispot {
 class JavaThread;
 struct Class;
 struct CompiledMethod;
+struct Continuation;
 struct Method;
 
 struct NativeFunction {
@@ -27,6 +28,11 @@ struct Hooks {
 
   void (*invocations_overflowed)(JavaThread& thread, Method& method) = nullptr;
   CompiledMethod* (*back_edges_overflowed)(JavaThread& thread, Method& method, int bci) = nullptr;
+
+  // Told of code that a trap or a broken assumption has put out of use, under code_lock(). May be null.
+  void (*code_discarded)(CompiledMethod& code) = nullptr;
+  // deopt/deoptimizer.h. Called from the stubs, with the compiled frame just below the exit frame.
+  const Continuation* (*deoptimize)(JavaThread& thread) = nullptr;
 
   // See classes/hierarchy.h. It may stop the world. Null while nothing is compiled.
   void (*class_added)(JavaThread& thread, Class& klass) = nullptr;

@@ -12,6 +12,7 @@ namespace minispot {
 
 struct Class;
 struct CompiledMethod;
+struct DirectCall;
 struct MethodCounters;
 struct MethodProfile;
 enum class Intrinsic : uint16_t;
@@ -36,7 +37,9 @@ struct Method {
   std::atomic<const void*> entry = nullptr;
   MethodCounters* counters = nullptr;  // these two: runtime/code/profile.h
   MethodProfile* profile = nullptr;
-  std::atomic<CompiledMethod*> compiled = nullptr;       // runtime/code/ keeps this
+  std::atomic<CompiledMethod*> compiled = nullptr;  // runtime/code/ keeps these three
+  std::atomic<CompiledMethod*> osr_compiled = nullptr;
+  DirectCall* direct_callers = nullptr;
   std::atomic<const void*> interpreted_entry = nullptr;  // interp/ keeps these two
   std::atomic<const void*> call_stub = nullptr;
   std::atomic<void*> native_function = nullptr;  // jdk/ keeps this; null until it is bound

@@ -1,7 +1,7 @@
 // A thread that runs Java: an OS thread, with the state that generated code reaches through r15.
 //
 // A Running thread (in Java code or in the VM) may hold raw references, and a safepoint waits until it polls or
-// changes state. In the other states it must not touch the heap or its handles, and its `anchor` must be valid.
+// changes state. In the other states it must not touch the heap or its handles, and its `exit_frame` must be set.
 #pragma once
 
 #include <atomic>
@@ -13,13 +13,6 @@
 #include "runtime/threads/parker.h"
 
 namespace minispot {
-
-// The newest Java frame, while the thread is in C++ or native code. `fp` is null when there is none.
-struct FrameAnchor {
-  uintptr_t* fp = nullptr;
-  uintptr_t pc = 0;
-  uintptr_t* sp = nullptr;
-};
 
 enum class ThreadState : uint32_t { Running, Native, Blocked };
 
@@ -55,13 +48,13 @@ class JavaThread : public Mutator {
   Object* object() const { return decode(thread_object); }
   bool has_pending_exception() const { return pending_exception != 0; }
 
-  // Waits here if another thread wants a safepoint. The anchor must be valid.
+  // Waits here if another thread wants a safepoint. The exit frame must be set.
   void poll() {
     if (poll_word.load() == kPollArmed) stop_at_safepoint();
   }
   void leave_running(ThreadState safe_state) { state.store(safe_state, std::memory_order_release); }
   // Generated code does the same: `xchg` the state; then, if the poll word is kPollArmed, call `stop_at_safepoint`
-  // as a plain C++ function, with the anchor and the frame unchanged.
+  // as a plain C++ function, with `exit_frame` and the frame unchanged.
   void resume_running() {
     state.store(ThreadState::Running);
     poll();
@@ -79,8 +72,8 @@ class JavaThread : public Mutator {
   std::atomic<ThreadState> state = ThreadState::Blocked;
   Ref thread_object = 0;
   Ref pending_exception = 0;
-  Ref result = 0;  // Carries a reference across a safepoint for generated code, which clears it.
-  FrameAnchor anchor;
+  Ref result = 0;                   // Carries a reference across a safepoint for generated code, which clears it.
+  std::byte* exit_frame = nullptr;  // See runtime/code/frame_layout.h.
   LockStack locks;
   StackRegion stack_region;
 
@@ -100,8 +93,6 @@ class JavaThread : public Mutator {
 
   // Owned by the parts of the VM that they name; the collector does not look at them.
   void* deoptimization = nullptr;
-  void* unwinding = nullptr;
-  void* call_from_vm = nullptr;
   void* jni_state = nullptr;
 
   // For runtime/threads/ alone.

@@ -1,0 +1,43 @@
+// Facts that compiled code relies on without checking them. A compiler notes each one as it asks; installation checks
+// them again; and whoever is about to make one false first has the code that needs it thrown away.
+#pragma once
+
+#include <cstdint>
+
+namespace minispot {
+
+class JavaThread;
+class Object;
+struct Class;
+struct Method;
+
+struct Assumption {
+  enum class Kind : uint8_t { UniqueConcreteClass, UniqueTarget, CallSiteTarget };
+
+  Kind kind;
+  Class* context = nullptr;
+  Class* klass = nullptr;
+  Method* declared = nullptr;
+  Method* target = nullptr;
+  uint32_t call_site = 0;  // indices of object constants of the same code
+  uint32_t call_site_target = 0;
+
+  // unique_concrete_subtype(context), of classes/hierarchy.h, is `klass`.
+  static Assumption unique_class(Class& context, Class& klass) { return {Kind::UniqueConcreteClass, &context, &klass}; }
+  // unique_target(context, declared) is `target`.
+  static Assumption unique_method(Class& context, Method& declared, Method& target) {
+    return {Kind::UniqueTarget, &context, nullptr, &declared, &target};
+  }
+  static Assumption constant_call_site(uint32_t call_site, uint32_t target) {
+    return {Kind::CallSiteTarget, nullptr, nullptr, nullptr, nullptr, call_site, target};
+  }
+
+  bool operator==(const Assumption&) const = default;
+};
+
+// Hooks::class_added: invalidates the code whose assumptions the new class breaks. May safepoint.
+void invalidate_code_for_new_class(JavaThread& thread, Class& klass);
+// Call this after storing a call site's new target. May safepoint.
+void call_site_target_changed(JavaThread& thread, Object* call_site);
+
+}  // namespace minispot

@@ -1,0 +1,87 @@
+// The result of a compilation, once it is in the code cache, and its life: in use, then not entrant, then freed.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+
+#include "runtime/code/assumptions.h"
+#include "runtime/code/code_cache.h"
+#include "runtime/code/debug_info_table.h"
+
+namespace minispot {
+
+class DebugInfoWriter;
+
+inline constexpr int kNormalEntryBci = -1;
+
+// A `call rel32` that follows its callee's entry. Linked into the callee's list.
+struct DirectCall {
+  Method* callee;
+  uint8_t* displacement;
+  DirectCall* next;
+  DirectCall** link;  // what points to this one
+};
+
+enum class CodeState : uint8_t {
+  InUse,
+  NotEntrant,  // no new calls arrive; its frames run on
+  Invalid,     // an assumption broke: its frames are deoptimized when control comes back to them
+};
+
+// The entry point is `code`.
+struct CompiledMethod : CodeBlob {
+  Method* method;
+  int32_t compile_id;
+  int32_t osr_bci;
+  uint8_t level;
+  std::atomic<CodeState> state;
+  bool on_stack;          // for sweeping
+  uint32_t stack_needed;  // OSR code has no stack check: the interpreter makes sure of this much below rbp
+  CompiledMethod* next_osr;
+  DebugInfoTable debug_info;
+  std::span<uint32_t> object_constants;  // Refs
+  std::span<const Assumption> assumptions;
+  std::span<DirectCall> direct_calls;
+
+  bool is_osr() const { return osr_bci != kNormalEntryBci; }
+  bool is_in_use() const { return state == CodeState::InUse; }
+};
+
+struct CodeToInstall {
+  Method* method;
+  int32_t compile_id;
+  int32_t osr_bci = kNormalEntryBci;
+  uint8_t level;
+  uint32_t stack_needed = 0;
+  const MachineCode* code;
+  const DebugInfoWriter* debug_info;
+  std::span<const Assumption> assumptions;
+};
+
+enum class InstallFailure : uint8_t { None, AssumptionBroken, CodeCacheFull };
+
+struct InstallResult {
+  CompiledMethod* code;
+  InstallFailure failure;
+};
+
+// Checks the assumptions, places the code, and makes it the method's entry, or its OSR code for that bci. The code
+// that it replaces becomes not entrant. It reads the object constants, so the caller keeps collections away meanwhile,
+// as it would to read the heap. No safepoint.
+InstallResult install_compiled_method(const CodeToInstall& request);
+
+// The code in use, or null. Any thread may ask; the result is good until that thread's next safepoint.
+CompiledMethod* compiled_code_of(const Method& method);
+CompiledMethod* osr_code_of(const Method& method, int bci);
+
+// Sends new calls back through the lazy entry stub. False if the code was out of use already. No safepoint.
+bool make_not_entrant(CompiledMethod& code);
+// Also makes every frame of the code deoptimize before it runs again. Stops all threads to do so.
+void invalidate(JavaThread& thread, std::span<CompiledMethod* const> codes);
+
+// Changes where calls go while the method has no compiled code. Method::entry is written nowhere else, because direct
+// calls have to follow it.
+void set_uncompiled_entry(Method& method, const void* entry);
+
+}  // namespace minispot

@@ -1,0 +1,52 @@
+// The packed debug info of one compiled method. What stack traces, unwinding and the collector need is quick to reach;
+// the values that only deoptimization needs are a stream of variable-length numbers.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "base/function_ref.h"
+#include "runtime/code/debug_info.h"
+
+namespace minispot {
+
+class Arena;
+
+inline constexpr uint32_t kNoPosition = UINT32_MAX;
+
+// A link of an inlining chain.
+struct PackedPosition {
+  uint32_t method;  // a low address
+  uint32_t caller;  // an index, or kNoPosition
+  int32_t bci;
+
+  bool operator==(const PackedPosition&) const = default;
+};
+
+struct PackedSite {
+  uint32_t return_offset;
+  uint32_t landing_offset;
+  uint32_t position;    // of the innermost scope, or kNoPosition
+  uint32_t references;  // an offset in the stream
+  uint32_t state;       // an offset in the stream
+  Resume resume;
+  TrapReason reason;
+  bool has_handlers;  // some scope's bci lies in the range of a handler
+  bool has_monitors;
+};
+
+struct DebugInfoTable {
+  std::span<const PackedSite> sites;  // sorted
+  std::span<const PackedPosition> positions;
+  std::span<const ImplicitNullCheck> null_checks;  // sorted
+  const uint8_t* stream;
+
+  const PackedSite* site_at(uint32_t return_offset) const;
+  std::optional<uint32_t> null_check_continuation(uint32_t fault_offset) const;
+  void for_each_reference(const PackedSite& site, FunctionRef<void(LiveReference)> visit) const;
+  // All that the compiler said, but for the references.
+  DebugSite unpack(const PackedSite& site, Arena& arena) const;
+};
+
+}  // namespace minispot

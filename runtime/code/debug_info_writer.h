@@ -1,0 +1,38 @@
+// Packs a compilation's sites. Equal inlining chains, reference maps and scopes are stored once.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/code/debug_info.h"
+#include "runtime/code/debug_info_table.h"
+
+namespace minispot {
+
+class DebugInfoWriter {
+ public:
+  // In any order. Nothing that `site` points to is needed afterwards.
+  void add_site(const DebugSite& site);
+  void add_implicit_null_check(ImplicitNullCheck check) { null_checks_.push_back(check); }
+
+  // For installation: the bytes that `copy_to` needs, at a multiple of 4.
+  size_t packed_size() const;
+  DebugInfoTable copy_to(std::byte* memory) const;
+
+ private:
+  uint32_t add_positions(std::span<const DebugScope> scopes);
+  uint32_t add_references(std::span<const LiveReference> references);
+  uint32_t add_state(const DebugSite& site);
+  uint32_t add_to_stream(const std::string& bytes);
+
+  std::vector<PackedSite> sites_;
+  std::vector<PackedPosition> positions_;
+  std::vector<ImplicitNullCheck> null_checks_;
+  std::string stream_;
+  std::unordered_map<std::string, uint32_t> stream_offsets_;
+  std::unordered_multimap<uint32_t, uint32_t> positions_by_hash_;
+};
+
+}  // namespace minispot

@@ -1,0 +1,17 @@
+// The references that generated code holds. For the collector, at a safepoint.
+#pragma once
+
+#include <cstdint>
+
+#include "base/function_ref.h"
+
+namespace minispot {
+
+class JavaThread;
+
+// Each root is visited once, as a Ref that the visitor may change. It may be null.
+void visit_frame_roots(JavaThread& thread, FunctionRef<void(uint32_t&)> visit);
+// The object constants of all compiled methods.
+void visit_code_roots(FunctionRef<void(uint32_t&)> visit);
+
+}  // namespace minispot

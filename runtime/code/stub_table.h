@@ -1,0 +1,32 @@
+// The shared pieces of generated code, by name. x64/stubs.h makes them, and says how to use each.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/code/code_cache.h"
+
+namespace minispot {
+
+enum class Stub : uint8_t {
+  CallJava,
+  CallJavaCatch,
+  LazyEntry,
+  EntryPoll,
+  RuntimeCall,
+  PreservingRuntimeCall,
+  Poll,
+  Throw,
+  ThrowPending,
+  Trap,
+  DeoptimizeOnReturn,
+  SecondarySubtypeCheck,
+  InterfaceMiss,
+  InterpreterThrow,  // initialize_interpreter sets this one
+  kCount,
+};
+
+inline CodeAddress stub_table[static_cast<int>(Stub::kCount)];
+
+inline CodeAddress& address_of(Stub stub) { return stub_table[static_cast<int>(stub)]; }
+
+}  // namespace minispot

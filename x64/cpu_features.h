@@ -1,0 +1,23 @@
+// What generated code may use beyond SSE2. The VM needs SSE4.2 and POPCNT.
+#pragma once
+
+namespace minispot {
+
+struct CpuFeatures {
+  bool sse42;
+  bool popcnt;
+  bool avx;   // as limited by UseAVX
+  bool avx2;  // as limited by UseAVX
+  bool fma;
+  bool bmi1;
+  bool bmi2;
+  bool lzcnt;
+  bool adx;
+  bool clmul;
+  bool sha;
+};
+
+// Ask only after the flags are set.
+const CpuFeatures& cpu_features();
+
+}  // namespace minispot
