@@ -1,0 +1,209 @@
+#include "heap/heap.h"
+
+#include <algorithm>
+
+#include "heap/full_collection.h"
+#include "heap/handles.h"
+#include "heap/verification.h"
+#include "heap/young_collection.h"
+
+namespace minispot {
+namespace {
+
+// A TLAB is zeroed when it is handed out. At this size it is still in the cache when its objects are written.
+constexpr size_t kLargestTlab = 64 * kKiB;
+constexpr size_t kSmallestTlab = 2 * kKiB;
+constexpr size_t kKeptWorkEntries = 16 * kKiB;
+constexpr int64_t kSoftMillisecondsPerFreeMiB = 1000;
+constexpr int kPoison = 0xab;
+
+// The runtime's roots and the heap's own, but for root groups, which each collector treats in its own way.
+class AllRoots final : public RootSet {
+ public:
+  AllRoots(RootSet& runtime, ReferenceProcessor& references) : runtime_(runtime), references_(references) {}
+
+  void visit_strong(RefVisitor visitor) override {
+    runtime_.visit_strong(visitor);
+    visit_global_handles(visitor);
+    visitor(references_.pending_list());
+  }
+  void visit_weak(RefVisitor visitor) override {
+    runtime_.visit_weak(visitor);
+    visit_weak_handles(visitor);
+  }
+  void for_each_group_in_use(FunctionRef<void(RootGroup&)> action) override { runtime_.for_each_group_in_use(action); }
+
+ private:
+  RootSet& runtime_;
+  ReferenceProcessor& references_;
+};
+
+void unmap(AddressRange range) { release_memory(reinterpret_cast<void*>(range.start), range.size); }
+
+void poison(AddressRange range) { std::memset(reinterpret_cast<void*>(range.start), kPoison, range.size); }
+
+}  // namespace
+
+std::unique_ptr<Heap> Heap::create(const HeapOptions& options) {
+  if (options.sizes.limit > kCollectedRange.size) return nullptr;
+  const Sizing sizing(options.sizes);
+  const AddressRange range = Generations::range_for(sizing.limits());
+  if (range.size > kCollectedRange.size || !map_fixed(range)) return nullptr;
+  if (!map_fixed(kCardTableRange)) {
+    unmap(range);
+    return nullptr;
+  }
+  return std::unique_ptr<Heap>(new Heap(options, sizing));
+}
+
+Heap::Heap(const HeapOptions& options, const Sizing& sizing)
+    : options_(options),
+      sizing_(sizing),
+      generations_(sizing.limits()),
+      young_work_(2 * sizing.limits().heap / sizeof(Ref)) {}
+
+Heap::~Heap() {
+  unmap(generations_.range());
+  unmap(kCardTableRange);
+}
+
+Object* Heap::try_allocate(Mutator& mutator, size_t size) {
+  if (is_large(size)) return allocate_in_old(mutator, size, sizing_.old_size());
+  // A larger object would waste too much of the present TLAB, or of the next.
+  const size_t tlab_size = tlab_size_for(mutator);
+  if (size <= tlab_size / 4 && refill_tlab(mutator, tlab_size)) return mutator.tlab.allocate(size);
+  return allocate_in_eden(mutator, size);
+}
+
+// Grows with what the thread has allocated, so that many idle threads do not use up eden.
+size_t Heap::tlab_size_for(const Mutator& mutator) const {
+  if (options_.stress) return 0;
+  const size_t wanted = std::min({mutator.bytes_taken / 8, sizing_.eden_size() / 64, kLargestTlab});
+  return align_down(std::max(wanted, kSmallestTlab), kObjectAlignment);
+}
+
+bool Heap::refill_tlab(Mutator& mutator, size_t size) {
+  const uintptr_t start = address_of(allocate_in_eden(mutator, size));
+  if (start == 0) return false;
+  if (start != mutator.tlab.end) {
+    retire_tlab(mutator);
+    mutator.tlab.top = start;
+  }
+  mutator.tlab.end = start + size;
+  return true;
+}
+
+void Heap::retire_tlab(Mutator& mutator) {
+  wasted_in_eden_ += mutator.tlab.remaining();
+  mutator.bytes_taken -= mutator.tlab.remaining();
+  mutator.tlab = {};
+}
+
+Object* Heap::allocate_in_eden(Mutator& mutator, size_t size) {
+  std::unique_lock lock(allocation_mutex_);
+  if (size > free_bytes() || generations_.eden.used() + size > sizing_.eden_size()) return nullptr;
+  const uintptr_t address = generations_.eden.allocate(size);
+  lock.unlock();
+  generations_.eden.zero({address, size});
+  mutator.bytes_taken += size;
+  return object_at(address);
+}
+
+Object* Heap::allocate_in_old(Mutator& mutator, size_t size, size_t old_capacity) {
+  std::unique_lock lock(allocation_mutex_);
+  if (size > free_bytes() || generations_.old.used() + size > old_capacity) return nullptr;
+  const uintptr_t address = generations_.old.allocate(size);
+  lock.unlock();
+  generations_.old.zero({address, size});
+  generations_.old_object_starts.record(address, size);
+  // Stores into a new object come with no barrier.
+  mark_cards(object_at(address), size);
+  mutator.bytes_taken += size;
+  return object_at(address);
+}
+
+Object* Heap::collect_and_allocate(Mutator& mutator, size_t size, FunctionRef<void(Collection)> collector) {
+  const size_t limit = sizing_.limits().heap;
+  const auto old_space_has_room = [&] {
+    return generations_.old.used() + (is_large(size) ? size : 0) <= sizing_.old_size();
+  };
+  if (old_space_has_room()) {
+    collector(Collection::Young);
+    Object* object = free_bytes() >= size + sizing_.eden_size() / 8 ? try_allocate(mutator, size) : nullptr;
+    if (object != nullptr) return object;
+  }
+  // With less than this left the program would do little but collect, and its handler would have no room to run.
+  const size_t reserve = std::min(limit / 128, kMiB);
+  for (const Collection kind : {Collection::Full, Collection::LastResort}) {
+    collector(kind);
+    if (free_bytes() < size + reserve) continue;
+    if (!is_large(size)) return try_allocate(mutator, size);
+    sizing_.after_full_collection(generations_.old.used() + size);
+    return allocate_in_old(mutator, size, limit);
+  }
+  return nullptr;
+}
+
+void Heap::collect(Collection kind, RootSet& roots) {
+  AllRoots all_roots(roots, references_);
+  verify(all_roots, "before");
+  const AddressRange evacuated[] = {generations_.eden.used_range(), generations_.survivors().used_range()};
+  if (kind == Collection::Young) {
+    run_young_collection(all_roots);
+  } else {
+    run_full_collection(kind, all_roots);
+  }
+  if (options_.stress) std::for_each(std::begin(evacuated), std::end(evacuated), poison);
+
+  wasted_in_eden_ = 0;
+  generations_.eden.trim_to(sizing_.eden_size());
+  generations_.empty_survivor_space().trim_to(sizing_.young_plan().survivor_capacity);
+  if (kind == Collection::Explicit) generations_.old.trim_to(generations_.old.used() + sizing_.eden_size());
+  last_collection_end_ = Clock::now();
+  references_.set_soft_clock((last_collection_end_ - start_time_) / std::chrono::milliseconds(1));
+  verify(all_roots, "after");
+}
+
+void Heap::run_young_collection(RootSet& roots) {
+  const Clock::time_point start = Clock::now();
+  collect_young(generations_, references_, roots, sizing_.young_plan(), young_work_.data());
+  const bool work_was_deep = young_work_[kKeptWorkEntries] != nullptr;
+  if (work_was_deep) young_work_.discard_from(kKeptWorkEntries);
+
+  const Clock::time_point end = Clock::now();
+  const std::chrono::nanoseconds pause = end - start;
+  const std::chrono::nanoseconds interval = end - last_collection_end_;
+  young_totals_.count++;
+  young_totals_.nanoseconds += pause.count();
+  if (!options_.stress)
+    sizing_.after_young_collection(pause.count(), interval.count(), generations_.survivors().used());
+}
+
+void Heap::run_full_collection(Collection kind, RootSet& roots) {
+  const Clock::time_point start = Clock::now();
+  const int64_t soft_lifetime = kind == Collection::LastResort
+                                    ? ReferenceProcessor::kKeepNoSoftReferences
+                                    : static_cast<int64_t>(free_bytes() / kMiB) * kSoftMillisecondsPerFreeMiB;
+  collect_full(generations_, references_, roots, soft_lifetime);
+  sizing_.after_full_collection(generations_.old.used());
+  generations_.old.trim_to(sizing_.old_size());
+  if (kind == Collection::Explicit) sizing_.shrink_eden();
+  full_totals_.count++;
+  full_totals_.nanoseconds += std::chrono::nanoseconds(Clock::now() - start).count();
+}
+
+void Heap::verify(RootSet& roots, const char* moment) {
+  if (!options_.verify) return;
+  const std::string fault = find_heap_fault(generations_, roots);
+  if (!fault.empty()) fatal("the heap is damaged {} a collection: {}", moment, fault);
+}
+
+HeapUsage Heap::usage() {
+  const size_t limit = sizing_.limits().heap;
+  const size_t old = std::max(sizing_.old_size(), generations_.old.used());
+  const size_t capacity = std::min(old + generations_.survivors().used() + sizing_.eden_size(), limit);
+  const size_t wasted = wasted_in_eden_;
+  return {generations_.used() - wasted, capacity, limit};
+}
+
+}  // namespace minispot

@@ -1,0 +1,23 @@
+#include "heap/reservation.h"
+
+#include <sys/mman.h>
+
+#include "base/address_space.h"
+
+namespace minispot {
+
+void* reserve_memory(size_t bytes) {
+  void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED) fatal("cannot reserve {} KiB of address space", bytes / kKiB);
+  return start;
+}
+
+void release_memory(void* start, size_t bytes) { munmap(start, bytes); }
+
+void discard_memory(void* start, size_t bytes) {
+  const auto address = reinterpret_cast<uintptr_t>(start);
+  const uintptr_t first = align_down(address, kPageSize);
+  discard_pages({first, align_up(address + bytes, kPageSize) - first});
+}
+
+}  // namespace minispot

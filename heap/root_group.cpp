@@ -1,0 +1,108 @@
+#include "heap/root_group.h"
+
+#include <bit>
+#include <mutex>
+
+namespace minispot {
+
+// Small, because a hidden class has a group to itself.
+struct RootGroup::Block {
+  static constexpr size_t kSlots = 28;
+  static constexpr uint32_t kAllUsed = (1U << kSlots) - 1;
+  static constexpr size_t kSize = 128;
+
+  static Block* allocate();
+  static Block* containing(Ref* slot) {
+    return reinterpret_cast<Block*>(align_down(reinterpret_cast<uintptr_t>(slot), kSize));
+  }
+
+  static inline Block* free_list = nullptr;
+  static inline size_t ever_allocated = 0;
+
+  Block* next;
+  uint32_t used;            // A bit for each slot.
+  uint32_t next_with_room;  // A low address: the group's blocks that are not full form a second list.
+  Ref slots[kSlots];
+};
+
+namespace {
+
+std::mutex groups_mutex;
+RootGroup* first_group = nullptr;
+
+}  // namespace
+
+RootGroup::Block* RootGroup::Block::allocate() {
+  static_assert(sizeof(Block) == kSize);
+  if (free_list != nullptr) return new (std::exchange(free_list, free_list->next)) Block{};
+  if (ever_allocated == 0 && !map_fixed(kRootSlotRange)) fatal("cannot map the root slots");
+  if (ever_allocated == kRootSlotRange.size / kSize) fatal("classes and code refer to too many objects");
+  return reinterpret_cast<Block*>(kRootSlotRange.start) + ever_allocated++;
+}
+
+// The second list starts in the newest block, which is also the first to be filled.
+Ref* RootGroup::add_locked(const Object* object) {
+  if (blocks_ == nullptr) {
+    next_ = std::exchange(first_group, this);
+    if (next_ != nullptr) next_->previous_ = this;
+    blocks_ = Block::allocate();
+  }
+  if (blocks_->used == Block::kAllUsed && blocks_->next_with_room == 0) {
+    Block* fresh = Block::allocate();
+    fresh->next = std::exchange(blocks_, fresh);
+  }
+  Block* block = blocks_->used != Block::kAllUsed ? blocks_ : from_low_address<Block>(blocks_->next_with_room);
+  const int index = std::countr_one(block->used);
+  block->used |= 1U << index;
+  if (block != blocks_ && block->used == Block::kAllUsed) {
+    blocks_->next_with_room = std::exchange(block->next_with_room, 0);
+  }
+  block->slots[index] = encode(object);
+  return &block->slots[index];
+}
+
+Ref* RootGroup::add(const Object* object) {
+  const std::lock_guard lock(groups_mutex);
+  return add_locked(object);
+}
+
+void RootGroup::remove(Ref* slot) {
+  const std::lock_guard lock(groups_mutex);
+  Block* block = Block::containing(slot);
+  if (block != blocks_ && block->used == Block::kAllUsed) {
+    block->next_with_room = std::exchange(blocks_->next_with_room, low_address(block));
+  }
+  block->used &= ~(1U << (slot - block->slots));
+  *slot = 0;
+}
+
+void RootGroup::set_holder(const Object* holder) {
+  const std::lock_guard lock(groups_mutex);
+  holder_ = add_locked(holder);
+}
+
+void RootGroup::release() {
+  const std::lock_guard lock(groups_mutex);
+  if (blocks_ == nullptr) return;
+  while (blocks_ != nullptr) {
+    Block* block = std::exchange(blocks_, blocks_->next);
+    block->next = std::exchange(Block::free_list, block);
+  }
+  (previous_ != nullptr ? previous_->next_ : first_group) = next_;
+  if (next_ != nullptr) next_->previous_ = previous_;
+  *this = RootGroup();
+}
+
+void RootGroup::visit(RefVisitor visitor) const {
+  for (Block* block = blocks_; block != nullptr; block = block->next) {
+    for (Ref& slot : block->slots) {
+      if (slot != 0) visitor(slot);
+    }
+  }
+}
+
+void RootGroup::for_each(FunctionRef<void(RootGroup&)> action) {
+  for (RootGroup* group = first_group; group != nullptr;) action(*std::exchange(group, group->next_));
+}
+
+}  // namespace minispot

@@ -1,0 +1,42 @@
+// A contiguous part of the heap that fills from its start.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "base/address_space.h"
+
+namespace minispot {
+
+class Space {
+ public:
+  // `range` is mapped, and untouched.
+  explicit Space(AddressRange range);
+
+  AddressRange range() const { return range_; }
+  uintptr_t start() const { return range_.start; }
+  uintptr_t top() const { return top_.load(std::memory_order_relaxed); }
+  size_t used() const { return top() - start(); }
+  AddressRange used_range() const { return {start(), used()}; }
+
+  // The caller has checked for room. Zeroing is a separate step, so that it needs no lock.
+  uintptr_t allocate(size_t size) {
+    const uintptr_t address = top();
+    top_.store(address + size, std::memory_order_relaxed);
+    return address;
+  }
+  void zero(AddressRange allocated) const;
+
+  // The rest is for collections.
+  void set_top(uintptr_t top);
+  void clear() { set_top(start()); }
+  // Gives the system back the unused pages beyond the first `bytes`.
+  void trim_to(size_t bytes);
+
+ private:
+  const AddressRange range_;
+  std::atomic<uintptr_t> top_;
+  uintptr_t untouched_;  // Memory that lies above both this and the top is still zero.
+};
+
+}  // namespace minispot

@@ -1,0 +1,15 @@
+// -XX:+VerifyHeap: an independent check of everything that the roots reach.
+#pragma once
+
+#include <string>
+
+#include "heap/generations.h"
+#include "heap/root_set.h"
+
+namespace minispot {
+
+// Describes the first fault, or returns an empty string. Each reference must lead to an object with a plausible
+// class and size in a space that is in use, and each one from an old object to a young one must be on a dirty card.
+std::string find_heap_fault(Generations& generations, RootSet& roots);
+
+}  // namespace minispot

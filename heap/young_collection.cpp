@@ -1,0 +1,191 @@
+#include "heap/young_collection.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "heap/root_group.h"
+
+namespace minispot {
+namespace {
+
+constexpr uint32_t kForwarded = 1;
+
+bool is_forwarded(const Object* object) { return object->get<uint32_t>(Object::kClassOffset) == kForwarded; }
+Ref forwardee(const Object* object) { return object->get<Ref>(Object::kStatusOffset); }
+
+void forward(Object* object, const Object* copy) {
+  object->put(Object::kClassOffset, kForwarded);
+  object->put(Object::kStatusOffset, encode(copy));
+}
+
+// Most objects are a few words, for which two overlapping moves beat a call.
+[[gnu::always_inline]] inline void copy_object(Object* to, const Object* from, size_t size) {
+  constexpr size_t kMove = 16;
+  const auto move = [&](size_t offset) {
+    std::memcpy(to->address_at<char>(offset), from->address_at<char>(offset), kMove);
+  };
+  if (size - kMove <= kMove) {
+    move(0);
+    move(size - kMove);
+  } else if (size - kMove <= 3 * kMove) {
+    move(0);
+    move(kMove);
+    move(size - 2 * kMove);
+    move(size - kMove);
+  } else {
+    std::memcpy(to->address_at<char>(0), from->address_at<char>(0), size);
+  }
+}
+
+class Scavenger final : public Tracer {
+ public:
+  Scavenger(Generations& generations, ReferenceProcessor& references, const YoungCollectionPlan& plan, Ref** work)
+      : generations_(generations),
+        references_(references),
+        evacuated_(generations.young_range()),
+        old_(generations.old.range()),
+        survivor_space_{generations.empty_survivor_space().start(), plan.survivor_capacity},
+        tenuring_age_(plan.tenuring_age),
+        survivor_top_(survivor_space_.start),
+        old_top_(generations.old.top()),
+        work_base_(work),
+        work_top_(work) {}
+
+  void run(RootSet& roots) {
+    references_.begin_discovery(ReferenceProcessor::kKeepAllSoftReferences);
+    // Nothing is copied before the last card is cleaned, so no new mark can be lost.
+    push_slots_on_dirty_cards();
+    drain();
+    const auto trace = [this](Ref& slot) { keep_alive(slot); };
+    roots.visit_strong(trace);
+    RootGroup::for_each([&](RootGroup& group) { group.visit(trace); });
+    references_.process(*this);
+    roots.visit_weak([this](Ref& slot) { update_weak(slot); });
+    finish();
+  }
+
+  bool is_alive(Ref ref) const override { return !is_evacuated(ref) || is_forwarded(decode(ref)); }
+
+  void keep_alive(Ref& slot) override {
+    if (!is_evacuated(slot)) return;
+    *work_top_++ = &slot;
+    drain();
+  }
+
+ private:
+  bool is_evacuated(Ref ref) const { return evacuated_.contains(address_of(ref)); }
+
+  void push(Ref& slot) {
+    if (is_evacuated(slot)) *work_top_++ = &slot;
+  }
+
+  void update_weak(Ref& slot) const {
+    if (is_evacuated(slot)) slot = is_forwarded(decode(slot)) ? forwardee(decode(slot)) : 0;
+  }
+
+  void push_slots_on_dirty_cards() {
+    uint8_t* const first = card_of(old_.start);
+    uint8_t* const end = card_of(align_up(old_top_, kCardSize));
+    const auto address_of_card = [&](const uint8_t* card) { return old_.start + (card - first) * kCardSize; };
+    for (uint8_t* card = first; card != end;) {
+      auto* dirty = static_cast<uint8_t*>(std::memchr(card, kDirtyCard, end - card));
+      if (dirty == nullptr) return;
+      card = std::find(dirty, end, kCleanCard);
+      std::fill(dirty, card, kCleanCard);
+      push_slots_between(address_of_card(dirty), std::min(address_of_card(card), old_top_));
+    }
+  }
+
+  // The mark for an instance may be at its header, so all of its fields count.
+  void push_slots_between(uintptr_t start, uintptr_t end) {
+    for (uintptr_t address = generations_.old_object_starts.covering(start); address < end;) {
+      const Object* object = object_at(address);
+      address += object->size();
+      if (object->shape()->kind != ShapeKind::RefArray) {
+        for_each_reference(object, *object->shape(), [this](Ref& slot) { push(slot); });
+        continue;
+      }
+      const std::span<Ref> elements = static_cast<const Array*>(object)->elements<Ref>();
+      const Ref* first = std::max(elements.data(), reinterpret_cast<Ref*>(start));
+      Ref* slot = std::min(elements.data() + elements.size(), reinterpret_cast<Ref*>(end));
+      while (slot > first) push(*--slot);
+    }
+  }
+
+  // The collection's inner loop. It works on local copies, since a store to the heap may alias any member.
+  void drain() {
+    const AddressRange evacuated = evacuated_;
+    Ref** const base = work_base_;
+    Ref** top = work_top_;
+    while (top != base) {
+      Ref* slot = *--top;
+      Object* object = decode(*slot);
+      if (!evacuated.contains(object)) continue;  // An instance on two runs of dirty cards is pushed twice.
+      if (is_forwarded(object)) {
+        update(slot, forwardee(object));
+        continue;
+      }
+      const ClassShape& shape = *object->shape();
+      Object* copy = evacuate(object);
+      update(slot, encode(copy));
+      const Ref* referent = shape.kind == ShapeKind::Reference ? references_.discover(copy) : nullptr;
+      for_each_reference(copy, shape, [&](Ref& field) {
+        if (!evacuated.contains(address_of(field)) || &field == referent) return;
+        __builtin_prefetch(decode(field), /*for writing*/ 1);
+        *top++ = &field;
+      });
+    }
+    work_top_ = top;
+  }
+
+  void update(Ref* slot, Ref moved) const {
+    *slot = moved;
+    if (old_.contains(slot) && !old_.contains(address_of(moved))) mark_card(slot);
+  }
+
+  [[gnu::always_inline]] Object* evacuate(Object* object) {
+    const size_t size = object->size();
+    auto status = object->get<uint32_t>(Object::kStatusOffset);
+    const uint32_t age = (status >> Status::kAgeShift) & Status::kMaxAge;
+    Object* copy = nullptr;
+    if (age < tenuring_age_ && survivor_top_ + size <= survivor_space_.end()) {
+      copy = object_at(std::exchange(survivor_top_, survivor_top_ + size));
+      status += 1U << Status::kAgeShift;
+    } else {
+      generations_.old_object_starts.record(old_top_, size);
+      copy = object_at(std::exchange(old_top_, old_top_ + size));
+    }
+    copy_object(copy, object, size);
+    copy->put(Object::kStatusOffset, status);
+    forward(object, copy);
+    return copy;
+  }
+
+  void finish() {
+    generations_.old.set_top(old_top_);
+    generations_.eden.clear();
+    generations_.survivors().clear();
+    generations_.swap_survivor_spaces();
+    generations_.survivors().set_top(survivor_top_);
+  }
+
+  Generations& generations_;
+  ReferenceProcessor& references_;
+  const AddressRange evacuated_;
+  const AddressRange old_;
+  const AddressRange survivor_space_;
+  const uint32_t tenuring_age_;
+  uintptr_t survivor_top_;
+  uintptr_t old_top_;
+  Ref** const work_base_;
+  Ref** work_top_;
+};
+
+}  // namespace
+
+void collect_young(Generations& generations, ReferenceProcessor& references, RootSet& roots,
+                   const YoungCollectionPlan& plan, Ref** work) {
+  Scavenger(generations, references, plan, work).run(roots);
+}
+
+}  // namespace minispot

@@ -1,0 +1,24 @@
+// The young collection: copies what is alive in eden and the survivor space, and leaves both empty.
+//
+// The roots are the runtime's, and the slots on dirty cards of the old space. Copying is depth first, from a stack of
+// slots, so that a parent and its children end up side by side. A copied object's class word becomes kForwarded, and
+// its status word the new reference. An object that is old enough, or finds the survivor space full, is promoted.
+// Afterwards the dirty cards are exactly those whose slots refer to survivors.
+#pragma once
+
+#include "heap/generations.h"
+#include "heap/references.h"
+#include "heap/root_set.h"
+
+namespace minispot {
+
+struct YoungCollectionPlan {
+  size_t survivor_capacity;
+  uint32_t tenuring_age;  // An object that has survived this many collections is promoted by the next.
+};
+
+// `work` has room for one entry for each reference slot that the heap can hold.
+void collect_young(Generations& generations, ReferenceProcessor& references, RootSet& roots,
+                   const YoungCollectionPlan& plan, Ref** work);
+
+}  // namespace minispot
