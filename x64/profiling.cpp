@@ -1,0 +1,123 @@
+#include "x64/profiling.h"
+
+#include "heap/object.h"
+
+namespace minispot {
+namespace {
+
+using namespace Xbyak::util;
+
+constexpr int class_offset(int row) { return row * sizeof(TypeProfile::Row) + offsetof(TypeProfile::Row, klass); }
+constexpr int count_offset(int row) { return row * sizeof(TypeProfile::Row) + offsetof(TypeProfile::Row, count); }
+
+// Counts the class in kScratch at the site whose address was pushed before the call, which it pops.
+CodeAddress generate_count_class() {
+  MacroAssembler masm;
+  const Reg64 site = rax;
+  const Reg32 klass = kScratch.cvt32();
+  auto count_and_return = [&](int offset) {
+    masm.inc(dword[site + offset]);
+    masm.pop(site);
+    masm.ret(kWordSize);
+  };
+  masm.push(site);
+  masm.mov(site, qword[rsp + 2 * kWordSize]);
+  for (int row = 0; row < TypeProfile::kRows; row++) {
+    Label is_this_row;
+    Label next_row;
+    masm.cmp(dword[site + class_offset(row)], klass);
+    masm.je(is_this_row, masm.T_SHORT);
+    masm.cmp(dword[site + class_offset(row)], 0);
+    masm.jne(next_row, masm.T_SHORT);
+    masm.mov(dword[site + class_offset(row)], klass);
+    masm.L(is_this_row);
+    count_and_return(count_offset(row));
+    masm.L(next_row);
+  }
+  count_and_return(offsetof(TypeProfile, others));
+  return masm.install("count class");
+}
+
+CodeAddress count_class_stub() {
+  static const CodeAddress stub = generate_count_class();
+  return stub;
+}
+
+Xbyak::RegExp address_of_site(const TypeProfile* site) { return MacroAssembler::absolute(site); }
+Xbyak::RegExp address_of_site(const Reg64& site) { return site; }
+void push_site(MacroAssembler& masm, const TypeProfile* site) { masm.push(dword, low_address(site)); }
+void push_site(MacroAssembler& masm, const Reg64& site) { masm.push(site); }
+
+// The first class is counted in line, so a monomorphic site takes no branch.
+template <typename Site>
+void count_class(MacroAssembler& masm, Site site, const Xbyak::Reg& object, Label& done) {
+  masm.load_class(kScratch, object);
+  masm.cmp(dword[address_of_site(site) + class_offset(0)], kScratch.cvt32());
+  masm.jne(masm.slow_path([&masm, site, &done] {
+    push_site(masm, site);
+    masm.call_to(count_class_stub());
+    masm.jmp(done);
+  }));
+  masm.inc(dword[address_of_site(site) + count_offset(0)]);
+  masm.L(done);
+}
+
+template <typename Site>
+void count_class_or_null(MacroAssembler& masm, Site site, const Xbyak::Reg& object) {
+  Label& done = masm.new_label();
+  masm.test(object.cvt32(), object.cvt32());
+  masm.jz(masm.slow_path([&masm, site, &done] {
+    masm.mov(byte[address_of_site(site) + offsetof(TypeProfile, null_seen)], 1);
+    masm.jmp(done);
+  }));
+  count_class(masm, site, object, done);
+}
+
+}  // namespace
+
+void count_down(MacroAssembler& masm, const Xbyak::RegExp& countdown) {
+  masm.sub(dword[countdown + offsetof(Countdown, remaining)], 1);
+}
+
+void profile_receiver(MacroAssembler& masm, const TypeProfile* site, const Xbyak::Reg& object) {
+  count_class(masm, site, object, masm.new_label());
+}
+
+void profile_receiver(MacroAssembler& masm, const Reg64& site, const Xbyak::Reg& object) {
+  count_class(masm, site, object, masm.new_label());
+}
+
+void profile_type(MacroAssembler& masm, const TypeProfile* site, const Xbyak::Reg& object) {
+  count_class_or_null(masm, site, object);
+}
+
+void profile_type(MacroAssembler& masm, const Reg64& site, const Xbyak::Reg& object) {
+  count_class_or_null(masm, site, object);
+}
+
+void profile_argument(MacroAssembler& masm, const Xbyak::RegExp& seen_type, const Xbyak::Reg& object) {
+  const Reg32 klass = kScratch.cvt32();
+  Label& done = masm.new_label();
+  auto set_flag = [&masm, seen_type, &done](uint32_t flag) {
+    masm.or_(byte[seen_type], flag);
+    masm.jmp(done);
+  };
+  masm.test(object.cvt32(), object.cvt32());
+  masm.jz(masm.slow_path([set_flag] { set_flag(SeenType::kNullSeen); }));
+  masm.load_class(klass, object);
+  masm.xor_(klass, dword[seen_type]);
+  masm.and_(klass, ~SeenType::kFlags);
+  masm.jnz(masm.slow_path([&masm, seen_type, object, klass, set_flag, &done] {
+    masm.test(dword[seen_type], ~SeenType::kFlags);
+    masm.jnz(masm.slow_path([set_flag] { set_flag(SeenType::kManyClasses); }));
+    // One whole store, so that two racing classes are never mixed into one address.
+    masm.mov(klass, dword[seen_type]);
+    masm.and_(klass, SeenType::kFlags);
+    masm.or_(klass, dword[masm.field(object, Object::kClassOffset)]);
+    masm.mov(dword[seen_type], klass);
+    masm.jmp(done);
+  }));
+  masm.L(done);
+}
+
+}  // namespace minispot
