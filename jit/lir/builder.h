@@ -5,6 +5,11 @@
 #include <initializer_list>
 
 #include "jit/lir/lir.h"
+#include "x64/runtime_function.h"
+
+namespace minispot {
+struct Selector;
+}
 
 namespace minispot::lir {
 
@@ -37,7 +42,7 @@ class Builder {
   Value double_constant(double value);
   Value null_constant() { return constant(Type::Ref, 0); }
   Value metadata_constant(const void* low_pointer);
-  // The object in a root slot below 1 GiB, which lives as long as the code does.
+  // The object in a root slot, which lasts until the code is installed: HeapView::slot_of, or one in metadata.
   Value object_constant(const uint32_t* slot);
   // Loads a constant here, so that a loop finds it in a register. Under pressure it is loaded again, never spilled.
   Value materialize(Value constant);
@@ -45,9 +50,9 @@ class Builder {
   // frame.
   Value parameter(Type type);
   Value thread();  // a Long, which costs no register
-  // For states only. The caller then fills `inputs`: the instance fields in the deoptimizer's order, or the elements.
+  // For states only. The caller then fills `inputs`, one for each field of `shape`, whose span lives in the arena.
   // One value is one object, so all scopes of a state must name the same one. Cycles are allowed.
-  Value scalar_object(Class* klass, size_t field_count, bool is_cached_box = false);
+  Value scalar_object(const ScalarShape& shape);
   const State* state(const State& contents) { return arena().make<State>(contents); }
 
   // Arithmetic, with Java's meaning. The result has the type of `left`.
@@ -120,24 +125,26 @@ class Builder {
   // The slow paths of allocation and locking save all registers.
 
   Value caught_exception();
-  // `klass` is initialized. Without `zeroed`, every byte after the header is stored before the next safepoint.
-  Value new_instance(Class* klass, const State* state, Block* handler = nullptr, bool zeroed = true);
+  // `klass` is initialized. New objects are zeroed.
+  Value new_instance(Class* klass, const State* state, Block* handler = nullptr);
   // Throws NegativeArraySizeException itself.
-  Value new_array(Class* array_class, Value length, const State* state, Block* handler = nullptr, bool zeroed = true);
-  // `object` is a Ref and not null. The state's monitors are those held before the instruction.
+  Value new_array(Class* array_class, Value length, const State* state, Block* handler = nullptr);
+  Value new_multi_array(Class* array_class, std::span<const Value> lengths, const State* state,
+                        Block* handler = nullptr);
+  // `object` is a Ref and not null.
   void lock(Value object, const State* state);
   void unlock(Value object, const State* state, Block* handler = nullptr);
 
   // The Method* that an object of `klass` runs for a vtable index, or for an interface's selector.
   Value find_virtual(Value klass, int vtable_index);
-  Value find_interface(Value klass, Value selector);
+  Value find_interface(Value klass, const Selector& selector);
   // Arguments are Int, Long, Ref, Float or Double, the receiver first.
   Value call_direct(Method* callee, Type result, std::span<const Value> arguments, const State* state,
                     Block* handler = nullptr);
   Value call_method(Value callee, Type result, std::span<const Value> arguments, const State* state,
                     Block* handler = nullptr);
-  // A runtime call of x64/runtime_calls.h; the thread is passed without being listed.
-  Value call_runtime(const void* target, Type result, std::initializer_list<Value> arguments, const State* state,
+  // The thread is passed without being listed.
+  Value call_runtime(RuntimeFunction function, Type result, std::initializer_list<Value> arguments, const State* state,
                      Block* handler = nullptr);
   // A C function or a stub with the C convention and only register arguments, which reaches no safepoint.
   Value call_leaf(const void* target, Type result, std::initializer_list<Value> arguments);
@@ -158,7 +165,9 @@ class Builder {
   // `index` is known to be in range. Targets may repeat, and each distinct one gets one edge.
   void table_switch(Value index, std::span<Block* const> targets);
   void return_value(Value result);  // null for void
-  void unwind(Value exception);     // pops the frame, whose monitors are unlocked, and throws in the caller
+  // Throws at a site with no handler, so the unwinder deoptimizes or unlocks as debug_info.h says. Not null.
+  void throw_exception(Value exception, const State* state);
+  void unwind(Value exception);  // pops the frame, whose monitors are unlocked, and throws in the caller
   void leave(const Exit& exit, const State* state);
   void unreachable();
 
@@ -168,11 +177,13 @@ class Builder {
   Instruction* access(Op op, Type type, BasicType element, const Address& address, std::initializer_list<Value> rest);
   Value make_address(Address address);
   Value as_test(Value test);
+  Value negation_of(Value test);
   Value may_throw(Instruction* instruction, const State* state, Block* handler);
   void end(Instruction* last, std::initializer_list<Block*> successors);
 
   Graph& graph_;
   Block* current_ = nullptr;
+  ArgumentLocations parameters_;
 };
 
 }  // namespace minispot::lir

@@ -15,12 +15,7 @@
 #include "base/arena.h"
 #include "base/basic_type.h"
 #include "jit/lir/ops.h"
-#include "runtime/code/trap_reason.h"
-
-namespace minispot {
-struct Class;
-struct Method;
-}  // namespace minispot
+#include "runtime/code/debug_info.h"
 
 namespace minispot::lir {
 
@@ -82,12 +77,17 @@ struct Monitor {
   bool eliminated = false;  // the deoptimizer must take this lock
 };
 
-// How the interpreter goes on in the innermost scope. The callers' scopes are always in the middle of a call.
-enum class Resume : uint8_t {
-  Never,      // the state has no locals and no stack: it serves stack traces and unwinding only
-  Reexecute,  // run the bytecode at `bci`
-  AfterCall,  // the stack lacks the arguments; the result is pushed, and the next bytecode runs
-  Rethrow,    // the stack holds just an exception, which is thrown at `bci`
+// What a ScalarObject instruction stands for. Its inputs are the values of these fields.
+struct ScalarShape {
+  struct Field {
+    int32_t offset;
+    BasicType type;
+  };
+
+  ScalarObject::Kind kind;
+  Class* klass;
+  int32_t length;  // of an array
+  std::span<const Field> fields;
 };
 
 // One interpreter frame. Values are laid out as its slots: a long or double is followed by a null, and so is a dead
@@ -96,10 +96,14 @@ struct State {
   const State* caller = nullptr;
   Method* method = nullptr;
   int bci = 0;
-  Resume resume = Resume::Never;
+  Resume resume = Resume::Never;  // matters in the innermost state only
   std::span<Value> locals = {};
   std::span<Value> stack = {};
   std::span<Monitor> monitors = {};  // outermost first; includes a synchronized method's own
+
+  // The back end's: each run-time value that this state and its callers need, once.
+  mutable std::span<Value> needed = {};
+  mutable bool is_summarized = false;
 };
 
 // The exceptions that the VM makes for a failed check, and the arguments that they need.
@@ -160,6 +164,9 @@ struct Instruction {
   bool is(Op other) const { return op == other; }
   bool is_constant() const { return op == Op::Constant || op == Op::ObjectConstant; }
   bool is_constant(int64_t value) const { return op == Op::Constant && immediate == value; }
+  bool is_test() const { return op >= Op::Compare && op <= Op::IsSubtype; }
+  // A constant that an instruction can hold as 32 sign-extended bits.
+  bool is_immediate() const { return op == Op::Constant && !lives_in_xmm(type) && immediate == int32_t(immediate); }
   template <typename T>
   T* pointer() const {
     return reinterpret_cast<T*>(immediate);
@@ -196,6 +203,8 @@ struct Graph {
   const State* entry_state = nullptr;
 
   Instruction* make(Op op, Type type, std::span<const Value> inputs);
+  Instruction* copy(const Instruction& original);  // with a new id, no uses and no block
+  Block* make_block(double frequency) { return arena.make<Block>(arena, block_count++, frequency); }
 };
 
 }  // namespace minispot::lir

@@ -28,7 +28,7 @@ enum Effects : uint8_t {
   OP(Parameter,          Pure) \
   OP(Phi,                Pure) \
   OP(CaughtException,    Writes) \
-  OP(Thread,             Pure) \
+  OP(Thread,             Floats) \
   OP(Materialize,        Pure) \
   /* Arithmetic */ \
   OP(Add,                Commutes) \
@@ -101,6 +101,7 @@ enum Effects : uint8_t {
   OP(Poll,               Writes | Safepoint) \
   OP(NewInstance,        Writes | Exits | Safepoint) \
   OP(NewArray,           Writes | Exits | Safepoint) \
+  OP(NewMultiArray,      Writes | Exits | Safepoint | Calls) \
   OP(Lock,               Writes | Exits | Safepoint) \
   OP(Unlock,             Writes | Exits | Safepoint) \
   OP(FindMethod,         Reads) \
@@ -119,6 +120,7 @@ enum Effects : uint8_t {
   OP(TableSwitch,        Ends) \
   OP(Catch,              Ends) \
   OP(Return,             Ends) \
+  OP(Throw,              Ends | Exits | Safepoint | Calls) \
   OP(Unwind,             Ends) \
   OP(Leave,              Ends | Exits) \
   OP(Unreachable,        Ends)
