@@ -26,6 +26,7 @@ class RuntimeFunction {
       : row_(&function_row(reinterpret_cast<const void*>(function), is_narrow<Result>())) {
     static_assert(sizeof...(Parameters) <= 5 && !(std::is_floating_point_v<Parameters> || ...));
   }
+  RuntimeFunction(const void* function, bool narrow_result) : row_(&function_row(function, narrow_result)) {}
 
   const FunctionRow& row() const { return *row_; }
 

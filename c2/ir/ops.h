@@ -109,6 +109,7 @@ inline constexpr int kMany = -1;
   /* Locks. The state of MonitorEnter is that of the next bytecode, with the lock held. */ \
   OP(MonitorEnter,  2, kFixed | kReads | kWrites | kHasState | kSafepoint) /* object, state */ \
   OP(MonitorExit,   1, kFixed | kReads | kWrites)                          /* object */ \
+  OP(Relock,        1, kFixed | kReads | kWrites)  /* object, which no other thread has seen: locks it, and cannot wait */ \
   /* Calls. A Call alone can have an exception edge: it then ends its block, whose successors are (normal, exception). */ \
   /* An exception anywhere else leaves the frame, by way of the interpreter if the state has a handler or a lock. */ \
   OP(Call,      kMany, kFixed | kReads | kWrites | kHasState | kSafepoint) /* arguments, state [call] */ \
@@ -123,6 +124,16 @@ inline constexpr int kMany = -1;
   OP(Poll,          1, kFixed | kHasState | kSafepoint) /* state: first in every loop header; re-executes the header */ \
   OP(Checkpoint,    1, kFixed | kHasState)     /* state: makes no code; see `state_before` in frame_state.h */ \
   OP(KeepAlive,     1, kFixed)                 /* object: a use that makes no code */ \
+  /* Vectors. [basic_type] is the type of a lane, and [number] is how many lanes an access reaches. */ \
+  OP(LoadVector,    2, kFixed | kReads | kRemovable) /* array, index [basic_type, location, number] */ \
+  OP(StoreVector,   3, kFixed | kWrites)       /* array, index, vector [the same] */ \
+  OP(Broadcast,     1, kPure)                  /* scalar [basic_type] */ \
+  OP(Lanewise,  kMany, kPure)                  /* vector, and another or a shift count [basic_type, number: the scalar Op] */ \
+  OP(Reduce,        1, kPure)                  /* vector [the same]: combines the lanes */ \
+  OP(ConvertLanes,  1, kPure)                  /* vector [basic_type, number: the BasicType that the lanes had] */ \
+  /* Made by lowering, for the scheduler to share and to hoist */ \
+  OP(Decode,        1, kPure)                  /* array: the same reference, held as an address */ \
+  OP(InRegister,    1, kPure)                  /* constant object: the same reference, loaded */ \
   /* The ends of blocks */ \
   OP(Goto,          0, kFixed | kEnds) \
   OP(If,            1, kFixed | kEnds)         /* condition; the successors are (true, false) */ \
@@ -134,6 +145,7 @@ inline constexpr int kMany = -1;
   OP(FrameState, kMany, kUnique | kDebugInfo) \
   OP(VirtualObject, 0, kUnique | kDebugInfo)   /* [number: 1 for a box from valueOf]; the type has the exact class */ \
   OP(ScalarObject, kMany, kUnique | kDebugInfo) /* a VirtualObject, then each instance field or element */ \
+  OP(Choice,        3, kDebugInfo)             /* Int, a VirtualObject if that is not 0, else a real reference */ \
   OP(ElidedLock,    1, kDebugInfo)             /* object: among a state's monitors, a lock that was never really taken */
 // clang-format on
 

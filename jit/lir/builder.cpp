@@ -402,13 +402,13 @@ Value Builder::call_method(Value callee, Type result, std::span<const Value> arg
   return may_throw(call, state, handler);
 }
 
-Value Builder::call_runtime(RuntimeFunction function, Type result, std::initializer_list<Value> arguments,
-                            const State* state, Block* handler) {
+Value Builder::call_runtime(RuntimeFunction function, Type result, Values arguments, const State* state,
+                            Block* handler) {
   return may_throw(with_pointer(append(Op::CallRuntime, result, arguments), arena().make<RuntimeFunction>(function)),
                    state, handler);
 }
 
-Value Builder::call_leaf(const void* target, Type result, std::initializer_list<Value> arguments) {
+Value Builder::call_leaf(const void* target, Type result, Values arguments) {
   return with_pointer(append(Op::CallLeaf, result, arguments), target);
 }
 

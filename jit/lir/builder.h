@@ -13,6 +13,12 @@ struct Selector;
 
 namespace minispot::lir {
 
+// A list of arguments, from braces or from any contiguous container.
+struct Values : std::span<const Value> {
+  using span::span;
+  Values(std::initializer_list<Value> values) : span(values.begin(), values.size()) {}
+};
+
 class Builder {
  public:
   // Makes the entry block, and starts it.
@@ -144,10 +150,10 @@ class Builder {
   Value call_method(Value callee, Type result, std::span<const Value> arguments, const State* state,
                     Block* handler = nullptr);
   // The thread is passed without being listed.
-  Value call_runtime(RuntimeFunction function, Type result, std::initializer_list<Value> arguments, const State* state,
+  Value call_runtime(RuntimeFunction function, Type result, Values arguments, const State* state,
                      Block* handler = nullptr);
   // A C function or a stub with the C convention and only register arguments, which reaches no safepoint.
-  Value call_leaf(const void* target, Type result, std::initializer_list<Value> arguments);
+  Value call_leaf(const void* target, Type result, Values arguments);
   // Throws `fault`, for a method that may catch it. Ends the block.
   void raise(const Exit& fault, const State* state, Block* handler);
 

@@ -24,6 +24,8 @@ namespace minispot {
   REASON(UnhandledException, "unhandled")   /* a handler that was never entered was needed */ \
   REASON(Intrinsic, "intrinsic")            /* an intrinsic met a case that it leaves to the bytecode */ \
   REASON(Predicate, "predicate")            /* a check that was moved out of a loop failed */ \
+  REASON(RangePredicate, "range_predicate") /* the same, of a range check for all iterations */ \
+  REASON(ProfilePredicate, "profile_predicate") /* either, of a check that not every iteration makes */ \
   REASON(LoopLimit, "loop_limit_check")     /* a counted loop could overflow */ \
   REASON(Constraint, "constraint")          /* a value that entered by OSR was not as assumed */
 // clang-format on
