@@ -15,7 +15,6 @@
 
 namespace minispot {
 
-class JavaThread;
 struct Field;
 struct Method;
 
@@ -36,18 +35,18 @@ struct Constant {
   bool is_zero() const { return bits == 0; }
 };
 
-// One for each compilation. Its thread is attached to the VM and lets safepoints pass while it compiles; each
-// function here holds them off for a moment. The objects stay alive until the view ends.
+// One for each compilation, on a thread that is no Java thread. Safepoints pass while it compiles; each function here
+// holds them off for a moment. The objects stay alive until the view ends.
 class HeapView {
  public:
-  explicit HeapView(JavaThread& thread) : thread_(thread) {}
+  HeapView() = default;
   HeapView(const HeapView&) = delete;
   ~HeapView();
 
   // The object that is now in a root slot: a mirror, an appendix, a resolved constant.
   ObjectConstant object_in(const Ref* slot);
   ObjectConstant mirror_of(const Class& klass);
-  // What `ldc` gives for this entry, if it is a number, a string, a loaded class or already resolved.
+  // What `ldc` gives for this entry, if it is a number, a loaded class or already resolved.
   std::optional<Constant> pool_constant(Class& user, int index);
 
   // These take no null.
@@ -59,7 +58,7 @@ class HeapView {
   Method* member_name_method(ObjectConstant member_name) const;
   int32_t member_name_index(ObjectConstant member_name) const;
   Method* method_handle_entry(ObjectConstant method_handle) const;
-  // Assigns one if the object has none.
+  // 0 if the object has none yet.
   int32_t identity_hash(ObjectConstant object) const;
   int32_t string_hash(ObjectConstant string) const;
 
@@ -83,7 +82,6 @@ class HeapView {
   ObjectConstant keep(Object* object);
   Object* get(ObjectConstant object) const;
 
-  JavaThread& thread_;
   std::vector<Entry> objects_;
 };
 

@@ -81,7 +81,8 @@ struct Class : ClassShape {
   Ref* initialization_error = nullptr;
   Class* previous_in_loader = nullptr;
   uint32_t itable_count = 0;
-  uint32_t field_gaps = 0;
+  bool is_in_hierarchy = false;
+  std::atomic<uint32_t>* linked_statics = nullptr;  // by pool index: the Field* or CallLink*, initialized or not
 
   bool is_array() const { return has_elements(); }
   bool is_primitive() const { return type != BasicType::Reference; }

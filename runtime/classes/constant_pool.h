@@ -67,6 +67,7 @@ struct CallLink {
   Class* required_receiver = nullptr;
   int32_t vtable_offset = 0;
   Dispatch dispatch = Dispatch::Static;
+  bool is_special = false;
   std::atomic<uint32_t> interpreter_stub = 0;  // the interpreter's own cache; starts as zero
 
   // invokedynamic only.

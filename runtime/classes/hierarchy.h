@@ -1,4 +1,4 @@
-// What the classes loaded so far allow a call or a cast to mean. A new class can change every answer, so compiled code
+// What the classes linked so far allow a call or a cast to mean. A new class can change every answer, so compiled code
 // that relies on one asks again when it is installed, under hierarchy_lock, and is invalidated from
 // Hooks::class_added, which runs after a class joins the hierarchy and before any instance of it can exist.
 #pragma once

@@ -54,7 +54,7 @@ struct Method {
   Hints hints;
   Intrinsic intrinsic{};  // intrinsics.h; set when the class is linked
   MethodKind kind = MethodKind::Bytecode;
-  std::atomic<bool> is_overridden = false;  // by a class loaded so far; kept for methods in a vtable
+  std::atomic<bool> is_overridden = false;  // by a class linked so far; kept for methods in a vtable
   int32_t vtable_index = kNoVtableIndex;
 
   bool is_static() const { return access.is_static(); }
