@@ -62,6 +62,7 @@
   /* Classes and exceptions */ \
   FLAG(bool, BytecodeVerificationRemote, true, "Verify the classes of all loaders but the boot loader") \
   FLAG(bool, BytecodeVerificationLocal, false, "Verify the boot loader's classes") \
+  FLAG(bool, EnablePreview, false, "Accept classes that use preview features (--enable-preview)") \
   FLAG(bool, ShowCodeDetailsInExceptionMessages, true, "Say what was null in a NullPointerException") \
   FLAG(int64_t, MaxJavaStackTraceDepth, 1024, "The most frames in an exception's stack trace") \
   /* Stress */ \

@@ -71,6 +71,8 @@ class SwitchTable {
 
  private:
   int32_t word(int position) const { return static_cast<int32_t>(read_u4(words_ + 4 * position)); }
+  // The sum is unsigned, so that a wild offset in unchecked code wraps.
+  int target_in(int position) const { return static_cast<int>(bci_ + read_u4(words_ + 4 * position)); }
 
   const uint8_t* words_;
   int bci_;

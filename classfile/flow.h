@@ -45,7 +45,7 @@ struct FlowBlock {
   int loop_depth = 0;
   FlowBlock* loop = nullptr;        // The header of the innermost loop that holds it; a header names itself.
   FlowBlock* outer_loop = nullptr;  // Of a header: the header of the loop around its own.
-  // Of a header: the locals that may be written on a way from here back to here. Both slots of a long or a double.
+  // Of a header: the locals that its loop may write, with both slots of a long or a double. All, if it is irreducible.
   BitSet locals_written_in_loop;
 };
 
@@ -114,6 +114,9 @@ class FrameShapes {
 
  private:
   struct State;
+
+  void walk(const FlowBlock& block, State& state);
+  void flow_into(const FlowBlock& block, FrameShape shape);
 
   Arena& arena_;
   const PoolView& pool_;

@@ -42,7 +42,6 @@ struct VmOptions {
   // Jars and folders after the module image, with colons between them.
   std::string boot_class_path;
   AssertionOptions assertions;
-  bool enable_preview = false;
   bool reduce_signals = false;  // -Xrs
   // What RuntimeMXBean.getInputArguments() returns.
   std::vector<std::string> input_arguments;

@@ -1,0 +1,96 @@
+// Bounds-checked reading of a class file. Inside this folder a fault travels as a thrown ClassFileError, which the
+// public functions catch and return.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <memory>
+#include <utility>
+
+#include "classfile/class_file.h"
+
+namespace minispot {
+
+// The first class file version of each Java release that changed the format.
+inline constexpr uint16_t kJava1 = 45;
+inline constexpr uint16_t kJava5 = 49;
+inline constexpr uint16_t kJava6 = 50;
+inline constexpr uint16_t kJava7 = 51;
+inline constexpr uint16_t kJava8 = 52;
+inline constexpr uint16_t kJava9 = 53;
+inline constexpr uint16_t kJava11 = 55;
+inline constexpr uint16_t kJava12 = 56;
+inline constexpr uint16_t kJava16 = 60;
+inline constexpr uint16_t kJava17 = 61;
+
+[[noreturn]] void throw_class_file_error(ClassFileError::Kind kind, fmt::string_view format,
+                                         fmt::format_args arguments);
+
+// The parser adds the class's name to the message.
+template <typename... Args>
+[[noreturn]] void format_error(fmt::format_string<Args...> format, const Args&... arguments) {
+  throw_class_file_error(ClassFileError::Kind::ClassFormatError, format, fmt::make_format_args(arguments...));
+}
+
+class ByteReader {
+ public:
+  explicit ByteReader(ByteSpan bytes) : at_(bytes.data()), end_(at_ + bytes.size()) {}
+
+  const uint8_t* position() const { return at_; }
+  bool done() const { return at_ == end_; }
+
+  ByteSpan take(size_t size) {
+    if (size > static_cast<size_t>(end_ - at_)) format_error("Truncated data");
+    at_ += size;
+    return {at_ - size, size};
+  }
+  uint8_t u1() { return take(1).front(); }
+  uint16_t u2() { return read_u2(take(2).data()); }
+  uint32_t u4() { return read_u4(take(4).data()); }
+
+  IndexList index_list() {
+    IndexList list(at_);
+    take(2 * size_t{u2()});
+    return list;
+  }
+
+ private:
+  const uint8_t* at_;
+  const uint8_t* end_;
+};
+
+// Returns `index`, if the pool has such an entry there. `role` says what the index is for.
+inline uint16_t expect_entry(const PoolView& pool, uint16_t index, PoolTag tag, const char* role) {
+  if (pool.tag(index) != tag) format_error("Invalid constant pool index {} for {}", index, role);
+  return index;
+}
+
+inline uint16_t expect_entry_or_zero(const PoolView& pool, uint16_t index, PoolTag tag, const char* role) {
+  return index == 0 ? 0 : expect_entry(pool, index, tag, role);
+}
+
+// Reads a table of attributes, and calls `visit(name, contents)` for each.
+template <typename Visit>
+void read_attributes(ByteReader& reader, const PoolView& pool, Visit visit) {
+  for (int left = reader.u2(); left > 0; left--) {
+    std::string_view name = pool.utf8(expect_entry(pool, reader.u2(), PoolTag::Utf8, "an attribute's name"));
+    visit(name, reader.take(reader.u4()));
+  }
+}
+
+template <typename Visit>
+void for_each_attribute(const ClassFile& file, AttributeTable table, Visit visit) {
+  if (table.offset == 0) return;
+  ByteReader reader(file.bytes.subspan(table.offset));
+  read_attributes(reader, file.pool, visit);
+}
+
+template <typename T>
+std::span<T> allocate_array(Allocate allocate, size_t count) {
+  if (count == 0) return {};
+  T* elements = static_cast<T*>(allocate(count * sizeof(T)));
+  std::uninitialized_default_construct_n(elements, count);
+  return {elements, count};
+}
+
+}  // namespace minispot

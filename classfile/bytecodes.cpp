@@ -1,0 +1,122 @@
+#include "classfile/bytecodes.h"
+
+#include "base/check.h"
+#include "base/sizes.h"
+
+namespace minispot {
+namespace {
+
+// Loads and stores come in runs, by type in this order.
+constexpr BasicType kTypeOrder[] = {BasicType::Int,       BasicType::Long, BasicType::Float, BasicType::Double,
+                                    BasicType::Reference, BasicType::Byte, BasicType::Char,  BasicType::Short};
+// Each type has forms for locals 0 to 3.
+constexpr int kShortForms = 4;
+
+bool is_between(Bytecode op, Bytecode first, Bytecode last) { return first <= op && op <= last; }
+int distance(Bytecode from, Bytecode to) { return static_cast<int>(to) - static_cast<int>(from); }
+Bytecode after(Bytecode op, int steps) { return static_cast<Bytecode>(static_cast<int>(op) + steps); }
+
+Bytecode generalize(Bytecode op) {
+  using enum Bytecode;
+  if (is_between(op, iload_0, aload_3)) return after(iload, distance(iload_0, op) / kShortForms);
+  if (is_between(op, istore_0, astore_3)) return after(istore, distance(istore_0, op) / kShortForms);
+  if (is_between(op, iconst_m1, iconst_5) || op == bipush) return sipush;
+  if (op == ldc_w || op == ldc2_w) return ldc;
+  if (op == goto_w) return goto_;
+  return op == jsr_w ? jsr : op;
+}
+
+// A switch's operands start at a multiple of four.
+int switch_operands_bci(int bci) { return align_up(bci + 1, 4); }
+
+// The words of a tableswitch are: default, low, high, offsets. Those of a lookupswitch: default, count, pairs.
+constexpr int kDefaultWord = 0;
+constexpr int kLowWord = 1;
+constexpr int kHighWord = 2;
+constexpr int kFirstOffsetWord = 3;
+constexpr int kCountWord = 1;
+constexpr int kFirstPairWord = 2;
+
+}  // namespace
+
+const BytecodeFacts BytecodeFacts::kTable[kBytecodeCount] = {
+#define MINISPOT_BYTECODE_FACTS(name, length, effect, traits) {#name, effect, length, traits},
+    MINISPOT_BYTECODES(MINISPOT_BYTECODE_FACTS)
+#undef MINISPOT_BYTECODE_FACTS
+};
+
+std::string_view name_of(Bytecode op) {
+  std::string_view name = facts_of(op).name;
+  if (name.ends_with('_')) name.remove_suffix(1);
+  return name;
+}
+
+BasicType local_type_of(Bytecode op) {
+  ASSERT(loads_local(op) || stores_local(op));
+  return kTypeOrder[distance(loads_local(op) ? Bytecode::iload : Bytecode::istore, generalize(op))];
+}
+
+BasicType element_type_of(Bytecode op) {
+  return kTypeOrder[distance(op >= Bytecode::iastore ? Bytecode::iastore : Bytecode::iaload, op)];
+}
+
+SwitchTable::SwitchTable(const uint8_t* code, int bci)
+    : words_(code + switch_operands_bci(bci)),
+      bci_(bci),
+      dense_(static_cast<Bytecode>(code[bci]) == Bytecode::tableswitch) {}
+
+int SwitchTable::case_count() const { return dense_ ? word(kHighWord) - word(kLowWord) + 1 : word(kCountWord); }
+
+int32_t SwitchTable::key(int position) const {
+  return dense_ ? word(kLowWord) + position : word(kFirstPairWord + 2 * position);
+}
+
+int SwitchTable::target(int position) const {
+  return target_in(dense_ ? kFirstOffsetWord + position : kFirstPairWord + 2 * position + 1);
+}
+
+int SwitchTable::default_target() const { return target_in(kDefaultWord); }
+
+Bytecode BytecodeCursor::general_op() const { return generalize(op()); }
+
+int BytecodeCursor::local_index() const {
+  using enum Bytecode;
+  if (is_wide()) return read_u2(start() + 2);
+  if (is_between(op(), iload_0, aload_3)) return distance(iload_0, op()) % kShortForms;
+  if (is_between(op(), istore_0, astore_3)) return distance(istore_0, op()) % kShortForms;
+  return start()[1];
+}
+
+int BytecodeCursor::increment() const {
+  return is_wide() ? static_cast<int16_t>(read_u2(start() + 4)) : static_cast<int8_t>(start()[2]);
+}
+
+int BytecodeCursor::int_constant() const {
+  switch (op()) {
+    case Bytecode::bipush: return static_cast<int8_t>(start()[1]);
+    case Bytecode::sipush: return static_cast<int16_t>(read_u2(start() + 1));
+    default: return distance(Bytecode::iconst_0, op());
+  }
+}
+
+int BytecodeCursor::branch_target() const {
+  if (op() == Bytecode::goto_w || op() == Bytecode::jsr_w) return static_cast<int>(bci_ + read_u4(start() + 1));
+  return bci_ + static_cast<int16_t>(read_u2(start() + 1));
+}
+
+void BytecodeCursor::for_each_target(FunctionRef<void(int)> visit) const {
+  if (is_branch(op())) visit(branch_target());
+  if (!is_switch(op())) return;
+  SwitchTable table = switch_table();
+  for (int i = 0; i < table.case_count(); i++) visit(table.target(i));
+  visit(table.default_target());
+}
+
+int BytecodeCursor::variable_length() const {
+  if (is_wide()) return 2 * length_of(op());
+  SwitchTable table = switch_table();
+  int words = table.is_dense() ? kFirstOffsetWord + table.case_count() : kFirstPairWord + 2 * table.case_count();
+  return switch_operands_bci(bci_) + 4 * words - bci_;
+}
+
+}  // namespace minispot

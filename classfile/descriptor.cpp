@@ -1,0 +1,109 @@
+#include "classfile/descriptor.h"
+
+#include <algorithm>
+
+namespace minispot {
+namespace {
+
+constexpr size_t kMaxDimensions = 255;
+constexpr size_t kNone = std::string_view::npos;
+
+std::string replaced(std::string_view text, char from, char to) {
+  std::string result(text);
+  std::ranges::replace(result, from, to);
+  return result;
+}
+
+// Names with slashes between them, none of them empty.
+bool is_valid_binary_name(std::string_view name) {
+  char previous = '/';
+  for (char letter : name) {
+    if (letter == '.' || letter == ';' || letter == '[' || (letter == '/' && previous == '/')) return false;
+    previous = letter;
+  }
+  return previous != '/';
+}
+
+// The length of the field descriptor that `text` starts with, or 0 if there is none.
+size_t field_descriptor_length(std::string_view text) {
+  size_t dimensions = text.find_first_not_of('[');
+  if (dimensions > kMaxDimensions) return 0;
+  if (text[dimensions] != 'L') return std::string_view("ZCFDBSIJ").find(text[dimensions]) != kNone ? dimensions + 1 : 0;
+  size_t end = text.find(';', dimensions);
+  return end != kNone && is_valid_binary_name(text.substr(dimensions + 1, end - dimensions - 1)) ? end + 1 : 0;
+}
+
+}  // namespace
+
+int parameter_count(std::string_view method_descriptor) {
+  int count = 0;
+  for ([[maybe_unused]] std::string_view parameter : Parameters(method_descriptor)) count++;
+  return count;
+}
+
+int parameter_slots(std::string_view method_descriptor) {
+  int slots = 0;
+  for (std::string_view parameter : Parameters(method_descriptor)) slots += slots_of(type_of_descriptor(parameter));
+  return slots;
+}
+
+std::string_view return_descriptor(std::string_view method_descriptor) {
+  // A class name may hold a parenthesis, so a search for one would not do.
+  Parameters parameters(method_descriptor);
+  Parameters::Iterator at = parameters.begin();
+  while (at != parameters.end()) ++at;
+  return at.rest.substr(1);
+}
+
+std::string_view package_of(std::string_view class_name) {
+  size_t slash = class_name.rfind('/');
+  return class_name.substr(0, slash == kNone ? 0 : slash);
+}
+
+std::string dotted_name(std::string_view class_name) { return replaced(class_name, '/', '.'); }
+std::string slashed_name(std::string_view dotted) { return replaced(dotted, '.', '/'); }
+
+std::string source_type_name(std::string_view descriptor) {
+  size_t dimensions = descriptor.find_first_not_of('[');
+  std::string_view element = descriptor.substr(dimensions);
+  BasicType type = type_of_descriptor(element);
+  std::string name = dotted_name(type == BasicType::Reference ? class_name_of_descriptor(element) : name_of(type));
+  for (size_t i = 0; i < dimensions; i++) name += "[]";
+  return name;
+}
+
+std::string source_parameter_list(std::string_view method_descriptor) {
+  std::string list;
+  for (std::string_view parameter : Parameters(method_descriptor)) {
+    if (!list.empty()) list += ", ";
+    list += source_type_name(parameter);
+  }
+  return list;
+}
+
+bool is_valid_class_name(std::string_view name) {
+  return name.starts_with('[') ? is_valid_field_descriptor(name) : is_valid_binary_name(name);
+}
+
+bool is_valid_field_name(std::string_view name) {
+  auto is_reserved = [](char letter) { return letter == '.' || letter == ';' || letter == '[' || letter == '/'; };
+  return !name.empty() && std::ranges::none_of(name, is_reserved);
+}
+
+bool is_valid_method_name(std::string_view name) {
+  if (name == "<init>" || name == "<clinit>") return true;
+  return is_valid_field_name(name) && name.find('<') == kNone && name.find('>') == kNone;
+}
+
+bool is_valid_field_descriptor(std::string_view descriptor) {
+  return !descriptor.empty() && field_descriptor_length(descriptor) == descriptor.size();
+}
+
+bool is_valid_method_descriptor(std::string_view descriptor) {
+  if (!descriptor.starts_with('(')) return false;
+  descriptor.remove_prefix(1);
+  while (size_t length = field_descriptor_length(descriptor)) descriptor.remove_prefix(length);
+  return descriptor == ")V" || (descriptor.starts_with(')') && is_valid_field_descriptor(descriptor.substr(1)));
+}
+
+}  // namespace minispot

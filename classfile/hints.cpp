@@ -1,0 +1,65 @@
+#include "classfile/hints.h"
+
+#include "classfile/byte_reader.h"
+
+namespace minispot {
+namespace {
+
+struct NamedHint {
+  std::string_view descriptor;
+  Hint hint;
+};
+
+constexpr NamedHint kHints[] = {
+    {"Ljdk/internal/vm/annotation/IntrinsicCandidate;", Hint::IntrinsicCandidate},
+    {"Ljdk/internal/vm/annotation/ForceInline;", Hint::ForceInline},
+    {"Ljdk/internal/vm/annotation/DontInline;", Hint::DontInline},
+    {"Ljdk/internal/vm/annotation/Stable;", Hint::Stable},
+    {"Ljdk/internal/vm/annotation/Hidden;", Hint::Hidden},
+    {"Ljdk/internal/vm/annotation/Contended;", Hint::Contended},
+    {"Ljdk/internal/vm/annotation/ReservedStackAccess;", Hint::ReservedStackAccess},
+    {"Ljdk/internal/reflect/CallerSensitive;", Hint::CallerSensitive},
+    {"Ljdk/internal/misc/ScopedMemoryAccess$Scoped;", Hint::Scoped},
+    {"Ljdk/internal/ValueBased;", Hint::ValueBased},
+    {"Ljava/lang/invoke/LambdaForm$Compiled;", Hint::LambdaFormCompiled},
+    {"Ljava/lang/invoke/InjectedProfile;", Hint::InjectedProfile},
+};
+
+constexpr int kMaxNesting = 100;
+
+void skip_element_value(ByteReader& reader, int depth);
+
+void skip_element_pairs(ByteReader& reader, int depth) {
+  for (int left = reader.u2(); left > 0; left--) {
+    reader.u2();  // The element's name.
+    skip_element_value(reader, depth);
+  }
+}
+
+void skip_element_value(ByteReader& reader, int depth) {
+  if (depth > kMaxNesting) format_error("Annotations nested too deeply");
+  char tag = static_cast<char>(reader.u1());
+  // An array starts with its length, and every other value with a pool index.
+  uint16_t first = reader.u2();
+  if (tag == 'e') reader.u2();
+  if (tag == '@') skip_element_pairs(reader, depth + 1);
+  if (tag != '[') return;
+  for (int left = first; left > 0; left--) skip_element_value(reader, depth + 1);
+}
+
+}  // namespace
+
+Hints read_hints(const PoolView& pool, ByteSpan annotations) {
+  Hints hints;
+  ByteReader reader(annotations);
+  for (int left = reader.u2(); left > 0; left--) {
+    std::string_view type = pool.utf8(expect_entry(pool, reader.u2(), PoolTag::Utf8, "an annotation's type"));
+    for (const NamedHint& each : kHints) {
+      if (each.descriptor == type) hints.add(each.hint);
+    }
+    skip_element_pairs(reader, 0);
+  }
+  return hints;
+}
+
+}  // namespace minispot

@@ -1,0 +1,160 @@
+// Reads the JDK's jimage file in place. It holds a header, a perfect hash table from resource names to locations, the
+// locations, their strings, and the resources.
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <utility>
+
+#include "classfile/class_path.h"
+
+namespace minispot {
+namespace {
+
+constexpr uint32_t kImageMagic = 0xCAFEDADA;
+constexpr uint32_t kHashMultiplier = 0x01000193;
+
+struct ImageHeader {
+  uint32_t magic;
+  uint32_t version;
+  uint32_t flags;
+  uint32_t resource_count;
+  uint32_t table_length;
+  uint32_t locations_size;
+  uint32_t strings_size;
+};
+
+// The resource "/packages/java.lang" is a list of these: the modules with that package or one below it.
+struct PackageEntry {
+  uint32_t is_empty;
+  uint32_t module_name;
+};
+
+uint32_t hash_path(std::string_view path, uint32_t seed) {
+  for (char byte : path) seed = (seed * kHashMultiplier) ^ static_cast<uint8_t>(byte);
+  return seed & INT32_MAX;
+}
+
+ByteSpan map_file(const std::string& path) {
+  const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return {};
+  struct stat status {};
+  void* memory = fstat(file, &status) == 0 ? mmap(nullptr, status.st_size, PROT_READ, MAP_SHARED, file, 0) : MAP_FAILED;
+  close(file);
+  return memory == MAP_FAILED ? ByteSpan() : ByteSpan(static_cast<const uint8_t*>(memory), status.st_size);
+}
+
+// Removes `part` from the start of `text`, if it is there.
+bool consume(std::string_view& text, std::string_view part) {
+  if (!text.starts_with(part)) return false;
+  text.remove_prefix(part.size());
+  return true;
+}
+
+}  // namespace
+
+// A resource's name is "/module/folder/base.extension", without the parts that are empty.
+struct ModuleImage::Location {
+  enum Attribute { kEnd, kModule, kFolder, kBase, kExtension, kOffset, kCompressedSize, kSize, kAttributeCount };
+
+  // Each attribute is a byte with its kind and its length, then a big-endian value.
+  explicit Location(ByteSpan stream) {
+    for (size_t at = 0; at < stream.size();) {
+      const int kind = stream[at] >> 3;
+      const size_t end = at + 1 + (stream[at] & 7) + 1;
+      if (kind == kEnd || kind >= kAttributeCount || end > stream.size()) return;
+      while (++at < end) values[kind] = values[kind] << 8 | stream[at];
+    }
+  }
+
+  uint64_t values[kAttributeCount] = {};
+};
+
+std::unique_ptr<ModuleImage> ModuleImage::open(const std::string& path, std::string& error) {
+  ByteSpan rest = map_file(path);
+  if (rest.empty()) {
+    error = fmt::format("cannot read {}: {}", path, std::strerror(errno));
+    return nullptr;
+  }
+  const auto* header = reinterpret_cast<const ImageHeader*>(rest.data());
+  error = fmt::format("{} is not a module image, or is damaged", path);
+  if (rest.size() < sizeof(ImageHeader) || header->magic != kImageMagic || header->table_length == 0) return nullptr;
+  const size_t table_size = header->table_length * sizeof(uint32_t);
+  if (sizeof(ImageHeader) + 2 * table_size + header->locations_size + header->strings_size > rest.size())
+    return nullptr;
+
+  auto take = [&](size_t size) { return std::exchange(rest, rest.subspan(size)).first(size); };
+  take(sizeof(ImageHeader));
+  std::unique_ptr<ModuleImage> image(new ModuleImage());
+  image->table_length_ = header->table_length;
+  image->redirects_ = reinterpret_cast<const int32_t*>(take(table_size).data());
+  image->location_offsets_ = reinterpret_cast<const uint32_t*>(take(table_size).data());
+  image->locations_ = take(header->locations_size);
+  image->strings_ = take(header->strings_size);
+  image->resources_ = rest;
+
+  std::optional<Location> object = image->find("/java.base/java/lang/Object.class");
+  if (!object || image->contents(*object).empty()) {
+    if (object && object->values[Location::kCompressedSize] != 0) {
+      error = fmt::format("{} is compressed (by jlink --compress), which minispot cannot read", path);
+    }
+    return nullptr;
+  }
+  error.clear();
+  return image;
+}
+
+std::string_view ModuleImage::module_of_package(std::string_view package) const {
+  std::string path = "/packages/";
+  for (char letter : package) path += letter == '/' ? '.' : letter;
+  std::optional<Location> location = find(path);
+  if (!location) return {};
+  const ByteSpan entries = contents(*location);
+  for (size_t at = 0; at + sizeof(PackageEntry) <= entries.size(); at += sizeof(PackageEntry)) {
+    PackageEntry entry;
+    std::memcpy(&entry, &entries[at], sizeof(entry));
+    if (entry.is_empty == 0) return string_at(entry.module_name);
+  }
+  return {};
+}
+
+ByteSpan ModuleImage::find_class(std::string_view module, std::string_view class_name) const {
+  std::optional<Location> location = find(fmt::format("/{}/{}.class", module, class_name));
+  return location ? contents(*location) : ByteSpan();
+}
+
+std::optional<ModuleImage::Location> ModuleImage::find(std::string_view path) const {
+  // A redirect is 0 for no entry, the complement of the slot, or the seed of a second hash.
+  const int32_t redirect = redirects_[hash_path(path, kHashMultiplier) % table_length_];
+  if (redirect == 0) return std::nullopt;
+  const uint32_t slot = redirect < 0 ? ~redirect : hash_path(path, redirect) % table_length_;
+  if (slot >= table_length_ || location_offsets_[slot] >= locations_.size()) return std::nullopt;
+  const Location location(locations_.subspan(location_offsets_[slot]));
+
+  // The hash is perfect only for the names that are there.
+  auto consume_part = [&](std::string_view before, Location::Attribute attribute, std::string_view after) {
+    const std::string_view part = string_at(location.values[attribute]);
+    return part.empty() || (consume(path, before) && consume(path, part) && consume(path, after));
+  };
+  const bool is_same = consume_part("/", Location::kModule, "/") && consume_part("", Location::kFolder, "/") &&
+                       consume_part("", Location::kBase, "") && consume_part(".", Location::kExtension, "");
+  return is_same && path.empty() ? std::optional(location) : std::nullopt;
+}
+
+ByteSpan ModuleImage::contents(const Location& location) const {
+  const uint64_t offset = location.values[Location::kOffset];
+  const uint64_t size = location.values[Location::kSize];
+  const bool is_inside = offset <= resources_.size() && size <= resources_.size() - offset;
+  return is_inside && location.values[Location::kCompressedSize] == 0 ? resources_.subspan(offset, size) : ByteSpan();
+}
+
+std::string_view ModuleImage::string_at(uint64_t offset) const {
+  if (offset >= strings_.size()) return {};
+  const char* text = reinterpret_cast<const char*>(&strings_[offset]);
+  return {text, strnlen(text, strings_.size() - offset)};
+}
+
+}  // namespace minispot

@@ -1,0 +1,14 @@
+#include "runtime/classes/event_names.h"
+
+#include "runtime/classes/class.h"
+#include "runtime/classes/method.h"
+
+namespace minispot {
+
+MethodName event_name(const Method& method) {
+  return {method.holder->name, method.name, method.descriptor, method.code.length};
+}
+
+CodePosition event_position(const Method& method, int bci) { return {event_name(method), bci, method.line_at(bci)}; }
+
+}  // namespace minispot
