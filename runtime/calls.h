@@ -21,7 +21,9 @@ using Arguments = std::initializer_list<JavaValue>;
 // Runs exactly `method`, whose class the caller has initialized. One value for each argument, the receiver first.
 JavaValue call_method(JavaThread& thread, Method& method, std::span<const JavaValue> arguments);
 
-// These find the method by name; it is fatal if the JDK lacks it.
+// Declared or inherited. It is fatal if the JDK lacks it, here and in the functions below.
+Method& required_method(Class& klass, std::string_view name, std::string_view descriptor);
+
 // Initializes the class first, keeping the arguments in handles meanwhile.
 JavaValue call_static(JavaThread& thread, Class& klass, std::string_view name, std::string_view descriptor,
                       Arguments arguments = {});

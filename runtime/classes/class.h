@@ -79,6 +79,7 @@ struct Class : ClassShape {
   std::atomic<FailedResolution*> failed_resolutions = nullptr;
   std::atomic<JavaThread*> initializer = nullptr;
   Ref* initialization_error = nullptr;
+  std::string_view initialization_failure;  // that error in words, with its thread
   Class* previous_in_loader = nullptr;
   uint32_t itable_count = 0;
   bool is_in_hierarchy = false;
@@ -106,6 +107,7 @@ struct Class : ClassShape {
   const PoolView& pool() const { return file->pool; }
   Module& module() const;
   Class& innermost_element() { return is_array() ? element->innermost_element() : *this; }
+  const Class& innermost_element() const { return is_array() ? element->innermost_element() : *this; }
 
   std::span<Method*> vtable() { return {reinterpret_cast<Method**>(this + 1), vtable_length}; }
   static constexpr int32_t vtable_offset(int index) {

@@ -30,6 +30,8 @@ struct alignas(8) ItableEntry {
   uint32_t target;
 };
 
+// The table that every class starts with.
+ItableEntry* empty_itable();
 Selector* selector_for(Class& named, Method& method);
 
 // Never reaches a safepoint and never fails. If the call must throw, the result is a method that does: it is abstract,

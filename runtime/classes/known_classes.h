@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace minispot {
 
@@ -104,6 +105,7 @@ enum class KnownClass : uint8_t {
 #undef MINISPOT_KNOWN_CLASS_ID
 };
 
+std::string_view name_of(KnownClass id);
 // Null for a lazy class that has not been loaded. Needs no Java thread.
 Class* known_class(KnownClass id);
 // Loads the class if need be. It is not initialized.

@@ -53,6 +53,8 @@ struct KnownFields {
 };
 
 extern KnownFields known_fields;
+// Once the core classes are loaded.
+void find_known_fields();
 
 // Of a field that the class or a superclass declares; a static's is in the mirror. It is fatal if the JDK lacks it.
 int32_t find_field_offset(Class& klass, std::string_view name);

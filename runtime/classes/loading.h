@@ -23,6 +23,8 @@ std::string load_core_classes(JavaThread& thread, const std::string& java_home,
 // Null if `loader` has not defined or initiated the class. Needs no Java thread, and finds an array class only if it
 // exists.
 Class* find_loaded_class(Loader& loader, std::string_view name);
+// The same, or a loaded class that `loader` is sure to give if it is asked.
+Class* find_visible_class(Loader& loader, std::string_view name);
 // Null if the boot loader has no such class. Throws if it has one that does not load.
 Class* load_boot_class(JavaThread& thread, std::string_view name);
 // A class that is not found is a ClassNotFoundException, as for Class.forName.
@@ -31,6 +33,9 @@ Class* load_class_or_not_found(JavaThread& thread, Loader& loader, std::string_v
 Class* load_class(JavaThread& thread, Loader& loader, std::string_view name);
 // The class of a field descriptor or of V, which may be primitive.
 Class* load_class_of_descriptor(JavaThread& thread, Loader& loader, std::string_view descriptor);
+
+enum class MissingClass : uint8_t { Null, NotFound, NoClassDefFound };
+Class* load_array_class(JavaThread& thread, Loader& loader, std::string_view name, MissingClass missing);
 
 struct ClassDefinition {
   std::span<const uint8_t> bytes;  // copied, unless `bytes_are_permanent`
@@ -42,6 +47,7 @@ struct ClassDefinition {
   bool hidden = false;
   bool honours_vm_annotations = false;  // always so for the boot and platform loaders
   bool bytes_are_permanent = false;
+  bool may_race = false;  // if the loader has a class of this name by then, that is the result, and no error
 };
 // The class is loaded, not linked.
 Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& definition);

@@ -16,6 +16,15 @@ struct Field;
 Field* lookup_field(Class& klass, std::string_view name, std::string_view descriptor);
 Method* lookup_method(Class& klass, std::string_view name, std::string_view descriptor);
 
+// Among the maximally specific methods of a class's superinterfaces: one with a body if there is one, and a second.
+struct InheritedMethod {
+  Method* method = nullptr;
+  Method* rival = nullptr;
+
+  std::string conflict_message() const;
+};
+InheritedMethod lookup_in_interfaces(const Class& klass, std::string_view name, std::string_view descriptor);
+
 // A member as a bytecode or a MemberName names it.
 struct MemberReference {
   Class* klass;
@@ -32,7 +41,7 @@ struct LinkError {
   [[noreturn]] void raise(JavaThread& thread) const;
 };
 
-// Both link `reference.klass` and may load nest hosts, so they can throw; the reference's own faults go to `error`.
+// Both may link classes and load nest hosts, so they can throw; the reference's own faults go to `error`.
 // With a null thread they do neither, and fail where they would have to. They initialize nothing.
 Field* link_field(JavaThread* thread, const MemberReference& reference, bool is_static, LinkError& error);
 // Fills `method`, `dispatch`, `vtable_offset`, `selector` and `required_receiver`. invokeBasic and linkTo* are found at

@@ -15,6 +15,8 @@ namespace minispot {
 
 class JavaThread;
 
+// Whether it is one of the natives of MethodHandle and VarHandle that take any descriptor.
+bool is_signature_polymorphic(const Method& method);
 // The declared native of MethodHandle or VarHandle that takes any descriptor under this name; otherwise null.
 Method* find_signature_polymorphic(Class& klass, std::string_view name);
 // invokeBasic or a linkTo* at the erasure of `descriptor`, given its declared native. Null for other methods.

@@ -49,7 +49,11 @@ struct Package {
 
 // A package that no named module declares is added to the loader's unnamed module.
 Package& package_for(Loader& loader, std::string_view name);
+// The named module of the boot loader that has this package; otherwise null.
+Module* boot_module_of_package(std::string_view name);
 Module& java_base_module();
+// An unnamed one, until it is given a name. `object` may be null.
+Module* make_module(Loader& loader, Object* object);
 // Of a java.lang.Module. Never reaches a safepoint.
 Module& module_of(Object* module);
 

@@ -1,0 +1,95 @@
+// The boot loader: the first classes, which exist before any mirror can, and where all its classes come from.
+#include <fmt/core.h>
+
+#include <array>
+
+#include "classfile/class_path.h"
+#include "classfile/descriptor.h"
+#include "runtime/classes/class_builder.h"
+#include "runtime/classes/dictionary.h"
+#include "runtime/classes/known_classes.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/classes/loader.h"
+#include "runtime/classes/loading.h"
+#include "runtime/classes/modules.h"
+#include "runtime/classes/strings.h"
+
+namespace minispot {
+namespace {
+
+const ModuleImage* image = nullptr;
+ClassPath appended_path;
+std::array<Class*, kBasicTypeCount> primitives;
+bool has_mirrors = false;
+
+Class* define_boot_class(JavaThread& thread, ClassDefinition definition) {
+  definition.may_race = true;
+  Class* klass = define_class(thread, boot_loader(), definition);
+  if (klass->package->source.empty()) klass->package->source = boot_loader().arena.copy(definition.source);
+  return klass;
+}
+
+Class* load_from_image(JavaThread& thread, const Module& module, std::string_view name) {
+  const ByteSpan bytes = image->find_class(module.name, name);
+  if (bytes.empty()) return nullptr;
+  const std::string source = std::string("jrt:/").append(module.name);
+  return define_boot_class(thread, {.bytes = bytes, .name = name, .source = source, .bytes_are_permanent = true});
+}
+
+Class* load_from_appended_path(JavaThread& thread, std::string_view name) {
+  const std::optional<ClassPath::Found> found = appended_path.find_class(name);
+  if (!found) return nullptr;
+  return define_boot_class(thread, {.bytes = found->bytes, .name = name, .source = found->source});
+}
+
+void make_first_mirrors(JavaThread& thread) {
+  for (const BasicType type : kPrimitiveTypes) primitives[index_of(type)] = build_primitive_class(type);
+  primitives[index_of(BasicType::Void)] = build_primitive_class(BasicType::Void);
+  for (Class* primitive : primitives) {
+    if (primitive != nullptr) list_defined_class(*primitive);
+  }
+  for_each_class([&](Class& klass) { create_mirror(thread, klass); });
+  has_mirrors = true;
+}
+
+}  // namespace
+
+std::string load_core_classes(JavaThread& thread, const std::string& java_home,
+                              std::span<const std::string> boot_append) {
+  std::string error;
+  image = ModuleImage::open(java_home + "/lib/modules", error).release();
+  if (image == nullptr) return error;
+  for (const std::string& paths : boot_append) appended_path.append(paths);
+
+#define MINISPOT_CORE_CLASS_ID(id, name) KnownClass::id,
+  for (const KnownClass id : {MINISPOT_CORE_CLASSES(MINISPOT_CORE_CLASS_ID)}) {
+    if (image->find_class("java.base", name_of(id)).empty())
+      return fmt::format("{} has no class {}", java_home, name_of(id));
+    load_known_class(thread, id);
+  }
+#undef MINISPOT_CORE_CLASS_ID
+  find_known_fields();
+  make_first_mirrors(thread);
+  for (const BasicType type : kPrimitiveTypes) array_class_of(thread, *primitive_class(type));
+  create_string_table();
+
+  // Arrays implement these, though they join no hierarchy.
+  for (const KnownClass id : {KnownClass::Cloneable, KnownClass::Serializable})
+    known_class(id)->implementor = known_class(id);
+  return {};
+}
+
+bool mirrors_can_be_made() { return has_mirrors; }
+
+Class* load_boot_class(JavaThread& thread, std::string_view name) {
+  if (name.starts_with('[')) return load_array_class(thread, boot_loader(), name, MissingClass::Null);
+  if (Class* klass = boot_loader().classes.find(name)) return klass;
+  const Module* module = boot_module_of_package(package_of(name));
+  return module != nullptr ? load_from_image(thread, *module, name) : load_from_appended_path(thread, name);
+}
+
+Class* primitive_class(BasicType type) { return primitives[index_of(type)]; }
+
+Class* primitive_array_class(BasicType element) { return primitive_class(element)->array_class; }
+
+}  // namespace minispot

@@ -1,0 +1,195 @@
+#include "runtime/classes/class_builder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+#include "classfile/descriptor.h"
+#include "runtime/classes/dispatch.h"
+#include "runtime/classes/field_layout.h"
+#include "runtime/classes/known_classes.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/classes/loader.h"
+#include "runtime/classes/method_handles.h"
+#include "runtime/classes/modules.h"
+#include "runtime/classes/vtable.h"
+#include "runtime/hooks.h"
+#include "runtime/threads/allocation.h"
+
+namespace minispot {
+namespace {
+
+Class* allocate_class(Loader& loader, Package& package, std::span<Method* const> vtable) {
+  void* memory = loader.arena.allocate(Class::vtable_offset(static_cast<int>(vtable.size())));
+  auto* klass = new (memory) Class;
+  klass->loader = &loader;
+  klass->package = &package;
+  klass->root_group = loader.is_builtin ? nullptr : &loader.roots;
+  klass->mirror_slot = loader.keep(nullptr);
+  klass->itable = empty_itable();
+  klass->vtable_length = vtable.size();
+  std::copy(vtable.begin(), vtable.end(), klass->vtable().begin());
+  return klass;
+}
+
+// Fills the tables that class.h describes. `secondaries` lists supertypes beyond those of `parent`.
+void set_supertypes(Class& klass, Class* parent, std::vector<Class*> secondaries) {
+  if (parent != nullptr) {
+    klass.depth = parent->depth + 1;
+    std::copy_n(parent->primary_supers, Class::kPrimaryDepth, klass.primary_supers);
+    secondaries.insert(secondaries.end(), parent->secondaries().begin(), parent->secondaries().end());
+    if (!parent->is_primary_supertype()) secondaries.push_back(parent);
+  }
+
+  if (klass.depth < Class::kPrimaryDepth && !klass.innermost_element().is_interface()) {
+    klass.primary_supers[klass.depth] = low_address(&klass);
+    klass.super_check_offset = offsetof(Class, primary_supers) + klass.depth * sizeof(uint32_t);
+  } else {
+    klass.super_check_offset = offsetof(Class, secondary_cache);
+  }
+  klass.filter_bit = hash_name(klass.name) % 64;
+
+  std::sort(secondaries.begin(), secondaries.end());
+  secondaries.erase(std::unique(secondaries.begin(), secondaries.end()), secondaries.end());
+  for (const Class* secondary : secondaries) klass.secondary_filter |= uint64_t{1} << secondary->filter_bit;
+  klass.secondary_supers = klass.loader->arena.copy<Class*>(secondaries).data();
+  klass.secondary_count = secondaries.size();
+}
+
+std::vector<Class*> with_their_superinterfaces(std::span<Class*> interfaces) {
+  std::vector<Class*> all(interfaces.begin(), interfaces.end());
+  for (const Class* interface : interfaces)
+    all.insert(all.end(), interface->secondaries().begin(), interface->secondaries().end());
+  return all;
+}
+
+MethodKind kind_of(const MethodInfo& info) {
+  if (info.has_code()) return MethodKind::Bytecode;
+  return info.access.is_native() ? MethodKind::Native : MethodKind::Abstract;
+}
+
+std::span<Method> make_methods(MetadataArena& arena, const ClassFile& file) {
+  std::span<Method> methods = arena.make_array<Method>(file.methods.size());
+  Method* next = methods.data();
+  for (const MethodInfo& info : file.methods) {
+    Method& method = *new (next++) Method;
+    method.entry.store(hooks.lazy_entry, std::memory_order_relaxed);
+    method.info = &info;
+    method.code = info.code;
+    method.name = file.pool.utf8(info.name_index);
+    method.descriptor = file.pool.utf8(info.descriptor_index);
+    method.access = info.access;
+    method.hints = info.hints;
+    method.kind = kind_of(info);
+    method.signature = make_signature(arena, method.descriptor, !method.is_static());
+  }
+  return methods;
+}
+
+void adopt_methods(Class& klass, std::span<Method> methods) {
+  klass.methods = methods;
+  klass.has_finalizer = klass.super != nullptr && klass.super->has_finalizer;
+  for (Method& method : methods) {
+    method.holder = &klass;
+    if (is_signature_polymorphic(method)) method.kind = MethodKind::Thrower;
+    if (method.is_static()) continue;
+    if (klass.is_interface() && !method.is_abstract()) klass.declares_default_methods = true;
+    // A body of one byte only returns.
+    if (method.name == "finalize" && method.descriptor == "()V") klass.has_finalizer = method.code.length != 1;
+  }
+}
+
+void make_pool_cells(Class& klass) {
+  MetadataArena& arena = klass.loader->arena;
+  klass.pool_cells = arena.make_array<PoolCell>(klass.pool().count).data();
+  klass.linked_statics = arena.make_array<std::atomic<uint32_t>>(klass.pool().count).data();
+  // No loader could find a hidden class by its name.
+  klass.pool_cells[klass.file->this_class_index][PoolUse::Class] = low_address(&klass);
+}
+
+bool extends_known(const Class& klass, KnownClass id) {
+  const Class* known = known_class(id);
+  return known != nullptr && klass.is_subtype_of(*known);
+}
+
+}  // namespace
+
+Class* build_class(Loader& loader, const ClassFile& file, const Supertypes& supertypes, std::string_view name,
+                   bool hidden) {
+  Package& package = package_for(loader, package_of(name));
+  const std::span<Method> methods = make_methods(loader.arena, file);
+  Class& klass = *allocate_class(loader, package, build_vtable(supertypes.super, package, file.access, methods));
+  klass.name =
+      hidden ? loader.arena.copy(fmt::format("{}+0x{:016x}", name, low_address(&klass))) : loader.arena.copy(name);
+  klass.is_hidden = hidden;
+  klass.file = &file;
+  klass.access = file.access;
+  klass.super = supertypes.super;
+  klass.interfaces = supertypes.interfaces;
+  set_supertypes(klass, klass.super, with_their_superinterfaces(klass.interfaces));
+  klass.is_cloneable = extends_known(klass, KnownClass::Cloneable);
+  klass.is_magic_accessor = extends_known(klass, KnownClass::MagicAccessorImpl);
+  adopt_methods(klass, methods);
+  lay_out_fields(klass);
+  make_pool_cells(klass);
+  return &klass;
+}
+
+Class* build_array_class(Class& element, Class& parent, std::span<Class* const> others) {
+  Class& object = *known_class(KnownClass::Object);
+  MetadataArena& arena = element.loader->arena;
+  Class& klass = *allocate_class(*element.loader, *element.package, object.vtable());
+  klass.kind = element.is_primitive() ? ShapeKind::PrimitiveArray : ShapeKind::RefArray;
+  klass.element_shift = std::countr_zero(static_cast<unsigned>(size_of(element.type)));
+  klass.element = &element;
+  klass.name = arena.copy(element.descriptor().insert(0, 1, '['));
+  klass.access.bits = (element.access.bits & AccessFlags::kPublic) | AccessFlags::kFinal | AccessFlags::kAbstract;
+  klass.state = ClassState::Initialized;
+  klass.is_cloneable = true;
+  klass.super = &object;
+  klass.interfaces =
+      arena.copy<Class*>(std::array{known_class(KnownClass::Cloneable), known_class(KnownClass::Serializable)});
+  std::vector<Class*> secondaries(others.begin(), others.end());
+  secondaries.insert(secondaries.end(), klass.interfaces.begin(), klass.interfaces.end());
+  set_supertypes(klass, &parent, std::move(secondaries));
+  return &klass;
+}
+
+Class* build_primitive_class(BasicType type) {
+  Class& klass = *allocate_class(boot_loader(), *known_class(KnownClass::Object)->package, {});
+  klass.name = boot_loader().arena.copy(name_of(type));
+  klass.type = type;
+  klass.access.bits = AccessFlags::kPublic | AccessFlags::kFinal | AccessFlags::kAbstract;
+  klass.state = ClassState::Initialized;
+  set_supertypes(klass, nullptr, {});
+  return &klass;
+}
+
+void derive_method(Method& derived, const Method& original, MethodKind kind, std::string_view descriptor) {
+  derived.entry = hooks.lazy_entry;
+  derived.holder = original.holder;
+  derived.info = original.info;
+  derived.name = original.name;
+  derived.descriptor = descriptor;
+  derived.signature = descriptor == original.descriptor
+                          ? original.signature
+                          : make_signature(original.holder->loader->arena, descriptor, !original.is_static());
+  derived.access.bits = original.access.bits & ~(AccessFlags::kSynchronized | AccessFlags::kVarargs);
+  derived.kind = kind;
+}
+
+void create_mirror(JavaThread& thread, Class& klass, Handle<Object> protection_domain, Handle<Object> class_data) {
+  const StaticsLayout statics = statics_layout_of(klass);
+  Object* mirror = new_mirror(thread, known_class(KnownClass::Class), statics.bytes, statics.references);
+  mirror->put(kMirrorClassOffset, low_address(&klass));
+  mirror->put_ref(known_fields.Class_classLoader, klass.loader->java_object());
+  mirror->put_ref(known_fields.Class_module, decode(*klass.module().object));
+  mirror->put_ref(known_fields.Class_protectionDomain, protection_domain.get());
+  mirror->put_ref(known_fields.Class_classData, class_data.get());
+  if (klass.is_array()) mirror->put_ref(known_fields.Class_componentType, klass.element->mirror());
+  *klass.mirror_slot = encode(mirror);
+}
+
+}  // namespace minispot

@@ -1,0 +1,181 @@
+// Derives a class from its bytes (JVMS 5.3.5): parse, load the supertypes, check them, build, publish.
+#include <algorithm>
+
+#include "base/runtime_events.h"
+#include "classfile/descriptor.h"
+#include "runtime/calls.h"
+#include "runtime/classes/access.h"
+#include "runtime/classes/class_builder.h"
+#include "runtime/classes/dictionary.h"
+#include "runtime/classes/loader.h"
+#include "runtime/classes/loading.h"
+#include "runtime/classes/modules.h"
+#include "runtime/exceptions.h"
+#include "runtime/threads/java_thread.h"
+
+namespace minispot {
+namespace {
+
+// No real hierarchy comes near this, and the walks over supertypes are recursive.
+constexpr int kMaxHierarchyDepth = 1000;
+
+// Notes, while it lives, that this thread is loading the supertypes of a class.
+class PendingDefinition {
+ public:
+  PendingDefinition(JavaThread& thread, const Loader& loader, std::string_view name) : loader_(loader), name_(name) {
+    for (const PendingDefinition* other = outer_; other != nullptr; other = other->outer_) {
+      if (&other->loader_ == &loader && other->name_ == name)
+        throw_new(thread, KnownClass::ClassCircularityError, name);
+    }
+    innermost_ = this;
+  }
+  PendingDefinition(const PendingDefinition&) = delete;
+  ~PendingDefinition() { innermost_ = outer_; }
+
+ private:
+  static inline thread_local const PendingDefinition* innermost_ = nullptr;
+
+  const Loader& loader_;
+  std::string_view name_;
+  const PendingDefinition* outer_ = innermost_;
+};
+
+KnownClass class_of(ClassFileError::Kind kind) {
+  switch (kind) {
+    case ClassFileError::Kind::ClassFormatError: return KnownClass::ClassFormatError;
+    case ClassFileError::Kind::UnsupportedClassVersionError: return KnownClass::UnsupportedClassVersionError;
+    case ClassFileError::Kind::NoClassDefFoundError: return KnownClass::NoClassDefFoundError;
+    case ClassFileError::Kind::VerifyError: return KnownClass::VerifyError;
+  }
+  UNREACHABLE();
+}
+
+bool is_jdk_loader(const Loader& loader) { return loader.is_boot() || loader.is_platform; }
+
+const ClassFile& parse(JavaThread& thread, Loader& loader, const ClassDefinition& definition) {
+  const ByteSpan bytes = definition.bytes_are_permanent ? definition.bytes : loader.arena.copy(definition.bytes);
+  const ParseOptions options{.name = definition.name,
+                             .trusted = definition.bytes_are_permanent && loader.is_boot(),
+                             .privileged = definition.honours_vm_annotations || is_jdk_loader(loader)};
+  const ParseResult result = parse_class_file(bytes, options, [&](size_t size) { return loader.arena.allocate(size); });
+  if (result.file == nullptr) throw_new(thread, class_of(result.error.kind), result.error.message);
+  return *result.file;
+}
+
+std::string checked_name(JavaThread& thread, const Loader& loader, const ClassFile& file,
+                         const ClassDefinition& definition) {
+  if (definition.hidden && !definition.name.empty()) return slashed_name(definition.name);
+  if (!definition.name.empty() && definition.name != file.name()) {
+    throw_formatted(thread, KnownClass::NoClassDefFoundError, "{} (wrong name: {})", file.name(), definition.name);
+  }
+  if (file.name().starts_with("java/") && !is_jdk_loader(loader)) {
+    throw_formatted(thread, KnownClass::SecurityException, "Prohibited package name: {}",
+                    dotted_name(package_of(file.name())));
+  }
+  return std::string(file.name());
+}
+
+Supertypes load_supertypes(JavaThread& thread, Loader& loader, const ClassFile& file) {
+  const PendingDefinition pending(thread, loader, file.name());
+  Supertypes supertypes{.interfaces = loader.arena.make_array<Class*>(file.interfaces.size())};
+  for (size_t i = 0; i < file.interfaces.size(); i++) {
+    Class* interface = load_class(thread, loader, file.pool.class_name(file.interfaces[i]));
+    if (!interface->is_interface()) {
+      throw_formatted(thread, KnownClass::IncompatibleClassChangeError,
+                      "class {} can not implement {}, because it is not an interface ({})", dotted_name(file.name()),
+                      interface->java_name(), describe_origin(*interface));
+    }
+    supertypes.interfaces[i] = interface;
+  }
+  if (file.super_class_index == 0) return supertypes;
+
+  Class& super = *load_class(thread, loader, file.pool.class_name(file.super_class_index));
+  if (super.is_interface()) {
+    throw_formatted(thread, KnownClass::IncompatibleClassChangeError, "class {} has interface {} as super class",
+                    dotted_name(file.name()), super.java_name());
+  }
+  if (super.access.is_final()) {
+    throw_formatted(thread, KnownClass::IncompatibleClassChangeError, "class {} cannot inherit from final class {}",
+                    dotted_name(file.name()), super.java_name());
+  }
+  if (super.depth >= kMaxHierarchyDepth) {
+    throw_formatted(thread, KnownClass::LinkageError,
+                    "class {} has more than {} superclasses, which is minispot's limit", dotted_name(file.name()),
+                    kMaxHierarchyDepth);
+  }
+  supertypes.super = &super;
+  return supertypes;
+}
+
+bool is_permitted_by(const Class& klass, const Class& sealed) {
+  if (&klass.module() != &sealed.module()) return false;
+  if (!klass.access.is_public() && !in_same_package(klass, sealed)) return false;
+  for (const uint16_t index : sealed.file->permitted_subclasses) {
+    if (sealed.pool().class_name(index) == klass.name) return true;
+  }
+  return false;
+}
+
+void check_supertype(JavaThread& thread, const Class& klass, const Class& supertype) {
+  if (supertype.file->is_sealed && !is_permitted_by(klass, supertype)) {
+    const char* relation = !supertype.is_interface() ? "inherit from sealed class"
+                           : klass.is_interface()    ? "extend sealed interface"
+                                                     : "implement sealed interface";
+    throw_formatted(thread, KnownClass::IncompatibleClassChangeError, "class {} cannot {} {}", klass.java_name(),
+                    relation, supertype.java_name());
+  }
+  // The right to extend reflection's accessors is the right to access anything.
+  const bool is_forged_accessor =
+      klass.is_magic_accessor && !klass.loader->is_boot() && klass.loader->reflection_parent == nullptr;
+  if (is_forged_accessor || !can_access_class(klass, supertype)) {
+    throw_formatted(thread, KnownClass::IllegalAccessError, "class {} cannot access its {} {} ({})", klass.java_name(),
+                    supertype.is_interface() ? "superinterface" : "superclass", supertype.java_name(),
+                    describe_origins(klass, supertype));
+  }
+}
+
+void check_inheritance(JavaThread& thread, Class& klass) {
+  if (klass.super == nullptr) return;
+  check_supertype(thread, klass, *klass.super);
+  for (const Class* interface : klass.interfaces) check_supertype(thread, klass, *interface);
+  for (size_t slot = 0; slot < klass.super->vtable_length; slot++) {
+    const Method& inherited = *klass.super->vtable()[slot];
+    if (klass.vtable()[slot] == &inherited || !inherited.access.is_final()) continue;
+    throw_formatted(thread, KnownClass::IncompatibleClassChangeError, "class {} overrides final method {}.{}{}",
+                    klass.java_name(), inherited.holder->java_name(), inherited.name, inherited.descriptor);
+  }
+}
+
+[[noreturn]] void throw_duplicate(JavaThread& thread, const Loader& loader, const Class& earlier) {
+  throw_formatted(thread, KnownClass::LinkageError, "loader {} attempted duplicate {} definition for {}. ({})",
+                  describe(loader), earlier.is_interface() ? "interface" : "class", earlier.java_name(),
+                  describe_origin(earlier));
+}
+
+}  // namespace
+
+Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& definition) {
+  const ClassFile& file = parse(thread, loader, definition);
+  const std::string name = checked_name(thread, loader, file, definition);
+  Class& klass = *build_class(loader, file, load_supertypes(thread, loader, file), name, definition.hidden);
+  klass.nest_host = definition.nest_host;
+  check_inheritance(thread, klass);
+  if (mirrors_can_be_made()) create_mirror(thread, klass, definition.protection_domain, definition.class_data);
+
+  if (!klass.is_hidden) {
+    Class* recorded = record_class(thread, loader, klass);
+    // Threads may race to load a boot class. A Java loader has to prevent that itself.
+    if (recorded != &klass && definition.may_race) return recorded;
+    if (recorded != &klass) throw_duplicate(thread, loader, *recorded);
+  }
+  list_defined_class(klass);
+  if (wants<ClassLoaded>()) report(ClassLoaded{.name = klass.name, .source = definition.source});
+  if (!klass.is_hidden && !loader.is_boot()) {
+    Class& class_loader = *known_class(KnownClass::ClassLoader);
+    call_method(thread, required_method(class_loader, "addClass", "(Ljava/lang/Class;)V"),
+                Arguments{loader.java_object(), klass.mirror()});
+  }
+  return &klass;
+}
+
+}  // namespace minispot

@@ -1,0 +1,27 @@
+// Which class each loader means by a name, and the constraints that two loaders mean the same one (JVMS 5.3.4).
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace minispot {
+
+class JavaThread;
+struct Class;
+struct Loader;
+
+// Records `loader` as an initiating loader of `klass`, and returns the class that it now has under that name: another,
+// if it had one before. Throws LinkageError if that would break a constraint.
+Class* record_class(JavaThread& thread, Loader& loader, Class& klass);
+// Adds a class to the list of those that its loader defined.
+void list_defined_class(Class& klass);
+
+// Demands that both loaders agree on each class in a field or method descriptor. Returns the name of one on which
+// they already differ, or an empty name.
+std::string_view constrain_loaders(Loader& a, Loader& b, std::string_view descriptor);
+// Whether they have loaded the same classes already, so that no constraint is needed.
+bool loaders_agree(Loader& a, Loader& b, std::string_view descriptor);
+// At a safepoint, for a loader that is unloaded.
+void forget_constraints_of(const Loader& loader);
+
+}  // namespace minispot

@@ -1,0 +1,146 @@
+#include "runtime/classes/dispatch.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <mutex>
+
+#include "classfile/descriptor.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/class_builder.h"
+#include "runtime/classes/loader.h"
+#include "runtime/classes/member_lookup.h"
+#include "runtime/classes/method_handles.h"
+#include "runtime/exceptions.h"
+
+namespace minispot {
+namespace {
+
+std::mutex dispatch_lock;
+
+// The outcome of a selection that failed.
+struct Thrower : Method {
+  KnownClass error;
+  std::string_view message;
+};
+
+Method* make_thrower(Class& receiver, const Method& method, KnownClass error, const std::string& message) {
+  MetadataArena& arena = receiver.loader->arena;
+  auto* thrower = arena.make<Thrower>();
+  derive_method(*thrower, method, MethodKind::Thrower, method.descriptor);
+  thrower->error = error;
+  thrower->message = arena.copy(message);
+  return thrower;
+}
+
+Method* select_interface_method(Class& receiver, const Selector& selector) {
+  Method& method = *selector.method;
+  if (!receiver.is_subtype_of(*selector.named)) {
+    return make_thrower(receiver, method, KnownClass::IncompatibleClassChangeError,
+                        fmt::format("Class {} does not implement the requested interface {}", receiver.java_name(),
+                                    selector.named->java_name()));
+  }
+  for (Class* klass = &receiver; klass != nullptr; klass = klass->super) {
+    Method* found = klass->find_method(method.name, method.descriptor);
+    if (found == nullptr || found->access.has_any(AccessFlags::kPrivate | AccessFlags::kStatic)) continue;
+    if (found->access.is_public() || !selector.named->is_interface()) return found;
+    return make_thrower(receiver, method, KnownClass::IllegalAccessError,
+                        fmt::format("Receiver class {} implements '{}' with a method that is not public",
+                                    receiver.java_name(), method.declaration()));
+  }
+  const InheritedMethod inherited = lookup_in_interfaces(receiver, method.name, method.descriptor);
+  if (inherited.rival == nullptr) return inherited.method;
+  return make_thrower(receiver, method, KnownClass::IncompatibleClassChangeError, inherited.conflict_message());
+}
+
+// The entry of `selector`, or the free one where it belongs.
+std::atomic_ref<ItableEntry> probe(ItableEntry* table, uint32_t mask, const Selector* selector) {
+  for (uint32_t index = selector->hash;; index++) {
+    const std::atomic_ref entry(table[index & mask]);
+    const uint32_t occupant = entry.load().selector;
+    if (occupant == 0 || occupant == low_address(selector)) return entry;
+  }
+}
+
+// The table stays at most a quarter full, since a collision costs a call of a stub.
+void make_room_in_itable(Class& klass) {
+  const uint32_t size = klass.itable_mask + 1;
+  if (++klass.itable_count * 4 <= size) return;
+  const uint32_t larger_size = std::max(8U, size * 2);
+  ItableEntry* larger = klass.loader->arena.make_array<ItableEntry>(larger_size).data();
+  for (const ItableEntry entry : std::span(klass.itable.load(), size)) {
+    if (entry.selector != 0) probe(larger, larger_size - 1, from_low_address<Selector>(entry.selector)).store(entry);
+  }
+  klass.itable = larger;
+  klass.itable_mask = larger_size - 1;
+}
+
+Method* cached_target(const Class& receiver, const Selector* selector) {
+  const uint32_t mask = receiver.itable_mask;
+  const ItableEntry* table = receiver.itable;
+  // With the mask of a smaller table than this one, the part in view may be full.
+  for (uint32_t step = 0; step <= mask; step++) {
+    const ItableEntry entry = std::atomic_ref(const_cast<ItableEntry&>(table[(selector->hash + step) & mask])).load();
+    if (entry.selector == low_address(selector)) return from_low_address<Method>(entry.target);
+    if (entry.selector == 0) break;
+  }
+  return nullptr;
+}
+
+std::string abstract_method_message(const Method& method, const Class* receiver) {
+  if (receiver == nullptr) return fmt::format("'{}'", method.declaration());
+  return fmt::format(
+      "Receiver class {} does not define or inherit an implementation of the resolved method 'abstract {} {}({})' of "
+      "{} {}.",
+      receiver->java_name(), source_type_name(return_descriptor(method.descriptor)), method.name,
+      source_parameter_list(method.descriptor), method.holder->is_interface() ? "interface" : "abstract class",
+      method.holder->java_name());
+}
+
+}  // namespace
+
+ItableEntry* empty_itable() {
+  static ItableEntry* const empty = boot_loader().arena.make_array<ItableEntry>(1).data();
+  return empty;
+}
+
+Selector* selector_for(Class& named, Method& method) {
+  static uint32_t selectors_made = 0;  // Consecutive hashes keep the methods of one interface apart.
+  const std::lock_guard guard(dispatch_lock);
+  for (Selector* selector = named.selectors; selector != nullptr; selector = selector->next) {
+    if (selector->method == &method) return selector;
+  }
+  named.selectors = named.loader->arena.make<Selector>(selectors_made++, &named, &method, named.selectors.load());
+  return named.selectors;
+}
+
+Method* lookup_interface_target(Class* receiver, Selector* selector) {
+  if (Method* target = cached_target(*receiver, selector)) return target;
+  const std::lock_guard guard(dispatch_lock);
+  if (Method* target = cached_target(*receiver, selector)) return target;
+  Method* target = select_interface_method(*receiver, *selector);
+  // A class may outlive an interface that it does not implement, so such a selector stays out of its table.
+  if (!receiver->is_subtype_of(*selector->named)) return target;
+  make_room_in_itable(*receiver);
+  probe(receiver->itable, receiver->itable_mask, selector).store({low_address(selector), low_address(target)});
+  return target;
+}
+
+Method* select_method(Class& receiver, Method& method) {
+  if (method.is_statically_bound()) return &method;
+  if (method.holder->is_interface()) return lookup_interface_target(&receiver, selector_for(*method.holder, method));
+  return receiver.vtable()[method.vtable_index];
+}
+
+void throw_uncallable(JavaThread& thread, Method& method, Class* receiver) {
+  if (method.is_abstract())
+    throw_new(thread, KnownClass::AbstractMethodError, abstract_method_message(method, receiver));
+  if (is_signature_polymorphic(method)) {
+    throw_formatted(thread, KnownClass::UnsupportedOperationException, "cannot reflectively invoke {}",
+                    method.holder == known_class(KnownClass::VarHandle) ? "VarHandle" : "MethodHandle");
+  }
+  const auto& thrower = static_cast<const Thrower&>(method);
+  throw_new(thread, thrower.error, thrower.message);
+}
+
+}  // namespace minispot

@@ -1,0 +1,152 @@
+// Fields go largest first. Where the superclass ended off a boundary, smaller ones fill the gap:
+//
+//     class A { int a; }  class B extends A { long x; byte y; Object z; }
+//     header 0 | a 8 | z 12 | x 16 | y 24
+#include "runtime/classes/field_layout.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/check.h"
+#include "classfile/descriptor.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/known_classes.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/classes/loader.h"
+
+namespace minispot {
+namespace {
+
+bool is_core(const Class& klass, KnownClass id) { return klass.loader->is_boot() && klass.name == name_of(id); }
+
+// Returns the first offset after them.
+uint32_t pack(std::vector<Field*> fields, uint32_t offset) {
+  // The back of the list goes first. References stay together, for the collector's sake.
+  const auto rank = [](const Field* field) {
+    return std::pair(size_of(field->type), field->type == BasicType::Reference);
+  };
+  std::reverse(fields.begin(), fields.end());
+  std::stable_sort(fields.begin(), fields.end(), [&](const Field* a, const Field* b) { return rank(a) < rank(b); });
+  while (!fields.empty()) {
+    const auto is_aligned = [&](const Field* field) { return offset % size_of(field->type) == 0; };
+    const auto next = std::find_if(fields.rbegin(), fields.rend(), is_aligned);
+    if (next == fields.rend()) {
+      offset++;
+      continue;
+    }
+    (*next)->offset = static_cast<int32_t>(offset);
+    offset += size_of((*next)->type);
+    fields.erase(std::next(next).base());
+  }
+  return offset;
+}
+
+Field make_field(Class& holder, std::string_view name, std::string_view descriptor, const FieldInfo* info) {
+  return {.type = type_of_descriptor(descriptor),
+          .access = info != nullptr ? info->access : AccessFlags{AccessFlags::kPrivate},
+          .static_base = holder.mirror_slot,
+          .holder = &holder,
+          .info = info,
+          .name = name,
+          .descriptor = descriptor};
+}
+
+void make_fields(Class& klass) {
+  MetadataArena& arena = klass.loader->arena;
+  klass.fields = arena.make_array<Field>(klass.file->fields.size());
+  Field* next = klass.fields.data();
+  for (const FieldInfo& info : klass.file->fields) {
+    *next++ = make_field(klass, klass.pool().utf8(info.name_index), klass.pool().utf8(info.descriptor_index), &info);
+  }
+
+  std::vector<Field> injected;
+#define MINISPOT_INJECT(holder, name, descriptor) \
+  if (is_core(klass, KnownClass::holder)) injected.push_back(make_field(klass, #name, descriptor, nullptr));
+  MINISPOT_INJECTED_FIELDS(MINISPOT_INJECT)
+#undef MINISPOT_INJECT
+  klass.injected_fields = arena.copy<Field>(injected);
+}
+
+void find_reference_runs(Class& klass, const std::vector<Field*>& own_fields) {
+  std::vector<uint32_t> offsets;
+  for (const Field* field : own_fields) {
+    if (field->type == BasicType::Reference) offsets.push_back(field->offset);
+  }
+  if (klass.super != nullptr) klass.reference_runs = klass.super->reference_runs;
+  if (offsets.empty()) return;
+
+  std::sort(offsets.begin(), offsets.end());
+  std::vector<ReferenceRun> runs(klass.reference_runs.begin(), klass.reference_runs.end());
+  for (const uint32_t offset : offsets) {
+    const bool is_adjacent = !runs.empty() && runs.back().offset + runs.back().count * sizeof(Ref) == offset;
+    if (!is_adjacent) runs.push_back({offset, 0});
+    runs.back().count++;
+  }
+  klass.reference_runs = klass.loader->arena.copy<ReferenceRun>(runs);
+}
+
+ReferenceKind reference_kind_of(const Class& klass) {
+  if (is_core(klass, KnownClass::SoftReference)) return ReferenceKind::Soft;
+  if (is_core(klass, KnownClass::WeakReference)) return ReferenceKind::Weak;
+  if (is_core(klass, KnownClass::FinalReference)) return ReferenceKind::Final;
+  if (is_core(klass, KnownClass::PhantomReference)) return ReferenceKind::Phantom;
+  return klass.super != nullptr ? klass.super->reference_kind : ReferenceKind::None;
+}
+
+void lay_out_instances(Class& klass) {
+  uint32_t start = klass.super != nullptr ? klass.super->fields_end : Object::kHeaderSize;
+  klass.reference_kind = reference_kind_of(klass);
+  if (klass.reference_kind != ReferenceKind::None) klass.kind = ShapeKind::Reference;
+  if (is_core(klass, KnownClass::Class)) {
+    klass.kind = ShapeKind::Mirror;
+    start = kMirrorClassOffset + sizeof(uint32_t);
+  }
+
+  std::vector<Field*> own_fields;
+  for (Field& field : klass.fields) {
+    if (!field.is_static()) own_fields.push_back(&field);
+  }
+  for (Field& field : klass.injected_fields) own_fields.push_back(&field);
+  klass.fields_end = pack(own_fields, start);
+  klass.instance_size = align_up(klass.fields_end, kObjectAlignment);
+  find_reference_runs(klass, own_fields);
+}
+
+// Statics follow the fields of java.lang.Class, none of whose supertypes has any.
+uint32_t start_of_statics(const Class& klass) {
+  const Class* class_class = klass.kind == ShapeKind::Mirror ? &klass : known_class(KnownClass::Class);
+  GUARANTEE(class_class != nullptr);
+  return class_class->instance_size;
+}
+
+void lay_out_statics(Class& klass) {
+  std::vector<Field*> references;
+  std::vector<Field*> primitives;
+  for (Field& field : klass.fields) {
+    if (field.is_static()) (field.type == BasicType::Reference ? references : primitives).push_back(&field);
+  }
+  if (references.empty() && primitives.empty()) return;
+  const uint32_t end_of_references = pack(std::move(references), start_of_statics(klass));
+  pack(std::move(primitives), end_of_references);
+}
+
+}  // namespace
+
+void lay_out_fields(Class& klass) {
+  make_fields(klass);
+  lay_out_instances(klass);
+  lay_out_statics(klass);
+}
+
+StaticsLayout statics_layout_of(const Class& klass) {
+  StaticsLayout layout;
+  for (const Field& field : klass.fields) {
+    if (!field.is_static()) continue;
+    layout.bytes = std::max(layout.bytes, field.offset + size_of(field.type) - start_of_statics(klass));
+    if (field.type == BasicType::Reference) layout.references++;
+  }
+  layout.bytes = align_up(layout.bytes, kObjectAlignment);
+  return layout;
+}
+
+}  // namespace minispot

@@ -1,0 +1,93 @@
+#include "runtime/classes/hierarchy.h"
+
+#include <vector>
+
+#include "runtime/classes/class.h"
+#include "runtime/classes/dispatch.h"
+
+namespace minispot {
+namespace {
+
+// A family larger than this has more than one answer in practice, so the search gives up.
+constexpr size_t kMaxClassesSearched = 64;
+
+// The one value that `answer_for` gives for all instantiable subtypes; otherwise null.
+template <typename Answer>
+auto common_answer(Class& type, Answer answer_for) -> decltype(answer_for(type)) {
+  Class* root = type.is_interface() ? type.implementor.load() : &type;
+  if (root == nullptr || root->is_interface()) return nullptr;
+
+  decltype(answer_for(type)) common = nullptr;
+  std::vector<Class*> family{root};
+  for (size_t i = 0; i < family.size(); i++) {
+    Class& klass = *family[i];
+    if (klass.is_instantiable()) {
+      auto* answer = answer_for(klass);
+      if (common != nullptr && answer != common) return nullptr;
+      common = answer;
+    }
+    for (Class* subclass = klass.first_subclass; subclass != nullptr; subclass = subclass->next_sibling) {
+      if (family.size() == kMaxClassesSearched) return nullptr;
+      family.push_back(subclass);
+    }
+  }
+  return common;
+}
+
+void note_overrides(Class& klass) {
+  for (size_t slot = 0; slot < klass.super->vtable_length; slot++) {
+    Method* inherited = klass.super->vtable()[slot];
+    if (klass.vtable()[slot] != inherited) inherited->is_overridden = true;
+  }
+}
+
+void note_implementor(Class& klass) {
+  for (Class* supertype : klass.secondaries()) {
+    if (!supertype->is_interface() || klass.super->is_subtype_of(*supertype)) continue;
+    supertype->implementor = supertype->implementor == nullptr ? &klass : supertype;
+  }
+}
+
+}  // namespace
+
+std::mutex& hierarchy_lock() {
+  static std::mutex lock;
+  return lock;
+}
+
+Method* unique_target(Class& receiver, Method& method) {
+  if (method.is_statically_bound()) return &method;
+  if (!receiver.is_subtype_of(*method.holder)) return nullptr;
+  Method* target = method.holder->is_interface() ? nullptr : receiver.vtable()[method.vtable_index];
+  if (target == nullptr || target->is_overridden) {
+    if (receiver.is_array()) return target;
+    target = common_answer(receiver, [&](Class& klass) { return select_method(klass, method); });
+  }
+  return target != nullptr && (target->has_bytecode() || target->is_native()) ? target : nullptr;
+}
+
+Class* unique_concrete_subtype(Class& type) {
+  return common_answer(type, [](Class& klass) { return &klass; });
+}
+
+void add_to_hierarchy(Class& klass) {
+  const std::lock_guard guard(hierarchy_lock());
+  if (std::exchange(klass.is_in_hierarchy, true) || klass.is_interface() || klass.super == nullptr) return;
+  note_overrides(klass);
+  note_implementor(klass);
+  klass.next_sibling = klass.super->first_subclass.load();
+  klass.super->first_subclass = &klass;
+}
+
+void remove_from_hierarchy(Class& klass) {
+  if (!klass.is_in_hierarchy || klass.is_interface()) return;
+  const std::lock_guard guard(hierarchy_lock());
+  std::atomic<Class*>* link = &klass.super->first_subclass;
+  while (*link != &klass) link = &link->load()->next_sibling;
+  *link = klass.next_sibling.load();
+  for (Class* supertype : klass.secondaries()) {
+    if (supertype->implementor == &klass) supertype->implementor = nullptr;
+  }
+}
+
+}  // namespace minispot

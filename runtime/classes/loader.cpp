@@ -1,0 +1,78 @@
+#include "runtime/classes/loader.h"
+
+#include <fmt/core.h>
+
+#include "runtime/classes/class.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/classes/modules.h"
+#include "runtime/classes/strings.h"
+
+namespace minispot {
+namespace {
+
+std::mutex creation_lock;
+// Loader records are all of one size, so they have an arena of their own.
+MetadataArena loader_records;
+
+Loader* loader_in(const Object* class_loader) {
+  return from_low_address<Loader>(class_loader->atomic_at<uint32_t>(known_fields.ClassLoader_vmLoader).load());
+}
+
+Loader* make_loader(Object* class_loader) {
+  const Class& klass = *class_loader->klass();
+  const auto is_jdk_class = [&](std::string_view name) { return klass.loader->is_boot() && klass.name == name; };
+  Loader* reflection_parent = is_jdk_class("jdk/internal/reflect/DelegatingClassLoader")
+                                  ? &loader_of(class_loader->get_ref(known_fields.ClassLoader_parent))
+                                  : nullptr;
+
+  const std::lock_guard guard(creation_lock);
+  if (Loader* made_meanwhile = loader_in(class_loader)) return made_meanwhile;
+  auto* loader = loader_records.make<Loader>();
+  loader->object = loader->keep(class_loader);
+  loader->is_platform = is_jdk_class("jdk/internal/loader/ClassLoaders$PlatformClassLoader");
+  loader->is_builtin = loader->is_platform || is_jdk_class("jdk/internal/loader/ClassLoaders$AppClassLoader");
+  loader->reflection_parent = reflection_parent;
+  loader->unnamed_module = make_module(*loader, class_loader->get_ref(known_fields.ClassLoader_unnamedModule));
+  loader->next = boot_loader().next;
+  std::atomic_ref(boot_loader().next).store(loader);
+  class_loader->atomic_at<uint32_t>(known_fields.ClassLoader_vmLoader).store(low_address(loader));
+  return loader;
+}
+
+}  // namespace
+
+Loader& boot_loader() {
+  static Loader* const boot = [] {
+    auto* loader = loader_records.make<Loader>();
+    loader->is_builtin = true;
+    loader->unnamed_module = make_module(*loader, nullptr);
+    return loader;
+  }();
+  return *boot;
+}
+
+Loader& loader_of(Object* class_loader) {
+  if (class_loader == nullptr) return boot_loader();
+  Loader* loader = loader_in(class_loader);
+  return loader != nullptr ? *loader : *make_loader(class_loader);
+}
+
+std::string describe(const Loader& loader) {
+  if (loader.is_boot()) return "'bootstrap'";
+  Object* name_and_id = loader.java_object()->get_ref(known_fields.ClassLoader_nameAndId);
+  return name_and_id != nullptr ? string_to_utf8(name_and_id) : loader.java_object()->klass()->java_name();
+}
+
+void for_each_loader(FunctionRef<void(Loader&)> visit) {
+  for (Loader* loader = &boot_loader(); loader != nullptr; loader = std::atomic_ref(loader->next).load())
+    visit(*loader);
+}
+
+void for_each_class(FunctionRef<void(Class&)> visit) {
+  for_each_loader([&](Loader& loader) {
+    Class* klass = std::atomic_ref(loader.last_defined).load();
+    for (; klass != nullptr; klass = klass->previous_in_loader) visit(*klass);
+  });
+}
+
+}  // namespace minispot

@@ -1,0 +1,267 @@
+#include "runtime/classes/member_lookup.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "classfile/descriptor.h"
+#include "runtime/classes/access.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/dictionary.h"
+#include "runtime/classes/dispatch.h"
+#include "runtime/classes/initialization.h"
+#include "runtime/classes/loader.h"
+#include "runtime/classes/method_handles.h"
+#include "runtime/exceptions.h"
+
+namespace minispot {
+namespace {
+
+// One attempt to link a member. Each check says whether it passed. Without a thread nobody reads the messages, and
+// making them would touch the heap.
+class MemberLinker {
+ public:
+  MemberLinker(JavaThread* thread, const MemberReference& reference, LinkError& error)
+      : thread_(thread),
+        reference_(reference),
+        named_(*reference.klass),
+        accessor_(reference.accessor),
+        error_(error) {}
+
+  Field* link_field(bool is_static);
+  bool link_call(PoolUse use, CallLink& link);
+
+ private:
+  bool fail(KnownClass kind, FunctionRef<std::string()> message) {
+    if (thread_ != nullptr) error_ = {kind, message()};
+    return false;
+  }
+  bool fail_incompatible(FunctionRef<std::string()> message) {
+    return fail(KnownClass::IncompatibleClassChangeError, message);
+  }
+
+  bool link_named_class();
+  bool check_class_kind(PoolUse use);
+  Method* find_method();
+  bool check_access(Class& holder, AccessFlags access, FunctionRef<std::string()> member);
+  bool check_loaders(const Class& holder, FunctionRef<std::string()> member);
+  bool link_special(Method& resolved, CallLink& link);
+
+  JavaThread* thread_;
+  const MemberReference& reference_;
+  Class& named_;
+  Class* accessor_;
+  LinkError& error_;
+};
+
+bool MemberLinker::link_named_class() {
+  if (thread_ != nullptr) link_class(*thread_, named_);
+  return named_.is_linked();
+}
+
+bool MemberLinker::check_access(Class& holder, AccessFlags access, FunctionRef<std::string()> member) {
+  if (accessor_ == nullptr || can_access_member(thread_, *accessor_, named_, holder, access.bits)) return true;
+  return fail(KnownClass::IllegalAccessError, [&] {
+    const char* visibility = access.is_protected() ? "protected " : access.is_private() ? "private " : "";
+    return fmt::format("class {} tried to access {}{} ({})", accessor_->java_name(), visibility, member(),
+                       describe_origins(*accessor_, holder));
+  });
+}
+
+bool MemberLinker::check_loaders(const Class& holder, FunctionRef<std::string()> member) {
+  if (accessor_ == nullptr) return true;
+  Loader& own =
+      accessor_->loader->reflection_parent != nullptr ? *accessor_->loader->reflection_parent : *accessor_->loader;
+  if (thread_ == nullptr) return loaders_agree(own, *holder.loader, reference_.descriptor);
+  const std::string_view type = constrain_loaders(own, *holder.loader, reference_.descriptor);
+  return type.empty() || fail(KnownClass::LinkageError, [&] {
+           return fmt::format(
+               "loader constraint violation: when resolving {} the class loader {} of the current class, {}, and the "
+               "class "
+               "loader {} for the defining class, {}, have different Class objects for the type {} used in the "
+               "signature",
+               member(), describe(own), accessor_->name, describe(*holder.loader), holder.name, type);
+         });
+}
+
+Field* MemberLinker::link_field(bool is_static) {
+  Field* field = lookup_field(named_, reference_.name, reference_.descriptor);
+  if (field == nullptr) {
+    fail(KnownClass::NoSuchFieldError, [&] { return std::string(reference_.name); });
+    return nullptr;
+  }
+  const auto member = [&] { return fmt::format("field {}.{}", field->holder->java_name(), field->name); };
+  if (!check_access(*field->holder, field->access, member)) return nullptr;
+  if (field->is_static() != is_static) {
+    fail_incompatible([&] {
+      return fmt::format("Expected {}static field {}.{}", is_static ? "" : "non-", named_.java_name(), field->name);
+    });
+    return nullptr;
+  }
+  return check_loaders(*field->holder, member) ? field : nullptr;
+}
+
+bool MemberLinker::check_class_kind(PoolUse use) {
+  if (use == PoolUse::InvokeVirtual && named_.is_interface()) {
+    return fail_incompatible(
+        [&] { return fmt::format("Found interface {}, but class was expected", named_.java_name()); });
+  }
+  if (use == PoolUse::InvokeInterface && !named_.is_interface()) {
+    return fail_incompatible(
+        [&] { return fmt::format("Found class {}, but interface was expected", named_.java_name()); });
+  }
+  return true;
+}
+
+Method* MemberLinker::find_method() {
+  if (reference_.name == "<init>") return named_.find_method(reference_.name, reference_.descriptor);
+  if (Method* declared = find_signature_polymorphic(named_, reference_.name)) {
+    Method* linker = linker_method(*declared, reference_.descriptor);
+    return linker != nullptr ? linker : declared;
+  }
+  return lookup_method(named_, reference_.name, reference_.descriptor);
+}
+
+// JVMS 6.5, invokespecial.
+bool MemberLinker::link_special(Method& resolved, CallLink& link) {
+  link.dispatch = Dispatch::Direct;
+  link.is_special = true;
+  link.method = &resolved;
+  if (resolved.is_constructor()) return true;
+
+  Class* start = &named_;
+  if (accessor_ != nullptr && accessor_ != &named_ && !accessor_->is_magic_accessor) {
+    const std::span<Class*> direct = accessor_->interfaces;
+    if (named_.is_interface() && std::find(direct.begin(), direct.end(), &named_) == direct.end()) {
+      return fail_incompatible([&] {
+        return fmt::format("Interface method reference: '{}', is in an indirect superinterface of {}",
+                           resolved.declaration(), accessor_->java_name());
+      });
+    }
+    if (!named_.is_interface() && !resolved.access.is_private() && accessor_->is_subtype_of(named_))
+      start = accessor_->super;
+  }
+  if (accessor_ != nullptr && accessor_->is_interface()) link.required_receiver = accessor_;
+  if (start != &named_) link.method = lookup_method(*start, resolved.name, resolved.descriptor);
+
+  Method& selected = *link.method;
+  if (selected.holder->is_interface() && selected.holder != start) {
+    const InheritedMethod inherited = lookup_in_interfaces(*start, selected.name, selected.descriptor);
+    if (inherited.rival != nullptr) return fail_incompatible([&] { return inherited.conflict_message(); });
+  }
+  if (selected.is_static())
+    return fail_incompatible([&] { return fmt::format("Expecting non-static method '{}'", selected.declaration()); });
+  return !selected.is_abstract() ||
+         fail(KnownClass::AbstractMethodError, [&] { return fmt::format("'{}'", selected.declaration()); });
+}
+
+bool MemberLinker::link_call(PoolUse use, CallLink& link) {
+  if (!check_class_kind(use) || !link_named_class()) return false;
+  Method* method = find_method();
+  if (method == nullptr) {
+    return fail(KnownClass::NoSuchMethodError, [&] {
+      return fmt::format("'{}'", method_declaration(named_, reference_.name, reference_.descriptor));
+    });
+  }
+
+  const auto member = [&] { return fmt::format("method '{}'", method->declaration()); };
+  const bool is_array_clone = named_.is_array() && method->name == "clone";
+  if (!is_array_clone && !check_access(*method->holder, method->access, member)) return false;
+  const bool takes_any_descriptor = method->is_linker() || is_signature_polymorphic(*method);
+  if (!takes_any_descriptor && !check_loaders(*method->holder, member)) return false;
+  if (method->is_static() != (use == PoolUse::InvokeStatic)) {
+    const char* wanted = use == PoolUse::InvokeStatic    ? "Expected static method"
+                         : use == PoolUse::InvokeVirtual ? "Expecting non-static method"
+                                                         : "Expected instance not static method";
+    return fail_incompatible(
+        [&] { return fmt::format("{} '{}'", wanted, method_declaration(named_, method->name, method->descriptor)); });
+  }
+
+  if (use == PoolUse::InvokeSpecial) return link_special(*method, link);
+  set_dispatch(link, named_, *method);
+  return true;
+}
+
+Field* lookup_field_in_interfaces(const Class& klass, std::string_view name, std::string_view descriptor) {
+  for (Class* interface : klass.interfaces) {
+    if (Field* field = interface->find_field(name, descriptor)) return field;
+    if (Field* field = lookup_field_in_interfaces(*interface, name, descriptor)) return field;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Field* lookup_field(Class& klass, std::string_view name, std::string_view descriptor) {
+  for (const Class* holder = &klass; holder != nullptr; holder = holder->super) {
+    if (Field* field = holder->find_field(name, descriptor)) return field;
+    if (Field* field = lookup_field_in_interfaces(*holder, name, descriptor)) return field;
+  }
+  return nullptr;
+}
+
+Method* lookup_method(Class& klass, std::string_view name, std::string_view descriptor) {
+  for (const Class* holder = &klass; holder != nullptr; holder = holder->super) {
+    Method* method = holder->find_method(name, descriptor);
+    // An interface has only the public instance methods of Object.
+    const bool needs_public = klass.is_interface() && holder != &klass;
+    if (method != nullptr && (!needs_public || (method->access.is_public() && !method->is_static()))) return method;
+  }
+  return lookup_in_interfaces(klass, name, descriptor).method;
+}
+
+InheritedMethod lookup_in_interfaces(const Class& klass, std::string_view name, std::string_view descriptor) {
+  std::vector<Method*> candidates;
+  for (const Class* supertype : klass.secondaries()) {
+    Method* method = supertype->is_interface() ? supertype->find_method(name, descriptor) : nullptr;
+    if (method != nullptr && !method->is_statically_bound()) candidates.push_back(method);
+  }
+  InheritedMethod result;
+  for (Method* candidate : candidates) {
+    const auto is_more_specific = [&](const Method* other) {
+      return other != candidate && other->holder->is_subtype_of(*candidate->holder);
+    };
+    if (std::any_of(candidates.begin(), candidates.end(), is_more_specific)) continue;
+    if (result.method == nullptr || result.method->is_abstract()) {
+      result.method = candidate;
+    } else if (!candidate->is_abstract()) {
+      result.rival = candidate;
+    }
+  }
+  return result;
+}
+
+std::string InheritedMethod::conflict_message() const {
+  return fmt::format("Conflicting default methods: {}.{} {}.{}", method->holder->name, method->name,
+                     rival->holder->name, rival->name);
+}
+
+void LinkError::raise(JavaThread& thread) const { throw_new(thread, kind, message); }
+
+Field* link_field(JavaThread* thread, const MemberReference& reference, bool is_static, LinkError& error) {
+  return MemberLinker(thread, reference, error).link_field(is_static);
+}
+
+bool link_call(JavaThread* thread, const MemberReference& reference, PoolUse use, CallLink& link, LinkError& error) {
+  return MemberLinker(thread, reference, error).link_call(use, link);
+}
+
+void set_dispatch(CallLink& link, Class& named, Method& method) {
+  link.method = &method;
+  if (method.is_static()) {
+    link.dispatch = Dispatch::Static;
+    return;
+  }
+  if (method.is_statically_bound() || named.is_array()) {
+    link.dispatch = Dispatch::Direct;
+  } else if (method.holder->is_interface()) {
+    link.dispatch = Dispatch::Interface;
+    link.selector = selector_for(named, method);
+    return;
+  } else {
+    link.dispatch = Dispatch::Virtual;
+    link.vtable_offset = Class::vtable_offset(method.vtable_index);
+  }
+  if (named.is_interface()) link.required_receiver = &named;
+}
+
+}  // namespace minispot

@@ -1,0 +1,34 @@
+#include "runtime/classes/method.h"
+
+#include <fmt/core.h>
+
+#include "classfile/attributes.h"
+#include "classfile/descriptor.h"
+#include "runtime/classes/class.h"
+
+namespace minispot {
+
+bool Method::is_statically_bound() const {
+  constexpr uint16_t kNeverOverridden = AccessFlags::kStatic | AccessFlags::kPrivate | AccessFlags::kFinal;
+  return access.has_any(kNeverOverridden) || holder->access.is_final() || is_constructor();
+}
+
+bool Method::is_hidden() const { return holder->is_hidden || hints.has(Hint::Hidden) || is_linker(); }
+
+int Method::index() const { return static_cast<int>(info - holder->file->methods.data()); }
+
+int Method::line_at(int bci) const {
+  if (is_native()) return -2;
+  return has_bytecode() ? line_number_at(*holder->file, code, bci) : -1;
+}
+
+std::string Method::log_name() const { return fmt::format("{}::{}", holder->java_name(), name); }
+
+std::string Method::declaration() const { return method_declaration(*holder, name, descriptor); }
+
+std::string method_declaration(const Class& holder, std::string_view name, std::string_view descriptor) {
+  return fmt::format("{} {}.{}({})", source_type_name(return_descriptor(descriptor)), holder.java_name(), name,
+                     source_parameter_list(descriptor));
+}
+
+}  // namespace minispot

@@ -1,0 +1,80 @@
+#include "runtime/classes/vtable.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace minispot {
+namespace {
+
+// Overriding is transitive: a method takes a slot if it can override any of the methods that have held it.
+bool can_take_slot(Class* super, size_t slot, const Package& package) {
+  for (Class* ancestor = super; ancestor != nullptr && slot < ancestor->vtable_length; ancestor = ancestor->super) {
+    if (can_be_overridden_from(*ancestor->vtable()[slot], package)) return true;
+  }
+  return false;
+}
+
+// Finds the inherited slots of a name and descriptor, without comparing every pair of methods.
+class SlotIndex {
+ public:
+  explicit SlotIndex(std::span<Method* const> table) : table_(table), next_(table.size()) {
+    first_.fill(kNone);
+    for (size_t slot = 0; slot < table.size(); slot++) {
+      next_[slot] = std::exchange(first_[bucket_of(*table[slot])], static_cast<int32_t>(slot));
+    }
+  }
+
+  template <typename Visit>
+  void for_each_match(const Method& method, Visit visit) const {
+    for (int32_t slot = first_[bucket_of(method)]; slot != kNone; slot = next_[slot]) {
+      if (table_[slot]->name == method.name && table_[slot]->descriptor == method.descriptor) visit(slot);
+    }
+  }
+
+ private:
+  static constexpr int32_t kNone = -1;
+  static constexpr size_t kBuckets = 256;
+
+  static size_t bucket_of(const Method& method) {
+    return (method.name.size() * 31 + method.descriptor.size() * 7 + static_cast<uint8_t>(method.name.back())) %
+           kBuckets;
+  }
+
+  std::span<Method* const> table_;
+  std::array<int32_t, kBuckets> first_;
+  std::vector<int32_t> next_;
+};
+
+}  // namespace
+
+bool can_be_overridden_from(const Method& inherited, const Package& package) {
+  if (inherited.access.has_any(AccessFlags::kPrivate | AccessFlags::kStatic)) return false;
+  return !inherited.access.is_package_private() || inherited.holder->package == &package;
+}
+
+std::vector<Method*> build_vtable(Class* super, const Package& package, AccessFlags class_access,
+                                  std::span<Method> methods) {
+  const std::span<Method*> inherited = super != nullptr ? super->vtable() : std::span<Method*>();
+  std::vector<Method*> table(inherited.begin(), inherited.end());
+  if (class_access.is_interface()) return table;
+
+  const SlotIndex inherited_slots(inherited);
+  for (Method& method : methods) {
+    if (method.access.has_any(AccessFlags::kPrivate | AccessFlags::kStatic) || method.is_constructor()) continue;
+    inherited_slots.for_each_match(method, [&](int32_t slot) {
+      if (!can_take_slot(super, slot, package)) return;
+      table[slot] = &method;
+      method.vtable_index = slot;
+    });
+    // Others may take an inherited slot without overriding a package-private method in it, so that gets its own too.
+    // A final method has a slot so that a class which overrides it is noticed.
+    const bool needs_slot = method.vtable_index == Method::kNoVtableIndex || method.access.is_package_private();
+    if (needs_slot && !class_access.is_final()) {
+      method.vtable_index = static_cast<int32_t>(table.size());
+      table.push_back(&method);
+    }
+  }
+  return table;
+}
+
+}  // namespace minispot
