@@ -139,7 +139,7 @@ Object* Heap::collect_and_allocate(Mutator& mutator, size_t size, FunctionRef<vo
     if (free_bytes() < size + reserve) continue;
     if (!is_large(size)) return try_allocate(mutator, size);
     sizing_.after_full_collection(generations_.old.used() + size);
-    return allocate_in_old(mutator, size, limit);
+    return try_allocate_old(mutator, size);
   }
   return nullptr;
 }

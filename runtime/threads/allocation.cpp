@@ -1,0 +1,107 @@
+#include "runtime/threads/allocation.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "runtime/classes/class.h"
+#include "runtime/exceptions.h"
+#include "runtime/threads/java_heap.h"
+#include "runtime/threads/java_thread.h"
+
+namespace minispot {
+namespace {
+
+constexpr std::string_view kHeapIsFull = "Java heap space";
+
+Ref* shared_out_of_memory_error = nullptr;
+
+// The heap keeps a little memory back, which is usually enough for an error with a stack trace of its own.
+[[noreturn]] void throw_fresh_out_of_memory(JavaThread& thread, std::string_view message) {
+  if (shared_out_of_memory_error == nullptr || thread.is_making_out_of_memory_error) throw_out_of_memory(thread);
+  Object* error = nullptr;
+  thread.is_making_out_of_memory_error = true;
+  try {
+    error = new_throwable(thread, KnownClass::OutOfMemoryError, message);
+  } catch (const JavaException&) {
+    take_pending_exception(thread);
+  }
+  thread.is_making_out_of_memory_error = false;
+  if (error == nullptr || error->klass() != known_class(KnownClass::OutOfMemoryError)) throw_out_of_memory(thread);
+  throw_object(thread, error);
+}
+
+Object* allocate(JavaThread& thread, const Class* klass, size_t size) {
+  ASSERT(thread.state == ThreadState::Running);
+  Object* object = thread.tlab.allocate(size);
+  if (object == nullptr) object = allocate_outside_tlab(thread, size);
+  if (object == nullptr) throw_fresh_out_of_memory(thread, kHeapIsFull);
+  object->set_shape(klass);
+  return object;
+}
+
+void require_not_negative(JavaThread& thread, int32_t length) {
+  if (length < 0) throw_formatted(thread, KnownClass::NegativeArraySizeException, "{}", length);
+}
+
+// The recursion is as deep as the dimensions, of which there are at most 255.
+Array* new_nested_arrays(JavaThread& thread, Class* array_class, std::span<const int32_t> lengths) {
+  if (lengths.size() == 1) return new_array(thread, array_class, lengths.front());
+  HandleScope scope(thread);
+  const Handle<RefArray> outer = scope.keep(new_ref_array(thread, array_class, lengths.front()));
+  for (int32_t i = 0; i < lengths.front(); i++) {
+    const Array* inner = new_nested_arrays(thread, array_class->element, lengths.subspan(1));
+    outer->store(i, inner);
+  }
+  return outer.get();
+}
+
+}  // namespace
+
+Object* new_instance(JavaThread& thread, Class* klass) { return allocate(thread, klass, klass->instance_size); }
+
+Array* new_array(JavaThread& thread, Class* array_class, int32_t length) {
+  require_not_negative(thread, length);
+  if (length > Array::kMaxLength) throw_fresh_out_of_memory(thread, "Requested array size exceeds VM limit");
+  Object* array = allocate(thread, array_class, Array::size_for(length, array_class->element_shift));
+  array->put(Array::kLengthOffset, length);
+  return static_cast<Array*>(array);
+}
+
+RefArray* new_ref_array(JavaThread& thread, Class* array_class, int32_t length) {
+  ASSERT(array_class->kind == ShapeKind::RefArray);
+  return static_cast<RefArray*>(new_array(thread, array_class, length));
+}
+
+Array* new_multi_array(JavaThread& thread, Class* array_class, std::span<const int32_t> lengths) {
+  for (const int32_t length : lengths) require_not_negative(thread, length);
+  return new_nested_arrays(thread, array_class, lengths);
+}
+
+Object* clone_object(JavaThread& thread, Handle<Object> original) {
+  const size_t size = original->size();
+  Object* copy = allocate(thread, original->klass(), size);
+  std::memcpy(copy->address_at<char>(Object::kHeaderSize), original->address_at<char>(Object::kHeaderSize),
+              size - Object::kHeaderSize);
+  return copy;
+}
+
+Object* new_mirror(JavaThread& thread, Class* class_class, uint32_t static_bytes, uint32_t static_references) {
+  ASSERT(class_class->kind == ShapeKind::Mirror);
+  const uint32_t size = align_up(class_class->instance_size + static_bytes, kObjectAlignment);
+  Object* mirror = allocate(thread, class_class, size);
+  mirror->put(MirrorLayout::kSizeOffset, size);
+  mirror->put(MirrorLayout::kStaticReferenceCountOffset, static_references);
+  return mirror;
+}
+
+void preallocate_out_of_memory_errors(JavaThread& thread) {
+  shared_out_of_memory_error = new_global_handle(new_throwable(thread, KnownClass::OutOfMemoryError, kHeapIsFull));
+}
+
+void throw_out_of_memory(JavaThread& thread) {
+  if (shared_out_of_memory_error != nullptr) throw_object(thread, decode(*shared_out_of_memory_error));
+  std::fputs("Error occurred during initialization of VM\nToo small maximum heap\n", stderr);
+  std::_Exit(EXIT_FAILURE);
+}
+
+}  // namespace minispot

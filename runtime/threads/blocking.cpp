@@ -1,0 +1,80 @@
+#include "runtime/threads/blocking.h"
+
+#include <sched.h>
+
+#include <chrono>
+
+#include "runtime/classes/known_fields.h"
+#include "runtime/exceptions.h"
+#include "runtime/threads/threads.h"
+
+namespace minispot {
+namespace {
+
+std::atomic_ref<uint8_t> interrupt_flag(const JavaThread& thread) {
+  return thread.object()->atomic_at<uint8_t>(known_fields.Thread_interrupted);
+}
+
+Deadline deadline_of_park(bool is_absolute, int64_t time) {
+  if (!is_absolute) return time == 0 ? kNoDeadline : deadline_after_nanoseconds(time);
+  const int64_t now = std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
+  return deadline_after_milliseconds(std::max<int64_t>(time - now, 0));
+}
+
+}  // namespace
+
+void sleep_thread(JavaThread& thread, int64_t milliseconds) {
+  if (milliseconds < 0) throw_new(thread, KnownClass::IllegalArgumentException, "timeout value is negative");
+  const Deadline deadline = deadline_after_milliseconds(milliseconds);
+  {
+    const StatusScope status(thread, ThreadStatus::Sleeping);
+    if (milliseconds == 0) sched_yield();
+    while (!is_interrupted(thread) && monotonic_nanoseconds() < deadline) {
+      const SafeScope safe(thread);
+      thread.monitor_parker.park(deadline);
+    }
+  }
+  if (take_interrupt(thread)) throw_new(thread, KnownClass::InterruptedException, "sleep interrupted");
+}
+
+void park_thread(JavaThread& thread, bool is_absolute, int64_t time) {
+  if (thread.unsafe_parker.try_take() || is_interrupted(thread)) return;
+  if (time < 0 || (is_absolute && time == 0)) return;
+  const StatusScope status(thread, time == 0 ? ThreadStatus::Parked : ThreadStatus::TimedParked);
+  const SafeScope safe(thread);
+  thread.unsafe_parker.park(deadline_of_park(is_absolute, time));
+}
+
+void unpark_thread(const Object* thread_object) {
+  if (JavaThread* thread = thread_of(thread_object)) thread->unsafe_parker.unpark();
+}
+
+void interrupt_thread(const Object* thread_object) {
+  JavaThread* thread = thread_of(thread_object);
+  if (thread == nullptr) return;
+  thread->monitor_parker.unpark();
+  thread->unsafe_parker.unpark();
+}
+
+bool is_interrupted(const JavaThread& thread) { return thread.object() != nullptr && interrupt_flag(thread) != 0; }
+
+bool take_interrupt(JavaThread& thread) { return is_interrupted(thread) && interrupt_flag(thread).exchange(0) != 0; }
+
+void set_thread_status(Object* thread_object, ThreadStatus status) {
+  if (thread_object == nullptr) return;
+  thread_object->atomic_at<ThreadStatus>(known_fields.Thread_threadStatus).store(status, std::memory_order_release);
+}
+
+ThreadStatus thread_status(const Object* thread_object) {
+  if (thread_object == nullptr) return ThreadStatus::Runnable;
+  return thread_object->atomic_at<ThreadStatus>(known_fields.Thread_threadStatus).load();
+}
+
+StatusScope::StatusScope(JavaThread& thread, ThreadStatus status)
+    : thread_(thread), previous_(thread_status(thread.object())) {
+  set_thread_status(thread.object(), status);
+}
+
+StatusScope::~StatusScope() { set_thread_status(thread_.object(), previous_); }
+
+}  // namespace minispot

@@ -1,0 +1,176 @@
+// Safepoints, and the list of threads that they stop.
+//
+// The stopper arms every other thread's poll word, and then waits until none is Running. A thread that becomes Running
+// stores its state and then reads its poll word. Both sides are sequentially consistent, so one sees the other.
+#include "runtime/threads/safepoint.h"
+
+#include <sched.h>
+
+#include <chrono>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include "runtime/threads/futex.h"
+#include "runtime/threads/java_thread.h"
+#include "runtime/threads/thread_list.h"
+#include "runtime/threads/threads.h"
+
+namespace minispot {
+namespace {
+
+constexpr size_t kMaxUndeletedThreads = 32;
+
+struct World {
+  // Held throughout a safepoint, by a HeapAccessScope, and to change the list.
+  std::recursive_mutex mutex;
+  // Held to change the list, and to read it without `mutex`.
+  std::mutex list_mutex;
+  std::vector<JavaThread*> threads;
+  std::vector<JavaThread*> undeleted_threads;
+
+  std::atomic<int32_t> safepoints_ended = 0;
+  std::atomic<int32_t> threads_held = 0;  // In `stop_at_safepoint`.
+};
+
+// Never destroyed: daemon threads run on while the process exits.
+World& world = *new World;
+thread_local bool has_stopped_the_world = false;
+
+JavaThread* current_running_thread() {
+  JavaThread* thread = JavaThread::current();
+  return thread != nullptr && thread->state == ThreadState::Running ? thread : nullptr;
+}
+
+template <typename Mutex>
+void lock_safely(Mutex& mutex) {
+  if (mutex.try_lock()) return;
+  JavaThread* thread = current_running_thread();
+  if (thread == nullptr) return mutex.lock();
+  const SafeScope safe(*thread);
+  mutex.lock();
+}
+
+std::unique_lock<std::recursive_mutex> lock_world() {
+  lock_safely(world.mutex);
+  return {world.mutex, std::adopt_lock};
+}
+
+// Threads do not announce a change of state, which keeps native calls cheap. So wait by looking, ever less eagerly.
+void wait_until(FunctionRef<bool()> is_done) {
+  constexpr int kSpins = 64;
+  constexpr int kYields = 64;
+  constexpr std::chrono::microseconds kNap(50);
+  for (int64_t looks = 0; !is_done(); looks++) {
+    if (looks < kSpins) {
+      __builtin_ia32_pause();
+    } else if (looks < kSpins + kYields) {
+      sched_yield();
+    } else {
+      std::this_thread::sleep_for(kNap);
+    }
+  }
+}
+
+void for_each_other_thread(FunctionRef<void(JavaThread&)> action) {
+  for (JavaThread* thread : world.threads) {
+    if (thread != JavaThread::current()) action(*thread);
+  }
+}
+
+void stop_other_threads() {
+  // Those that the last safepoint held get to move on first, or one safepoint after another could starve them.
+  wait_until([] { return world.threads_held == 0; });
+  for_each_other_thread([](JavaThread& thread) { thread.poll_word = JavaThread::kPollArmed; });
+  for_each_other_thread([](JavaThread& thread) { wait_until([&] { return thread.state != ThreadState::Running; }); });
+  has_stopped_the_world = true;
+}
+
+void resume_other_threads() {
+  has_stopped_the_world = false;
+  for_each_other_thread([](JavaThread& thread) { thread.poll_word = thread.stack_limit; });
+  world.safepoints_ended++;
+  if (world.threads_held != 0) futex_wake_all(world.safepoints_ended);
+  for (const JavaThread* thread : world.undeleted_threads) delete thread;
+  world.undeleted_threads.clear();
+}
+
+}  // namespace
+
+void JavaThread::stop_at_safepoint() {
+  while (poll_word == kPollArmed) {
+    world.threads_held++;
+    leave_running(ThreadState::Blocked);
+    for (int32_t ended = world.safepoints_ended; poll_word == kPollArmed; ended = world.safepoints_ended) {
+      futex_wait(world.safepoints_ended, ended);
+    }
+    state = ThreadState::Running;
+    const bool may_go_on = poll_word != kPollArmed;
+    world.threads_held--;
+    if (may_go_on) return;
+  }
+}
+
+void JavaThread::set_stack_limit(uintptr_t limit) {
+  ASSERT(state == ThreadState::Running);
+  uintptr_t unarmed = std::exchange(stack_limit, limit);
+  poll_word.compare_exchange_strong(unarmed, limit);
+}
+
+void stop_the_world(FunctionRef<void()> operation) {
+  if (has_stopped_the_world) return operation();
+  const std::unique_lock lock = lock_world();
+  stop_other_threads();
+  operation();
+  resume_other_threads();
+}
+
+void stop_the_world_forever() {
+  if (has_stopped_the_world) return;
+  lock_safely(world.mutex);
+  stop_other_threads();
+}
+
+bool is_world_stopped() { return has_stopped_the_world; }
+
+HeapAccessScope::HeapAccessScope() {
+  if (JavaThread::current() == nullptr) world.mutex.lock();
+}
+
+HeapAccessScope::~HeapAccessScope() {
+  if (JavaThread::current() == nullptr) world.mutex.unlock();
+}
+
+void VmMutex::lock() { lock_safely(mutex_); }
+
+void VmCondition::wait(std::unique_lock<VmMutex>& lock) {
+  std::optional<SafeScope> safe;
+  if (JavaThread* thread = current_running_thread()) safe.emplace(*thread);
+  std::unique_lock plain_lock(lock.mutex()->mutex_, std::adopt_lock);
+  condition_.wait(plain_lock);
+  plain_lock.release();
+}
+
+void add_thread(JavaThread& thread, FunctionRef<void()> initialize) {
+  const std::unique_lock lock = lock_world();
+  initialize();
+  const std::lock_guard list_lock(world.list_mutex);
+  world.threads.push_back(&thread);
+}
+
+void remove_thread(JavaThread& thread) {
+  const std::unique_lock lock = lock_world();
+  if (world.undeleted_threads.size() >= kMaxUndeletedThreads) stop_the_world([] {});
+  const std::lock_guard list_lock(world.list_mutex);
+  std::erase(world.threads, &thread);
+  world.undeleted_threads.push_back(&thread);
+  if (&thread == JavaThread::current()) JavaThread::set_current(nullptr);
+}
+
+void for_each_thread(FunctionRef<void(JavaThread&)> action) {
+  std::unique_lock list_lock(world.list_mutex, std::defer_lock);
+  if (!has_stopped_the_world) list_lock.lock();
+  for (JavaThread* thread : world.threads) action(*thread);
+}
+
+}  // namespace minispot

@@ -1,0 +1,214 @@
+#include "runtime/threads/threads.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "base/flags.h"
+#include "runtime/calls.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/classes/strings.h"
+#include "runtime/exceptions.h"
+#include "runtime/threads/allocation.h"
+#include "runtime/threads/blocking.h"
+#include "runtime/threads/futex.h"
+#include "runtime/threads/java_heap.h"
+#include "runtime/threads/monitors.h"
+#include "runtime/threads/thread_list.h"
+
+namespace minispot {
+namespace {
+
+constexpr int32_t kNormalPriority = 5;
+constexpr size_t kSmallestStack = 128 * kKiB;
+constexpr size_t kDefaultStack = 1 * kMiB;
+constexpr size_t kGuardSize = 64 * kKiB;
+
+const void* jni_functions = nullptr;
+std::atomic<int32_t> non_daemon_threads = 0;
+
+struct ThreadStart {
+  JavaThread& thread;
+  ThreadBody body;
+};
+
+JavaThread& new_thread(bool is_daemon, Handle<Object> thread_object) {
+  auto* thread = new JavaThread;
+  thread->jni_env = jni_functions;
+  thread->is_daemon = is_daemon;
+  if (!is_daemon) non_daemon_threads++;
+  add_thread(*thread, [&] { thread->thread_object = encode(thread_object.get()); });
+  return *thread;
+}
+
+void delete_thread(JavaThread& thread) {
+  const bool is_daemon = thread.is_daemon;
+  remove_thread(thread);
+  if (is_daemon) return;
+  non_daemon_threads--;
+  futex_wake_all(non_daemon_threads);
+}
+
+void find_stack(JavaThread& thread) {
+  pthread_attr_t attributes;
+  GUARANTEE(pthread_getattr_np(pthread_self(), &attributes) == 0);
+  void* lowest = nullptr;
+  size_t size = 0;
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  thread.stack_end = reinterpret_cast<uintptr_t>(lowest);
+  thread.stack_base = thread.stack_end + size;
+  // Native code may attach a thread with a stack of any size.
+  thread.set_stack_limit(thread.stack_end + std::min(JavaThread::kStackHeadroom, size * 3 / 4));
+}
+
+void become(JavaThread& thread) {
+  JavaThread::set_current(&thread);
+  thread.os_id = gettid();
+  thread.resume_running();
+  find_stack(thread);
+}
+
+// Thread.isAlive reads this field.
+void set_native_thread(Object* thread_object, JavaThread* thread) {
+  thread_object->atomic_at<JavaThread*>(known_fields.Thread_eetop).store(thread);
+}
+
+// Not a virtual call: some of these are private, and a subclass may use their names.
+void call_thread_method(JavaThread& thread, std::string_view name, std::string_view descriptor, Arguments arguments) {
+  call_method(thread, *known_class(KnownClass::Thread)->find_method(name, descriptor), arguments);
+}
+
+void name_os_thread(const JavaThread& thread) {
+  constexpr size_t kLongestName = 15;
+  const std::string name = string_to_utf8(thread.object()->get_ref(known_fields.Thread_name));
+  pthread_setname_np(pthread_self(), name.substr(0, kLongestName).c_str());
+}
+
+void* run_thread(void* argument) {
+  const ThreadStart start = *std::unique_ptr<ThreadStart>(static_cast<ThreadStart*>(argument));
+  JavaThread& thread = start.thread;
+  become(thread);
+  name_os_thread(thread);
+  try {
+    const HandleScope scope(thread);
+    if (start.body != nullptr) {
+      start.body(thread);
+    } else {
+      call_virtual(thread, "run", "()V", {thread.object()});
+    }
+  } catch (const JavaException&) {
+    ASSERT(thread.has_pending_exception());  // Detaching reports it.
+  }
+  detach_current_thread(thread);
+  return nullptr;
+}
+
+size_t stack_size_of(const Object* thread_object) {
+  const auto requested = thread_object->get<int64_t>(known_fields.Thread_stackSize);
+  const size_t usual = flags.ThreadStackSize > 0 ? flags.ThreadStackSize * kKiB : kDefaultStack;
+  const size_t for_java = std::max(requested > 0 ? static_cast<size_t>(requested) : usual, kSmallestStack);
+  return align_up(for_java, kPageSize) + JavaThread::kStackHeadroom;
+}
+
+bool create_os_thread(JavaThread& thread, ThreadBody body, size_t stack_size) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_attr_setstacksize(&attributes, stack_size);
+  pthread_attr_setguardsize(&attributes, kGuardSize);
+  auto* start = new ThreadStart{thread, body};
+  pthread_t id = 0;
+  const bool is_created = pthread_create(&id, &attributes, run_thread, start) == 0;
+  pthread_attr_destroy(&attributes);
+  if (!is_created) delete start;
+  return is_created;
+}
+
+void report_uncaught_exception(JavaThread& thread) {
+  try {
+    call_thread_method(thread, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V",
+                       {thread.object(), take_pending_exception(thread)});
+  } catch (const JavaException&) {
+    const std::string thrown = take_pending_exception(thread)->klass()->java_name();
+    const std::string name = string_to_utf8(thread.object()->get_ref(known_fields.Thread_name));
+    fmt::print(stderr, "\nException: {} thrown from the UncaughtExceptionHandler in thread \"{}\"\n", thrown, name);
+  }
+}
+
+void end_thread_object(JavaThread& thread) {
+  if (thread.has_pending_exception()) report_uncaught_exception(thread);
+  try {
+    call_thread_method(thread, "exit", "()V", {thread.object()});
+  } catch (const JavaException&) {
+    take_pending_exception(thread);  // Nobody is left to tell.
+  }
+  const MonitorScope lock(thread, Handle<Object>(&thread.thread_object));
+  set_thread_status(thread.object(), ThreadStatus::Terminated);
+  set_native_thread(thread.object(), nullptr);
+  monitor_notify_all(thread, thread.object());
+}
+
+}  // namespace
+
+void set_jni_functions(const void* table) { jni_functions = table; }
+
+JavaThread& attach_current_thread(bool is_daemon) {
+  JavaThread& thread = new_thread(is_daemon, {});
+  become(thread);
+  return thread;
+}
+
+void create_thread_object(JavaThread& thread, Handle<Object> group, Handle<Object> name) {
+  // The constructor copies its priority and its daemon flag from the current thread, which is this very object.
+  Object* object = new_instance(thread, known_class(KnownClass::Thread));
+  object->put(known_fields.Thread_priority, kNormalPriority);
+  object->put(known_fields.Thread_daemon, thread.is_daemon);
+  set_native_thread(object, &thread);
+  thread.thread_object = encode(object);
+  if (name) {
+    call_thread_method(thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", {object, group, name});
+  } else {
+    call_thread_method(thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V", {object, group, nullptr});
+  }
+  set_thread_status(thread.object(), ThreadStatus::Runnable);
+}
+
+void detach_current_thread(JavaThread& thread) {
+  if (thread.object() != nullptr) end_thread_object(thread);
+  // JNI code may have left some.
+  while (!thread.locks.entries().empty()) monitor_exit(thread, decode(thread.locks.entries().back().object));
+  java_heap().retire_tlab(thread);
+  delete_thread(thread);
+}
+
+void start_thread(JavaThread& thread, Handle<Object> thread_object, ThreadBody body) {
+  if (thread_of(thread_object.get()) != nullptr) throw_new(thread, KnownClass::IllegalThreadStateException);
+  JavaThread& started = new_thread(thread_object->get<bool>(known_fields.Thread_daemon), thread_object);
+  set_native_thread(thread_object.get(), &started);
+  set_thread_status(thread_object.get(), ThreadStatus::Runnable);
+  if (create_os_thread(started, body, stack_size_of(thread_object.get()))) return;
+
+  set_thread_status(thread_object.get(), ThreadStatus::New);
+  set_native_thread(thread_object.get(), nullptr);
+  delete_thread(started);
+  throw_new(thread, KnownClass::OutOfMemoryError,
+            "unable to create native thread: possibly out of memory or process/resource limits reached");
+}
+
+void wait_for_non_daemon_threads(JavaThread& thread) {
+  const SafeScope safe(thread);
+  const int32_t own_share = thread.is_daemon ? 0 : 1;
+  for (int32_t count = non_daemon_threads; count > own_share; count = non_daemon_threads) {
+    futex_wait(non_daemon_threads, count);
+  }
+}
+
+JavaThread* thread_of(const Object* thread_object) {
+  return thread_object->atomic_at<JavaThread*>(known_fields.Thread_eetop).load();
+}
+
+}  // namespace minispot

@@ -1,0 +1,108 @@
+#include "x64/allocation.h"
+
+#include "runtime/classes/class.h"
+#include "runtime/threads/allocation.h"
+#include "runtime/threads/java_thread.h"
+
+namespace minispot {
+namespace {
+
+// No TLAB has room for more, and it keeps sizes within a displacement.
+constexpr size_t kLargestInlineSize = 1 * kMiB;
+
+Xbyak::Address tlab_top(MacroAssembler& masm) { return masm.qword[kThread + offsetof(JavaThread, tlab.top)]; }
+Xbyak::Address tlab_end(MacroAssembler& masm) { return masm.qword[kThread + offsetof(JavaThread, tlab.end)]; }
+
+// kScratch holds the end of the new object.
+void claim(MacroAssembler& masm, const Label& slow) {
+  masm.cmp(kScratch, tlab_end(masm));
+  masm.ja(slow, MacroAssembler::T_NEAR);
+  masm.mov(tlab_top(masm), kScratch);
+}
+
+// These two leave the object's address in `start`.
+void claim_bytes(MacroAssembler& masm, const Reg64& start, size_t size, const Label& slow) {
+  masm.mov(start, tlab_top(masm));
+  masm.lea(kScratch, masm.ptr[start + size]);
+  claim(masm, slow);
+}
+
+// The length counts as unsigned, so a negative one needs gigabytes and fails the same comparison.
+void claim_array(MacroAssembler& masm, const Reg64& start, int element_shift, const Reg32& length, const Label& slow) {
+  const int element_size = 1 << element_shift;
+  const int padding = static_cast<int>(kObjectAlignment) - element_size;
+  masm.mov(start, tlab_top(masm));
+  masm.mov(kScratch.cvt32(), length);
+  masm.lea(kScratch, masm.ptr[start + kScratch * element_size + (Array::kElementsOffset + padding)]);
+  if (padding != 0) masm.and_(kScratch, -static_cast<int>(kObjectAlignment));
+  claim(masm, slow);
+  masm.mov(masm.dword[start + Array::kLengthOffset], length);
+}
+
+void finish_object(MacroAssembler& masm, const Reg64& result, const Class& klass) {
+  masm.mov(masm.dword[result + Object::kClassOffset], low_address(&klass));
+  masm.encode(result);
+}
+
+void finish_object(MacroAssembler& masm, const Reg64& result, const Reg64& klass) {
+  masm.mov(masm.dword[result + Object::kClassOffset], klass.cvt32());
+  masm.encode(result);
+}
+
+void dirty_card_in_scratch(MacroAssembler& masm) { masm.mov(masm.byte[kScratch + kCardTableRange.start], kDirtyCard); }
+
+}  // namespace
+
+void allocate_instance(MacroAssembler& masm, const Reg64& result, const Class& klass, const Label& slow) {
+  claim_bytes(masm, result, klass.instance_size, slow);
+  finish_object(masm, result, klass);
+}
+
+void allocate_instance(MacroAssembler& masm, const Reg64& result, const Reg64& klass, const Label& slow) {
+  masm.mov(result, tlab_top(masm));
+  masm.mov(kScratch.cvt32(), masm.dword[klass + offsetof(Class, instance_size)]);
+  masm.add(kScratch, result);
+  claim(masm, slow);
+  finish_object(masm, result, klass);
+}
+
+void allocate_array(MacroAssembler& masm, const Reg64& result, const Class& array_class, int32_t length,
+                    const Label& slow) {
+  const size_t size = Array::size_for(static_cast<uint32_t>(length), array_class.element_shift);
+  if (size > kLargestInlineSize) return masm.jmp(slow, MacroAssembler::T_NEAR);
+  claim_bytes(masm, result, size, slow);
+  masm.mov(masm.dword[result + Array::kLengthOffset], length);
+  finish_object(masm, result, array_class);
+}
+
+void allocate_array(MacroAssembler& masm, const Reg64& result, const Class& array_class, const Reg32& length,
+                    const Label& slow) {
+  claim_array(masm, result, array_class.element_shift, length, slow);
+  finish_object(masm, result, array_class);
+}
+
+void allocate_array(MacroAssembler& masm, const Reg64& result, const Reg64& array_class, int element_shift,
+                    const Reg32& length, const Label& slow) {
+  claim_array(masm, result, element_shift, length, slow);
+  finish_object(masm, result, array_class);
+}
+
+void mark_card_of_object(MacroAssembler& masm, const Xbyak::Reg& object) {
+  masm.mov(kScratch.cvt32(), object.cvt32());
+  masm.shr(kScratch.cvt32(), kCardShift - kRefShift);
+  dirty_card_in_scratch(masm);
+}
+
+void mark_card_at(MacroAssembler& masm, const Xbyak::RegExp& address) {
+  masm.lea(kScratch, masm.ptr[address]);
+  masm.shr(kScratch, kCardShift);
+  dirty_card_in_scratch(masm);
+}
+
+Ref entries::new_instance(JavaThread& thread, Class& klass) { return encode(minispot::new_instance(thread, &klass)); }
+
+Ref entries::new_array(JavaThread& thread, Class& array_class, int32_t length) {
+  return encode(minispot::new_array(thread, &array_class, length));
+}
+
+}  // namespace minispot

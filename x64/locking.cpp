@@ -1,0 +1,99 @@
+// The protocol is that of runtime/threads/monitors.cpp: one atomic instruction each way, and none for a recursive lock.
+#include "x64/locking.h"
+
+#include "runtime/threads/monitors.h"
+
+namespace minispot {
+namespace {
+
+constexpr auto kShort = MacroAssembler::T_SHORT;
+constexpr auto kNear = MacroAssembler::T_NEAR;
+constexpr int kEntrySize = sizeof(LockEntry);
+
+Xbyak::Address stack_top(MacroAssembler& masm) { return masm.qword[kThread + offsetof(JavaThread, locks.top)]; }
+Xbyak::Address stack_limit(MacroAssembler& masm) { return masm.qword[kThread + offsetof(JavaThread, locks.limit)]; }
+Xbyak::Address object_of(MacroAssembler& masm, const Reg64& entry) {
+  return masm.dword[entry + offsetof(LockEntry, object)];
+}
+Xbyak::Address is_recursive(MacroAssembler& masm, const Reg64& entry) {
+  return masm.dword[entry + offsetof(LockEntry, is_recursive)];
+}
+Xbyak::Address status_of(MacroAssembler& masm, const Reg64& object) {
+  return masm.dword[MacroAssembler::field(object, Object::kStatusOffset)];
+}
+
+// The carry flag says whether it was locked already.
+void set_locked_bit(MacroAssembler& masm, const Reg64& object) {
+  masm.lock();
+  masm.bts(status_of(masm, object), Status::kLockedBit);
+}
+
+void jump_unless_held(MacroAssembler& masm, const Reg64& object, const Reg64& top, const Label& not_held) {
+  const Reg64& entry = kScratch;
+  Label next;
+  masm.mov(entry, top);
+  masm.L(next);
+  masm.sub(entry, kEntrySize);
+  masm.cmp(object_of(masm, entry), 0);
+  masm.je(not_held, kNear);
+  masm.cmp(object_of(masm, entry), object.cvt32());
+  masm.jne(next, kShort);
+}
+
+}  // namespace
+
+void lock_object(MacroAssembler& masm, const Reg64& object, const Reg64& temp, const Label& slow) {
+  const Reg64& entry = temp;
+  Label acquire;
+  Label push;
+  masm.mov(entry, stack_top(masm));
+  masm.cmp(entry, stack_limit(masm));
+  masm.je(slow, kNear);
+  masm.test(status_of(masm, object), Status::kLocked);
+  masm.jz(acquire, kShort);
+
+  jump_unless_held(masm, object, entry, slow);
+  masm.mov(is_recursive(masm, entry), 1);
+  masm.jmp(push, kShort);
+
+  masm.L(acquire);
+  set_locked_bit(masm, object);
+  masm.jc(slow, kNear);
+  masm.mov(is_recursive(masm, entry), 0);
+
+  masm.L(push);
+  masm.mov(object_of(masm, entry), object.cvt32());
+  masm.add(entry, kEntrySize);
+  masm.mov(stack_top(masm), entry);
+}
+
+void unlock_object(MacroAssembler& masm, const Reg64& object, const Reg64& temp, const Label& slow) {
+  const Reg64& entry = temp;
+  Label pop;
+  masm.mov(entry, stack_top(masm));
+  masm.sub(entry, kEntrySize);
+  masm.cmp(object_of(masm, entry), object.cvt32());
+  masm.jne(slow, kNear);
+  masm.cmp(is_recursive(masm, entry), 0);
+  masm.jne(pop, kShort);
+
+  masm.lock();
+  masm.and_(status_of(masm, object), ~Status::kLocked);
+  masm.test(status_of(masm, object), Status::kContended);
+  masm.jz(pop, kShort);
+  // A thread must be woken. Take the lock back, for the slow path to release; if another has it, that one will wake it.
+  set_locked_bit(masm, object);
+  masm.jnc(slow, kNear);
+
+  masm.L(pop);
+  masm.mov(stack_top(masm), entry);
+}
+
+void entries::monitor_enter(JavaThread& thread, Ref object) {
+  HandleScope scope(thread);
+  minispot::monitor_enter(thread, scope.keep(decode(object)));
+}
+
+void entries::monitor_exit(JavaThread& thread, Ref object) { minispot::monitor_exit(thread, decode(object)); }
+
+}  // namespace minispot
