@@ -41,7 +41,9 @@ class Heap {
   // For when the TLAB has no room: zeroed memory, or null if a collection must come first. Thread-safe.
   Object* try_allocate(Mutator& mutator, size_t size);
   // For a thread that must not collect: uses whatever the limit leaves.
-  Object* try_allocate_old(Mutator& mutator, size_t size) { return allocate_in_old(mutator, size, sizing_.limits().heap); }
+  Object* try_allocate_old(Mutator& mutator, size_t size) {
+    return allocate_in_old(mutator, size, sizing_.limits().heap);
+  }
   // Gives up the rest of the TLAB. Every mutator's must be retired before a collection.
   void retire_tlab(Mutator& mutator);
 
