@@ -53,7 +53,7 @@ TEST_CASE("a graph that is changed at random keeps its shape through both collec
 
 TEST_CASE("a card marked at an old instance's header covers a field on the next card") {
   TestHeap test;
-  const Handle<RefArray> nodes = test.keep(test.new_array(101));
+  const Handle<RefArray> nodes = test.keep(test.new_array(104));
   for (int i = 0; i < nodes->length(); i++) nodes->store(i, test.new_node(i));
   test.collect(Collection::Full);
 
