@@ -1,0 +1,47 @@
+#include "c2/escape/object_layout.h"
+
+#include "runtime/classes/class.h"
+
+namespace minispot::c2 {
+namespace {
+
+void append_instance_fields(Class& klass, ArenaVector<Field*>& fields) {
+  if (klass.super != nullptr) append_instance_fields(*klass.super, fields);
+  for (std::span<Field> group : {klass.fields, klass.injected_fields}) {
+    for (Field& field : group) {
+      if (!field.is_static()) fields.push_back(&field);
+    }
+  }
+}
+
+}  // namespace
+
+std::span<Field* const> instance_fields(Arena& arena, Class& klass) {
+  auto* fields = arena.make<ArenaVector<Field*>>(arena);
+  append_instance_fields(klass, *fields);
+  return *fields;
+}
+
+Node* as_stored(Graph& graph, BasicType type, Node* value) {
+  if (!is_subword(type) || Type::of(type).contains(value->type)) return value;
+  if (type == BasicType::Char) return graph.make(Op::And, {value, graph.int_constant(UINT16_MAX)});
+  return graph.make(Op::Narrow, {value}, {.basic_type = type == BasicType::Short ? type : BasicType::Byte});
+}
+
+Details field_access(Field* field) {
+  return {.field = field, .location = Location::of(field), .basic_type = field->type};
+}
+
+Details element_access(BasicType element) { return {.location = Location::elements(element), .basic_type = element}; }
+
+Type type_in(const Field& field) {
+  const bool has_declared_class = field.type == BasicType::Reference && field.info != nullptr;
+  return has_declared_class ? Type::declared(declared_class_of(field)) : Type::of(field.type);
+}
+
+Type element_type_of(const Class& array_class) {
+  Class* element = array_class.element;
+  return element->is_primitive() ? Type::of(element->type) : Type::declared(element);
+}
+
+}  // namespace minispot::c2

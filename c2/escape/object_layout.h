@@ -1,0 +1,24 @@
+// How an object is taken apart: which slots it has, and what a slot holds.
+#pragma once
+
+#include <span>
+
+#include "c2/ir/graph.h"
+
+namespace minispot::c2 {
+
+// With the inherited and the injected ones, in the order of a ScalarObject's inputs.
+std::span<Field* const> instance_fields(Arena& arena, Class& klass);
+
+// What a load finds after `value` was stored as a `type`.
+Node* as_stored(Graph& graph, BasicType type, Node* value);
+
+// The details of a plain access to a field, and to an element.
+Details field_access(Field* field);
+Details element_access(BasicType element);
+
+// The type of all that a field or an element can hold.
+Type type_in(const Field& field);
+Type element_type_of(const Class& array_class);
+
+}  // namespace minispot::c2

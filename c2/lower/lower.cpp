@@ -1,0 +1,21 @@
+#include "c2/lower/lower.h"
+
+#include "c2/lower/addressing.h"
+#include "c2/lower/block_layout.h"
+#include "c2/lower/schedule.h"
+#include "c2/lower/selector.h"
+#include "jit/backend.h"
+
+namespace minispot::c2 {
+
+CompileResult lower_and_install(Compilation& compilation) {
+  Graph& graph = compilation.graph;
+  graph.analyze();
+  expose_base_registers(graph);
+  const Schedule schedule(graph);
+  lir::Graph code(compilation.arena);
+  InstructionSelector(compilation, code).run(schedule, lay_out_blocks(graph));
+  return generate_code(compilation.request, code, graph.assumptions());
+}
+
+}  // namespace minispot::c2

@@ -1,0 +1,144 @@
+// What the selector does for loads, stores and allocation.
+#include <cstring>
+
+#include "base/check.h"
+#include "c2/lower/selector.h"
+#include "runtime/classes/class.h"
+#include "runtime/threads/monitors.h"
+#include "x64/allocation.h"
+
+namespace minispot::c2 {
+namespace {
+
+// Constants up to this size go into the displacement, whatever the scale.
+constexpr int64_t kMaxFoldedIndex = 1 << 24;
+
+std::optional<int32_t> small_constant(const Node* node) {
+  const std::optional<int64_t> value = node->integer();
+  if (!value || *value < -kMaxFoldedIndex || *value > kMaxFoldedIndex) return std::nullopt;
+  return static_cast<int32_t>(*value);
+}
+
+bool may_refer_to_object(const Node* value) { return value->kind() == Kind::Ref && !value->type.is_null(); }
+
+int vector_bytes_of(const Node* access) {
+  return static_cast<int>(access->details.number) * size_of(access->details.basic_type);
+}
+
+// The leaves that compiled code calls.
+
+void copy_primitives(void* to, const void* from, size_t bytes) { std::memmove(to, from, bytes); }
+
+void copy_references(void* to, const void* from, size_t bytes) {
+  std::memmove(to, from, bytes);
+  mark_cards(to, bytes);
+}
+
+void lock_unshared(JavaThread& thread, Ref object) { GUARANTEE(try_monitor_enter(thread, decode(object))); }
+
+}  // namespace
+
+lir::Address InstructionSelector::address_of(const Node* access) {
+  switch (access->op) {
+    case Op::LoadField:
+    case Op::StoreField: return {value(access->in(0)), access->details.field->offset};
+    case Op::LoadElement:
+    case Op::StoreElement:
+    case Op::LoadVector:
+    case Op::StoreVector: return element_address(access->in(0), access->in(1), access->details.basic_type);
+    default: return raw_address(access->in(0), access->in(1));
+  }
+}
+
+lir::Address InstructionSelector::element_address(Node* array, Node* index, BasicType element) {
+  lir::Address address = {value(array), Array::kElementsOffset, value(index), static_cast<uint8_t>(size_of(element))};
+  // a[i + c] is c elements on from a[i], if the upper half of i's register agrees with its sign.
+  const Node* sum = index->unwrapped();
+  if (!sum->is(Op::Add) || !sum->in(0)->type.range.is_non_negative()) return address;
+  if (const std::optional<int32_t> offset = small_constant(sum->in(1))) {
+    address.index = value(sum->in(0));
+    address.displacement += *offset * size_of(element);
+  }
+  return address;
+}
+
+lir::Address InstructionSelector::raw_address(Node* base, Node* offset) {
+  lir::Address address = {.base = base->type.is_null() ? nullptr : value(base), .index = value(offset)};
+  if (const std::optional<int32_t> constant = offset->is(Op::Add) ? small_constant(offset->in(1)) : std::nullopt) {
+    address.index = value(offset->in(0));
+    address.displacement = *constant;
+  }
+  if (address.base == nullptr) std::swap(address.base, address.index);
+  return address;
+}
+
+lir::Value InstructionSelector::load_class(Node* object) { return builder_.load_class(value(object)); }
+
+lir::Value InstructionSelector::load_immutable(const Node* load) {
+  return builder_.load(load->details.basic_type, {value(load->in(0)), static_cast<int32_t>(load->details.number)});
+}
+
+lir::Value InstructionSelector::select_load(const Node* load) {
+  const lir::Address address = address_of(load);
+  if (load->is(Op::LoadVector)) return builder_.load_vector(lir_type_of(Kind::Vector), address, vector_bytes_of(load));
+  lir::Value loaded = builder_.load(load->details.basic_type, address);
+  if (load->details.ordered) builder_.compiler_fence();
+  return loaded;
+}
+
+void InstructionSelector::select_store(const Node* store) {
+  const lir::Address address = address_of(store);
+  Node* stored = store->inputs().back();
+  if (store->is(Op::StoreVector)) return builder_.store_vector(address, value(stored), vector_bytes_of(store));
+  builder_.store(store->details.basic_type, address, value(stored));
+  const Node* object = store->in(0)->is(Op::Decode) ? store->in(0)->in(0) : store->in(0)->unwrapped();
+  if (may_refer_to_object(stored) && object != newest_object_) builder_.mark_card(address);
+}
+
+lir::Value InstructionSelector::select_atomic(const Node* node) {
+  const lir::Address address = address_of(node);
+  const BasicType type = node->details.basic_type;
+  Node* stored = node->inputs().back();
+  lir::Value result = nullptr;
+  switch (node->op) {
+    case Op::CompareAndSwap:
+      result = builder_.compare_and_swap(type, address, value(node->in(2)), value(stored));
+      break;
+    case Op::CompareAndExchange:
+      result = builder_.compare_and_exchange(type, address, value(node->in(2)), value(stored));
+      break;
+    case Op::GetAndAdd: result = builder_.fetch_and_add(type, address, value(stored)); break;
+    default: result = builder_.exchange(type, address, value(stored));
+  }
+  if (may_refer_to_object(stored)) builder_.mark_card(address);
+  return result;
+}
+
+void InstructionSelector::select_array_copy(const Node* copy) {
+  const BasicType element = copy->details.basic_type;
+  lir::Value from = builder_.address_of(element_address(copy->in(0), copy->in(1), element));
+  lir::Value to = builder_.address_of(element_address(copy->in(2), copy->in(3), element));
+  lir::Value bytes = builder_.zero_extend(value(copy->in(4)));
+  if (const int shift = std::countr_zero(static_cast<unsigned>(size_of(element))); shift != 0) {
+    bytes = builder_.binary(lir::Op::Shl, bytes, builder_.int_constant(shift));
+  }
+  const bool needs_cards = element == BasicType::Reference && copy->in(2)->unwrapped() != newest_object_;
+  const auto function = needs_cards ? copy_references : copy_primitives;
+  builder_.call_leaf(reinterpret_cast<const void*>(function), lir::Type::Void, {to, from, bytes});
+}
+
+lir::Value InstructionSelector::select_allocation(Node* allocation) {
+  newest_object_ = allocation;
+  const lir::State* state = state_of(allocation);
+  Class* klass = allocation->in(0)->constant_class();
+  if (allocation->is(Op::New)) return builder_.new_instance(klass, state);
+  lir::Value length = value(allocation->in(1));
+  if (klass != nullptr) return builder_.new_array(klass, length, state);
+  return builder_.call_runtime(entries::new_array, lir::Type::Ref, {value(allocation->in(0)), length}, state);
+}
+
+void InstructionSelector::relock(Node* object) {
+  builder_.call_leaf(reinterpret_cast<const void*>(lock_unshared), lir::Type::Void, {builder_.thread(), value(object)});
+}
+
+}  // namespace minispot::c2

@@ -1,0 +1,194 @@
+// What the selector does for pure values and conditions.
+#include <algorithm>
+
+#include "base/check.h"
+#include "c2/lower/selector.h"
+#include "jit/vector_support.h"
+
+namespace minispot::c2 {
+namespace {
+
+bool is_class_load(Node* node) { return node->unwrapped()->is(Op::ClassOf); }
+
+bool only_tests(const Node* user, const Node* condition) {
+  if (user->is(Op::Select)) return user->in(1) != condition && user->in(2) != condition;
+  return user->is(Op::If) || user->is(Op::Guard) || user->is(Op::Not);
+}
+
+bool is_used_as_number(const Node* condition) {
+  const auto uses = condition->uses();
+  return !std::all_of(uses.begin(), uses.end(), [&](const Node* user) { return only_tests(user, condition); });
+}
+
+// (long) x & 0xFFFFFFFF
+bool is_zero_extension(const Node* node) {
+  if (!node->is(Op::And) || node->kind() != Kind::Long || !node->in(1)->is_constant(UINT32_MAX)) return false;
+  return node->in(0)->is(Op::Convert) && node->in(0)->in(0)->kind() == Kind::Int;
+}
+
+}  // namespace
+
+lir::Type lir_type_of(Kind kind) {
+  if (kind == Kind::Vector) return lir::widest_vector();
+  return kind == Kind::Void ? lir::Type::Void : lir::type_of(basic_type_of(kind));
+}
+
+std::optional<lir::Op> lir_op_of(Op op) {
+  switch (op) {
+    case Op::Add: return lir::Op::Add;
+    case Op::Sub: return lir::Op::Sub;
+    case Op::Mul: return lir::Op::Mul;
+    case Op::Div: return lir::Op::Div;
+    case Op::Rem: return lir::Op::Rem;
+    case Op::Neg: return lir::Op::Neg;
+    case Op::Abs: return lir::Op::Abs;
+    case Op::And: return lir::Op::And;
+    case Op::Or: return lir::Op::Or;
+    case Op::Xor: return lir::Op::Xor;
+    case Op::Shl: return lir::Op::Shl;
+    case Op::Shr: return lir::Op::Shr;
+    case Op::UShr: return lir::Op::UnsignedShr;
+    case Op::RotateLeft: return lir::Op::RotateLeft;
+    case Op::Min: return lir::Op::Min;
+    case Op::Max: return lir::Op::Max;
+    case Op::MulHigh: return lir::Op::MulHigh;
+    case Op::BitCount: return lir::Op::BitCount;
+    case Op::LeadingZeros: return lir::Op::LeadingZeros;
+    case Op::TrailingZeros: return lir::Op::TrailingZeros;
+    case Op::ReverseBytes: return lir::Op::ReverseBytes;
+    case Op::Sqrt: return lir::Op::Sqrt;
+    case Op::Floor: return lir::Op::Floor;
+    case Op::Ceil: return lir::Op::Ceil;
+    case Op::Rint: return lir::Op::Rint;
+    default: return std::nullopt;
+  }
+}
+
+lir::Value InstructionSelector::value(Node* node) {
+  lir::Value& known = values_[node->id];
+  if (known != nullptr) return known;
+  GUARANTEE(node->is_constant());
+  const std::optional<ObjectConstant> object = node->constant_object();
+  known = object ? builder_.object_constant(graph_.heap().slot_of(*object))
+                 : builder_.constant(lir_type_of(node->kind()), node->details.number);
+  return known;
+}
+
+std::vector<lir::Value> InstructionSelector::values(std::span<Node* const> nodes) {
+  std::vector<lir::Value> selected;
+  for (Node* node : nodes) selected.push_back(value(node));
+  return selected;
+}
+
+lir::Value InstructionSelector::metadata(Node* pointer) {
+  lir::Value wide = value(pointer);
+  return wide->is(lir::Op::ZeroExtend) ? wide->input(0) : builder_.convert(lir::Type::Int, wide);
+}
+
+lir::Value InstructionSelector::select_pure(Node* node) {
+  if (node->has(kCondition)) return is_used_as_number(node) ? test(node) : nullptr;
+  if (const std::optional<lir::Op> op = lir_op_of(node->op)) return select_arithmetic(node, *op);
+  switch (node->op) {
+    case Op::Pi: return value(node->in(0));
+    case Op::Thread: return builder_.thread();
+    case Op::Fma: return builder_.multiply_add(value(node->in(0)), value(node->in(1)), value(node->in(2)));
+    case Op::Convert: return select_conversion(node);
+    case Op::Narrow: return builder_.narrow(node->details.basic_type, value(node->in(0)));
+    case Op::Reinterpret: return builder_.reinterpret(lir_type_of(node->kind()), value(node->in(0)));
+    case Op::Select: return builder_.select(test(node->in(0)), value(node->in(1)), value(node->in(2)));
+    case Op::Compare:
+      return builder_.three_way_compare(value(node->in(0)), value(node->in(1)), node->details.number > 0 ? 1 : -1);
+    case Op::ArrayLength: return builder_.load_length(value(node->in(0)));
+    case Op::ClassOf: return builder_.zero_extend(builder_.load_class(value(node->in(0))));
+    case Op::LoadImmutable: return load_immutable(node);
+    case Op::Decode: return builder_.decode(value(node->in(0)));
+    case Op::InRegister: return builder_.materialize(value(node->in(0)));
+    default: return select_vector(node);
+  }
+}
+
+lir::Value InstructionSelector::select_arithmetic(const Node* node, lir::Op op) {
+  lir::Value left = value(node->in(0));
+  if (node->input_count() == 1) return builder_.unary(op, left);
+  if (node->is(Op::Xor) && node->in(1)->is_constant(-1)) return builder_.unary(lir::Op::Not, left);
+  if (is_zero_extension(node)) return builder_.zero_extend(value(node->in(0)->in(0)));
+  return builder_.binary(op, left, value(node->in(1)));
+}
+
+lir::Value InstructionSelector::select_conversion(const Node* node) {
+  Node* input = node->in(0);
+  const bool widens = input->kind() == Kind::Int && node->kind() == Kind::Long;
+  if (widens && input->type.range.is_non_negative()) return builder_.zero_extend(value(input));
+  return builder_.convert(lir_type_of(node->kind()), value(input));
+}
+
+lir::Value InstructionSelector::select_vector(const Node* node) {
+  const BasicType lane = node->details.basic_type;
+  const auto scalar_op = [&] { return *lir_op_of(static_cast<Op>(node->details.number)); };
+  switch (node->op) {
+    case Op::Broadcast: return builder_.broadcast(lir::widest_vector(), lane, value(node->in(0)));
+    case Op::Lanewise:
+      if (node->input_count() == 1) return builder_.vector_unary(scalar_op(), lane, value(node->in(0)));
+      return builder_.vector_binary(scalar_op(), lane, value(node->in(0)), value(node->in(1)));
+    case Op::Reduce: return builder_.reduce(scalar_op(), lane, value(node->in(0)));
+    case Op::ConvertLanes: {
+      const auto from = static_cast<BasicType>(node->details.number);
+      return builder_.convert_lanes(lir::widest_vector(), lane, from, value(node->in(0)));
+    }
+    default: fatal("C2 cannot select instructions for {}", name_of(node->op));
+  }
+}
+
+lir::Value InstructionSelector::test(Node* condition) {
+  switch (condition->op) {
+    case Op::Equal: return compare(lir::Condition::Equal, condition);
+    case Op::Less: return compare(lir::Condition::Less, condition);
+    case Op::LessEqual: return compare(lir::Condition::LessEqual, condition);
+    case Op::Below: return compare(lir::Condition::Below, condition);
+    case Op::Not: return builder_.compare(lir::Condition::Equal, test(condition->in(0)), builder_.int_constant(0));
+    case Op::IsSubclass: return builder_.is_subtype(metadata(condition->in(0)), metadata(condition->in(1)));
+    case Op::HasType: return needs_branches(condition) ? type_test_by_branches(condition) : class_test(condition);
+    default: return value(condition);
+  }
+}
+
+lir::Value InstructionSelector::compare(lir::Condition condition, const Node* node) {
+  Node* left = node->in(0);
+  Node* right = node->in(1);
+  if (is_class_load(left) || is_class_load(right)) return builder_.compare(condition, metadata(left), metadata(right));
+  return builder_.compare(condition, value(left), value(right));
+}
+
+lir::Value InstructionSelector::null_test(Node* object) {
+  return builder_.compare(lir::Condition::Equal, value(object), builder_.null_constant());
+}
+
+// The object is not null here.
+lir::Value InstructionSelector::class_test(const Node* has_type) {
+  const Type& type = *has_type->details.type;
+  if (type.klass == nullptr) return builder_.int_constant(type.may_be_object ? 1 : 0);
+  lir::Value klass = load_class(has_type->in(0));
+  lir::Value wanted = builder_.metadata_constant(type.klass);
+  return type.exact ? builder_.compare(lir::Condition::Equal, klass, wanted) : builder_.is_subtype(klass, wanted);
+}
+
+lir::Value InstructionSelector::type_test_by_branches(Node* has_type) {
+  lir::Block* from = builder_.current();
+  lir::Block* not_null = new_local_block();
+  lir::Block* done = new_local_block();
+  lir::Value result = builder_.phi(done, lir::Type::Int);
+  builder_.branch(null_test(has_type->in(0)), done, not_null);
+  builder_.set_phi_input(result, from, builder_.int_constant(has_type->details.type->may_be_null ? 1 : 0));
+  builder_.start(not_null);
+  lir::Value outcome = class_test(has_type);
+  builder_.jump(done);
+  builder_.set_phi_input(result, not_null, outcome);
+  builder_.start(done);
+  return result;
+}
+
+bool InstructionSelector::needs_branches(const Node* condition) {
+  return condition->is(Op::HasType) && !condition->in(0)->type.is_non_null();
+}
+
+}  // namespace minispot::c2
