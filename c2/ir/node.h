@@ -73,6 +73,8 @@ class Node {
   bool has(uint32_t traits) const { return has_any(op, traits); }
   bool is_fixed() const { return has(kFixed); }
   bool is_dead() const { return dead_; }
+  // A pure node is numbered until its inputs change.
+  bool is_numbered() const { return numbered_; }
   Kind kind() const { return type.kind; }
 
   std::span<Node* const> inputs() const { return inputs_; }
@@ -129,6 +131,7 @@ class Node {
   ArenaVector<Node*> inputs_;
   ArenaVector<Node*> uses_;
   bool dead_ = false;
+  bool numbered_ = false;
 };
 
 // Walks a block's fixed nodes. The current node may be removed or moved, and nodes may be inserted before it.

@@ -1,0 +1,37 @@
+// The rules by which the graph types and folds a pure operation, before it makes a node for it.
+// Every rule moves toward a simpler or a canonical form, so folding ends.
+#pragma once
+
+#include "c2/ir/graph.h"
+
+namespace minispot::c2 {
+
+struct Operation {
+  Op op;
+  Inputs inputs;
+  const Details& details;
+
+  Node* x() const { return inputs[0]; }
+  Node* y() const { return inputs[1]; }
+};
+
+// Nothing for an operation that only `Graph::make_typed` makes.
+std::optional<Type> infer_type(const Operation& operation);
+// The range of an integer operation's result. `y` is ignored by those with one operand. Nothing if there is no rule.
+std::optional<IntRange> infer_range(Op op, const IntRange& x, const IntRange& y);
+// The outcome of Equal, Less or Below, if the ranges decide it.
+std::optional<bool> compare_ranges(Op op, const IntRange& x, const IntRange& y);
+
+// Each returns the node that has the operation's value, or null.
+Node* fold_integer(Graph& graph, const Operation& operation);
+Node* fold_floating(Graph& graph, const Operation& operation);
+Node* fold_conversion(Graph& graph, const Operation& operation);
+Node* fold_condition(Graph& graph, const Operation& operation);
+Node* fold_select(Graph& graph, const Operation& operation);
+Node* fold_object(Graph& graph, const Operation& operation);
+
+// The value of a load that never changes: a constant, or what a Box holds. Otherwise null.
+Node* fold_field_load(Graph& graph, Node* object, const Field& field);
+Node* fold_element_load(Graph& graph, Node* array, Node* index);
+
+}  // namespace minispot::c2

@@ -1,0 +1,172 @@
+// Comparisons and selections. Canonical form: an integer constant is on the right of Less, so `c < x` is `!(x < c +
+// 1)`.
+#include "c2/ir/fold.h"
+
+namespace minispot::c2 {
+namespace {
+
+Node* truth(Graph& graph, bool value) { return graph.int_constant(value ? 1 : 0); }
+
+Node* negated(Graph& graph, Node* condition) { return graph.make(Op::Not, {condition}); }
+
+// a < b, or with `or_unordered` also true for a NaN.
+Node* less(Graph& graph, Node* a, Node* b, bool or_unordered) {
+  if (is_integer(a->kind()) || !or_unordered) return graph.make(Op::Less, {a, b});
+  return negated(graph, graph.make(Op::LessEqual, {b, a}));
+}
+
+// A three-way comparison that is only tested for its sign is a plain comparison.
+Node* fold_sign_test(Graph& graph, Op op, Node* compare, int64_t bound) {
+  Node* a = compare->in(0);
+  Node* b = compare->in(1);
+  const bool nan_is_less = compare->details.number < 0;
+  if (op == Op::Equal && bound == 0) return graph.make(Op::Equal, {a, b});
+  if (op == Op::Less && bound == 0) return less(graph, a, b, nan_is_less);
+  if (op == Op::Less && bound == 1) return negated(graph, less(graph, b, a, !nan_is_less));
+  return nullptr;
+}
+
+// A test of a choice between two values is the choice's own condition, if it tells the two apart.
+Node* fold_test_of_select(Graph& graph, Op op, Node* select, Node* constant) {
+  if (!select->in(1)->is_constant() || !select->in(2)->is_constant()) return nullptr;
+  return graph.make(Op::Select, {select->in(0), graph.make(op, {select->in(1), constant}),
+                                 graph.make(op, {select->in(2), constant})});
+}
+
+bool is_widened_int(const Node* node) { return node->is(Op::Convert) && node->in(0)->kind() == Kind::Int; }
+
+// Sign extension keeps the order, signed or not.
+Node* compare_as_ints(Graph& graph, Op op, Node* x, Node* y) {
+  const auto fits = [](const Node* node) {
+    return is_widened_int(node) || (node->is_constant() && node->type.range.is_within(INT32_MIN, INT32_MAX));
+  };
+  if (x->kind() != Kind::Long || !fits(x) || !fits(y)) return nullptr;
+  return graph.make(op, {graph.convert(x, Kind::Int), graph.convert(y, Kind::Int)});
+}
+
+Node* fold_equal_to_constant(Graph& graph, Node* x, Node* constant) {
+  if (x->has(kCondition)) return constant->is_constant(1) ? x : negated(graph, x);
+  if (x->type.range.is_within(0, 1) && constant->is_constant(1)) {
+    return negated(graph, graph.make(Op::Equal, {x, graph.zero(x->kind())}));
+  }
+  if (constant->is_constant(0) && (x->is(Op::Sub) || x->is(Op::Xor)))
+    return graph.make(Op::Equal, {x->in(0), x->in(1)});
+  return nullptr;
+}
+
+// Integer.compareUnsigned adds MIN_VALUE to both sides.
+Node* without_bias(Graph& graph, Node* node) {
+  Node* bias = graph.integer_constant(node->kind(), IntRange::min_of(bits_of(node->kind())));
+  if (node->is_constant()) return graph.make(Op::Add, {node, bias});
+  return node->is(Op::Add) && node->in(1) == bias ? node->in(0) : nullptr;
+}
+
+Node* fold_less(Graph& graph, Node* x, Node* y) {
+  if (x->is_constant()) {
+    Node* successor = graph.make(Op::Add, {x, graph.integer_constant(x->kind(), 1)});
+    return negated(graph, graph.make(Op::Less, {y, successor}));
+  }
+  Node* unsigned_x = x->is(Op::Add) ? without_bias(graph, x) : nullptr;
+  Node* unsigned_y = unsigned_x != nullptr ? without_bias(graph, y) : nullptr;
+  return unsigned_y != nullptr ? graph.make(Op::Below, {unsigned_x, unsigned_y}) : nullptr;
+}
+
+bool is_predecessor_of(const Node* node, const Node* length) {
+  return node->is(Op::Add) && node->in(0) == length && node->in(1)->is_constant(-1);
+}
+
+Node* fold_below(Graph& graph, Node* index, Node* length) {
+  if (!length->type.range.is_non_negative()) return nullptr;
+  // `length - 1` and `hash & (length - 1)` are in range exactly if the length is not 0.
+  const bool is_masked =
+      index->is(Op::And) && (is_predecessor_of(index->in(0), length) || is_predecessor_of(index->in(1), length));
+  if (is_masked || is_predecessor_of(index, length) || index->is_constant(0)) {
+    return negated(graph, graph.make(Op::Less, {length, graph.integer_constant(length->kind(), 1)}));
+  }
+  return nullptr;
+}
+
+Node* fold_integer_comparison(Graph& graph, Op op, Node* x, Node* y) {
+  if (const std::optional<bool> outcome = compare_ranges(op, x->type.range, y->type.range))
+    return truth(graph, *outcome);
+  if (x->unwrapped() == y->unwrapped()) return truth(graph, op == Op::Equal);
+  if (Node* narrower = compare_as_ints(graph, op, x, y)) return narrower;
+  if (y->is_constant()) {
+    Node* folded = nullptr;
+    if (x->is(Op::Compare)) folded = fold_sign_test(graph, op, x, *y->integer());
+    if (x->is(Op::Select)) folded = fold_test_of_select(graph, op, x, y);
+    if (folded != nullptr) return folded;
+  }
+  if (op == Op::Less) return fold_less(graph, x, y);
+  if (op == Op::Below) return fold_below(graph, x, y);
+  return y->is_constant() ? fold_equal_to_constant(graph, x, y) : nullptr;
+}
+
+Node* fold_floating_comparison(Graph& graph, Op op, Node* x, Node* y) {
+  if (!x->is_constant() || !y->is_constant()) return nullptr;
+  const double a = *x->real();
+  const double b = *y->real();
+  return truth(graph, op == Op::Equal ? a == b : op == Op::Less ? a < b : a <= b);
+}
+
+bool is_allocation(const Node* node) { return node->is(Op::New) || node->is(Op::NewArray); }
+
+// Whether a fresh object cannot be `other`.
+bool is_distinct(const Node* fresh, const Node* other) {
+  return is_allocation(fresh) && (is_allocation(other) || other->is_constant() || other->is(Op::Parameter));
+}
+
+Node* fold_identity(Graph& graph, Node* x, Node* y) {
+  Node* a = x->unwrapped();
+  Node* b = y->unwrapped();
+  if (a == b) return truth(graph, true);
+  if (x->type.excludes(y->type) || (a->is_constant() && b->is_constant()) || is_distinct(a, b) || is_distinct(b, a)) {
+    return truth(graph, false);
+  }
+  return nullptr;
+}
+
+Node* fold_three_way(Graph& graph, const Operation& compare) {
+  Node* x = compare.x();
+  Node* y = compare.y();
+  if (!x->is_constant() || !y->is_constant()) return nullptr;
+  if (graph.make(Op::Less, {x, y})->is_constant(1)) return graph.int_constant(-1);
+  if (graph.make(Op::Less, {y, x})->is_constant(1)) return graph.int_constant(1);
+  if (graph.make(Op::Equal, {x, y})->is_constant(1)) return graph.int_constant(0);
+  return graph.integer_constant(Kind::Int, compare.details.number);
+}
+
+}  // namespace
+
+Node* fold_condition(Graph& graph, const Operation& operation) {
+  Node* x = operation.x();
+  if (operation.op == Op::Not) {
+    if (x->is_constant()) return truth(graph, x->is_constant(0));
+    return x->is(Op::Not) ? x->in(0) : nullptr;
+  }
+  if (operation.op == Op::Compare) return fold_three_way(graph, operation);
+  if (x->kind() == Kind::Ref) return fold_identity(graph, x, operation.y());
+  if (is_floating(x->kind())) return fold_floating_comparison(graph, operation.op, x, operation.y());
+  return fold_integer_comparison(graph, operation.op, x, operation.y());
+}
+
+Node* fold_select(Graph& graph, const Operation& operation) {
+  Node* condition = operation.inputs[0];
+  Node* if_true = operation.inputs[1];
+  Node* if_false = operation.inputs[2];
+  if (condition->is_constant()) return condition->is_constant(0) ? if_false : if_true;
+  if (if_true == if_false) return if_true;
+  if (condition->is(Op::Not)) return graph.make(Op::Select, {condition->in(0), if_false, if_true});
+  if (!is_integer(if_true->kind())) return nullptr;
+  if (if_true->is_constant(1) && if_false->is_constant(0)) return graph.convert(condition, if_true->kind());
+  if (if_true->is_constant(0) && if_false->is_constant(1))
+    return graph.convert(negated(graph, condition), if_true->kind());
+  if (!condition->is(Op::Less)) return nullptr;
+  Node* a = condition->in(0);
+  Node* b = condition->in(1);
+  if (a == if_true && b == if_false) return graph.make(Op::Min, {a, b});
+  if (a == if_false && b == if_true) return graph.make(Op::Max, {a, b});
+  return nullptr;
+}
+
+}  // namespace minispot::c2

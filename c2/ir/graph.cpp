@@ -1,0 +1,285 @@
+// Making and rewiring nodes. graph_blocks.cpp edits control, and control_analysis.cpp analyzes it.
+#include "c2/ir/graph.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/check.h"
+#include "c2/ir/fold.h"
+
+namespace minispot::c2 {
+namespace {
+
+bool has_type_detail(Op op) { return op == Op::Pi || op == Op::HasType; }
+
+bool same_details(Op op, const Details& a, const Details& b) {
+  if (has_type_detail(op)) return *a.type == *b.type;
+  return a.number == b.number && a.pointer == b.pointer && a.basic_type == b.basic_type;
+}
+
+// Commuting operands stand in the order in which they were made, and a constant last.
+bool should_swap(Op op, Inputs inputs) {
+  if (!has_any(op, kCommutes)) return false;
+  if (inputs[0]->is_constant() != inputs[1]->is_constant()) return inputs[0]->is_constant();
+  return inputs[0]->id > inputs[1]->id;
+}
+
+Node* fold(Graph& graph, const Operation& operation) {
+  if (operation.inputs.empty()) return nullptr;
+  switch (operation.op) {
+    case Op::Convert:
+    case Op::Narrow:
+    case Op::Reinterpret: return fold_conversion(graph, operation);
+    case Op::Equal:
+    case Op::Less:
+    case Op::LessEqual:
+    case Op::Below:
+    case Op::Not:
+    case Op::Compare: return fold_condition(graph, operation);
+    case Op::Select: return fold_select(graph, operation);
+    default: break;
+  }
+  if (operation.op < Op::Add || operation.op > Op::Fma) return fold_object(graph, operation);
+  return is_integer(operation.x()->kind()) ? fold_integer(graph, operation) : fold_floating(graph, operation);
+}
+
+// The node that an operation of this type reduces to, or null.
+Node* reduce(Graph& graph, const Operation& operation, const Type& type) {
+  if (is_integer(type.kind) && type.range.is_constant()) return graph.integer_constant(type.kind, type.range.low);
+  return fold(graph, operation);
+}
+
+bool works_on_vectors(const Type& type, Inputs inputs) {
+  return type.kind == Kind::Vector || (!inputs.empty() && inputs[0] != nullptr && inputs[0]->kind() == Kind::Vector);
+}
+
+}  // namespace
+
+size_t Graph::SameValue::operator()(const Node* node) const {
+  constexpr uint64_t kMix = 0x9e3779b97f4a7c15;
+  uint64_t hash = (static_cast<uint64_t>(node->op) * kMix + node->details.number) * kMix;
+  for (const Node* input : node->inputs()) hash = (hash + (input != nullptr ? input->id : 0)) * kMix;
+  return hash ^ (hash >> 32);
+}
+
+bool Graph::SameValue::operator()(const Node* a, const Node* b) const {
+  return a->op == b->op && a->kind() == b->kind() && a->inputs_ == b->inputs_ &&
+         same_details(a->op, a->details, b->details);
+}
+
+Graph::Graph(Arena& arena, HeapView& heap)
+    : arena_(arena), heap_(heap), numbered_(arena), probe_(arena.make<Node>(arena, Op::Constant, 0)) {
+  entry_ = add_block();
+}
+
+Node* Graph::integer_constant(Kind kind, int64_t value) {
+  if (kind == Kind::Int) value = static_cast<int32_t>(value);
+  return number(Op::Constant, Type::of(IntRange::constant(bits_of(kind), value)), {}, {.number = value});
+}
+
+Node* Graph::real_constant(Kind kind, double value) {
+  if (kind == Kind::Float) return constant_from_bits(kind, std::bit_cast<int32_t>(static_cast<float>(value)));
+  return constant_from_bits(kind, std::bit_cast<int64_t>(value));
+}
+
+Node* Graph::constant_from_bits(Kind kind, int64_t bits) {
+  if (is_integer(kind)) return integer_constant(kind, bits);
+  if (kind == Kind::Ref) return object_constant({static_cast<uint32_t>(bits)});
+  return number(Op::Constant, Type::of(kind), {}, {.number = kind == Kind::Float ? static_cast<int32_t>(bits) : bits});
+}
+
+Node* Graph::object_constant(ObjectConstant object) {
+  const Type type = object.is_null() ? Type::null() : Type::exactly(&heap_.class_of(object));
+  return number(Op::Constant, type, {}, {.number = object.index});
+}
+
+Node* Graph::constant(const Constant& value) { return constant_from_bits(kind_of(value.type), value.bits); }
+
+Node* Graph::zero(Kind kind) { return constant_from_bits(kind, 0); }
+
+void Graph::assume(const Assumption& assumption) {
+  if (std::find(assumptions_.begin(), assumptions_.end(), assumption) == assumptions_.end()) {
+    assumptions_.push_back(assumption);
+  }
+}
+
+Node* Graph::make(Op op, Inputs inputs, const Details& details) {
+  if (should_swap(op, inputs)) return make(op, {inputs[1], inputs[0]}, details);
+  const Operation operation{op, inputs, details};
+  const std::optional<Type> type = infer_type(operation);
+  GUARANTEE(type.has_value());
+  Node* reduced = reduce(*this, operation, *type);
+  return reduced != nullptr ? reduced : number(op, *type, inputs, details);
+}
+
+Node* Graph::pi(Node* value, Node* guard, const Type& type) { return make(Op::Pi, {value, guard}, {.type = &type}); }
+
+Node* Graph::has_type(Node* object, const Type& type) { return make(Op::HasType, {object}, {.type = &type}); }
+
+Node* Graph::make_typed(Op op, const Type& type, Inputs inputs, const Details& details) {
+  return number(op, type, inputs, details);
+}
+
+Node* Graph::create(Op op, const Type& type, Inputs inputs, const Details& details) {
+  ASSERT(has_any(op, kFixed | kUnique));
+  return allocate(op, type, inputs, details);
+}
+
+Node* Graph::copy(const Node* original, Inputs inputs) {
+  Details details = original->details;
+  if (original->is(Op::Call)) details.call = arena_.make<CallSite>(*details.call);
+  if (original->has(kFixed | kUnique)) return create(original->op, original->type, inputs, details);
+  if (works_on_vectors(original->type, inputs) || !infer_type({original->op, inputs, details})) {
+    return number(original->op, original->type, inputs, details);
+  }
+  return make(original->op, inputs, details);
+}
+
+Node* Graph::refold(Node* node) {
+  if (node->is_constant() || node->has(kFixed | kUnique)) return node;
+  forget_number(node);
+  if (!works_on_vectors(node->type, node->inputs())) {
+    if (should_swap(node->op, node->inputs())) std::swap(node->inputs_[0], node->inputs_[1]);
+    const Operation operation{node->op, node->inputs(), node->details};
+    if (const std::optional<Type> type = infer_type(operation)) {
+      node->type = *type;
+      if (Node* reduced = reduce(*this, operation, *type)) return reduced;
+    }
+  }
+  const auto [entry, is_new] = numbered_.insert(node);
+  node->numbered_ = is_new;
+  return *entry;
+}
+
+Node* Graph::allocate(Op op, const Type& type, Inputs inputs, const Details& details) {
+  Node* node = arena_.make<Node>(arena_, op, node_limit());
+  node->type = type;
+  node->details = details;
+  if (has_type_detail(op)) node->details.type = arena_.make<Type>(*details.type);
+  node->inputs_.assign(inputs.begin(), inputs.end());
+  for (Node* input : inputs) add_use(input, node);
+  nodes_.push_back(node);
+  return node;
+}
+
+Node* Graph::number(Op op, const Type& type, Inputs inputs, const Details& details) {
+  probe_->op = op;
+  probe_->type.kind = type.kind;
+  probe_->details = details;
+  probe_->inputs_.assign(inputs.begin(), inputs.end());
+  if (const auto found = numbered_.find(probe_); found != numbered_.end()) return *found;
+  Node* node = allocate(op, type, inputs, details);
+  numbered_.insert(node);
+  node->numbered_ = true;
+  return node;
+}
+
+void Graph::forget_number(Node* node) {
+  if (std::exchange(node->numbered_, false)) numbered_.erase(node);
+}
+
+void Graph::add_use(Node* input, Node* user) {
+  if (input != nullptr && !input->is_constant()) input->uses_.push_back(user);
+}
+
+void Graph::drop_use(Node* input, Node* user) {
+  if (input == nullptr || input->is_constant() || input->dead_) return;
+  const auto found = std::find(input->uses_.rbegin(), input->uses_.rend(), user);
+  ASSERT(found != input->uses_.rend());
+  *found = input->uses_.back();
+  input->uses_.pop_back();
+}
+
+Node* Graph::add_phi(Block* block, const Type& type, Inputs inputs) {
+  Node* phi = create(Op::Phi, type, inputs);
+  phi->block = block;
+  block->phis.push_back(phi);
+  return phi;
+}
+
+void Graph::set_input(Node* node, size_t index, Node* input) {
+  if (node->in(index) == input) return;
+  forget_number(node);
+  drop_use(node->in(index), node);
+  node->inputs_[index] = input;
+  add_use(input, node);
+}
+
+void Graph::add_input(Node* node, Node* input) {
+  forget_number(node);
+  node->inputs_.push_back(input);
+  add_use(input, node);
+}
+
+void Graph::remove_input(Node* node, size_t index) {
+  forget_number(node);
+  drop_use(node->in(index), node);
+  node->inputs_.erase(node->inputs_.begin() + static_cast<ptrdiff_t>(index));
+}
+
+void Graph::replace_uses(Node* node, Node* replacement) {
+  ASSERT(node != replacement && !node->is_constant());
+  for (Node* user : node->uses_) {
+    forget_number(user);
+    *std::find(user->inputs_.begin(), user->inputs_.end(), node) = replacement;
+    add_use(replacement, user);
+  }
+  node->uses_.clear();
+}
+
+void Graph::replace(Node* node, Node* replacement) {
+  replace_uses(node, replacement);
+  remove(node);
+}
+
+// A dead node keeps its inputs, since other nodes that are about to die may still look through it.
+void Graph::remove(Node* node) {
+  if (node->dead_) return;
+  if (node->block != nullptr) unlink(node);
+  forget_number(node);
+  node->dead_ = true;
+  dead_count_++;
+  for (Node* input : node->inputs_) drop_use(input, node);
+}
+
+void Graph::remove_guard(Node* guard, Node* reason) {
+  if (guard->uses().empty()) return remove(guard);
+  replace(guard, reason != nullptr ? reason : insert_before(guard, create(Op::Anchor, {}, {})));
+}
+
+bool Graph::remove_dead_nodes() {
+  analyze();
+  std::vector<bool> live(node_limit());
+  std::vector<Node*> pending;
+  const auto mark = [&](Node* node) {
+    if (node == nullptr || live[node->id]) return;
+    live[node->id] = true;
+    pending.push_back(node);
+  };
+  for (const Block* block : blocks_) {
+    for (Node* node : block->nodes()) {
+      if (!node->is_removable_if_unused() || node == block->last) mark(node);
+    }
+  }
+  while (!pending.empty()) {
+    const Node* node = pending.back();
+    pending.pop_back();
+    for (Node* input : node->inputs()) mark(input);
+  }
+
+  const uint32_t dead_before = dead_count_;
+  for (Node* node : nodes_) {
+    if (live[node->id] || node->dead_ || node->is_constant()) continue;
+    if (node->block != nullptr) unlink(node);
+    forget_number(node);
+    node->dead_ = true;
+    dead_count_++;
+  }
+  if (dead_count_ == dead_before) return false;
+  for (Node* node : nodes_) {
+    if (!node->dead_) std::erase_if(node->uses_, [](const Node* user) { return user->dead_; });
+  }
+  return true;
+}
+
+}  // namespace minispot::c2
