@@ -10,6 +10,7 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/modules.h"
+#include "runtime/classes/verification.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/java_thread.h"
 
@@ -40,16 +41,6 @@ class PendingDefinition {
   const PendingDefinition* outer_ = innermost_;
 };
 
-KnownClass class_of(ClassFileError::Kind kind) {
-  switch (kind) {
-    case ClassFileError::Kind::ClassFormatError: return KnownClass::ClassFormatError;
-    case ClassFileError::Kind::UnsupportedClassVersionError: return KnownClass::UnsupportedClassVersionError;
-    case ClassFileError::Kind::NoClassDefFoundError: return KnownClass::NoClassDefFoundError;
-    case ClassFileError::Kind::VerifyError: return KnownClass::VerifyError;
-  }
-  UNREACHABLE();
-}
-
 bool is_jdk_loader(const Loader& loader) { return loader.is_boot() || loader.is_platform; }
 
 const ClassFile& parse(JavaThread& thread, Loader& loader, const ClassDefinition& definition) {
@@ -58,7 +49,7 @@ const ClassFile& parse(JavaThread& thread, Loader& loader, const ClassDefinition
                              .trusted = definition.bytes_are_permanent && loader.is_boot(),
                              .privileged = definition.honours_vm_annotations || is_jdk_loader(loader)};
   const ParseResult result = parse_class_file(bytes, options, [&](size_t size) { return loader.arena.allocate(size); });
-  if (result.file == nullptr) throw_new(thread, class_of(result.error.kind), result.error.message);
+  if (result.file == nullptr) throw_class_file_error(thread, result.error);
   return *result.file;
 }
 

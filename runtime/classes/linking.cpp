@@ -7,6 +7,7 @@
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/member_lookup.h"
+#include "runtime/classes/verification.h"
 #include "runtime/exceptions.h"
 #include "runtime/hooks.h"
 
@@ -50,6 +51,7 @@ void link_class(JavaThread& thread, Class& klass) {
   if (klass.super != nullptr) link_class(thread, *klass.super);
   for (Class* interface : klass.interfaces) link_class(thread, *interface);
 
+  verify_if_required(thread, klass);
   if (klass.loader->is_boot()) {
     assign_intrinsics(klass);
   } else if (!klass.is_interface() && !klass.is_magic_accessor) {

@@ -1,0 +1,95 @@
+// The rules on operands that need no types: each pool entry is of the kind that its instruction wants.
+#include "classfile/byte_reader.h"
+#include "classfile/bytecodes.h"
+#include "classfile/descriptor.h"
+#include "classfile/format_check.h"
+#include "classfile/verifier/method_state.h"
+
+namespace minispot::verifier {
+namespace {
+
+constexpr size_t kMaxDimensions = 255;
+
+void expect_tag(const MethodState& state, int index, bool is_right) {
+  if (!is_right) state.fail("Illegal type at constant pool entry {}", index);
+}
+
+size_t dimensions_of_class(const MethodState& state, int index) {
+  expect_tag(state, index, state.file.pool.tag(index) == PoolTag::Class);
+  return state.file.pool.class_name(index).find_first_not_of('[');
+}
+
+void check_constant(const MethodState& state, const BytecodeCursor& at) {
+  const PoolView& pool = state.file.pool;
+  const PoolTag tag = pool.tag(at.pool_index());
+  expect_tag(state, at.pool_index(), is_loadable(tag) && (tag != PoolTag::Class || state.file.major_version >= kJava5));
+  const bool is_wide = tag == PoolTag::Dynamic
+                           ? slots_of(type_of_descriptor(pool.member_descriptor(at.pool_index()))) == 2
+                           : tag == PoolTag::Long || tag == PoolTag::Double;
+  expect_tag(state, at.pool_index(), is_wide == (at.op() == Bytecode::ldc2_w));
+}
+
+bool may_invoke(Bytecode op, PoolTag tag, uint16_t version) {
+  switch (op) {
+    case Bytecode::invokevirtual: return tag == PoolTag::Methodref;
+    case Bytecode::invokeinterface: return tag == PoolTag::InterfaceMethodref;
+    case Bytecode::invokedynamic: return tag == PoolTag::InvokeDynamic;
+    default: return tag == PoolTag::Methodref || (tag == PoolTag::InterfaceMethodref && version >= kJava8);
+  }
+}
+
+void check_invoke(const MethodState& state, const BytecodeCursor& at) {
+  const PoolView& pool = state.file.pool;
+  const int index = at.pool_index();
+  expect_tag(state, index, may_invoke(at.op(), pool.tag(index), state.file.major_version));
+  const std::string_view name = pool.member_name(index);
+  if (name.starts_with('<') && (at.op() != Bytecode::invokespecial || name != "<init>"))
+    state.fail("Illegal call to internal method {}", name);
+
+  const uint8_t* extra = state.code.bytes + at.bci() + 3;
+  if (at.op() == Bytecode::invokeinterface &&
+      (extra[0] != parameter_slots(pool.member_descriptor(index)) + 1 || extra[1] != 0)) {
+    state.fail("Inconsistent args count operand in invokeinterface");
+  }
+  if (at.op() == Bytecode::invokedynamic && read_u2(extra) != 0)
+    state.fail("Third and fourth operand bytes of invokedynamic must be zero");
+}
+
+void check_instruction(const MethodState& state, const BytecodeCursor& at) {
+  if (is_invoke(at.op())) return check_invoke(state, at);
+  switch (at.general_op()) {
+    case Bytecode::ldc: return check_constant(state, at);
+    case Bytecode::getstatic:
+    case Bytecode::putstatic:
+    case Bytecode::getfield:
+    case Bytecode::putfield:
+      return expect_tag(state, at.pool_index(), state.file.pool.tag(at.pool_index()) == PoolTag::Fieldref);
+    case Bytecode::checkcast:
+    case Bytecode:: instanceof:
+      return expect_tag(state, at.pool_index(), state.file.pool.tag(at.pool_index()) == PoolTag::Class);
+    case Bytecode::new_:
+      if (dimensions_of_class(state, at.pool_index()) != 0) state.fail("Illegal use of new on an array class");
+      return;
+    case Bytecode::newarray:
+      if (at.array_type() < BasicType::Boolean || at.array_type() > BasicType::Long)
+        state.fail("Illegal primitive array type");
+      return;
+    case Bytecode::anewarray:
+      if (dimensions_of_class(state, at.pool_index()) >= kMaxDimensions) state.fail("Array with too many dimensions");
+      return;
+    case Bytecode::multianewarray:
+      if (at.dimensions() == 0 || static_cast<size_t>(at.dimensions()) > dimensions_of_class(state, at.pool_index())) {
+        state.fail("Illegal dimension in multianewarray instruction");
+      }
+      return;
+    default: return;
+  }
+}
+
+}  // namespace
+
+void check_operands(const MethodState& state) {
+  check_instruction(state, BytecodeCursor(state.code.bytecode(), state.bci));
+}
+
+}  // namespace minispot::verifier

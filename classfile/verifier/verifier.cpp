@@ -1,0 +1,56 @@
+#include "classfile/verifier/verifier.h"
+
+#include "classfile/byte_reader.h"
+#include "classfile/bytecodes.h"
+#include "classfile/code_structure.h"
+#include "classfile/descriptor.h"
+#include "classfile/verifier/method_state.h"
+
+namespace minispot {
+namespace {
+
+using verifier::MethodState;
+
+void check_instructions(MethodState& state) {
+  if (const std::optional<CodeFault> fault = find_structure_fault(state.code)) {
+    state.bci = fault->bci;
+    state.fail("{}", fault->cause);
+  }
+  for (BytecodeCursor at(state.code.bytecode()); !at.done(); at.advance()) {
+    state.bci = at.bci();
+    check_operands(state);
+  }
+  state.bci = 0;
+}
+
+std::optional<ClassFileError> verify_methods(const ClassFile& file, ClassOracle& oracle,
+                                             void (*check_types)(MethodState&)) {
+  verifier::TypeTable types(file, oracle);
+  for (const MethodInfo& method : file.methods) {
+    if (!method.has_code()) continue;
+    try {
+      MethodState state(types, file, method);
+      check_instructions(state);
+      check_types(state);
+    } catch (ClassFileError& error) {
+      if (error.kind == ClassFileError::Kind::ClassFormatError) {
+        error.message += fmt::format(" (in {}.{}{})", dotted_name(file.name()), file.pool.utf8(method.name_index),
+                                     file.pool.utf8(method.descriptor_index));
+      }
+      return error;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<ClassFileError> verify_class(const ClassFile& file, ClassOracle& oracle) {
+  if (file.major_version >= kJava6) {
+    std::optional<ClassFileError> error = verify_methods(file, oracle, verifier::check_against_stack_map);
+    if (!error || file.major_version >= kJava7) return error;
+  }
+  return verify_methods(file, oracle, verifier::infer_types);
+}
+
+}  // namespace minispot
