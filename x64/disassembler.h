@@ -13,4 +13,7 @@ namespace minispot {
 // compiled method's sites.
 std::string disassemble(const CodeBlob& blob, std::span<const MachineCode::Comment> comments = {});
 
+// The few instructions around `pc`, for a crash report.
+std::string disassemble_around(const CodeBlob& blob, CodeAddress pc);
+
 }  // namespace minispot

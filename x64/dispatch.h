@@ -16,4 +16,6 @@ void select_interface(MacroAssembler& masm, const Reg64& klass, const Selector& 
 // With the Selector* in rax.
 void select_interface(MacroAssembler& masm, const Reg64& klass);
 
+void generate_interface_miss_stub();
+
 }  // namespace minispot

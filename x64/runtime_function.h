@@ -16,9 +16,12 @@ struct FunctionRow {
 
 // Makes the row on first use. Any thread may call it.
 const FunctionRow& function_row(const void* function, bool narrow_result);
+// For disassembly. Null if there is no row at `address`.
+const void* function_in_row(const void* address);
 
 // A function that takes the thread, so it may collect, throw, call Java and walk the stack. It runs inside a
-// HandleScope. Its other parameters (at most five) and its result are ints, longs, Refs, pointers or C++ references.
+// HandleScope, and may also throw by leaving an exception pending.
+// Its other parameters (at most five) and its result are ints, longs, Refs, pointers or C++ references.
 class RuntimeFunction {
  public:
   template <typename Result, typename... Parameters>

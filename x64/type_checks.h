@@ -11,4 +11,6 @@ void jump_if_subtype(MacroAssembler& masm, const Reg64& klass, const Class& supe
 void jump_unless_subtype(MacroAssembler& masm, const Reg64& klass, const Class& super, const Label& target);
 void jump_unless_subtype(MacroAssembler& masm, const Reg64& klass, const Reg64& super, const Label& target);
 
+void generate_subtype_check_stub();
+
 }  // namespace minispot

@@ -9,6 +9,7 @@ namespace minispot {
 class JavaThread;
 class Object;
 struct Class;
+struct CompiledMethod;
 struct Method;
 
 struct Assumption {
@@ -34,6 +35,9 @@ struct Assumption {
 
   bool operator==(const Assumption&) const = default;
 };
+
+// For installation, under hierarchy_lock() and code_lock(). False if one no longer holds.
+bool register_assumptions(const CompiledMethod& code);
 
 // Hooks::class_added: invalidates the code whose assumptions the new class breaks. May safepoint.
 void invalidate_code_for_new_class(JavaThread& thread, Class& klass);

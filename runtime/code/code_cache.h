@@ -45,6 +45,8 @@ CodeBlob* find_blob(const void* pc);
 CodeBlob& install_stub(const MachineCode& code, std::string_view name, BlobKind kind = BlobKind::Stub);
 
 size_t code_cache_used_bytes();
+// What compiled methods may take.
+size_t compiled_code_limit();
 
 // Guards the cache, the methods' entries and their lists of code. Never held across a safepoint.
 std::mutex& code_lock();
@@ -56,5 +58,7 @@ CodeBlob* allocate_blob(BlobKind kind, size_t size);
 void free_blob(CodeBlob& blob);
 // Copies the code to `blob.code`, and applies all relocations but direct calls.
 void place_code(const MachineCode& code, CodeBlob& blob);
+// Points a rel32 field at `target`, in one store.
+void set_displacement(uint8_t* field, const void* target);
 
 }  // namespace minispot

@@ -12,6 +12,7 @@
 namespace minispot {
 
 class DebugInfoWriter;
+struct CompileIdentity;
 
 inline constexpr int kNormalEntryBci = -1;
 
@@ -38,7 +39,7 @@ struct CompiledMethod : CodeBlob {
   std::atomic<CodeState> state;
   bool on_stack;          // for sweeping
   uint32_t stack_needed;  // OSR code has no stack check: the interpreter makes sure of this much below rbp
-  CompiledMethod* next_osr;
+  std::atomic<CompiledMethod*> next_osr;
   DebugInfoTable debug_info;
   std::span<uint32_t> object_constants;  // Refs
   std::span<const Assumption> assumptions;
@@ -76,12 +77,21 @@ CompiledMethod* compiled_code_of(const Method& method);
 CompiledMethod* osr_code_of(const Method& method, int bci);
 
 // Sends new calls back through the lazy entry stub. False if the code was out of use already. No safepoint.
-bool make_not_entrant(CompiledMethod& code);
-// Also makes every frame of the code deoptimize before it runs again. Stops all threads to do so.
-void invalidate(JavaThread& thread, std::span<CompiledMethod* const> codes);
+bool make_not_entrant(CompiledMethod& code, std::string_view reason = {});
+// The same after a lost bet, which the method's profile counts.
+void discard_after_trap(CompiledMethod& code, TrapReason reason);
+// Stops the world, takes the code that `is_wrong` out of use, and makes its frames deoptimize before they run again.
+void invalidate_code(std::string_view reason, FunctionRef<bool(const CompiledMethod&)> is_wrong);
 
 // Changes where calls go while the method has no compiled code. Method::entry is written nowhere else, because direct
 // calls have to follow it.
 void set_uncompiled_entry(Method& method, const void* entry);
+
+// Under code_lock(), or with the world stopped.
+std::span<CompiledMethod* const> all_compiled_methods();
+// With the world stopped. Dead code has no frames.
+void free_compiled_methods(FunctionRef<bool(const CompiledMethod&)> is_dead);
+
+CompileIdentity identity_of(const CompiledMethod& code);
 
 }  // namespace minispot

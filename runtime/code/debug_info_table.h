@@ -21,6 +21,7 @@ struct PackedPosition {
   uint32_t caller;  // an index, or kNoPosition
   int32_t bci;
 
+  Method* method_pointer() const { return reinterpret_cast<Method*>(uintptr_t{method}); }
   bool operator==(const PackedPosition&) const = default;
 };
 
@@ -45,6 +46,8 @@ struct DebugInfoTable {
   const PackedSite* site_at(uint32_t return_offset) const;
   std::optional<uint32_t> null_check_continuation(uint32_t fault_offset) const;
   void for_each_reference(const PackedSite& site, FunctionRef<void(LiveReference)> visit) const;
+  // Those that were not eliminated, oldest first, each with its scope's depth: 0 for the innermost.
+  void for_each_real_lock(const PackedSite& site, FunctionRef<void(int, const DebugValue&)> visit) const;
   // All that the compiler said, but for the references.
   DebugSite unpack(const PackedSite& site, Arena& arena) const;
 };

@@ -15,6 +15,7 @@ namespace minispot {
 class JavaFrames {
  public:
   explicit JavaFrames(const JavaThread& thread);
+  explicit JavaFrames(const Frame& newest);
 
   bool done() const { return method_ == nullptr; }
   void next();
@@ -32,6 +33,7 @@ class JavaFrames {
   Frame frame_;
   Method* method_ = nullptr;
   int bci_ = 0;
+  int inline_depth_ = 0;
   uint32_t caller_position_ = kNoPosition;
 };
 

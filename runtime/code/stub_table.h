@@ -9,7 +9,6 @@ namespace minispot {
 
 enum class Stub : uint8_t {
   CallJava,
-  CallJavaCatch,
   LazyEntry,
   EntryPoll,
   RuntimeCall,

@@ -1,0 +1,127 @@
+#include "deopt/deopt_event.h"
+
+#include <deque>
+
+#include "base/runtime_events.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/event_names.h"
+#include "runtime/classes/known_classes.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/classes/strings.h"
+#include "runtime/java_value.h"
+
+namespace minispot {
+namespace {
+
+// Java writes a whole number with ".0".
+template <typename Number>
+std::string floating_text(Number number) {
+  std::string text = fmt::format("{}", number);
+  return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
+}
+
+class EventBuilder {
+ public:
+  EventBuilder(const DebugSite& site, const Rematerializer& values) : site_(site), values_(values) {}
+
+  std::vector<RebuiltFrame> frames() {
+    std::vector<RebuiltFrame> frames;
+    for (auto scope = site_.scopes.rbegin(); scope != site_.scopes.rend(); ++scope) {
+      std::vector<NamedValue>& list = lists_.emplace_back();
+      add_slots(list, "local", scope->locals);
+      add_slots(list, "stack", scope->stack);
+      frames.push_back({event_position(*scope->method, scope->bci), list});
+    }
+    return frames;
+  }
+
+  std::vector<RematerializedObject> objects() {
+    std::vector<RematerializedObject> objects;
+    for (int id = 0; id < std::ssize(site_.objects); id++) {
+      Object* object = values_.object(id);
+      if (object == nullptr) continue;
+      std::vector<NamedValue>& list = lists_.emplace_back();
+      object->klass()->is_array() ? add_elements(list, static_cast<Array*>(object))
+                                  : add_fields(list, object, *object->klass());
+      objects.push_back({id, object->klass()->name, list, relock_count(object)});
+    }
+    return objects;
+  }
+
+ private:
+  void add_slots(std::vector<NamedValue>& list, std::string_view kind, std::span<const DebugValue> slots) const {
+    for (size_t i = 0; i < slots.size(); i++) {
+      if (slots[i].kind == DebugValue::Kind::Dead) continue;
+      const BasicType number_type = slots[i].type == DebugValue::Type::Bits64 ? BasicType::Long : BasicType::Int;
+      const BasicType type = slots[i].is_reference() ? BasicType::Reference : number_type;
+      list.push_back({fmt::format("{} {}", kind, i), text_of(static_cast<int64_t>(values_.read(slots[i])), type)});
+    }
+  }
+
+  void add_fields(std::vector<NamedValue>& list, Object* object, const Class& declarer) const {
+    if (declarer.super != nullptr) add_fields(list, object, *declarer.super);
+    for (const Field& field : declarer.fields) {
+      if (field.is_static()) continue;
+      list.push_back({std::string(field.name), text_of(load_value(object, field.offset, field.type), field.type)});
+    }
+  }
+
+  void add_elements(std::vector<NamedValue>& list, Array* array) const {
+    const BasicType type = array->klass()->element->type;
+    for (int i = 0; i < array->length(); i++) {
+      const JavaValue element = load_value(array, Array::kElementsOffset + i * size_of(type), type);
+      list.push_back({fmt::format("[{}]", i), text_of(element, type)});
+    }
+  }
+
+  int relock_count(const Object* object) const {
+    int count = 0;
+    for (const DebugScope& scope : site_.scopes) {
+      for (const DebugMonitor& monitor : scope.monitors) {
+        if (monitor.eliminated && values_.read(monitor.object) == encode(object)) count++;
+      }
+    }
+    return count;
+  }
+
+  std::string text_of(JavaValue value, BasicType type) const {
+    switch (type) {
+      case BasicType::Boolean: return value.as_int() != 0 ? "true" : "false";
+      case BasicType::Long: return std::to_string(value.as_long());
+      case BasicType::Float: return floating_text(value.as_float());
+      case BasicType::Double: return floating_text(value.as_double());
+      case BasicType::Reference: return reference_text(value.as_object());
+      default: return std::to_string(value.as_int());
+    }
+  }
+
+  std::string reference_text(Object* object) const {
+    if (object == nullptr) return "null";
+    for (size_t id = 0; id < site_.objects.size(); id++) {
+      if (values_.object(id) == object) return fmt::format("#{}", id);
+    }
+    // A string that is still in its constructor has no characters to read.
+    const bool is_string = object->klass() == known_class(KnownClass::String);
+    if (is_string && object->get_ref(known_fields.String_value) != nullptr) {
+      return fmt::format("\"{}\"", string_to_utf8(object));
+    }
+    return fmt::format("{}@{}", object->klass()->java_name(), static_cast<void*>(object));
+  }
+
+  const DebugSite& site_;
+  const Rematerializer& values_;
+  std::deque<std::vector<NamedValue>> lists_;
+};
+
+}  // namespace
+
+void report_deoptimization(const Frame& frame, const DebugSite& site, const Rematerializer& values,
+                           std::string_view reason) {
+  if (!wants<Deoptimized>()) return;
+  EventBuilder builder(site, values);
+  const std::vector<RebuiltFrame> frames = builder.frames();
+  const std::vector<RematerializedObject> objects = builder.objects();
+  report(Deoptimized{identity_of(frame.compiled_method()), reason, frames, objects});
+}
+
+}  // namespace minispot

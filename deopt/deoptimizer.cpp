@@ -1,0 +1,173 @@
+#include "deopt/deoptimizer.h"
+
+#include <vector>
+
+#include "base/arena.h"
+#include "classfile/bytecodes.h"
+#include "classfile/descriptor.h"
+#include "deopt/deopt_event.h"
+#include "deopt/rematerializer.h"
+#include "interp/interpreter.h"
+#include "runtime/classes/class.h"
+#include "runtime/code/frame.h"
+#include "runtime/code/interpreter_frame.h"
+#include "runtime/code/profile.h"
+#include "runtime/code/stub_table.h"
+#include "runtime/code/unwind.h"
+#include "runtime/exceptions.h"
+#include "runtime/threads/java_thread.h"
+
+namespace minispot {
+namespace {
+
+// What the trap stub reads, after all C++ frames have returned.
+struct Outcome {
+  Continuation next;
+  std::vector<std::byte> frames;
+};
+
+thread_local Outcome outcome;
+
+BasicType result_of_invoke(const DebugScope& scope) {
+  const BytecodeCursor invoke(scope.method->code.bytecode(), scope.bci);
+  GUARANTEE(is_invoke(invoke.op()));
+  return return_type(scope.method->holder->pool().member_descriptor(invoke.pool_index()));
+}
+
+CodeAddress pc_after_invoke(const DebugScope& scope) {
+  return static_cast<CodeAddress>(interpreter_return_pc(result_of_invoke(scope)));
+}
+
+// Each rbp stays aligned, as it would be after a real call: OSR code relies on that.
+size_t frame_size(const DebugScope& scope) {
+  const int size =
+      InterpreterFrame::size_for(InterpreterFrame::local_count_of(*scope.method),
+                                 static_cast<int>(scope.monitors.size()), static_cast<int>(scope.stack.size()));
+  return align_up(size, kStackAlignment);
+}
+
+class Deoptimizer {
+ public:
+  explicit Deoptimizer(JavaThread& thread)
+      : thread_(thread),
+        handles_(thread),
+        frame_(Frame::newest(thread).caller()),
+        site_(frame_.compiled_method().debug_info.unpack(frame_.site(), arena_)),
+        values_(thread, frame_, site_),
+        exception_(handles_.keep(decode(std::exchange(thread.pending_exception, 0)))),
+        reference_result_(handles_.keep(has_reference_result() ? decode(saved_result()) : nullptr)) {
+    GUARANTEE(site_.resume != Resume::Never);
+  }
+
+  Continuation run() {
+    record_lost_bet();
+    try {
+      values_.rematerialize();
+    } catch (const JavaException&) {
+      return abandon_frame();
+    }
+    values_.relock();
+    report_deoptimization(frame_, site_, values_, reason());
+    return build_frames();
+  }
+
+ private:
+  const DebugScope& innermost() const { return site_.scopes.back(); }
+  uint64_t saved_result() const { return (*frame_.registers())[kResultGpr]; }
+
+  bool has_reference_result() const {
+    return !exception_ && site_.resume == Resume::AfterCall && result_of_invoke(innermost()) == BasicType::Reference;
+  }
+
+  std::string_view reason() const {
+    if (site_.reason != TrapReason::None) return name_of(site_.reason);
+    if (frame_.compiled_method().state == CodeState::Invalid) return "invalidated";
+    return name_of(exception_ ? TrapReason::UnhandledException : TrapReason::None);
+  }
+
+  void record_lost_bet() {
+    if (site_.reason == TrapReason::None) return;
+    record_trap(*innermost().method, innermost().bci, site_.reason);
+    discard_after_trap(frame_.compiled_method(), site_.reason);
+  }
+
+  // Without its objects the frame cannot go on, not even in a handler. The pending error is thrown in its caller.
+  Continuation abandon_frame() {
+    release_locks(thread_, frame_);
+    return {
+        .pc = address_of(Stub::ThrowPending),
+        .fp = frame_.slot<std::byte*>(kCallerFpOffset),
+        .sp = frame_.fp() + kReturnAddressOffset,
+        .result = 0,
+        .float_result = 0,
+        .frames = nullptr,
+        .frames_size = 0,
+    };
+  }
+
+  // The outermost frame takes over the compiled frame's rbp, and with it the link to the caller.
+  Continuation build_frames() {
+    size_t size = (site_.scopes.size() - 1) * kFrameLinkSize;
+    for (const DebugScope& scope : site_.scopes) size += frame_size(scope);
+    outcome.frames.assign(size, std::byte{0});
+    std::byte* const sp = frame_.fp() - size;
+    auto in_buffer = [&](std::byte* address) { return outcome.frames.data() + (address - sp); };
+
+    std::byte* fp = frame_.fp();
+    for (const DebugScope& scope : site_.scopes) {
+      fill_frame(InterpreterFrame(in_buffer(fp)), scope, fp);
+      if (&scope == &innermost()) break;
+      std::byte* callee_fp = fp - frame_size(scope) - kFrameLinkSize;
+      *reinterpret_cast<std::byte**>(in_buffer(callee_fp + kCallerFpOffset)) = fp;
+      *reinterpret_cast<CodeAddress*>(in_buffer(callee_fp + kReturnAddressOffset)) = pc_after_invoke(scope);
+      fp = callee_fp;
+    }
+    return {
+        .pc = resume_pc(),
+        .fp = fp,
+        .sp = sp,
+        .result = result(),
+        .float_result = frame_.registers()->xmms[0].lanes[0],
+        .frames = outcome.frames.data(),
+        .frames_size = size,
+    };
+  }
+
+  void fill_frame(InterpreterFrame frame, const DebugScope& scope, std::byte* final_fp) const {
+    const int monitor_count = static_cast<int>(scope.monitors.size());
+    const int stack_depth = static_cast<int>(scope.stack.size());
+    frame.initialize(*scope.method, scope.bci, monitor_count, stack_depth, final_fp);
+    for (int i = 0; i < std::ssize(scope.locals); i++) frame.local(i) = values_.read(scope.locals[i]);
+    for (int i = 0; i < monitor_count; i++) frame.monitor(i) = values_.read(scope.monitors[i].object);
+    for (int i = 0; i < stack_depth; i++) frame.stack(i) = values_.read(scope.stack[i]);
+  }
+
+  CodeAddress resume_pc() const {
+    if (exception_) return static_cast<CodeAddress>(interpreter_throw_pc());
+    if (site_.resume == Resume::AfterCall) return pc_after_invoke(innermost());
+    return static_cast<CodeAddress>(interpreter_reexecute_pc());
+  }
+
+  uint64_t result() const {
+    if (exception_) return encode(exception_.get());
+    return has_reference_result() ? encode(reference_result_.get()) : saved_result();
+  }
+
+  JavaThread& thread_;
+  HandleScope handles_;
+  Arena arena_;
+  const Frame frame_;
+  const DebugSite site_;
+  Rematerializer values_;
+  const Handle<Object> exception_;
+  const Handle<Object> reference_result_;
+};
+
+}  // namespace
+
+const Continuation* deoptimize(JavaThread& thread) {
+  outcome.next = Deoptimizer(thread).run();
+  return &outcome.next;
+}
+
+}  // namespace minispot

@@ -1,0 +1,76 @@
+#include "deopt/rematerializer.h"
+
+#include "deopt/box_caches.h"
+#include "runtime/classes/class.h"
+#include "runtime/java_value.h"
+#include "runtime/threads/allocation.h"
+#include "runtime/threads/monitors.h"
+
+namespace minispot {
+namespace {
+
+JavaValue from_bits(uint64_t bits) { return static_cast<int64_t>(bits); }
+
+}  // namespace
+
+void Rematerializer::rematerialize() {
+  if (site_.objects.empty()) return;
+  for (const DebugScope& scope : site_.scopes) {
+    for (const DebugValue& local : scope.locals) reach(local);
+    for (const DebugValue& operand : scope.stack) reach(operand);
+    for (const DebugMonitor& monitor : scope.monitors) reach(monitor.object);
+  }
+  for (size_t done = 0; done < reached_.size(); done++) {
+    for (const ScalarField& field : site_.objects[reached_[done]].fields) reach(field.value);
+  }
+  for (size_t index : reached_) fill(site_.objects[index], object(index));
+}
+
+void Rematerializer::reach(const DebugValue& value) {
+  const DebugValue& actual = chosen(value);
+  if (actual.kind != DebugValue::Kind::Scalar || objects_[actual.bits]) return;
+  Object* made = allocate(site_.objects[actual.bits]);
+  objects_[actual.bits] = Handle<Object>(thread_.handles.push(made));
+  reached_.push_back(actual.bits);
+}
+
+Object* Rematerializer::allocate(const ScalarObject& scalar) {
+  if (scalar.kind == ScalarObject::Kind::Array) return new_array(thread_, scalar.klass, scalar.length);
+  if (scalar.kind == ScalarObject::Kind::Box) {
+    const JavaValue value = scalar.fields.empty() ? JavaValue() : from_bits(read(scalar.fields.front().value));
+    return box_as_value_of(thread_, *scalar.klass, value);
+  }
+  return new_instance(thread_, scalar.klass);
+}
+
+void Rematerializer::fill(const ScalarObject& scalar, Object* object) const {
+  if (scalar.kind == ScalarObject::Kind::Box) return;
+  for (const ScalarField& field : scalar.fields) {
+    store_value(object, field.offset, field.type, from_bits(read(field.value)));
+  }
+}
+
+void Rematerializer::relock() {
+  for (const DebugScope& scope : site_.scopes) {
+    for (const DebugMonitor& monitor : scope.monitors) {
+      if (!monitor.eliminated) continue;
+      HandleScope handles(thread_);
+      monitor_enter(thread_, handles.keep(decode(read(monitor.object))));
+    }
+  }
+}
+
+const DebugValue& Rematerializer::chosen(const DebugValue& value) const {
+  if (value.kind != DebugValue::Kind::Scalar) return value;
+  const ScalarObject& scalar = site_.objects[value.bits];
+  if (scalar.kind != ScalarObject::Kind::Choice) return value;
+  const bool takes_first = frame_.read(scalar.fields[0].value) != 0;
+  return chosen(scalar.fields[takes_first ? 1 : 2].value);
+}
+
+uint64_t Rematerializer::read(const DebugValue& value) const {
+  const DebugValue& actual = chosen(value);
+  return actual.kind == DebugValue::Kind::Scalar ? encode(object(actual.bits)) : frame_.read(actual);
+}
+
+}  // namespace minispot

@@ -1,0 +1,42 @@
+// Puts a site's scalar objects on the heap, and takes the locks that the code left out.
+#pragma once
+
+#include <vector>
+
+#include "heap/handles.h"
+#include "runtime/code/frame.h"
+
+namespace minispot {
+
+// Its handles belong to the caller's HandleScope.
+class Rematerializer {
+ public:
+  Rematerializer(JavaThread& thread, const Frame& frame, const DebugSite& site)
+      : thread_(thread), frame_(frame), site_(site), objects_(site.objects.size()) {}
+
+  // Allocates every object that the scopes can reach, once, and only then fills in the fields, so that identity and
+  // cycles hold. Throws OutOfMemoryError.
+  void rematerialize();
+  // May wait for a lock, and never throws.
+  void relock();
+
+  // In the interpreter's form. A reference is good until the next safepoint.
+  uint64_t read(const DebugValue& value) const;
+  // `value` itself, unless it is a choice: then what it chooses.
+  const DebugValue& chosen(const DebugValue& value) const;
+  // Null if nothing reaches that object.
+  Object* object(size_t index) const { return objects_[index].get(); }
+
+ private:
+  void reach(const DebugValue& value);
+  Object* allocate(const ScalarObject& scalar);
+  void fill(const ScalarObject& scalar, Object* object) const;
+
+  JavaThread& thread_;
+  const Frame& frame_;
+  const DebugSite& site_;
+  std::vector<Handle<Object>> objects_;
+  std::vector<size_t> reached_;
+};
+
+}  // namespace minispot

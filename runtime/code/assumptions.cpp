@@ -1,0 +1,88 @@
+#include "runtime/code/assumptions.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/classes/class.h"
+#include "runtime/classes/hierarchy.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/code/compiled_method.h"
+
+namespace minispot {
+namespace {
+
+// What some code assumes of the hierarchy below each class, so that loading a class looks at few assumptions, and at
+// no code unless one breaks. Under code_lock().
+auto& assumed_below = *new std::unordered_map<const Class*, std::vector<Assumption>>;
+
+bool is_about_hierarchy(const Assumption& assumption) { return assumption.kind != Assumption::Kind::CallSiteTarget; }
+
+bool hierarchy_agrees(const Assumption& assumption) {
+  if (assumption.kind == Assumption::Kind::UniqueConcreteClass) {
+    return unique_concrete_subtype(*assumption.context) == assumption.klass;
+  }
+  return unique_target(*assumption.context, *assumption.declared) == assumption.target;
+}
+
+bool call_site_agrees(const Assumption& assumption, const CompiledMethod& code) {
+  const Object* call_site = decode(code.object_constants[assumption.call_site]);
+  return call_site->get_ref(known_fields.CallSite_target) == decode(code.object_constants[assumption.call_site_target]);
+}
+
+bool has_stale_call_site(const CompiledMethod& code) {
+  auto is_stale = [&](const Assumption& one) { return !is_about_hierarchy(one) && !call_site_agrees(one, code); };
+  return code.state != CodeState::Invalid && std::any_of(code.assumptions.begin(), code.assumptions.end(), is_stale);
+}
+
+bool contains(std::span<const Assumption> assumptions, const Assumption& wanted) {
+  return std::find(assumptions.begin(), assumptions.end(), wanted) != assumptions.end();
+}
+
+std::vector<Assumption> assumptions_broken_by(const Class& klass) {
+  std::lock_guard lock(code_lock());
+  std::vector<Assumption> broken;
+  auto check_below = [&](const Class* context) {
+    auto entry = assumed_below.find(context);
+    if (entry == assumed_below.end()) return;
+    std::remove_copy_if(entry->second.begin(), entry->second.end(), std::back_inserter(broken), hierarchy_agrees);
+  };
+  for (const Class* super = &klass; super != nullptr; super = super->super) check_below(super);
+  for (const Class* secondary : klass.secondaries()) check_below(secondary);
+  return broken;
+}
+
+}  // namespace
+
+bool register_assumptions(const CompiledMethod& code) {
+  if (has_stale_call_site(code)) return false;
+  for (const Assumption& assumption : code.assumptions) {
+    if (!is_about_hierarchy(assumption)) continue;
+    if (!hierarchy_agrees(assumption)) return false;
+    std::vector<Assumption>& known = assumed_below[assumption.context];
+    if (!contains(known, assumption)) known.push_back(assumption);
+  }
+  return true;
+}
+
+void invalidate_code_for_new_class(JavaThread& /*thread*/, Class& klass) {
+  const std::vector<Assumption> broken = assumptions_broken_by(klass);
+  if (broken.empty()) return;
+  invalidate_code("a class was loaded", [&](const CompiledMethod& code) {
+    return std::any_of(broken.begin(), broken.end(), [&](auto& one) { return contains(code.assumptions, one); });
+  });
+  // Only now: until the code is gone, a thread that loads another such class has to find them broken too.
+  std::lock_guard lock(code_lock());
+  for (const Assumption& assumption : broken) std::erase(assumed_below[assumption.context], assumption);
+}
+
+void call_site_target_changed(JavaThread& /*thread*/, Object* /*call_site*/) {
+  {
+    std::lock_guard lock(code_lock());
+    std::span<CompiledMethod* const> codes = all_compiled_methods();
+    if (std::none_of(codes.begin(), codes.end(), [](auto* code) { return has_stale_call_site(*code); })) return;
+  }
+  invalidate_code("a call site's target changed", &has_stale_call_site);
+}
+
+}  // namespace minispot

@@ -1,0 +1,139 @@
+#include "runtime/code/code_cache.h"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+#include "base/address_space.h"
+#include "base/check.h"
+#include "base/flags.h"
+#include "runtime/code/machine_code.h"
+#include "runtime/code/perf_map.h"
+
+namespace minispot {
+namespace {
+
+constexpr size_t kGranule = kCodeAlignment;
+// The interpreter's entries and native wrappers are made on demand, and cannot wait for a sweep.
+constexpr size_t kStubReserve = 16 * kMiB;
+
+// For each granule, 1 + how many granules back its blob starts, or 0 if it is free. A longer way takes several steps.
+uint16_t granule_map[kCodeRange.size / kGranule];
+constexpr size_t kLongestStep = UINT16_MAX - 1;
+
+uintptr_t top = kCodeRange.start;
+size_t used_bytes = 0;
+size_t compiled_bytes = 0;
+// The holes below `top`, by address. No two touch.
+std::map<uintptr_t, size_t>& holes = *new std::map<uintptr_t, size_t>;
+
+size_t granule_of(uintptr_t address) { return (address - kCodeRange.start) / kGranule; }
+
+// First fit, which keeps the code dense. 0 if nothing fits.
+uintptr_t take_memory(size_t size) {
+  auto hole = std::find_if(holes.begin(), holes.end(), [&](auto entry) { return entry.second >= size; });
+  if (hole == holes.end()) return size <= kCodeRange.end() - top ? std::exchange(top, top + size) : 0;
+  const auto [start, hole_size] = *hole;
+  holes.erase(hole);
+  if (hole_size > size) holes.emplace(start + size, hole_size - size);
+  std::memset(reinterpret_cast<void*>(start), 0, size);
+  return start;
+}
+
+void return_memory(uintptr_t start, size_t size) {
+  if (auto next = holes.find(start + size); next != holes.end()) {
+    size += next->second;
+    holes.erase(next);
+  }
+  auto hole = holes.emplace(start, size).first;
+  if (hole == holes.begin()) return;
+  auto& [previous_start, previous_size] = *std::prev(hole);
+  if (previous_start + previous_size != start) return;
+  previous_size += size;
+  holes.erase(hole);
+}
+
+}  // namespace
+
+bool initialize_code_cache() { return map_fixed(kCodeRange, /*executable=*/true); }
+
+CodeBlob* find_blob(const void* pc) {
+  if (!kCodeRange.contains(pc)) return nullptr;
+  size_t granule = granule_of(reinterpret_cast<uintptr_t>(pc));
+  if (granule_map[granule] == 0) return nullptr;
+  while (granule_map[granule] != 1) granule -= granule_map[granule] - 1;
+  return reinterpret_cast<CodeBlob*>(kCodeRange.start + granule * kGranule);
+}
+
+std::mutex& code_lock() {
+  static std::mutex lock;
+  return lock;
+}
+
+size_t code_cache_used_bytes() { return used_bytes; }
+
+size_t compiled_code_limit() { return std::min<size_t>(flags.ReservedCodeCacheSize, kCodeRange.size - kStubReserve); }
+
+CodeBlob* allocate_blob(BlobKind kind, size_t size) {
+  size = align_up(size, kGranule);
+  const bool is_compiled = kind == BlobKind::Compiled;
+  if (is_compiled && compiled_bytes + size > compiled_code_limit()) return nullptr;
+  const uintptr_t start = take_memory(size);
+  if (start == 0) return nullptr;
+  used_bytes += size;
+  if (is_compiled) compiled_bytes += size;
+  uint16_t* granules = &granule_map[granule_of(start)];
+  for (size_t i = 0; i < size / kGranule; i++) granules[i] = 1 + std::min(i, kLongestStep);
+
+  auto* blob = reinterpret_cast<CodeBlob*>(start);
+  blob->kind = kind;
+  blob->blob_size = size;
+  return blob;
+}
+
+void free_blob(CodeBlob& blob) {
+  ASSERT(blob.kind == BlobKind::Compiled);
+  const auto start = reinterpret_cast<uintptr_t>(&blob);
+  const size_t size = blob.blob_size;
+  std::fill_n(&granule_map[granule_of(start)], size / kGranule, 0);
+  used_bytes -= size;
+  compiled_bytes -= size;
+  return_memory(start, size);
+}
+
+void place_code(const MachineCode& code, CodeBlob& blob) {
+  using Kind = MachineCode::Relocation::Kind;
+  blob.instructions_size = code.instructions_size;
+  std::copy(code.bytes.begin(), code.bytes.end(), blob.code);
+  for (const MachineCode::Relocation& relocation : code.relocations) {
+    uint8_t* field = blob.code + relocation.offset;
+    if (relocation.kind == Kind::Relative) {
+      set_displacement(field, from_low_address<void>(relocation.target));
+    } else if (relocation.kind == Kind::Internal) {
+      const uint32_t address = low_address(blob.code + relocation.target);
+      std::memcpy(field, &address, sizeof(address));
+    }
+  }
+}
+
+void set_displacement(uint8_t* field, const void* target) {
+  // Volatile makes it one store, since another thread may be running the instruction.
+  using Displacement [[gnu::aligned(1)]] = uint32_t;
+  *reinterpret_cast<volatile Displacement*>(field) = low_address(target) - low_address(field + sizeof(Displacement));
+}
+
+CodeBlob& install_stub(const MachineCode& code, std::string_view name, BlobKind kind) {
+  ASSERT(code.object_constants.empty());
+  constexpr size_t kHeaderSize = align_up(sizeof(CodeBlob), kCodeAlignment);
+  std::lock_guard lock(code_lock());
+  CodeBlob* blob = allocate_blob(kind, kHeaderSize + code.bytes.size() + name.size());
+  if (blob == nullptr) fatal("the code cache has no room for {}", name);
+  blob->code = reinterpret_cast<uint8_t*>(blob) + kHeaderSize;
+  place_code(code, *blob);
+  char* name_copy = reinterpret_cast<char*>(blob->code + code.bytes.size());
+  blob->name = {name_copy, name.copy(name_copy, name.size())};
+  add_to_perf_map(*blob);
+  return *blob;
+}
+
+}  // namespace minispot

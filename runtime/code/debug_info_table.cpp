@@ -1,0 +1,108 @@
+#include "runtime/code/debug_info_table.h"
+
+#include <algorithm>
+
+#include "base/address_space.h"
+#include "base/arena.h"
+#include "runtime/code/debug_stream.h"
+
+namespace minispot {
+namespace {
+
+DebugMonitor read_monitor(DebugStreamReader& in) {
+  DebugMonitor monitor;
+  monitor.eliminated = in.number() != 0;
+  monitor.object = in.value();
+  return monitor;
+}
+
+// Reads a count, and that many elements.
+template <typename ReadElement>
+auto read_list(DebugStreamReader& in, Arena& arena, ReadElement read_element) {
+  auto list = arena.make_array<decltype(read_element())>(in.number());
+  for (auto& element : list) element = read_element();
+  return list;
+}
+
+DebugScope read_scope(DebugStreamReader in, Arena& arena) {
+  DebugScope scope;
+  scope.monitors = read_list(in, arena, [&] { return read_monitor(in); });
+  scope.locals = read_list(in, arena, [&] { return in.value(); });
+  scope.stack = read_list(in, arena, [&] { return in.value(); });
+  return scope;
+}
+
+ScalarField read_field(DebugStreamReader& in) {
+  ScalarField field{};
+  field.offset = static_cast<int32_t>(in.number());
+  field.type = static_cast<BasicType>(in.number());
+  field.value = in.value();
+  return field;
+}
+
+ScalarObject read_object(DebugStreamReader& in, Arena& arena) {
+  ScalarObject object;
+  object.kind = static_cast<ScalarObject::Kind>(in.number());
+  object.klass = from_low_address<Class>(in.number());
+  object.length = static_cast<int32_t>(in.number());
+  object.fields = read_list(in, arena, [&] { return read_field(in); });
+  return object;
+}
+
+}  // namespace
+
+const PackedSite* DebugInfoTable::site_at(uint32_t return_offset) const {
+  auto is_before = [&](const PackedSite& site) { return site.return_offset < return_offset; };
+  auto site = std::partition_point(sites.begin(), sites.end(), is_before);
+  return site != sites.end() && site->return_offset == return_offset ? &*site : nullptr;
+}
+
+std::optional<uint32_t> DebugInfoTable::null_check_continuation(uint32_t fault_offset) const {
+  auto is_before = [&](ImplicitNullCheck check) { return check.fault_offset < fault_offset; };
+  auto check = std::partition_point(null_checks.begin(), null_checks.end(), is_before);
+  if (check == null_checks.end() || check->fault_offset != fault_offset) return std::nullopt;
+  return check->continuation_offset;
+}
+
+void DebugInfoTable::for_each_reference(const PackedSite& site, FunctionRef<void(LiveReference)> visit) const {
+  DebugStreamReader in(stream + site.references);
+  for (uint64_t left = in.number(); left > 0; left--) {
+    const Location location = in.location();
+    visit({location, in.number() != 0});
+  }
+}
+
+void DebugInfoTable::for_each_real_lock(const PackedSite& site, FunctionRef<void(int, const DebugValue&)> visit) const {
+  if (!site.has_monitors) return;
+  DebugStreamReader state(stream + site.state);
+  for (int depth = static_cast<int>(state.number()) - 1; depth >= 0; depth--) {
+    DebugStreamReader scope(stream + state.number());
+    for (uint64_t left = scope.number(); left > 0; left--) {
+      const DebugMonitor monitor = read_monitor(scope);
+      if (!monitor.eliminated) visit(depth, monitor.object);
+    }
+  }
+}
+
+DebugSite DebugInfoTable::unpack(const PackedSite& site, Arena& arena) const {
+  DebugStreamReader in(stream + site.state);
+  std::span<DebugScope> scopes =
+      read_list(in, arena, [&] { return read_scope(DebugStreamReader(stream + in.number()), arena); });
+  uint32_t position = site.position;
+  for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {
+    scope->method = positions[position].method_pointer();
+    scope->bci = positions[position].bci;
+    position = positions[position].caller;
+  }
+  return {
+      .return_offset = site.return_offset,
+      .landing_offset = site.landing_offset,
+      .resume = site.resume,
+      .reason = site.reason,
+      .references = {},
+      .scopes = scopes,
+      .objects = read_list(in, arena, [&] { return read_object(in, arena); }),
+  };
+}
+
+}  // namespace minispot

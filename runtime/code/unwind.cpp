@@ -1,0 +1,105 @@
+#include "runtime/code/unwind.h"
+
+#include <optional>
+
+#include "runtime/classes/class.h"
+#include "runtime/classes/resolution.h"
+#include "runtime/code/frame.h"
+#include "runtime/code/profile.h"
+#include "runtime/code/stub_table.h"
+#include "runtime/threads/monitors.h"
+
+namespace minispot {
+namespace {
+
+constexpr int kTopTier = 4;
+
+struct Catch {
+  Method* method;
+  int handler_index;
+};
+
+// A catch type that is not loaded yet counts: only the interpreter can find out.
+bool may_catch(Method& method, const HandlerEntry& handler, const Class& thrown) {
+  if (handler.catch_type_index == 0) return true;
+  const Class* caught = peek_class(*method.holder, handler.catch_type_index);
+  return caught == nullptr || thrown.is_subtype_of(*caught);
+}
+
+std::optional<Catch> find_catch(const CompiledMethod& code, const PackedSite& site, const Class& thrown) {
+  if (!site.has_handlers) return std::nullopt;
+  for (uint32_t index = site.position; index != kNoPosition; index = code.debug_info.positions[index].caller) {
+    const PackedPosition& position = code.debug_info.positions[index];
+    Method* method = position.method_pointer();
+    std::span<const HandlerEntry> handlers = method->code.handlers();
+    for (int i = 0; i < std::ssize(handlers); i++) {
+      if (handlers[i].covers(position.bci) && may_catch(*method, handlers[i], thrown)) return Catch{method, i};
+    }
+  }
+  return std::nullopt;
+}
+
+// The code bet that this handler was never needed.
+void give_up_code(CompiledMethod& code, const PackedSite& site, Catch target) {
+  const PackedPosition& position = code.debug_info.positions[site.position];
+  record_trap(*position.method_pointer(), position.bci, TrapReason::UnhandledException);
+  record_handler_entry(*target.method, target.handler_index);
+  discard_after_trap(code, TrapReason::UnhandledException);
+}
+
+Continuation hand_over_exception(JavaThread& thread, const Frame& frame, CodeAddress pc) {
+  return {pc, frame.fp(), frame.sp(), std::exchange(thread.pending_exception, 0), 0, nullptr, 0};
+}
+
+Continuation keep_exception_pending(const Frame& frame, CodeAddress pc) {
+  const uint64_t saved_result = frame.registers() != nullptr ? (*frame.registers())[kResultGpr] : 0;
+  return {pc, frame.fp(), frame.sp(), saved_result, 0, nullptr, 0};
+}
+
+// Nothing if the frame does not want the exception; its locks are then released.
+std::optional<Continuation> offer_to_compiled_frame(JavaThread& thread, const Frame& frame) {
+  CompiledMethod& code = frame.compiled_method();
+  const PackedSite& site = frame.site();
+  const Class& thrown = *decode(thread.pending_exception)->klass();
+  if (site.landing_offset != kNoLandingPad && !frame.deoptimizes_on_return()) {
+    if (code.level != kTopTier) {
+      if (auto target = find_catch(code, site, thrown)) record_handler_entry(*target->method, target->handler_index);
+    }
+    return hand_over_exception(thread, frame, code.code + site.landing_offset);
+  }
+  if (auto target = find_catch(code, site, thrown)) {
+    GUARANTEE(site.resume != Resume::Never);
+    if (!frame.deoptimizes_on_return()) give_up_code(code, site, *target);
+    frame.deoptimize_on_return();
+    return keep_exception_pending(frame, address_of(Stub::DeoptimizeOnReturn));
+  }
+  if (site.has_monitors) release_locks(thread, frame);
+  return std::nullopt;
+}
+
+Continuation find_continuation(JavaThread& thread) {
+  for (Frame frame = Frame::newest(thread).caller();; frame = frame.caller()) {
+    if (frame.kind() == FrameKind::Interpreted) {
+      return hand_over_exception(thread, frame, address_of(Stub::InterpreterThrow));
+    }
+    if (frame.kind() == FrameKind::Entry) return keep_exception_pending(frame, frame.pc());
+    if (frame.kind() != FrameKind::Compiled) continue;
+    if (auto next = offer_to_compiled_frame(thread, frame)) return *next;
+  }
+}
+
+}  // namespace
+
+void unwind(JavaThread& thread, Continuation& next) {
+  ASSERT(thread.has_pending_exception());
+  next = find_continuation(thread);
+}
+
+void release_locks(JavaThread& thread, const Frame& frame) {
+  frame.compiled_method().debug_info.for_each_real_lock(frame.site(), [&](int /*depth*/, const DebugValue& object) {
+    // It fails only if native code has released the lock, and then there is nothing left to do.
+    static_cast<void>(try_monitor_exit(thread, decode(frame.read(object))));
+  });
+}
+
+}  // namespace minispot

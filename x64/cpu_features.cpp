@@ -1,0 +1,33 @@
+#include "x64/cpu_features.h"
+
+#include "base/flags.h"
+
+namespace minispot {
+namespace {
+
+// The compiler's runtime has asked the processor already, and asking again is slow under a hypervisor.
+CpuFeatures detect() {
+  const bool avx = flags.UseAVX >= 1 && __builtin_cpu_supports("avx");
+  return {
+      .sse42 = __builtin_cpu_supports("sse4.2") != 0,
+      .popcnt = __builtin_cpu_supports("popcnt") != 0,
+      .avx = avx,
+      .avx2 = flags.UseAVX >= 2 && __builtin_cpu_supports("avx2"),
+      .fma = avx && __builtin_cpu_supports("fma"),
+      .bmi1 = avx && __builtin_cpu_supports("bmi"),
+      .bmi2 = avx && __builtin_cpu_supports("bmi2"),
+      .lzcnt = __builtin_cpu_supports("lzcnt") != 0,
+      .adx = __builtin_cpu_supports("adx") != 0,
+      .clmul = __builtin_cpu_supports("pclmul") != 0,
+      .sha = __builtin_cpu_supports("sha") != 0,
+  };
+}
+
+}  // namespace
+
+const CpuFeatures& cpu_features() {
+  static const CpuFeatures features = detect();
+  return features;
+}
+
+}  // namespace minispot

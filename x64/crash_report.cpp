@@ -1,0 +1,141 @@
+#include "x64/crash_report.h"
+
+#include <execinfo.h>
+#include <fmt/core.h>
+#include <setjmp.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstring>
+
+#include "runtime/classes/method.h"
+#include "runtime/code/interpreter_frame.h"
+#include "runtime/code/perf_map.h"
+#include "runtime/code/stack_walk.h"
+#include "runtime/threads/java_thread.h"
+#include "x64/disassembler.h"
+#include "x64/native_symbols.h"
+
+namespace minispot {
+namespace {
+
+constexpr int kMaxFrames = 48;
+constexpr unsigned kTimeLimitSeconds = 30;
+
+std::atomic<pid_t> reporting_thread = 0;
+sigjmp_buf next_part;
+
+struct Crash {
+  const siginfo_t& info;
+  const mcontext_t& machine;
+
+  CodeAddress pc() const { return reinterpret_cast<CodeAddress>(machine.gregs[REG_RIP]); }
+  std::byte* fp() const { return reinterpret_cast<std::byte*>(machine.gregs[REG_RBP]); }
+  bool is_failed_check() const { return info.si_signo == SIGABRT; }
+};
+
+void print_cause(const Crash& crash) {
+  fmt::print(stderr, "\nminispot has crashed: {}", strsignal(crash.info.si_signo));
+  if (!crash.is_failed_check()) {
+    fmt::print(stderr, " at pc {}, address {}", static_cast<const void*>(crash.pc()), crash.info.si_addr);
+  }
+  if (const CodeBlob* blob = find_blob(crash.pc())) {
+    fmt::print(stderr, ", in {} +{:#x}", describe(*blob), blob->offset_of(crash.pc()));
+  }
+  fmt::print(stderr, "\n");
+}
+
+void print_registers(const Crash& crash) {
+  struct Register {
+    const char* name;
+    int index;
+  };
+  constexpr Register kRegisters[] = {
+      {"rax", REG_RAX}, {"rcx", REG_RCX}, {"rdx", REG_RDX}, {"rbx", REG_RBX}, {"rsp", REG_RSP}, {"rbp", REG_RBP},
+      {"rsi", REG_RSI}, {"rdi", REG_RDI}, {"r8", REG_R8},   {"r9", REG_R9},   {"r10", REG_R10}, {"r11", REG_R11},
+      {"r12", REG_R12}, {"r13", REG_R13}, {"r14", REG_R14}, {"r15", REG_R15},
+  };
+  constexpr int kPerLine = 4;
+  if (crash.is_failed_check()) return;
+  int count = 0;
+  for (auto [name, index] : kRegisters) {
+    fmt::print(stderr, "  {:>3} {:16x}", name, static_cast<uint64_t>(crash.machine.gregs[index]));
+    if (++count % kPerLine == 0) fmt::print(stderr, "\n");
+  }
+}
+
+void print_code(const Crash& crash) {
+  if (const CodeBlob* blob = find_blob(crash.pc())) fmt::print(stderr, "{}", disassemble_around(*blob, crash.pc()));
+}
+
+void print_java_frame(const Method& method, int bci, std::string_view tier) {
+  fmt::print(stderr, "  at {} (line {}, bci {}, {})\n", method.log_name(), method.line_at(bci), bci, tier);
+}
+
+// Generated code has no exit frame, so its walk starts from the registers.
+Frame newest_walkable_frame(const Crash& crash, const JavaThread& thread) {
+  if (thread.exit_frame != nullptr) return Frame::newest(thread);
+  std::byte* fp = crash.fp();
+  const CodeBlob* blob = find_blob(crash.pc());
+  if (blob != nullptr && blob->kind == BlobKind::Interpreter) {
+    const InterpreterFrame frame(fp);
+    print_java_frame(*frame.method(), frame.bci(), "interpreted, as of its last call");
+  }
+  while (find_blob(*reinterpret_cast<void**>(fp + kReturnAddressOffset)) == nullptr) {
+    fp = *reinterpret_cast<std::byte**>(fp);
+  }
+  return Frame::suspended_at(*reinterpret_cast<std::byte**>(fp), fp + kFrameLinkSize);
+}
+
+void print_java_stack(const Crash& crash) {
+  const JavaThread* thread = JavaThread::current();
+  if (thread == nullptr) return;
+  fmt::print(stderr, "Java stack:\n");
+  JavaFrames frames(newest_walkable_frame(crash, *thread));
+  for (int count = 0; !frames.done() && count < kMaxFrames; frames.next(), count++) {
+    const Frame& frame = frames.physical_frame();
+    const bool is_compiled = frame.kind() == FrameKind::Compiled;
+    print_java_frame(frames.method(), frames.bci(),
+                     is_compiled ? fmt::format("tier {}", frame.compiled_method().level) : "interpreted");
+  }
+}
+
+void print_native_stack(const Crash& crash) {
+  if (find_blob(crash.pc()) != nullptr) return;
+  fmt::print(stderr, "Native stack:\n");
+  void* pcs[kMaxFrames];
+  std::span<void*> stack(pcs, backtrace(pcs, kMaxFrames));
+  auto interrupted = std::find(stack.begin(), stack.end(), crash.pc());
+  if (interrupted != stack.end()) stack = {interrupted, stack.end()};
+  if (crash.pc() == nullptr) {
+    // A call through null: the unwinder cannot get past it, but its return address is on top.
+    pcs[0] = *reinterpret_cast<void**>(crash.machine.gregs[REG_RSP]);
+    stack = {pcs, 1};
+  }
+  // A return address may already belong to the next line.
+  for (void*& pc : stack) {
+    if (pc != crash.pc()) pc = static_cast<char*>(pc) - 1;
+  }
+  for (const std::string& line : describe_native_code(stack)) fmt::print(stderr, "  at {}\n", line);
+}
+
+}  // namespace
+
+void report_crash(const siginfo_t& info, const mcontext_t& machine) {
+  pid_t first = 0;
+  if (!reporting_thread.compare_exchange_strong(first, gettid())) {
+    if (first == gettid()) siglongjmp(next_part, 1);
+    for (;;) pause();
+  }
+  // The crash may have left a lock held that the report needs.
+  alarm(kTimeLimitSeconds);
+  const Crash crash{info, machine};
+  constexpr void (*kParts[])(const Crash&) = {print_cause, print_registers, print_code, print_native_stack,
+                                              print_java_stack};
+  static size_t part;  // A local would not survive the jump.
+  for (; part < std::size(kParts); part++) {
+    if (sigsetjmp(next_part, 1) == 0) kParts[part](crash);
+  }
+}
+
+}  // namespace minispot

@@ -1,0 +1,106 @@
+// The tables are described in runtime/classes/dispatch.h.
+#include "x64/dispatch.h"
+
+#include "runtime/classes/class.h"
+#include "runtime/classes/dispatch.h"
+
+namespace minispot {
+namespace {
+
+using namespace Xbyak::util;
+
+constexpr Reg64 kSelector = rax;
+constexpr int kTargetShift = 32;
+
+// With the class in kMethod and a hash in kScratch. Leaves the entry in kCallScratch, and its index in kScratch.
+void load_entry(MacroAssembler& masm) {
+  masm.and_(kScratch.cvt32(), dword[kMethod + offsetof(Class, itable_mask)]);
+  masm.mov(kCallScratch, qword[kMethod + offsetof(Class, itable)]);
+  masm.mov(kCallScratch, qword[kCallScratch + kScratch * sizeof(ItableEntry)]);
+}
+
+void take_target(MacroAssembler& masm) {
+  masm.shr(kCallScratch, kTargetShift);
+  masm.mov(kMethod.cvt32(), kCallScratch.cvt32());
+}
+
+void move_class(MacroAssembler& masm, const Reg64& klass) {
+  if (klass != kMethod) masm.mov(kMethod.cvt32(), klass.cvt32());
+}
+
+// The flags tell whether the first probe hit.
+void finish_selection(MacroAssembler& masm, const Selector* selector) {
+  Label& done = masm.new_label();
+  masm.jne(masm.slow_path([&masm, &done, selector] {
+    if (selector != nullptr) masm.load_address(kSelector, selector);
+    masm.call_to(Stub::InterfaceMiss);
+    masm.jmp(done);
+  }));
+  take_target(masm);
+  masm.L(done);
+}
+
+void call_lookup(MacroAssembler& masm) {
+  constexpr int kFrameSize = (kArgumentGprCount + kArgumentXmmCount) * kWordSize;
+  auto gpr_slot = [](int index) { return qword[rsp + index * kWordSize]; };
+  auto xmm_slot = [](int index) { return qword[rsp + (kArgumentGprCount + index) * kWordSize]; };
+  masm.enter_frame(kFrameSize);
+  masm.and_(rsp, -kStackAlignment);
+  for (int i = 0; i < kArgumentGprCount; i++) masm.mov(gpr_slot(i), argument_register(i));
+  for (int i = 0; i < kArgumentXmmCount; i++) masm.movsd(xmm_slot(i), Xmm(i));
+  masm.mov(rdi, kMethod);
+  masm.mov(rsi, kSelector);
+  masm.call_leaf(lookup_interface_target);
+  masm.mov(kMethod, rax);
+  for (int i = 0; i < kArgumentGprCount; i++) masm.mov(argument_register(i), gpr_slot(i));
+  for (int i = 0; i < kArgumentXmmCount; i++) masm.movsd(Xmm(i), xmm_slot(i));
+  masm.leave();
+}
+
+}  // namespace
+
+void select_virtual(MacroAssembler& masm, const Reg64& klass, int vtable_index) {
+  masm.mov(kMethod.cvt32(), dword[klass + Class::vtable_offset(vtable_index)]);
+}
+
+void select_virtual(MacroAssembler& masm, const Reg64& klass, const Reg64& vtable_index) {
+  masm.mov(kMethod.cvt32(), dword[klass + vtable_index * sizeof(Method*) + Class::vtable_offset(0)]);
+}
+
+void select_interface(MacroAssembler& masm, const Reg64& klass, const Selector& selector) {
+  move_class(masm, klass);
+  masm.mov(kScratch.cvt32(), selector.hash);
+  load_entry(masm);
+  masm.cmp(kCallScratch.cvt32(), low_address(&selector));
+  finish_selection(masm, &selector);
+}
+
+void select_interface(MacroAssembler& masm, const Reg64& klass) {
+  move_class(masm, klass);
+  masm.mov(kScratch.cvt32(), dword[kSelector + offsetof(Selector, hash)]);
+  load_entry(masm);
+  masm.cmp(kCallScratch.cvt32(), kSelector.cvt32());
+  finish_selection(masm, nullptr);
+}
+
+// Goes on from a probe that missed: to the next slot until one is free, and then to C++.
+void generate_interface_miss_stub() {
+  MacroAssembler masm;
+  Label probe, absent;
+  masm.L(probe);
+  masm.test(kCallScratch, kCallScratch);
+  masm.jz(absent);
+  masm.inc(kScratch.cvt32());
+  load_entry(masm);
+  masm.cmp(kCallScratch.cvt32(), kSelector.cvt32());
+  masm.jne(probe);
+  take_target(masm);
+  masm.ret();
+
+  masm.L(absent);
+  call_lookup(masm);
+  masm.ret();
+  address_of(Stub::InterfaceMiss) = masm.install("interface miss");
+}
+
+}  // namespace minispot

@@ -1,0 +1,53 @@
+#include "x64/runtime_entries.h"
+
+#include <cmath>
+#include <vector>
+
+#include "runtime/classes/class.h"
+#include "runtime/classes/initialization.h"
+#include "runtime/exceptions.h"
+#include "runtime/threads/allocation.h"
+#include "runtime/threads/java_thread.h"
+
+namespace minispot::entries {
+namespace {
+
+// The stub does the throwing, which spares the microseconds of a C++ exception.
+void raise(JavaThread& thread, KnownClass kind, std::string_view message = {}) {
+  thread.pending_exception = encode(new_throwable(thread, kind, message));
+}
+
+}  // namespace
+
+void initialize_class(JavaThread& thread, Class& klass) { minispot::initialize_class(thread, klass); }
+
+Ref new_multi_array(JavaThread& thread, Class& array_class, int32_t rank, const uint64_t* lengths) {
+  const std::vector<int32_t> narrow_lengths(lengths, lengths + rank);
+  return encode(minispot::new_multi_array(thread, &array_class, narrow_lengths));
+}
+
+void throw_null_pointer(JavaThread& thread) { raise(thread, KnownClass::NullPointerException); }
+
+void throw_division_by_zero(JavaThread& thread) { raise(thread, KnownClass::ArithmeticException, "/ by zero"); }
+
+void throw_array_index(JavaThread& thread, int32_t index, int32_t length) {
+  raise(thread, KnownClass::ArrayIndexOutOfBoundsException, index_out_of_bounds_message(index, length));
+}
+
+void throw_negative_array_size(JavaThread& thread, int32_t length) {
+  raise(thread, KnownClass::NegativeArraySizeException, std::to_string(length));
+}
+
+void throw_class_cast(JavaThread& thread, Ref object, Class& target) {
+  raise(thread, KnownClass::ClassCastException, class_cast_message(*decode(object)->klass(), target));
+}
+
+void throw_array_store(JavaThread& thread, Ref value) {
+  raise(thread, KnownClass::ArrayStoreException, decode(value)->klass()->java_name());
+}
+
+float float_remainder(float dividend, float divisor) { return std::fmod(dividend, divisor); }
+
+double double_remainder(double dividend, double divisor) { return std::fmod(dividend, divisor); }
+
+}  // namespace minispot::entries

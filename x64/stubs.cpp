@@ -1,0 +1,279 @@
+#include "x64/stubs.h"
+
+#include "base/flags.h"
+#include "runtime/classes/method.h"
+#include "runtime/code/compiled_method.h"
+#include "runtime/code/frame_layout.h"
+#include "runtime/code/stack_overflow.h"
+#include "runtime/code/stress.h"
+#include "runtime/code/unwind.h"
+#include "runtime/exceptions.h"
+#include "runtime/hooks.h"
+#include "runtime/threads/java_thread.h"
+#include "x64/call_stub.h"
+#include "x64/cpu_features.h"
+#include "x64/dispatch.h"
+#include "x64/macro_assembler.h"
+#include "x64/type_checks.h"
+
+namespace minispot {
+namespace {
+
+// The one wrapper of all runtime calls. Parameters that the function does not have are ignored.
+uint64_t enter_runtime(const FunctionRow& row, uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e) {
+  using Function = uint64_t (*)(JavaThread&, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);
+  JavaThread& thread = *JavaThread::current();
+  if (flags.DeoptimizeALot) take_chance_to_deoptimize(thread);
+  HandleScope scope(thread);
+  try {
+    const uint64_t result = reinterpret_cast<Function>(row.function)(thread, a, b, c, d, e);
+    return row.narrow_result ? static_cast<uint32_t>(result) : result;
+  } catch (const JavaException&) {
+    return 0;
+  }
+}
+
+const void* find_entry(JavaThread& thread, Method& method) {
+  const void* entry = hooks.entry_for(thread, method);
+  // If it compiled the method, installation has set the entry, and the code may be out of use again by now.
+  if (find_blob(entry)->kind != BlobKind::Compiled) set_uncompiled_entry(method, entry);
+  return method.entry;
+}
+
+const void* check_stack_and_poll(JavaThread& thread, Method& method, uintptr_t lowest_address) {
+  if (thread.is_stack_exhausted(lowest_address)) {
+    raise_stack_overflow(thread);
+  } else {
+    thread.poll();
+  }
+  return method.entry;
+}
+
+void poll_for_safepoint(JavaThread& thread) { thread.poll(); }
+
+const Continuation* deoptimize_caller(JavaThread& thread) { return hooks.deoptimize(thread); }
+
+// Writes the stubs that build an exit frame.
+class ExitStub : public MacroAssembler {
+ public:
+  explicit ExitStub(ExitKind kind) : kind_(kind) {}
+
+  // The function's row is in kScratch.
+  void runtime_call() {
+    open_frame();
+    call_function();
+    close_frame();
+    ret();
+  }
+
+  void preserving_runtime_call() {
+    open_frame();
+    for (int i = 0; i < ExitFrame::kMaxArguments; i++) {
+      mov(argument_register(i), qword[rbp + ExitFrame::kArgumentsOffset + i * kWordSize]);
+    }
+    call_function();
+    mov(kScratch, kResult);
+    close_frame();
+    ret();
+  }
+
+  // Calls `function` with the method and kCallScratch, and then jumps to the entry that it returns.
+  void method_entry(RuntimeFunction function) {
+    open_frame();
+    mov(argument_register(0), kMethod);
+    mov(argument_register(1), kCallScratch);
+    load_address(kScratch, &function.row());
+    call_function();
+    close_frame();
+    jmp(kResult);
+  }
+
+  void throw_pending() {
+    open_frame();
+    unwind_and_continue();
+  }
+
+  void trap() {
+    const Reg64 next = rbx;
+    open_frame();
+    mov(rdi, kThread);
+    call_leaf(deoptimize_caller);
+    mov(exit_frame(), 0);
+    mov(next, rax);
+    // With rsp set first, a signal cannot damage the new frames.
+    mov(rsp, qword[next + offsetof(Continuation, sp)]);
+    mov(rdi, rsp);
+    mov(rsi, qword[next + offsetof(Continuation, frames)]);
+    mov(rcx, qword[next + offsetof(Continuation, frames_size)]);
+    rep();
+    movsb();
+    mov(rbp, qword[next + offsetof(Continuation, fp)]);
+    mov(kResult, qword[next + offsetof(Continuation, result)]);
+    movsd(xmm0, qword[next + offsetof(Continuation, float_result)]);
+    jmp(qword[next + offsetof(Continuation, pc)]);
+  }
+
+  Xbyak::Address pending_exception() const { return dword[kThread + offsetof(JavaThread, pending_exception)]; }
+
+ private:
+  Xbyak::Address exit_frame() const { return qword[kThread + offsetof(JavaThread, exit_frame)]; }
+
+  void open_frame() {
+    enter_frame(0);
+    push(static_cast<uint32_t>(kind_));
+    if (kind_ != ExitKind::Call) lea(rsp, ptr[rbp + ExitFrame::kRegisterFileOffset]);
+    and_(rsp, -kStackAlignment);
+    save_registers();
+    // Dirty upper halves would slow down the SSE code that C++ has.
+    if (cpu_features().avx) vzeroupper();
+    mov(exit_frame(), rbp);
+  }
+
+  void close_frame() {
+    mov(exit_frame(), 0);
+    restore_registers();
+    leave();
+  }
+
+  void call_function() {
+    mov(rdi, kScratch);
+    call_leaf(enter_runtime);
+    cmp(pending_exception(), 0);
+    jne(slow_path([this] { unwind_and_continue(); }));
+  }
+
+  void unwind_and_continue() {
+    sub(rsp, align_up(sizeof(Continuation), kStackAlignment));
+    mov(rdi, kThread);
+    mov(rsi, rsp);
+    call_leaf(unwind);
+    mov(exit_frame(), 0);
+    restore_registers();
+    mov(kScratch, qword[rsp + offsetof(Continuation, pc)]);
+    mov(kResult, qword[rsp + offsetof(Continuation, result)]);
+    mov(rbp, qword[rsp + offsetof(Continuation, fp)]);
+    mov(rsp, qword[rsp + offsetof(Continuation, sp)]);
+    jmp(kScratch);
+  }
+
+  bool is_saved(Gpr gpr) const {
+    if (kind_ == ExitKind::MethodArguments) {
+      return gpr == kMethodGpr || std::count(std::begin(kArgumentGprs), std::end(kArgumentGprs), gpr) != 0;
+    }
+    const bool is_reserved = gpr == Gpr::Rsp || gpr == Gpr::Rbp || gpr == kThreadGpr || gpr == kScratchGpr;
+    return kind_ == ExitKind::SavedRegisters && !is_reserved;
+  }
+
+  int saved_xmm_count() const {
+    if (kind_ == ExitKind::Call) return 0;
+    return kind_ == ExitKind::MethodArguments ? kArgumentXmmCount : kXmmCount;
+  }
+
+  bool saves_wide_vectors() const { return kind_ == ExitKind::SavedRegisters && cpu_features().avx; }
+
+  Xbyak::Address gpr_slot(int number) const {
+    return qword[rbp + ExitFrame::kRegisterFileOffset + offsetof(RegisterFile, gprs) + number * kWordSize];
+  }
+
+  Xbyak::Address xmm_slot(int number) const {
+    return ptr[rbp + ExitFrame::kRegisterFileOffset + number * sizeof(RegisterFile::Vector)];
+  }
+
+  void save_registers() {
+    for (int i = 0; i < kGprCount; i++) {
+      if (is_saved(static_cast<Gpr>(i))) mov(gpr_slot(i), Reg64(i));
+    }
+    for (int i = 0; i < saved_xmm_count(); i++) {
+      saves_wide_vectors() ? vmovups(xmm_slot(i), Xbyak::Ymm(i)) : movups(xmm_slot(i), Xmm(i));
+    }
+  }
+
+  void restore_registers() {
+    if (saves_wide_vectors()) return restore_wide_registers();
+    restore_gprs();
+    for (int i = 0; i < saved_xmm_count(); i++) movups(Xmm(i), xmm_slot(i));
+  }
+
+  // Loading a whole ymm register would leave the upper halves dirty for code that never uses them, so that is done
+  // only if one of them holds something.
+  void restore_wide_registers() {
+    constexpr int kUpperHalf = 16;
+    Label wide, done;
+    restore_gprs();
+    vpxor(kFloatScratch, kFloatScratch, kFloatScratch);
+    for (int i = 0; i < kScratchXmm; i++) vpor(kFloatScratch, kFloatScratch, ptr[xmm_slot(i).getRegExp() + kUpperHalf]);
+    vptest(kFloatScratch, kFloatScratch);
+    jnz(wide);
+    for (int i = 0; i < kScratchXmm; i++) vmovups(Xmm(i), xmm_slot(i));
+    jmp(done);
+    L(wide);
+    for (int i = 0; i < kScratchXmm; i++) vmovups(Xbyak::Ymm(i), xmm_slot(i));
+    L(done);
+  }
+
+  void restore_gprs() {
+    for (int i = 0; i < kGprCount; i++) {
+      if (is_saved(static_cast<Gpr>(i))) mov(Reg64(i), gpr_slot(i));
+    }
+  }
+
+  ExitKind kind_;
+};
+
+void generate(Stub stub, std::string_view name, ExitKind kind, FunctionRef<void(ExitStub&)> emit) {
+  ExitStub masm(kind);
+  emit(masm);
+  address_of(stub) = masm.install(name);
+}
+
+void generate_runtime_calls() {
+  generate(Stub::RuntimeCall, "runtime call", ExitKind::Call, [](ExitStub& masm) { masm.runtime_call(); });
+  generate(Stub::PreservingRuntimeCall, "preserving runtime call", ExitKind::SavedRegisters,
+           [](ExitStub& masm) { masm.preserving_runtime_call(); });
+  generate(Stub::Poll, "poll", ExitKind::SavedRegisters, [](ExitStub& masm) {
+    masm.load_address(kScratch, &RuntimeFunction(poll_for_safepoint).row());
+    masm.jump_to(Stub::PreservingRuntimeCall);
+  });
+}
+
+void generate_method_entries() {
+  generate(Stub::LazyEntry, "lazy entry", ExitKind::MethodArguments,
+           [](ExitStub& masm) { masm.method_entry(find_entry); });
+  generate(Stub::EntryPoll, "entry poll", ExitKind::MethodArguments,
+           [](ExitStub& masm) { masm.method_entry(check_stack_and_poll); });
+  hooks.lazy_entry = address_of(Stub::LazyEntry);
+}
+
+void generate_throws() {
+  generate(Stub::ThrowPending, "throw pending", ExitKind::Call, [](ExitStub& masm) { masm.throw_pending(); });
+  generate(Stub::Throw, "throw", ExitKind::Call, [](ExitStub& masm) {
+    masm.mov(masm.pending_exception(), kException.cvt32());
+    masm.throw_pending();
+  });
+}
+
+void generate_deoptimization() {
+  generate(Stub::Trap, "trap", ExitKind::SavedRegisters, [](ExitStub& masm) { masm.trap(); });
+  generate(Stub::DeoptimizeOnReturn, "deoptimize on return", ExitKind::SavedRegisters, [](ExitStub& masm) {
+    // It looks like a call from the frame, whose return address is still redirected.
+    Label start;
+    masm.L(start);
+    masm.lea(kScratch, masm.ptr[masm.rip + start]);
+    masm.push(kScratch);
+    masm.jump_to(Stub::Trap);
+  });
+}
+
+}  // namespace
+
+void generate_stubs() {
+  generate_call_stub();
+  generate_runtime_calls();
+  generate_method_entries();
+  generate_throws();
+  generate_deoptimization();
+  generate_subtype_check_stub();
+  generate_interface_miss_stub();
+}
+
+}  // namespace minispot
