@@ -6,6 +6,7 @@
 
 #include "classfile/flow.h"
 #include "runtime/classes/class.h"
+#include "runtime/code/profile.h"
 
 namespace minispot {
 namespace {
@@ -81,6 +82,8 @@ int InterpreterFrame::local_count_of(const Method& method) {
 
 void InterpreterFrame::initialize(Method& method, int bci, int monitor_count, int stack_depth,
                                   std::byte* final_fp) const {
+  // The method may have run only inlined, and the interpreter counts without looking.
+  counters_of(method);
   at<Method*>(kMethodOffset) = &method;
   at<uint32_t>(kPoolCellsOffset) = low_address(method.holder->pool_cells);
   at<std::byte*>(kStackTopOffset) = final_fp - size_for(local_count(), monitor_count, stack_depth);

@@ -10,8 +10,9 @@
 //               the locked objects, oldest first; a synchronized method's own is the first
 //               the operand stack, from its bottom
 //
-// An int, a float or a Ref is in the low half of its slot, and the high half means nothing. A long or a double is in
-// the lower-numbered of its two slots. During a Java call the arguments are already popped.
+// An int, a float or a Ref is in the low half of its slot, and the high half is zero on the operand stack, and means
+// nothing in a local. A long or a double is in the lower-numbered of its two slots. During a Java call the arguments
+// are already popped.
 //
 // A native method's frame is the same, with its arguments as its locals, no instruction and no operand stack.
 #pragma once

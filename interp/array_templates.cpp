@@ -1,0 +1,171 @@
+// The templates that make arrays, and read and write them.
+#include "interp/runtime.h"
+#include "interp/templates.h"
+#include "runtime/classes/class.h"
+#include "x64/allocation.h"
+#include "x64/profiling.h"
+#include "x64/type_checks.h"
+
+namespace minispot::interp {
+namespace {
+
+constexpr int kLargestElementShift = 3;
+
+class ArrayTemplates : public Templates {
+ public:
+  void generate() {
+    loads();
+    stores();
+    bastore();
+    aastore();
+    define(Bytecode::arraylength, Top::Word, Top::Word, [&] {
+      throw_if_null(kTop);
+      mov(kTop32, dword[field(kTop, Array::kLengthOffset)]);
+    });
+    newarray();
+    anewarray();
+    define(Bytecode::multianewarray, Top::Empty, Top::Word, [&] { call_vm(new_multi_array, {rbp}); });
+    install_templates("interpreter: arrays");
+  }
+
+ private:
+  // With the array's Ref in kArray and the index in kIndex. Gives the element's address.
+  Xbyak::RegExp checked_element(int element_size) {
+    const Reg64 array = rsi;
+    throw_if_null(kArray);
+    decode(array, kArray);
+    cmp(kIndex.cvt32(), dword[array + Array::kLengthOffset]);
+    jump_to(Cc::AboveOrEqual, shared_code.throw_array_index);  // Unsigned, so a negative index fails too.
+    return array + kIndex * element_size + Array::kElementsOffset;
+  }
+
+  // ..., array, index -> ...
+  Xbyak::RegExp element_to_load(BasicType type) {
+    mov(kIndex.cvt32(), kTop32);
+    pop(kArray);
+    return checked_element(size_of(type));
+  }
+
+  // ..., array, index, value -> ..., value
+  Xbyak::RegExp element_to_store(BasicType type) {
+    pop(kIndex);
+    pop(kArray);
+    return checked_element(size_of(type));
+  }
+
+  void loads() {
+    define(Bytecode::iaload, Top::Word, Top::Word, [&] {
+      also_for(Bytecode::faload);
+      also_for(Bytecode::aaload);
+      mov(kTop32, dword[element_to_load(BasicType::Int)]);
+    });
+    define(Bytecode::laload, Top::Word, Top::Wide, [&] {
+      also_for(Bytecode::daload);
+      mov(kTop, qword[element_to_load(BasicType::Long)]);
+    });
+    define(Bytecode::baload, Top::Word, Top::Word, [&] { movsx(kTop32, byte[element_to_load(BasicType::Byte)]); });
+    define(Bytecode::caload, Top::Word, Top::Word, [&] { movzx(kTop32, word[element_to_load(BasicType::Char)]); });
+    define(Bytecode::saload, Top::Word, Top::Word, [&] { movsx(kTop32, word[element_to_load(BasicType::Short)]); });
+  }
+
+  void stores() {
+    define(Bytecode::iastore, Top::Word, Top::Empty, [&] {
+      also_for(Bytecode::fastore);
+      mov(dword[element_to_store(BasicType::Int)], kTop32);
+    });
+    define(Bytecode::lastore, Top::Wide, Top::Empty, [&] {
+      also_for(Bytecode::dastore);
+      mov(qword[element_to_store(BasicType::Long)], kTop);
+    });
+    define(Bytecode::castore, Top::Word, Top::Empty, [&] {
+      also_for(Bytecode::sastore);
+      mov(word[element_to_store(BasicType::Char)], kTop.cvt16());
+    });
+  }
+
+  void load_element_class(const Reg64& destination) {
+    load_class(destination, kArray);
+    mov(destination, qword[destination + offsetof(Class, element)]);
+  }
+
+  // It also serves arrays of booleans, which keep only the lowest bit.
+  void bastore() {
+    const Reg64 element_class = rdi;
+    const Reg32 lowest_bit = r8d;
+    define(Bytecode::bastore, Top::Word, Top::Empty, [&] {
+      const Xbyak::RegExp element = element_to_store(BasicType::Byte);
+      mov(lowest_bit, kTop32);
+      and_(lowest_bit, 1);
+      load_element_class(element_class);
+      cmp(byte[element_class + offsetof(Class, type)], static_cast<int>(BasicType::Boolean));
+      cmove(kTop32, lowest_bit);
+      mov(byte[element], kTop.cvt8());
+    });
+  }
+
+  void aastore() {
+    const Reg64 element_class = rdi;
+    const Reg64 value_class = r8;
+    const Reg64 site = r8;
+    Label store;
+    begin(Bytecode::aastore, Top::Word);
+    const Xbyak::RegExp element = element_to_store(BasicType::Reference);
+    if_profiling(site, [&] { profile_type(*this, site, kTop); });
+    test(kTop32, kTop32);
+    jz(store);
+    load_element_class(element_class);
+    load_class(value_class, kTop);
+    jump_unless_subtype(*this, value_class, element_class, slow_path([this] {
+      call_vm(throw_array_store, {rbp, kTop});
+    }));
+    L(store);
+    mov(dword[element], kTop32);
+    mark_card_at(*this, element);
+    next(Top::Empty);
+  }
+
+  // ..., length -> ..., array
+  void newarray() {
+    const Reg64 array_class = rsi;
+    const Reg32 length = edx;
+    Label slow;
+    begin(Bytecode::newarray, Top::Word);
+    mov(length, kTop32);
+    movzx(ecx, byte[kInstruction + 1]);
+    mov(array_class.cvt32(), dword[absolute(primitive_array_classes()) + rcx * sizeof(uint32_t)]);
+    test(array_class, array_class);
+    jz(slow);
+    for (int shift = 0; shift <= kLargestElementShift; shift++) {
+      Label other_shift;
+      cmp(byte[array_class + offsetof(Class, element_shift)], shift);
+      jne(other_shift);
+      allocate_array(*this, kTop, array_class, shift, length, slow);
+      next(Top::Word);
+      L(other_shift);
+    }
+    L(slow);
+    call_vm(new_primitive_array, {rbp, length});
+    next(Top::Word);
+  }
+
+  // ..., length -> ..., array
+  void anewarray() {
+    const Reg64 array_class = rsi;
+    const Reg32 length = edx;
+    Label slow;
+    begin(Bytecode::anewarray, Top::Word);
+    load_resolved_cell(array_class, PoolUse::ArrayOf, Top::Word);
+    mov(length, kTop32);
+    allocate_array(*this, kTop, array_class, RefArray::kElementShift, length, slow);
+    next(Top::Word);
+    L(slow);
+    call_vm(entries::new_array, {array_class, length});
+    next(Top::Word);
+  }
+};
+
+}  // namespace
+
+void generate_array_templates() { ArrayTemplates().generate(); }
+
+}  // namespace minispot::interp

@@ -1,0 +1,107 @@
+// The interpreter's registers, and the pieces that its code is made of: operands, the stack, dispatch and calls of the
+// runtime. The frame is described in runtime/code/interpreter_frame.h.
+//
+// The top value of the operand stack may be in kTop instead of memory. Each template has an entry for every such
+// state, and goes on through the dispatch table of the state that it leaves, so the state is never stored or tested.
+#pragma once
+
+#include "classfile/bytecodes.h"
+#include "runtime/classes/constant_pool.h"
+#include "runtime/code/interpreter_frame.h"
+#include "x64/macro_assembler.h"
+
+namespace minispot::interp {
+
+inline constexpr Reg64 kTop = kResult;
+inline constexpr Reg32 kTop32(kTop.getIdx());
+inline constexpr Reg64 kInstruction = to_register(Gpr::R13);
+inline constexpr Reg64 kPoolCells = to_register(Gpr::R14);
+inline constexpr int kSlotSize = InterpreterFrame::kSlotSize;
+
+// What kTop holds. A float or a double is there as its bits.
+enum class Top : uint8_t {
+  Empty,
+  Word,  // an int, a float or a Ref
+  Wide,  // a long or a double
+};
+inline constexpr int kTopCount = 3;
+
+// Each state's number is the number of slots that it stands for.
+constexpr Top top_for(BasicType type) { return static_cast<Top>(slots_of(type)); }
+
+struct DispatchTables {
+  static constexpr int kOpcodes = 256;
+  CodeAddress entries[kTopCount][kOpcodes];
+};
+
+// What all templates share. The routines are jumped to, with kInstruction at the instruction that is running.
+struct SharedCode {
+  DispatchTables* dispatch;
+  CodeAddress reexecute;
+  CodeAddress resume_after_call[kBasicTypeCount];
+  CodeAddress throw_in_frame;  // the exception is in kException, and the frame's state is saved
+  CodeAddress throw_top;       // the exception is in kTop
+  CodeAddress throw_null_pointer;
+  CodeAddress throw_array_index;  // for kArray and kIndex
+  CodeAddress throw_division_by_zero;
+  CodeAddress stop_at_back_edge;  // this and the next go on to run the instruction
+  CodeAddress back_edges_overflowed;
+  CodeAddress invocations_overflowed;  // goes on to start_method
+  CodeAddress start_method;            // locks if the method is synchronized, and runs its first instruction
+};
+extern SharedCode shared_code;
+
+inline constexpr Reg64 kArray = to_register(Gpr::Rdx);
+inline constexpr Reg64 kIndex = to_register(Gpr::Rcx);
+
+// Whether the interpreter has to write counters, and profiles, under the present flags.
+bool counts_heat();
+bool writes_profiles();
+
+class Assembler : public MacroAssembler {
+ public:
+  // Places the code, as that of interpreter frames unless `kind` says otherwise, and shows it for PrintInterpreter.
+  CodeAddress install_code(std::string_view name, BlobKind kind = BlobKind::Interpreter);
+
+  // The frame.
+
+  Xbyak::Address frame_method() const { return qword[rbp + InterpreterFrame::kMethodOffset]; }
+  Xbyak::Address frame_monitor_count() const { return dword[rbp + InterpreterFrame::kMonitorCountOffset]; }
+  Xbyak::Address frame_stack_top() const { return qword[rbp + InterpreterFrame::kStackTopOffset]; }
+  Xbyak::Address frame_instruction() const { return qword[rbp + InterpreterFrame::kInstructionOffset]; }
+  Xbyak::RegExp local(int index) const { return rbp + InterpreterFrame::local_offset(index); }
+  // Counts from the top of what is in memory.
+  Xbyak::RegExp stack_slot(int depth) const { return rsp + depth * kSlotSize; }
+  // Pushes the link and the header of a frame for the method in kMethod, and sets kPoolCells.
+  void push_frame_header();
+  // From where the calling convention has them, to the first locals.
+  void store_arguments(std::span<const BasicType> types);
+  void push_top(Top state);
+  void pop_top(Top state);
+  void pop_wide(const Reg64& destination);
+
+  // The instruction.
+
+  void load_unsigned_operand(const Reg32& destination, int offset);
+  void load_signed_operand(const Reg64& destination, int offset);
+  // The word of the pool cell that the instruction names. It is zero until resolved.
+  void load_cell(const Reg64& destination, PoolUse use);
+  // The same, but resolves it if need be. Then only `destination` and the `live` top survive.
+  void load_resolved_cell(const Reg64& destination, PoolUse use, Top live);
+  // Moves `length` bytes on, and runs the instruction there.
+  void dispatch(Top state, int length);
+
+  // The runtime.
+
+  void save_state();
+  void restore_state();
+  // With the whole operand stack in memory. The function may change the frame's instruction and stack.
+  void call_vm(RuntimeFunction function, std::initializer_list<RuntimeArgument> arguments);
+  void throw_if_null(const Xbyak::Reg& reference);
+
+  // If the method is being profiled, runs the code of `emit` with `site` at the instruction's part of the profile.
+  // Destroys kScratch and the flags.
+  void if_profiling(const Reg64& site, FunctionRef<void()> emit);
+};
+
+}  // namespace minispot::interp

@@ -1,0 +1,68 @@
+// The entry of an interpreted method: checks the stack, builds the frame, counts the call and starts to dispatch.
+// Locals other than the arguments are left as they are: the reference maps know that they are unset.
+#include <bit>
+
+#include "interp/assembler.h"
+#include "interp/entries.h"
+#include "interp/stub_cache.h"
+#include "runtime/classes/method.h"
+#include "runtime/code/frame_layout.h"
+#include "x64/profiling.h"
+
+namespace minispot::interp {
+namespace {
+
+// Rounded up, so that few entries are needed.
+uint32_t stack_needed_by(const Method& method) {
+  const uint32_t size = InterpreterFrame::size_for(method.code.max_locals, 0, method.code.max_stack);
+  return std::bit_ceil(std::max<uint32_t>(size, kUncheckedFrameBytes));
+}
+
+class BytecodeEntry : public Assembler {
+ public:
+  CodeAddress generate(const Method& method) {
+    poll_at_entry(nullptr, static_cast<int>(stack_needed_by(method)));
+    mov(kInstruction, qword[kMethod + offsetof(Method, code.bytes)]);
+    push_frame_header();
+    movzx(eax, word[kMethod + offsetof(Method, code.max_locals)]);
+    shl(eax, std::countr_zero<unsigned>(kSlotSize));
+    sub(rsp, rax);
+    store_arguments(method.signature.arguments());
+    if (counts_heat()) count_invocation();
+    if (method.is_synchronized()) {
+      jump_to(shared_code.start_method);
+    } else {
+      dispatch(Top::Empty, 0);
+    }
+    return install_code("interpreter: method entry");
+  }
+
+ private:
+  void count_invocation() {
+    const Reg64 counters = rax;
+    if (writes_profiles()) {
+      Label unprofiled;
+      mov(counters, qword[kMethod + offsetof(Method, profile)]);
+      test(counters, counters);
+      jz(unprofiled, T_SHORT);
+      count_down(*this, counters + offsetof(MethodProfile, heat.invocations));
+      L(unprofiled);
+    }
+    mov(counters, qword[kMethod + offsetof(Method, counters)]);
+    count_down(*this, counters + offsetof(MethodCounters, heat.invocations));
+    jump_to(Cc::Sign, shared_code.invocations_overflowed);
+  }
+};
+
+StubCache bytecode_entries;
+
+}  // namespace
+
+CodeAddress bytecode_entry_for(const Method& method) {
+  StubKey key;
+  key.add(std::countr_zero(stack_needed_by(method))).add(method.is_synchronized());
+  key.add_moved_arguments(method.signature);
+  return bytecode_entries.find_or_generate(key, [&] { return BytecodeEntry().generate(method); });
+}
+
+}  // namespace minispot::interp

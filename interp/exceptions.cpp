@@ -1,0 +1,105 @@
+// Throwing and catching in interpreter frames.
+#include "runtime/exceptions.h"
+#include "base/flags.h"
+#include "interp/runtime.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/resolution.h"
+#include "runtime/code/profile.h"
+#include "runtime/threads/java_thread.h"
+#include "x64/runtime_entries.h"
+
+namespace minispot::interp {
+namespace {
+
+// So that C2 does not bet on a check that is known to fail.
+void record_failed_check(InterpreterFrame frame, TrapReason reason) {
+  if (flags.UseCompiler) record_trap(*frame.method(), frame.bci(), reason);
+}
+
+// A catch type that does not resolve replaces the exception with its error, which is thrown at that handler.
+bool move_to_handler(JavaThread& thread, InterpreterFrame frame, Handle<Object> exception) {
+  Method& method = *frame.method();
+  const int bci = frame.bci();
+  for (const HandlerEntry& entry : method.code.handlers()) {
+    if (!entry.covers(bci)) continue;
+    try {
+      if (entry.catch_type_index != 0) {
+        const Class& caught = *resolve_class(thread, *method.holder, entry.catch_type_index);
+        if (!is_instance_of(exception.get(), caught)) continue;
+      }
+    } catch (const JavaException&) {
+      exception.set(take_pending_exception(thread));
+      // Only going forward is sure to end.
+      if (entry.handler <= bci) continue;
+      frame.set_bci(entry.handler);
+      return move_to_handler(thread, frame, exception);
+    }
+    frame.set_bci(entry.handler);
+    return true;
+  }
+  return false;
+}
+
+Object* unbalanced_monitors_exception(JavaThread& thread) {
+  try {
+    return new_throwable(thread, KnownClass::IllegalMonitorStateException);
+  } catch (const JavaException&) {
+    return take_pending_exception(thread);
+  }
+}
+
+}  // namespace
+
+uint64_t enter_handler(JavaThread& thread, InterpreterFrame frame, Ref exception) {
+  HandleScope scope(thread);
+  const Handle<Object> thrown = scope.keep(decode(exception));
+  Method& method = *frame.method();
+  if (method.has_bytecode()) {
+    frame.set_stack_depth(0);
+    if (flags.UseCompiler) record_exception(method, frame.bci());
+    // A handler may lead back to the throw with no back edge.
+    thread.poll();
+    if (move_to_handler(thread, frame, thrown)) return *thrown.slot();
+  }
+  if (frame.monitor_count() != 0 && !release_monitors(thread, frame)) {
+    thrown.set(unbalanced_monitors_exception(thread));
+  }
+  return *thrown.slot() | uint64_t{1} << kUnhandledBit;
+}
+
+void throw_null_pointer(JavaThread& thread, InterpreterFrame frame) {
+  record_failed_check(frame, TrapReason::NullCheck);
+  entries::throw_null_pointer(thread);
+}
+
+void throw_division_by_zero(JavaThread& thread, InterpreterFrame frame) {
+  record_failed_check(frame, TrapReason::DivideByZero);
+  entries::throw_division_by_zero(thread);
+}
+
+void throw_array_index(JavaThread& thread, InterpreterFrame frame, Ref array, int32_t index) {
+  record_failed_check(frame, TrapReason::RangeCheck);
+  entries::throw_array_index(thread, index, decode<Array>(array)->length());
+}
+
+void throw_array_store(JavaThread& thread, InterpreterFrame frame, Ref value) {
+  record_failed_check(frame, TrapReason::ArrayCheck);
+  entries::throw_array_store(thread, value);
+}
+
+void throw_class_cast(JavaThread& thread, InterpreterFrame frame, Ref object, Class& wanted) {
+  record_failed_check(frame, TrapReason::ClassCheck);
+  entries::throw_class_cast(thread, object, wanted);
+}
+
+void throw_wrong_receiver(JavaThread& thread, const CallLink& link, Class& receiver) {
+  throw_receiver_mismatch(thread, link, receiver);
+}
+
+void throw_invalid_instruction(JavaThread& thread, InterpreterFrame frame) {
+  frame.set_stack_depth(0);
+  throw_formatted(thread, KnownClass::VerifyError, "Bad type on operand stack at bci {} of {}", frame.bci(),
+                  frame.method()->log_name());
+}
+
+}  // namespace minispot::interp

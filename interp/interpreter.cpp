@@ -1,0 +1,80 @@
+#include "interp/interpreter.h"
+
+#include "interp/entries.h"
+#include "interp/runtime.h"
+#include "interp/templates.h"
+#include "runtime/classes/method.h"
+#include "runtime/code/compiled_method.h"
+#include "runtime/code/profile.h"
+#include "runtime/hooks.h"
+#include "runtime/threads/java_thread.h"
+
+namespace minispot {
+namespace interp {
+namespace {
+
+// Returns whether the function is a direct one.
+bool bind_native(JavaThread& thread, Method& method) {
+  const NativeFunction function = hooks.bind_native(thread, method);
+  method.native_function = function.address;
+  return function.direct;
+}
+
+CodeAddress usual_entry_for(JavaThread& thread, Method& method) {
+  if (method.has_bytecode()) {
+    if (counts_heat()) counters_of(method);
+    return bytecode_entry_for(method);
+  }
+  if (method.is_native()) return native_wrapper_for(method, bind_native(thread, method));
+  return method.is_linker() ? linker_entry_for(method) : throwing_entry();
+}
+
+}  // namespace
+
+void bind_native_again(JavaThread& thread, InterpreterFrame frame) { bind_native(thread, *frame.method()); }
+
+void report_hot_method(JavaThread& thread, InterpreterFrame frame) {
+  hooks.invocations_overflowed(thread, *frame.method());
+}
+
+CodeAddress find_osr_entry(JavaThread& thread, InterpreterFrame frame) {
+  // Compiled code takes over only the locals and the monitors.
+  const int bci = frame.stack_depth() == 0 ? frame.bci() : kNormalEntryBci;
+  const CompiledMethod* code = hooks.back_edges_overflowed(thread, *frame.method(), bci);
+  if (code == nullptr) return nullptr;
+  const uintptr_t lowest_address = reinterpret_cast<uintptr_t>(frame.fp()) - code->stack_needed;
+  return thread.is_stack_exhausted(lowest_address) ? nullptr : code->code;
+}
+
+}  // namespace interp
+
+void initialize_interpreter() {
+  interp::generate_shared_code();
+  address_of(Stub::InterpreterThrow) = interp::shared_code.throw_in_frame;
+  interp::generate_value_templates();
+  interp::generate_arithmetic_templates();
+  interp::generate_control_templates();
+  interp::generate_array_templates();
+  interp::generate_object_templates();
+  interp::generate_call_templates();
+}
+
+const void* interpreted_entry_for(JavaThread& thread, Method& method) {
+  const void* entry = method.interpreted_entry;
+  if (entry == nullptr) {
+    entry = interp::intrinsic_entry_for(method, interp::usual_entry_for(thread, method));
+    method.interpreted_entry = entry;
+  }
+  return entry;
+}
+
+const void* interpreter_reexecute_pc() { return interp::shared_code.reexecute; }
+
+const void* interpreter_return_pc(BasicType result) {
+  const BasicType moved_as = result == BasicType::Reference ? BasicType::Int : stack_type_of(result);
+  return interp::shared_code.resume_after_call[index_of(moved_as)];
+}
+
+const void* interpreter_throw_pc() { return interp::shared_code.throw_in_frame; }
+
+}  // namespace minispot

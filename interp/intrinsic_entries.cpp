@@ -1,0 +1,141 @@
+// Entries that do a small method's whole work in a few instructions, with no frame and no poll. They serve the
+// interpreter, and compiled code that does not inline the method.
+#include <climits>
+
+#include "interp/assembler.h"
+#include "interp/entries.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/intrinsics.h"
+#include "runtime/classes/known_classes.h"
+#include "runtime/threads/java_thread.h"
+#include "x64/allocation.h"
+
+namespace minispot::interp {
+namespace {
+
+constexpr Reg64 kFirst = argument_register(0);
+constexpr Reg32 kResult32(kResult.getIdx());
+
+class IntrinsicEntry : public Assembler {
+ public:
+  explicit IntrinsicEntry(CodeAddress fallback) : fallback_(fallback) {}
+
+  CodeAddress generate(const Method& method) {
+    if (!emit_body(method)) return fallback_;
+    ret();
+    return install_code("intrinsic entry", BlobKind::Stub);
+  }
+
+ private:
+  bool emit_body(const Method& method) {
+    switch (method.intrinsic) {
+      case Intrinsic::ObjectInit: register_finalizer(); break;
+      case Intrinsic::ObjectGetClass: get_class(); break;
+      case Intrinsic::ObjectHashCode:
+      case Intrinsic::IdentityHashCode: identity_hash(); break;
+      case Intrinsic::CurrentThread: mov(kResult32, dword[kThread + offsetof(JavaThread, thread_object)]); break;
+      case Intrinsic::MathSqrt:
+      case Intrinsic::StrictMathSqrt: sqrtsd(xmm0, xmm0); break;
+      case Intrinsic::FloatToRawIntBits: movd(kResult32, xmm0); break;
+      case Intrinsic::IntBitsToFloat: movd(xmm0, kFirst.cvt32()); break;
+      case Intrinsic::DoubleToRawLongBits: movq(kResult, xmm0); break;
+      case Intrinsic::LongBitsToDouble: movq(xmm0, kFirst); break;
+      case Intrinsic::LoadFence:
+      case Intrinsic::StoreFence: break;
+      case Intrinsic::FullFence: fence(); break;
+      case Intrinsic::UnsafeAccess: return method.is_native() && unsafe_access(unsafe_access_of(method));
+      default: return false;
+    }
+    return true;
+  }
+
+  // Finalizer.register takes the same argument as Object.<init>.
+  void register_finalizer() {
+    Method* register_method = known_class(KnownClass::Finalizer)->find_method("register", "(Ljava/lang/Object;)V");
+    load_class(rax, kFirst);
+    cmp(byte[rax + offsetof(Class, has_finalizer)], 0);
+    jne(slow_path([this, register_method] {
+      load_address(kMethod, register_method);
+      jump_to_method();
+    }));
+  }
+
+  void get_class() {
+    load_class(kResult, kFirst);
+    mov(kResult, qword[kResult + offsetof(Class, mirror_slot)]);
+    mov(kResult32, dword[kResult]);
+  }
+
+  void identity_hash() {
+    test(kFirst, kFirst);
+    jump_to(Cc::Equal, fallback_);
+    mov(kResult32, dword[field(kFirst, Object::kStatusOffset)]);
+    shr(kResult32, Status::kHashShift);
+    jump_to(Cc::Equal, fallback_);
+  }
+
+  void fence() {
+    lock();
+    add(dword[stack_slot(-1)], 0);
+  }
+
+  // (Unsafe, base, offset, values...). With a null base, the offset is an address.
+  bool unsafe_access(const UnsafeAccess& access) {
+    const Xbyak::RegExp address = field(argument_register(1), 0) + argument_register(2);
+    switch (access.operation) {
+      case UnsafeAccess::Operation::Get: load(access.type, address); return true;
+      case UnsafeAccess::Operation::Put: store(access.type, address); break;
+      case UnsafeAccess::Operation::CompareAndExchange: compare_and_exchange(access.type, address); break;
+      case UnsafeAccess::Operation::CompareAndSet:
+        compare_and_exchange(access.type, address);
+        sete(kResult.cvt8());
+        movzx(kResult32, kResult.cvt8());
+        break;
+      default: return false;
+    }
+    if (access.type == BasicType::Reference) mark_card_at(*this, address);
+    if (access.operation == UnsafeAccess::Operation::Put && access.order == UnsafeAccess::Order::Volatile) fence();
+    return true;
+  }
+
+  void load(BasicType type, const Xbyak::RegExp& address) {
+    switch (type) {
+      case BasicType::Boolean:
+        cmp(byte[address], 0);
+        setne(kResult.cvt8());
+        return movzx(kResult32, kResult.cvt8());
+      case BasicType::Byte: return movsx(kResult32, byte[address]);
+      case BasicType::Char: return movzx(kResult32, word[address]);
+      case BasicType::Short: return movsx(kResult32, word[address]);
+      case BasicType::Long: return mov(kResult, qword[address]);
+      case BasicType::Float: return movss(xmm0, dword[address]);
+      case BasicType::Double: return movsd(xmm0, qword[address]);
+      default: return mov(kResult32, dword[address]);
+    }
+  }
+
+  static Xbyak::Reg sized(const Reg64& reg, BasicType type) { return reg.changeBit(size_of(type) * CHAR_BIT); }
+
+  void store(BasicType type, const Xbyak::RegExp& address) {
+    const Reg64 value = argument_register(3);
+    if (is_floating(type)) movq(value, xmm0);
+    mov(ptr[address], sized(value, type));
+  }
+
+  // Leaves the old value in kResult, and the zero flag set if it was the expected one.
+  void compare_and_exchange(BasicType type, const Xbyak::RegExp& address) {
+    mov(kResult, argument_register(3));
+    lock();
+    cmpxchg(ptr[address], sized(argument_register(4), type));
+  }
+
+  CodeAddress fallback_;
+};
+
+}  // namespace
+
+CodeAddress intrinsic_entry_for(const Method& method, CodeAddress fallback) {
+  return method.intrinsic == Intrinsic::None ? fallback : IntrinsicEntry(fallback).generate(method);
+}
+
+}  // namespace minispot::interp

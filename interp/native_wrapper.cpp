@@ -1,0 +1,211 @@
+// Calls a native method's C function. The wrapper's frame is an interpreter frame whose locals are the arguments, so
+// the collector and stack walks need no further case, and the address of a local serves as a `jobject`.
+//
+//   JNI      function(JNIEnv*, jobject receiver or class, arguments...), in the Native state
+//   direct   function(JavaThread*, Ref receiver or class, arguments...), with raw references, while Running
+#include "interp/assembler.h"
+#include "interp/entries.h"
+#include "interp/runtime.h"
+#include "interp/stub_cache.h"
+#include "runtime/classes/class.h"
+#include "runtime/threads/java_thread.h"
+
+namespace minispot::interp {
+namespace {
+
+constexpr Gpr kCArgumentGprs[] = {Gpr::Rdi, Gpr::Rsi, Gpr::Rdx, Gpr::Rcx, Gpr::R8, Gpr::R9};
+constexpr int kCArgumentXmmCount = 8;
+
+// These survive a call of C.
+constexpr Reg64 kSavedLocalHandles = to_register(Gpr::R12);
+constexpr Reg64 kSavedResult = to_register(Gpr::R13);
+
+constexpr size_t kLocalHandlesTop = offsetof(JavaThread, jni_locals) + offsetof(HandleStack, top);
+
+void stop_at_safepoint(JavaThread* thread) { thread->stop_at_safepoint(); }
+
+class NativeWrapper : public Assembler {
+ public:
+  NativeWrapper(const Method& method, bool is_direct)
+      : method_(method), signature_(method.signature), is_direct_(is_direct) {}
+
+  CodeAddress generate() {
+    poll_at_entry(nullptr, 0);
+    push_frame_header();
+    // There is room for the monitor, and for all arguments to go on the stack again.
+    const int slots_below_header = signature_.slots + 1 + signature_.count;
+    sub(rsp, align_up(slots_below_header * kSlotSize, kStackAlignment));
+    store_arguments(signature_.arguments());
+    bind_if_unbound();
+    if (method_.is_synchronized()) lock_monitor();
+    pass_arguments();
+    mov(qword[kThread + offsetof(JavaThread, exit_frame)], rbp);
+    is_direct_ ? call_direct_function() : call_jni_function();
+    mov(qword[kThread + offsetof(JavaThread, exit_frame)], 0);
+    if (method_.is_synchronized()) unlock_monitor();
+    leave();
+    cmp(dword[kThread + offsetof(JavaThread, pending_exception)], 0);
+    jump_to(Cc::NotEqual, address_of(Stub::ThrowPending));
+    widen_result();
+    ret();
+    return install_code("interpreter: native wrapper");
+  }
+
+ private:
+  Xbyak::Address function() const { return qword[kMethod + offsetof(Method, native_function)]; }
+
+  // UnregisterNatives may have taken the function away.
+  void bind_if_unbound() {
+    Label& bound = new_label();
+    cmp(function(), 0);
+    je(slow_path([this, &bound] {
+      call_vm(bind_native_again, {rbp});
+      mov(kMethod, frame_method());
+      jmp(bound);
+    }));
+    L(bound);
+  }
+
+  void lock_monitor() {
+    call_vm(lock_method_monitor, {rbp});
+    mov(dword[rbp + InterpreterFrame::monitor_offset(signature_.slots, 0)], kResult.cvt32());
+    inc(frame_monitor_count());
+    mov(kMethod, frame_method());
+  }
+
+  void unlock_monitor() {
+    save_result();
+    mov(to_register(kCArgumentGprs[0]), kThread);
+    mov(to_register(kCArgumentGprs[1]), rbp);
+    call_leaf(unlock_native_monitor);
+    restore_result();
+  }
+
+  void save_result() { is_floating(signature_.result) ? movq(kSavedResult, xmm0) : mov(kSavedResult, kResult); }
+  void restore_result() { is_floating(signature_.result) ? movq(xmm0, kSavedResult) : mov(kResult, kSavedResult); }
+
+  // Has `load` put the next argument that is no float into a register, and moves it on if it belongs on the stack.
+  void pass_word(FunctionRef<void(const Reg64&)> load) {
+    if (used_gprs_ < std::ssize(kCArgumentGprs)) return load(to_register(kCArgumentGprs[used_gprs_++]));
+    pass_on_stack(load);
+  }
+
+  void pass_on_stack(FunctionRef<void(const Reg64&)> load) {
+    load(rax);
+    mov(qword[stack_slot(used_stack_slots_++)], rax);
+  }
+
+  void pass_arguments() {
+    pass_word([&](const Reg64& first) { lea(first, ptr[kThread + (is_direct_ ? 0 : offsetof(JavaThread, jni_env))]); });
+    if (method_.is_static()) pass_word([&](const Reg64& mirror) { load_mirror(mirror); });
+    int index = 0;
+    for (BasicType type : signature_.arguments()) {
+      auto load = [&](const Reg64& destination) { load_argument(destination, type, local(index)); };
+      if (!is_floating(type)) {
+        pass_word(load);
+      } else if (used_xmms_ < kCArgumentXmmCount) {
+        movq(Xmm(used_xmms_++), qword[local(index)]);
+      } else {
+        pass_on_stack(load);
+      }
+      index += slots_of(type);
+    }
+  }
+
+  void load_mirror(const Reg64& destination) {
+    mov(destination, qword[kMethod + offsetof(Method, holder)]);
+    mov(destination, qword[destination + offsetof(Class, mirror_slot)]);
+    if (is_direct_) mov(destination.cvt32(), dword[destination]);
+  }
+
+  void load_argument(const Reg64& destination, BasicType type, const Xbyak::RegExp& slot) {
+    if (slots_of(type) == 2) return mov(destination, qword[slot]);
+    mov(destination.cvt32(), dword[slot]);
+    if (type != BasicType::Reference || is_direct_) return;
+    // The handle of null is null.
+    lea(kScratch, ptr[slot]);
+    test(destination, destination);
+    cmovnz(destination, kScratch);
+  }
+
+  void call_direct_function() { call(function()); }
+
+  void call_jni_function() {
+    const Xbyak::Address state = dword[kThread + offsetof(JavaThread, state)];
+    mov(kSavedLocalHandles, qword[kThread + kLocalHandlesTop]);
+    mov(state, static_cast<uint32_t>(ThreadState::Native));
+    call(function());
+    // The exchange is also a fence: a safepoint either sees this thread as running, or is seen by it.
+    mov(ecx, static_cast<uint32_t>(ThreadState::Running));
+    xchg(state, ecx);
+    stop_if_asked();
+    if (signature_.result == BasicType::Reference) resolve_result_handle();
+    mov(qword[kThread + kLocalHandlesTop], kSavedLocalHandles);
+  }
+
+  void stop_if_asked() {
+    static_assert(JavaThread::kPollArmed == static_cast<uintptr_t>(-1));
+    Label& done = new_label();
+    cmp(qword[kThread + offsetof(JavaThread, poll_word)], -1);
+    je(slow_path([this, &done] {
+      save_result();
+      mov(to_register(kCArgumentGprs[0]), kThread);
+      call_leaf(stop_at_safepoint);
+      restore_result();
+      jmp(done);
+    }));
+    L(done);
+  }
+
+  // A function that throws may return anything.
+  void resolve_result_handle() {
+    Label done;
+    cmp(dword[kThread + offsetof(JavaThread, pending_exception)], 0);
+    jne(done, T_SHORT);
+    test(kResult, kResult);
+    jz(done, T_SHORT);
+    mov(kResult.cvt32(), dword[kResult]);
+    L(done);
+  }
+
+  // C leaves the rest of the register undefined.
+  void widen_result() {
+    const Reg32 result = kResult.cvt32();
+    switch (signature_.result) {
+      case BasicType::Boolean:
+        test(kResult.cvt8(), kResult.cvt8());
+        setnz(kResult.cvt8());
+        return movzx(result, kResult.cvt8());
+      case BasicType::Byte: return movsx(result, kResult.cvt8());
+      case BasicType::Char: return movzx(result, kResult.cvt16());
+      case BasicType::Short: return movsx(result, kResult.cvt16());
+      case BasicType::Int:
+      case BasicType::Reference: return mov(result, result);
+      default: return;
+    }
+  }
+
+  const Method& method_;
+  const Signature& signature_;
+  bool is_direct_;
+  int used_gprs_ = 0;
+  int used_xmms_ = 0;
+  int used_stack_slots_ = 0;
+};
+
+StubCache native_wrappers;
+
+}  // namespace
+
+CodeAddress native_wrapper_for(const Method& method, bool is_direct) {
+  StubKey key;
+  key.add(is_direct).add(method.is_static()).add(method.is_synchronized()).add(method.signature.result);
+  if (is_direct) {
+    key.add_moved_arguments(method.signature);
+  } else {
+    for (BasicType type : method.signature.arguments()) key.add(stack_type_of(type));
+  }
+  return native_wrappers.find_or_generate(key, [&] { return NativeWrapper(method, is_direct).generate(); });
+}
+
+}  // namespace minispot::interp

@@ -1,0 +1,78 @@
+// The slow paths of instructions that name the constant pool or allocate.
+#include <array>
+
+#include "classfile/descriptor.h"
+#include "interp/entries.h"
+#include "interp/runtime.h"
+#include "runtime/classes/boxes.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/loader.h"
+#include "runtime/classes/loading.h"
+#include "runtime/classes/resolution.h"
+#include "runtime/threads/allocation.h"
+
+namespace minispot::interp {
+namespace {
+
+BytecodeCursor instruction_of(InterpreterFrame frame) {
+  return BytecodeCursor(frame.method()->code.bytecode(), frame.bci());
+}
+
+}  // namespace
+
+uint32_t resolve_operand(JavaThread& thread, InterpreterFrame frame) {
+  Method& method = *frame.method();
+  const BytecodeCursor at = instruction_of(frame);
+  const int index = at.pool_index();
+  switch (at.op()) {
+    case Bytecode::getfield: return pack_field_access(*resolve_field(thread, method, index, PoolUse::GetField));
+    case Bytecode::putfield: return pack_field_access(*resolve_field(thread, method, index, PoolUse::PutField));
+    case Bytecode::getstatic: return low_address(resolve_field(thread, method, index, PoolUse::GetStatic));
+    case Bytecode::putstatic: return low_address(resolve_field(thread, method, index, PoolUse::PutStatic));
+    case Bytecode::new_: return low_address(resolve_class_for_new(thread, *method.holder, index));
+    case Bytecode::anewarray: return low_address(resolve_array_class(thread, *method.holder, index));
+    default: return low_address(resolve_class(thread, *method.holder, index));
+  }
+}
+
+CallLink* link_call(JavaThread& thread, InterpreterFrame frame) {
+  CallLink* link = resolve_call(thread, *frame.method(), frame.bci());
+  if (link->interpreter_stub == 0)
+    link->interpreter_stub = low_address(call_stub_for(instruction_of(frame).op(), *link));
+  return link;
+}
+
+uint64_t load_constant(JavaThread& thread, InterpreterFrame frame) {
+  Class& user = *frame.method()->holder;
+  const int index = instruction_of(frame).pool_index();
+  const Ref constant = *resolve_constant(thread, user, index);
+  if (user.pool().tag(index) != PoolTag::Dynamic) return constant;
+  const BasicType type = type_of_descriptor(user.pool().member_descriptor(index));
+  return type == BasicType::Reference ? constant : unbox(decode(constant), type).bits;
+}
+
+uint32_t* primitive_array_classes() {
+  static uint32_t* const table =
+      boot_loader().arena.make_array<uint32_t>(static_cast<int>(BasicType::Reference)).data();
+  return table;
+}
+
+Ref new_primitive_array(JavaThread& thread, InterpreterFrame frame, int32_t length) {
+  const BasicType type = instruction_of(frame).array_type();
+  Class* array_class = primitive_array_class(type);
+  primitive_array_classes()[static_cast<int>(type)] = low_address(array_class);
+  return encode(new_array(thread, array_class, length));
+}
+
+Ref new_multi_array(JavaThread& thread, InterpreterFrame frame) {
+  const BytecodeCursor at = instruction_of(frame);
+  const size_t rank = at.dimensions();
+  const int remaining_depth = frame.stack_depth() - at.dimensions();
+  std::array<int32_t, UINT8_MAX> lengths{};
+  for (int i = 0; i < at.dimensions(); i++) lengths[i] = static_cast<int32_t>(frame.stack(remaining_depth + i));
+  frame.set_stack_depth(remaining_depth);
+  Class* array_class = resolve_class(thread, *frame.method()->holder, at.pool_index());
+  return encode(minispot::new_multi_array(thread, array_class, {lengths.data(), rank}));
+}
+
+}  // namespace minispot::interp

@@ -1,0 +1,66 @@
+// The C++ that the interpreter's code calls. `frame` is the running frame, with its state saved.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/code/code_cache.h"
+#include "runtime/code/interpreter_frame.h"
+
+namespace minispot {
+class JavaThread;
+struct CallLink;
+}  // namespace minispot
+
+namespace minispot::interp {
+
+// Resolving and allocating (resolution.cpp).
+
+// The word that the instruction's pool cell has, or will have once its class is initialized.
+uint32_t resolve_operand(JavaThread& thread, InterpreterFrame frame);
+// The link has its stub.
+CallLink* link_call(JavaThread& thread, InterpreterFrame frame);
+// The value of an ldc, unboxed if it is a primitive.
+uint64_t load_constant(JavaThread& thread, InterpreterFrame frame);
+// A table of low addresses, by the operand of `newarray`. `new_primitive_array` fills it.
+uint32_t* primitive_array_classes();
+Ref new_primitive_array(JavaThread& thread, InterpreterFrame frame, int32_t length);
+// Pops the lengths.
+Ref new_multi_array(JavaThread& thread, InterpreterFrame frame);
+
+// Calls of the hooks (interpreter.cpp).
+
+void bind_native_again(JavaThread& thread, InterpreterFrame frame);
+void report_hot_method(JavaThread& thread, InterpreterFrame frame);
+// At the target of a back edge. Null unless compiled code is to take the frame over.
+CodeAddress find_osr_entry(JavaThread& thread, InterpreterFrame frame);
+
+// Exceptions (exceptions.cpp).
+
+// Empties the operand stack. Either moves the frame to a handler, or releases its monitors and sets kUnhandledBit.
+// The low half of the result is the exception, which may have been replaced.
+inline constexpr int kUnhandledBit = 32;
+uint64_t enter_handler(JavaThread& thread, InterpreterFrame frame, Ref exception);
+
+void throw_null_pointer(JavaThread& thread, InterpreterFrame frame);
+void throw_division_by_zero(JavaThread& thread, InterpreterFrame frame);
+void throw_array_index(JavaThread& thread, InterpreterFrame frame, Ref array, int32_t index);
+void throw_array_store(JavaThread& thread, InterpreterFrame frame, Ref value);
+void throw_class_cast(JavaThread& thread, InterpreterFrame frame, Ref object, Class& wanted);
+void throw_wrong_receiver(JavaThread& thread, const CallLink& link, Class& receiver);
+// The top of the stack has the wrong size for the instruction, which only unverified code can do.
+void throw_invalid_instruction(JavaThread& thread, InterpreterFrame frame);
+
+// Monitors (monitors.cpp).
+
+// Locks the receiver or the class, and returns it for the caller to enter in the frame.
+Ref lock_method_monitor(JavaThread& thread, InterpreterFrame frame);
+// Pops the object.
+void enter_monitor(JavaThread& thread, InterpreterFrame frame);
+void exit_monitor(JavaThread& thread, InterpreterFrame frame, Ref object);
+// Unlocks all. False if the frame held anything but exactly the monitor of a synchronized method. No safepoint.
+bool release_monitors(JavaThread& thread, InterpreterFrame frame);
+void release_monitors_for_return(JavaThread& thread, InterpreterFrame frame);
+// A leaf.
+void unlock_native_monitor(JavaThread& thread, InterpreterFrame frame);
+
+}  // namespace minispot::interp

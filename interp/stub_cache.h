@@ -1,0 +1,52 @@
+// Code that depends only on the shape of a signature is generated once for each shape, on first use.
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <unordered_map>
+
+#include "base/function_ref.h"
+#include "runtime/classes/signature.h"
+#include "runtime/code/code_cache.h"
+
+namespace minispot::interp {
+
+// All that a stub depends on, as a string of bytes.
+class StubKey {
+ public:
+  template <typename Small>
+  StubKey& add(Small value) {
+    bytes_.push_back(static_cast<char>(value));
+    return *this;
+  }
+  // The interpreter moves ints and references alike.
+  StubKey& add_moved_type(BasicType type) {
+    return add(type == BasicType::Reference ? BasicType::Int : stack_type_of(type));
+  }
+  StubKey& add_moved_arguments(const Signature& signature) {
+    for (BasicType type : signature.arguments()) add_moved_type(type);
+    return *this;
+  }
+
+  const std::string& bytes() const { return bytes_; }
+
+ private:
+  std::string bytes_;
+};
+
+class StubCache {
+ public:
+  // `generate` reaches no safepoint.
+  CodeAddress find_or_generate(const StubKey& key, FunctionRef<CodeAddress()> generate) {
+    std::lock_guard guard(lock_);
+    CodeAddress& stub = stubs_[key.bytes()];
+    if (stub == nullptr) stub = generate();
+    return stub;
+  }
+
+ private:
+  std::mutex lock_;
+  std::unordered_map<std::string, CodeAddress> stubs_;
+};
+
+}  // namespace minispot::interp
