@@ -9,6 +9,7 @@
 #include "runtime/classes/known_classes.h"
 #include "runtime/threads/java_thread.h"
 #include "x64/allocation.h"
+#include "x64/kernels/kernels.h"
 
 namespace minispot::interp {
 namespace {
@@ -135,6 +136,7 @@ class IntrinsicEntry : public Assembler {
 }  // namespace
 
 CodeAddress intrinsic_entry_for(const Method& method, CodeAddress fallback) {
+  if (kernel_of(method) != nullptr) return generate_kernel_entry(method, fallback);
   return method.intrinsic == Intrinsic::None ? fallback : IntrinsicEntry(fallback).generate(method);
 }
 

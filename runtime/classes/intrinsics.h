@@ -100,6 +100,7 @@ struct Method;
   INTRINSIC(StringCheckIndex, "java/lang/String", "checkIndex", "") \
   INTRINSIC(Latin1Equals, "java/lang/StringLatin1", "equals", "") \
   INTRINSIC(Latin1CompareTo, "java/lang/StringLatin1", "compareTo", "([B[B)I") \
+  INTRINSIC(Latin1HashCode, "java/lang/StringLatin1", "hashCode", "") \
   INTRINSIC(Latin1IndexOf, "java/lang/StringLatin1", "indexOf", "([BI[BII)I") \
   INTRINSIC(Latin1IndexOfChar, "java/lang/StringLatin1", "indexOfChar", "") \
   INTRINSIC(Latin1InflateToChars, "java/lang/StringLatin1", "inflate", "([BI[CII)V") \

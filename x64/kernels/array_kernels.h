@@ -1,0 +1,17 @@
+// System.arraycopy, Arrays.equals and ArraysSupport.vectorizedMismatch.
+#pragma once
+
+#include "heap/object.h"
+#include "x64/kernels/kernels.h"
+
+namespace minispot::kernels {
+
+// Declines if the elements need store checks.
+KernelResult array_copy(Object* source, int32_t source_start, Object* target, int32_t target_start, int32_t count);
+KernelResult byte_arrays_equal(const Array* a, const Array* b);
+KernelResult char_arrays_equal(const Array* a, const Array* b);
+// The offsets are Unsafe's, so an object may be null. Gives an index, or ~0 for "none, and no elements are left".
+KernelResult mismatch(const Object* a, int64_t a_offset, const Object* b, int64_t b_offset, int32_t length,
+                      int32_t element_shift);
+
+}  // namespace minispot::kernels

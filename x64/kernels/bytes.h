@@ -1,0 +1,59 @@
+// What the kernels share: range checks, and the search for a difference.
+#pragma once
+
+#include <emmintrin.h>
+
+#include <bit>
+#include <cstring>
+
+#include "heap/object.h"
+
+namespace minispot::kernels {
+
+inline constexpr size_t kVectorSize = sizeof(__m128i);
+inline constexpr int kBitsPerByte = 8;
+
+inline bool is_in_range(int32_t start, int32_t count, int32_t length) {
+  return start >= 0 && count >= 0 && int64_t{start} + count <= length;
+}
+
+inline __m128i load_vector(const void* address) { return _mm_loadu_si128(static_cast<const __m128i*>(address)); }
+inline void store_vector(void* address, __m128i vector) { _mm_storeu_si128(static_cast<__m128i*>(address), vector); }
+
+inline uint64_t load_word(const void* address) {
+  uint64_t word;
+  std::memcpy(&word, address, sizeof(word));
+  return word;
+}
+
+// The offset of the first byte that differs, or `size`. It reads nothing outside the two ranges.
+inline size_t first_difference(const uint8_t* a, const uint8_t* b, size_t size) {
+  size_t at = 0;
+  for (; at + kVectorSize <= size; at += kVectorSize) {
+    const auto same =
+        static_cast<uint16_t>(_mm_movemask_epi8(_mm_cmpeq_epi8(load_vector(a + at), load_vector(b + at))));
+    if (same != UINT16_MAX) return at + std::countr_one(same);
+  }
+  if (at + sizeof(uint64_t) <= size) {
+    const uint64_t different = load_word(a + at) ^ load_word(b + at);
+    if (different != 0) return at + std::countr_zero(different) / kBitsPerByte;
+    at += sizeof(uint64_t);
+  }
+  while (at < size && a[at] == b[at]) at++;
+  return at;
+}
+
+// For arrays of equal length, whose elements take `size` bytes. The last word that it reads ends where the elements do.
+// In a short array that word begins in the header, whose second half is the same in both.
+inline bool have_equal_elements(const Array* a, const Array* b, size_t size) {
+  constexpr size_t kLongEnoughForLibrary = 64;
+  const uint8_t* left = a->data<uint8_t>();
+  const uint8_t* right = b->data<uint8_t>();
+  if (size > kLongEnoughForLibrary) return std::memcmp(left, right, size) == 0;
+  for (size_t at = 0; at + sizeof(uint64_t) < size; at += sizeof(uint64_t)) {
+    if (load_word(left + at) != load_word(right + at)) return false;
+  }
+  return load_word(left + size - sizeof(uint64_t)) == load_word(right + size - sizeof(uint64_t));
+}
+
+}  // namespace minispot::kernels

@@ -1,0 +1,80 @@
+// A CRC is a remainder of polynomials over GF(2), with the bits reflected. So a block that lies n bits before another
+// may be multiplied by x^n modulo the polynomial and added to that one: "folding", with carry-less multiplication.
+#include "x64/kernels/crc32_kernels.h"
+
+#include <wmmintrin.h>
+
+#include <array>
+
+#include "x64/cpu_features.h"
+#include "x64/kernels/bytes.h"
+
+namespace minispot::kernels {
+namespace {
+
+constexpr uint32_t kPolynomial = 0xedb88320;
+constexpr size_t kLanes = 4;
+constexpr size_t kStride = kLanes * kVectorSize;
+
+constexpr uint32_t times_power_of_x(uint32_t remainder, size_t exponent) {
+  for (size_t i = 0; i < exponent; i++) remainder = (remainder >> 1) ^ ((remainder & 1) != 0 ? kPolynomial : 0);
+  return remainder;
+}
+
+constexpr auto kByteRemainders = [] {
+  std::array<uint32_t, UINT8_MAX + 1> table{};
+  for (uint32_t byte = 0; byte < table.size(); byte++) table[byte] = times_power_of_x(byte, kBitsPerByte);
+  return table;
+}();
+
+uint32_t add_bytes(uint32_t remainder, std::span<const uint8_t> bytes) {
+  for (uint8_t byte : bytes) remainder = kByteRemainders[(remainder ^ byte) & UINT8_MAX] ^ (remainder >> kBitsPerByte);
+  return remainder;
+}
+
+// Moves `block` forward by kDistance bytes, and adds it to what is there.
+template <size_t kDistance>
+[[gnu::target("pclmul")]] __m128i fold(__m128i block, __m128i later) {
+  // A 32-bit factor in a 64-bit lane is worth x^32 more, and a reflected product x more.
+  constexpr uint32_t kOne = 1U << 31;
+  constexpr uint32_t kSecondHalfFactor = times_power_of_x(kOne, kDistance * kBitsPerByte - 33);
+  constexpr uint32_t kFirstHalfFactor = times_power_of_x(kSecondHalfFactor, 64);
+  constexpr int kFirstHalves = 0x00;
+  constexpr int kSecondHalves = 0x11;
+  const __m128i factors = _mm_set_epi64x(kSecondHalfFactor, kFirstHalfFactor);
+  return later ^ _mm_clmulepi64_si128(block, factors, kFirstHalves) ^
+         _mm_clmulepi64_si128(block, factors, kSecondHalves);
+}
+
+// There are at least kStride bytes.
+[[gnu::target("pclmul")]] uint32_t add_by_folding(uint32_t remainder, std::span<const uint8_t> bytes) {
+  __m128i lanes[kLanes];
+  for (size_t i = 0; i < kLanes; i++) lanes[i] = load_vector(&bytes[i * kVectorSize]);
+  lanes[0] ^= _mm_cvtsi32_si128(static_cast<int>(remainder));
+  for (bytes = bytes.subspan(kStride); bytes.size() >= kStride; bytes = bytes.subspan(kStride)) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kLanes; i++) lanes[i] = fold<kStride>(lanes[i], load_vector(&bytes[i * kVectorSize]));
+  }
+  __m128i block = lanes[0];
+  for (size_t i = 1; i < kLanes; i++) block = fold<kVectorSize>(block, lanes[i]);
+  for (; bytes.size() >= kVectorSize; bytes = bytes.subspan(kVectorSize)) {
+    block = fold<kVectorSize>(block, load_vector(bytes.data()));
+  }
+  return add_bytes(add_bytes(0, std::bit_cast<std::array<uint8_t, kVectorSize>>(block)), bytes);
+}
+
+}  // namespace
+
+KernelResult crc32_of_byte(int32_t crc, int32_t byte) {
+  const uint8_t bytes[] = {static_cast<uint8_t>(byte)};
+  return ~add_bytes(~crc, bytes);
+}
+
+KernelResult crc32_of_bytes(int32_t crc, const Array* bytes, int32_t start, int32_t count) {
+  if (bytes == nullptr || !is_in_range(start, count, bytes->length())) return kDeclined;
+  const std::span<const uint8_t> range = bytes->elements<uint8_t>().subspan(start, count);
+  if (range.size() < kStride) return ~add_bytes(~crc, range);
+  return cpu_features().clmul ? KernelResult{~add_by_folding(~crc, range)} : kDeclined;
+}
+
+}  // namespace minispot::kernels

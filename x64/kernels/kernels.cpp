@@ -1,0 +1,110 @@
+#include "x64/kernels/kernels.h"
+
+#include "base/check.h"
+#include "runtime/classes/intrinsics.h"
+#include "runtime/classes/method.h"
+#include "x64/kernels/array_kernels.h"
+#include "x64/kernels/big_integer_kernels.h"
+#include "x64/kernels/crc32_kernels.h"
+#include "x64/kernels/string_kernels.h"
+#include "x64/macro_assembler.h"
+
+namespace minispot {
+namespace {
+
+using namespace Xbyak::util;
+using enum Kernel::Effect;
+
+struct Row {
+  template <typename Function>
+  Row(Intrinsic id, Function* function, Kernel::Effect effect = None)
+      : intrinsic(id), kernel{reinterpret_cast<const void*>(function), effect} {}
+
+  Intrinsic intrinsic;
+  Kernel kernel;
+};
+
+const Row kRows[] = {
+    {Intrinsic::ArrayCopy, kernels::array_copy, WritesAnyArray},
+    {Intrinsic::ArraysEqualsBytes, kernels::byte_arrays_equal},
+    {Intrinsic::ArraysEqualsChars, kernels::char_arrays_equal},
+    {Intrinsic::VectorizedMismatch, kernels::mismatch},
+    {Intrinsic::Latin1Equals, kernels::strings_equal},
+    {Intrinsic::Utf16Equals, kernels::strings_equal},
+    {Intrinsic::Latin1CompareTo, kernels::latin1_compare},
+    {Intrinsic::Utf16CompareTo, kernels::utf16_compare},
+    {Intrinsic::Latin1HashCode, kernels::latin1_hash},
+    {Intrinsic::Latin1IndexOf, kernels::latin1_index_of},
+    {Intrinsic::Latin1IndexOfChar, kernels::latin1_index_of_char},
+    {Intrinsic::Latin1InflateToChars, kernels::inflate_to_chars, WritesChars},
+    {Intrinsic::Latin1InflateToBytes, kernels::inflate_to_bytes, WritesBytes},
+    {Intrinsic::Utf16CompressChars, kernels::compress_chars, WritesBytes},
+    {Intrinsic::Utf16CompressBytes, kernels::compress_bytes, WritesBytes},
+    {Intrinsic::HasNegatives, kernels::has_negatives},
+    {Intrinsic::BigMultiplyToLen, kernels::multiply, Allocates},
+    {Intrinsic::BigSquareToLen, kernels::square, WritesInts},
+    {Intrinsic::BigMulAdd, kernels::multiply_add, WritesInts},
+    {Intrinsic::BigMontgomeryMultiply, kernels::montgomery_multiply, WritesInts},
+    {Intrinsic::BigMontgomerySquare, kernels::montgomery_square, WritesInts},
+    {Intrinsic::Crc32Update, kernels::crc32_of_byte},
+    {Intrinsic::Crc32UpdateBytes, kernels::crc32_of_bytes},
+};
+
+constexpr Reg64 kCArguments[] = {rdi, rsi, rdx, rcx, r8, r9};
+
+// Java's argument registers are C's, rotated by one, so each move frees the next one's destination.
+void pass_arguments(MacroAssembler& masm, std::span<const BasicType> types) {
+  for (size_t i = 0; i < types.size(); i++) {
+    Reg64 source = argument_register(static_cast<int>(i));
+    if (source == kCArguments[0]) source = kScratch;
+    if (types[i] == BasicType::Reference) {
+      masm.decode(kCArguments[i], source);
+    } else {
+      masm.mov(kCArguments[i], source);
+    }
+  }
+}
+
+void try_leaf(MacroAssembler& masm, const Method& method, const Kernel& kernel, const void* fallback) {
+  const int count = method.signature.count;
+  GUARANTEE(count <= kArgumentGprCount);
+  auto saved = [](int index) { return qword[rsp + index * kWordSize]; };
+  Label declined;
+  masm.enter_frame(align_up(count * kWordSize, kStackAlignment));
+  for (int i = 0; i < count; i++) masm.mov(saved(i), argument_register(i));
+  if (count == kArgumentGprCount) masm.mov(kScratch, kCArguments[0]);
+  pass_arguments(masm, method.signature.arguments());
+  masm.call_leaf(LeafFunction(kernel.function));
+  masm.test(kResult, kResult);
+  masm.js(declined, MacroAssembler::T_SHORT);
+  masm.leave();
+  masm.ret();
+
+  masm.L(declined);
+  for (int i = 0; i < count; i++) masm.mov(argument_register(i), saved(i));
+  masm.leave();
+  masm.jump_to(fallback);
+}
+
+}  // namespace
+
+const Kernel* kernel_of(const Method& method) {
+  if (method.intrinsic == Intrinsic::None) return nullptr;
+  auto row =
+      std::find_if(std::begin(kRows), std::end(kRows), [&](auto& one) { return one.intrinsic == method.intrinsic; });
+  return row != std::end(kRows) ? &row->kernel : nullptr;
+}
+
+CodeAddress generate_kernel_entry(const Method& method, const void* fallback) {
+  const Kernel& kernel = *kernel_of(method);
+  MacroAssembler masm;
+  if (kernel.effect == Allocates) {
+    masm.load_address(kScratch, &function_row(kernel.function, /*narrow_result=*/true));
+    masm.jump_to(Stub::RuntimeCall);
+  } else {
+    try_leaf(masm, method, kernel, fallback);
+  }
+  return masm.install(method.log_name() + " [kernel]");
+}
+
+}  // namespace minispot
