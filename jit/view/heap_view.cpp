@@ -13,6 +13,7 @@
 #include "runtime/classes/modules.h"
 #include "runtime/classes/resolution.h"
 #include "runtime/classes/strings.h"
+#include "runtime/classes/unloading.h"
 #include "runtime/threads/safepoint.h"
 
 namespace minispot {
@@ -31,9 +32,16 @@ Class* declared_class(const Class& user, std::string_view descriptor) {
 
 }  // namespace
 
+HeapView::HeapView() { unloading_gate().enter(); }
+
 HeapView::~HeapView() {
+  unloading_gate().leave();
   const HeapAccessScope access;
   for (const Entry& entry : objects_) delete_global_handle(entry.slot);
+}
+
+void HeapView::depend_on(const Class& klass) {
+  if (klass.root_group != nullptr) dependencies_.push_back(mirror_of(klass));
 }
 
 ObjectConstant HeapView::keep(Object* object) {

@@ -36,10 +36,10 @@ struct Constant {
 };
 
 // One for each compilation, on a thread that is no Java thread. Safepoints pass while it compiles; each function here
-// holds them off for a moment. The objects stay alive until the view ends.
+// holds them off for a moment. The objects stay alive, and no class is unloaded, until the view ends.
 class HeapView {
  public:
-  HeapView() = default;
+  HeapView();
   HeapView(const HeapView&) = delete;
   ~HeapView();
 
@@ -68,6 +68,11 @@ class HeapView {
   // field that is not zero. `object` is ignored for a static. CallSite.target is none of these.
   std::optional<Constant> constant_field(ObjectConstant object, const Field& field);
 
+  // For a class that came from a profile: code that names it has to go if the class is unloaded.
+  void depend_on(const Class& klass);
+  // Their mirrors, which the code must list among its constants.
+  const std::vector<ObjectConstant>& dependencies() const { return dependencies_; }
+
   // A slot that holds the object until this view ends: for installing code.
   const Ref* slot_of(ObjectConstant object) const;
   // For logs: a string's text in quotes, a mirror's class, or "a Foo".
@@ -83,6 +88,7 @@ class HeapView {
   Object* get(ObjectConstant object) const;
 
   std::vector<Entry> objects_;
+  std::vector<ObjectConstant> dependencies_;
 };
 
 // Whether compiled code may take this final instance field never to change once its constructor has run.

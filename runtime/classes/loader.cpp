@@ -13,6 +13,12 @@ namespace {
 std::mutex creation_lock;
 // Loader records are all of one size, so they have an arena of their own.
 MetadataArena loader_records;
+Loader* freed_records = nullptr;
+
+Loader* new_record() {
+  if (freed_records == nullptr) return loader_records.make<Loader>();
+  return new (std::exchange(freed_records, freed_records->next)) Loader();
+}
 
 Loader* loader_in(const Object* class_loader) {
   return from_low_address<Loader>(class_loader->atomic_at<uint32_t>(known_fields.ClassLoader_vmLoader).load());
@@ -27,10 +33,11 @@ Loader* make_loader(Object* class_loader) {
 
   const std::lock_guard guard(creation_lock);
   if (Loader* made_meanwhile = loader_in(class_loader)) return made_meanwhile;
-  auto* loader = loader_records.make<Loader>();
+  Loader* loader = new_record();
   loader->object = loader->keep(class_loader);
   loader->is_platform = is_jdk_class("jdk/internal/loader/ClassLoaders$PlatformClassLoader");
   loader->is_builtin = loader->is_platform || is_jdk_class("jdk/internal/loader/ClassLoaders$AppClassLoader");
+  if (!loader->is_builtin) loader->roots.set_holder(class_loader);
   loader->reflection_parent = reflection_parent;
   loader->unnamed_module = make_module(*loader, class_loader->get_ref(known_fields.ClassLoader_unnamedModule));
   loader->next = boot_loader().next;
@@ -55,6 +62,12 @@ Loader& loader_of(Object* class_loader) {
   if (class_loader == nullptr) return boot_loader();
   Loader* loader = loader_in(class_loader);
   return loader != nullptr ? *loader : *make_loader(class_loader);
+}
+
+void free_loader(Loader& loader) {
+  loader.roots.release();
+  loader.arena.release();
+  loader.next = std::exchange(freed_records, &loader);
 }
 
 std::string describe(const Loader& loader) {

@@ -39,6 +39,8 @@ struct Loader {
 Loader& boot_loader();
 // Null stands for the boot loader. Made on first use; never reaches a safepoint.
 Loader& loader_of(Object* class_loader);
+// With the world stopped, once nothing refers to the loader or its classes.
+void free_loader(Loader& loader);
 // As error messages name it: 'app', 'bootstrap', or a class name and a hash.
 std::string describe(const Loader& loader);
 

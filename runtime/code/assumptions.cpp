@@ -7,6 +7,7 @@
 #include "runtime/classes/class.h"
 #include "runtime/classes/hierarchy.h"
 #include "runtime/classes/known_fields.h"
+#include "runtime/classes/unloading.h"
 #include "runtime/code/compiled_method.h"
 
 namespace minispot {
@@ -53,6 +54,23 @@ std::vector<Assumption> assumptions_broken_by(const Class& klass) {
 }
 
 }  // namespace
+
+void Assumption::for_each_class(FunctionRef<void(const Class&)> visit) const {
+  if (context != nullptr) visit(*context);
+  if (klass != nullptr) visit(*klass);
+  if (target != nullptr) visit(*target->holder);
+}
+
+void forget_dead_assumptions() {
+  const auto names_a_dead_class = [](const Assumption& assumption) {
+    bool found = false;
+    assumption.for_each_class([&](const Class& klass) { found |= is_dead(klass); });
+    return found;
+  };
+  std::lock_guard lock(code_lock());
+  for (auto& [context, assumptions] : assumed_below) std::erase_if(assumptions, names_a_dead_class);
+  std::erase_if(assumed_below, [](const auto& entry) { return entry.second.empty(); });
+}
 
 bool register_assumptions(const CompiledMethod& code) {
   if (has_stale_call_site(code)) return false;

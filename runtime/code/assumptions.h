@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "base/function_ref.h"
+
 namespace minispot {
 
 class JavaThread;
@@ -33,11 +35,14 @@ struct Assumption {
     return {Kind::CallSiteTarget, nullptr, nullptr, nullptr, nullptr, call_site, target};
   }
 
+  void for_each_class(FunctionRef<void(const Class&)> visit) const;
   bool operator==(const Assumption&) const = default;
 };
 
 // For installation, under hierarchy_lock() and code_lock(). False if one no longer holds.
 bool register_assumptions(const CompiledMethod& code);
+// For unloading, with the world stopped.
+void forget_dead_assumptions();
 
 // Hooks::class_added: invalidates the code whose assumptions the new class breaks. May safepoint.
 void invalidate_code_for_new_class(JavaThread& thread, Class& klass);

@@ -46,14 +46,12 @@ void visit_frame_roots(JavaThread& thread, RefVisitor visitor) {
   }
 }
 
-void visit_code_roots(RefVisitor visitor) {
-  for (CompiledMethod* code : all_compiled_methods()) {
-    for (Ref& constant : code->object_constants) {
-      // A store near code empties the processor's pipeline, so make only those that are needed.
-      Ref moved = constant;
-      visitor(moved);
-      if (moved != constant) constant = moved;
-    }
+void visit_object_constants(CompiledMethod& code, RefVisitor visitor) {
+  for (Ref& constant : code.object_constants) {
+    // A store near code empties the processor's pipeline, so make only those that are needed.
+    Ref moved = constant;
+    visitor(moved);
+    if (moved != constant) constant = moved;
   }
 }
 

@@ -8,10 +8,10 @@
 namespace minispot {
 
 class JavaThread;
+struct CompiledMethod;
 
 // Each root is visited once, as a Ref that the visitor may change. It may be null.
 void visit_frame_roots(JavaThread& thread, FunctionRef<void(uint32_t&)> visit);
-// The object constants of all compiled methods.
-void visit_code_roots(FunctionRef<void(uint32_t&)> visit);
+void visit_object_constants(CompiledMethod& code, FunctionRef<void(uint32_t&)> visit);
 
 }  // namespace minispot

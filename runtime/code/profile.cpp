@@ -1,11 +1,13 @@
 #include "runtime/code/profile.h"
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
 
 #include "classfile/bytecodes.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
+#include "runtime/classes/unloading.h"
 
 namespace minispot {
 namespace {
@@ -17,12 +19,16 @@ std::mutex trap_lock;
 
 MetadataArena& arena_of(const Method& method) { return method.holder->loader->arena; }
 
+bool checks_a_type(Bytecode op) {
+  return op == Bytecode::checkcast || op == Bytecode:: instanceof || op == Bytecode::aastore;
+}
+
 size_t site_size(const BytecodeCursor& at) {
   const Bytecode op = at.op();
   if (is_conditional_branch(op)) return sizeof(BranchProfile);
   if (is_switch(op)) return sizeof(uint32_t) * (1 + at.switch_table().case_count());
   if (is_invoke(op)) return sizeof(CallProfile);
-  if (op == Bytecode::checkcast || op == Bytecode:: instanceof || op == Bytecode::aastore) return sizeof(TypeProfile);
+  if (checks_a_type(op)) return sizeof(TypeProfile);
   return 0;
 }
 
@@ -66,6 +72,24 @@ TrapRecord* find_trap(const MethodProfile& profile, int bci, TrapReason reason) 
   return nullptr;
 }
 
+void forget_dead_classes(TypeProfile& types) {
+  for (int row = TypeProfile::kRows - 1; row >= 0; row--) {
+    if (types.class_at(row) == nullptr || !is_dead(*types.class_at(row))) continue;
+    types.others += types.rows[row].count;
+    std::shift_left(types.rows + row, std::end(types.rows), 1);
+    types.rows[TypeProfile::kRows - 1] = {};
+  }
+}
+
+void forget_dead_classes(CallProfile& call) {
+  forget_dead_classes(call.receivers);
+  for (SeenType& argument : call.arguments) {
+    const Class* klass = argument.only_class();
+    if (klass != nullptr && is_dead(*klass))
+      argument.bits = (argument.bits & SeenType::kFlags) | SeenType::kManyClasses;
+  }
+}
+
 }  // namespace
 
 uint32_t MethodProfile::trap_count(int bci, TrapReason reason) const {
@@ -107,5 +131,13 @@ void record_trap(Method& method, int bci, TrapReason reason) {
 }
 
 void record_exception(Method& method, int bci) { profile_of(method).exceptions_seen[bci] = true; }
+
+void forget_dead_classes_in_profile(const Method& method) {
+  if (method.profile == nullptr) return;
+  for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
+    if (is_invoke(at.op())) forget_dead_classes(*method.profile->call_at(at.bci()));
+    if (checks_a_type(at.op())) forget_dead_classes(*method.profile->types_at(at.bci()));
+  }
+}
 
 }  // namespace minispot

@@ -148,4 +148,7 @@ void record_trap(Method& method, int bci, TrapReason reason);
 // For unwinding, in every tier. Makes the profile if need be, so that a rare handler is known before C2 sees it.
 void record_exception(Method& method, int bci);
 
+// For unloading, with the world stopped. What a dead class counted goes to the other classes.
+void forget_dead_classes_in_profile(const Method& method);
+
 }  // namespace minispot

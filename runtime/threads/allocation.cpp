@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "runtime/classes/class.h"
+#include "runtime/classes/loader.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/java_heap.h"
 #include "runtime/threads/java_thread.h"
@@ -33,7 +34,11 @@ Ref* shared_out_of_memory_error = nullptr;
 Object* allocate(JavaThread& thread, const Class* klass, size_t size) {
   ASSERT(thread.state == ThreadState::Running);
   Object* object = thread.tlab.allocate(size);
-  if (object == nullptr) object = allocate_outside_tlab(thread, size);
+  if (object == nullptr) {
+    HandleScope scope(thread);
+    if (klass->root_group != nullptr) scope.keep(klass->loader->java_object());  // The caller may hold only the Class*.
+    object = allocate_outside_tlab(thread, size);
+  }
   if (object == nullptr) throw_fresh_out_of_memory(thread, kHeapIsFull);
   object->set_shape(klass);
   return object;

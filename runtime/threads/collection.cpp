@@ -6,6 +6,7 @@
 #include "base/events.h"
 #include "base/flags.h"
 #include "base/runtime_events.h"
+#include "runtime/classes/unloading.h"
 #include "runtime/threads/futex.h"
 #include "runtime/threads/java_heap.h"
 #include "runtime/threads/roots.h"
@@ -21,44 +22,40 @@ constexpr size_t kLargestHeap = 30 * kGiB;
 Heap* heap = nullptr;
 
 VmMutex collector_mutex;
-std::atomic<bool> is_collection_wanted = false;  // Set only under `collector_mutex`.
-std::atomic<int32_t> threads_in_critical_regions = 0;
+Gate critical_regions;
 std::atomic<int32_t> collections_with_pending_references = 0;
 std::atomic<int64_t> stress_chances = 0;
 
 bool is_stressed() { return flags.ScavengeALot || flags.FullGCALot; }
 
-void count_out_of_critical_region() {
-  threads_in_critical_regions--;
-  if (is_collection_wanted) futex_wake_all(threads_in_critical_regions);
+enum class Unloading : uint8_t { IfCompilersAreIdle, AfterCompilations };
+
+bool close_unloading_gate(Unloading unloading) {
+  if (unloading == Unloading::IfCompilersAreIdle || !has_unloadable_loaders()) return unloading_gate().try_close();
+  unloading_gate().close();
+  return true;
 }
 
-void wait_for_critical_regions(JavaThread& thread) {
-  for (int32_t count = threads_in_critical_regions; count != 0; count = threads_in_critical_regions) {
-    const SafeScope safe(thread);
-    futex_wait(threads_in_critical_regions, count);
-  }
-}
-
-// The caller holds `collector_mutex`.
-void stop_for_collection(JavaThread& thread, FunctionRef<void()> operation) {
-  is_collection_wanted = true;
-  wait_for_critical_regions(thread);
+// The caller holds `collector_mutex`. `operation` is told whether it may unload classes.
+void stop_for_collection(Unloading unloading, FunctionRef<void(bool)> operation) {
+  const bool may_unload = close_unloading_gate(unloading);
+  critical_regions.close();
   stop_the_world([&] {
     for_each_thread([](JavaThread& stopped) { heap->retire_tlab(stopped); });
-    operation();
+    operation(may_unload);
   });
-  is_collection_wanted = false;
+  critical_regions.open();
+  if (may_unload) unloading_gate().open();
   if (has_pending_references()) {
     collections_with_pending_references++;
     futex_wake_all(collections_with_pending_references);
   }
 }
 
-void collect_and_report(Collection kind, std::string_view cause) {
+void collect_and_report(Collection kind, std::string_view cause, bool may_unload) {
   const size_t used_before = heap->usage().used;
   const int64_t start = monotonic_nanoseconds();
-  heap->collect(kind, runtime_roots());
+  collect_with_runtime_roots(*heap, kind, may_unload);
   if (!wants<Collected>()) return;
   const HeapUsage after = heap->usage();
   report(Collected{.is_full = kind != Collection::Young,
@@ -73,7 +70,18 @@ void collect_and_report(Collection kind, std::string_view cause) {
 void collect(JavaThread& thread, Collection kind, std::string_view cause) {
   if (thread.critical_depth != 0) return;
   const std::lock_guard lock(collector_mutex);
-  stop_for_collection(thread, [&] { collect_and_report(kind, cause); });
+  const Unloading unloading =
+      kind == Collection::Explicit ? Unloading::AfterCompilations : Unloading::IfCompilersAreIdle;
+  stop_for_collection(unloading, [&](bool may_unload) { collect_and_report(kind, cause, may_unload); });
+}
+
+Object* collect_and_allocate(JavaThread& thread, size_t size, Unloading unloading) {
+  Object* object = nullptr;
+  stop_for_collection(unloading, [&](bool may_unload) {
+    const auto collector = [&](Collection kind) { collect_and_report(kind, "Allocation Failure", may_unload); };
+    object = heap->collect_and_allocate(thread, size, collector);
+  });
+  return object;
 }
 
 void collect_if_stress_is_due(JavaThread& thread) {
@@ -111,11 +119,10 @@ Object* allocate_outside_tlab(JavaThread& thread, size_t size) {
 
   const std::lock_guard lock(collector_mutex);
   Object* object = heap->try_allocate(thread, size);  // Another thread may just have collected.
-  if (object != nullptr) return object;
-  stop_for_collection(thread, [&] {
-    object = heap->collect_and_allocate(thread, size,
-                                        [](Collection kind) { collect_and_report(kind, "Allocation Failure"); });
-  });
+  if (object == nullptr) object = collect_and_allocate(thread, size, Unloading::IfCompilersAreIdle);
+  if (object == nullptr && has_unloadable_loaders()) {
+    object = collect_and_allocate(thread, size, Unloading::AfterCompilations);
+  }
   return object;
 }
 
@@ -136,17 +143,12 @@ CollectionTotals young_collection_totals() { return heap->young_totals(); }
 CollectionTotals full_collection_totals() { return heap->full_totals(); }
 
 void enter_critical_region(JavaThread& thread) {
-  while (thread.critical_depth == 0) {
-    threads_in_critical_regions++;
-    if (!is_collection_wanted) break;
-    count_out_of_critical_region();
-    const std::lock_guard wait_for_the_collection(collector_mutex);
-  }
+  if (thread.critical_depth == 0) critical_regions.enter();
   thread.critical_depth++;
 }
 
 void leave_critical_region(JavaThread& thread) {
-  if (--thread.critical_depth == 0) count_out_of_critical_region();
+  if (--thread.critical_depth == 0) critical_regions.leave();
 }
 
 bool has_pending_references() { return heap->references().pending_list() != 0; }

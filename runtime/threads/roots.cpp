@@ -2,9 +2,11 @@
 
 #include <array>
 
-#include "runtime/classes/class.h"
+#include "heap/root_group.h"
+#include "runtime/classes/unloading.h"
+#include "runtime/code/compiled_method.h"
 #include "runtime/code/frame_roots.h"
-#include "runtime/code/stack_walk.h"
+#include "runtime/code/sweeper.h"
 #include "runtime/threads/collection.h"
 #include "runtime/threads/threads.h"
 
@@ -35,23 +37,40 @@ void visit_thread_roots(JavaThread& thread, RefVisitor visitor) {
   for (Ref* slot : {&thread.thread_object, &thread.pending_exception, &thread.result, &thread.awaited}) visitor(*slot);
 }
 
-class RuntimeRoots final : public RootSet {
+void visit_threads_and_tables(RefVisitor visitor) {
+  for_each_thread([&](JavaThread& thread) { visit_thread_roots(thread, visitor); });
+  strong_tables.visit(visitor);
+}
+
+class YoungRoots final : public RootSet {
  public:
   void visit_strong(RefVisitor visitor) override {
-    for_each_thread([&](JavaThread& thread) { visit_thread_roots(thread, visitor); });
-    visit_code_roots(visitor);
-    strong_tables.visit(visitor);
+    visit_threads_and_tables(visitor);
+    for (CompiledMethod* code : all_compiled_methods()) visit_object_constants(*code, visitor);
   }
-
   void visit_weak(RefVisitor visitor) override { weak_tables.visit(visitor); }
+  void for_each_group_in_use(FunctionRef<void(RootGroup&)> action) override { RootGroup::for_each(action); }
+};
 
-  void for_each_group_in_use(FunctionRef<void(RootGroup&)> action) override {
-    for_each_thread([&](const JavaThread& thread) {
-      for (JavaFrames frames(thread); !frames.done(); frames.next()) {
-        if (RootGroup* group = frames.method().holder->root_group) action(*group);
-      }
-    });
+class FullRoots final : public RootSet {
+ public:
+  FullRoots(CodeSweep& sweep, bool may_unload) : sweep_(sweep), may_unload_(may_unload) {}
+
+  void visit_strong(RefVisitor visitor) override {
+    visit_threads_and_tables(visitor);
+    sweep_.visit_strong_constants(visitor);
   }
+  void visit_weak(RefVisitor visitor) override {
+    weak_tables.visit(visitor);
+    sweep_.visit_weak_constants(visitor);
+  }
+  void for_each_group_in_use(FunctionRef<void(RootGroup&)> action) override {
+    may_unload_ ? sweep_.for_each_group_in_use(action) : RootGroup::for_each(action);
+  }
+
+ private:
+  CodeSweep& sweep_;
+  bool may_unload_;
 };
 
 }  // namespace
@@ -59,9 +78,16 @@ class RuntimeRoots final : public RootSet {
 void add_strong_roots(RootTable table) { strong_tables.add(table); }
 void add_weak_roots(RootTable table) { weak_tables.add(table); }
 
-RootSet& runtime_roots() {
-  static auto* roots = new RuntimeRoots;
-  return *roots;
+void collect_with_runtime_roots(Heap& heap, Collection kind, bool may_unload) {
+  if (kind == Collection::Young) {
+    YoungRoots roots;
+    return heap.collect(kind, roots);
+  }
+  CodeSweep sweep;
+  FullRoots roots(sweep, may_unload);
+  heap.collect(kind, roots);
+  sweep.free_dead_code();
+  unload_dead_loaders();
 }
 
 }  // namespace minispot

@@ -1,11 +1,11 @@
-// The references that threads, generated code and the VM's tables hold.
+// Collections with the roots that threads, generated code and the VM's tables hold. These need the world stopped.
 #pragma once
 
-#include "heap/root_set.h"
+#include "heap/heap.h"
 
 namespace minispot {
 
-// Use it with the world stopped.
-RootSet& runtime_roots();
+// A full collection also frees dead code, and if `may_unload`, dead classes.
+void collect_with_runtime_roots(Heap& heap, Collection kind, bool may_unload);
 
 }  // namespace minispot

@@ -1,0 +1,66 @@
+#include "runtime/classes/unloading.h"
+
+#include <vector>
+
+#include "runtime/classes/class.h"
+#include "runtime/classes/dictionary.h"
+#include "runtime/classes/hierarchy.h"
+#include "runtime/classes/loader.h"
+#include "runtime/code/assumptions.h"
+#include "runtime/code/profile.h"
+
+namespace minispot {
+namespace {
+
+std::atomic<uint64_t> classes_unloaded = 0;
+
+std::vector<Loader*> unlist_dead_loaders() {
+  std::vector<Loader*> dead;
+  for (Loader** link = &boot_loader().next; *link != nullptr;) {
+    if ((*link)->roots.is_reached()) {
+      link = &(*link)->next;
+    } else {
+      dead.push_back(std::exchange(*link, (*link)->next));
+    }
+  }
+  return dead;
+}
+
+void forget_classes_of(const Loader& loader) {
+  for (Class* klass = loader.last_defined; klass != nullptr; klass = klass->previous_in_loader) {
+    remove_from_hierarchy(*klass);
+    if (!klass->is_array()) classes_unloaded++;
+  }
+  forget_constraints_of(loader);
+}
+
+}  // namespace
+
+Gate& unloading_gate() {
+  static Gate gate;
+  return gate;
+}
+
+bool has_unloadable_loaders() {
+  bool found = false;
+  for_each_loader([&](const Loader& loader) { found |= !loader.is_builtin; });
+  return found;
+}
+
+bool is_dead(const Class& klass) { return klass.root_group != nullptr && !klass.root_group->is_reached(); }
+
+void unload_dead_loaders() {
+  const std::vector<Loader*> dead = unlist_dead_loaders();
+  if (dead.empty()) return;
+  forget_dead_assumptions();
+  for_each_class([](Class& klass) {
+    for (Method& method : klass.methods) forget_dead_classes_in_profile(method);
+  });
+  // Dead classes refer to each other, so no memory goes before all are forgotten.
+  for (const Loader* loader : dead) forget_classes_of(*loader);
+  for (Loader* loader : dead) free_loader(*loader);
+}
+
+uint64_t unloaded_class_count() { return classes_unloaded; }
+
+}  // namespace minispot

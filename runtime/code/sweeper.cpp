@@ -1,0 +1,84 @@
+#include "runtime/code/sweeper.h"
+
+#include <algorithm>
+
+#include "runtime/classes/class.h"
+#include "runtime/classes/unloading.h"
+#include "runtime/code/frame.h"
+#include "runtime/code/frame_roots.h"
+#include "runtime/code/stack_walk.h"
+#include "runtime/threads/safepoint.h"
+#include "runtime/threads/threads.h"
+
+namespace minispot {
+namespace {
+
+void for_each_frame(FunctionRef<void(const Frame&)> visit) {
+  for_each_thread([&](const JavaThread& thread) {
+    for (Frame frame = Frame::newest(thread); !frame.is_end(); frame = frame.caller()) visit(frame);
+  });
+}
+
+// Classes from profiles are named by their mirrors, among the constants. The rest live as long as one of these.
+void for_each_class_named_by(const CompiledMethod& code, FunctionRef<void(const Class&)> visit) {
+  visit(*code.method->holder);
+  for (const Assumption& assumption : code.assumptions) assumption.for_each_class(visit);
+}
+
+bool names_a_dead_class(const CompiledMethod& code) {
+  bool found = false;
+  for_each_class_named_by(code, [&](const Class& klass) { found |= is_dead(klass); });
+  return found;
+}
+
+}  // namespace
+
+CodeSweep::CodeSweep() {
+  for (CompiledMethod* code : all_compiled_methods()) code->on_stack = false;
+  for_each_frame([](const Frame& frame) {
+    if (frame.kind() == FrameKind::Compiled) frame.compiled_method().on_stack = true;
+  });
+}
+
+void CodeSweep::visit_strong_constants(RefVisitor visitor) const {
+  for (CompiledMethod* code : all_compiled_methods()) {
+    if (code->on_stack) visit_object_constants(*code, visitor);
+  }
+}
+
+void CodeSweep::visit_weak_constants(RefVisitor visitor) {
+  for (CompiledMethod* code : all_compiled_methods()) {
+    if (code->on_stack) continue;
+    visit_object_constants(*code, [&](Ref& constant) {
+      if (constant == 0) return;
+      visitor(constant);
+      if (constant == 0) lost_a_constant_.insert(code);
+    });
+  }
+}
+
+void CodeSweep::for_each_group_in_use(FunctionRef<void(RootGroup&)> action) const {
+  const auto keep = [&](const Class& klass) {
+    if (klass.root_group != nullptr) action(*klass.root_group);
+  };
+  for_each_thread([&](const JavaThread& thread) {
+    for (JavaFrames frames(thread); !frames.done(); frames.next()) keep(*frames.method().holder);
+  });
+  for_each_frame([&](const Frame& frame) {
+    if (frame.kind() == FrameKind::Compiled) for_each_class_named_by(frame.compiled_method(), keep);
+    const bool is_entering_a_method = frame.kind() == FrameKind::Exit && frame.exit_kind() == ExitKind::MethodArguments;
+    if (is_entering_a_method) keep(*reinterpret_cast<Method*>(frame.register_file()[kMethodGpr])->holder);
+  });
+}
+
+void CodeSweep::free_dead_code() const {
+  free_compiled_methods([this](const CompiledMethod& code) {
+    return !code.on_stack && (!code.is_in_use() || lost_a_constant_.contains(&code) || names_a_dead_class(code));
+  });
+}
+
+void sweep_code_cache() {
+  stop_the_world([] { CodeSweep().free_dead_code(); });
+}
+
+}  // namespace minispot
