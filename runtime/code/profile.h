@@ -43,6 +43,8 @@ struct HeatCounters {
 struct MethodCounters {
   HeatCounters heat;  // of tiers 0 and 2
   // The rest is the tiering policy's.
+  int64_t earlier_profiled_invocations;  // these two: the profile's counts when C2 code was last thrown away
+  int64_t earlier_profiled_back_edges;
   uint32_t decay_epoch;        // the half-life in which the invocations were last decayed
   uint8_t queued_levels;       // bit N: a compilation at level N is waiting or running
   uint8_t queued_osr_levels;   // the same for OSR

@@ -1,0 +1,128 @@
+#include "vm/compile_queue.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/compile_events.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/event_names.h"
+#include "runtime/code/compiled_method.h"
+#include "runtime/code/profile.h"
+#include "runtime/threads/java_thread.h"
+#include "runtime/threads/safepoint.h"
+
+namespace minispot {
+namespace {
+
+// Graph walks recurse. Only the pages that are touched cost anything.
+constexpr size_t kCompileThreadStackSize = 64 * kMiB;
+// A further thread starts when this many tasks wait for each that exists.
+constexpr size_t kTasksPerThread = 4;
+
+std::atomic<uint32_t> last_compile_id = 0;
+
+int64_t total_heat(const Method& method) {
+  auto total = [](const HeatCounters& heat) { return heat.invocations.count() + heat.back_edges.count(); };
+  return total(method.counters->heat) + (method.profile != nullptr ? total(method.profile->heat) : 0);
+}
+
+CompileIdentity identity_of(const CompileRequest& request) {
+  const Method& method = *request.method;
+  return {.id = static_cast<int>(request.id),
+          .tier = request.level,
+          .method = event_name(method),
+          .osr_bci = request.osr_bci,
+          .is_synchronized = method.is_synchronized(),
+          .has_handlers = !method.code.handlers().empty()};
+}
+
+CompileFinished outcome_of(const CompileResult& result) {
+  using Outcome = CompileFinished::Outcome;
+  if (result.code != nullptr) return {.code_size = result.code->instructions_size};
+  return {.outcome = result.may_retry ? Outcome::Outdated : Outcome::Declined, .reason = result.reason};
+}
+
+}  // namespace
+
+void CompileQueue::submit(JavaThread& thread, CompileRequest request, bool is_blocking) {
+  request.id = ++last_compile_id;
+  Ref* class_handle = new_global_handle(request.method->holder->mirror());
+  auto task = std::make_shared<Task>(request, is_blocking, class_handle, total_heat(*request.method), Clock::now());
+  {
+    std::lock_guard guard(lock_);
+    waiting_.push_back(task);
+    const bool is_backed_up = waiting_.size() > thread_count_ * kTasksPerThread;
+    if (idle_threads_ == 0 && thread_count_ < max_threads_ && is_backed_up) start_thread();
+  }
+  has_work_.notify_one();
+  if (!is_blocking) return;
+  SafeScope safe(thread);
+  std::unique_lock guard(lock_);
+  has_finished_.wait(guard, [&] { return task->is_done || is_stopped_ || thread_count_ == 0; });
+}
+
+size_t CompileQueue::length() {
+  std::lock_guard guard(lock_);
+  return waiting_.size();
+}
+
+void CompileQueue::stop() {
+  std::lock_guard guard(lock_);
+  is_stopped_ = true;
+  has_finished_.notify_all();
+}
+
+// If the system refuses, the tasks wait for the next attempt, and their methods run on as they are.
+void CompileQueue::start_thread() {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kCompileThreadStackSize);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  auto body = [](void* queue) -> void* { static_cast<CompileQueue*>(queue)->serve(); };
+  pthread_t id{};
+  if (pthread_create(&id, &attributes, body, this) == 0) thread_count_++;
+  pthread_attr_destroy(&attributes);
+}
+
+void CompileQueue::serve() {
+  pthread_setname_np(pthread_self(), thread_name_);
+  std::unique_lock guard(lock_);
+  while (true) {
+    idle_threads_++;
+    has_work_.wait(guard, [&] { return !waiting_.empty() && !is_stopped_; });
+    idle_threads_--;
+    const std::shared_ptr<Task> task = take_most_urgent();
+    guard.unlock();
+    run(*task);
+    guard.lock();
+    task->is_done = true;
+    if (task->is_blocking) has_finished_.notify_all();
+  }
+}
+
+// The method that has run fastest while it waited has the most to gain.
+std::shared_ptr<CompileQueue::Task> CompileQueue::take_most_urgent() {
+  const Clock::time_point now = Clock::now();
+  auto urgency = [now](const std::shared_ptr<Task>& task) {
+    if (task->is_blocking) return std::numeric_limits<double>::infinity();
+    const std::chrono::duration<double> waited = now - task->submitted + std::chrono::milliseconds(1);
+    return static_cast<double>(total_heat(*task->request.method) - task->heat_at_submission) / waited.count();
+  };
+  const auto position = std::ranges::max_element(waiting_, {}, urgency);
+  std::shared_ptr<Task> task = std::move(*position);
+  waiting_.erase(position);
+  return task;
+}
+
+void CompileQueue::run(const Task& task) {
+  if (wants<CompileStarted>()) report(CompileStarted{identity_of(task.request), task.is_blocking});
+  const CompileResult result = compiler_(task.request);
+  if (wants<CompileFinished>()) report(outcome_of(result));
+  on_finished_(task.request, result);
+  HeapAccessScope access;
+  delete_global_handle(task.class_handle);
+}
+
+}  // namespace minispot

@@ -1,0 +1,190 @@
+// Joins the counters' overflows to the policy, and the policy's decisions to the compile queues.
+#include "vm/tiering.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+
+#include "base/compile_commands.h"
+#include "base/flags.h"
+#include "c1/compiler.h"
+#include "interp/interpreter.h"
+#include "runtime/classes/event_names.h"
+#include "runtime/classes/intrinsics.h"
+#include "runtime/classes/method.h"
+#include "runtime/code/frame.h"
+#include "runtime/code/profile.h"
+#include "runtime/hooks.h"
+#include "vm/compile_queue.h"
+#include "vm/tiering_policy.h"
+
+namespace minispot::c2 {
+CompileResult compile(const CompileRequest& request);
+}
+
+namespace minispot {
+namespace {
+
+// With more tasks than this in C2's queue, a method would spend long in the slow code of tier 3.
+constexpr size_t kLongC2Queue = 32;
+constexpr int kMaxC1Threads = 2;
+constexpr int kMaxC2Threads = 6;
+constexpr uint8_t kAllLevels = UINT8_MAX;
+
+int processor_count() {
+  cpu_set_t processors;
+  return sched_getaffinity(0, sizeof(processors), &processors) == 0 ? CPU_COUNT(&processors) : 1;
+}
+
+void note_result(const CompileRequest& request, const CompileResult& result);
+
+struct Tiering {
+  std::mutex lock;  // guards the policy and MethodCounters; never held across a safepoint, and taken after code_lock()
+  TieringPolicy policy{flags};
+  CompileQueue c1{"C1 compiler", c1::compile, std::clamp(processor_count() / 4, 1, kMaxC1Threads), note_result};
+  CompileQueue c2{"C2 compiler", c2::compile, std::clamp(processor_count() / 2, 1, kMaxC2Threads), note_result};
+};
+
+// Never destroyed, since the compile threads outlive `exit`.
+Tiering* tiering = nullptr;
+
+uint8_t& queued_levels(const CompileRequest& request) {
+  MethodCounters& counters = *request.method->counters;
+  return request.is_osr() ? counters.queued_osr_levels : counters.queued_levels;
+}
+
+void note_result(const CompileRequest& request, const CompileResult& result) {
+  std::lock_guard guard(tiering->lock);
+  MethodCounters& counters = *request.method->counters;
+  queued_levels(request) &= ~(1 << request.level);
+  if (result.code == nullptr && !result.may_retry) {
+    (request.is_osr() ? counters.refused_osr_levels : counters.refused_levels) |= 1 << request.level;
+  }
+  if (result.code != nullptr && request.is_osr() && request.level != kOptimized)
+    counters.heat.back_edges.overflow_after(1);
+}
+
+bool may_be_compiled(const Method& method) {
+  // The VM reads this method's locals from its frame.
+  if (method.name == "executePrivileged") return false;
+  // Compiled bytecode would replace an entry that was written by hand.
+  const void* entry = method.interpreted_entry;
+  if (entry != nullptr && find_blob(entry)->kind != BlobKind::Interpreter) return false;
+  return compile_commands.may_compile(event_name(method));
+}
+
+// Under the lock. One compilation of each kind at a time, so that a lower level never lands on a higher one.
+std::optional<CompileRequest> claim(Method& method, Level present, Level wanted, int osr_bci) {
+  const CompileRequest request{.method = &method, .level = wanted, .osr_bci = osr_bci};
+  if (wanted == present || queued_levels(request) != 0) return std::nullopt;
+  if (!may_be_compiled(method)) {
+    method.counters->refused_levels = method.counters->refused_osr_levels = kAllLevels;
+    return std::nullopt;
+  }
+  queued_levels(request) |= 1 << wanted;
+  return request;
+}
+
+void submit(JavaThread& thread, const std::optional<CompileRequest>& request, bool is_blocking) {
+  if (!request) return;
+  CompileQueue& queue = request->level == kOptimized ? tiering->c2 : tiering->c1;
+  queue.submit(thread, *request, is_blocking);
+}
+
+bool waits_for_compilers() { return !flags.BackgroundCompilation || !flags.UseInterpreter; }
+bool is_c2_behind() { return tiering->c2.length() > kLongC2Queue; }
+Level level_of(const CompiledMethod* code) { return code == nullptr ? kInterpreted : static_cast<Level>(code->level); }
+
+void review_method(JavaThread& thread, Method& method) {
+  std::unique_lock guard(tiering->lock);
+  counters_of(method);
+  tiering->policy.update_counters(method);
+  const Level present = level_of(compiled_code_of(method));
+  const Level wanted = tiering->policy.level_for_method(method, present, is_c2_behind());
+  const std::optional<CompileRequest> request = claim(method, present, wanted, CompileRequest::kNoOsr);
+  tiering->policy.schedule_review(method, true);
+  guard.unlock();
+  submit(thread, request, waits_for_compilers());
+}
+
+// The level of the code that has called the runtime.
+Level running_level(const JavaThread& thread) {
+  const Frame frame = Frame::newest(thread).caller();
+  return frame.kind() == FrameKind::Compiled ? level_of(&frame.compiled_method()) : kInterpreted;
+}
+
+// Plain code is the end of the way, so it ranks with optimized code.
+int rank_of(Level level) { return level == kPlain ? kOptimized : level; }
+
+Level better_of(Level first, Level second) { return rank_of(first) >= rank_of(second) ? first : second; }
+
+CompiledMethod* review_loop(JavaThread& thread, Method& method, int bci) {
+  const bool may_replace = flags.UseOnStackReplacement && bci != kNormalEntryBci;
+  const Level running = running_level(thread);
+  std::unique_lock guard(tiering->lock);
+  counters_of(method);
+  tiering->policy.update_counters(method);
+  std::optional<CompileRequest> request;
+  if (may_replace) {
+    const Level present = better_of(running, level_of(osr_code_of(method, bci)));
+    request = claim(method, present, tiering->policy.level_for_loop(method, present, is_c2_behind()), bci);
+  }
+  tiering->policy.schedule_review(method, method.counters->queued_levels != 0);
+  guard.unlock();
+  submit(thread, request, waits_for_compilers());
+
+  CompiledMethod* code = may_replace ? osr_code_of(method, bci) : nullptr;
+  if (rank_of(level_of(code)) <= rank_of(running)) return nullptr;
+  // C1 code gets there through the interpreter, which should not linger.
+  if (running != kInterpreted) method.counters->heat.back_edges.overflow_after(1);
+  return code;
+}
+
+void compile_before_first_call(JavaThread& thread, Method& method) {
+  std::unique_lock guard(tiering->lock);
+  const Level present = level_of(compiled_code_of(method));
+  if (present != kInterpreted) return;
+  const auto request = claim(method, present, tiering->policy.first_level(method), CompileRequest::kNoOsr);
+  guard.unlock();
+  submit(thread, request, true);
+}
+
+const void* entry_for(JavaThread& thread, Method& method) {
+  const void* entry = interpreted_entry_for(thread, method);
+  const bool is_counted = method.counters != nullptr && flags.UseCompiler;
+  if (!flags.UseInterpreter && is_counted && !method.is_class_initializer()) compile_before_first_call(thread, method);
+  return entry;
+}
+
+void start_over(CompiledMethod& code) {
+  if (code.level != kOptimized) return;
+  std::lock_guard guard(tiering->lock);
+  tiering->policy.start_over(*code.method);
+}
+
+}  // namespace
+
+void initialize_tiering() {
+  // The compilers are off until they pass their tests.
+  const char* tiers = getenv("MINISPOT_TIERS");
+  const int allowed = tiers != nullptr ? atoi(tiers) : 0;
+  flags.TieredStopAtLevel = std::min<int64_t>(flags.TieredStopAtLevel, allowed);
+  if (flags.TieredStopAtLevel == 0 || (!flags.TieredCompilation && allowed < 4)) flags.UseCompiler = false;
+
+  initialize_interpreter();
+  tiering = new Tiering;
+  hooks.entry_for = entry_for;
+  hooks.invocations_overflowed = review_method;
+  hooks.back_edges_overflowed = review_loop;
+  hooks.code_discarded = start_over;
+}
+
+void shut_down_tiering() {
+  if (tiering == nullptr) return;
+  tiering->c1.stop();
+  tiering->c2.stop();
+}
+
+}  // namespace minispot

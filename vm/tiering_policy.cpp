@@ -1,0 +1,162 @@
+#include "vm/tiering_policy.h"
+
+#include <algorithm>
+
+#include "base/flags.h"
+#include "classfile/bytecodes.h"
+#include "runtime/classes/method.h"
+#include "runtime/code/profile.h"
+
+namespace minispot {
+namespace {
+
+// A trap is recorded and never repeated, so this is only a guard: after so many, C1 keeps the method.
+constexpr uint32_t kMaxRecompilations = 200;
+// How often a hot method asks again, and so how soon a loop finds its OSR code.
+constexpr int64_t kEventsWhileWaiting = 1024;
+// Racing threads can miscount by one grant. Decay is applied at reviews, so it can be wrong by one too.
+constexpr int64_t kLargestGrant = 1 << 14;
+constexpr int64_t kLargestDecayingGrant = 128;
+
+bool has_level(uint8_t levels, Level level) { return (levels >> level & 1) != 0; }
+
+// It returns a field or a constant, so C2 could do no better than C1, and needs no profile to inline it.
+bool is_trivial(const Method& method) {
+  BytecodeCursor at(method.code.bytecode());
+  if (at.op() == Bytecode::aload_0) {
+    at.advance();
+    if (at.op() == Bytecode::getfield) at.advance();
+  } else if (at.op() >= Bytecode::aconst_null && at.op() <= Bytecode::sipush) {
+    at.advance();
+  }
+  return is_return(at.op()) && !method.is_synchronized();
+}
+
+Heat heat_of(const HeatCounters& counters) { return {counters.invocations.count(), counters.back_edges.count()}; }
+
+Heat recent_profiled_heat(const Method& method) {
+  const Heat heat = heat_of(method.profile->heat);
+  const MethodCounters& counters = *method.counters;
+  return {heat.invocations - counters.earlier_profiled_invocations,
+          heat.back_edges - counters.earlier_profiled_back_edges};
+}
+
+struct Grant {
+  int64_t invocations;
+  int64_t back_edges;
+};
+
+Grant grant_for(const Thresholds& thresholds, Heat heat, bool is_waiting) {
+  const bool method_waits = is_waiting && thresholds.is_method_hot(heat);
+  return {method_waits ? kEventsWhileWaiting : thresholds.invocations_until_review(heat),
+          thresholds.is_loop_hot(heat) ? kEventsWhileWaiting : thresholds.back_edges_until_review(heat)};
+}
+
+void refill(HeatCounters& counters, Grant grant) {
+  counters.invocations.overflow_after(static_cast<int32_t>(std::min(grant.invocations, kLargestGrant)));
+  counters.back_edges.overflow_after(static_cast<int32_t>(std::min(grant.back_edges, kLargestGrant)));
+}
+
+Level highest_level(const Flags& flags) {
+  if (flags.NeverActAsServerClassMachine) return kPlain;
+  if (!flags.TieredCompilation) return kOptimized;
+  return static_cast<Level>(std::clamp<int64_t>(flags.TieredStopAtLevel, kInterpreted, kOptimized));
+}
+
+}  // namespace
+
+TieringPolicy::TieringPolicy(const Flags& flags)
+    : is_tiered_(flags.TieredCompilation && !flags.NeverActAsServerClassMachine),
+      highest_level_(highest_level(flags)),
+      interpreter_thresholds_(is_tiered_ ? Thresholds::for_tier3(flags) : Thresholds::for_only_compiler(flags)),
+      profile_thresholds_(is_tiered_ ? Thresholds::for_tier4(flags) : Thresholds::for_interpreter_profile(flags)),
+      half_life_(!is_tiered_ && flags.UseCounterDecay ? std::max<int64_t>(flags.CounterHalfLifeTime, 0) : 0) {}
+
+// Where a hot method goes from the interpreter.
+Level TieringPolicy::compiled_level(const Method& method, uint8_t refused_levels, bool is_c2_behind) const {
+  if (!is_tiered_) return highest_level_;
+  if (is_trivial(method) || has_level(refused_levels, kOptimized)) return kPlain;
+  if (highest_level_ < kOptimized) return highest_level_;
+  if (has_level(refused_levels, kProfiling)) return kOptimized;
+  return is_c2_behind && !has_level(refused_levels, kCounting) ? kCounting : kProfiling;
+}
+
+template <typename IsHot>
+Level TieringPolicy::next_level(Method& method, Level level, uint8_t refused_levels, bool is_c2_behind,
+                                IsHot is_hot) const {
+  if (method.profile != nullptr && method.profile->recompilations >= kMaxRecompilations) {
+    refused_levels |= 1 << kOptimized;
+  }
+  Level next = level;
+  if (level == kInterpreted || level == kCounting) {
+    if (is_hot(interpreter_thresholds_, heat_of(method.counters->heat))) {
+      next = compiled_level(method, refused_levels, is_c2_behind);
+    }
+  } else if (level == kProfiling && highest_level_ == kOptimized) {
+    if (is_hot(profile_thresholds_, recent_profiled_heat(method))) {
+      next = has_level(refused_levels, kOptimized) ? kPlain : kOptimized;
+    }
+  }
+  return has_level(refused_levels, next) ? level : next;
+}
+
+Level TieringPolicy::level_for_method(Method& method, Level level, bool is_c2_behind) const {
+  auto is_hot = [](const Thresholds& thresholds, Heat heat) { return thresholds.is_method_hot(heat); };
+  return next_level(method, level, method.counters->refused_levels, is_c2_behind, is_hot);
+}
+
+Level TieringPolicy::level_for_loop(Method& method, Level level, bool is_c2_behind) const {
+  auto is_hot = [](const Thresholds& thresholds, Heat heat) { return thresholds.is_loop_hot(heat); };
+  return next_level(method, level, method.counters->refused_osr_levels, is_c2_behind, is_hot);
+}
+
+Level TieringPolicy::first_level(Method& method) const {
+  auto is_hot = [](const Thresholds& /*thresholds*/, Heat /*heat*/) { return true; };
+  return next_level(method, kInterpreted, method.counters->refused_levels, false, is_hot);
+}
+
+void TieringPolicy::update_counters(Method& method) const {
+  if (is_tiered_) return;
+  MethodCounters& counters = *method.counters;
+  if (half_life_.count() != 0) {
+    const auto epoch = static_cast<uint32_t>((std::chrono::steady_clock::now() - start_) / half_life_);
+    const uint32_t half_lives = epoch - std::exchange(counters.decay_epoch, epoch);
+    // The call that is being reviewed has not aged.
+    Countdown& calls = counters.heat.invocations;
+    if (half_lives != 0 && calls.count() > 1) calls.restart(decayed(calls.count() - 1, half_lives) + 1, 1);
+  }
+  if (highest_level_ == kOptimized && profile_thresholds_.is_method_hot(heat_of(counters.heat))) profile_of(method);
+}
+
+void TieringPolicy::schedule_review(Method& method, bool is_waiting) const {
+  HeatCounters& counters = method.counters->heat;
+  const bool is_profile_due = !is_tiered_ && highest_level_ == kOptimized && method.profile == nullptr;
+  Grant grant = grant_for(interpreter_thresholds_, heat_of(counters), is_waiting);
+  if (is_profile_due) {
+    const Grant until_profile = grant_for(profile_thresholds_, heat_of(counters), false);
+    grant = {std::min(grant.invocations, until_profile.invocations),
+             std::min(grant.back_edges, until_profile.back_edges)};
+  }
+  if (half_life_.count() != 0) grant.invocations = std::min(grant.invocations, kLargestDecayingGrant);
+  refill(counters, grant);
+  if (is_tiered_ && method.profile != nullptr) {
+    refill(method.profile->heat, grant_for(profile_thresholds_, recent_profiled_heat(method), is_waiting));
+  }
+}
+
+void TieringPolicy::start_over(Method& method) const {
+  MethodCounters& counters = counters_of(method);
+  if (is_tiered_) {
+    // The interpreter writes no profile, so tier 3 should come back at once.
+    const Heat profiled = heat_of(profile_of(method).heat);
+    counters.earlier_profiled_invocations = profiled.invocations;
+    counters.earlier_profiled_back_edges = profiled.back_edges;
+    counters.heat.invocations.overflow_after(1);
+    counters.heat.back_edges.overflow_after(kEventsWhileWaiting);
+  } else {
+    counters.heat.invocations.restart(profile_thresholds_.total, 1);
+    counters.heat.back_edges.restart(0, 1);
+  }
+}
+
+}  // namespace minispot

@@ -1,0 +1,51 @@
+// The rules for one method: which level it moves to next. They look only at the method, its counters and the flags.
+//
+//     tiered      0 -> 3 -> 4      the usual way
+//                 0 -> 2 -> 3 -> 4 while C2 is far behind, since tier 3 code is slower than tier 2 code
+//                 0 -> 1           an accessor, a method that C2 refuses, or TieredStopAtLevel=1
+//     not tiered  0 -> 4, with a profile from the interpreter; or 0 -> 1 with -client
+//
+// When C2 code is thrown away, the method goes back to level 0 and is profiled for a while before C2 sees it again.
+// The policy is not thread-safe, and reaches no safepoint.
+#pragma once
+
+#include <chrono>
+
+#include "vm/thresholds.h"
+
+namespace minispot {
+
+struct Method;
+
+enum Level : int { kInterpreted, kPlain, kCounting, kProfiling, kOptimized };
+
+class TieringPolicy {
+ public:
+  explicit TieringPolicy(const Flags& flags);
+
+  // These give `level` if the code is to stay as it is.
+  Level level_for_method(Method& method, Level level, bool is_c2_behind) const;
+  Level level_for_loop(Method& method, Level level, bool is_c2_behind) const;
+  // For -Xcomp.
+  Level first_level(Method& method) const;
+
+  // Before a decision: lets the count of calls decay, and has the interpreter start to profile if that is due.
+  void update_counters(Method& method) const;
+  // After a decision: refills the countdowns. `is_waiting` means that the method is hot, and has been dealt with.
+  void schedule_review(Method& method, bool is_waiting) const;
+  void start_over(Method& method) const;
+
+ private:
+  Level compiled_level(const Method& method, uint8_t refused_levels, bool is_c2_behind) const;
+  template <typename IsHot>
+  Level next_level(Method& method, Level level, uint8_t refused_levels, bool is_c2_behind, IsHot is_hot) const;
+
+  bool is_tiered_;
+  Level highest_level_;
+  Thresholds interpreter_thresholds_;
+  Thresholds profile_thresholds_;   // tiered: to leave tier 3; otherwise: to start profiling
+  std::chrono::seconds half_life_;  // zero if calls do not decay
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace minispot
