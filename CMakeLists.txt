@@ -43,6 +43,7 @@ vm_folder(deopt interp)
 vm_folder(jdk runtime)
 vm_folder(explain classfile)
 vm_folder(vm interp c1 c2 deopt jdk explain)
+vm_folder(launcher vm)
 
 # GCC takes a designated initializer that leaves out an anonymous union for a mistake.
 target_compile_options(c2 PRIVATE -Wno-missing-field-initializers)

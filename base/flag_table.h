@@ -81,6 +81,7 @@
   FLAG(bool, PrintEliminateLocks, false, "Print the locks that were removed") \
   FLAG(bool, TraceDeoptimization, false, "Print each deoptimization, with its frames and rematerialized objects") \
   FLAG(bool, PrintIdeal, false, "Print C2's final graph") \
+  FLAG(StringList, PrintIdealPhase, {}, "Print C2's graph after the pass of this name, or after all") \
   FLAG(bool, PrintOptoAssembly, false, "Print the LIR with its registers") \
   FLAG(bool, PrintAssembly, false, "Print the machine code of each compilation") \
   FLAG(bool, PrintInterpreter, false, "Print the machine code of the interpreter") \

@@ -11,6 +11,7 @@
 #include <mutex>
 
 #include "base/sizes.h"
+#include "base/text.h"
 
 namespace minispot {
 namespace {
@@ -96,10 +97,8 @@ std::unique_ptr<ClassPathEntry> ClassPathEntry::open(const std::string& path) {
 }
 
 void ClassPath::append(std::string_view paths) {
-  while (!paths.empty()) {
-    const size_t end = std::min(paths.find(':'), paths.size());
-    if (auto entry = ClassPathEntry::open(std::string(paths.substr(0, end)))) entries_.push_back(std::move(entry));
-    paths.remove_prefix(std::min(end + 1, paths.size()));
+  for (std::string_view path : split(paths, ':')) {
+    if (auto entry = ClassPathEntry::open(std::string(path))) entries_.push_back(std::move(entry));
   }
 }
 

@@ -4,6 +4,11 @@ add_library(jvm SHARED ${PROJECT_BINARY_DIR}/empty.cpp)
 set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/minispot)
 link_vm(jvm)
 
+add_executable(minispot launcher/tool/main.cpp)
+target_link_libraries(minispot PRIVATE jvm)
+target_link_options(minispot PRIVATE -pie LINKER:--as-needed)
+set_target_properties(minispot PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../lib/minispot)
+
 file(CONFIGURE OUTPUT doctest_main.cpp
      CONTENT "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#define DOCTEST_CONFIG_NO_POSIX_SIGNALS\n#include <doctest/doctest.h>\n")
 add_library(doctest_main OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/doctest_main.cpp)

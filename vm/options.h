@@ -33,6 +33,7 @@ struct AssertionOptions {
 
 struct VmOptions {
   const std::string* find_property(std::string_view name) const;
+  void set_property(std::string_view name, std::string_view value);
 
   // An installed JDK 17, with no links in its path.
   std::string java_home;

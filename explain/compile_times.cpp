@@ -1,0 +1,52 @@
+#include "explain/compile_times.h"
+
+#include <fmt/core.h>
+
+#include <ctime>
+
+#include "base/compile_events.h"
+
+namespace minispot {
+namespace {
+
+struct Started {
+  CompileIdentity compilation;
+  double milliseconds;
+};
+thread_local Started started;
+
+// Time on the processor, which does not count the waits for one.
+double thread_milliseconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
+}
+
+}  // namespace
+
+void CompileTimes::on_event(AnyEvent event) {
+  if (event.kind == EventKind::CompileStarted) {
+    started = {event.as<CompileStarted>().compilation, thread_milliseconds()};
+    return;
+  }
+  const auto& finished = event.as<CompileFinished>();
+  const std::lock_guard guard(mutex_);
+  Totals& totals = by_tier_.at(started.compilation.tier);
+  (finished.outcome == CompileFinished::Outcome::Installed ? totals.installed : totals.not_installed)++;
+  totals.bytecodes += started.compilation.method.bytecode_size;
+  totals.code_size += finished.code_size;
+  totals.milliseconds += thread_milliseconds() - started.milliseconds;
+}
+
+std::string CompileTimes::table() {
+  const std::lock_guard guard(mutex_);
+  std::string text = "\nAccumulated compiler times\ntier  installed  skipped  bytecodes  code bytes      CPU ms\n";
+  for (size_t tier = 1; tier < by_tier_.size(); tier++) {
+    const Totals& totals = by_tier_[tier];
+    text += fmt::format("{:4} {:10} {:8} {:10} {:11} {:11.1f}\n", tier, totals.installed, totals.not_installed,
+                        totals.bytecodes, totals.code_size, totals.milliseconds);
+  }
+  return text;
+}
+
+}  // namespace minispot

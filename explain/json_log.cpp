@@ -1,0 +1,197 @@
+#include "explain/json_log.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "explain/log_file.h"
+#include "explain/visit_event.h"
+#include "explain/wording.h"
+
+namespace minispot {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// The compilation that this thread is at.
+struct Current {
+  int id = 0;
+  bool has_listings = false;
+};
+thread_local Current current;
+
+// Graphs and assembly are most of a log, so they are left out for the library's methods.
+bool is_library_class(std::string_view name) {
+  return name.starts_with("java/") || name.starts_with("javax/") || name.starts_with("jdk/") ||
+         name.starts_with("sun/") || name.starts_with("com/sun/");
+}
+
+// Builds one line. It has few templates, since each use of nlohmann's is slow to compile.
+class Fields {
+ public:
+  Fields& text(const char* key, std::string_view value) { return set(key, value); }
+  Fields& number(const char* key, int64_t value) { return set(key, value); }
+  Fields& fraction(const char* key, double value) { return set(key, value); }
+  Fields& flag(const char* key, bool value) { return set(key, value); }
+  Fields& object(const char* key, const Fields& value) { return set(key, value.json_); }
+  Fields& texts(const char* key, std::span<const std::string> values) {
+    return set(key, Json::array_t(values.begin(), values.end()));
+  }
+
+  template <typename Element, typename Describe>
+  Fields& list(const char* key, std::span<const Element> elements, Describe describe) {
+    Json::array_t array;
+    for (const Element& element : elements) array.push_back(describe(element).json_);
+    return set(key, std::move(array));
+  }
+
+  Fields& method(const MethodName& name) {
+    return text("method", method_text(name)).text("descriptor", name.descriptor).number("bytes", name.bytecode_size);
+  }
+
+  std::string line() const { return json_.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"; }
+
+ private:
+  Fields& set(const char* key, Json value) {
+    json_[key] = std::move(value);
+    return *this;
+  }
+
+  Json json_ = Json::object();
+};
+
+Fields event_named(const char* name) {
+  constexpr double kMicrosecondsPerMillisecond = 1000;
+  const double time = std::round(uptime().count() * kMicrosecondsPerMillisecond) / kMicrosecondsPerMillisecond;
+  return Fields().text("event", name).fraction("time", time);
+}
+
+Fields in_compilation(const char* name) { return event_named(name).number("compile", current.id); }
+
+Fields about_compilation(const char* name, const CompileIdentity& compilation) {
+  Fields fields = event_named(name).number("compile", compilation.id).number("tier", compilation.tier);
+  if (compilation.osr_bci != CompileIdentity::kNotOsr) fields.number("osr_bci", compilation.osr_bci);
+  return fields.method(compilation.method);
+}
+
+Fields position_fields(const CodePosition& position) {
+  return Fields().method(position.method).number("bci", position.bci).number("line", position.line);
+}
+
+Fields value_fields(const NamedValue& value) { return Fields().text("name", value.name).text("value", value.value); }
+
+Fields with_listing(Fields fields, LazyText text) {
+  return current.has_listings ? fields.text("text", text()) : fields;
+}
+
+Fields describe(const CompileStarted& event) {
+  current = {event.compilation.id, !is_library_class(event.compilation.method.holder)};
+  return about_compilation("compile_started", event.compilation).flag("blocking", event.is_blocking);
+}
+
+Fields describe(const CompileFinished& event) {
+  Fields fields = in_compilation("compile_finished");
+  current = {};
+  return fields.text("outcome", word_for(event.outcome))
+      .text("reason", event.reason)
+      .number("code_size", event.code_size);
+}
+
+Fields describe(const CodeRetired& event) {
+  return about_compilation(event.is_freed ? "made_zombie" : "made_not_entrant", event.compilation)
+      .text("reason", event.reason);
+}
+
+Fields describe(const LirAllocated& event) { return with_listing(in_compilation("lir"), event.text); }
+
+Fields describe(const CodeEmitted& event) {
+  if (!event.name.empty()) return event_named("stub").text("name", event.name);
+  return with_listing(in_compilation("assembly"), event.text);
+}
+
+Fields describe(const InlineDecided& event) {
+  auto receiver_fields = [](const ReceiverCount& receiver) {
+    return Fields().text("class", class_text(receiver.class_name)).number("count", receiver.count);
+  };
+  return in_compilation("inline")
+      .method(event.callee)
+      .flag("inlined", event.inlined)
+      .text("reason", event.reason)
+      .list("path", event.path, position_fields)
+      .list("receivers", event.receivers, receiver_fields)
+      .number("calls", event.call_count);
+}
+
+Fields describe(const AllocationAnalyzed& event) {
+  Fields fields = in_compilation("allocation")
+                      .text("class", class_text(event.class_name))
+                      .object("position", position_fields(event.position))
+                      .text("state", word_for(event.state))
+                      .text("fate", word_for(event.fate))
+                      .text("cause", event.cause);
+  if (!event.cause_position.method.name.empty()) fields.object("cause_position", position_fields(event.cause_position));
+  return fields;
+}
+
+Fields describe(const LockEliminated& event) {
+  return in_compilation("lock_eliminated")
+      .text("why", word_for(event.why))
+      .text("class", class_text(event.class_name))
+      .object("position", position_fields(event.position));
+}
+
+Fields describe(const GraphAfterPass& event) {
+  auto node_fields = [](const NodeCount& nodes) {
+    return Fields().text("op", nodes.op).number("count", nodes.count).fraction("frequency", nodes.frequency);
+  };
+  Fields fields = in_compilation("graph").text("pass", event.pass).flag("final", event.is_final);
+  if (current.has_listings || event.is_final) fields.list("nodes", event.nodes, node_fields);
+  return with_listing(fields, event.text);
+}
+
+Fields describe(const Deoptimized& event) {
+  auto frame_fields = [](const RebuiltFrame& frame) {
+    return position_fields(frame.position).list("values", frame.values, value_fields);
+  };
+  auto object_fields = [](const RematerializedObject& object) {
+    return Fields()
+        .number("id", object.id)
+        .text("class", class_text(object.class_name))
+        .list("fields", object.fields, value_fields)
+        .number("locks", object.locks);
+  };
+  return about_compilation("deoptimized", event.compilation)
+      .text("reason", event.reason)
+      .list("frames", event.frames, frame_fields)
+      .list("objects", event.objects, object_fields);
+}
+
+Fields describe(const Collected& event) {
+  return event_named("collected")
+      .flag("full", event.is_full)
+      .text("cause", event.cause)
+      .number("used_before", event.used_before)
+      .number("used_after", event.used_after)
+      .number("capacity", event.capacity)
+      .number("nanoseconds", event.nanoseconds);
+}
+
+Fields describe(const ClassLoaded& event) {
+  return event_named("class_loaded").text("class", class_text(event.name)).text("source", event.source);
+}
+
+}  // namespace
+
+JsonLog::JsonLog(std::span<const std::string> arguments, Write write) : write_(std::move(write)) {
+  write_(event_named("start")
+             .text("format", "minispot-events")
+             .number("version", kFormatVersion)
+             .text("vm_version", MINISPOT_VERSION)
+             .texts("arguments", arguments)
+             .line());
+}
+
+void JsonLog::on_event(AnyEvent event) {
+  visit_event(event, [this](const auto& typed) { write_(describe(typed).line()); });
+}
+
+}  // namespace minispot

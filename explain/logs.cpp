@@ -1,0 +1,49 @@
+// The readers are never destroyed: other threads may report while the process exits.
+#include "explain/logs.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "explain/compile_times.h"
+#include "explain/json_log.h"
+#include "explain/log_file.h"
+#include "explain/text_log.h"
+
+namespace minispot {
+namespace {
+
+constexpr EventMask kAllEvents = ~EventMask{0};
+
+LogFile standard_output(STDOUT_FILENO);
+CompileTimes* compile_times = nullptr;
+
+}  // namespace
+
+std::optional<std::string> start_logs(std::span<const std::string> arguments) {
+  auto* text_log = new TextLog(flags, compile_commands, print_log);
+  add_listener(*text_log, text_log->interests());
+
+  if (flags.CITime) {
+    compile_times = new CompileTimes();
+    add_listener(*compile_times, CompileTimes::kInterests);
+  }
+
+  if (flags.EventLog.empty()) return std::nullopt;
+  const int descriptor = open(flags.EventLog.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (descriptor < 0)
+    return fmt::format("Could not write the event log '{}': {}", flags.EventLog, std::strerror(errno));
+  auto* file = new LogFile(descriptor);
+  add_listener(*new JsonLog(arguments, [file](std::string_view line) { file->write(line); }), kAllEvents);
+  return std::nullopt;
+}
+
+void print_log_totals() {
+  if (compile_times != nullptr) print_log(compile_times->table());
+}
+
+void print_log(std::string_view text) { standard_output.write(text); }
+
+}  // namespace minispot

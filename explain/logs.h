@@ -1,0 +1,20 @@
+// Starts the readers of the event log that the flags and the compile commands ask for.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace minispot {
+
+// `arguments` are the VM's, for the JSON log. Returns what went wrong, if anything.
+std::optional<std::string> start_logs(std::span<const std::string> arguments);
+
+// What CITime prints at exit.
+void print_log_totals();
+
+// Writes to standard output at once, so that the lines of different threads never interleave.
+void print_log(std::string_view text);
+
+}  // namespace minispot

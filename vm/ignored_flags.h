@@ -1,0 +1,34 @@
+// HotSpot's common flags that mean nothing here, and that command lines may keep: the choice and tuning of its
+// collectors, its memory areas, its diagnostics, and its compilers' finer settings.
+#pragma once
+
+#include <string_view>
+
+namespace minispot {
+
+// clang-format off
+inline constexpr std::string_view kIgnoredFlags[] = {
+    // Collectors
+    "UseSerialGC", "UseParallelGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "UseEpsilonGC", "ParallelGCThreads",
+    "ConcGCThreads", "MaxGCPauseMillis", "GCTimeRatio", "G1HeapRegionSize", "G1ReservePercent", "G1NewSizePercent",
+    "G1MaxNewSizePercent", "InitiatingHeapOccupancyPercent", "NewRatio", "SurvivorRatio", "MaxNewSize",
+    "MaxTenuringThreshold", "TargetSurvivorRatio", "MinHeapSize", "MinHeapFreeRatio", "MaxHeapFreeRatio",
+    "UseAdaptiveSizePolicy", "AdaptiveSizePolicyWeight", "UseGCOverheadLimit", "ExplicitGCInvokesConcurrent",
+    "ParallelRefProcEnabled", "UseStringDeduplication", "SoftRefLRUPolicyMSPerMB", "UseTLAB", "TLABSize", "ResizeTLAB",
+    // Memory
+    "MetaspaceSize", "MaxMetaspaceSize", "CompressedClassSpaceSize", "UseCompressedOops", "UseCompressedClassPointers",
+    "AlwaysPreTouch", "UseLargePages", "UseTransparentHugePages", "UseNUMA", "UseContainerSupport", "MaxRAM",
+    "MaxRAMPercentage", "MinRAMPercentage", "InitialRAMPercentage", "InitialCodeCacheSize", "UseCodeCacheFlushing",
+    "SegmentedCodeCache", "StringTableSize", "SharedArchiveFile", "UseSharedSpaces", "AutoCreateSharedArchive",
+    // Diagnostics
+    "HeapDumpOnOutOfMemoryError", "HeapDumpPath", "ErrorFile", "CreateCoredumpOnCrash", "NativeMemoryTracking",
+    "UsePerfData", "PerfDisableSharedMem", "DisableAttachMechanism", "PrintGCDetails", "PrintCommandLineFlags",
+    "PrintVMOptions", "PrintWarnings", "DebugNonSafepoints", "PreserveFramePointer", "PrintAssemblyOptions",
+    // Compilers and locks
+    "CICompilerCount", "UseBiasedLocking", "OptimizeStringConcat", "UseCountedLoopSafepoints", "LoopUnrollLimit",
+    "LoopStripMiningIter", "MaxTrivialSize", "MaxRecursiveInlineLevel", "TypeProfileLevel", "TypeProfileWidth",
+    "EliminateAutoBox", "DontCompileHugeMethods", "RestrictContended", "UseSSE",
+};
+// clang-format on
+
+}  // namespace minispot

@@ -1,0 +1,178 @@
+#include "vm/option_parser.h"
+
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/parsers.hpp>
+#include <charconv>
+#include <cstdio>
+#include <cstring>
+#include <numeric>
+
+#include "base/sizes.h"
+#include "base/text.h"
+
+namespace minispot {
+namespace {
+
+namespace po = boost::program_options;
+
+// Boost knows these two beside the real options, which it knows by their first spelling.
+constexpr const char* kUnknown = "unknown";
+constexpr const char* kOperand = "operand";
+
+std::string take_first(std::vector<std::string>& arguments) {
+  std::string first = std::move(arguments.front());
+  arguments.erase(arguments.begin());
+  return first;
+}
+
+// If `argument` is this option, its value, which may be taken from `rest`.
+std::optional<std::string> match(const Option& option, std::string_view spelling, std::string_view argument,
+                                 std::vector<std::string>& rest) {
+  if (!argument.starts_with(spelling)) return std::nullopt;
+  const std::string tail(argument.substr(spelling.size()));
+  switch (option.form) {
+    case OptionForm::Joined: return tail;
+    case OptionForm::Qualified:
+      if (tail.starts_with(':')) return tail.substr(1);
+      [[fallthrough]];
+    case OptionForm::Plain: return tail.empty() ? std::optional(tail) : std::nullopt;
+    case OptionForm::Separate:
+    case OptionForm::Final: break;
+  }
+  if (tail.starts_with('=') && spelling.starts_with("--")) return tail.substr(1);
+  if (!tail.empty()) return std::nullopt;
+  if (rest.empty()) option_error("{} requires {}", spelling, option.value_name);
+  return take_first(rest);
+}
+
+void take_operands(std::vector<std::string>& arguments, std::vector<po::option>& found) {
+  for (std::string& argument : std::exchange(arguments, {})) found.push_back({kOperand, {std::move(argument)}});
+}
+
+// Boost's own styles know neither -Xmx1g nor an option that ends the options, so this style takes every argument.
+std::vector<po::option> take_java_style(std::span<const Option> options, std::vector<std::string>& arguments) {
+  std::vector<po::option> found;
+  if (arguments.empty() || !arguments.front().starts_with('-')) {
+    take_operands(arguments, found);
+    return found;
+  }
+  const std::string argument = take_first(arguments);
+  for (const Option& option : options) {
+    for (std::string_view spelling : option.spellings) {
+      std::optional<std::string> value = match(option, spelling, argument, arguments);
+      if (!value) continue;
+      found.push_back({std::string(option.spellings.front()), {*value}});
+      if (option.form == OptionForm::Final) take_operands(arguments, found);
+      return found;
+    }
+  }
+  return {{kUnknown, {argument}}};
+}
+
+std::string usage_of(const Option& option) {
+  const std::string usage = join(option.spellings, ", ");
+  switch (option.form) {
+    case OptionForm::Plain: return usage;
+    case OptionForm::Joined: return fmt::format("{}{}", usage, option.value_name);
+    case OptionForm::Qualified: return fmt::format("{}[:{}]", usage, option.value_name);
+    default: return fmt::format("{} {}", usage, option.value_name);
+  }
+}
+
+// Levenshtein's, ignoring case.
+size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (unsigned char letter : from) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 0; i < to.size(); i++) {
+      const size_t replace = diagonal + (std::tolower(letter) == std::tolower(to[i]) ? 0 : 1);
+      diagonal = row[i + 1];
+      row[i + 1] = std::min({replace, row[i] + 1, row[i + 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::vector<std::string> parse_options(std::span<const Option> options, std::span<const std::string> arguments,
+                                       FunctionRef<void(const std::string&)> unknown) {
+  // With no description of the options, Boost passes on all that the style finds, in order.
+  const po::options_description none;
+  const po::parsed_options parsed =
+      po::command_line_parser(std::vector(arguments.begin(), arguments.end()))
+          .options(none)
+          .allow_unregistered()
+          .extra_style_parser([&](std::vector<std::string>& rest) { return take_java_style(options, rest); })
+          .run();
+
+  std::vector<std::string> operands;
+  for (const po::option& found : parsed.options) {
+    const std::string& value = found.value.front();
+    if (found.string_key == kOperand) {
+      operands.push_back(value);
+    } else if (found.string_key == kUnknown) {
+      unknown(value);
+    } else {
+      std::ranges::find(options, found.string_key, [](const Option& each) { return each.spellings[0]; })->apply(value);
+    }
+  }
+  return operands;
+}
+
+std::string describe_options(std::span<const Option> options) {
+  constexpr size_t kHelpColumn = 34;
+  std::string text;
+  for (const Option& option : options) {
+    if (option.help.empty()) continue;
+    const std::string usage = fmt::format("  {}", usage_of(option));
+    const bool fits = usage.size() < kHelpColumn;
+    if (!fits) text += usage + "\n";
+    text += fmt::format("{:{}}{}\n", fits ? usage : "", kHelpColumn, option.help);
+  }
+  return text;
+}
+
+std::vector<std::string> split_options(const std::string& text) {
+  return po::split_unix(text, " \t\n\r\f\v", "'\"", /*escape=*/"");
+}
+
+std::string read_option_file(const std::string& path) {
+  constexpr size_t kLargestFile = 16 * kMiB;
+  std::FILE* file = std::fopen(path.c_str(), "re");
+  if (file == nullptr) option_error("Could not open '{}': {}", path, std::strerror(errno));
+  std::string text;
+  char chunk[kPageSize];
+  while (size_t length = text.size() <= kLargestFile ? std::fread(chunk, 1, sizeof(chunk), file) : 0) {
+    text.append(chunk, length);
+  }
+  const int error = std::ferror(file) != 0 ? errno : 0;
+  std::fclose(file);
+  if (error != 0) option_error("Could not read '{}': {}", path, std::strerror(error));
+  if (text.size() > kLargestFile) option_error("'{}' is larger than {} MB", path, kLargestFile / kMiB);
+  return text;
+}
+
+std::optional<uint64_t> parse_size(std::string_view text) {
+  int shift = 0;
+  if (size_t unit = text.empty() ? text.npos : std::string_view("kKmMgGtT").find(text.back()); unit != text.npos) {
+    shift = 10 * static_cast<int>(unit / 2 + 1);
+    text.remove_suffix(1);
+  }
+  uint64_t number = 0;
+  auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || number > (uint64_t{INT64_MAX} >> shift)) {
+    return std::nullopt;
+  }
+  return number << shift;
+}
+
+std::string suggestion(std::string_view typed, std::span<const std::string_view> candidates) {
+  auto distance = [&](std::string_view candidate) { return edit_distance(typed, candidate); };
+  auto nearest = std::ranges::min_element(candidates, {}, distance);
+  if (nearest == candidates.end() || distance(*nearest) > (typed.size() + 1) / 3) return "";
+  return fmt::format("; did you mean '{}'?", *nearest);
+}
+
+}  // namespace minispot

@@ -1,0 +1,233 @@
+#include "vm/option_reader.h"
+
+#include <algorithm>
+
+#include "classfile/descriptor.h"
+#include "vm/flag_parser.h"
+
+namespace minispot {
+namespace {
+
+using enum OptionForm;
+
+constexpr size_t kSmallestStack = 136 * kKiB;
+constexpr size_t kLargestStack = 1 * kGiB;
+constexpr std::string_view kIgnoreUnrecognized = "-XX:+IgnoreUnrecognizedVMOptions";
+
+Option ignored(std::vector<std::string_view> spellings, OptionForm form) {
+  return {std::move(spellings), form, "", "", [](const std::string& /*value*/) {}};
+}
+
+}  // namespace
+
+size_t parse_stack_size(const std::string& text) {
+  const std::optional<uint64_t> size = parse_size(text);
+  if (!size) option_error("Invalid thread stack size: -Xss{}", text);
+  if (*size != 0 && (*size < kSmallestStack || *size > kLargestStack)) {
+    option_error("Invalid thread stack size: -Xss{}. It must be from {}k to 1g", text, kSmallestStack / kKiB);
+  }
+  return *size != 0 ? align_up(*size, kKiB) : Flags().ThreadStackSize * kKiB;
+}
+
+OptionReader::OptionReader(VmOptions& options, Flags& flags) : options_(options), flags_(flags) {
+  add_class_options();
+  add_module_options();
+  add_memory_options();
+  add_mode_options();
+  add_diagnostic_options();
+}
+
+void OptionReader::read(std::span<const std::string> arguments, bool ignore_unrecognized) {
+  // It also covers the options before it.
+  flags_.IgnoreUnrecognizedVMOptions |= std::ranges::count(arguments, kIgnoreUnrecognized) != 0;
+  auto unknown = [&](const std::string& argument) {
+    const bool is_nonstandard = argument.starts_with("-X") || argument.starts_with('_');
+    if (!flags_.IgnoreUnrecognizedVMOptions && !(ignore_unrecognized && is_nonstandard)) reject_unknown(argument);
+  };
+  std::vector<std::string> rest = parse_options(table_, arguments, unknown);
+  while (!rest.empty()) {
+    unknown(rest.front());
+    rest = parse_options(table_, std::span(rest).subspan(1), unknown);
+  }
+}
+
+void OptionReader::add_class_options() {
+  auto append_boot_path = [this](const std::string& paths) {
+    options_.boot_class_path += (options_.boot_class_path.empty() ? "" : ":") + paths;
+  };
+  AssertionOptions& assertions = options_.assertions;
+  table_.insert(
+      table_.end(),
+      {
+          {{"-D"}, Joined, "NAME=VALUE", "Set a system property", [this](auto& text) { read_property(text); }},
+          {{"-ea", "-enableassertions"},
+           Qualified,
+           "PACKAGE...|CLASS",
+           "Enable assertions",
+           [this](auto& scope) { read_assertion_scope(scope, true); }},
+          {{"-da", "-disableassertions"},
+           Qualified,
+           "PACKAGE...|CLASS",
+           "Disable assertions",
+           [this](auto& scope) { read_assertion_scope(scope, false); }},
+          {{"-esa", "-enablesystemassertions"},
+           Plain,
+           "",
+           "Enable assertions in the JDK's own classes",
+           [&](auto&) { assertions.system_default = true; }},
+          {{"-dsa", "-disablesystemassertions"},
+           Plain,
+           "",
+           "Disable them",
+           [&](auto&) { assertions.system_default = false; }},
+          {{"-Xbootclasspath/a:"}, Joined, "PATHS", "Add jars and folders to the boot class path", append_boot_path},
+          sets_flags({"--enable-preview"}, {"+EnablePreview"}, "Accept classes that use preview features"),
+          sets_flags({"-Xverify:none", "-noverify"}, {"-BytecodeVerificationRemote", "-BytecodeVerificationLocal"},
+                     "Verify no classes"),
+          sets_flags({"-Xverify:all", "-Xverify", "-verify"},
+                     {"+BytecodeVerificationRemote", "+BytecodeVerificationLocal"}, "Verify the JDK's classes too"),
+          sets_flags({"-Xverify:remote", "-verifyremote"},
+                     {"+BytecodeVerificationRemote", "-BytecodeVerificationLocal"}, ""),
+          ignored({"-Xshare:auto", "-Xshare:off", "-Xshare:on", "-Xnoclassgc", "-Xfuture"}, Plain),
+      });
+}
+
+void OptionReader::add_module_options() {
+  table_.insert(
+      table_.end(),
+      {
+          sets_property("--module-path", "PATHS", "jdk.module.path", ""),
+          sets_property("--upgrade-module-path", "PATHS", "jdk.module.upgrade.path", "Where to find upgraded modules"),
+          sets_property("--limit-modules", "MODULES", "jdk.module.limitmods", "Hide all other modules"),
+          adds_property("--add-modules", "MODULES", "jdk.module.addmods.", "Resolve these modules too"),
+          adds_property("--add-reads", "MODULE=TARGETS", "jdk.module.addreads.", "Let a module read others"),
+          adds_property("--add-exports", "MODULE/PACKAGE=TARGETS", "jdk.module.addexports.", "Export a package"),
+          adds_property("--add-opens", "MODULE/PACKAGE=TARGETS", "jdk.module.addopens.", "Open a package"),
+          adds_property("--patch-module", "MODULE=PATHS", "jdk.module.patch.", "Add or replace a module's classes"),
+          adds_property("--enable-native-access", "MODULES", "jdk.module.enable.native.access.", ""),
+          ignored({"--illegal-access="}, Joined),
+      });
+}
+
+void OptionReader::add_memory_options() {
+  auto set_stack = [this](const std::string& size) { flags_.ThreadStackSize = parse_stack_size(size) / kKiB; };
+  table_.insert(table_.end(), {
+                                  sets_size({"-Xmx", "-mx"}, flags_.MaxHeapSize, "The heap's limit, such as 512m"),
+                                  sets_size({"-Xms", "-ms"}, flags_.InitialHeapSize, "The heap's first size"),
+                                  sets_size({"-Xmn"}, flags_.NewSize, "The young generation's size"),
+                                  {{"-Xss", "-ss"}, Joined, "SIZE", "The size of a thread's stack", set_stack},
+                                  ignored({"-Xminf", "-Xmaxf"}, Joined),
+                              });
+}
+
+void OptionReader::add_mode_options() {
+  table_.insert(
+      table_.end(),
+      {
+          sets_flags({"-Xint"}, {"+UseInterpreter", "-UseCompiler"}, "Only interpret"),
+          sets_flags({"-Xcomp"}, {"-UseInterpreter", "+UseCompiler", "-BackgroundCompilation"},
+                     "Compile each method before it runs"),
+          sets_flags({"-Xmixed"}, {"+UseInterpreter", "+UseCompiler"}, "Compile the hot methods (the default)"),
+          sets_flags({"-Xbatch"}, {"-BackgroundCompilation"}, "Wait for each compilation"),
+          sets_flags({"-client"}, {"+NeverActAsServerClassMachine"}, "Compile with C1 alone"),
+          sets_flags({"-server"}, {"-NeverActAsServerClassMachine"}, "Compile with C1 and C2 (the default)"),
+          {{"-Xrs"},
+           Plain,
+           "",
+           "Leave SIGINT, SIGTERM and SIGHUP alone",
+           [this](auto&) { options_.reduce_signals = true; }},
+          {{"-XX:"},
+           Joined,
+           "+FLAG|-FLAG|FLAG=VALUE",
+           "Set a flag; --help-extra lists them",
+           [this](auto& setting) { read_flag(setting); }},
+      });
+}
+
+void OptionReader::add_diagnostic_options() {
+  auto refuse_agent = [](const std::string& agent) { option_error("Agents are not supported: {}", agent); };
+  table_.insert(table_.end(),
+                {
+                    sets_flags({"-verbose", "-verbose:class"}, {"+TraceClassLoading"}, "Print each class loaded"),
+                    sets_flags({"-verbosegc", "-verbose:gc"}, {"+PrintGC"}, "Print each collection"),
+                    {{"-Xlog"},
+                     Qualified,
+                     "gc|class+load",
+                     "The same two logs",
+                     [this](auto& selection) { read_log_selection(selection); }},
+                    {{"-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"}, Joined, "", "", refuse_agent},
+                    ignored({"-verbose:jni", "-verbose:module", "-Xcheck:jni", "-Xdebug", "-Xnoagent"}, Plain),
+                });
+}
+
+Option OptionReader::sets_flags(std::vector<std::string_view> spellings, std::vector<std::string_view> settings,
+                                std::string_view help) {
+  return {std::move(spellings), Plain, "", help, [this, settings](const std::string& /*value*/) {
+            for (std::string_view setting : settings) set_flag(flags_, setting);
+          }};
+}
+
+Option OptionReader::sets_size(std::vector<std::string_view> spellings, ByteSize& flag, std::string_view help) {
+  const std::string_view spelling = spellings.front();
+  return {std::move(spellings), Joined, "SIZE", help, [spelling, &flag](const std::string& text) {
+            const std::optional<uint64_t> size = parse_size(text);
+            // To the flags, 0 means "choose for me", which is no limit to ask for.
+            if (!size || (*size == 0 && spelling == "-Xmx")) option_error("Invalid heap size: {}{}", spelling, text);
+            flag = *size;
+          }};
+}
+
+Option OptionReader::sets_property(std::string_view spelling, std::string_view value_name, std::string_view property,
+                                   std::string_view help) {
+  return {{spelling}, Separate, value_name, help, [this, property](const std::string& value) {
+            options_.set_property(property, value);
+          }};
+}
+
+// Each use makes a property of its own, numbered from 0.
+Option OptionReader::adds_property(std::string_view spelling, std::string_view value_name, std::string_view prefix,
+                                   std::string_view help) {
+  return {{spelling}, Separate, value_name, help, [this, prefix](const std::string& value) {
+            options_.set_property(fmt::format("{}{}", prefix, property_counts_[prefix]++), value);
+          }};
+}
+
+void OptionReader::read_flag(const std::string& setting) {
+  if (!set_flag(flags_, setting) && !flags_.IgnoreUnrecognizedVMOptions)
+    throw OptionError{unknown_flag_message(setting)};
+}
+
+void OptionReader::read_property(const std::string& definition) {
+  const size_t equals = definition.find('=');
+  options_.set_property(definition.substr(0, equals), equals == std::string::npos ? "" : definition.substr(equals + 1));
+}
+
+void OptionReader::read_assertion_scope(const std::string& scope, bool enabled) {
+  constexpr std::string_view kPackageMark = "...";
+  if (scope.empty()) {
+    options_.assertions.user_default = enabled;
+    return;
+  }
+  const bool is_package = scope.ends_with(kPackageMark);
+  const std::string name = scope.substr(0, scope.size() - (is_package ? kPackageMark.size() : 0));
+  options_.assertions.rules.push_back({slashed_name(name), is_package, enabled});
+}
+
+void OptionReader::read_log_selection(const std::string& selection) {
+  if (selection == "gc" || selection == "gc*") {
+    flags_.PrintGC = true;
+  } else if (selection == "class+load") {
+    flags_.TraceClassLoading = true;
+  } else if (selection != "disable" && selection.find("=off") == std::string::npos) {
+    fmt::print(stderr, "minispot: warning: ignoring -Xlog:{}; only gc and class+load can be logged\n", selection);
+  }
+}
+
+void OptionReader::reject_unknown(const std::string& argument) const {
+  std::vector<std::string_view> spellings;
+  for (const Option& option : table_)
+    spellings.insert(spellings.end(), option.spellings.begin(), option.spellings.end());
+  option_error("Unrecognized option: {}{}", argument, suggestion(argument.substr(0, argument.find('=')), spellings));
+}
+
+}  // namespace minispot

@@ -1,0 +1,158 @@
+#include "vm/options.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "base/compile_commands.h"
+#include "base/text.h"
+#include "classfile/descriptor.h"
+#include "explain/logs.h"
+#include "vm/flag_parser.h"
+#include "vm/java_home.h"
+#include "vm/option_reader.h"
+
+namespace minispot {
+namespace {
+
+constexpr int kHighestTier = 4;
+constexpr std::string_view kSystemLibraryPath =
+    "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:"
+    "/usr/lib/jni:/lib:/usr/lib";
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+void append_options_from(const char* variable, std::vector<std::string>& arguments) {
+  const std::string text = environment(variable);
+  if (text.empty()) return;
+  fmt::print(stderr, "Picked up {}: {}\n", variable, text);
+  std::ranges::move(split_options(text), std::back_inserter(arguments));
+}
+
+// What the launcher adds is no part of the VM's input.
+bool comes_from_launcher(const std::string& argument) {
+  return argument.starts_with("-Djava.class.path=") || argument.starts_with("-Dsun.java.command=") ||
+         argument.starts_with("-Dsun.java.launcher");
+}
+
+void read_compile_commands() {
+  auto add_command = [](std::string_view line) {
+    if (auto fault = compile_commands.add(line.substr(0, line.find('#')))) {
+      option_error("Bad compile command '{}': {}", line, *fault);
+    }
+  };
+  auto add_only = [](std::string_view pattern) {
+    if (auto fault = compile_commands.add(CompileVerb::CompileOnly, pattern)) option_error("CompileOnly: {}", *fault);
+  };
+  if (!flags.CompileCommandFile.empty()) {
+    const std::string file = read_option_file(flags.CompileCommandFile);
+    std::ranges::for_each(split(file, '\n'), add_command);
+  } else if (access(".hotspot_compiler", F_OK) == 0) {
+    fmt::print(stderr,
+               "minispot: warning: ignoring .hotspot_compiler; name it with -XX:CompileCommandFile to use it\n");
+  }
+  for (const std::string& command : flags.CompileCommand) add_command(command);
+  for (const std::string& patterns : flags.CompileOnly) std::ranges::for_each(split(patterns, ','), add_only);
+}
+
+void check_flags() {
+  if (flags.TieredStopAtLevel > kHighestTier) option_error("TieredStopAtLevel must be from 0 to {}", kHighestTier);
+  if (flags.StressInterval == 0) option_error("StressInterval must be at least 1");
+  if (flags.CounterHalfLifeTime == 0) option_error("CounterHalfLifeTime must be at least 1");
+  if (flags.TieredStopAtLevel == 0 || flags.CompileThresholdScaling == 0) flags.UseCompiler = false;
+  if (!flags.UseCompiler) flags.UseInterpreter = true;
+}
+
+std::string mode_name() {
+  if (!flags.UseCompiler) return "interpreted mode";
+  const bool is_c1_alone = flags.NeverActAsServerClassMachine || flags.TieredStopAtLevel == 1;
+  return std::string(flags.UseInterpreter ? "mixed mode" : "compiled mode") + (is_c1_alone ? ", emulated-client" : "");
+}
+
+void add_vm_properties(VmOptions& options) {
+  auto set_default = [&](std::string_view name, std::string_view value) {
+    if (options.find_property(name) == nullptr) options.set_property(name, value);
+  };
+  const std::string user_libraries = environment("LD_LIBRARY_PATH");
+  set_default("java.library.path",
+              fmt::format("{}{}{}", user_libraries, user_libraries.empty() ? "" : ":", kSystemLibraryPath));
+  set_default("java.class.path", environment("CLASSPATH"));
+  set_default("java.home", options.java_home);
+  set_default("sun.boot.library.path", options.java_home + "/lib");
+  set_default("java.vm.name", "minispot 64-Bit Server VM");
+  set_default("java.vm.vendor", "minispot");
+  set_default("java.vm.version", MINISPOT_VERSION);
+  set_default("java.vm.info", mode_name());
+  set_default("java.vm.specification.name", "Java Virtual Machine Specification");
+  set_default("java.vm.specification.vendor", "Oracle Corporation");
+  set_default("java.vm.specification.version", "17");
+  set_default("jdk.debug", "release");
+  if (flags.UseCompiler) set_default("sun.management.compiler", "minispot 64-Bit Tiered Compilers");
+  if (!options.boot_class_path.empty()) options.set_property("jdk.boot.class.path.append", options.boot_class_path);
+  if (flags.MaxDirectMemorySize != 0) {
+    options.set_property("sun.nio.MaxDirectMemorySize", std::to_string(flags.MaxDirectMemorySize));
+  }
+}
+
+VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unrecognized) {
+  std::vector<std::string> arguments;
+  append_options_from("JAVA_TOOL_OPTIONS", arguments);
+  arguments.insert(arguments.end(), given.begin(), given.end());
+  append_options_from("_JAVA_OPTIONS", arguments);
+
+  VmOptions options;
+  OptionReader(options, flags).read(arguments, ignore_unrecognized);
+  std::ranges::remove_copy_if(arguments, std::back_inserter(options.input_arguments), comes_from_launcher);
+  check_flags();
+  read_compile_commands();
+  options.java_home = find_java_home(environment("JAVA_HOME"));
+  add_vm_properties(options);
+
+  if (flags.PrintFlagsFinal) print_log(describe_flag_values(flags));
+  if (std::optional<std::string> fault = start_logs(arguments)) throw OptionError{*fault};
+  return options;
+}
+
+}  // namespace
+
+bool AssertionOptions::enabled_for(std::string_view class_name, bool is_system_class) const {
+  auto last_rule = [&](std::string_view name, bool is_package) {
+    return std::find_if(rules.rbegin(), rules.rend(),
+                        [&](const AssertionRule& rule) { return rule.is_package == is_package && rule.name == name; });
+  };
+  if (auto rule = last_rule(class_name, false); rule != rules.rend()) return rule->enabled;
+  // The nearest package decides. The unnamed package holds no others.
+  std::string_view package = package_of(class_name);
+  do {
+    if (auto rule = last_rule(package, true); rule != rules.rend()) return rule->enabled;
+    package = package_of(package);
+  } while (!package.empty());
+  return is_system_class ? system_default : user_default;
+}
+
+const std::string* VmOptions::find_property(std::string_view name) const {
+  auto found = std::ranges::find(properties, name, &Property::name);
+  return found != properties.end() ? &found->value : nullptr;
+}
+
+void VmOptions::set_property(std::string_view name, std::string_view value) {
+  std::erase_if(properties, [&](const Property& property) { return property.name == name; });
+  properties.push_back({std::string(name), std::string(value)});
+}
+
+std::optional<VmOptions> configure_vm(std::span<const std::string> arguments, bool ignore_unrecognized) {
+  try {
+    return configure_or_throw(arguments, ignore_unrecognized);
+  } catch (const OptionError& error) {
+    fmt::print(stderr, "Error: {}\n", error.message);
+    return std::nullopt;
+  }
+}
+
+void finish_logs() { print_log_totals(); }
+
+}  // namespace minispot
