@@ -1,6 +1,7 @@
 #include "c2/escape/object_layout.h"
 
 #include "runtime/classes/class.h"
+#include "runtime/classes/known_classes.h"
 
 namespace minispot::c2 {
 namespace {
@@ -15,6 +16,13 @@ void append_instance_fields(Class& klass, ArenaVector<Field*>& fields) {
 }
 
 }  // namespace
+
+bool may_leave_heap(const Class& klass) {
+  if (klass.is_array()) return true;
+  const bool is_thread = klass.is_subtype_of(*known_class(KnownClass::Thread));
+  const bool is_reference = klass.is_subtype_of(*known_class(KnownClass::Reference));
+  return klass.kind == ShapeKind::Instance && !klass.has_finalizer && !is_thread && !is_reference;
+}
 
 std::span<Field* const> instance_fields(Arena& arena, Class& klass) {
   auto* fields = arena.make<ArenaVector<Field*>>(arena);

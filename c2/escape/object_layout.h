@@ -7,6 +7,9 @@
 
 namespace minispot::c2 {
 
+// False for the classes whose instances the VM itself watches: a Thread, a Reference, one with a finalizer.
+bool may_leave_heap(const Class& klass);
+
 // With the inherited and the injected ones, in the order of a ScalarObject's inputs.
 std::span<Field* const> instance_fields(Arena& arena, Class& klass);
 

@@ -1,0 +1,144 @@
+#include "c2/escape/rewrite_plan.h"
+
+#include <algorithm>
+
+#include "c2/escape/object_layout.h"
+#include "c2/ir/frame_state.h"
+#include "runtime/classes/class.h"
+
+namespace minispot::c2 {
+namespace {
+
+constexpr double kLeastProbability = 0.01;
+
+void place_phi(Block* block, Node* phi) {
+  phi->block = block;
+  block->phis.push_back(phi);
+}
+
+}  // namespace
+
+RewritePlan::RewritePlan(Graph& graph, uint32_t node_limit)
+    : graph_(graph), blocks_(graph.blocks().size()), replacements_(node_limit) {}
+
+Virtual& RewritePlan::add_virtual(Class& klass, size_t length, bool is_box) {
+  Node* identity = graph_.create(Op::VirtualObject, Type::exactly(&klass), {}, {.number = is_box ? 1 : 0});
+  const auto fields = klass.is_array() ? std::span<Field* const>() : instance_fields(graph_.arena(), klass);
+  const Virtual object = {identity, fields, klass.is_array() ? length : fields.size()};
+  return virtuals_.emplace(identity, object).first->second;
+}
+
+Node* RewritePlan::resolve(Node* node, const VirtualHeap& heap) {
+  if (node == nullptr || node->id >= replacements_.size()) return node;
+  if (node->is(Op::Pi)) {
+    Node* value = resolve(node->in(0), heap);
+    return value == node->in(0) ? node : narrow(value, node);
+  }
+  if (replacements_[node->id] != nullptr) return replacements_[node->id];
+  const auto binding = heap.bindings.find(node);
+  return binding == heap.bindings.end() ? node : binding->second;
+}
+
+Node* RewritePlan::narrow(Node* value, const Node* pi) {
+  if (is_real(value)) return graph_.copy(pi, {value, pi->in(1)});
+  if (!value->is(Op::Choice)) return value;
+  const Alternatives choice = alternatives_of(graph_, value);
+  return choice.real->type.excludes(pi->type) ? choice.object : value;
+}
+
+void RewritePlan::define(Node* node, Node* value, VirtualHeap& heap) {
+  const bool is_bound = value != nullptr && !is_real(value);
+  replacements_[node->id] = is_bound || value == node ? nullptr : value;
+  if (is_bound) heap.bindings[node] = value;
+}
+
+// An earlier round may have left a Choice in a state.
+Node* RewritePlan::resolve_in_state(Node* value, const VirtualHeap& heap) {
+  if (!value->is(Op::Choice)) return resolve(value, heap);
+  std::vector<Node*> parts;
+  for (Node* part : value->inputs()) parts.push_back(resolve_in_state(part, heap));
+  return graph_.make_typed(Op::Choice, value->type, parts);
+}
+
+Node* RewritePlan::describe(Node* state, const VirtualHeap& heap) {
+  if (heap.bindings.empty()) return state;
+  std::vector<Node*> named;
+  Node* mapped = map_state(graph_, state, [&](Node* value) {
+    Node* resolved = resolve_in_state(value, heap);
+    if (!is_real(resolved)) named.push_back(resolved);
+    return resolved;
+  });
+  const std::vector<Node*> objects = heap.reachable_from(named);
+  if (objects.empty()) return mapped;
+
+  std::vector<Node*> inputs(mapped->inputs().begin(), mapped->inputs().end());
+  for (Node* object : objects) {
+    std::vector<Node*> contents = heap.objects.at(object).slots;
+    contents.insert(contents.begin(), object);
+    inputs.push_back(graph_.create(Op::ScalarObject, Type{}, contents));
+  }
+  return graph_.copy(mapped, inputs);
+}
+
+void RewritePlan::insert(Node* position, Node* node, BlockPlan::Phase phase) {
+  of(position->block).edits[phase].emplace_back([=, this] { graph_.insert_before(position, node); });
+}
+
+void RewritePlan::add_phi(Block* block, Node* phi) {
+  of(block).edits[BlockPlan::kAllocate].emplace_back([=] { place_phi(block, phi); });
+}
+
+void RewritePlan::set_input(Node* node, size_t index, Node* input) {
+  if (node->in(index) == input) return;
+  of(node->block).edits[BlockPlan::kRewire].emplace_back([=, this] { graph_.set_input(node, index, input); });
+}
+
+void RewritePlan::remove(Node* node) {
+  of(node->block).edits[BlockPlan::kRewire].emplace_back([=, this] {
+    if (Node* replacement = std::exchange(replacements_[node->id], nullptr)) graph_.replace_uses(node, replacement);
+    graph_.remove(node);
+  });
+}
+
+Node* RewritePlan::access_if_real(Node* access, std::vector<Node*> operands) {
+  const Alternatives choice = alternatives_of(graph_, operands[0]);
+  Node* anchor = graph_.create(Op::Anchor, Type{}, {});
+  operands[0] = graph_.pi(choice.real, anchor, access->in(0)->type);
+  Node* copy = graph_.copy(access, operands);
+  Node* result = nullptr;
+  if (access->kind() != Kind::Void) {
+    Node* unused = graph_.zero(access->kind());
+    result = graph_.create(Op::Phi, access->type.unite(unused->type), {unused, copy});
+  }
+  Node* condition = picks_real(graph_, choice.selector);
+  const double probability = std::max(1 - virtual_of(choice.object).presence, kLeastProbability);
+  of(access->block).edits[BlockPlan::kRewire].emplace_back([=, this] {
+    build_diamond(access, condition, std::min(probability, 1 - kLeastProbability), {anchor, copy}, result);
+  });
+  return result;
+}
+
+void RewritePlan::build_diamond(Node* position, Node* condition, double probability, Inputs nodes, Node* result) {
+  Block* before = position->block;
+  Block* after = graph_.split_before(position);
+  Block* side = graph_.add_block();
+  graph_.end_with_if(before, condition, side, after, probability);
+  for (Node* node : nodes) graph_.append(side, node);
+  graph_.end_with_goto(side, after);
+  if (result != nullptr) place_phi(after, result);
+}
+
+void RewritePlan::apply() {
+  for (int phase = 0; phase < BlockPlan::kPhaseCount; phase++) {
+    for (const BlockPlan& block : blocks_) {
+      for (const auto& edit : block.edits[phase]) edit();
+    }
+  }
+  for (uint32_t id = 0; id < replacements_.size(); id++) {
+    if (replacements_[id] != nullptr) graph_.replace_uses(graph_.node(id), replacements_[id]);
+  }
+  graph_.analyze();
+  graph_.remove_dead_nodes();
+}
+
+}  // namespace minispot::c2

@@ -1,0 +1,75 @@
+// One attempt at removing allocations: the virtual objects, and the edits that it has queued. The graph's blocks stay
+// as they are until `apply`, so a loop can be walked again, and a whole attempt can be dropped.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <unordered_map>
+
+#include "c2/escape/virtual_heap.h"
+
+namespace minispot::c2 {
+
+// What the walk over one block decided.
+struct BlockPlan {
+  // All that goes before one node is allocated first, then locked, and only then used.
+  enum Phase { kAllocate, kLock, kRewire, kPhaseCount };
+
+  struct Escape {
+    const Virtual* object;
+    const Node* use;
+    const Node* state;  // near the use
+  };
+  struct ElidedLock {
+    const Virtual* object;
+    const Node* state;
+  };
+
+  std::array<std::vector<std::function<void()>>, kPhaseCount> edits;
+  std::vector<Node*> removed_allocations;
+  std::vector<Escape> escapes;
+  std::vector<ElidedLock> elided_locks;
+  std::vector<const Virtual*> refused;  // these cannot be virtual after all, so the attempt has failed
+};
+
+class RewritePlan {
+ public:
+  // The nodes from `node_limit` on were made by earlier attempts.
+  RewritePlan(Graph& graph, uint32_t node_limit);
+
+  Graph& graph() const { return graph_; }
+  BlockPlan& of(const Block* block) { return blocks_[block->order]; }
+  std::span<const BlockPlan> blocks() const { return blocks_; }
+
+  Virtual& add_virtual(Class& klass, size_t length, bool is_box);
+  Virtual& virtual_of(const Node* identity) { return virtuals_.at(identity); }
+
+  // What `node` stands for in `heap`.
+  Node* resolve(Node* node, const VirtualHeap& heap);
+  // `node` stands for `value` from here on; null makes it stand for itself.
+  void define(Node* node, Node* value, VirtualHeap& heap);
+  // `state` with what its values stand for, and with the contents of the virtual objects among them.
+  Node* describe(Node* state, const VirtualHeap& heap);
+
+  // Queued edits. New nodes go before `position`.
+  void insert(Node* position, Node* node, BlockPlan::Phase phase = BlockPlan::kRewire);
+  void add_phi(Block* block, Node* phi);
+  void set_input(Node* node, size_t index, Node* input);
+  void remove(Node* node);
+  // Runs a copy of `access`, on `operands`, only where the Choice among them is real. Returns what it gives there.
+  Node* access_if_real(Node* access, std::vector<Node*> operands);
+
+  void apply();
+
+ private:
+  Node* narrow(Node* value, const Node* pi);
+  Node* resolve_in_state(Node* value, const VirtualHeap& heap);
+  void build_diamond(Node* position, Node* condition, double probability, Inputs nodes, Node* result);
+
+  Graph& graph_;
+  std::vector<BlockPlan> blocks_;    // by Block::order
+  std::vector<Node*> replacements_;  // by id: the real value that takes a node's place everywhere
+  std::unordered_map<const Node*, Virtual> virtuals_;
+};
+
+}  // namespace minispot::c2
