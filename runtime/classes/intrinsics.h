@@ -50,6 +50,7 @@ struct Method;
   INTRINSIC(IsCompileConstant, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", "") \
   INTRINSIC(ProfileBoolean, "java/lang/invoke/MethodHandleImpl", "profileBoolean", "") \
   INTRINSIC(EnsureMaterialized, "java/security/AccessController", "ensureMaterializedForStackWalk", "") \
+  INTRINSIC(ExecutePrivileged, "java/security/AccessController", "executePrivileged", "") \
   INTRINSIC(UnsafeAccess, "jdk/internal/misc/Unsafe", "", "") /* see unsafe_access_of */ \
   INTRINSIC(LoadFence, "jdk/internal/misc/Unsafe", "loadFence", "") \
   INTRINSIC(StoreFence, "jdk/internal/misc/Unsafe", "storeFence", "") \

@@ -1,0 +1,46 @@
+// What the library asks about features of HotSpot that minispot does not have. It is told that they are off; a request
+// to use one all the same is refused by name.
+#include "jdk/vm_natives.h"
+
+namespace minispot {
+namespace {
+
+[[noreturn]] void refuse(JavaThread& thread, std::string_view feature) {
+  throw_formatted(thread, KnownClass::UnsupportedOperationException, "minispot does not support {}", feature);
+}
+
+void refuse_archives(JavaThread& thread) { refuse(thread, "class-data-sharing archives"); }
+void refuse_agents(JavaThread& thread) { refuse(thread, "agents"); }
+
+int32_t refuse_vectors(JavaThread& thread, Unused /*klass*/) { refuse(thread, "the module jdk.incubator.vector"); }
+void refuse_foreign_calls(JavaThread& thread, Unused /*klass*/) { refuse(thread, "the module jdk.incubator.foreign"); }
+
+bool refuse_shared_scopes(JavaThread& thread, Unused /*self*/, Unused /*scope*/, Unused /*error*/) {
+  refuse(thread, "the module jdk.incubator.foreign");
+}
+
+}  // namespace
+
+const VmNatives kAbsentFeatureNatives = {
+    {"jdk/internal/misc/ScopedMemoryAccess",
+     {{"registerNatives", direct<do_nothing>}, {"closeScope0", direct<refuse_shared_scopes>}}},
+    {"jdk/internal/vm/vector/VectorSupport", {{"registerNatives", direct<refuse_vectors>}}},
+    {"jdk/internal/invoke/NativeEntryPoint", {{"registerNatives", direct<refuse_foreign_calls>}}},
+};
+
+C_EXPORT jboolean JVM_IsCDSDumpingEnabled(JNIEnv* /*env*/) { return JNI_FALSE; }
+C_EXPORT jboolean JVM_IsSharingEnabled(JNIEnv* /*env*/) { return JNI_FALSE; }
+C_EXPORT jboolean JVM_IsDumpingClassList(JNIEnv* /*env*/) { return JNI_FALSE; }
+C_EXPORT jlong JVM_GetRandomSeedForDumping() { return 0; }
+// With no archive, the class's fields stay null, and it computes them itself.
+C_EXPORT void JVM_InitializeFromArchive(JNIEnv* /*env*/, jclass /*klass*/) {}
+
+JVM_EXPORT(DefineArchivedModules, refuse_archives);
+JVM_EXPORT(DumpClassListToFile, refuse_archives);
+JVM_EXPORT(DumpDynamicArchive, refuse_archives);
+JVM_EXPORT(LogLambdaFormInvoker, refuse_archives);
+JVM_EXPORT(LookupLambdaProxyClassFromArchive, refuse_archives);
+JVM_EXPORT(RegisterLambdaProxyClassForArchiving, refuse_archives);
+JVM_EXPORT(InitAgentProperties, refuse_agents);
+
+}  // namespace minispot

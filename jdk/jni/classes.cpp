@@ -1,0 +1,157 @@
+// JNI's functions for classes, and for the ids of their members. A jmethodID is a Method*, and a jfieldID a Field*.
+#include "jdk/java_objects.h"
+#include "jdk/jni/function_table.h"
+#include "jdk/native_adapter.h"
+#include "jdk/native_binding.h"
+#include "jdk/reflect/members.h"
+#include "runtime/calls.h"
+#include "runtime/classes/initialization.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/classes/loader.h"
+#include "runtime/classes/member_lookup.h"
+#include "runtime/code/stack_walk.h"
+
+namespace minispot {
+namespace {
+
+// That of the calling native method; in JNI_OnLoad, that of the class that loads the library; on a thread with no Java
+// frames, the application's.
+Loader& loader_of_native_caller(JavaThread& thread) {
+  JavaFrames frames(thread);
+  if (frames.done()) {
+    Class& class_loader = *known_class(KnownClass::ClassLoader);
+    return loader_of(
+        call_static(thread, class_loader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;").as_object());
+  }
+  Class& caller = *frames.method().holder;
+  if (!caller.loader->is_boot() || caller.name != "jdk/internal/loader/NativeLibraries") return *caller.loader;
+  Object* requester = call_static(thread, caller, "getFromClass", "()Ljava/lang/Class;").as_object();
+  return requester == nullptr ? boot_loader() : *class_of_mirror(requester)->loader;
+}
+
+Class* find_class(JavaThread& thread, const char* name) {
+  if (name == nullptr) throw_new(thread, KnownClass::NoClassDefFoundError, "No class name given");
+  Class* klass = load_class(thread, loader_of_native_caller(thread), name);
+  initialize_class(thread, *klass);
+  return klass;
+}
+
+Class* define(JavaThread& thread, const char* name, Handle<Object> loader, const uint8_t* bytes, jsize length) {
+  if (length < 0) throw_new(thread, KnownClass::ClassFormatError, "Truncated class file");
+  ClassDefinition definition = {.bytes = {bytes, static_cast<size_t>(length)}, .name = name == nullptr ? "" : name};
+  return define_class(thread, loader_of(loader.get()), definition);
+}
+
+Class* superclass_of(JavaThread& /*thread*/, Class& klass) { return klass.is_interface() ? nullptr : klass.super; }
+
+bool is_assignable(JavaThread& /*thread*/, Class& from, Class& to) {
+  return from.is_primitive() || to.is_primitive() ? &from == &to : from.is_subtype_of(to);
+}
+
+Class* class_of(JavaThread& thread, Object* object) { return non_null(thread, object)->klass(); }
+
+bool is_null_or_instance(JavaThread& /*thread*/, Object* object, Class& klass) {
+  return object == nullptr || (!klass.is_primitive() && is_instance_of(object, klass));
+}
+
+Object* module_of_class(JavaThread& /*thread*/, Class& klass) {
+  return klass.mirror()->get_ref(known_fields.Class_module);
+}
+
+Method* find_named_method(Class& klass, std::string_view name, std::string_view descriptor) {
+  if (klass.is_primitive()) return nullptr;
+  return name.starts_with('<') ? klass.find_method(name, descriptor) : lookup_method(klass, name, descriptor);
+}
+
+template <bool is_static>
+Method* method_id(JavaThread& thread, Class& klass, const char* name, const char* descriptor) {
+  initialize_class(thread, klass);
+  Method* method = find_named_method(klass, name == nullptr ? "<init>" : name, descriptor);
+  if (method == nullptr || method->is_static() != is_static) {
+    throw_new(thread, KnownClass::NoSuchMethodError, name == nullptr ? "<init>" : name);
+  }
+  return method;
+}
+
+template <bool is_static>
+Field* field_id(JavaThread& thread, Class& klass, const char* name, const char* descriptor) {
+  initialize_class(thread, klass);
+  Field* field = klass.file == nullptr ? nullptr : lookup_field(klass, name, descriptor);
+  if (field == nullptr || field->is_static() != is_static) throw_new(thread, KnownClass::NoSuchFieldError, name);
+  initialize_class(thread, *field->holder);
+  return field;
+}
+
+Method* from_reflected_method(JavaThread& thread, Object* executable) {
+  Method& method = method_of_executable(non_null(thread, executable));
+  initialize_class(thread, *method.holder);
+  return &method;
+}
+
+Field* from_reflected_field(JavaThread& thread, Object* reflected) {
+  Field& field = field_of_reflected(non_null(thread, reflected));
+  initialize_class(thread, *field.holder);
+  return &field;
+}
+
+Object* to_reflected_method(JavaThread& thread, Unused /*klass*/, Method* method, bool /*is_static*/) {
+  return reflect_executable(thread, *method);
+}
+
+Object* to_reflected_field(JavaThread& thread, Unused /*klass*/, Field* field, bool /*is_static*/) {
+  return reflect_field(thread, *field);
+}
+
+Method& native_to_register(JavaThread& thread, Class& klass, const JNINativeMethod& native) {
+  Method* method = find_named_method(klass, native.name, native.signature);
+  if (method == nullptr) {
+    throw_formatted(thread, KnownClass::NoSuchMethodError, "Method '{}' name or signature does not match",
+                    fmt::format("{}.{}{}", klass.java_name(), native.name, native.signature));
+  }
+  if (!method->access.is_native()) {
+    throw_formatted(thread, KnownClass::NoSuchMethodError, "Method '{}' is not declared as native",
+                    method->declaration());
+  }
+  return *method;
+}
+
+jint register_natives(JavaThread& thread, Class& klass, const JNINativeMethod* natives, jint count) {
+  try {
+    for (jint i = 0; i < count; i++) register_native(native_to_register(thread, klass, natives[i]), natives[i].fnPtr);
+    return JNI_OK;
+  } catch (const JavaException&) {
+    return JNI_ERR;
+  }
+}
+
+jint unregister_natives(JavaThread& /*thread*/, Class& klass) {
+  for (Method& method : klass.methods) {
+    if (method.is_native()) register_native(method, nullptr);
+  }
+  return JNI_OK;
+}
+
+}  // namespace
+
+void add_class_functions(JNINativeInterface_& table) {
+  table.FindClass = jni<find_class>;
+  table.DefineClass = jni<define>;
+  table.GetSuperclass = jni<superclass_of>;
+  table.IsAssignableFrom = jni<is_assignable>;
+  table.GetObjectClass = jni<class_of>;
+  table.IsInstanceOf = jni<is_null_or_instance>;
+  table.GetModule = jni<module_of_class>;
+  table.AllocObject = jni<allocate_instance>;
+  table.GetMethodID = jni<method_id<false>>;
+  table.GetStaticMethodID = jni<method_id<true>>;
+  table.GetFieldID = jni<field_id<false>>;
+  table.GetStaticFieldID = jni<field_id<true>>;
+  table.FromReflectedMethod = jni<from_reflected_method>;
+  table.FromReflectedField = jni<from_reflected_field>;
+  table.ToReflectedMethod = jni<to_reflected_method>;
+  table.ToReflectedField = jni<to_reflected_field>;
+  table.RegisterNatives = jni<register_natives>;
+  table.UnregisterNatives = jni<unregister_natives>;
+}
+
+}  // namespace minispot

@@ -1,0 +1,70 @@
+// JNI's functions for throwing and catching. Those that look at the pending exception do without the adapter, which
+// would set it aside.
+#include <cstdio>
+
+#include "jdk/jni/function_table.h"
+#include "jdk/native_adapter.h"
+#include "runtime/calls.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/classes/strings.h"
+
+namespace minispot {
+namespace {
+
+jint throw_existing(JavaThread& thread, Object* throwable) {
+  thread.pending_exception = encode(non_null(thread, throwable));
+  return JNI_OK;
+}
+
+jint throw_with_message(JavaThread& thread, Class& klass, const char* message) {
+  std::string_view constructor = message == nullptr ? "()V" : "(Ljava/lang/String;)V";
+  if (klass.find_method("<init>", constructor) == nullptr) {
+    throw_new(thread, KnownClass::NoSuchMethodError, method_declaration(klass, "<init>", constructor));
+  }
+  Object* throwable = message == nullptr ? construct(thread, klass, constructor)
+                                         : construct(thread, klass, constructor, {new_string(thread, message)});
+  return throw_existing(thread, throwable);
+}
+
+jboolean exception_check(JNIEnv* env) { return JavaThread::of_jni_env(env).has_pending_exception(); }
+
+jthrowable exception_occurred(JNIEnv* env) {
+  JavaThread& thread = JavaThread::of_jni_env(env);
+  RunningScope running(thread);
+  return static_cast<jthrowable>(new_local_reference(thread, decode(thread.pending_exception)));
+}
+
+void exception_clear(JNIEnv* env) {
+  JavaThread& thread = JavaThread::of_jni_env(env);
+  RunningScope running(thread);
+  thread.pending_exception = 0;
+}
+
+void exception_describe(JNIEnv* env) {
+  JavaThread& thread = JavaThread::of_jni_env(env);
+  if (!thread.has_pending_exception()) return;
+  RunningScope running(thread);
+  std::string name = string_to_utf8(thread.object()->get_ref(known_fields.Thread_name));
+  fmt::print(stderr, "Exception in thread \"{}\" ", name);
+  try {
+    call_virtual(thread, "printStackTrace", "()V", {take_pending_exception(thread)});
+  } catch (const JavaException&) {
+    fmt::print(stderr, ". Uncaught exception of type {}.\n", take_pending_exception(thread)->klass()->java_name());
+  }
+}
+
+void abort_with_message(JNIEnv* /*env*/, const char* message) { fatal("FATAL ERROR in native method: {}", message); }
+
+}  // namespace
+
+void add_exception_functions(JNINativeInterface_& table) {
+  table.Throw = jni<throw_existing>;
+  table.ThrowNew = jni<throw_with_message>;
+  table.ExceptionCheck = exception_check;
+  table.ExceptionOccurred = exception_occurred;
+  table.ExceptionClear = exception_clear;
+  table.ExceptionDescribe = exception_describe;
+  table.FatalError = abort_with_message;
+}
+
+}  // namespace minispot

@@ -1,0 +1,88 @@
+// Puts the JNI table together, and defines the functions that belong to no family: versions, monitors, direct buffers.
+#include "jdk/jni/function_table.h"
+
+#include "jdk/java_objects.h"
+#include "jdk/native_adapter.h"
+#include "runtime/threads/monitors.h"
+
+namespace minispot {
+namespace {
+
+JavaVM* java_vm = nullptr;
+
+jint get_version(JNIEnv* /*env*/) { return kNewestJniVersion; }
+
+jint get_java_vm(JNIEnv* /*env*/, JavaVM** result) {
+  *result = java_vm;
+  return JNI_OK;
+}
+
+jint fail_with(JavaThread& thread, KnownClass kind, std::string_view message = {}) {
+  thread.pending_exception = encode(new_throwable(thread, kind, message));
+  return JNI_ERR;
+}
+
+jint enter_monitor(JavaThread& thread, Handle<Object> object) {
+  if (!object) return fail_with(thread, KnownClass::NullPointerException);
+  monitor_enter(thread, object);
+  return JNI_OK;
+}
+
+jint exit_monitor(JavaThread& thread, Object* object) {
+  if (object == nullptr) return fail_with(thread, KnownClass::NullPointerException);
+  if (try_monitor_exit(thread, object)) return JNI_OK;
+  return fail_with(thread, KnownClass::IllegalMonitorStateException, "current thread is not owner");
+}
+
+Object* wrap_in_buffer(JavaThread& thread, void* address, jlong capacity) {
+  if (capacity < 0 || capacity > INT32_MAX) {
+    throw_formatted(thread, KnownClass::IllegalArgumentException, "capacity out of range: {}", capacity);
+  }
+  return new_direct_buffer(thread, address, static_cast<int32_t>(capacity));
+}
+
+bool is_direct_buffer(JavaThread& thread, Handle<Object> buffer) {
+  Class& direct_buffer = jdk_class(thread, "sun/nio/ch/DirectBuffer");
+  return is_instance_of(buffer.get(), direct_buffer);
+}
+
+void* buffer_address(JavaThread& thread, Handle<Object> buffer) {
+  if (!is_direct_buffer(thread, buffer)) return nullptr;
+  return reinterpret_cast<void*>(read_field(buffer.get(), "address").as_long());
+}
+
+jlong buffer_capacity(JavaThread& thread, Handle<Object> buffer) {
+  return is_direct_buffer(thread, buffer) ? read_field(buffer.get(), "capacity").as_int() : -1;
+}
+
+}  // namespace
+
+bool is_supported_jni_version(jint version) {
+  constexpr jint kVersions[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
+                                JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10};
+  return std::find(std::begin(kVersions), std::end(kVersions), version) != std::end(kVersions);
+}
+
+const JNINativeInterface_* make_jni_functions(JavaVM* vm) {
+  static JNINativeInterface_ table;
+  java_vm = vm;
+  table.GetVersion = get_version;
+  table.GetJavaVM = get_java_vm;
+  table.MonitorEnter = jni<enter_monitor>;
+  table.MonitorExit = jni<exit_monitor>;
+  table.NewDirectByteBuffer = jni<wrap_in_buffer>;
+  table.GetDirectBufferAddress = jni<buffer_address>;
+  table.GetDirectBufferCapacity = jni<buffer_capacity>;
+  add_array_functions(table);
+  add_call_functions(table);
+  add_class_functions(table);
+  add_exception_functions(table);
+  add_field_functions(table);
+  add_reference_functions(table);
+  add_string_functions(table);
+  return &table;
+}
+
+C_EXPORT jboolean JVM_IsSupportedJNIVersion(jint version) { return is_supported_jni_version(version); }
+
+}  // namespace minispot

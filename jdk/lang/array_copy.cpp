@@ -1,0 +1,90 @@
+// System.arraycopy, with all its checks and HotSpot's messages.
+#include "jdk/vm_natives.h"
+
+namespace minispot {
+namespace {
+
+bool holds_references(const Class& array_class) { return array_class.kind == ShapeKind::RefArray; }
+
+std::string_view element_label(const Class& array_class) {
+  return holds_references(array_class) ? "object array" : array_class.element->name;
+}
+
+void check_types(JavaThread& thread, const Class& source, const Class& destination) {
+  constexpr KnownClass kError = KnownClass::ArrayStoreException;
+  if (!source.is_array())
+    throw_formatted(thread, kError, "arraycopy: source type {} is not an array", source.java_name());
+  if (&source == &destination) return;
+  if (!destination.is_array()) {
+    throw_formatted(thread, kError, "arraycopy: destination type {} is not an array", destination.java_name());
+  }
+  if (!holds_references(source) || !holds_references(destination)) {
+    throw_formatted(thread, kError, "arraycopy: type mismatch: can not copy {}[] into {}[]", element_label(source),
+                    element_label(destination));
+  }
+}
+
+[[noreturn]] void throw_outside(JavaThread& thread, std::string_view which, int64_t index, const Array* array) {
+  throw_formatted(thread, KnownClass::ArrayIndexOutOfBoundsException, "arraycopy: {} index {} out of bounds for {}[{}]",
+                  which, index, element_label(*array->klass()), array->length());
+}
+
+void check_bounds(JavaThread& thread, const Array* source, int64_t from, const Array* destination, int64_t to,
+                  int64_t length) {
+  if (from < 0) throw_outside(thread, "source", from, source);
+  if (to < 0) throw_outside(thread, "destination", to, destination);
+  if (length < 0) {
+    throw_formatted(thread, KnownClass::ArrayIndexOutOfBoundsException, "arraycopy: length {} is negative", length);
+  }
+  if (from + length > source->length()) throw_outside(thread, "last source", from + length, source);
+  if (to + length > destination->length()) throw_outside(thread, "last destination", to + length, destination);
+}
+
+[[noreturn]] void throw_element_mismatch(JavaThread& thread, const Class& source, const Class& destination) {
+  if (!destination.is_subtype_of(source)) {
+    throw_formatted(thread, KnownClass::ArrayStoreException, "arraycopy: type mismatch: can not copy {}[] into {}[]",
+                    source.java_name(), destination.java_name());
+  }
+  throw_formatted(thread, KnownClass::ArrayStoreException,
+                  "arraycopy: element type mismatch: can not cast one of the elements of {}[] to the type of the "
+                  "destination array, {}",
+                  source.java_name(), destination.java_name());
+}
+
+// The arrays are of different classes, so they do not overlap.
+void copy_checking_elements(JavaThread& thread, const RefArray* source, int32_t from, RefArray* destination, int32_t to,
+                            int32_t length) {
+  const Class& wanted = *destination->klass()->element;
+  for (int32_t i = 0; i < length; i++) {
+    Object* element = source->at(from + i);
+    if (element != nullptr && !is_instance_of(element, wanted)) {
+      throw_element_mismatch(thread, *source->klass()->element, wanted);
+    }
+    destination->store(to + i, element);
+  }
+}
+
+void copy_array(JavaThread& thread, Unused /*system*/, Array* source, int32_t from, Array* destination, int32_t to,
+                int32_t length) {
+  const Class& source_class = *non_null(thread, source)->klass();
+  const Class& destination_class = *non_null(thread, destination)->klass();
+  check_types(thread, source_class, destination_class);
+  check_bounds(thread, source, from, destination, to, length);
+  if (&source_class != &destination_class && !source_class.is_subtype_of(destination_class)) {
+    copy_checking_elements(thread, static_cast<RefArray*>(source), from, static_cast<RefArray*>(destination), to,
+                           length);
+    return;
+  }
+  size_t element_size = size_t{1} << source_class.element_shift;
+  std::byte* target = destination->data<std::byte>() + to * element_size;
+  std::memmove(target, source->data<std::byte>() + from * element_size, length * element_size);
+  if (holds_references(source_class)) mark_cards(target, length * element_size);
+}
+
+}  // namespace
+
+const VmNatives kArrayCopyNatives = {{"java/lang/System", {{"arraycopy", direct<copy_array>}}}};
+
+JVM_EXPORT(ArrayCopy, copy_array);
+
+}  // namespace minispot

@@ -1,0 +1,112 @@
+// The natives of Thread.
+#include "runtime/threads/threads.h"
+
+#include <pthread.h>
+#include <sched.h>
+
+#include "base/flags.h"
+#include "jdk/java_objects.h"
+#include "jdk/stack/stack_trace.h"
+#include "jdk/vm_natives.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/classes/strings.h"
+#include "runtime/threads/blocking.h"
+#include "runtime/threads/monitors.h"
+#include "runtime/threads/safepoint.h"
+
+namespace minispot {
+namespace {
+
+Object* current_thread(JavaThread& thread, Unused /*klass*/) { return thread.object(); }
+
+void start(JavaThread& thread, Handle<Object> self) { start_thread(thread, self); }
+
+void yield(JavaThread& thread, Unused /*klass*/) {
+  SafeScope blocked(thread);
+  sched_yield();
+}
+
+void sleep_for(JavaThread& thread, Unused /*klass*/, int64_t milliseconds) { sleep_thread(thread, milliseconds); }
+
+void interrupt(JavaThread& /*thread*/, Object* self) { interrupt_thread(self); }
+
+bool has_lock_of(JavaThread& thread, Unused /*klass*/, Object* object) {
+  return holds_lock(thread, non_null(thread, object));
+}
+
+// As on HotSpot for Linux, a priority is only recorded.
+void set_priority(JavaThread& /*thread*/, Object* self, int32_t priority) {
+  self->put(known_fields.Thread_priority, priority);
+}
+
+void set_native_name(JavaThread& thread, Object* self, Object* name) {
+  constexpr size_t kMaxLength = 15;
+  if (self == thread.object()) pthread_setname_np(pthread_self(), string_to_utf8(name).substr(0, kMaxLength).c_str());
+}
+
+void stop(JavaThread& thread, Object* self, Object* throwable) {
+  if (self == thread.object()) throw_object(thread, non_null(thread, throwable));
+  if (thread_of(self) == nullptr) return;
+  throw_new(thread, KnownClass::UnsupportedOperationException,
+            "minispot does not support Thread.stop of another thread");
+}
+
+void suspend(JavaThread& thread, Object* self) {
+  if (thread_of(self) == nullptr) return;
+  throw_new(thread, KnownClass::UnsupportedOperationException, "minispot does not support Thread.suspend");
+}
+
+// No thread is ever suspended.
+void resume(JavaThread& /*thread*/, Unused /*self*/) {}
+
+RefArray* all_threads(JavaThread& thread, Unused /*klass*/) {
+  HandleScope scope(thread);
+  std::vector<Handle<Object>> threads;
+  for_each_thread([&](JavaThread& each) {
+    if (each.object() != nullptr && thread_of(each.object()) != nullptr) threads.push_back(scope.keep(each.object()));
+  });
+  return new_object_array(thread, *known_class(KnownClass::Thread), threads);
+}
+
+// A thread that is not alive gets null.
+RefArray* dump_threads(JavaThread& thread, Unused /*klass*/, Handle<RefArray> threads) {
+  std::vector<std::optional<StackTrace>> traces(non_null(thread, threads.get())->length());
+  stop_the_world([&] {
+    for (int32_t i = 0; i < threads->length(); i++) {
+      JavaThread* target = threads->at(i) == nullptr ? nullptr : thread_of(threads->at(i));
+      if (target != nullptr) traces[i] = capture_stack(thread, *target, flags.MaxJavaStackTraceDepth);
+    }
+  });
+  Class& trace_class = *array_class_of(thread, *known_class(KnownClass::StackTraceElement));
+  return map_to_array(thread, trace_class, traces, [&](const std::optional<StackTrace>& trace) {
+    return trace ? new_stack_trace_elements(thread, *trace) : nullptr;
+  });
+}
+
+}  // namespace
+
+const VmNatives kThreadNatives = {
+    {"java/lang/Thread",
+     {
+         {"currentThread", direct<current_thread>},
+         {"holdsLock", direct<has_lock_of>},
+         {"sleep", direct<sleep_for>},
+         {"yield", direct<yield>},
+     }},
+};
+
+JVM_EXPORT(CurrentThread, current_thread);
+JVM_EXPORT(StartThread, start);
+JVM_EXPORT(Yield, yield);
+JVM_EXPORT(Sleep, sleep_for);
+JVM_EXPORT(Interrupt, interrupt);
+JVM_EXPORT(HoldsLock, has_lock_of);
+JVM_EXPORT(SetThreadPriority, set_priority);
+JVM_EXPORT(SetNativeThreadName, set_native_name);
+JVM_EXPORT(StopThread, stop);
+JVM_EXPORT(SuspendThread, suspend);
+JVM_EXPORT(ResumeThread, resume);
+JVM_EXPORT(GetAllThreads, all_threads);
+JVM_EXPORT(DumpThreads, dump_threads);
+
+}  // namespace minispot

@@ -1,0 +1,130 @@
+#include "jdk/native_binding.h"
+
+#include <dlfcn.h>
+
+#include "classfile/descriptor.h"
+#include "classfile/modified_utf8.h"
+#include "jdk/vm_natives.h"
+#include "runtime/calls.h"
+#include "runtime/classes/loader.h"
+#include "runtime/classes/strings.h"
+
+namespace minispot {
+namespace {
+
+void* java_library = nullptr;
+
+constexpr const VmNatives* kAllVmNatives[] = {
+    &kObjectNatives,       &kClassNatives,        &kArrayCopyNatives,     &kUnsafeNatives,     &kThreadNatives,
+    &kRuntimeNatives,      &kReferenceNatives,    &kCallerNatives,        &kStackTraceNatives, &kMemberNameNatives,
+    &kReflectArrayNatives, &kNativeBufferNatives, &kAbsentFeatureNatives,
+};
+
+void* find_among(const VmNativesOfClass& natives, const Method& method) {
+  if (natives.class_name != method.holder->name) return nullptr;
+  for (const VmNative& native : natives.methods) {
+    if (native.name != method.name) continue;
+    GUARANTEE(native.function.argument_count == method.signature.count + (method.is_static() ? 1 : 0));
+    return native.function.address;
+  }
+  return nullptr;
+}
+
+void* find_vm_native(const Method& method) {
+  if (!method.holder->loader->is_boot()) return nullptr;
+  for (const VmNatives* table : kAllVmNatives) {
+    for (const VmNativesOfClass& natives : *table) {
+      if (void* address = find_among(natives, method)) return address;
+    }
+  }
+  return nullptr;
+}
+
+bool is_ascii_alphanumeric(uint16_t unit) {
+  return (unit >= 'a' && unit <= 'z') || (unit >= 'A' && unit <= 'Z') || (unit >= '0' && unit <= '9');
+}
+
+std::string mangle(std::string_view text) {
+  std::vector<uint16_t> units(decoded_size(text).length);
+  decode_modified_utf8(text, units.data());
+  std::string mangled;
+  for (uint16_t unit : units) {
+    switch (unit) {
+      case '/': mangled += '_'; break;
+      case '_': mangled += "_1"; break;
+      case ';': mangled += "_2"; break;
+      case '[': mangled += "_3"; break;
+      default:
+        if (is_ascii_alphanumeric(unit)) {
+          mangled += static_cast<char>(unit);
+        } else {
+          mangled += fmt::format("_0{:04x}", unit);
+        }
+    }
+  }
+  return mangled;
+}
+
+void* find_symbol(JavaThread& thread, const Loader& loader, const std::string& symbol) {
+  if (loader.is_boot()) {
+    if (void* address = dlsym(java_library, symbol.c_str())) return address;
+  }
+  Object* name = new_string(thread, symbol);
+  JavaValue address = call_static(thread, *known_class(KnownClass::ClassLoader), "findNative",
+                                  "(Ljava/lang/ClassLoader;Ljava/lang/String;)J", {loader.java_object(), name});
+  return reinterpret_cast<void*>(address.as_long());
+}
+
+void* find_in_libraries(JavaThread& thread, const Method& method) {
+  const Class& holder = *method.holder;
+  if (void* address = find_symbol(thread, *holder.loader, short_jni_name(holder.name, method.name))) return address;
+  return find_symbol(thread, *holder.loader, long_jni_name(holder.name, method.name, method.descriptor));
+}
+
+}  // namespace
+
+std::string open_java_library(const std::string& java_home) {
+  std::string path = java_home + "/lib/libjava.so";
+  java_library = dlopen(path.c_str(), RTLD_LAZY);
+  return java_library == nullptr ? dlerror() : "";
+}
+
+Object* new_platform_string(JavaThread& thread, const std::string& text) {
+  if (is_ascii(text)) return new_string(thread, text);
+  auto* decode_text = reinterpret_cast<jstring (*)(JNIEnv*, const char*)>(dlsym(java_library, "JNU_NewStringPlatform"));
+  jstring string = nullptr;
+  {
+    SafeScope in_native_code(thread, ThreadState::Native);
+    string = decode_text(jni_env_of(thread), text.c_str());
+  }
+  if (thread.has_pending_exception()) throw JavaException();
+  return object_of(string);
+}
+
+NativeFunction bind_native(JavaThread& thread, Method& method) {
+  if (void* address = find_vm_native(method)) {
+    method.native_function = address;
+    return {address, true};
+  }
+  if (void* registered = method.native_function) return {registered, false};
+  void* address = find_in_libraries(thread, method);
+  if (address == nullptr) throw_formatted(thread, KnownClass::UnsatisfiedLinkError, "'{}'", method.declaration());
+  method.native_function = address;
+  return {address, false};
+}
+
+void register_native(Method& method, void* function) {
+  if (find_vm_native(method) == nullptr) method.native_function = function;
+}
+
+std::string short_jni_name(std::string_view class_name, std::string_view method_name) {
+  return "Java_" + mangle(class_name) + "_" + mangle(method_name);
+}
+
+std::string long_jni_name(std::string_view class_name, std::string_view method_name, std::string_view descriptor) {
+  std::string name = short_jni_name(class_name, method_name) + "__";
+  for (std::string_view parameter : Parameters(descriptor)) name += mangle(parameter);
+  return name;
+}
+
+}  // namespace minispot

@@ -1,0 +1,28 @@
+// Finds the function behind a native method.
+#pragma once
+
+#include <string>
+
+#include "runtime/hooks.h"
+
+namespace minispot {
+
+class Object;
+
+// Opens the JDK's libjava, which has most natives of java.base. Returns what went wrong, or an empty string.
+std::string open_java_library(const std::string& java_home);
+// Has libjava decode text that is in the encoding of the user's locale, such as a part of the command line.
+Object* new_platform_string(JavaThread& thread, const std::string& text);
+
+// Hooks::bind_native. Looks among the VM's own natives, then at what was registered, then in libjava, and last in the
+// libraries of the method's loader.
+NativeFunction bind_native(JavaThread& thread, Method& method);
+
+// JNI's RegisterNatives; null undoes it. The VM's own natives stay as they are.
+void register_native(Method& method, void* function);
+
+// The two symbols that may define a method, by the JNI specification.
+std::string short_jni_name(std::string_view class_name, std::string_view method_name);
+std::string long_jni_name(std::string_view class_name, std::string_view method_name, std::string_view descriptor);
+
+}  // namespace minispot

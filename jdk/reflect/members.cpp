@@ -1,0 +1,221 @@
+// Makes the objects of java.lang.reflect that describe a class's members. Their `slot` is the member's place in its
+// class.
+#include "jdk/reflect/members.h"
+
+#include "classfile/attributes.h"
+#include "classfile/descriptor.h"
+#include "jdk/java_objects.h"
+#include "jdk/native_adapter.h"
+#include "runtime/calls.h"
+#include "runtime/classes/initialization.h"
+#include "runtime/classes/resolution.h"
+#include "runtime/classes/strings.h"
+
+namespace minispot {
+namespace {
+
+constexpr std::string_view kFieldClass = "java/lang/reflect/Field";
+constexpr std::string_view kConstructorClass = "java/lang/reflect/Constructor";
+constexpr std::string_view kParameterClass = "java/lang/reflect/Parameter";
+constexpr std::string_view kRecordComponentClass = "java/lang/reflect/RecordComponent";
+
+constexpr std::string_view kAnnotations = "RuntimeVisibleAnnotations";
+constexpr std::string_view kTypeAnnotations = "RuntimeVisibleTypeAnnotations";
+
+// These two give null if there is no such attribute.
+Array* attribute_bytes(JavaThread& thread, const Class& klass, AttributeTable table, std::string_view name) {
+  std::optional<ByteSpan> bytes = find_attribute(*klass.file, table, name);
+  return bytes ? new_byte_array(thread, *bytes) : nullptr;
+}
+
+Object* generic_signature(JavaThread& thread, const Class& klass, AttributeTable table) {
+  uint16_t index = generic_signature_index(*klass.file, table);
+  return index == 0 ? nullptr : new_string(thread, klass.pool().utf8(index));
+}
+
+Class* load_type(JavaThread& thread, const Class& user, std::string_view descriptor) {
+  return load_class_of_descriptor(thread, *user.loader, descriptor);
+}
+
+RefArray* parameter_types(JavaThread& thread, const Method& method) {
+  std::vector<Class*> types;
+  for (std::string_view parameter : Parameters(method.descriptor))
+    types.push_back(load_type(thread, *method.holder, parameter));
+  return new_class_array(thread, types);
+}
+
+RefArray* exception_types(JavaThread& thread, const Method& method) {
+  std::vector<Class*> types;
+  for (uint16_t index : declared_exceptions(*method.holder->file, *method.info)) {
+    types.push_back(resolve_class(thread, *method.holder, index));
+  }
+  return new_class_array(thread, types);
+}
+
+template <typename Member, typename Filter>
+std::vector<Member*> visible_members(JavaThread& thread, Class& klass, std::span<Member> members, bool only_public,
+                                     Filter is_wanted) {
+  link_class(thread, klass);
+  std::vector<Member*> visible;
+  for (Member& member : members) {
+    if (is_wanted(member) && (member.access.is_public() || !only_public)) visible.push_back(&member);
+  }
+  return visible;
+}
+
+RefArray* declared_fields(JavaThread& thread, Class& klass, bool only_public) {
+  auto fields = visible_members(thread, klass, klass.fields, only_public, [](const Field& /*field*/) { return true; });
+  return map_to_array(thread, jdk_class(thread, kFieldClass), fields,
+                      [&](Field* field) { return reflect_field(thread, *field); });
+}
+
+RefArray* reflect_executables(JavaThread& thread, Class& element, const std::vector<Method*>& methods) {
+  return map_to_array(thread, element, methods, [&](Method* method) { return reflect_executable(thread, *method); });
+}
+
+RefArray* declared_methods(JavaThread& thread, Class& klass, bool only_public) {
+  auto is_ordinary = [](const Method& method) { return !method.is_constructor() && !method.is_class_initializer(); };
+  return reflect_executables(thread, *known_class(KnownClass::ReflectMethod),
+                             visible_members(thread, klass, klass.methods, only_public, is_ordinary));
+}
+
+RefArray* declared_constructors(JavaThread& thread, Class& klass, bool only_public) {
+  auto constructors = visible_members(thread, klass, klass.methods, only_public, std::mem_fn(&Method::is_constructor));
+  return reflect_executables(thread, jdk_class(thread, kConstructorClass), constructors);
+}
+
+Object* reflect_parameter(JavaThread& thread, Handle<Object> executable, MethodParameter parameter, int32_t index) {
+  const PoolView& pool = method_of_executable(executable.get()).holder->pool();
+  if (parameter.name_index >= pool.count) {
+    throw_new(thread, KnownClass::IllegalArgumentException, "Constant pool index out of bounds");
+  }
+  if (parameter.name_index != 0 && pool.tag(parameter.name_index) != PoolTag::Utf8) {
+    throw_new(thread, KnownClass::IllegalArgumentException, "Wrong type at constant pool index");
+  }
+  Class& parameter_class = jdk_class(thread, kParameterClass);
+  Object* name = parameter.name_index == 0 ? nullptr : new_string(thread, pool.utf8(parameter.name_index));
+  return construct(thread, parameter_class, "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V",
+                   {name, parameter.flags, executable, index});
+}
+
+RefArray* declared_parameters(JavaThread& thread, Handle<Object> executable) {
+  const Method& method = method_of_executable(executable.get());
+  std::optional<std::vector<MethodParameter>> parameters = method_parameters(*method.holder->file, *method.info);
+  if (!parameters) return nullptr;
+  int32_t index = 0;
+  return map_to_array(thread, jdk_class(thread, kParameterClass), *parameters, [&](MethodParameter parameter) {
+    return reflect_parameter(thread, executable, parameter, index++);
+  });
+}
+
+Object* reflect_record_component(JavaThread& thread, Class& record, const RecordComponent& component) {
+  std::string_view name = record.pool().utf8(component.name_index);
+  std::string_view descriptor = record.pool().utf8(component.descriptor_index);
+  Method* accessor = record.find_method(name, fmt::format("(){}", descriptor));
+  HandleScope scope(thread);
+  Handle<Object> reflected = scope.keep(new_jdk_instance(thread, kRecordComponentClass));
+  auto set = [&](std::string_view field, Object* value) { write_field(reflected.get(), field, value); };
+  set("clazz", record.mirror());
+  set("name", intern_string(thread, name));
+  set("type", load_type(thread, record, descriptor)->mirror());
+  set("accessor", accessor == nullptr ? nullptr : reflect_executable(thread, *accessor));
+  set("signature", generic_signature(thread, record, component.attributes));
+  set("annotations", attribute_bytes(thread, record, component.attributes, kAnnotations));
+  set("typeAnnotations", attribute_bytes(thread, record, component.attributes, kTypeAnnotations));
+  return reflected.get();
+}
+
+RefArray* declared_record_components(JavaThread& thread, Class& klass) {
+  if (klass.file == nullptr || !klass.file->is_record) return nullptr;
+  return map_to_array(
+      thread, jdk_class(thread, kRecordComponentClass), record_components(*klass.file),
+      [&](const RecordComponent& component) { return reflect_record_component(thread, klass, component); });
+}
+
+Object* class_signature(JavaThread& thread, Class& klass) {
+  return klass.file == nullptr ? nullptr : generic_signature(thread, klass, klass.file->attributes);
+}
+
+Array* class_annotations(JavaThread& thread, Class& klass) {
+  return klass.file == nullptr ? nullptr : attribute_bytes(thread, klass, klass.file->attributes, kAnnotations);
+}
+
+Array* class_type_annotations(JavaThread& thread, Class& klass) {
+  return klass.file == nullptr ? nullptr : attribute_bytes(thread, klass, klass.file->attributes, kTypeAnnotations);
+}
+
+Array* method_type_annotations(JavaThread& thread, Handle<Object> executable) {
+  const Method& method = method_of_executable(executable.get());
+  return attribute_bytes(thread, *method.holder, method.info->attributes, kTypeAnnotations);
+}
+
+Array* field_type_annotations(JavaThread& thread, Handle<Object> reflected) {
+  const Field& field = field_of_reflected(reflected.get());
+  return attribute_bytes(thread, *field.holder, field.info->attributes, kTypeAnnotations);
+}
+
+Class& declaring_class_of(Object* member) { return *class_of_mirror(read_field(member, "clazz").as_object()); }
+
+}  // namespace
+
+Object* reflect_executable(JavaThread& thread, Method& method) {
+  Class& holder = *method.holder;
+  AttributeTable attributes = method.info->attributes;
+  HandleScope scope(thread);
+  Handle<RefArray> parameters = scope.keep(parameter_types(thread, method));
+  Handle<RefArray> exceptions = scope.keep(exception_types(thread, method));
+  Handle<Object> signature = scope.keep(generic_signature(thread, holder, attributes));
+  Handle<Array> annotations = scope.keep(attribute_bytes(thread, holder, attributes, kAnnotations));
+  Handle<Array> parameter_annotations =
+      scope.keep(attribute_bytes(thread, holder, attributes, "RuntimeVisibleParameterAnnotations"));
+  if (method.is_constructor()) {
+    Class& constructor_class = jdk_class(thread, kConstructorClass);
+    return construct(thread, constructor_class,
+                     "(Ljava/lang/Class;[Ljava/lang/Class;[Ljava/lang/Class;IILjava/lang/String;[B[B)V",
+                     {holder.mirror(), parameters, exceptions, method.access.bits, method.index(), signature,
+                      annotations, parameter_annotations});
+  }
+  Class& result = *load_type(thread, holder, return_descriptor(method.descriptor));
+  Handle<Object> name = scope.keep(intern_string(thread, method.name));
+  Handle<Array> default_value = scope.keep(attribute_bytes(thread, holder, attributes, "AnnotationDefault"));
+  return construct(thread, *known_class(KnownClass::ReflectMethod),
+                   "(Ljava/lang/Class;Ljava/lang/String;[Ljava/lang/Class;Ljava/lang/Class;[Ljava/lang/Class;II"
+                   "Ljava/lang/String;[B[B[B)V",
+                   {holder.mirror(), name, parameters, result.mirror(), exceptions, method.access.bits, method.index(),
+                    signature, annotations, parameter_annotations, default_value});
+}
+
+Object* reflect_field(JavaThread& thread, Field& field) {
+  Class& holder = *field.holder;
+  Class& field_class = jdk_class(thread, kFieldClass);
+  Class& type = *load_type(thread, holder, field.descriptor);
+  HandleScope scope(thread);
+  Handle<Object> name = scope.keep(intern_string(thread, field.name));
+  Handle<Object> signature = scope.keep(generic_signature(thread, holder, field.info->attributes));
+  Handle<Array> annotations = scope.keep(attribute_bytes(thread, holder, field.info->attributes, kAnnotations));
+  return construct(thread, field_class,
+                   "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/Class;IZILjava/lang/String;[B)V",
+                   {holder.mirror(), name, type.mirror(), field.access.bits, field.is_trusted_final(), field.index(),
+                    signature, annotations});
+}
+
+Method& method_of_executable(Object* executable) {
+  return declaring_class_of(executable).methods[read_field(executable, "slot").as_int()];
+}
+
+Field& field_of_reflected(Object* field) {
+  return declaring_class_of(field).fields[read_field(field, "slot").as_int()];
+}
+
+JVM_EXPORT(GetClassDeclaredFields, declared_fields);
+JVM_EXPORT(GetClassDeclaredMethods, declared_methods);
+JVM_EXPORT(GetClassDeclaredConstructors, declared_constructors);
+JVM_EXPORT(GetMethodParameters, declared_parameters);
+JVM_EXPORT(GetRecordComponents, declared_record_components);
+JVM_EXPORT(GetClassSignature, class_signature);
+JVM_EXPORT(GetClassAnnotations, class_annotations);
+JVM_EXPORT(GetClassTypeAnnotations, class_type_annotations);
+JVM_EXPORT(GetMethodTypeAnnotations, method_type_annotations);
+JVM_EXPORT(GetFieldTypeAnnotations, field_type_annotations);
+
+}  // namespace minispot

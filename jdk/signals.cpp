@@ -1,0 +1,141 @@
+// A signal's handler only counts it and posts a semaphore; the dispatcher thread does the rest.
+#include "jdk/signals.h"
+
+#include <semaphore.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "jdk/java_objects.h"
+#include "jdk/native_adapter.h"
+#include "runtime/calls.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/classes/strings.h"
+#include "runtime/threads/thread_dump.h"
+#include "runtime/threads/threads.h"
+
+namespace minispot {
+namespace {
+
+// How the library names a handler. Any other value is the address of a C function.
+constexpr intptr_t kRefused = -1;
+constexpr intptr_t kIgnored = 1;
+constexpr intptr_t kDispatchedToJava = 2;
+
+bool signals_are_reduced = false;
+std::atomic<int> arrivals[NSIG];
+sem_t arrived;
+
+void note_arrival(int signal) {
+  int saved_errno = errno;
+  arrivals[signal]++;
+  sem_post(&arrived);
+  errno = saved_errno;
+}
+
+sighandler_t handler_of(int signal) {
+  struct sigaction action = {};
+  sigaction(signal, nullptr, &action);
+  return action.sa_handler;
+}
+
+// Returns the handler from before, or SIG_ERR.
+sighandler_t set_handler(int signal, sighandler_t handler) {
+  struct sigaction action = {};
+  struct sigaction previous = {};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  return sigaction(signal, &action, &previous) == 0 ? previous.sa_handler : SIG_ERR;
+}
+
+// An ignored signal would stay ignored in child processes; a handled one does not.
+void do_nothing_on(int /*signal*/) {}
+
+bool is_shutdown_signal(int signal) { return signal == SIGHUP || signal == SIGINT || signal == SIGTERM; }
+
+bool belongs_to_vm(int signal) {
+  return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE || signal == SIGQUIT;
+}
+
+int wait_for_signal(JavaThread& thread) {
+  SafeScope blocked(thread);
+  while (true) {
+    for (int signal = 1; signal < NSIG; signal++) {
+      if (arrivals[signal] == 0) continue;
+      arrivals[signal]--;
+      return signal;
+    }
+    sem_wait(&arrived);
+  }
+}
+
+void dispatch(JavaThread& thread, int signal) {
+  try {
+    call_static(thread, jdk_class(thread, "jdk/internal/misc/Signal"), "dispatch", "(I)V", {signal});
+  } catch (const JavaException&) {
+    fmt::print(stderr, "warning: {} occurred while dispatching SIG{} to its handler\n",
+               take_pending_exception(thread)->klass()->java_name(), sigabbrev_np(signal));
+  }
+}
+
+void dispatch_signals(JavaThread& thread) {
+  while (true) {
+    int signal = wait_for_signal(thread);
+    if (signal == SIGQUIT) {
+      print_thread_dump(stdout);
+    } else {
+      dispatch(thread, signal);
+    }
+  }
+}
+
+}  // namespace
+
+void prepare_signals(bool reduced) {
+  signals_are_reduced = reduced;
+  sem_init(&arrived, 0, 0);
+  set_handler(SIGPIPE, do_nothing_on);
+  set_handler(SIGXFSZ, do_nothing_on);
+  if (!reduced) set_handler(SIGQUIT, note_arrival);
+}
+
+void start_signal_dispatcher(JavaThread& thread, Handle<Object> system_group) {
+  HandleScope scope(thread);
+  Object* name = new_string(thread, "Signal Dispatcher");
+  Handle<Object> dispatcher = scope.keep(construct(
+      thread, *known_class(KnownClass::Thread), "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", {system_group, name}));
+  constexpr int32_t kPriority = 9;
+  dispatcher->put(known_fields.Thread_daemon, true);
+  dispatcher->put(known_fields.Thread_priority, kPriority);
+  call_virtual(thread, "add", "(Ljava/lang/Thread;)V", {system_group, dispatcher});
+  start_thread(thread, dispatcher, dispatch_signals);
+}
+
+// `name` has no "SIG".
+C_EXPORT jint JVM_FindSignal(const char* name) {
+  for (int signal = 1; signal < NSIG; signal++) {
+    const char* abbreviation = sigabbrev_np(signal);
+    if (abbreviation != nullptr && std::strcmp(abbreviation, name) == 0) return signal;
+  }
+  return std::strcmp(name, "IO") == 0 ? SIGIO : -1;
+}
+
+C_EXPORT intptr_t JVM_RegisterSignal(jint signal, intptr_t handler) {
+  if (belongs_to_vm(signal)) return kRefused;
+  if (is_shutdown_signal(signal)) {
+    if (signals_are_reduced) return kRefused;
+    // Whoever started the process, such as nohup, wants it so.
+    if (handler_of(signal) == SIG_IGN) return kIgnored;
+  }
+  sighandler_t previous =
+      set_handler(signal, handler == kDispatchedToJava ? note_arrival : reinterpret_cast<sighandler_t>(handler));
+  return previous == note_arrival ? kDispatchedToJava : reinterpret_cast<intptr_t>(previous);
+}
+
+C_EXPORT jboolean JVM_RaiseSignal(jint signal) {
+  if (is_shutdown_signal(signal) && (signals_are_reduced || handler_of(signal) == SIG_IGN)) return JNI_FALSE;
+  std::raise(signal);
+  return JNI_TRUE;
+}
+
+}  // namespace minispot

@@ -1,0 +1,17 @@
+// The signals that Java code may handle, through jdk.internal.misc.Signal.
+#pragma once
+
+#include "heap/handles.h"
+
+namespace minispot {
+
+class JavaThread;
+
+// Ignores SIGPIPE and SIGXFSZ, so that I/O reports them as errors. Unless `reduced` (-Xrs), SIGQUIT prints the threads,
+// and the library may handle HUP, INT and TERM. Before any Java code runs.
+void prepare_signals(bool reduced);
+
+// Starts the daemon on which Java's handlers are called.
+void start_signal_dispatcher(JavaThread& thread, Handle<Object> system_group);
+
+}  // namespace minispot

@@ -1,0 +1,121 @@
+// The natives that ask who is calling: for caller-sensitive methods, serialization and access control.
+#include "jdk/java_objects.h"
+#include "jdk/vm_natives.h"
+#include "runtime/classes/intrinsics.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/classes/loader.h"
+#include "runtime/code/interpreter_frame.h"
+#include "runtime/code/stack_walk.h"
+
+namespace minispot {
+namespace {
+
+// Reflection and method handles call on behalf of someone else.
+bool only_forwards_calls(const Method& method) {
+  return method.intrinsic == Intrinsic::MethodInvoke || method.hints.has(Hint::LambdaFormCompiled) ||
+         method.holder->is_subtype_of(*known_class(KnownClass::MethodAccessorImpl));
+}
+
+Class* caller_class(JavaThread& thread) {
+  JavaFrames frames(thread);
+  frames.next();  // Reflection.getCallerClass
+  if (frames.done() || !frames.method().hints.has(Hint::CallerSensitive)) {
+    throw_new(thread, KnownClass::InternalError, "CallerSensitive annotation expected at frame 1");
+  }
+  for (frames.next(); !frames.done(); frames.next()) {
+    if (!only_forwards_calls(frames.method())) return frames.method().holder;
+  }
+  return nullptr;
+}
+
+Class* static_caller_class(JavaThread& thread, Unused /*reflection*/) { return caller_class(thread); }
+
+RefArray* class_context(JavaThread& thread) {
+  std::vector<Class*> classes;
+  for (JavaFrames frames(thread); !frames.done(); frames.next()) {
+    const Method& method = frames.method();
+    if (!only_forwards_calls(method) && !method.is_native()) classes.push_back(method.holder);
+  }
+  return new_class_array(thread, classes);
+}
+
+Object* latest_user_defined_loader(JavaThread& thread) {
+  for (JavaFrames frames(thread); !frames.done(); frames.next()) {
+    const Class& holder = *frames.method().holder;
+    if (!holder.loader->is_boot() && !holder.loader->is_platform && !holder.is_magic_accessor) {
+      return holder.loader->java_object();
+    }
+  }
+  return nullptr;
+}
+
+// The code on the stack, down to the nearest doPrivileged.
+struct StackDomains {
+  void add(HandleScope& scope, const Object* mirror) {
+    Object* domain = mirror->get_ref(known_fields.Class_protectionDomain);
+    auto is_same = [&](Handle<Object> other) { return other.get() == domain; };
+    if (domain != nullptr && std::none_of(domains.begin(), domains.end(), is_same))
+      domains.push_back(scope.keep(domain));
+  }
+
+  std::vector<Handle<Object>> domains;
+  bool is_privileged = false;
+  Handle<Object> privileged_context;
+};
+
+StackDomains find_stack_domains(JavaThread& thread, HandleScope& scope) {
+  // The parameters of AccessController.executePrivileged, which is never compiled.
+  constexpr int kContextLocal = 1;
+  constexpr int kCallerLocal = 2;
+  StackDomains found;
+  for (JavaFrames frames(thread); !frames.done() && !found.is_privileged; frames.next()) {
+    if (frames.method().intrinsic != Intrinsic::ExecutePrivileged) {
+      found.add(scope, frames.method().holder->mirror());
+      continue;
+    }
+    GUARANTEE(frames.physical_frame().kind() == FrameKind::Interpreted);
+    InterpreterFrame frame(frames.physical_frame().fp());
+    found.is_privileged = true;
+    found.privileged_context = scope.keep(decode(static_cast<Ref>(frame.local(kContextLocal))));
+    if (Object* caller = decode(static_cast<Ref>(frame.local(kCallerLocal)))) found.add(scope, caller);
+  }
+  return found;
+}
+
+// Null stands for privileged code of the system alone.
+Object* stack_context(JavaThread& thread, Unused /*klass*/) {
+  HandleScope scope(thread);
+  StackDomains found = find_stack_domains(thread, scope);
+  if (found.domains.empty() && found.is_privileged && !found.privileged_context) return nullptr;
+  Handle<RefArray> domains;
+  if (!found.domains.empty()) {
+    domains = scope.keep(new_object_array(thread, jdk_class(thread, "java/security/ProtectionDomain"), found.domains));
+  }
+  Object* context = new_jdk_instance(thread, "java/security/AccessControlContext");
+  write_field(context, "context", domains);
+  write_field(context, "privilegedContext", found.privileged_context);
+  write_field(context, "isPrivileged", found.is_privileged);
+  write_field(context, "isAuthorized", true);
+  return context;
+}
+
+Object* inherited_context(JavaThread& thread, Unused /*klass*/) {
+  return thread.object()->get_ref(known_fields.Thread_inheritedAccessControlContext);
+}
+
+void keep_for_stack_walk(JavaThread& /*thread*/, Unused /*klass*/, Unused /*value*/) {}
+
+}  // namespace
+
+const VmNatives kCallerNatives = {
+    {"jdk/internal/reflect/Reflection", {{"getCallerClass", direct<static_caller_class>}}},
+    {"java/security/AccessController", {{"ensureMaterializedForStackWalk", direct<keep_for_stack_walk>}}},
+};
+
+JVM_EXPORT(GetCallerClass, caller_class);
+JVM_EXPORT(GetClassContext, class_context);
+JVM_EXPORT(LatestUserDefinedLoader, latest_user_defined_loader);
+JVM_EXPORT(GetStackAccessControlContext, stack_context);
+JVM_EXPORT(GetInheritedAccessControlContext, inherited_context);
+
+}  // namespace minispot

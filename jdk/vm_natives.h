@@ -1,0 +1,50 @@
+// The native methods that the VM binds itself: those that no library of the JDK defines, and those too hot for JNI.
+// Generated code calls them directly. After the thread, each takes the receiver or the class, then the arguments.
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+
+#include "jdk/native_adapter.h"
+
+namespace minispot {
+
+struct DirectFunction {
+  void* address;
+  int argument_count;
+};
+
+template <auto function>
+inline const DirectFunction direct = {reinterpret_cast<void*>(&adapter::Entries<function>::from_java),
+                                      adapter::Entries<function>::kArgumentCount};
+
+struct VmNative {
+  std::string_view name;
+  const DirectFunction& function;
+};
+
+struct VmNativesOfClass {
+  std::string_view class_name;
+  std::initializer_list<VmNative> methods;
+};
+
+using VmNatives = std::initializer_list<VmNativesOfClass>;
+
+// For a `registerNatives` that has nothing left to do.
+inline void do_nothing(JavaThread& /*thread*/, Unused /*klass*/) {}
+
+extern const VmNatives kAbsentFeatureNatives;
+extern const VmNatives kArrayCopyNatives;
+extern const VmNatives kCallerNatives;
+extern const VmNatives kClassNatives;
+extern const VmNatives kMemberNameNatives;
+extern const VmNatives kNativeBufferNatives;
+extern const VmNatives kObjectNatives;
+extern const VmNatives kReferenceNatives;
+extern const VmNatives kReflectArrayNatives;
+extern const VmNatives kRuntimeNatives;
+extern const VmNatives kStackTraceNatives;
+extern const VmNatives kThreadNatives;
+extern const VmNatives kUnsafeNatives;
+
+}  // namespace minispot

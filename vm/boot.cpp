@@ -1,0 +1,206 @@
+// The boot has two halves: the VM's own machinery, which runs no Java, and then the library's initialization, whose
+// order is the one that OpenJDK 17 expects.
+#include "vm/boot.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "deopt/deoptimizer.h"
+#include "jdk/java_objects.h"
+#include "jdk/jni/function_table.h"
+#include "jdk/native_adapter.h"
+#include "jdk/native_binding.h"
+#include "jdk/signals.h"
+#include "jdk/stack/stack_trace.h"
+#include "runtime/calls.h"
+#include "runtime/classes/initialization.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/classes/strings.h"
+#include "runtime/code/assumptions.h"
+#include "runtime/code/code_cache.h"
+#include "runtime/code/stress.h"
+#include "runtime/threads/collection.h"
+#include "runtime/threads/safepoint.h"
+#include "runtime/threads/threads.h"
+#include "vm/tiering.h"
+#include "x64/signals.h"
+#include "x64/stubs.h"
+
+namespace minispot {
+namespace {
+
+// Never destroyed: daemons may still run while the process exits.
+const VmOptions* options = nullptr;
+Ref* main_group = nullptr;
+
+void report_failure(std::string_view why) {
+  fmt::print(stderr, "Error occurred during initialization of VM\n{}\n", why);
+}
+
+void raise_open_file_limit() {
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+// These two return what went wrong, or an empty string.
+std::string start_machinery(JavaVM* vm) {
+  install_fault_handlers();
+  prepare_signals(options->reduce_signals);
+  raise_open_file_limit();
+  if (const char* error = initialize_heap()) return error;
+  if (!initialize_code_cache()) return "The addresses of the code cache are taken";
+  generate_stubs();
+  hooks.bind_native = bind_native;
+  hooks.class_added = invalidate_code_for_new_class;
+  hooks.deoptimize = deoptimize;
+  initialize_tiering();
+  set_jni_functions(make_jni_functions(vm));
+  return open_java_library(options->java_home);
+}
+
+std::string load_core(JavaThread& thread) {
+  std::string error = load_core_classes(thread, options->java_home, std::span(&options->boot_class_path, 1));
+  if (!error.empty()) return error;
+  set_reference_layout({
+      .referent = static_cast<uint32_t>(known_fields.Reference_referent),
+      .discovered = static_cast<uint32_t>(known_fields.Reference_discovered),
+      .next = static_cast<uint32_t>(known_fields.Reference_next),
+      .soft_timestamp = static_cast<uint32_t>(known_fields.SoftReference_timestamp),
+      .soft_clock = static_cast<uint32_t>(known_fields.SoftReference_clock),
+      .soft_mirror = known_class(KnownClass::SoftReference)->mirror_slot,
+  });
+  return "";
+}
+
+void initialize_all(JavaThread& thread, std::initializer_list<KnownClass> classes) {
+  for (KnownClass id : classes) initialize_class(thread, *load_known_class(thread, id));
+}
+
+// Returns the system group.
+Object* create_main_thread(JavaThread& thread) {
+  HandleScope scope(thread);
+  Class& group_class = *known_class(KnownClass::ThreadGroup);
+  Handle<Object> system_group = scope.keep(construct(thread, group_class, "()V"));
+  Handle<Object> name = scope.keep(intern_string(thread, "main"));
+  main_group =
+      new_global_handle(construct(thread, group_class, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+                                  {nullptr, system_group, name}));
+  initialize_class(thread, *known_class(KnownClass::Thread));
+  create_thread_object(thread, Handle<Object>(main_group), name);
+  return system_group.get();
+}
+
+// The class's initializer sets these to zero, and the VM then overwrites them.
+void set_unsafe_constants(JavaThread& thread) {
+  Class& constants = jdk_class(thread, "jdk/internal/misc/UnsafeConstants");
+  initialize_class(thread, constants);
+  constants.mirror()->put<int32_t>(find_field_offset(constants, "ADDRESS_SIZE0"), sizeof(void*));
+  constants.mirror()->put<int32_t>(find_field_offset(constants, "PAGE_SIZE"), kPageSize);
+  constants.mirror()->put<bool>(find_field_offset(constants, "UNALIGNED_ACCESS"), true);
+}
+
+// False if the module system failed, and has said why.
+bool initialize_library(JavaThread& thread) {
+  using enum KnownClass;
+  HandleScope scope(thread);
+  initialize_all(thread, {String, System, Class, ThreadGroup});
+  auto system_group = scope.keep(create_main_thread(thread));
+  initialize_all(thread, {Module});
+  set_unsafe_constants(thread);
+  initialize_all(thread, {ReflectMethod, Finalizer});
+  call_static(thread, *known_class(System), "initPhase1", "()V");
+
+  // The VM throws these when it may have no stack or memory left to initialize them.
+  initialize_all(thread,
+                 {OutOfMemoryError, NullPointerException, ClassCastException, ArrayStoreException, ArithmeticException,
+                  StackOverflowError, IllegalMonitorStateException, IllegalArgumentException});
+  preallocate_out_of_memory_errors(thread);
+  start_signal_dispatcher(thread, system_group);
+  // Their initializers depend on each other, and would deadlock if two threads began with different ones.
+  initialize_all(thread, {MethodHandle, ResolvedMethodName, MemberName, MethodHandleNatives});
+
+  constexpr bool kPrintsToStandardError = false;
+  constexpr bool kPrintsStackTrace = false;
+  JavaValue status =
+      call_static(thread, *known_class(System), "initPhase2", "(ZZ)I", {kPrintsToStandardError, kPrintsStackTrace});
+  if (status.as_int() != 0) return false;
+  call_static(thread, *known_class(System), "initPhase3", "()V");
+  return true;
+}
+
+// With no help from Java code, which may not work yet.
+std::string describe_throwable(Object* throwable) {
+  std::string text = throwable->klass()->java_name();
+  if (Object* message = throwable->get_ref(known_fields.Throwable_detailMessage))
+    text += ": " + string_to_utf8(message);
+  for (const TraceEntry& entry : backtrace_of(throwable)) {
+    text += fmt::format("\n\tat {}, line {}", entry.method().log_name(), entry.method().line_at(entry.bci));
+  }
+  Object* cause = throwable->get_ref(known_fields.Throwable_cause);
+  return cause == nullptr || cause == throwable ? text : text + "\nCaused by: " + describe_throwable(cause);
+}
+
+void finish_background_work() {
+  shut_down_tiering();
+  finish_logs();
+}
+
+// Other threads are still running, so no destructor may.
+void halt(JavaThread& thread, int32_t status) {
+  finish_background_work();
+  std::fflush(nullptr);
+  if (embedder_exit_hook != nullptr) {
+    SafeScope in_native_code(thread, ThreadState::Native);
+    embedder_exit_hook(status);
+  }
+  _exit(status);
+}
+
+}  // namespace
+
+void (*embedder_exit_hook)(jint status) = nullptr;
+
+const VmOptions& vm_options() { return *options; }
+Object* main_thread_group() { return decode(*main_group); }
+
+JavaThread* boot_vm(VmOptions given, JavaVM* vm) {
+  options = new VmOptions(std::move(given));
+  if (std::string error = start_machinery(vm); !error.empty()) {
+    report_failure(error);
+    return nullptr;
+  }
+  JavaThread& thread = attach_current_thread(/*is_daemon=*/false);
+  try {
+    if (std::string error = load_core(thread); !error.empty()) {
+      report_failure(error);
+      return nullptr;
+    }
+    if (!initialize_library(thread)) return nullptr;
+  } catch (const JavaException&) {
+    report_failure(describe_throwable(take_pending_exception(thread)));
+    return nullptr;
+  }
+  start_deoptimization_stress();
+  return &thread;
+}
+
+void shut_down_vm(JavaThread& thread) {
+  wait_for_non_daemon_threads(thread);
+  try {
+    call_static(thread, jdk_class(thread, "java/lang/Shutdown"), "shutdown", "()V");
+  } catch (const JavaException&) {
+    // Hooks have their own threads and handlers, so this is a lack of memory. The VM ends all the same.
+    take_pending_exception(thread);
+  }
+  finish_background_work();
+  stop_the_world_forever();
+}
+
+JVM_EXPORT_WITHOUT_ENV(Halt, halt);
+C_EXPORT void JVM_BeforeHalt() {}
+
+}  // namespace minispot

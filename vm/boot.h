@@ -1,0 +1,27 @@
+// Starts the VM and the class library, and ends them.
+#pragma once
+
+#include <jni.h>
+
+#include "vm/options.h"
+
+namespace minispot {
+
+class JavaThread;
+class Object;
+
+// Makes the calling thread the main Java thread, and returns it Running, with the library ready to load an application.
+// On failure it prints why, and gives null. Once in a process.
+JavaThread* boot_vm(VmOptions options, JavaVM* vm);
+
+const VmOptions& vm_options();
+// The group of the main thread, which attached threads join unless they name another.
+Object* main_thread_group();
+
+// Waits for all threads but the daemons, runs the shutdown hooks, and stops the daemons for good.
+void shut_down_vm(JavaThread& thread);
+
+// Is called with the status when Java code ends the process. Set by the embedder's "exit" option.
+extern void (*embedder_exit_hook)(jint status);
+
+}  // namespace minispot
