@@ -2,6 +2,8 @@
 // that compilation.
 #pragma once
 
+#include <span>
+
 #include "base/events.h"
 
 namespace minispot {
@@ -44,6 +46,40 @@ struct CodeRetired {
   CompileIdentity compilation{};
   bool is_freed = false;  // "made zombie"; otherwise "made not entrant".
   std::string_view reason{};
+};
+
+// A place where the code has a trap instead of the handling of some case.
+struct Bet {
+  CodePosition position{};
+  std::string_view reason{};
+};
+
+struct BetsMade {
+  static constexpr EventKind kKind = EventKind::BetsMade;
+
+  std::span<const Bet> traps{};
+  std::span<const std::string> assumptions{};  // "every Shape is a Circle"
+};
+
+// A method's counts, and those that take it to its next tier: `calls_needed` calls; or `fewest_calls` calls and
+// `total_needed` of both kinds; or, for a running loop, `back_edges_needed`.
+struct Progress {
+  int64_t calls = 0;
+  int64_t back_edges = 0;
+  int64_t calls_needed = 0;
+  int64_t fewest_calls = 0;
+  int64_t total_needed = 0;
+  int64_t back_edges_needed = 0;
+};
+
+// At exit, for each method that has run.
+struct MethodCounted {
+  static constexpr EventKind kKind = EventKind::MethodCounted;
+
+  MethodName method{};
+  bool may_compile = true;  // No compile command forbids it.
+  Progress interpreted{};
+  Progress profiled{};  // In tier 3, since C2's code for it was last thrown away.
 };
 
 // The LIR, with its registers.

@@ -14,6 +14,9 @@
 
 namespace minispot {
 
+struct ClassFile;
+struct CodeInfo;
+
 enum class EventKind : uint8_t {
   CompileStarted,
   CompileFinished,
@@ -27,6 +30,8 @@ enum class EventKind : uint8_t {
   Deoptimized,
   Collected,
   ClassLoaded,
+  BetsMade,
+  MethodCounted,
 };
 
 using EventMask = uint32_t;
@@ -39,6 +44,8 @@ struct MethodName {
   std::string_view name{};
   std::string_view descriptor{};
   int bytecode_size = 0;
+  const ClassFile* file = nullptr;  // For listings; both null if it has no bytecode.
+  const CodeInfo* code = nullptr;
 };
 
 struct CodePosition {

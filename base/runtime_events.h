@@ -12,6 +12,7 @@ namespace minispot {
 struct NamedValue {
   std::string name{};  // A field's name, "[2]" for an element, or "local 1", "stack 0".
   std::string value{};
+  std::string origin{};  // Where the compiled frame had it: "rsi", "[rbp-24]", "constant", "scalar #1".
 };
 
 struct RematerializedObject {
@@ -33,6 +34,7 @@ struct Deoptimized {
   std::string_view reason{};
   std::span<const RebuiltFrame> frames{};  // The innermost first.
   std::span<const RematerializedObject> objects{};
+  uintptr_t pc = 0;  // Just after the call at which the compiled frame stopped.
 };
 
 struct Collected {

@@ -8,6 +8,7 @@
 #include "runtime/classes/known_classes.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/strings.h"
+#include "runtime/code/debug_text.h"
 #include "runtime/java_value.h"
 
 namespace minispot {
@@ -18,6 +19,13 @@ template <typename Number>
 std::string floating_text(Number number) {
   std::string text = fmt::format("{}", number);
   return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
+}
+
+std::string origin_of_field(const ScalarObject& object, int32_t offset) {
+  for (const ScalarField& field : object.fields) {
+    if (field.offset == offset) return to_string(field.value);
+  }
+  return "constant";
 }
 
 class EventBuilder {
@@ -41,8 +49,8 @@ class EventBuilder {
       Object* object = values_.object(id);
       if (object == nullptr) continue;
       std::vector<NamedValue>& list = lists_.emplace_back();
-      object->klass()->is_array() ? add_elements(list, static_cast<Array*>(object))
-                                  : add_fields(list, object, *object->klass());
+      object->klass()->is_array() ? add_elements(list, static_cast<Array*>(object), site_.objects[id])
+                                  : add_fields(list, object, *object->klass(), site_.objects[id]);
       objects.push_back({id, object->klass()->name, list, relock_count(object)});
     }
     return objects;
@@ -54,23 +62,27 @@ class EventBuilder {
       if (slots[i].kind == DebugValue::Kind::Dead) continue;
       const BasicType number_type = slots[i].type == DebugValue::Type::Bits64 ? BasicType::Long : BasicType::Int;
       const BasicType type = slots[i].is_reference() ? BasicType::Reference : number_type;
-      list.push_back({fmt::format("{} {}", kind, i), text_of(static_cast<int64_t>(values_.read(slots[i])), type)});
+      list.push_back({fmt::format("{} {}", kind, i), text_of(static_cast<int64_t>(values_.read(slots[i])), type),
+                      to_string(slots[i])});
     }
   }
 
-  void add_fields(std::vector<NamedValue>& list, Object* object, const Class& declarer) const {
-    if (declarer.super != nullptr) add_fields(list, object, *declarer.super);
+  void add_fields(std::vector<NamedValue>& list, Object* object, const Class& declarer,
+                  const ScalarObject& scalar) const {
+    if (declarer.super != nullptr) add_fields(list, object, *declarer.super, scalar);
     for (const Field& field : declarer.fields) {
       if (field.is_static()) continue;
-      list.push_back({std::string(field.name), text_of(load_value(object, field.offset, field.type), field.type)});
+      list.push_back({std::string(field.name), text_of(load_value(object, field.offset, field.type), field.type),
+                      origin_of_field(scalar, field.offset)});
     }
   }
 
-  void add_elements(std::vector<NamedValue>& list, Array* array) const {
+  void add_elements(std::vector<NamedValue>& list, Array* array, const ScalarObject& scalar) const {
     const BasicType type = array->klass()->element->type;
     for (int i = 0; i < array->length(); i++) {
-      const JavaValue element = load_value(array, Array::kElementsOffset + i * size_of(type), type);
-      list.push_back({fmt::format("[{}]", i), text_of(element, type)});
+      const int offset = Array::kElementsOffset + i * size_of(type);
+      list.push_back(
+          {fmt::format("[{}]", i), text_of(load_value(array, offset, type), type), origin_of_field(scalar, offset)});
     }
   }
 
@@ -121,7 +133,7 @@ void report_deoptimization(const Frame& frame, const DebugSite& site, const Rema
   EventBuilder builder(site, values);
   const std::vector<RebuiltFrame> frames = builder.frames();
   const std::vector<RematerializedObject> objects = builder.objects();
-  report(Deoptimized{identity_of(frame.compiled_method()), reason, frames, objects});
+  report(Deoptimized{identity_of(frame.compiled_method()), reason, frames, objects, low_address(frame.pc())});
 }
 
 }  // namespace minispot

@@ -3,6 +3,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "base/compile_commands.h"
+#include "base/flags.h"
+#include "classfile/attributes.h"
+#include "explain/bytecode_listing.h"
 #include "explain/log_file.h"
 #include "explain/visit_event.h"
 #include "explain/wording.h"
@@ -19,10 +23,9 @@ struct Current {
 };
 thread_local Current current;
 
-// Graphs and assembly are most of a log, so they are left out for the library's methods.
-bool is_library_class(std::string_view name) {
-  return name.starts_with("java/") || name.starts_with("javax/") || name.starts_with("jdk/") ||
-         name.starts_with("sun/") || name.starts_with("com/sun/");
+// Graphs and assembly are most of a log, so the library's methods have them only if `CompileCommand=print` asks.
+bool gets_listings(const MethodName& method) {
+  return !is_library_class(method.holder) || compile_commands.matches(CompileVerb::PrintAssembly, method);
 }
 
 // Builds one line. It has few templates, since each use of nlohmann's is slow to compile.
@@ -77,14 +80,16 @@ Fields position_fields(const CodePosition& position) {
   return Fields().method(position.method).number("bci", position.bci).number("line", position.line);
 }
 
-Fields value_fields(const NamedValue& value) { return Fields().text("name", value.name).text("value", value.value); }
+Fields value_fields(const NamedValue& value) {
+  return Fields().text("name", value.name).text("value", value.value).text("origin", value.origin);
+}
 
 Fields with_listing(Fields fields, LazyText text) {
   return current.has_listings ? fields.text("text", text()) : fields;
 }
 
 Fields describe(const CompileStarted& event) {
-  current = {event.compilation.id, !is_library_class(event.compilation.method.holder)};
+  current = {event.compilation.id, gets_listings(event.compilation.method)};
   return about_compilation("compile_started", event.compilation).flag("blocking", event.is_blocking);
 }
 
@@ -161,6 +166,7 @@ Fields describe(const Deoptimized& event) {
   };
   return about_compilation("deoptimized", event.compilation)
       .text("reason", event.reason)
+      .number("pc", event.pc)
       .list("frames", event.frames, frame_fields)
       .list("objects", event.objects, object_fields);
 }
@@ -179,18 +185,91 @@ Fields describe(const ClassLoaded& event) {
   return event_named("class_loaded").text("class", class_text(event.name)).text("source", event.source);
 }
 
+Fields describe(const BetsMade& event) {
+  auto bet_fields = [](const Bet& bet) { return position_fields(bet.position).text("reason", bet.reason); };
+  return in_compilation("bets").list("traps", event.traps, bet_fields).texts("assumptions", event.assumptions);
+}
+
+Fields progress_fields(const Progress& progress) {
+  return Fields()
+      .number("calls", progress.calls)
+      .number("back_edges", progress.back_edges)
+      .number("calls_needed", progress.calls_needed)
+      .number("fewest_calls", progress.fewest_calls)
+      .number("total_needed", progress.total_needed)
+      .number("back_edges_needed", progress.back_edges_needed);
+}
+
+Fields describe(const MethodCounted& event) {
+  return event_named("counts")
+      .method(event.method)
+      .flag("may_compile", event.may_compile)
+      .object("interpreted", progress_fields(event.interpreted))
+      .object("profiled", progress_fields(event.profiled));
+}
+
+Fields describe_method(const MethodName& method, bool with_bytecode) {
+  Fields fields = event_named("method")
+                      .method(method)
+                      .flag("library", is_library_class(method.holder))
+                      .text("source", source_path_of(*method.file))
+                      .number("line", line_number_at(*method.file, *method.code, 0));
+  if (!with_bytecode) return fields;
+  auto instruction_fields = [](const ListedInstruction& instruction) {
+    return Fields().number("bci", instruction.bci).number("line", instruction.line).text("text", instruction.text);
+  };
+  const std::vector<ListedInstruction> listing = list_bytecode(*method.file, *method.code);
+  return fields.list("bytecode", std::span(listing), instruction_fields);
+}
+
+// The flags that explain a decision.
+Fields limit_fields() {
+  return Fields()
+      .number("UseCompiler", flags.UseCompiler ? 1 : 0)
+      .number("TieredStopAtLevel", flags.NeverActAsServerClassMachine ? 1 : flags.TieredStopAtLevel)
+      .number("DoEscapeAnalysis", flags.DoEscapeAnalysis && flags.EliminateAllocations ? 1 : 0)
+      .number("MaxInlineSize", flags.MaxInlineSize)
+      .number("FreqInlineSize", flags.FreqInlineSize)
+      .number("InlineSmallCode", flags.InlineSmallCode)
+      .number("MaxInlineLevel", flags.MaxInlineLevel);
+}
+
 }  // namespace
 
-JsonLog::JsonLog(std::span<const std::string> arguments, Write write) : write_(std::move(write)) {
+JsonLog::JsonLog(std::span<const std::string> arguments, std::string_view java_home, Write write)
+    : write_(std::move(write)) {
   write_(event_named("start")
              .text("format", "minispot-events")
              .number("version", kFormatVersion)
              .text("vm_version", MINISPOT_VERSION)
+             .text("java_home", java_home)
              .texts("arguments", arguments)
+             .object("flags", limit_fields())
              .line());
 }
 
+void JsonLog::end() { write_(event_named("end").line()); }
+
+void JsonLog::introduce(const MethodName& method, bool with_bytecode) {
+  if (method.code == nullptr) return;
+  const std::lock_guard lock(mutex_);
+  const auto [entry, is_new] = introduced_.try_emplace(method_text(method).append(method.descriptor), with_bytecode);
+  if (!is_new && (entry->second || !with_bytecode)) return;
+  entry->second = with_bytecode;
+  write_(describe_method(method, with_bytecode).line());
+}
+
 void JsonLog::on_event(AnyEvent event) {
+  if (event.kind == EventKind::CompileStarted) {
+    const MethodName& method = event.as<CompileStarted>().compilation.method;
+    introduce(method, gets_listings(method));
+  } else if (event.kind == EventKind::InlineDecided && current.has_listings) {
+    introduce(event.as<InlineDecided>().callee, event.as<InlineDecided>().inlined);
+  } else if (event.kind == EventKind::MethodCounted) {
+    const MethodName& method = event.as<MethodCounted>().method;
+    if (!gets_listings(method)) return;
+    introduce(method, false);
+  }
   visit_event(event, [this](const auto& typed) { write_(describe(typed).line()); });
 }
 

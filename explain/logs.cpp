@@ -19,10 +19,11 @@ constexpr EventMask kAllEvents = ~EventMask{0};
 
 LogFile standard_output(STDOUT_FILENO);
 CompileTimes* compile_times = nullptr;
+JsonLog* json_log = nullptr;
 
 }  // namespace
 
-std::optional<std::string> start_logs(std::span<const std::string> arguments) {
+std::optional<std::string> start_logs(std::span<const std::string> arguments, std::string_view java_home) {
   auto* text_log = new TextLog(flags, compile_commands, print_log);
   add_listener(*text_log, text_log->interests());
 
@@ -36,11 +37,13 @@ std::optional<std::string> start_logs(std::span<const std::string> arguments) {
   if (descriptor < 0)
     return fmt::format("Could not write the event log '{}': {}", flags.EventLog, std::strerror(errno));
   auto* file = new LogFile(descriptor);
-  add_listener(*new JsonLog(arguments, [file](std::string_view line) { file->write(line); }), kAllEvents);
+  json_log = new JsonLog(arguments, java_home, [file](std::string_view line) { file->write(line); });
+  add_listener(*json_log, kAllEvents);
   return std::nullopt;
 }
 
-void print_log_totals() {
+void end_logs() {
+  if (json_log != nullptr) json_log->end();
   if (compile_times != nullptr) print_log(compile_times->table());
 }
 

@@ -9,10 +9,10 @@
 namespace minispot {
 
 // `arguments` are the VM's, for the JSON log. Returns what went wrong, if anything.
-std::optional<std::string> start_logs(std::span<const std::string> arguments);
+std::optional<std::string> start_logs(std::span<const std::string> arguments, std::string_view java_home);
 
 // What CITime prints at exit.
-void print_log_totals();
+void end_logs();
 
 // Writes to standard output at once, so that the lines of different threads never interleave.
 void print_log(std::string_view text);

@@ -42,6 +42,9 @@ class TextLog : public EventListener {
   void show(const Deoptimized& event);
   void show(const Collected& event);
   void show(const ClassLoaded& event);
+  // No text log asks for these.
+  void show(const BetsMade& /*event*/) {}
+  void show(const MethodCounted& /*event*/) {}
 
   const Flags& flags_;
   const CompileCommands& commands_;

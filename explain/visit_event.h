@@ -20,6 +20,8 @@ void visit_event(AnyEvent event, Visit visit) {
     case EventKind::GraphAfterPass: return visit(event.as<GraphAfterPass>());
     case EventKind::Deoptimized: return visit(event.as<Deoptimized>());
     case EventKind::Collected: return visit(event.as<Collected>());
+    case EventKind::BetsMade: return visit(event.as<BetsMade>());
+    case EventKind::MethodCounted: return visit(event.as<MethodCounted>());
     case EventKind::ClassLoaded: return visit(event.as<ClassLoaded>());
   }
 }

@@ -15,6 +15,12 @@ std::string_view pick(Enum value, std::initializer_list<std::string_view> words)
 
 }  // namespace
 
+bool is_library_class(std::string_view class_name) {
+  const std::string name = slashed_name(class_name);
+  return name.starts_with("java/") || name.starts_with("javax/") || name.starts_with("jdk/") ||
+         name.starts_with("sun/") || name.starts_with("com/sun/");
+}
+
 std::string class_text(std::string_view class_name) {
   return to_standard_utf8(class_name.starts_with('[') ? source_type_name(class_name) : dotted_name(class_name));
 }

@@ -8,6 +8,9 @@
 
 namespace minispot {
 
+// Of the JDK, by its package. The name has slashes or dots.
+bool is_library_class(std::string_view class_name);
+
 // "java.lang.String", "int[]"
 std::string class_text(std::string_view class_name);
 // "java.lang.String::charAt"

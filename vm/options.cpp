@@ -11,6 +11,7 @@
 #include "explain/logs.h"
 #include "vm/flag_parser.h"
 #include "vm/java_home.h"
+#include "vm/method_counts.h"
 #include "vm/option_reader.h"
 
 namespace minispot {
@@ -113,7 +114,7 @@ VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unr
   add_vm_properties(options);
 
   if (flags.PrintFlagsFinal) print_log(describe_flag_values(flags));
-  if (std::optional<std::string> fault = start_logs(arguments)) throw OptionError{*fault};
+  if (std::optional<std::string> fault = start_logs(arguments, options.java_home)) throw OptionError{*fault};
   return options;
 }
 
@@ -153,6 +154,9 @@ std::optional<VmOptions> configure_vm(std::span<const std::string> arguments, bo
   }
 }
 
-void finish_logs() { print_log_totals(); }
+void finish_logs() {
+  report_method_counts();
+  end_logs();
+}
 
 }  // namespace minispot

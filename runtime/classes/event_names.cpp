@@ -6,7 +6,8 @@
 namespace minispot {
 
 MethodName event_name(const Method& method) {
-  return {method.holder->name, method.name, method.descriptor, method.code.length};
+  if (!method.has_bytecode()) return {method.holder->name, method.name, method.descriptor};
+  return {method.holder->name, method.name, method.descriptor, method.code.length, method.holder->file, &method.code};
 }
 
 CodePosition event_position(const Method& method, int bci) { return {event_name(method), bci, method.line_at(bci)}; }

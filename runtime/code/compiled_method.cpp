@@ -7,6 +7,7 @@
 #include "runtime/classes/event_names.h"
 #include "runtime/classes/hierarchy.h"
 #include "runtime/classes/method.h"
+#include "runtime/code/bets.h"
 #include "runtime/code/debug_info_writer.h"
 #include "runtime/code/frame.h"
 #include "runtime/code/machine_code.h"
@@ -163,6 +164,7 @@ InstallResult install_compiled_method(const CodeToInstall& request) {
   link_direct_calls(*code, *request.code);
   installed.push_back(code);
   add_to_perf_map(*code);
+  report_bets(*code);
   publish(*code);
   return {code, InstallFailure::None};
 }

@@ -1,0 +1,54 @@
+#include "vm/method_counts.h"
+
+#include "base/compile_commands.h"
+#include "base/compile_events.h"
+#include "base/flags.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/event_names.h"
+#include "runtime/classes/loader.h"
+#include "runtime/classes/unloading.h"
+#include "runtime/code/profile.h"
+#include "runtime/threads/safepoint.h"
+#include "vm/thresholds.h"
+
+namespace minispot {
+namespace {
+
+Progress progress_of(Heat heat, const Thresholds& needed) {
+  return {heat.invocations,       heat.back_edges, needed.invocations,
+          needed.min_invocations, needed.total,    needed.back_edges};
+}
+
+void report_counts(const Method& method) {
+  const bool is_tiered = flags.TieredCompilation && !flags.NeverActAsServerClassMachine;
+  const MethodCounters& counters = *method.counters;
+  const Heat unprofiled{counters.heat.invocations.count(), counters.heat.back_edges.count()};
+  Heat profiled{};
+  if (is_tiered && method.profile != nullptr) {
+    profiled = {method.profile->invocation_count() - counters.earlier_profiled_invocations,
+                method.profile->back_edge_count() - counters.earlier_profiled_back_edges};
+  }
+  report(MethodCounted{
+      .method = event_name(method),
+      .may_compile = compile_commands.may_compile(event_name(method)),
+      .interpreted =
+          progress_of(unprofiled, is_tiered ? Thresholds::for_tier3(flags) : Thresholds::for_only_compiler(flags)),
+      .profiled = progress_of(profiled, Thresholds::for_tier4(flags)),
+  });
+}
+
+}  // namespace
+
+void report_method_counts() {
+  if (!wants<MethodCounted>()) return;
+  const bool others_may_unload = !is_world_stopped();
+  if (others_may_unload) unloading_gate().enter();
+  for_each_class([](const Class& klass) {
+    for (const Method& method : klass.methods) {
+      if (method.counters != nullptr && method.has_bytecode()) report_counts(method);
+    }
+  });
+  if (others_may_unload) unloading_gate().leave();
+}
+
+}  // namespace minispot
