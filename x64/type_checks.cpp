@@ -1,6 +1,7 @@
 // The scheme is described with Class.
 #include "x64/type_checks.h"
 
+#include "base/check.h"
 #include "runtime/classes/class.h"
 
 namespace minispot {

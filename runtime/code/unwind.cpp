@@ -14,11 +14,6 @@ namespace {
 
 constexpr int kTopTier = 4;
 
-struct Catch {
-  Method* method;
-  int handler_index;
-};
-
 // A catch type that is not loaded yet counts: only the interpreter can find out.
 bool may_catch(Method& method, const HandlerEntry& handler, const Class& thrown) {
   if (handler.catch_type_index == 0) return true;
@@ -26,24 +21,31 @@ bool may_catch(Method& method, const HandlerEntry& handler, const Class& thrown)
   return caught == nullptr || thrown.is_subtype_of(*caught);
 }
 
-std::optional<Catch> find_catch(const CompiledMethod& code, const PackedSite& site, const Class& thrown) {
-  if (!site.has_handlers) return std::nullopt;
+bool is_caught_in(const CompiledMethod& code, const PackedSite& site, const Class& thrown) {
+  if (!site.has_handlers) return false;
   for (uint32_t index = site.position; index != kNoPosition; index = code.debug_info.positions[index].caller) {
     const PackedPosition& position = code.debug_info.positions[index];
-    Method* method = position.method_pointer();
-    std::span<const HandlerEntry> handlers = method->code.handlers();
-    for (int i = 0; i < std::ssize(handlers); i++) {
-      if (handlers[i].covers(position.bci) && may_catch(*method, handlers[i], thrown)) return Catch{method, i};
+    Method& method = *position.method_pointer();
+    for (const HandlerEntry& handler : method.code.handlers()) {
+      if (handler.covers(position.bci) && may_catch(method, handler, thrown)) return true;
     }
   }
-  return std::nullopt;
+  return false;
 }
 
-// The code bet that this handler was never needed.
-void give_up_code(CompiledMethod& code, const PackedSite& site, Catch target) {
+// Tells the profile of each inlined method that an exception came out of this site.
+void record_exception_at(const CompiledMethod& code, const PackedSite& site) {
+  for (uint32_t index = site.position; index != kNoPosition; index = code.debug_info.positions[index].caller) {
+    const PackedPosition& position = code.debug_info.positions[index];
+    if (position.bci >= 0) record_exception(*position.method_pointer(), position.bci);
+  }
+}
+
+// The code bet that no handler was needed here.
+void give_up_code(CompiledMethod& code, const PackedSite& site) {
   const PackedPosition& position = code.debug_info.positions[site.position];
   record_trap(*position.method_pointer(), position.bci, TrapReason::UnhandledException);
-  record_handler_entry(*target.method, target.handler_index);
+  record_exception_at(code, site);
   discard_after_trap(code, TrapReason::UnhandledException);
 }
 
@@ -62,14 +64,12 @@ std::optional<Continuation> offer_to_compiled_frame(JavaThread& thread, const Fr
   const PackedSite& site = frame.site();
   const Class& thrown = *decode(thread.pending_exception)->klass();
   if (site.landing_offset != kNoLandingPad && !frame.deoptimizes_on_return()) {
-    if (code.level != kTopTier) {
-      if (auto target = find_catch(code, site, thrown)) record_handler_entry(*target->method, target->handler_index);
-    }
+    if (code.level != kTopTier) record_exception_at(code, site);
     return hand_over_exception(thread, frame, code.code + site.landing_offset);
   }
-  if (auto target = find_catch(code, site, thrown)) {
+  if (is_caught_in(code, site, thrown)) {
     GUARANTEE(site.resume != Resume::Never);
-    if (!frame.deoptimizes_on_return()) give_up_code(code, site, *target);
+    if (!frame.deoptimizes_on_return()) give_up_code(code, site);
     frame.deoptimize_on_return();
     return keep_exception_pending(frame, address_of(Stub::DeoptimizeOnReturn));
   }
