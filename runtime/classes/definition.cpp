@@ -66,6 +66,11 @@ std::string checked_name(JavaThread& thread, const Loader& loader, const ClassFi
   return std::string(file.name());
 }
 
+[[noreturn]] void throw_too_deep(JavaThread& thread, const ClassFile& file, std::string_view supertypes) {
+  throw_formatted(thread, KnownClass::LinkageError, "class {} has more than {} {}, which is minispot's limit",
+                  dotted_name(file.name()), kMaxHierarchyDepth, supertypes);
+}
+
 Supertypes load_supertypes(JavaThread& thread, Loader& loader, const ClassFile& file) {
   const PendingDefinition pending(thread, loader, file.name());
   Supertypes supertypes{.interfaces = loader.arena.make_array<Class*>(file.interfaces.size())};
@@ -76,6 +81,7 @@ Supertypes load_supertypes(JavaThread& thread, Loader& loader, const ClassFile& 
                       "class {} can not implement {}, because it is not an interface ({})", dotted_name(file.name()),
                       interface->java_name(), describe_origin(*interface));
     }
+    if (interface->secondary_count >= kMaxHierarchyDepth) throw_too_deep(thread, file, "superinterfaces");
     supertypes.interfaces[i] = interface;
   }
   if (file.super_class_index == 0) return supertypes;
@@ -89,11 +95,7 @@ Supertypes load_supertypes(JavaThread& thread, Loader& loader, const ClassFile& 
     throw_formatted(thread, KnownClass::IncompatibleClassChangeError, "class {} cannot inherit from final class {}",
                     dotted_name(file.name()), super.java_name());
   }
-  if (super.depth >= kMaxHierarchyDepth) {
-    throw_formatted(thread, KnownClass::LinkageError,
-                    "class {} has more than {} superclasses, which is minispot's limit", dotted_name(file.name()),
-                    kMaxHierarchyDepth);
-  }
+  if (super.depth >= kMaxHierarchyDepth) throw_too_deep(thread, file, "superclasses");
   supertypes.super = &super;
   return supertypes;
 }

@@ -1,6 +1,7 @@
 #include "runtime/classes/member_lookup.h"
 
 #include <algorithm>
+#include <unordered_set>
 #include <vector>
 
 #include "classfile/descriptor.h"
@@ -181,10 +182,13 @@ bool MemberLinker::link_call(PoolUse use, CallLink& link) {
   return true;
 }
 
-Field* lookup_field_in_interfaces(const Class& klass, std::string_view name, std::string_view descriptor) {
+// Without `searched`, a stack of diamonds would take exponential time.
+Field* lookup_field_in_interfaces(const Class& klass, std::string_view name, std::string_view descriptor,
+                                  std::unordered_set<const Class*>& searched) {
   for (Class* interface : klass.interfaces) {
+    if (!searched.insert(interface).second) continue;
     if (Field* field = interface->find_field(name, descriptor)) return field;
-    if (Field* field = lookup_field_in_interfaces(*interface, name, descriptor)) return field;
+    if (Field* field = lookup_field_in_interfaces(*interface, name, descriptor, searched)) return field;
   }
   return nullptr;
 }
@@ -192,9 +196,10 @@ Field* lookup_field_in_interfaces(const Class& klass, std::string_view name, std
 }  // namespace
 
 Field* lookup_field(Class& klass, std::string_view name, std::string_view descriptor) {
+  std::unordered_set<const Class*> searched;
   for (const Class* holder = &klass; holder != nullptr; holder = holder->super) {
     if (Field* field = holder->find_field(name, descriptor)) return field;
-    if (Field* field = lookup_field_in_interfaces(*holder, name, descriptor)) return field;
+    if (Field* field = lookup_field_in_interfaces(*holder, name, descriptor, searched)) return field;
   }
   return nullptr;
 }

@@ -1,7 +1,9 @@
 #include "runtime/classes/vtable.h"
 
 #include <algorithm>
-#include <numeric>
+#include <bit>
+
+#include "runtime/classes/name_table.h"
 
 namespace minispot {
 namespace {
@@ -17,8 +19,8 @@ bool can_take_slot(Class* super, size_t slot, const Package& package) {
 // Finds the inherited slots of a name and descriptor, without comparing every pair of methods.
 class SlotIndex {
  public:
-  explicit SlotIndex(std::span<Method* const> table) : table_(table), next_(table.size()) {
-    first_.fill(kNone);
+  explicit SlotIndex(std::span<Method* const> table)
+      : table_(table), first_(std::bit_ceil(table.size()), kNone), next_(table.size()) {
     for (size_t slot = 0; slot < table.size(); slot++) {
       next_[slot] = std::exchange(first_[bucket_of(*table[slot])], static_cast<int32_t>(slot));
     }
@@ -33,15 +35,13 @@ class SlotIndex {
 
  private:
   static constexpr int32_t kNone = -1;
-  static constexpr size_t kBuckets = 256;
 
-  static size_t bucket_of(const Method& method) {
-    return (method.name.size() * 31 + method.descriptor.size() * 7 + static_cast<uint8_t>(method.name.back())) %
-           kBuckets;
+  size_t bucket_of(const Method& method) const {
+    return (hash_name(method.name) + method.descriptor.size()) & (first_.size() - 1);
   }
 
   std::span<Method* const> table_;
-  std::array<int32_t, kBuckets> first_;
+  std::vector<int32_t> first_;
   std::vector<int32_t> next_;
 };
 
