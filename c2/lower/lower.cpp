@@ -15,7 +15,7 @@ CompileResult lower_and_install(Compilation& compilation) {
   const Schedule schedule(graph);
   lir::Graph code(compilation.arena);
   InstructionSelector(compilation, code).run(schedule, lay_out_blocks(graph));
-  return generate_code(compilation.request, code, graph.assumptions());
+  return generate_code(compilation.request, code, graph.heap(), graph.assumptions());
 }
 
 }  // namespace minispot::c2

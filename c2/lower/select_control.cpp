@@ -48,7 +48,6 @@ InstructionSelector::InstructionSelector(Compilation& compilation, lir::Graph& c
 
 void InstructionSelector::run(const Schedule& schedule, std::span<Block* const> layout) {
   lir::Graph& code = builder_.graph();
-  code.entry_state = builder_.state({.method = request_.method});
   for (const Block* block : graph_.blocks()) {
     starts_.push_back(block == graph_.entry() ? builder_.current() : builder_.new_block(block->frequency));
     for (const Node* phi : block->phis) values_[phi->id] = builder_.phi(starts_.back(), lir_type_of(phi->kind()));

@@ -190,7 +190,7 @@ struct Block {
 };
 
 struct Graph {
-  explicit Graph(Arena& owner) : arena(owner), blocks(owner) {}
+  explicit Graph(Arena& owner) : arena(owner), blocks(owner), dependencies(owner) {}
 
   Arena& arena;
   // In the order of the machine code, the entry first. Builder::start appends; a compiler may then permute the rest.
@@ -198,9 +198,8 @@ struct Graph {
   ArenaVector<Block*> blocks;
   uint32_t block_count = 0;
   uint32_t value_count = 0;
-  // The state at the entry's stack check and poll, which the back end leaves out of small leaves. It names the root
-  // method and holds no values.
-  const State* entry_state = nullptr;
+  // Roots that the code lists among its constants even if no instruction uses them.
+  ArenaVector<const uint32_t*> dependencies;
 
   Instruction* make(Op op, Type type, std::span<const Value> inputs);
   Instruction* copy(const Instruction& original);  // with a new id, no uses and no block

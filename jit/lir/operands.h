@@ -11,6 +11,11 @@ inline Value base_of(const Instruction& address) { return address.input(0); }
 inline Value index_of(const Instruction& address) { return address.input(1); }
 inline int scale_of(const Instruction& address) { return address.detail; }
 
+// A CallMethod's last input is its callee.
+inline std::span<Value> arguments_of(const Instruction& call) {
+  return call.inputs.first(call.inputs.size() - (call.is(Op::CallMethod) ? 1 : 0));
+}
+
 // Which registers an argument of this type goes in.
 constexpr BasicType passed_as(Type type) { return is_floating(type) ? BasicType::Double : BasicType::Long; }
 
