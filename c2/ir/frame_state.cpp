@@ -12,10 +12,10 @@ bool offers_state(const Node* node) {
   switch (node->op) {
     case Op::Checkpoint:
     case Op::Poll:
-    case Op::Guard:
     case Op::New:
     case Op::NewArray:
     case Op::Box: return true;
+    case Op::Guard: return node->details.trap != TrapReason::UnstableIf;
     default: return false;
   }
 }

@@ -14,6 +14,7 @@
 
 namespace minispot {
 struct Method;
+struct Selector;
 }  // namespace minispot
 
 namespace minispot::c2 {
@@ -26,13 +27,13 @@ struct CallSite {
   enum class Dispatch : uint8_t {
     Direct,    // `method` runs. Its class is initialized, and a receiver is non-null
     Virtual,   // through `method`'s vtable index, from a non-null receiver
-    Interface  // through `method`'s selector, from a non-null receiver that implements the interface
+    Interface  // through `selector`, from a non-null receiver
   };
 
   Method* method;
   Dispatch dispatch;
+  Selector* selector = nullptr;
   bool is_settled = false;  // inlining has refused it for a reason that no later knowledge can change
-  uint8_t attempts = 0;     // how often inlining has looked at it
 };
 
 // The key `low + i` goes to successor `targets[i]`, and any other to successor 0.

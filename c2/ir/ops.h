@@ -119,6 +119,7 @@ inline constexpr int kMany = -1;
   OP(CallLeaf,  kMany, kFixed | kReads | kWrites) \
   OP(CaughtException, 0, kFixed)               /* first in the block of an exception edge */ \
   /* Bets and points of return to the interpreter */ \
+  /* The state of a Guard for UnstableIf is that of the side not taken, so it is of use to that Guard alone. */ \
   OP(Guard,         2, kFixed | kHasState)     /* condition, state [expected, trap]: traps unless the condition is `expected` */ \
   OP(Anchor,        0, kFixed | kRemovable)    /* a position, for `guard` inputs */ \
   OP(Poll,          1, kFixed | kHasState | kSafepoint) /* state: first in every loop header; re-executes the header */ \

@@ -8,6 +8,8 @@
 
 namespace minispot::c2 {
 
+struct MethodAnalysis;
+
 struct Compilation {
   // No pass lets the graph grow beyond this many live nodes, frame states included.
   static constexpr uint32_t kNodeBudget = 60'000;
@@ -19,6 +21,7 @@ struct Compilation {
   Arena& arena;
   Graph graph;
   int inlined_bytes = 0;
+  std::unordered_map<const Method*, const MethodAnalysis*> analyses;  // the parser keeps these
 
   bool has_room_for(size_t nodes) const { return graph.size() + nodes <= kNodeBudget; }
 };
