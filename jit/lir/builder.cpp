@@ -86,6 +86,7 @@ void Builder::set_phi_input(Value phi, Block* predecessor, Value input) {
 Instruction* Builder::append(Op op, Type type, std::span<const Value> inputs) {
   ASSERT(current_ != nullptr);
   Instruction* instruction = graph_.make(op, type, inputs);
+  instruction->position = position_;
   current_->append(instruction);
   return instruction;
 }

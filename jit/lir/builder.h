@@ -26,6 +26,8 @@ class Builder {
 
   Graph& graph() const { return graph_; }
   Arena& arena() const { return graph_.arena; }
+  // For the instructions that follow; null if nobody will read it.
+  void set_position(const SourcePosition* position) { position_ = position; }
 
   // Blocks.
 
@@ -190,6 +192,7 @@ class Builder {
 
   Graph& graph_;
   Block* current_ = nullptr;
+  const SourcePosition* position_ = nullptr;
   ArgumentLocations parameters_;
 };
 

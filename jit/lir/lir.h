@@ -106,6 +106,13 @@ struct State {
   mutable bool is_summarized = false;
 };
 
+// The bytecode that an instruction came from, for the disassembly.
+struct SourcePosition {
+  const Method* method;
+  int bci;
+  const SourcePosition* caller = nullptr;
+};
+
 // The exceptions that the VM makes for a failed check, and the arguments that they need.
 enum class Fault : uint8_t {
   None,
@@ -155,6 +162,7 @@ struct Instruction {
   std::span<Value> inputs = {};
   int64_t immediate = 0;  // a constant's bits, a displacement, or a pointer
   const State* state = nullptr;
+  const SourcePosition* position = nullptr;
   Exit* exit = nullptr;    // on a memory access, makes it its base's null check
   Block* block = nullptr;  // null if the operation floats
   Instruction* next = nullptr;
