@@ -20,8 +20,11 @@
 #include "vm/compile_queue.h"
 #include "vm/tiering_policy.h"
 
+namespace minispot::c1 {
+[[gnu::weak]] CompileResult compile(const CompileRequest& request);
+}
 namespace minispot::c2 {
-CompileResult compile(const CompileRequest& request);
+[[gnu::weak]] CompileResult compile(const CompileRequest& request);
 }
 
 namespace minispot {
