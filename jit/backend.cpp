@@ -1,0 +1,64 @@
+#include "jit/backend.h"
+
+#include "base/check.h"
+#include "base/compile_events.h"
+#include "base/flags.h"
+#include "jit/emit/emit.h"
+#include "jit/prepare/prepare.h"
+#include "jit/regalloc/printer.h"
+#include "runtime/classes/method.h"
+#include "runtime/code/compiled_method.h"
+#include "runtime/threads/safepoint.h"
+#include "x64/disassembler.h"
+
+namespace minispot {
+namespace {
+
+lir::Allocation allocate_registers(const CompileRequest& request, lir::Graph& graph) {
+  std::span<lir::Block*> order = lir::normalize_edges(graph);
+  lir::remove_dead_values(graph);
+  lir::fold_instructions(graph);
+
+  lir::Allocation allocation(graph, order);
+  lir::analyze_liveness(allocation);
+  lir::assign_registers(allocation);
+  lir::assign_slots(allocation, lir::reserved_frame_bytes(request));
+
+  if (wants<LirAllocated>()) report(LirAllocated{[&] { return lir::to_text(allocation); }});
+  if (std::string fault = flags.VerifyIR ? lir::check_allocation(allocation) : ""; !fault.empty()) {
+    fatal("bad register allocation in {}: {}\n{}", request.method->log_name(), fault, lir::to_text(allocation));
+  }
+  return allocation;
+}
+
+}  // namespace
+
+CompileResult generate_code(const CompileRequest& request, lir::Graph& graph, const HeapView& heap,
+                            std::span<const Assumption> assumptions) {
+  for (ObjectConstant mirror : heap.dependencies()) graph.dependencies.push_back(heap.slot_of(mirror));
+  lir::Allocation allocation = allocate_registers(request, graph);
+  lir::FramePlan frame = lir::plan_frame(request, allocation);
+  DebugInfoWriter debug_info;
+  std::optional<MachineCode> code = lir::emit_code(request, allocation, frame, debug_info);
+  if (!code) return CompileResult::declined("the machine code is too large");
+
+  // Also keeps the new code from being swept while it is reported.
+  HeapAccessScope no_collection;
+  InstallResult installed = install_compiled_method({.method = request.method,
+                                                     .compile_id = static_cast<int32_t>(request.id),
+                                                     .osr_bci = request.osr_bci,
+                                                     .level = static_cast<uint8_t>(request.level),
+                                                     .stack_needed = static_cast<uint32_t>(frame.stack_needed),
+                                                     .code = &*code,
+                                                     .debug_info = &debug_info,
+                                                     .assumptions = assumptions});
+  switch (installed.failure) {
+    case InstallFailure::AssumptionBroken: return {.reason = "an assumption broke", .may_retry = true};
+    case InstallFailure::CodeCacheFull: return CompileResult::declined("the code cache is full");
+    case InstallFailure::None: break;
+  }
+  if (wants<CodeEmitted>()) report(CodeEmitted{[&] { return disassemble(*installed.code, code->comments); }});
+  return {.code = installed.code};
+}
+
+}  // namespace minispot

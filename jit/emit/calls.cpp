@@ -1,0 +1,198 @@
+// Calls, exits and slow paths: all the sites at which the runtime may look at the frame.
+#include <bit>
+
+#include "base/address_space.h"
+#include "base/check.h"
+#include "jit/emit/emitter.h"
+#include "runtime/classes/class.h"
+#include "runtime/hooks.h"
+#include "x64/allocation.h"
+#include "x64/locking.h"
+#include "x64/profiling.h"
+#include "x64/runtime_entries.h"
+
+namespace minispot::lir {
+namespace {
+
+constexpr Gpr kCArgumentGprs[] = {Gpr::Rdi, Gpr::Rsi, Gpr::Rdx, Gpr::Rcx, Gpr::R8, Gpr::R9};
+constexpr uint32_t kDirectCallPadding = 3;
+
+Spot argument_spot(Location location) {
+  return location.is_frame() ? Spot{Spot::Kind::Outgoing, outgoing_offset(location)} : Spot::in(place_of(location));
+}
+
+}  // namespace
+
+// A landing pad may not be emitted yet, so sites are described at the end.
+void Emitter::record_site(uint32_t return_offset, const State* state, TrapReason reason) {
+  pending_sites_.push_back({current_, state, return_offset, reason});
+}
+
+void Emitter::record_all_sites() {
+  for (const PendingSite& pending : pending_sites_) {
+    DebugSite site;
+    site.return_offset = pending.return_offset;
+    site.reason = pending.reason;
+    if (const Block* handler = handler_of(*pending.instruction)) site.landing_offset = offset_of(label_of(handler));
+    sites_->record(site, pending.state, allocation_.step(pending.instruction),
+                   [this](const uint32_t* root) { return object_constant_index(root); });
+  }
+  for (auto [fault_offset, exit] : null_checks_) sites_->record({fault_offset, offset_of(*exit)});
+}
+
+// `owner` is the instruction in hand, or a load that is folded into it.
+Label& Emitter::exit_of(const Instruction& owner) {
+  return out_of_line([this, &owner] { emit_exit(owner); });
+}
+
+void Emitter::note_implicit_null_check(const Instruction& access) {
+  null_checks_.emplace_back(offset(), &exit_of(access));
+}
+
+void Emitter::emit_exit(const Instruction& owner) {
+  const Exit& exit = *owner.exit;
+  if (exit.fault == Fault::None) return record_site(call_to(Stub::Trap), owner.state, exit.reason);
+  RegisterSet unused = kAllocatableGprs;
+  for (const Operand& kept : step().kept) unused &= ~set_of(kept.place);
+  bool names_registers = unused != kAllocatableGprs;
+  auto call = [&](std::initializer_list<RuntimeArgument> arguments) {
+    RuntimeFunction thrower = thrower_of(exit.fault);
+    record_site(names_registers ? call_runtime_preserving(thrower, arguments) : call_runtime(thrower, arguments),
+                owner.state);
+  };
+  auto [first, second] = exit.arguments;
+  if (first == nullptr) return call({});
+  if (second == nullptr) return call({exit_argument(first, unused)});
+  call({exit_argument(first, unused), exit_argument(second, unused)});
+}
+
+// An exit never comes back, so it may use any register that its site does not name.
+RuntimeArgument Emitter::exit_argument(Value value, RegisterSet& unused) {
+  if (value->is_immediate()) return static_cast<int32_t>(value->immediate);
+  Place place = kInMemory;
+  for (const Operand& kept : step().kept) {
+    if (kept.value == value) place = kept.place;
+  }
+  if (place == kInMemory) {
+    GUARANTEE(unused != 0);
+    place = static_cast<Place>(std::countr_zero(unused));
+    unused &= ~set_of(place);
+    copy({spot_of(value, kInMemory), Spot::in(place), value->type});
+  }
+  return Reg64(place);
+}
+
+void Emitter::place_arguments(const Instruction& call) {
+  ArgumentLocations locations;
+  for (Value argument : arguments_of(call)) {
+    copies_.push_back({spot_of(argument), argument_spot(locations.next(passed_as(argument->type))), argument->type});
+  }
+  if (call.is(Op::CallMethod)) copies_.push_back({spot_of(call.inputs.back()), Spot::in(kMethod), Type::Int});
+  copy_all_at_once(copies_);
+}
+
+void Emitter::emit_call(const Instruction& call) {
+  place_arguments(call);
+  if (frame_.uses_ymm) vzeroupper();
+  if (call.is(Op::CallMethod)) return record_site(call_method());
+  if (call.is(Op::CallRuntime)) return record_site(call_runtime(*call.pointer<RuntimeFunction>()));
+  note_padding(kDirectCallPadding);
+  record_site(call_direct(*call.pointer<Method>()));
+}
+
+void Emitter::emit_leaf_call(const Instruction& call) {
+  size_t gprs = 0;
+  Place next_xmm = kFirstXmm;
+  for (Value argument : call.inputs) {
+    GUARANTEE(lives_in_xmm(argument->type) || gprs < std::size(kCArgumentGprs));
+    Place place = lives_in_xmm(argument->type) ? next_xmm++ : place_of(kCArgumentGprs[gprs++]);
+    copies_.push_back({spot_of(argument), Spot::in(place), argument->type});
+  }
+  copy_all_at_once(copies_);
+  if (frame_.uses_ymm) vzeroupper();
+  const void* target = call.pointer<const void>();
+  if (kCodeRange.contains(target)) {
+    call_to(target);
+  } else {
+    call_leaf(LeafFunction(target));
+  }
+  // C leaves the upper half undefined.
+  if (call.type == Type::Int || call.type == Type::Ref) mov(result_gpr(), result_gpr());
+}
+
+void Emitter::emit_multi_array(const Instruction& allocation) {
+  int32_t rank = 0;
+  for (Value length : allocation.inputs) copy({spot_of(length), {Spot::Kind::Outgoing, kWordSize * rank++}, Type::Int});
+  record_site(call_runtime(entries::new_multi_array, {allocation.pointer<const void>(), rank, rsp}));
+}
+
+void Emitter::emit_poll() {
+  Label& done = new_label();
+  poll(detour(done, [this] { record_site(call_to(Stub::Poll)); }));
+  L(done);
+}
+
+void Emitter::emit_allocation(const Instruction& allocation) {
+  const Class& klass = *allocation.pointer<Class>();
+  Reg64 result = result_gpr().cvt64();
+  Value length = allocation.is(Op::NewArray) ? allocation.input(0) : nullptr;
+  Label& done = new_label();
+  Label& slow = detour(done, [this, &klass, result, length] {
+    if (length == nullptr) {
+      record_site(call_runtime_preserving(entries::new_instance, {&klass}));
+    } else {
+      RuntimeArgument count =
+          length->is_immediate() ? RuntimeArgument(static_cast<int32_t>(length->immediate)) : gpr(length);
+      record_site(call_runtime_preserving(entries::new_array, {&klass, count}));
+    }
+    mov(result.cvt32(), kScratch.cvt32());
+  });
+  if (length == nullptr) {
+    allocate_instance(*this, result, klass, slow);
+  } else if (length->is_immediate()) {
+    allocate_array(*this, result, klass, static_cast<int32_t>(length->immediate), slow);
+  } else {
+    allocate_array(*this, result, klass, gpr(length).cvt32(), slow);
+  }
+  L(done);
+}
+
+void Emitter::emit_locking(const Instruction& locking) {
+  Reg64 object = gpr64(locking.input(0));
+  Reg64 temp(step().temp);
+  bool enters = locking.is(Op::Lock);
+  Label& done = new_label();
+  Label& slow = detour(done, [this, enters, object] {
+    record_site(call_runtime_preserving(enters ? entries::monitor_enter : entries::monitor_exit, {object}));
+  });
+  enters ? lock_object(*this, object, temp, slow) : unlock_object(*this, object, temp, slow);
+  L(done);
+}
+
+void Emitter::emit_counter(const Instruction& counter) {
+  const State& state = *counter.state;
+  Label& done = new_label();
+  count_down(*this, absolute(counter.pointer<const void>()));
+  js(detour(done, [this, &counter, &state, &done] {
+    if (counter.is(Op::CountInvocation)) {
+      return record_site(call_runtime_preserving(hooks.invocations_overflowed, {state.method}));
+    }
+    record_site(call_runtime_preserving(hooks.back_edges_overflowed, {state.method, state.bci}));
+    // There is better code for this loop, which only the interpreter can enter.
+    test(kScratch, kScratch);
+    jz(done);
+    record_site(call_to(Stub::Trap));
+  }));
+  L(done);
+  if (counter.is(Op::CountBackEdge)) emit_poll();
+}
+
+void Emitter::emit_profile(const Instruction& profile) {
+  Xbyak::Reg object = gpr(profile.input(0));
+  if (profile.is(Op::ProfileSeenType)) return profile_argument(*this, absolute(profile.pointer<const void>()), object);
+  const auto* site = profile.pointer<const TypeProfile>();
+  bool may_be_null = profile.detail != 0;
+  may_be_null ? profile_type(*this, site, object) : profile_receiver(*this, site, object);
+}
+
+}  // namespace minispot::lir

@@ -1,0 +1,41 @@
+// Describes a site to the runtime: its reference map, and its scopes with each value's location.
+#pragma once
+
+#include <vector>
+
+#include "jit/regalloc/allocation.h"
+#include "runtime/code/debug_info_writer.h"
+
+namespace minispot::lir {
+
+class SiteRecorder {
+ public:
+  // Gives a root's index in the code's table of object constants.
+  using ObjectIndexer = FunctionRef<uint32_t(const uint32_t*)>;
+
+  SiteRecorder(const Allocation& allocation, DebugInfoWriter& writer);
+
+  // `site` has its offsets and its reason. `step` is that of the instruction in a block that `state` belongs to.
+  void record(DebugSite site, const State* state, const Step& step, ObjectIndexer index_of_object);
+  void record(ImplicitNullCheck check) { writer_.add_implicit_null_check(check); }
+
+ private:
+  Location location_of(Value value, Place place) const;
+  void add_reference(Value value, Place place);
+  void add_scopes(const State& state, bool with_values);
+  std::span<const DebugValue> describe_all(std::span<Value> values);
+  DebugValue describe(Value value);
+  DebugValue describe_scalar_object(Value object);
+
+  const Allocation& allocation_;
+  DebugInfoWriter& writer_;
+  Arena& arena_;
+  std::span<Place> places_;  // by value, at the site in hand
+  const ObjectIndexer* index_of_object_ = nullptr;
+  std::vector<LiveReference> references_;
+  std::vector<DebugScope> scopes_;
+  std::vector<ScalarObject> objects_;
+  std::vector<Value> object_values_;
+};
+
+}  // namespace minispot::lir

@@ -1,0 +1,86 @@
+#include "jit/regalloc/hints.h"
+
+#include <algorithm>
+
+#include "jit/lir/operands.h"
+
+namespace minispot::lir {
+namespace {
+
+constexpr int kLongestChain = 8;
+
+bool dies_at(Value value, const Step& step) {
+  return std::any_of(step.operands.begin(), step.operands.end(),
+                     [&](const Operand& operand) { return operand.value == value && operand.next_use >= kNoUse; });
+}
+
+}  // namespace
+
+// Walks backwards, so that of a value's most frequent uses the first one wins.
+Hints::Hints(const Allocation& allocation)
+    : hints_(allocation.graph.arena.make_array<Hint>(allocation.graph.value_count)) {
+  for (size_t i = allocation.order.size(); i-- > 0;) {
+    const Block& block = *allocation.order[i];
+    for (Instruction* instruction = block.last; instruction != nullptr; instruction = instruction->previous) {
+      note_uses(*instruction, allocation.step(instruction));
+    }
+    for (Value phi : block.phis) {
+      for (size_t edge = 0; edge < phi->inputs.size(); edge++) {
+        propose(phi->input(edge), *block.predecessors[edge], phi, kInMemory);
+      }
+    }
+  }
+}
+
+void Hints::propose(Value value, const Block& where, Value flows_into, Place fixed) {
+  Hint& hint = hints_[value->id];
+  auto weight = static_cast<float>(where.frequency);
+  if (weight >= hint.weight && value != flows_into) hint = {flows_into, fixed, kInMemory, weight};
+}
+
+void Hints::note_arguments(const Instruction& call) {
+  if (call.is(Op::CallMethod)) propose(call.inputs.back(), *call.block, nullptr, place_of(kMethodGpr));
+  ArgumentLocations locations;
+  for (Value argument : arguments_of(call)) {
+    Place place = place_of(locations.next(passed_as(argument->type)));
+    if (place != kInMemory) propose(argument, *call.block, nullptr, place);
+  }
+}
+
+void Hints::note_uses(const Instruction& user, const Step& step) {
+  if (user.inputs.empty()) return;
+  Value first = user.input(0);
+  if (user.is(Op::CallDirect) || user.is(Op::CallMethod) || user.is(Op::CallRuntime)) {
+    note_arguments(user);
+  } else if (user.is(Op::Return)) {
+    propose(first, *user.block, nullptr, lives_in_xmm(first->type) ? kFirstXmm : place_of(kResultGpr));
+  } else if (user.is(Op::FindMethod)) {
+    propose(first, *user.block, nullptr, place_of(kMethodGpr));
+  } else if (step.demand.overlap == Overlap::FirstInput && dies_at(first, step)) {
+    propose(first, *user.block, const_cast<Value>(&user), kInMemory);
+  }
+}
+
+Place Hints::preference_of(Value value) const {
+  for (int i = 0; i < kLongestChain && value != nullptr; i++) {
+    const Hint& hint = hints_[value->id];
+    if (hint.fixed != kInMemory && (i == 0 || hint.settled == kInMemory)) return hint.fixed;
+    if (hint.settled != kInMemory) return hint.settled;
+    value = hint.flows_into;
+  }
+  return kInMemory;
+}
+
+void Hints::settle(Value value, Place place) {
+  Hint& hint = hints_[value->id];
+  hint.settled = place;
+  // The phi's other inputs then aim for the same register.
+  Value phi = hint.flows_into;
+  if (phi != nullptr && phi->is(Op::Phi) && preference_of(phi) == kInMemory) hints_[phi->id].settled = place;
+}
+
+void Hints::forget_settled() {
+  for (Hint& hint : hints_) hint.settled = kInMemory;
+}
+
+}  // namespace minispot::lir
