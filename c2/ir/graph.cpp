@@ -126,6 +126,7 @@ Node* Graph::create(Op op, const Type& type, Inputs inputs, const Details& detai
 }
 
 Node* Graph::copy(const Node* original, Inputs inputs) {
+  const PositionScope scope(*this, original);
   Details details = original->details;
   if (original->is(Op::Call)) details.call = arena_.make<CallSite>(*details.call);
   if (original->has(kFixed | kUnique)) return create(original->op, original->type, inputs, details);
@@ -137,6 +138,7 @@ Node* Graph::copy(const Node* original, Inputs inputs) {
 
 Node* Graph::refold(Node* node) {
   if (node->is_constant() || node->has(kFixed | kUnique)) return node;
+  const PositionScope scope(*this, node);
   forget_number(node);
   if (!works_on_vectors(node->type, node->inputs())) {
     if (should_swap(node->op, node->inputs())) std::swap(node->inputs_[0], node->inputs_[1]);
@@ -155,6 +157,7 @@ Node* Graph::allocate(Op op, const Type& type, Inputs inputs, const Details& det
   Node* node = arena_.make<Node>(arena_, op, node_limit());
   node->type = type;
   node->details = details;
+  node->position = position_;
   if (has_type_detail(op)) node->details.type = arena_.make<Type>(*details.type);
   node->inputs_.assign(inputs.begin(), inputs.end());
   for (Node* input : inputs) add_use(input, node);

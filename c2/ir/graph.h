@@ -32,6 +32,9 @@ class Graph {
   uint32_t node_limit() const { return static_cast<uint32_t>(nodes_.size()); }
   uint32_t block_limit() const { return block_limit_; }
   Node* node(uint32_t id) const { return nodes_[id]; }  // perhaps dead
+  // The source position of the nodes that are made from now on. A copy has that of its original.
+  void set_position(const lir::SourcePosition* position) { position_ = position; }
+  const lir::SourcePosition* position() const { return position_; }
 
   // Constants.
   Node* int_constant(int32_t value) { return integer_constant(Kind::Int, value); }
@@ -151,6 +154,7 @@ class Graph {
   std::vector<Node*> nodes_;
   std::unordered_set<Node*, SameValue, SameValue, ArenaAllocator<Node*>> numbered_;
   Node* probe_;  // stands for a node that is looked up before it is made
+  const lir::SourcePosition* position_ = nullptr;
   uint32_t dead_count_ = 0;
   uint32_t block_limit_ = 0;
   std::vector<Block*> all_blocks_;  // those not yet found unreachable
@@ -158,6 +162,20 @@ class Graph {
   bool analyzed_ = false;
   std::vector<Block*> blocks_;
   std::vector<Loop*> loops_;
+};
+
+// The nodes made in its lifetime have the source position of `origin`.
+class PositionScope {
+ public:
+  PositionScope(Graph& graph, const Node* origin) : graph_(graph), outer_(graph.position()) {
+    graph.set_position(origin->position);
+  }
+  PositionScope(const PositionScope&) = delete;
+  ~PositionScope() { graph_.set_position(outer_); }
+
+ private:
+  Graph& graph_;
+  const lir::SourcePosition* outer_;
 };
 
 }  // namespace minispot::c2

@@ -82,8 +82,9 @@ std::optional<Type> infer_type(const Operation& operation) {
       if (!is_integer(operation.x()->kind()) || is_floating(basic_type)) return Type::of(basic_type);
       return Type::of(ranges::resize(operation.x()->type.range, bits_of(kind_of(basic_type))));
     case Op::Narrow: return narrowed(operation.x()->type.range, basic_type);
-    case Op::Reinterpret:
-    case Op::LoadImmutable: return Type::of(basic_type);
+    case Op::Reinterpret: return Type::of(basic_type);
+    case Op::LoadImmutable:
+      return operation.details.klass != nullptr ? Type::instance_of(operation.details.klass) : Type::of(basic_type);
     case Op::Select: return operation.inputs[1]->type.unite(operation.inputs[2]->type);
     case Op::Compare: return Type::of(IntRange::between(32, -1, 1));
     case Op::ArrayLength: return Type::of(IntRange::between(32, 0, Array::kMaxLength));

@@ -15,6 +15,9 @@
 namespace minispot {
 struct Method;
 struct Selector;
+namespace lir {
+struct SourcePosition;
+}
 }  // namespace minispot
 
 namespace minispot::c2 {
@@ -34,6 +37,7 @@ struct CallSite {
   Dispatch dispatch;
   Selector* selector = nullptr;
   bool is_settled = false;  // inlining has refused it for a reason that no later knowledge can change
+  uint64_t knowledge = 0;   // a digest of what was known of the arguments when the call was made
 };
 
 // The key `low + i` goes to successor `targets[i]`, and any other to successor 0.
@@ -48,6 +52,7 @@ struct Details {
   union {
     const void* pointer = nullptr;
     const Type* type;
+    Class* klass;
     Field* field;
     CallSite* call;
     const SwitchTable* table;
@@ -69,6 +74,7 @@ class Node {
   Block* block = nullptr;  // null if the node floats or is not placed yet
   Node* previous = nullptr;
   Node* next = nullptr;
+  const lir::SourcePosition* position = nullptr;  // the bytecode that it came from, if a log wants to know
 
   bool is(Op other) const { return op == other; }
   bool has(uint32_t traits) const { return has_any(op, traits); }

@@ -85,7 +85,7 @@ inline constexpr int kMany = -1;
   /* Memory that never changes. An object here is non-null by its type. */ \
   OP(ArrayLength,   1, kPure) \
   OP(ClassOf,       1, kPure)                  /* object: its Class pointer */ \
-  OP(LoadImmutable, 2, kPure)                  /* Ref or Long, guard? [number: the offset, basic_type] */ \
+  OP(LoadImmutable, 2, kPure)                  /* Ref or Long, guard? [number: the offset, basic_type, klass?: of a non-null result] */ \
   /* Memory. The object of a static field is the constant mirror. A store truncates; one of a Ref marks the card. */ \
   /* [ordered] keeps every other access on its side; a volatile store is also followed by a Fence. */ \
   OP(LoadField,     1, kFixed | kReads | kRemovable)   /* object [field, basic_type, location, ordered] */ \

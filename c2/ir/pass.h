@@ -24,6 +24,12 @@ struct Compilation {
   std::unordered_map<const Method*, const MethodAnalysis*> analyses;  // the parser keeps these
 
   bool has_room_for(size_t nodes) const { return graph.size() + nodes <= kNodeBudget; }
+  // Whether the compilation has used so much processor time that it should only finish.
+  bool is_out_of_time() const;
+
+ private:
+  static double processor_seconds();
+  const double start_seconds_ = processor_seconds();
 };
 
 // Thrown to give the compilation up. `reason` is a literal.
