@@ -132,11 +132,9 @@ bool is_signature_polymorphic(const Method& method) {
 }
 
 Method* find_signature_polymorphic(Class& klass, std::string_view name) {
-  for (const KnownClass id : {KnownClass::MethodHandle, KnownClass::VarHandle}) {
-    if (!klass.is_subtype_of(*known_class(id))) continue;
-    for (Method& method : known_class(id)->methods) {
-      if (method.name == name && is_signature_polymorphic(method)) return &method;
-    }
+  if (&klass != known_class(KnownClass::MethodHandle) && &klass != known_class(KnownClass::VarHandle)) return nullptr;
+  for (Method& method : klass.methods) {
+    if (method.name == name && is_signature_polymorphic(method)) return &method;
   }
   return nullptr;
 }
