@@ -15,10 +15,7 @@ namespace minispot {
 namespace {
 
 lir::Allocation allocate_registers(const CompileRequest& request, lir::Graph& graph) {
-  std::span<lir::Block*> order = lir::normalize_edges(graph);
-  lir::remove_dead_values(graph);
-  lir::fold_instructions(graph);
-
+  std::span<lir::Block*> order = lir::prepare(graph);
   lir::Allocation allocation(graph, order);
   lir::analyze_liveness(allocation);
   lir::assign_registers(allocation);

@@ -26,7 +26,7 @@ CpuFeatures detect() {
 }  // namespace
 
 const CpuFeatures& cpu_features() {
-  static const CpuFeatures features = detect();
+  static CpuFeatures features = detect();  // tests narrow it
   return features;
 }
 

@@ -5,6 +5,9 @@
 
 namespace minispot::lir {
 
+// Runs the steps below. Returns the blocks in reverse postorder.
+std::span<Block*> prepare(Graph& graph);
+
 // Drops unreachable blocks, and splits edges so that a block with several predecessors is the only successor of each.
 // Returns the blocks in reverse postorder.
 std::span<Block*> normalize_edges(Graph& graph);
