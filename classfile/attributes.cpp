@@ -107,17 +107,25 @@ int line_number_at(const ClassFile& file, const CodeInfo& code, int bci) {
   return best_line;
 }
 
+std::vector<LocalVariable> local_variables(const ClassFile& file, const CodeInfo& code, std::string_view table) {
+  std::vector<LocalVariable> variables;
+  for_each_debug_row(file, code, table, [&](ByteReader& row) {
+    LocalVariable variable{.start = row.u2(), .length = row.u2(), .name_index = row.u2(), .slot = 0};
+    row.u2();  // The type.
+    variable.slot = row.u2();
+    variables.push_back(variable);
+  });
+  return variables;
+}
+
 std::string_view local_variable_name(const ClassFile& file, const CodeInfo& code, int slot, int bci) {
   bci = original_bci(code, bci);
-  std::string_view found;
-  for_each_debug_row(file, code, "LocalVariableTable", [&](ByteReader& row) {
-    const int start = row.u2();
-    const int end = start + row.u2();
-    const uint16_t name_index = row.u2();
-    row.u2();  // The descriptor.
-    if (row.u2() == slot && start <= bci && bci < end) found = file.pool.utf8(name_index);
-  });
-  return found;
+  for (const LocalVariable& variable : local_variables(file, code)) {
+    if (variable.slot == slot && variable.start <= bci && bci < variable.start + variable.length) {
+      return file.pool.utf8(variable.name_index);
+    }
+  }
+  return {};
 }
 
 }  // namespace minispot

@@ -49,6 +49,18 @@ std::vector<RecordComponent> record_components(const ClassFile& file);
 // The source line of the instruction at `bci`, or -1.
 int line_number_at(const ClassFile& file, const CodeInfo& code, int bci);
 
+struct LocalVariable {
+  auto operator<=>(const LocalVariable&) const = default;
+
+  uint16_t start;
+  uint16_t length;
+  uint16_t name_index;
+  uint16_t slot;
+};
+// The rows of all LocalVariableTable attributes, or of those that `table` names.
+std::vector<LocalVariable> local_variables(const ClassFile& file, const CodeInfo& code,
+                                           std::string_view table = "LocalVariableTable");
+
 // The name of the variable that local `slot` holds at `bci`; empty if the file does not say.
 std::string_view local_variable_name(const ClassFile& file, const CodeInfo& code, int slot, int bci);
 

@@ -1,5 +1,8 @@
 // The format checks of attributes (JVMS 4.7), as a table of rules. An attribute that no rule fits, by its name, its
 // place and the file's version, is ignored.
+#include <algorithm>
+
+#include "classfile/attributes.h"
 #include "classfile/byte_reader.h"
 #include "classfile/descriptor.h"
 #include "classfile/format_check.h"
@@ -106,7 +109,9 @@ void check_inner_classes(const Owner& owner, ByteReader& contents) {
     if (inner == outer) format_error("Class is both outer and inner class");
     if (outer != 0 && pool.class_name(outer).starts_with('[')) format_error("Outer class is an array class");
     expect_entry_or_zero(pool, contents.u2(), PoolTag::Utf8, "an inner class's name");
-    contents.u2();  // Its flags.
+    const AccessFlags access = class_flags(contents.u2(), owner.file.major_version, pool.class_name(inner));
+    if (!is_legal_for_class(access, owner.file.major_version))
+      format_error("Illegal inner class modifiers 0x{:X}", access.bits);
   }
 }
 
@@ -199,6 +204,21 @@ void check_table_at(const Owner& owner, AttributeTable table) {
   check_table(owner, reader);
 }
 
+// A variable has one row, and a row with its generic type names it exactly.
+void check_variable_identities(const ClassFile& file, const CodeInfo& code) {
+  if (file.major_version < kJava5) return;
+  const auto sorted_rows = [&](std::string_view table) {
+    std::vector<LocalVariable> rows = local_variables(file, code, table);
+    std::ranges::sort(rows);
+    if (std::ranges::adjacent_find(rows) != rows.end()) format_error("Duplicated {} attribute entry", table);
+    return rows;
+  };
+  const std::vector<LocalVariable> variables = sorted_rows("LocalVariableTable");
+  if (!variables.empty() && !std::ranges::includes(variables, sorted_rows("LocalVariableTypeTable"))) {
+    format_error("A LocalVariableTypeTable entry matches no LocalVariableTable entry");
+  }
+}
+
 void check_bootstrap_positions(const ClassFile& file) {
   for (size_t index = 1; index < file.pool.count; index++) {
     const PoolTag tag = file.pool.tag(index);
@@ -217,7 +237,9 @@ void check_attributes(const ClassFile& file) {
   }
   for (const MethodInfo& method : file.methods) {
     check_table_at({file, kMethod}, method.attributes);
-    if (method.has_code()) check_table_at({.file = file, .place = kCode, .code = &method.code}, method.code.attributes);
+    if (!method.has_code()) continue;
+    check_table_at({.file = file, .place = kCode, .code = &method.code}, method.code.attributes);
+    check_variable_identities(file, method.code);
   }
   check_table_at({file, kClass}, file.attributes);
   check_bootstrap_positions(file);

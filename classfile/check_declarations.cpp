@@ -20,12 +20,6 @@ bool has_one_visibility(Access access) { return std::popcount(unsigned{access.bi
 // The flags that Java 5 gave a meaning to, or forbade, were free before.
 uint16_t since_java5(uint16_t mask, uint16_t version) { return version >= kJava5 ? mask : 0; }
 
-bool is_legal_for_class(Access access, uint16_t version) {
-  if (access.is_abstract() && access.is_final()) return false;
-  if (!access.is_interface()) return !access.has_any(since_java5(Access::kAnnotation, version));
-  return access.is_abstract() && !access.has_any(since_java5(Access::kSuper | Access::kEnum, version));
-}
-
 bool is_legal_for_field(Access access, const ClassFile& file) {
   if (!has_one_visibility(access) || (access.is_final() && access.is_volatile())) return false;
   if (!file.access.is_interface()) return true;
@@ -142,6 +136,23 @@ void check_method(const ClassFile& file, const MethodInfo& method) {
 }
 
 }  // namespace
+
+Access class_flags(uint16_t written, uint16_t version, std::string_view class_name) {
+  if ((written & Access::kModule) != 0 && version >= kJava9) {
+    throw ClassFileError{ClassFileError::Kind::NoClassDefFoundError,
+                         fmt::format("{} is not a class because access_flag ACC_MODULE is set", class_name)};
+  }
+  Access access{static_cast<uint16_t>(written & Access::kOfClass)};
+  // Old compilers left this out.
+  if (access.is_interface() && version < kJava6) access.bits |= Access::kAbstract;
+  return access;
+}
+
+bool is_legal_for_class(Access access, uint16_t version) {
+  if (access.is_abstract() && access.is_final()) return false;
+  if (!access.is_interface()) return !access.has_any(since_java5(Access::kAnnotation, version));
+  return access.is_abstract() && !access.has_any(since_java5(Access::kSuper | Access::kEnum, version));
+}
 
 void check_declarations(const ClassFile& file) {
   check_hierarchy(file);

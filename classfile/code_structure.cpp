@@ -1,6 +1,6 @@
 #include "classfile/code_structure.h"
 
-#include <vector>
+#include <algorithm>
 
 #include "base/sizes.h"
 #include "classfile/bytecodes.h"
@@ -49,33 +49,35 @@ int last_local_of(const BytecodeCursor& at) {
 
 }  // namespace
 
-std::optional<CodeFault> find_structure_fault(const CodeInfo& code) {
-  std::vector<uint8_t> starts(code.length);
-  auto is_start = [&](int bci) { return 0 <= bci && bci < code.length && starts[bci] != 0; };
-
-  std::vector<int> jumps;
+CodeStructure::CodeStructure(const CodeInfo& code) : code_(code), starts_(code.length) {
   for (BytecodeCursor at(code.bytecode()); !at.done(); at.advance()) {
-    if (!is_whole_instruction(code.bytecode(), at.bci())) return CodeFault{at.bci(), "Bad instruction"};
-    starts[at.bci()] = 1;
+    if (!is_whole_instruction(code.bytecode(), at.bci())) {
+      broken_instruction_ = at.bci();
+      return;
+    }
+    starts_[at.bci()] = 1;
+  }
+}
+
+bool CodeStructure::handlers_name_instructions() const {
+  return std::ranges::all_of(code_.handlers(), [&](const HandlerEntry& entry) {
+    return is_range(entry.start, entry.end) && is_instruction(entry.handler);
+  });
+}
+
+std::optional<CodeFault> CodeStructure::find_operand_fault() const {
+  for (BytecodeCursor at(code_.bytecode()); !at.done(); at.advance()) {
     const Bytecode op = at.op();
-    if (names_local(op) && last_local_of(at) >= code.max_locals) {
+    if (names_local(op) && last_local_of(at) >= code_.max_locals) {
       return CodeFault{at.bci(), "Illegal local variable number"};
     }
     if (op == Bytecode::lookupswitch && !has_increasing_keys(at.switch_table())) {
       return CodeFault{at.bci(), "Bad lookupswitch instruction"};
     }
-    if (is_branch(op) || is_switch(op)) jumps.push_back(at.bci());
-  }
-
-  for (int bci : jumps) {
-    bool are_instructions = true;
-    BytecodeCursor(code.bytecode(), bci).for_each_target([&](int target) { are_instructions &= is_start(target); });
-    if (!are_instructions) return CodeFault{bci, "Illegal target of jump or branch"};
-  }
-  for (const HandlerEntry& entry : code.handlers()) {
-    if (!is_start(entry.start) || !is_start(entry.handler) || (entry.end != code.length && !is_start(entry.end))) {
-      return CodeFault{entry.start, "Illegal exception table range"};
-    }
+    bool targets_exist = true;
+    if (is_branch(op) || is_switch(op))
+      at.for_each_target([&](int target) { targets_exist &= is_instruction(target); });
+    if (!targets_exist) return CodeFault{at.bci(), "Illegal target of jump or branch"};
   }
   return std::nullopt;
 }

@@ -13,6 +13,10 @@ void check_declarations(const ClassFile& file);
 // Of every attribute that the VM reads.
 void check_attributes(const ClassFile& file);
 
+// The flags that count, of those written for a class or an inner class. Refuses a module.
+AccessFlags class_flags(uint16_t written, uint16_t version, std::string_view class_name);
+bool is_legal_for_class(AccessFlags access, uint16_t version);
+
 // An entry that `ldc` or a bootstrap argument may name.
 bool is_loadable(PoolTag tag);
 

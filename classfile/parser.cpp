@@ -54,7 +54,8 @@ class Parser {
   ClassFile* parse() {
     read_version();
     read_pool();
-    read_class_flags();
+    // Before the pool's checks, which would refuse a module's descriptor for a reason that says less.
+    file_.access = class_flags(reader_.u2(), file_.major_version, class_name());
     if (!options_.trusted) check_pool(pool_, file_.major_version);
     read_hierarchy();
     file_.fields = allocate_array<FieldInfo>(allocate_, reader_.u2());
@@ -136,17 +137,6 @@ class Parser {
       }
     }
     file_.pool = {.file = file_.bytes.data(), .offsets = offsets.data(), .tags = tags.data(), .count = count};
-  }
-
-  void read_class_flags() {
-    const AccessFlags written{reader_.u2()};
-    if (written.has_any(AccessFlags::kModule) && file_.major_version >= kJava9) {
-      throw ClassFileError{Kind::NoClassDefFoundError,
-                           fmt::format("{} is not a class because access_flag ACC_MODULE is set", class_name())};
-    }
-    file_.access.bits = written.bits & AccessFlags::kOfClass;
-    // Old compilers left this out.
-    if (written.is_interface() && file_.major_version < kJava6) file_.access.bits |= AccessFlags::kAbstract;
   }
 
   void read_hierarchy() {

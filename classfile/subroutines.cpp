@@ -237,7 +237,7 @@ class Inliner {
 bool calls_subroutines(const CodeInfo& code) {
   // Most methods do not even have such a byte, which spares them the check.
   auto could_be_jsr = [](uint8_t byte) { return Bytecode{byte} == Bytecode::jsr || Bytecode{byte} == Bytecode::jsr_w; };
-  if (std::ranges::none_of(code.bytecode(), could_be_jsr) || find_structure_fault(code)) return false;
+  if (std::ranges::none_of(code.bytecode(), could_be_jsr) || !CodeStructure(code).is_sound()) return false;
   for (BytecodeCursor at(code.bytecode()); !at.done(); at.advance()) {
     if (at.general_op() == Bytecode::jsr) return true;
   }

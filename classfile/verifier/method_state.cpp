@@ -17,6 +17,7 @@ MethodState::MethodState(TypeTable& table, const ClassFile& class_file, const Me
       file(class_file),
       method(method_info),
       code(method.code),
+      structure(code),
       name(file.pool.utf8(method.name_index)),
       descriptor(file.pool.utf8(method.descriptor_index)),
       is_changed_(code.max_locals) {

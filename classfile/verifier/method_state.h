@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "classfile/code_structure.h"
 #include "classfile/verifier/types.h"
 
 namespace minispot::verifier {
@@ -53,6 +54,7 @@ class MethodState {
   const ClassFile& file;
   const MethodInfo& method;
   const CodeInfo& code;
+  const CodeStructure structure;
   const std::string_view name;
   const std::string_view descriptor;
   int bci = 0;

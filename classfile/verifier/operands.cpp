@@ -55,8 +55,16 @@ void check_invoke(const MethodState& state, const BytecodeCursor& at) {
     state.fail("Third and fourth operand bytes of invokedynamic must be zero");
 }
 
+void check_switch_padding(const MethodState& state) {
+  if (state.file.major_version >= kJava7) return;
+  for (int bci = state.bci + 1; bci % 4 != 0; bci++) {
+    if (state.code.bytes[bci] != 0) state.fail("Nonzero padding byte in lookupswitch or tableswitch");
+  }
+}
+
 void check_instruction(const MethodState& state, const BytecodeCursor& at) {
   if (is_invoke(at.op())) return check_invoke(state, at);
+  if (is_switch(at.op())) return check_switch_padding(state);
   switch (at.general_op()) {
     case Bytecode::ldc: return check_constant(state, at);
     case Bytecode::getstatic:

@@ -34,8 +34,6 @@ StackMap::StackMap(MethodState& state) : state_(state) {
   const std::optional<ByteSpan> attribute = find_attribute(state.file, state.code.attributes, "StackMapTable");
   if (!attribute || attribute->empty()) return;
   frames_by_bci_.resize(state.code.length);
-  is_instruction_.resize(state.code.length);
-  for (BytecodeCursor at(state.code.bytecode()); !at.done(); at.advance()) is_instruction_[at.bci()] = true;
 
   ByteReader reader(*attribute);
   FrameTypes frame{.locals = arena_.copy(state.frame().locals), .is_this_uninitialized = state.is_this_uninitialized};
@@ -43,7 +41,7 @@ StackMap::StackMap(MethodState& state) : state_(state) {
   for (int left = reader.u2(); left > 0; left--) {
     const std::span<const Type> earlier_locals = frame.locals;
     bci += read_frame(reader, frame) + 1;
-    if (bci >= state.code.length || !is_instruction_[bci]) state.fail("StackMapTable error: bad offset {}", bci);
+    if (!state.structure.is_instruction(bci)) state.fail("StackMapTable error: bad offset {}", bci);
     if (frame.locals.data() != earlier_locals.data() || frame.locals.size() != earlier_locals.size()) {
       state.spend(frame.locals.size());
       frame.is_this_uninitialized =
@@ -101,8 +99,7 @@ Type StackMap::read_type(ByteReader& reader) {
           expect_entry(state_.file.pool, reader.u2(), PoolTag::Class, "a type in StackMapTable"));
     case Item::Uninitialized: {
       const uint16_t bci = reader.u2();
-      const bool is_new =
-          bci < state_.code.length && is_instruction_[bci] && Bytecode{state_.code.bytes[bci]} == Bytecode::new_;
+      const bool is_new = state_.structure.is_instruction(bci) && Bytecode{state_.code.bytes[bci]} == Bytecode::new_;
       if (!is_new) format_error("Bad offset {} for an uninitialized type in StackMapTable", bci);
       return {Type::Uninitialized, bci};
     }

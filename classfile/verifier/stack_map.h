@@ -26,7 +26,6 @@ class StackMap {
   MethodState& state_;
   Arena arena_;
   std::vector<const FrameTypes*> frames_by_bci_;
-  std::vector<bool> is_instruction_;
 };
 
 }  // namespace minispot::verifier

@@ -1,5 +1,6 @@
 // Verification by type checking (JVMS 4.10.1): one pass in the order of the code. Wherever control goes other than to
 // the next instruction, the stack map has a frame, and the present one must be assignable to it.
+#include "classfile/attributes.h"
 #include "classfile/bytecodes.h"
 #include "classfile/verifier/covering_handlers.h"
 #include "classfile/verifier/stack_map.h"
@@ -43,9 +44,18 @@ void check_flow(MethodState& state, const StackMap& map, int target_bci, const F
   }
 }
 
+void check_variable_scopes(const MethodState& state) {
+  for (const LocalVariable& variable : local_variables(state.file, state.code)) {
+    if (!state.structure.is_range(variable.start, variable.start + variable.length)) {
+      format_error("Illegal local variable table range for \"{}\"", state.file.pool.utf8(variable.name_index));
+    }
+  }
+}
+
 }  // namespace
 
 void check_against_stack_map(MethodState& state) {
+  check_variable_scopes(state);
   const StackMap map(state);
   CoveringHandlers handlers(state);
   const auto flow_to = [&](int target_bci, const FrameTypes& frame) { check_flow(state, map, target_bci, frame); };

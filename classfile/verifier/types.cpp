@@ -60,9 +60,9 @@ bool TypeTable::is_subtype(Type from, Type to) {
     return is_reference_array(from) && is_reference_array(to) &&
            is_assignable(of_descriptor(element_descriptor(from)), of_descriptor(element_descriptor(to)));
   }
-  if (is_array(from)) return name(to) == "java/lang/Cloneable" || name(to) == "java/io/Serializable";
-  // Any object may stand for an interface: the call checks it.
-  return oracle_.is_interface(name(to)) || oracle_.is_subclass(name(from), name(to));
+  if (!oracle_.is_interface(name(to))) return !is_array(from) && oracle_.is_subclass(name(from), name(to));
+  // Any object but an array may stand for an interface: the call checks it.
+  return !is_array(from) || name(to) == "java/lang/Cloneable" || name(to) == "java/io/Serializable";
 }
 
 Type TypeTable::merge(Type a, Type b) {

@@ -2,7 +2,6 @@
 
 #include "classfile/byte_reader.h"
 #include "classfile/bytecodes.h"
-#include "classfile/code_structure.h"
 #include "classfile/descriptor.h"
 #include "classfile/verifier/method_state.h"
 
@@ -12,7 +11,12 @@ namespace {
 using verifier::MethodState;
 
 void check_instructions(MethodState& state) {
-  if (const std::optional<CodeFault> fault = find_structure_fault(state.code)) {
+  if (const std::optional<int> broken = state.structure.broken_instruction()) {
+    state.bci = *broken;
+    state.fail("Bad instruction");
+  }
+  if (!state.structure.handlers_name_instructions()) format_error("Illegal exception table range");
+  if (const std::optional<CodeFault> fault = state.structure.find_operand_fault()) {
     state.bci = fault->bci;
     state.fail("{}", fault->cause);
   }
