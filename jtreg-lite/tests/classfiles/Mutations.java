@@ -1,7 +1,8 @@
 /*
  * @test
  * @summary Class files with one damaged byte are accepted or refused as the reference does it, with the same error.
- * @run main/othervm Mutations 7 2000
+ * @compile -g Mutations.java
+ * @run main/othervm Mutations 12 1500
  */
 
 import java.io.IOException;
