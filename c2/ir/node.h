@@ -46,6 +46,13 @@ struct SwitchTable {
   std::span<uint32_t> targets;
 };
 
+// An object's place in its frame's part of the stack region (heap/stack_region.h), in words.
+struct StackSlot {
+  uint32_t depth;  // from the top of that part down to the object
+  uint32_t size;
+  uint32_t frame_size;  // of all the frame's slots
+};
+
 // What a node holds beside its inputs.
 struct Details {
   int64_t number = 0;
@@ -57,6 +64,7 @@ struct Details {
     CallSite* call;
     const SwitchTable* table;
     const StateShape* shape;
+    const StackSlot* stack_slot;
   };
   Location location = {};
   BasicType basic_type = BasicType::Void;

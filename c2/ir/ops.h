@@ -105,6 +105,7 @@ inline constexpr int kMany = -1;
   /* Allocation, of zeroed objects. The class is initialized. The state re-executes. */ \
   OP(New,           2, kFixed | kHasState | kSafepoint | kRemovable) /* constant Class pointer, state */ \
   OP(NewArray,      3, kFixed | kHasState | kSafepoint | kRemovable) /* array Class pointer, length >= 0, state */ \
+  OP(NewOnStack,    3, kFixed | kHasState | kSafepoint | kRemovable) /* Class pointer, length?, state [stack_slot] */ \
   OP(Box,           2, kFixed | kHasState | kSafepoint | kRemovable) /* value, state [field: `value`, basic_type]: valueOf */ \
   /* Locks. The state of MonitorEnter is that of the next bytecode, with the lock held. */ \
   OP(MonitorEnter,  2, kFixed | kReads | kWrites | kHasState | kSafepoint) /* object, state */ \
@@ -129,8 +130,11 @@ inline constexpr int kMany = -1;
   OP(LoadVector,    2, kFixed | kReads | kRemovable) /* array, index [basic_type, location, number] */ \
   OP(StoreVector,   3, kFixed | kWrites)       /* array, index, vector [the same] */ \
   OP(Broadcast,     1, kPure)                  /* scalar [basic_type] */ \
-  OP(Lanewise,  kMany, kPure)                  /* vector, and another or a shift count [basic_type, number: the scalar Op] */ \
+  OP(LaneNumbers,   0, kPure)                  /* [basic_type]: 0, 1, 2 and so on */ \
+  /* vector, and another or a shift count [basic_type, number: the scalar Op]. A condition sets all bits of a lane. */ \
+  OP(Lanewise,  kMany, kPure) \
   OP(Reduce,        1, kPure)                  /* vector [the same]: combines the lanes */ \
+  OP(AddInOrder,    2, kPure)                  /* scalar, vector [basic_type]: adds each lane in turn, lowest first */ \
   OP(ConvertLanes,  1, kPure)                  /* vector [basic_type, number: the BasicType that the lanes had] */ \
   /* Made by lowering, for the scheduler to share and to hoist */ \
   OP(Decode,        1, kPure)                  /* array: the same reference, held as an address */ \
