@@ -14,10 +14,8 @@
 namespace minispot {
 namespace {
 
-lir::Allocation allocate_registers(const CompileRequest& request, lir::Graph& graph) {
-  std::span<lir::Block*> order = lir::prepare(graph);
-  lir::Allocation allocation(graph, order);
-  lir::analyze_liveness(allocation);
+bool allocate_registers(const CompileRequest& request, lir::Allocation& allocation) {
+  if (!lir::analyze_liveness(allocation)) return false;
   lir::assign_registers(allocation);
   lir::assign_slots(allocation, lir::reserved_frame_bytes(request));
 
@@ -25,7 +23,7 @@ lir::Allocation allocate_registers(const CompileRequest& request, lir::Graph& gr
   if (std::string fault = flags.VerifyIR ? lir::check_allocation(allocation) : ""; !fault.empty()) {
     fatal("bad register allocation in {}: {}\n{}", request.method->log_name(), fault, lir::to_text(allocation));
   }
-  return allocation;
+  return true;
 }
 
 }  // namespace
@@ -33,7 +31,8 @@ lir::Allocation allocate_registers(const CompileRequest& request, lir::Graph& gr
 CompileResult generate_code(const CompileRequest& request, lir::Graph& graph, const HeapView& heap,
                             std::span<const Assumption> assumptions) {
   for (ObjectConstant mirror : heap.dependencies()) graph.dependencies.push_back(heap.slot_of(mirror));
-  lir::Allocation allocation = allocate_registers(request, graph);
+  lir::Allocation allocation(graph, lir::prepare(graph));
+  if (!allocate_registers(request, allocation)) return CompileResult::declined("too many values are live");
   lir::FramePlan frame = lir::plan_frame(request, allocation);
   DebugInfoWriter debug_info;
   std::optional<MachineCode> code = lir::emit_code(request, allocation, frame, debug_info);

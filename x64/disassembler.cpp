@@ -9,8 +9,11 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/arena.h"
+#include "base/text.h"
 #include "runtime/classes/class.h"
 #include "runtime/code/compiled_method.h"
+#include "runtime/code/debug_text.h"
 #include "runtime/code/perf_map.h"
 #include "x64/native_symbols.h"
 #include "x64/runtime_function.h"
@@ -132,6 +135,21 @@ std::string describe_site(const CompiledMethod& code, const PackedSite& site) {
   return text;
 }
 
+// On lines of their own, after the call.
+std::string describe_frame(const CompiledMethod& code, const PackedSite& site) {
+  std::vector<std::string> references;
+  code.debug_info.for_each_reference(site, [&](LiveReference reference) {
+    references.push_back(to_string(reference.location) + (reference.decoded ? " (decoded)" : ""));
+  });
+  std::string text = references.empty() ? "" : fmt::format("   ;;   references: {}\n", join(references, ", "));
+  Arena arena;
+  int id = 0;
+  for (const ScalarObject& object : code.debug_info.unpack(site, arena).objects) {
+    text += fmt::format("   ;;   {}\n", to_string(object, id++));
+  }
+  return text;
+}
+
 std::string notes_for(const CodeBlob& blob, const Instruction& instruction) {
   std::string notes;
   auto add = [&](const std::string& note) {
@@ -163,6 +181,11 @@ std::string disassemble(const CodeBlob& blob, std::span<const MachineCode::Comme
       text += fmt::format("   ;; {}\n", comments.front().text);
     }
     text += line_for(blob, instruction, "", notes_for(blob, instruction));
+    if (blob.kind != BlobKind::Compiled) continue;
+    const auto& code = static_cast<const CompiledMethod&>(blob);
+    if (const PackedSite* site = code.debug_info.site_at(instruction.offset + instruction.length)) {
+      text += describe_frame(code, *site);
+    }
   }
   return text;
 }

@@ -16,6 +16,11 @@ namespace {
 
 constexpr Gpr kCArgumentGprs[] = {Gpr::Rdi, Gpr::Rsi, Gpr::Rdx, Gpr::Rcx, Gpr::R8, Gpr::R9};
 constexpr uint32_t kDirectCallPadding = 3;
+constexpr size_t kExitsToCompare = 16;
+
+bool is_same_exit(const Exit& one, const Exit& other) {
+  return one.reason == other.reason && one.fault == other.fault && std::ranges::equal(one.arguments, other.arguments);
+}
 
 Spot argument_spot(Location location) {
   return location.is_frame() ? Spot{Spot::Kind::Outgoing, outgoing_offset(location)} : Spot::in(place_of(location));
@@ -37,19 +42,45 @@ void Emitter::record_all_sites() {
     sites_->record(site, pending.state, allocation_.step(pending.instruction),
                    [this](const uint32_t* root) { return object_constant_index(root); });
   }
-  for (auto [fault_offset, exit] : null_checks_) sites_->record({fault_offset, offset_of(*exit)});
+  for (auto [fault_offset, exit] : null_checks_) sites_->record({fault_offset, exits_[exit].offset});
 }
 
-// `owner` is the instruction in hand, or a load that is folded into it.
+// Traps that would describe the same site share it.
+size_t Emitter::add_exit(const Instruction& owner) {
+  auto is_same = [&](const PendingExit& other) {
+    if (other.owner->state != owner.state || !is_same_exit(*other.owner->exit, *owner.exit)) return false;
+    return std::ranges::equal(
+        allocation_.step(other.instruction).kept, step().kept,
+        [](const Operand& a, const Operand& b) { return a.value == b.value && a.place == b.place; });
+  };
+  for (size_t i = exits_.size() - std::min(exits_.size(), kExitsToCompare); i < exits_.size(); i++) {
+    if (is_same(exits_[i])) return i;
+  }
+  exits_.push_back({current_, &owner});
+  return exits_.size() - 1;
+}
+
 Label& Emitter::exit_of(const Instruction& owner) {
-  return out_of_line([this, &owner] { emit_exit(owner); });
+  Label*& label = exits_[add_exit(owner)].label;
+  if (label == nullptr) label = &new_label();
+  return *label;
 }
 
 void Emitter::note_implicit_null_check(const Instruction& access) {
-  null_checks_.emplace_back(offset(), &exit_of(access));
+  null_checks_.emplace_back(offset(), add_exit(access));
+}
+
+void Emitter::emit_exits() {
+  for (PendingExit& exit : exits_) {
+    if (exit.label != nullptr) L(*exit.label);
+    exit.offset = offset();
+    take_up(*exit.instruction);
+    emit_exit(*exit.owner);
+  }
 }
 
 void Emitter::emit_exit(const Instruction& owner) {
+  if (!frame_.has_frame) enter_frame(frame_.size);
   const Exit& exit = *owner.exit;
   if (exit.fault == Fault::None) return record_site(call_to(Stub::Trap), owner.state, exit.reason);
   RegisterSet unused = kAllocatableGprs;
@@ -128,7 +159,8 @@ void Emitter::emit_multi_array(const Instruction& allocation) {
 
 void Emitter::emit_poll() {
   Label& done = new_label();
-  poll(detour(done, [this] { record_site(call_to(Stub::Poll)); }));
+  annotate("poll");
+  poll(detour_with_frame(done, [this] { record_site(call_to(Stub::Poll)); }));
   L(done);
 }
 
@@ -137,7 +169,7 @@ void Emitter::emit_allocation(const Instruction& allocation) {
   Reg64 result = result_gpr().cvt64();
   Value length = allocation.is(Op::NewArray) ? allocation.input(0) : nullptr;
   Label& done = new_label();
-  Label& slow = detour(done, [this, &klass, result, length] {
+  Label& slow = detour_with_frame(done, [this, &klass, result, length] {
     if (length == nullptr) {
       record_site(call_runtime_preserving(entries::new_instance, {&klass}));
     } else {
@@ -162,7 +194,7 @@ void Emitter::emit_locking(const Instruction& locking) {
   Reg64 temp(step().temp);
   bool enters = locking.is(Op::Lock);
   Label& done = new_label();
-  Label& slow = detour(done, [this, enters, object] {
+  Label& slow = detour_with_frame(done, [this, enters, object] {
     record_site(call_runtime_preserving(enters ? entries::monitor_enter : entries::monitor_exit, {object}));
   });
   enters ? lock_object(*this, object, temp, slow) : unlock_object(*this, object, temp, slow);
@@ -173,15 +205,17 @@ void Emitter::emit_counter(const Instruction& counter) {
   const State& state = *counter.state;
   Label& done = new_label();
   count_down(*this, absolute(counter.pointer<const void>()));
-  js(detour(done, [this, &counter, &state, &done] {
+  js(detour_with_frame(done, [this, &counter, &state] {
     if (counter.is(Op::CountInvocation)) {
       return record_site(call_runtime_preserving(hooks.invocations_overflowed, {state.method}));
     }
     record_site(call_runtime_preserving(hooks.back_edges_overflowed, {state.method, state.bci}));
     // There is better code for this loop, which only the interpreter can enter.
+    Label stays;
     test(kScratch, kScratch);
-    jz(done);
+    jz(stays, T_SHORT);
     record_site(call_to(Stub::Trap));
+    L(stays);
   }));
   L(done);
   if (counter.is(Op::CountBackEdge)) emit_poll();

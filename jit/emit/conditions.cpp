@@ -87,8 +87,22 @@ Cc Emitter::emit_float_comparison(const Instruction& comparison) {
 
 void Emitter::jump_if_holds(Value test, bool holds, Label& target) {
   if (test->folded && test->is(Op::IsSubtype)) return jump_on_subtype(*test, holds, target);
+  bool equates_floats = test->folded && is_floating(test->input(0)->type) && test->condition <= Condition::NotEqual;
+  if (equates_floats) return jump_on_float_equality(*test, holds, target);
   Cc condition = emit_test(test);
   jump(target, holds ? condition : minispot::negate(condition));
+}
+
+void Emitter::jump_on_float_equality(const Instruction& test, bool holds, Label& target) {
+  compare_floats(xmm(test.input(0)), operand(test.input(1)), test.input(0)->type);
+  if (holds != (test.condition == Condition::Equal)) {
+    jump(target, Cc::NotEqual);
+    return jump(target, Cc::Parity);
+  }
+  Label unordered;
+  jp(unordered, T_SHORT);
+  jump(target, Cc::Equal);
+  L(unordered);
 }
 
 void Emitter::jump_on_subtype(const Instruction& test, bool holds, Label& target) {

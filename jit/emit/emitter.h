@@ -2,6 +2,9 @@
 // jit/regalloc/demands.cpp promises for it; kScratch and kFloatScratch are its own.
 #pragma once
 
+#include <unordered_map>
+
+#include "jit/emit/code_layout.h"
 #include "jit/emit/frame_plan.h"
 #include "jit/emit/jump_plan.h"
 #include "jit/emit/sites.h"
@@ -61,36 +64,32 @@ struct Copy {
 
 class Emitter : public MacroAssembler {
  public:
-  // `jumps` is null to emit in one pass. With it, a trial has no `sites` and fills the plan, and the real pass uses it.
-  Emitter(const CompileRequest& request, const Allocation& allocation, const FramePlan& frame, SiteRecorder* sites,
-          JumpPlan* jumps);
+  // A trial has no `sites`, and only fills `jumps`. Without a trial, all forward jumps are near.
+  Emitter(const Allocation& allocation, const CodeLayout& layout, const FramePlan& frame, SiteRecorder* sites,
+          JumpPlan& jumps);
 
-  void emit_method();
+  void measure_jumps();
+  MachineCode emit_method();
 
  private:
   using Type = lir::Type;  // hides xbyak's
 
-  struct BlockPlan {
-    Label* label = nullptr;
-    const Block* stands_for = nullptr;  // itself, or where it leads if it has no code
-    bool moves_are_hoisted = false;     // above the branch that leads to it
-    bool is_aligned = false;
-  };
-
   // emitter.cpp: blocks, and their ends.
-  void plan_blocks();
-  void hoist_moves(const Block& branching);
-  void choose_alignments();
-  bool has_code(const Block& block) const;
-  Label& label_of(const Block* block) { return *blocks_[blocks_[block->id].stands_for->id].label; }
+  bool is_trial() const { return sites_ == nullptr; }
+  Label& label_of(const Block* block) { return block_labels_[layout_.target_for(block)->id]; }
+  void annotate(std::string_view text) {
+    if (is_annotated_) comment(text);
+  }
+  void emit_blocks();
   void emit_prologue();
   void emit_epilogue();
   void note_position(const SourcePosition& innermost);
-  void emit_block(const Block& block);
+  void emit_part(const CodeLayout::Part& part);
   void emit_instruction(Instruction& instruction);
   void emit_operation(Instruction& instruction);
   void emit_branch(const Instruction& branch);
   void emit_table_switch(const Instruction& choice);
+  void emit_switch_tables();
   void go_to(const Block* block);
   void jump(Label& target, std::optional<Cc> condition = std::nullopt);
   void note_padding(uint32_t most_bytes);
@@ -98,6 +97,8 @@ class Emitter : public MacroAssembler {
   Label& out_of_line(std::function<void()> emit);
   // The same, and then goes back to `resume`, which the caller binds.
   Label& detour(Label& resume, std::function<void()> emit);
+  // For one that has a site.
+  Label& detour_with_frame(Label& resume, std::function<void()> emit);
 
   // operands.cpp: where values are, and copies.
   void take_up(Instruction& instruction);
@@ -154,6 +155,7 @@ class Emitter : public MacroAssembler {
   Cc emit_float_comparison(const Instruction& comparison);
   void compare_integers(Value left, Value right);
   void jump_if_holds(Value test, bool holds, Label& target);
+  void jump_on_float_equality(const Instruction& test, bool holds, Label& target);
   void jump_on_subtype(const Instruction& test, bool holds, Label& target);
   void set_if(Cc condition, const Xbyak::Reg& destination);
   void move_if(Cc condition, const Xbyak::Reg& destination, const Xbyak::Operand& source);
@@ -190,8 +192,10 @@ class Emitter : public MacroAssembler {
   // calls.cpp: whatever leaves the method's own code.
   void record_site(uint32_t return_offset, const State* state, TrapReason reason = TrapReason::None);
   void record_site(uint32_t return_offset) { record_site(return_offset, current_->state); }
+  size_t add_exit(const Instruction& owner);
   Label& exit_of(const Instruction& owner);
   void note_implicit_null_check(const Instruction& access);
+  void emit_exits();
   void emit_exit(const Instruction& owner);
   RuntimeArgument exit_argument(Value value, RegisterSet& unused);
   void place_arguments(const Instruction& call);
@@ -212,15 +216,23 @@ class Emitter : public MacroAssembler {
     TrapReason reason;
   };
 
-  const CompileRequest& request_;
+  struct PendingExit {
+    Instruction* instruction;
+    const Instruction* owner;  // the instruction, or a load that is folded into it
+    Label* label = nullptr;    // if anything jumps to it
+    uint32_t offset = 0;
+  };
+
   const Allocation& allocation_;
+  const CodeLayout& layout_;
   const FramePlan& frame_;
   const CpuFeatures& cpu_ = cpu_features();
   SiteRecorder* sites_;
-  JumpPlan* jump_plan_;
+  JumpPlan& jump_plan_;
+  bool is_annotated_;
 
-  std::vector<BlockPlan> blocks_;
-  std::vector<const Block*> layout_;  // the blocks that have code
+  std::vector<Label> block_labels_;
+  std::unordered_map<const Instruction*, Label*> switch_tables_;
   const Block* next_block_ = nullptr;
   Instruction* current_ = nullptr;
   std::vector<Place> places_;  // by value; kInMemory but for the operands of `current_`
@@ -230,7 +242,8 @@ class Emitter : public MacroAssembler {
   size_t jump_count_ = 0;
   std::vector<std::pair<uint32_t, Label*>> trial_jumps_;
   std::vector<PendingSite> pending_sites_;
-  std::vector<std::pair<uint32_t, Label*>> null_checks_;
+  std::vector<PendingExit> exits_;
+  std::vector<std::pair<uint32_t, size_t>> null_checks_;  // an offset, and an index of `exits_`
 };
 
 }  // namespace minispot::lir

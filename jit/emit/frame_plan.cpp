@@ -25,6 +25,14 @@ int32_t deoptimized_size(const State& innermost) {
   return size;
 }
 
+int32_t deoptimized_size(const Instruction& instruction) {
+  int32_t size = instruction.state != nullptr ? deoptimized_size(*instruction.state) : 0;
+  for (Value input : instruction.inputs) {
+    if (input != nullptr && input->folded) size = std::max(size, deoptimized_size(*input));
+  }
+  return size;
+}
+
 int32_t outgoing_bytes(const Instruction& call) {
   if (call.is(Op::NewMultiArray)) return static_cast<int32_t>(call.inputs.size()) * kWordSize;
   ArgumentLocations locations;
@@ -32,11 +40,10 @@ int32_t outgoing_bytes(const Instruction& call) {
   return locations.stack_slots() * kWordSize;
 }
 
-bool calls_anything(const Instruction& instruction) {
-  if (has_any(instruction.op, Exits | Safepoint) || instruction.exit != nullptr) return true;
-  if (instruction.is(Op::CallLeaf) || instruction.is(Op::FindMethod)) return true;
-  return std::any_of(instruction.inputs.begin(), instruction.inputs.end(),
-                     [](Value input) { return input != nullptr && input->folded && calls_anything(*input); });
+// What has its sites only in slow paths can build the frame there.
+bool needs_frame(const Instruction& instruction) {
+  return (has_any(instruction.op, Calls) && !instruction.is(Op::Throw)) || instruction.is(Op::CallLeaf) ||
+         instruction.is(Op::Catch);
 }
 
 }  // namespace
@@ -50,20 +57,19 @@ int32_t reserved_frame_bytes(const CompileRequest& request) {
 }
 
 FramePlan plan_frame(const CompileRequest& request, const Allocation& allocation) {
-  FramePlan plan = {.has_frame = request.is_osr() || allocation.frame_bytes > CompiledFrame::kHeaderSize};
+  FramePlan plan = {.is_osr = request.is_osr(),
+                    .has_frame = request.is_osr() || allocation.frame_bytes > CompiledFrame::kHeaderSize};
   int32_t outgoing = 0;
   for (const Block* block : allocation.order) {
     for (const Instruction* instruction = block->first; instruction != nullptr; instruction = instruction->next) {
-      plan.has_frame = plan.has_frame || calls_anything(*instruction) || allocation.step(instruction).has_slot;
+      plan.has_frame = plan.has_frame || needs_frame(*instruction) || allocation.step(instruction).has_slot;
       plan.checks_stack |= instruction->is(Op::CallDirect) || instruction->is(Op::CallMethod);
       plan.uses_ymm |= instruction->type == Type::Vector256;
       if (has_any(instruction->op, Calls)) outgoing = std::max(outgoing, outgoing_bytes(*instruction));
-      if (instruction->state != nullptr) {
-        plan.stack_needed = std::max(plan.stack_needed, deoptimized_size(*instruction->state));
-      }
+      plan.stack_needed = std::max(plan.stack_needed, deoptimized_size(*instruction));
     }
   }
-  if (plan.has_frame) plan.size = align_up(allocation.frame_bytes + outgoing, kStackAlignment);
+  plan.size = align_up(allocation.frame_bytes + outgoing, kStackAlignment);
   plan.stack_needed = std::max(plan.stack_needed, plan.size + kFrameLinkSize);
   plan.checks_stack = !request.is_osr() && (plan.checks_stack || plan.stack_needed > kLeafStackBytes);
   return plan;

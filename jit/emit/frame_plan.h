@@ -7,7 +7,8 @@
 namespace minispot::lir {
 
 struct FramePlan {
-  bool has_frame = false;
+  bool is_osr = false;
+  bool has_frame = false;  // otherwise each slow path builds one
   bool checks_stack = false;
   bool uses_ymm = false;
   int32_t size = 0;          // rbp - rsp

@@ -18,7 +18,7 @@ class JumpPlan {
     auto [low, high] = std::minmax(start, target);
     is_short_.push_back(high - low + padding_before(high + 1) - padding_before(low) <= kShortReach);
   }
-  bool is_short(size_t jump) const { return is_short_[jump]; }
+  bool is_short(size_t jump) const { return jump < is_short_.size() && is_short_[jump]; }
 
  private:
   static constexpr uint32_t kShortReach = 120;

@@ -50,11 +50,7 @@ Location SiteRecorder::location_of(Value value, Place place) const {
 }
 
 void SiteRecorder::add_reference(Value value, Place place) {
-  Location location = location_of(value, place);
-  auto is_same = [&](const LiveReference& known) { return known.location == location; };
-  if (std::none_of(references_.begin(), references_.end(), is_same)) {
-    references_.push_back({location, value->type == Type::Pointer});
-  }
+  references_.push_back({location_of(value, place), value->type == Type::Pointer});
 }
 
 void SiteRecorder::add_scopes(const State& state, bool with_values) {

@@ -105,6 +105,7 @@ struct BlockLiveness {
   explicit BlockLiveness(Arena& arena) : live_in(arena), live_out(arena) {}
 
   uint32_t order = 0;
+  uint32_t edge = 0;  // its index among the predecessors of its successor, if that is a merge
   bool is_loop_header = false;
   ArenaVector<LiveValue> live_in;   // with the block's phis
   ArenaVector<LiveValue> live_out;  // with the inputs of its successor's phis; before the moves of that edge
@@ -136,8 +137,8 @@ inline Value source_on_edge(Value value, const Block* block, size_t edge) {
 
 // The three steps, in order.
 
-// Fills the live sets, the operands, and all distances.
-void analyze_liveness(Allocation& allocation);
+// Fills the live sets, the operands, and all distances. False if they are too many.
+[[nodiscard]] bool analyze_liveness(Allocation& allocation);
 // Fills all places and moves. `usable` is narrowed only by tests.
 void assign_registers(Allocation& allocation, RegisterSet usable = kAllocatable);
 // Decides where each spill happens, and gives out frame slots below the first `reserved_bytes`.

@@ -15,6 +15,10 @@ namespace {
 constexpr Distance kEdgeLength = 2;
 constexpr double kLeastFrequency = 1e-9;
 constexpr double kGreatestStretch = 1e6;
+// All later work is in proportion to the values that are live at block ends and at sites, so this bounds it.
+constexpr size_t kMostEntries = 6'000'000;
+// An entry of a set costs this much less to compute again than to carry through the back end.
+constexpr size_t kRepeatDiscount = 8;
 
 // Constants are made where they are used, so they are live between blocks only through a Materialize.
 bool is_tracked(Value value) { return value->block != nullptr; }
@@ -31,15 +35,17 @@ class LivenessAnalysis {
     std::fill(distances_.begin(), distances_.end(), kDead);
   }
 
-  void run() {
+  bool run() {
     bool has_loops = false;
     for (Block* block : allocation_.order) {
       summarize(*block);
       has_loops |= allocation_.liveness(block).is_loop_header;
     }
-    while (propagate() && has_loops) {
+    while (propagate() && has_loops && !is_over_budget()) {
     }
+    if (is_over_budget()) return false;
     for (Block* block : allocation_.order) link_uses(*block);
+    return !is_over_budget();
   }
 
  private:
@@ -47,6 +53,8 @@ class LivenessAnalysis {
     std::span<LiveValue> first_uses;  // of phis, and of values from other blocks
     Distance length;
   };
+
+  bool is_over_budget() const { return entries_ > kMostEntries; }
 
   // `distances_` and `touched_` are one set of values under construction.
   void note(Value value, Distance distance) {
@@ -56,6 +64,7 @@ class LivenessAnalysis {
   }
 
   void take_noted(ArenaVector<LiveValue>& into) {
+    entries_ += touched_.size() - into.size() + into.size() / kRepeatDiscount;
     into.resize(touched_.size());
     for (size_t i = 0; i < touched_.size(); i++) {
       into[i] = {touched_[i], std::exchange(distances_[touched_[i]->id], kDead)};
@@ -86,6 +95,7 @@ class LivenessAnalysis {
       if (is_tracked(value)) operands_.push_back({value, kDead});
     });
     step.kept = arena_.copy<Operand>(operands_);
+    entries_ += step.kept.size();
   }
 
   void summarize(Block& block) {
@@ -112,8 +122,7 @@ class LivenessAnalysis {
   void note_edge(const Block& block, const Block& successor) {
     double ratio = std::max(block.frequency, kLeastFrequency) / std::max(successor.frequency, kLeastFrequency);
     auto stretch = static_cast<Distance>(std::clamp(ratio, 1 / kGreatestStretch, kGreatestStretch));
-    const auto& edges = successor.predecessors;
-    size_t edge = successor.phis.empty() ? 0 : std::find(edges.begin(), edges.end(), &block) - edges.begin();
+    size_t edge = allocation_.liveness(&block).edge;
     for (const LiveValue& live : allocation_.liveness(&successor).live_in) {
       Value source = source_on_edge(live.value, &successor, edge);
       if (!is_tracked(source)) continue;
@@ -124,7 +133,7 @@ class LivenessAnalysis {
   // Returns whether a set grew.
   bool propagate() {
     bool grew = false;
-    for (size_t i = allocation_.order.size(); i-- > 0;) {
+    for (size_t i = allocation_.order.size(); i-- > 0 && !is_over_budget();) {
       const Block& block = *allocation_.order[i];
       BlockLiveness& liveness = allocation_.liveness(&block);
       for (const Block* successor : block.successors) note_edge(block, *successor);
@@ -145,9 +154,12 @@ class LivenessAnalysis {
     for (const LiveValue& live : allocation_.liveness(&block).live_out) {
       note(live.value, summaries_[block.id].length + live.distance);
     }
+    size_t defined = 0;
     for (Instruction* instruction = block.last; instruction != nullptr; instruction = instruction->previous) {
       Step& step = allocation_.step(instruction);
       step.result_next_use = distances_[instruction->id];
+      defined += step.result_next_use != kDead ? 1 : 0;
+      if (has_any(instruction->op, Safepoint)) entries_ += touched_.size() - defined;
       for (Operand& operand : step.operands) operand.next_use = distances_[operand.value->id];
       for (Operand& operand : step.kept) operand.next_use = distances_[operand.value->id];
       for (const Operand& operand : step.operands) note(operand.value, step.position);
@@ -163,6 +175,7 @@ class LivenessAnalysis {
   std::span<Distance> distances_;
   ArenaVector<Operand> operands_;
   ArenaVector<Value> touched_;
+  size_t entries_ = 0;
 };
 
 }  // namespace
@@ -178,16 +191,19 @@ Allocation::Allocation(Graph& owner, std::span<Block*> reverse_postorder)
   }
   for (Block* block : order) {
     for (Block* successor : block->successors) liveness(successor).is_loop_header |= is_back_edge(block, successor);
+    if (block->predecessors.size() < 2) continue;
+    for (uint32_t edge = 0; edge < block->predecessors.size(); edge++) liveness(block->predecessors[edge]).edge = edge;
   }
 }
 
-void analyze_liveness(Allocation& allocation) {
-  LivenessAnalysis(allocation).run();
+bool analyze_liveness(Allocation& allocation) {
+  if (!LivenessAnalysis(allocation).run()) return false;
   const auto& undefined = allocation.liveness(allocation.order.front()).live_in;
   if (!undefined.empty()) {
     Value value = undefined.front().value;
     fatal("LIR value v{} ({}) is used where its definition does not dominate", value->id, name_of(value->op));
   }
+  return true;
 }
 
 }  // namespace minispot::lir

@@ -1,15 +1,12 @@
 #include "jit/regalloc/printer.h"
 
-#include <bit>
-
 #include "base/check.h"
 #include "jit/lir/operands.h"
+#include "runtime/code/debug_text.h"
 
 namespace minispot::lir {
 namespace {
 
-constexpr std::string_view kGprNames[] = {"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi",
-                                          "r8",  "r9",  "r10", "r11", "r12", "r13", "r14", "r15"};
 constexpr std::string_view kConditionNames[] = {"==",  "!=",  "<",  ">=", "<=",  ">",   "u<",
                                                 "u>=", "u<=", "u>", "?<", "?>=", "?<=", "?>"};
 
@@ -39,7 +36,7 @@ class Printer {
 
   std::string value_at(Value value, Place place) const {
     if (place >= kFirstXmm) return fmt::format("v{}:xmm{}", value->id, place - kFirstXmm);
-    if (place != kInMemory) return fmt::format("v{}:{}", value->id, kGprNames[place]);
+    if (place != kInMemory) return fmt::format("v{}:{}", value->id, to_string(Location::in(static_cast<Gpr>(place))));
     if (value->is(Op::Materialize)) value = value->input(0);
     if (value->is(Op::ObjectConstant)) return "object";
     if (value->is(Op::Thread)) return "thread";

@@ -4,6 +4,7 @@
 
 #include "base/address_space.h"
 #include "jit/emit/emit.h"
+#include "jit/lir/builder.h"
 #include "jit/prepare/prepare.h"
 #include "jit/regalloc/printer.h"
 #include "jit/tests/evaluator.h"
@@ -81,9 +82,8 @@ struct RandomProgram {
   explicit RandomProgram(uint64_t seed) { build_random_program(graph, seed, *machine().callee); }
 
   Allocation allocate(RegisterSet usable = kAllocatable) {
-    std::span<Block*> order = prepare(graph);
-    Allocation allocation(graph, order);
-    analyze_liveness(allocation);
+    Allocation allocation(graph, prepare(graph));
+    REQUIRE(analyze_liveness(allocation));
     assign_registers(allocation, usable);
     assign_slots(allocation, reserved_frame_bytes(request));
     return allocation;
@@ -143,6 +143,26 @@ TEST_CASE("random programs compute the same on the oldest processor") {
   CpuFeatures real = std::exchange(features, {});
   check_random_programs(2'000'000, 1000, kAllocatable);
   features = real;
+}
+
+TEST_CASE("liveness gives up when thousands of values cross thousands of blocks") {
+  constexpr int kCount = 4000;
+  Arena arena;
+  Graph graph(arena);
+  Builder lir(graph);
+  Value memory = lir.parameter(Type::Long);
+  std::vector<Value> values;
+  for (int i = 0; i < kCount; i++) values.push_back(lir.load(BasicType::Int, {memory, i}));
+  for (int i = 0; i < kCount; i++) {
+    Block* next = lir.new_block(1);
+    lir.jump(next);
+    lir.start(next);
+  }
+  for (Value value : values) lir.keep_alive(value);
+  lir.return_value(nullptr);
+
+  Allocation allocation(graph, prepare(graph));
+  CHECK_FALSE(analyze_liveness(allocation));
 }
 
 TEST_CASE("the checker rejects a damaged allocation") {
