@@ -198,6 +198,27 @@ void Heap::verify(RootSet& roots, const char* moment) {
   if (!fault.empty()) fatal("the heap is damaged {} a collection: {}", moment, fault);
 }
 
+void Heap::for_each_object(FunctionRef<void(Object*)> visit) {
+  for (const Space* space : generations_.spaces_in_use()) {
+    for (uintptr_t address = space->start(); address < space->top();) {
+      Object* object = object_at(address);
+      const bool is_rest_of_tlab = object->shape() == nullptr;
+      if (!is_rest_of_tlab) visit(object);
+      address += is_rest_of_tlab ? kObjectAlignment : object->size();
+    }
+  }
+}
+
+SpaceUsages Heap::space_usages() {
+  const SpaceLimits& limits = sizing_.limits();
+  const size_t survivors = generations_.survivors().used();
+  const size_t young = std::min(sizing_.eden_size() + survivors, usage().capacity);
+  const size_t wasted = wasted_in_eden_;
+  return {{{generations_.eden.used() - wasted, sizing_.eden_size(), limits.eden},
+           {survivors, survivors, limits.survivor},
+           {generations_.old.used(), usage().capacity - young, limits.heap}}};
+}
+
 HeapUsage Heap::usage() {
   const size_t limit = sizing_.limits().heap;
   const size_t old = std::max(sizing_.old_size(), generations_.old.used());

@@ -54,6 +54,9 @@ class Heap {
 
   // `used` includes what TLABs have left.
   HeapUsage usage();
+  SpaceUsages space_usages();
+  // With the world stopped. Dead objects count.
+  void for_each_object(FunctionRef<void(Object*)> visit);
   bool is_old(const Object* object) const { return generations_.old.range().contains(object); }
   CollectionTotals young_totals() const { return young_totals_; }
   CollectionTotals full_totals() const { return full_totals_; }

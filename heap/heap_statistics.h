@@ -1,6 +1,7 @@
 // What the heap tells about itself.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -12,6 +13,9 @@ struct HeapUsage {
   size_t capacity;
   size_t limit;
 };
+
+enum HeapSpace : uint8_t { kEdenSpace, kSurvivorSpace, kOldSpace, kHeapSpaceCount };
+using SpaceUsages = std::array<HeapUsage, kHeapSpaceCount>;
 
 struct CollectionTotals {
   uint64_t count = 0;

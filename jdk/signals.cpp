@@ -8,9 +8,8 @@
 
 #include "jdk/java_objects.h"
 #include "jdk/native_adapter.h"
+#include "jdk/service_thread.h"
 #include "runtime/calls.h"
-#include "runtime/classes/known_fields.h"
-#include "runtime/classes/strings.h"
 #include "runtime/threads/thread_dump.h"
 #include "runtime/threads/threads.h"
 
@@ -99,16 +98,8 @@ void prepare_signals(bool reduced) {
   if (!reduced) set_handler(SIGQUIT, note_arrival);
 }
 
-void start_signal_dispatcher(JavaThread& thread, Handle<Object> system_group) {
-  HandleScope scope(thread);
-  Object* name = new_string(thread, "Signal Dispatcher");
-  Handle<Object> dispatcher = scope.keep(construct(
-      thread, *known_class(KnownClass::Thread), "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", {system_group, name}));
-  constexpr int32_t kPriority = 9;
-  dispatcher->put(known_fields.Thread_daemon, true);
-  dispatcher->put(known_fields.Thread_priority, kPriority);
-  call_virtual(thread, "add", "(Ljava/lang/Thread;)V", {system_group, dispatcher});
-  start_thread(thread, dispatcher, dispatch_signals);
+void start_signal_dispatcher(JavaThread& thread) {
+  start_service_thread(thread, "Signal Dispatcher", dispatch_signals);
 }
 
 // `name` has no "SIG".

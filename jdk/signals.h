@@ -12,6 +12,6 @@ class JavaThread;
 void prepare_signals(bool reduced);
 
 // Starts the daemon on which Java's handlers are called.
-void start_signal_dispatcher(JavaThread& thread, Handle<Object> system_group);
+void start_signal_dispatcher(JavaThread& thread);
 
 }  // namespace minispot

@@ -38,12 +38,16 @@ extern const VmNatives kArrayCopyNatives;
 extern const VmNatives kCallerNatives;
 extern const VmNatives kClassNatives;
 extern const VmNatives kMemberNameNatives;
+extern const VmNatives kMemoryBeanNatives;
 extern const VmNatives kNativeBufferNatives;
+extern const VmNatives kNotificationNatives;
 extern const VmNatives kObjectNatives;
 extern const VmNatives kReferenceNatives;
 extern const VmNatives kReflectArrayNatives;
+extern const VmNatives kRuntimeBeanNatives;
 extern const VmNatives kRuntimeNatives;
 extern const VmNatives kStackTraceNatives;
+extern const VmNatives kThreadBeanNatives;
 extern const VmNatives kThreadNatives;
 extern const VmNatives kUnsafeNatives;
 

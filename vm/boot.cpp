@@ -80,8 +80,7 @@ void initialize_all(JavaThread& thread, std::initializer_list<KnownClass> classe
   for (KnownClass id : classes) initialize_class(thread, *load_known_class(thread, id));
 }
 
-// Returns the system group.
-Object* create_main_thread(JavaThread& thread) {
+void create_main_thread(JavaThread& thread) {
   HandleScope scope(thread);
   Class& group_class = *known_class(KnownClass::ThreadGroup);
   Handle<Object> system_group = scope.keep(construct(thread, group_class, "()V"));
@@ -91,7 +90,6 @@ Object* create_main_thread(JavaThread& thread) {
                                   {nullptr, system_group, name}));
   initialize_class(thread, *known_class(KnownClass::Thread));
   create_thread_object(thread, Handle<Object>(main_group), name);
-  return system_group.get();
 }
 
 // The class's initializer sets these to zero, and the VM then overwrites them.
@@ -106,9 +104,8 @@ void set_unsafe_constants(JavaThread& thread) {
 // False if the module system failed, and has said why.
 bool initialize_library(JavaThread& thread) {
   using enum KnownClass;
-  HandleScope scope(thread);
   initialize_all(thread, {String, System, Class, ThreadGroup});
-  auto system_group = scope.keep(create_main_thread(thread));
+  create_main_thread(thread);
   initialize_all(thread, {Module});
   set_unsafe_constants(thread);
   initialize_all(thread, {ReflectMethod, Finalizer});
@@ -119,7 +116,7 @@ bool initialize_library(JavaThread& thread) {
                  {OutOfMemoryError, NullPointerException, ClassCastException, ArrayStoreException, ArithmeticException,
                   StackOverflowError, IllegalMonitorStateException, IllegalArgumentException});
   preallocate_out_of_memory_errors(thread);
-  start_signal_dispatcher(thread, system_group);
+  start_signal_dispatcher(thread);
   // Their initializers depend on each other, and would deadlock if two threads began with different ones.
   initialize_all(thread, {MethodHandle, ResolvedMethodName, MemberName, MethodHandleNatives});
 

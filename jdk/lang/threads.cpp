@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <sched.h>
 
-#include "base/flags.h"
 #include "jdk/java_objects.h"
 #include "jdk/stack/stack_trace.h"
 #include "jdk/vm_natives.h"
@@ -61,11 +60,7 @@ void resume(JavaThread& /*thread*/, Unused /*self*/) {}
 
 RefArray* all_threads(JavaThread& thread, Unused /*klass*/) {
   HandleScope scope(thread);
-  std::vector<Handle<Object>> threads;
-  for_each_thread([&](JavaThread& each) {
-    if (each.object() != nullptr && thread_of(each.object()) != nullptr) threads.push_back(scope.keep(each.object()));
-  });
-  return new_object_array(thread, *known_class(KnownClass::Thread), threads);
+  return new_object_array(thread, *known_class(KnownClass::Thread), live_thread_objects(scope));
 }
 
 // A thread that is not alive gets null.
@@ -74,7 +69,7 @@ RefArray* dump_threads(JavaThread& thread, Unused /*klass*/, Handle<RefArray> th
   stop_the_world([&] {
     for (int32_t i = 0; i < threads->length(); i++) {
       JavaThread* target = threads->at(i) == nullptr ? nullptr : thread_of(threads->at(i));
-      if (target != nullptr) traces[i] = capture_stack(thread, *target, flags.MaxJavaStackTraceDepth);
+      if (target != nullptr) traces[i] = capture_stack(thread, *target, SIZE_MAX);
     }
   });
   Class& trace_class = *array_class_of(thread, *known_class(KnownClass::StackTraceElement));

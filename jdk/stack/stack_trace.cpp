@@ -105,8 +105,10 @@ std::span<TraceEntry> backtrace_of(const Object* throwable) {
 }
 
 StackTrace capture_stack(JavaThread& thread, const JavaThread& target, size_t max_depth) {
-  JavaFrames frames(target);
-  StackTrace trace = visible_frames(frames, max_depth);
+  StackTrace trace;
+  for (JavaFrames frames(target); !frames.done() && trace.size() < max_depth; frames.next()) {
+    trace.push_back({low_address(&frames.method()), frames.bci()});
+  }
   hold_unloadable_loaders(thread, trace);
   return trace;
 }

@@ -22,7 +22,7 @@ struct TraceEntry {
 // The newest frame is first.
 using StackTrace = std::vector<TraceEntry>;
 
-// The frames of `target`, which is `thread` or is stopped, without the hidden ones. A `max_depth` of 0 means all.
+// The frames of `target`, which is `thread` or is stopped, with the hidden ones.
 // Handles in the caller's scope keep the methods from being unloaded.
 StackTrace capture_stack(JavaThread& thread, const JavaThread& target, size_t max_depth);
 

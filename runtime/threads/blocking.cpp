@@ -71,10 +71,33 @@ ThreadStatus thread_status(const Object* thread_object) {
 }
 
 StatusScope::StatusScope(JavaThread& thread, ThreadStatus status)
-    : thread_(thread), previous_(thread_status(thread.object())) {
+    : thread_(thread),
+      totals_(status == ThreadStatus::BlockedOnMonitor ? thread.blocked_totals : thread.waited_totals),
+      previous_(thread_status(thread.object())) {
+  totals_.begin();
   set_thread_status(thread.object(), status);
 }
 
-StatusScope::~StatusScope() { set_thread_status(thread_.object(), previous_); }
+StatusScope::~StatusScope() {
+  set_thread_status(thread_.object(), previous_);
+  totals_.end();
+}
+
+void WaitTotals::begin() {
+  count++;
+  since = monotonic_nanoseconds();
+}
+
+void WaitTotals::end() { nanoseconds += monotonic_nanoseconds() - std::exchange(since, 0); }
+
+void WaitTotals::reset_time() {
+  nanoseconds = 0;
+  if (since != 0) since = monotonic_nanoseconds();
+}
+
+int64_t WaitTotals::milliseconds() const {
+  const std::chrono::nanoseconds total(nanoseconds + (since == 0 ? 0 : monotonic_nanoseconds() - since));
+  return total / std::chrono::milliseconds(1);
+}
 
 }  // namespace minispot

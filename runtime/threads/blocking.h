@@ -23,7 +23,7 @@ bool take_interrupt(JavaThread& thread);
 void set_thread_status(Object* thread_object, ThreadStatus status);
 ThreadStatus thread_status(const Object* thread_object);
 
-// Shows a status in Thread.getState for a scope, and then the one from before.
+// Shows a status in Thread.getState for a scope, and then the one from before. The time counts as a wait.
 class StatusScope {
  public:
   StatusScope(JavaThread& thread, ThreadStatus status);
@@ -32,6 +32,7 @@ class StatusScope {
 
  private:
   JavaThread& thread_;
+  WaitTotals& totals_;
   ThreadStatus previous_ = ThreadStatus::Runnable;
 };
 

@@ -7,6 +7,8 @@
 #include "base/flags.h"
 #include "base/runtime_events.h"
 #include "runtime/classes/unloading.h"
+#include "runtime/statistics.h"
+#include "runtime/threads/collection_history.h"
 #include "runtime/threads/futex.h"
 #include "runtime/threads/java_heap.h"
 #include "runtime/threads/roots.h"
@@ -54,16 +56,23 @@ void stop_for_collection(Unloading unloading, FunctionRef<void(bool)> operation)
 
 void collect_and_report(Collection kind, std::string_view cause, bool may_unload) {
   const size_t used_before = heap->usage().used;
-  const int64_t start = monotonic_nanoseconds();
+  CollectionRecord record = {.is_full = kind != Collection::Young,
+                             .cause = cause,
+                             .start = statistics.uptime_nanoseconds(),
+                             .before = heap->space_usages()};
   collect_with_runtime_roots(*heap, kind, may_unload);
+  record.number = static_cast<int64_t>((record.is_full ? heap->full_totals() : heap->young_totals()).count);
+  record.end = statistics.uptime_nanoseconds();
+  record.after = heap->space_usages();
+  record_collection(record);
   if (!wants<Collected>()) return;
   const HeapUsage after = heap->usage();
-  report(Collected{.is_full = kind != Collection::Young,
+  report(Collected{.is_full = record.is_full,
                    .cause = cause,
                    .used_before = used_before,
                    .used_after = after.used,
                    .capacity = after.capacity,
-                   .nanoseconds = static_cast<uint64_t>(monotonic_nanoseconds() - start)});
+                   .nanoseconds = static_cast<uint64_t>(record.end - record.start)});
 }
 
 // Does nothing inside a critical region, where the thread would wait for itself.
@@ -138,6 +147,8 @@ HeapUsage heap_usage() {
   if (const JavaThread* thread = JavaThread::current()) usage.used -= thread->tlab.remaining();
   return usage;
 }
+
+SpaceUsages space_usages() { return heap->space_usages(); }
 
 CollectionTotals young_collection_totals() { return heap->young_totals(); }
 CollectionTotals full_collection_totals() { return heap->full_totals(); }

@@ -27,6 +27,7 @@ void collect_garbage(JavaThread& thread);
 
 // Exact to the byte for the calling thread's allocations.
 HeapUsage heap_usage();
+SpaceUsages space_usages();
 CollectionTotals young_collection_totals();
 CollectionTotals full_collection_totals();
 

@@ -5,7 +5,9 @@
 
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_fields.h"
+#include "runtime/classes/loader.h"
 #include "runtime/threads/blocking.h"
+#include "runtime/threads/java_heap.h"
 #include "runtime/threads/monitors.h"
 #include "runtime/threads/threads.h"
 
@@ -17,13 +19,16 @@ bool is_parked(const JavaThread& thread) {
   return status == ThreadStatus::Parked || status == ThreadStatus::TimedParked;
 }
 
+// Null unless it is a lock of java.util.concurrent that a thread owns.
+const Object* exclusive_owner(const Object* object) {
+  Class* synchronizer = boot_loader().classes.find("java/util/concurrent/locks/AbstractOwnableSynchronizer");
+  if (synchronizer == nullptr || !is_instance_of(object, *synchronizer)) return nullptr;
+  return object->get_ref(find_field_offset(*synchronizer, "exclusiveOwnerThread"));
+}
+
 JavaThread* synchronizer_owner(const Object* blocker) {
-  for (Class* klass = blocker->klass(); klass != nullptr; klass = klass->super) {
-    if (klass->name != "java/util/concurrent/locks/AbstractOwnableSynchronizer") continue;
-    const Object* owner = blocker->get_ref(find_field_offset(*klass, "exclusiveOwnerThread"));
-    return owner == nullptr ? nullptr : thread_of(owner);
-  }
-  return nullptr;
+  const Object* owner = exclusive_owner(blocker);
+  return owner == nullptr ? nullptr : thread_of(owner);
 }
 
 JavaThread* next_in_chain(const JavaThread& thread, bool monitors_only) {
@@ -50,6 +55,12 @@ JavaThread* blocker_owner(const JavaThread& thread) {
   const Object* blocker = blocker_of(thread);
   if (blocker == nullptr) return nullptr;
   return is_parked(thread) ? synchronizer_owner(blocker) : monitor_owner(blocker);
+}
+
+void for_each_owned_synchronizer(FunctionRef<void(const Object* synchronizer, const Object* owner)> visit) {
+  java_heap().for_each_object([&](const Object* object) {
+    if (const Object* owner = exclusive_owner(object)) visit(object, owner);
+  });
 }
 
 std::vector<Deadlock> find_deadlocks(bool monitors_only) {

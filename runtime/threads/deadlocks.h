@@ -13,6 +13,8 @@ JavaThread* monitor_owner(const Object* object);
 Object* blocker_of(const JavaThread& thread);
 // The thread that holds that monitor, or that owns that lock of java.util.concurrent; or null.
 JavaThread* blocker_owner(const JavaThread& thread);
+// Every lock of java.util.concurrent that has an exclusive owner, with that java.lang.Thread. It reads the whole heap.
+void for_each_owned_synchronizer(FunctionRef<void(const Object* synchronizer, const Object* owner)> visit);
 
 // Each thread of a cycle waits for the next, and the last for the first.
 using Deadlock = std::vector<JavaThread*>;

@@ -36,6 +36,19 @@ struct StackRegion {
   uintptr_t base = 0;
 };
 
+// How often and how long a thread has waited in one way, for ThreadMXBean.
+struct WaitTotals {
+  void begin();
+  void end();
+  void reset_time();
+  // With the wait that is going on.
+  int64_t milliseconds() const;
+
+  int64_t count = 0;
+  int64_t nanoseconds = 0;
+  int64_t since = 0;  // 0 unless it is waiting.
+};
+
 class JavaThread : public Mutator {
  public:
   static constexpr uintptr_t kPollArmed = UINTPTR_MAX;
@@ -103,6 +116,8 @@ class JavaThread : public Mutator {
   bool is_daemon = false;
   bool is_making_out_of_memory_error = false;
   int os_id = 0;
+  WaitTotals blocked_totals;  // For a monitor.
+  WaitTotals waited_totals;   // In Object.wait, Thread.sleep and Unsafe.park.
 
  private:
   static inline thread_local JavaThread* current_ = nullptr;

@@ -12,6 +12,7 @@
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/strings.h"
 #include "runtime/exceptions.h"
+#include "runtime/statistics.h"
 #include "runtime/threads/allocation.h"
 #include "runtime/threads/blocking.h"
 #include "runtime/threads/futex.h"
@@ -74,6 +75,13 @@ void become(JavaThread& thread) {
 
 // Thread.isAlive reads this field.
 void set_native_thread(Object* thread_object, JavaThread* thread) {
+  if (thread == nullptr) {
+    statistics.live_threads--;
+  } else {
+    statistics.threads_started++;
+    const int32_t live = ++statistics.live_threads;
+    for (int32_t peak = 0; peak < live && !statistics.peak_threads.compare_exchange_weak(peak, live);) continue;
+  }
   thread_object->atomic_at<JavaThread*>(known_fields.Thread_eetop).store(thread);
 }
 
@@ -182,6 +190,7 @@ void detach_current_thread(JavaThread& thread) {
   // JNI code may have left some.
   while (!thread.locks.entries().empty()) monitor_exit(thread, decode(thread.locks.entries().back().object));
   java_heap().retire_tlab(thread);
+  statistics.bytes_allocated_by_ended_threads += static_cast<int64_t>(std::exchange(thread.bytes_taken, 0));
   delete_thread(thread);
 }
 
@@ -205,6 +214,14 @@ void wait_for_non_daemon_threads(JavaThread& thread) {
   for (int32_t count = non_daemon_threads; count > own_share; count = non_daemon_threads) {
     futex_wait(non_daemon_threads, count);
   }
+}
+
+std::vector<Handle<Object>> live_thread_objects(HandleScope& scope) {
+  std::vector<Handle<Object>> threads;
+  for_each_thread([&](JavaThread& each) {
+    if (each.object() != nullptr && thread_of(each.object()) != nullptr) threads.push_back(scope.keep(each.object()));
+  });
+  return threads;
 }
 
 JavaThread* thread_of(const Object* thread_object) {

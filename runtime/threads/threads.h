@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "base/function_ref.h"
 #include "runtime/threads/java_thread.h"
@@ -31,6 +32,8 @@ void wait_for_non_daemon_threads(JavaThread& thread);
 // Visits the attached threads, oldest first; none of them is deleted meanwhile. Unless the world is stopped, `action`
 // must not reach a safepoint.
 void for_each_thread(FunctionRef<void(JavaThread&)> action);
+// The java.lang.Thread of each that is alive.
+std::vector<Handle<Object>> live_thread_objects(HandleScope& scope);
 // Null if it has not started or has ended. The result is good until the caller's next safepoint.
 JavaThread* thread_of(const Object* thread_object);
 

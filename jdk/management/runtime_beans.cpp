@@ -1,0 +1,182 @@
+// The beans of the runtime, the classes and the compilers, and the VM's flags.
+//
+// libmanagement would forward every native to a table of functions whose layout differs between the JDK's vendors.
+// So this folder binds the natives themselves, and the table need only let that library load.
+#include <unistd.h>
+
+#include "base/flags.h"
+#include "jdk/java_objects.h"
+#include "jdk/vm_natives.h"
+#include "runtime/calls.h"
+#include "runtime/classes/boxes.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/classes/loader.h"
+#include "runtime/classes/strings.h"
+#include "runtime/classes/unloading.h"
+#include "runtime/statistics.h"
+
+namespace minispot {
+namespace {
+
+constexpr int64_t kNanosecondsPerMillisecond = 1'000'000;
+constexpr jint kManagementVersion = 0x20030000;
+
+struct ManagementTable {
+  void* reserved[2] = {};
+  jint (*version)(JNIEnv* env) = [](JNIEnv* /*env*/) { return kManagementVersion; };
+};
+
+Object* version(JavaThread& thread, Unused /*klass*/) { return new_string(thread, "3.0"); }
+
+void declare_support(JavaThread& /*thread*/, Class& klass) {
+  for (const char* feature : {"compTimeMonitoringSupport", "threadContentionMonitoringSupport",
+                              "currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport", "objectMonitorUsageSupport",
+                              "synchronizerUsageSupport", "threadAllocatedMemorySupport"}) {
+    klass.mirror()->put(find_field_offset(klass, feature), true);
+  }
+}
+
+int32_t process_id(JavaThread& /*thread*/, Unused /*self*/) { return getpid(); }
+int64_t start_time(JavaThread& /*thread*/, Unused /*self*/) { return statistics.start_milliseconds; }
+
+int64_t uptime(JavaThread& /*thread*/, Unused /*self*/) {
+  return statistics.uptime_nanoseconds() / kNanosecondsPerMillisecond;
+}
+
+int64_t compile_time(JavaThread& /*thread*/, Unused /*self*/) {
+  return statistics.compile_nanoseconds / kNanosecondsPerMillisecond;
+}
+
+int64_t unloaded_classes(JavaThread& /*thread*/, Unused /*self*/) {
+  return static_cast<int64_t>(unloaded_class_count());
+}
+
+int64_t classes_ever_loaded(JavaThread& thread, Unused self) {
+  int64_t count = unloaded_classes(thread, self);
+  for_each_class([&](const Class& klass) { count += klass.file != nullptr ? 1 : 0; });
+  return count;
+}
+
+// The logs are chosen when the VM starts; a bean can only change what it reports about them.
+template <bool Flags::*flag>
+struct Verbosity {
+  static bool get(JavaThread& /*thread*/, Unused /*self*/) { return chosen.value_or(flags.*flag); }
+  static void set(JavaThread& /*thread*/, Unused /*self*/, bool value) { chosen = value; }
+
+  static inline std::optional<bool> chosen;
+};
+
+Object* box_flag(JavaThread& thread, bool value) { return new_box(thread, BasicType::Boolean, value); }
+Object* box_flag(JavaThread& thread, int64_t value) { return new_box(thread, BasicType::Long, value); }
+Object* box_flag(JavaThread& thread, ByteSize value) { return box_flag(thread, static_cast<int64_t>(value)); }
+Object* box_flag(JavaThread& thread, double value) { return new_box(thread, BasicType::Double, value); }
+Object* box_flag(JavaThread& thread, const std::string& value) { return new_string(thread, value); }
+
+Object* box_flag(JavaThread& thread, const StringList& values) {
+  std::string lines;
+  for (const std::string& value : values) lines += (lines.empty() ? "" : "\n") + value;
+  return new_string(thread, lines);
+}
+
+struct FlagView {
+  std::string_view name;
+  Object* (*box)(JavaThread& thread);
+  bool (*is_default)();
+};
+
+#define MINISPOT_FLAG_VIEW(type, name, initial, meaning)                           \
+  FlagView{#name, [](JavaThread& thread) { return box_flag(thread, flags.name); }, \
+           [] { return flags.name == Flags().name; }},
+// Libraries that estimate the size of objects ask for the last three.
+constexpr std::array kFlagViews = {
+    MINISPOT_FLAGS(MINISPOT_FLAG_VIEW)
+        FlagView{"UseCompressedOops", [](JavaThread& thread) { return box_flag(thread, true); }, [] { return true; }},
+    FlagView{"UseCompressedClassPointers", [](JavaThread& thread) { return box_flag(thread, true); },
+             [] { return true; }},
+    FlagView{"ObjectAlignmentInBytes", [](JavaThread& thread) { return box_flag(thread, ByteSize{kObjectAlignment}); },
+             [] { return true; }},
+};
+#undef MINISPOT_FLAG_VIEW
+
+Object* new_flag(JavaThread& thread, Class& flag_class, const FlagView& flag) {
+  HandleScope scope(thread);
+  const Handle<Object> origin_name = scope.keep(new_string(thread, flag.is_default() ? "DEFAULT" : "VM_CREATION"));
+  Class& origin_class = jdk_class(thread, "com/sun/management/VMOption$Origin");
+  const Handle<Object> origin =
+      scope.keep(call_static(thread, origin_class, "valueOf",
+                             "(Ljava/lang/String;)Lcom/sun/management/VMOption$Origin;", {origin_name})
+                     .as_object());
+  const Handle<Object> name = scope.keep(new_string(thread, flag.name));
+  const Handle<Object> value = scope.keep(flag.box(thread));
+  constexpr bool kIsWritable = false;
+  constexpr bool kIsExternal = true;
+  return construct(thread, flag_class, "(Ljava/lang/String;Ljava/lang/Object;ZZLcom/sun/management/VMOption$Origin;)V",
+                   {name, value, kIsWritable, kIsExternal, origin});
+}
+
+int32_t flag_count(JavaThread& /*thread*/, Unused /*klass*/) { return kFlagViews.size(); }
+
+// The library names one flag, or with null all of them.
+int32_t find_flags(JavaThread& thread, Class& flag_class, RefArray* names, Handle<RefArray> found, int32_t /*count*/) {
+  const std::optional<std::string> wanted =
+      names == nullptr ? std::nullopt : std::optional(string_to_utf8(names->at(0)));
+  int32_t count = 0;
+  for (const FlagView& flag : kFlagViews) {
+    if (wanted && flag.name != *wanted) continue;
+    const Object* object = new_flag(thread, flag_class, flag);
+    found->store(count++, object);
+  }
+  return count;
+}
+
+void refuse_heap_dump(JavaThread& thread, Unused /*self*/, Unused /*file*/, bool /*live_only*/) {
+  throw_new(thread, KnownClass::UnsupportedOperationException, "minispot does not support heap dumps");
+}
+
+int64_t refuse_counter(JavaThread& thread, Unused /*self*/) {
+  throw_new(thread, KnownClass::UnsupportedOperationException, "minispot does not have HotSpot's internal counters");
+}
+
+}  // namespace
+
+const VmNatives kRuntimeBeanNatives = {
+    {"sun/management/VMManagementImpl",
+     {
+         {"getVersion0", direct<version>},
+         {"initOptionalSupportFields", direct<declare_support>},
+         {"getProcessId", direct<process_id>},
+         {"getStartupTime", direct<start_time>},
+         {"getUptime0", direct<uptime>},
+         {"getTotalCompileTime", direct<compile_time>},
+         {"getTotalClassCount", direct<classes_ever_loaded>},
+         {"getUnloadedClassCount", direct<unloaded_classes>},
+         {"getVerboseClass", direct<Verbosity<&Flags::TraceClassLoading>::get>},
+         {"getVerboseGC", direct<Verbosity<&Flags::PrintGC>::get>},
+         {"getSafepointCount", direct<refuse_counter>},
+         {"getTotalSafepointTime", direct<refuse_counter>},
+         {"getSafepointSyncTime", direct<refuse_counter>},
+         {"getTotalApplicationNonStoppedTime", direct<refuse_counter>},
+         {"getLoadedClassSize", direct<refuse_counter>},
+         {"getUnloadedClassSize", direct<refuse_counter>},
+         {"getClassLoadingTime", direct<refuse_counter>},
+         {"getMethodDataSize", direct<refuse_counter>},
+         {"getInitializedClassCount", direct<refuse_counter>},
+         {"getClassInitializationTime", direct<refuse_counter>},
+         {"getClassVerificationTime", direct<refuse_counter>},
+     }},
+    {"sun/management/HotspotThread", {{"getInternalThreadCount", direct<refuse_counter>}}},
+    {"sun/management/ClassLoadingImpl", {{"setVerboseClass", direct<Verbosity<&Flags::TraceClassLoading>::set>}}},
+    {"sun/management/MemoryImpl", {{"setVerboseGC", direct<Verbosity<&Flags::PrintGC>::set>}}},
+    {"com/sun/management/internal/Flag",
+     {{"initialize", direct<do_nothing>},
+      {"getInternalFlagCount", direct<flag_count>},
+      {"getFlags", direct<find_flags>}}},
+    {"com/sun/management/internal/HotSpotDiagnostic", {{"dumpHeap0", direct<refuse_heap_dump>}}},
+};
+
+C_EXPORT const void* JVM_GetManagement(jint /*version*/) {
+  static constexpr ManagementTable kTable;
+  return &kTable;
+}
+
+}  // namespace minispot

@@ -1,0 +1,185 @@
+// The natives of ThreadMXBean. The library names a thread by its Thread.getId(), and the current one by 0.
+#include <ctime>
+
+#include "jdk/java_objects.h"
+#include "jdk/management/thread_info.h"
+#include "jdk/vm_natives.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/statistics.h"
+#include "runtime/threads/deadlocks.h"
+#include "runtime/threads/safepoint.h"
+#include "runtime/threads/threads.h"
+
+namespace minispot {
+namespace {
+
+constexpr int64_t kNoSuchThread = -1;
+
+std::atomic<bool> measures_contention = false;
+std::atomic<bool> measures_cpu_time = true;
+std::atomic<bool> measures_allocation = true;
+
+template <std::atomic<bool>& setting>
+bool is_enabled(JavaThread& /*thread*/, Unused /*self*/) {
+  return setting;
+}
+
+template <std::atomic<bool>& setting>
+void set_enabled(JavaThread& /*thread*/, Unused /*klass*/, bool value) {
+  setting = value;
+}
+
+bool is_alive(const JavaThread& thread) { return thread.object() != nullptr && thread_of(thread.object()) != nullptr; }
+int64_t id_of(const JavaThread& thread) { return thread.object()->get<int64_t>(known_fields.Thread_tid); }
+
+// Null for an id that no live thread has. Good until the next safepoint.
+std::vector<JavaThread*> find_threads(JavaThread& thread, std::span<const int64_t> ids) {
+  std::unordered_map<int64_t, JavaThread*> by_id;
+  for_each_thread([&](JavaThread& each) {
+    if (is_alive(each)) by_id[id_of(each)] = &each;
+  });
+  by_id[0] = &thread;
+  std::vector<JavaThread*> found;
+  for (const int64_t id : ids) found.push_back(by_id[id]);
+  return found;
+}
+
+int64_t threads_started(JavaThread& /*thread*/, Unused /*self*/) { return statistics.threads_started; }
+int32_t peak_threads(JavaThread& /*thread*/, Unused /*self*/) { return statistics.peak_threads; }
+void reset_peak(JavaThread& /*thread*/, Unused /*klass*/) { statistics.peak_threads = statistics.live_threads.load(); }
+
+template <bool only_daemons>
+int32_t count_threads(JavaThread& /*thread*/, Unused /*self*/) {
+  int32_t count = 0;
+  for_each_thread(
+      [&](const JavaThread& each) { count += is_alive(each) && (each.is_daemon || !only_daemons) ? 1 : 0; });
+  return count;
+}
+
+// Linux names a thread's clocks by its id, as pthread_getcpuclockid does.
+enum class CpuClock : uint8_t { User = 5, Total = 6 };
+
+template <CpuClock clock>
+int64_t cpu_time(const JavaThread& thread) {
+  if (thread.os_id == 0) return 0;  // It has not begun to run.
+  timespec time = {};
+  if (clock_gettime(~thread.os_id * 8 + static_cast<int>(clock), &time) != 0) return kNoSuchThread;
+  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
+
+int64_t allocated_bytes(const JavaThread& thread) {
+  return static_cast<int64_t>(thread.bytes_taken - thread.tlab.remaining());
+}
+
+using Measure = int64_t (*)(const JavaThread& thread);
+
+template <Measure measure>
+void measure_each(JavaThread& thread, std::span<const int64_t> ids, std::span<int64_t> results) {
+  std::ranges::transform(find_threads(thread, ids), results.begin(),
+                         [](const JavaThread* each) { return each == nullptr ? kNoSuchThread : measure(*each); });
+}
+
+template <Measure measure>
+int64_t measure_one(JavaThread& thread, Unused /*klass*/, int64_t id) {
+  if (id == 0) return measure(thread);
+  int64_t result = 0;
+  measure_each<measure>(thread, {&id, 1}, {&result, 1});
+  return result;
+}
+
+template <Measure measure>
+void measure_many(JavaThread& thread, Unused /*klass*/, Array* ids, Array* results) {
+  measure_each<measure>(thread, ids->elements<int64_t>(), results->elements<int64_t>());
+}
+
+int64_t all_allocated_bytes(JavaThread& /*thread*/, Unused /*klass*/) {
+  int64_t total = 0;
+  stop_the_world([&] {
+    total = statistics.bytes_allocated_by_ended_threads;
+    for_each_thread([&](const JavaThread& each) { total += allocated_bytes(each); });
+  });
+  return total;
+}
+
+// The library passes only 0, which here means every thread.
+void reset_contention_times(JavaThread& /*thread*/, Unused /*klass*/, int64_t /*id*/) {
+  stop_the_world([] {
+    for_each_thread([](JavaThread& each) {
+      each.blocked_totals.reset_time();
+      each.waited_totals.reset_time();
+    });
+  });
+}
+
+// With null ids, all that are alive.
+RefArray* describe_threads(JavaThread& thread, Unused /*klass*/, Array* ids, bool with_monitors,
+                           bool with_synchronizers, int32_t max_depth) {
+  HandleScope scope(thread);
+  std::vector<Handle<Object>> threads;
+  if (ids == nullptr) {
+    threads = live_thread_objects(scope);
+  } else {
+    for (const JavaThread* each : find_threads(thread, ids->elements<int64_t>())) {
+      threads.push_back(scope.keep(each == nullptr ? nullptr : each->object()));
+    }
+  }
+  return new_thread_infos(thread, threads,
+                          {.max_depth = max_depth < 0 ? SIZE_MAX : static_cast<size_t>(max_depth),
+                           .with_monitors = with_monitors,
+                           .with_synchronizers = with_synchronizers,
+                           .with_times = measures_contention});
+}
+
+void fill_thread_infos(JavaThread& thread, Unused klass, Array* ids, int32_t max_depth, Handle<RefArray> results) {
+  const RefArray* infos = describe_threads(thread, klass, ids, false, false, max_depth);
+  for (int32_t i = 0; i < infos->length(); i++) results->store(i, infos->at(i));
+}
+
+// Null if there are none.
+template <bool monitors_only>
+RefArray* deadlocked_threads(JavaThread& thread, Unused /*klass*/) {
+  HandleScope scope(thread);
+  std::vector<Handle<Object>> threads;
+  stop_the_world([&] {
+    for (const Deadlock& deadlock : find_deadlocks(monitors_only)) {
+      for (const JavaThread* each : deadlock) threads.push_back(scope.keep(each->object()));
+    }
+  });
+  return threads.empty() ? nullptr : new_object_array(thread, *known_class(KnownClass::Thread), threads);
+}
+
+}  // namespace
+
+const VmNatives kThreadBeanNatives = {
+    {"sun/management/VMManagementImpl",
+     {
+         {"isThreadContentionMonitoringEnabled", direct<is_enabled<measures_contention>>},
+         {"isThreadCpuTimeEnabled", direct<is_enabled<measures_cpu_time>>},
+         {"isThreadAllocatedMemoryEnabled", direct<is_enabled<measures_allocation>>},
+         {"getTotalThreadCount", direct<threads_started>},
+         {"getLiveThreadCount", direct<count_threads<false>>},
+         {"getDaemonThreadCount", direct<count_threads<true>>},
+         {"getPeakThreadCount", direct<peak_threads>},
+     }},
+    {"sun/management/ThreadImpl",
+     {
+         {"setThreadContentionMonitoringEnabled0", direct<set_enabled<measures_contention>>},
+         {"setThreadCpuTimeEnabled0", direct<set_enabled<measures_cpu_time>>},
+         {"setThreadAllocatedMemoryEnabled0", direct<set_enabled<measures_allocation>>},
+         {"resetPeakThreadCount0", direct<reset_peak>},
+         {"resetContentionTimes0", direct<reset_contention_times>},
+         {"getThreadTotalCpuTime0", direct<measure_one<cpu_time<CpuClock::Total>>>},
+         {"getThreadTotalCpuTime1", direct<measure_many<cpu_time<CpuClock::Total>>>},
+         {"getThreadUserCpuTime0", direct<measure_one<cpu_time<CpuClock::User>>>},
+         {"getThreadUserCpuTime1", direct<measure_many<cpu_time<CpuClock::User>>>},
+         {"getThreadAllocatedMemory0", direct<measure_one<allocated_bytes>>},
+         {"getThreadAllocatedMemory1", direct<measure_many<allocated_bytes>>},
+         {"getTotalThreadAllocatedMemory", direct<all_allocated_bytes>},
+         {"getThreadInfo1", direct<fill_thread_infos>},
+         {"dumpThreads0", direct<describe_threads>},
+         {"findMonitorDeadlockedThreads0", direct<deadlocked_threads<true>>},
+         {"findDeadlockedThreads0", direct<deadlocked_threads<false>>},
+     }},
+};
+
+}  // namespace minispot

@@ -1,0 +1,34 @@
+#include "jdk/service_thread.h"
+
+#include "jdk/java_objects.h"
+#include "runtime/calls.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/classes/strings.h"
+
+namespace minispot {
+namespace {
+
+constexpr int32_t kServicePriority = 9;
+
+Object* system_group(const JavaThread& thread) {
+  Object* group = thread.object()->get_ref(known_fields.Thread_group);
+  while (Object* parent = read_field(group, "parent").as_object()) group = parent;
+  return group;
+}
+
+}  // namespace
+
+void start_service_thread(JavaThread& thread, std::string_view name, ThreadBody body) {
+  HandleScope scope(thread);
+  const Handle<Object> group = scope.keep(system_group(thread));
+  const Handle<Object> name_string = scope.keep(new_string(thread, name));
+  const Handle<Object> service = scope.keep(construct(
+      thread, *known_class(KnownClass::Thread), "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", {group, name_string}));
+  service->put(known_fields.Thread_daemon, true);
+  service->put(known_fields.Thread_priority, kServicePriority);
+  service->put_ref(known_fields.Thread_contextClassLoader, nullptr);
+  call_virtual(thread, "add", "(Ljava/lang/Thread;)V", {group, service});
+  start_thread(thread, service, body);
+}
+
+}  // namespace minispot
