@@ -13,6 +13,8 @@ CpuFeatures detect() {
       .popcnt = __builtin_cpu_supports("popcnt") != 0,
       .avx = avx,
       .avx2 = flags.UseAVX >= 2 && __builtin_cpu_supports("avx2"),
+      // VBMI2 came with the first such processors, which all have the F, BW, DQ and VL parts.
+      .avx512 = flags.UseAVX >= 3 && __builtin_cpu_supports("avx512vbmi2"),
       .fma = avx && __builtin_cpu_supports("fma"),
       .bmi1 = avx && __builtin_cpu_supports("bmi"),
       .bmi2 = avx && __builtin_cpu_supports("bmi2"),

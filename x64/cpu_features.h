@@ -6,8 +6,9 @@ namespace minispot {
 struct CpuFeatures {
   bool sse42;
   bool popcnt;
-  bool avx;   // as limited by UseAVX
-  bool avx2;  // as limited by UseAVX
+  bool avx;     // as limited by UseAVX
+  bool avx2;    // as limited by UseAVX
+  bool avx512;  // as limited by UseAVX; only where wide instructions do not slow the clock
   bool fma;
   bool bmi1;
   bool bmi2;
