@@ -30,6 +30,9 @@ Node* fold_condition(Graph& graph, const Operation& operation);
 Node* fold_select(Graph& graph, const Operation& operation);
 Node* fold_object(Graph& graph, const Operation& operation);
 
+// The Class pointer whose mirror `mirror` was loaded as; otherwise null.
+Node* class_behind_mirror(const Node* mirror);
+
 // The value of a load that never changes: a constant, or what a Box holds. Otherwise null.
 Node* fold_field_load(Graph& graph, Node* object, const Field& field);
 Node* fold_element_load(Graph& graph, Node* array, Node* index);

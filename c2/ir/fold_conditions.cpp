@@ -1,6 +1,9 @@
-// Comparisons and selections. Canonical form: an integer constant is on the right of Less, so `c < x` is `!(x < c +
-// 1)`.
+// Comparisons and selections. Canonical form: an integer constant is on the right of Less, so that `c < x` is
+// `!(x < c + 1)`.
+#include <bit>
+
 #include "c2/ir/fold.h"
+#include "runtime/classes/class.h"
 
 namespace minispot::c2 {
 namespace {
@@ -51,6 +54,13 @@ Node* fold_equal_to_constant(Graph& graph, Node* x, Node* constant) {
   }
   if (constant->is_constant(0) && (x->is(Op::Sub) || x->is(Op::Xor)))
     return graph.make(Op::Equal, {x->in(0), x->in(1)});
+  // x % 2^k == 0  =>  (x & (2^k - 1)) == 0, whatever the sign of x.
+  const int64_t divisor = x->is(Op::Rem) && constant->is_constant(0) ? x->in(1)->integer().value_or(0) : 0;
+  if (divisor > 0 && std::has_single_bit(static_cast<uint64_t>(divisor))) {
+    Node* low_bits = graph.make(Op::And, {x->in(0), graph.integer_constant(x->kind(), divisor - 1)});
+    return graph.make(Op::Equal, {low_bits, constant});
+  }
+  if (x->is(Op::ClassOf)) return graph.has_type(x->in(0), Type::exactly(constant->constant_class()));
   return nullptr;
 }
 
@@ -116,6 +126,16 @@ bool is_distinct(const Node* fresh, const Node* other) {
   return is_allocation(fresh) && (is_allocation(other) || other->is_constant() || other->is(Op::Parameter));
 }
 
+// Mirrors are the same exactly if their classes are, and those take two loads less.
+Node* compare_as_classes(Graph& graph, Node* mirror, Node* other) {
+  Node* klass = class_behind_mirror(mirror);
+  if (klass == nullptr) return nullptr;
+  if (Node* other_class = class_behind_mirror(other)) return graph.make(Op::Equal, {klass, other_class});
+  if (!other->constant_object() || other->type.klass->kind != ShapeKind::Mirror) return nullptr;
+  const Class& known = graph.heap().mirrored_class(*other->constant_object());
+  return known.is_primitive() ? nullptr : graph.make(Op::Equal, {klass, graph.pointer_constant(&known)});
+}
+
 Node* fold_identity(Graph& graph, Node* x, Node* y) {
   Node* a = x->unwrapped();
   Node* b = y->unwrapped();
@@ -123,7 +143,7 @@ Node* fold_identity(Graph& graph, Node* x, Node* y) {
   if (x->type.excludes(y->type) || (a->is_constant() && b->is_constant()) || is_distinct(a, b) || is_distinct(b, a)) {
     return truth(graph, false);
   }
-  return nullptr;
+  return compare_as_classes(graph, a, b);
 }
 
 Node* fold_three_way(Graph& graph, const Operation& compare) {

@@ -1,4 +1,5 @@
 // What types and constants decide about objects: casts, classes, lengths, and fields that never change.
+#include "c2/ir/features.h"
 #include "c2/ir/fold.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_classes.h"
@@ -64,15 +65,13 @@ Node* fold_immutable_load(Graph& graph, Node* base, const Details& load) {
     return graph.integer_constant(kind_of(load.basic_type), static_cast<int64_t>(bits));
   }
   if (const std::optional<ObjectConstant> constant = object->constant_object()) {
-    const bool is_inside = load.number < object->type.klass->instance_size;
-    return is_inside ? graph.constant(graph.heap().read(*constant, load.number, load.basic_type)) : nullptr;
+    // In code that cannot be reached, it may be any object.
+    const bool is_mirror = object->type.klass->kind == ShapeKind::Mirror;
+    return is_mirror ? graph.constant(graph.heap().read(*constant, load.number, load.basic_type)) : nullptr;
   }
   // The class of the mirror of a class is that class.
-  if (load.number == kMirrorClassOffset && is_load_at(object, 0) &&
-      is_load_at(object->in(0), offsetof(Class, mirror_slot))) {
-    return graph.convert(object->in(0)->in(0), Kind::Int);
-  }
-  return nullptr;
+  Node* klass = load.number == kMirrorClassOffset ? class_behind_mirror(object) : nullptr;
+  return klass != nullptr ? graph.convert(klass, Kind::Int) : nullptr;
 }
 
 int dimensions_of(const Field& field) { return static_cast<int>(field.descriptor.find_first_not_of('[')); }
@@ -99,6 +98,11 @@ Node* fold_call_site_target(Graph& graph, ObjectConstant call_site, const Field&
 
 }  // namespace
 
+Node* class_behind_mirror(const Node* mirror) {
+  const bool is_mirror = is_load_at(mirror, 0) && is_load_at(mirror->in(0), offsetof(Class, mirror_slot));
+  return is_mirror ? mirror->in(0)->in(0) : nullptr;
+}
+
 Node* fold_object(Graph& graph, const Operation& operation) {
   Node* x = operation.x();
   switch (operation.op) {
@@ -116,8 +120,9 @@ Node* fold_field_load(Graph& graph, Node* object, const Field& field) {
   object = object->unwrapped();
   if (object->is(Op::Box) && object->details.field == &field) return object->in(0);
   const std::optional<ObjectConstant> constant = object->constant_object();
+  if (!constant || !is_on(Feature::ConstantFields)) return nullptr;
   // In code that cannot be reached, the object may lack the field.
-  if (!constant || (!field.is_static() && !object->type.klass->is_subtype_of(*field.holder))) return nullptr;
+  if (!field.is_static() && !object->type.klass->is_subtype_of(*field.holder)) return nullptr;
   if (is_call_site_target(field)) return fold_call_site_target(graph, *constant, field);
   const std::optional<Constant> value = graph.heap().constant_field(*constant, field);
   return value ? stable_constant(graph, *value, field.is_stable() ? dimensions_of(field) : 0) : nullptr;

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "base/check.h"
+#include "c2/ir/features.h"
 #include "c2/ir/fold.h"
 
 namespace minispot::c2 {
@@ -40,6 +41,7 @@ Node* fold(Graph& graph, const Operation& operation) {
     default: break;
   }
   if (operation.op < Op::Add || operation.op > Op::Fma) return fold_object(graph, operation);
+  if (!is_on(Feature::Algebra)) return nullptr;
   return is_integer(operation.x()->kind()) ? fold_integer(graph, operation) : fold_floating(graph, operation);
 }
 
@@ -63,6 +65,7 @@ size_t Graph::SameValue::operator()(const Node* node) const {
 }
 
 bool Graph::SameValue::operator()(const Node* a, const Node* b) const {
+  if (a != b && a->op >= Op::Add && a->op <= Op::Fma && !is_on(Feature::ValueNumbering)) return false;
   return a->op == b->op && a->kind() == b->kind() && a->inputs_ == b->inputs_ &&
          same_details(a->op, a->details, b->details);
 }

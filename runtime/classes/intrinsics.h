@@ -99,6 +99,7 @@ struct Method;
   INTRINSIC(BooleanValueOf, "java/lang/Boolean", "valueOf", "(Z)Ljava/lang/Boolean;") \
   INTRINSIC(StringHashCode, "java/lang/String", "hashCode", "") \
   INTRINSIC(StringCheckIndex, "java/lang/String", "checkIndex", "") \
+  INTRINSIC(Latin1CharAt, "java/lang/StringLatin1", "charAt", "") \
   INTRINSIC(Latin1Equals, "java/lang/StringLatin1", "equals", "") \
   INTRINSIC(Latin1CompareTo, "java/lang/StringLatin1", "compareTo", "([B[B)I") \
   INTRINSIC(Latin1HashCode, "java/lang/StringLatin1", "hashCode", "") \

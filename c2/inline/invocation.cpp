@@ -1,0 +1,263 @@
+#include "c2/inline/invocation.h"
+
+#include <algorithm>
+
+#include "base/address_space.h"
+#include "base/optimizer_events.h"
+#include "c2/inline/policy.h"
+#include "c2/intrinsics/intrinsics.h"
+#include "runtime/classes/dispatch.h"
+#include "runtime/classes/event_names.h"
+#include "runtime/classes/hierarchy.h"
+#include "runtime/classes/intrinsics.h"
+#include "runtime/classes/known_classes.h"
+
+namespace minispot::c2 {
+namespace {
+
+using Dispatch = CallSite::Dispatch;
+
+// At a site with more than two classes, one with a smaller share is not worth a test of its own.
+constexpr double kMinReceiverShare = 0.25;
+constexpr double kExceptionProbability = 0.01;
+
+Class& required_class(const CallSite& target) {
+  return target.selector != nullptr ? *target.selector->named : *target.method->holder;
+}
+
+Method* if_callable(Method* method) {
+  return method != nullptr && (method->has_bytecode() || method->is_native()) ? method : nullptr;
+}
+
+Method* target_in(Class& receiver, const CallSite& target) {
+  if (!receiver.is_linked() || !receiver.is_subtype_of(required_class(target))) return nullptr;
+  if (target.selector != nullptr) return if_callable(lookup_interface_target(&receiver, target.selector));
+  return if_callable(select_method(receiver, *target.method));
+}
+
+std::vector<Node*> with_receiver(Inputs arguments, Node* receiver) {
+  std::vector<Node*> result(arguments.begin(), arguments.end());
+  result[0] = receiver;
+  return result;
+}
+
+Type result_type(const Method& method) {
+  if (method.signature.result != BasicType::Reference) return Type::of(method.signature.result);
+  return method.is_linker() ? Type::of(Kind::Ref) : Type::declared(declared_result_class_of(method));
+}
+
+CallSite through_selector(Selector* selector) { return {selector->method, Dispatch::Interface, selector}; }
+
+}  // namespace
+
+Method* sole_target(Graph& graph, const CallSite& target, const Type& receiver) {
+  if (receiver.exact) return target_in(*receiver.klass, target);
+  if (receiver.klass != nullptr && receiver.klass->is_array()) return target_in(*receiver.klass, target);
+  Class* context = &required_class(target);
+  if (receiver.klass != nullptr && !receiver.klass->is_interface() && receiver.klass->is_subtype_of(*context)) {
+    context = receiver.klass;
+  }
+  if (context->is_interface() || !context->is_linked()) return nullptr;
+  Method* method = if_callable(unique_target(*context, *target.method));
+  if (method != nullptr) graph.assume(Assumption::unique_method(*context, *target.method, *method));
+  return method;
+}
+
+std::optional<ObjectConstant> linker_constant(const Method& linker, Inputs arguments) {
+  return (linker.kind == MethodKind::InvokeBasic ? arguments.front() : arguments.back())
+      ->unwrapped()
+      ->constant_object();
+}
+
+uint64_t knowledge_of(Inputs arguments) {
+  uint64_t digest = 0;
+  for (Node* argument : arguments) {
+    digest = digest * 31 + reinterpret_cast<uintptr_t>(argument->type.klass) + (argument->type.exact ? 1 : 0) +
+             (argument->unwrapped()->is_constant() ? 2 : 0);
+  }
+  return digest;
+}
+
+double calls_per_entry(const Method& method, int bci) {
+  const MethodProfile* profile = method.profile;
+  if (profile == nullptr || profile->invocation_count() + profile->back_edge_count() == 0) return 1;
+  return static_cast<double>(profile->call_at(bci)->count()) /
+         static_cast<double>(std::max<int64_t>(profile->invocation_count(), 1));
+}
+
+Node* Invocation::call(const CallLink& link, Inputs arguments) {
+  switch (link.dispatch) {
+    case minispot::Dispatch::Virtual: return call_virtual({link.method, Dispatch::Virtual}, arguments);
+    case minispot::Dispatch::Interface: return call_virtual(through_selector(link.selector), arguments);
+    default: return call_direct(*link.method, arguments);
+  }
+}
+
+Node* Invocation::call(const CallSite& target, Inputs arguments) {
+  return target.dispatch == Dispatch::Direct ? call_direct(*target.method, arguments) : call_virtual(target, arguments);
+}
+
+Node* Invocation::call_direct(Method& method, Inputs arguments) {
+  if (!builder_.is_reachable()) return nullptr;
+  if (method.is_linker()) return call_through_linker(method, arguments);
+  if (const std::optional<Node*> result = build_intrinsic(*this, method, arguments)) return *result;
+
+  const InlineDecision decision =
+      decide_inlining(builder_.compilation, {site_.state, site_.frequency * share_}, method, arguments);
+  // Only the parser can lead an inlined method's exceptions to their handlers.
+  const bool may_wait = site_.parser != nullptr && !site_.parser->expects_exceptions();
+  if (decision.verdict == Verdict::Always || (decision.verdict == Verdict::Worthwhile && !may_wait)) {
+    report(method, true, decision.reason);
+    return inline_body(method, arguments);
+  }
+  CallSite target = {&method, Dispatch::Direct};
+  target.is_settled = (decision.verdict == Verdict::Never && method.intrinsic == Intrinsic::None) ||
+                      (site_.parser != nullptr && !may_wait);
+  if (target.is_settled) report(method, false, decision.reason);
+  return emit_call(target, arguments);
+}
+
+Node* Invocation::inline_body(Method& method, Inputs arguments) {
+  charge_for_inlining(builder_.compilation, method);
+  if (method.is_synchronized()) builder_.checkpoint(before_);
+  return Parser(builder_, method, {site_.state, site_.parser, site_.frequency * share_}).parse_inlined(arguments);
+}
+
+Node* Invocation::call_virtual(const CallSite& target, Inputs arguments) {
+  if (Method* method = sole_target(graph_, target, arguments[0]->type)) return call_direct(*method, arguments);
+  return call_by_profile(target, arguments);
+}
+
+Node* Invocation::call_by_profile(const CallSite& target, Inputs arguments) {
+  const FrameState frame(site_.state);
+  Node* receiver = arguments[0];
+  const MethodProfile* profile = frame.method()->profile;
+  const TypeProfile seen = profile != nullptr ? profile->call_at(frame.bci())->receivers : TypeProfile{};
+
+  // A profile is shared by all callers of its method, so it may name classes that cannot come here.
+  std::vector<TypeProfile::Row> rows;
+  double unlisted = seen.others;
+  for (const TypeProfile::Row& row : seen.rows) {
+    auto* klass = from_low_address<Class>(row.klass);
+    if (klass == nullptr || row.count == 0 || Type::exactly(klass).excludes(receiver->type)) continue;
+    target_in(*klass, target) != nullptr ? rows.push_back(row) : void(unlisted += row.count);
+  }
+  std::sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) { return a.count > b.count; });
+  double remaining = unlisted;
+  for (const TypeProfile::Row& row : rows) remaining += row.count;
+  const double total = remaining;
+  const TrapReason reason = rows.size() == 1 ? TrapReason::ClassCheck : TrapReason::Bimorphic;
+  const bool is_complete = unlisted == 0 && may_bet(reason);
+  if (!is_complete) std::erase_if(rows, [&](const auto& row) { return row.count < kMinReceiverShare * total; });
+  if (rows.empty()) return call_unprofiled(target, arguments);
+
+  receivers_ = seen;
+  Join results(builder_, site_.state);
+  for (const TypeProfile::Row& row : rows) {
+    Class& klass = *from_low_address<Class>(row.klass);
+    graph_.heap().depend_on(klass);
+    Node* is_that_class = graph_.has_type(receiver, Type::exactly(&klass));
+    share_ = row.count / total;
+    if (is_complete && &row == &rows.back()) {
+      results.arrive(call_as(klass, builder_.guard(is_that_class, true, reason, before_), target, arguments));
+      return results.finish();
+    }
+    const Fork fork = builder_.branch(is_that_class, std::min(row.count / remaining, 1 - Builder::kRarely));
+    remaining -= row.count;
+    builder_.continue_in(fork.if_true);
+    results.arrive(call_as(klass, builder_.anchor(), target, arguments));
+    builder_.continue_in(fork.if_false);
+  }
+  receivers_.reset();
+  results.arrive(emit_virtual_call(target, arguments));
+  return results.finish();
+}
+
+// An interface with one implementor is called as that class, behind a test.
+Node* Invocation::call_unprofiled(const CallSite& target, Inputs arguments) {
+  Class* implementor = target.selector != nullptr ? target.selector->named->implementor.load() : nullptr;
+  if (implementor == nullptr || implementor->is_interface() || !may_bet(TrapReason::ClassCheck)) {
+    return emit_virtual_call(target, arguments);
+  }
+  const Type type = Type::instance_of(implementor);
+  Method* method = type.excludes(arguments[0]->type) ? nullptr : sole_target(graph_, target, type);
+  if (method == nullptr) return emit_virtual_call(target, arguments);
+  graph_.heap().depend_on(*implementor);
+  Node* guard = builder_.guard(graph_.has_type(arguments[0], type), true, TrapReason::ClassCheck, before_);
+  return call_direct(*method, with_receiver(arguments, graph_.pi(arguments[0], guard, type)));
+}
+
+Node* Invocation::call_as(Class& receiver_class, Node* guard, const CallSite& target, Inputs arguments) {
+  Node* receiver = graph_.pi(arguments[0], guard, Type::exactly(&receiver_class));
+  return call_direct(*target_in(receiver_class, target), with_receiver(arguments, receiver));
+}
+
+Node* Invocation::call_through_linker(Method& linker, Inputs arguments) {
+  const std::optional<ObjectConstant> constant = linker_constant(linker, arguments);
+  if (!constant) return emit_call({&linker, Dispatch::Direct}, arguments);
+  HeapView& heap = graph_.heap();
+  if (linker.kind == MethodKind::InvokeBasic) return call_direct(*heap.method_handle_entry(*constant), arguments);
+
+  Method& method = *heap.member_name_method(*constant);
+  std::vector<Node*> passed(arguments.begin(), arguments.end() - 1);
+  if (linker.kind == MethodKind::LinkToStatic) return call_direct(method, passed);
+  if (!passed[0]->type.is_non_null()) {
+    if (!may_bet(TrapReason::NullCheck))
+      return emit_call({.method = &linker, .dispatch = Dispatch::Direct, .is_settled = true}, arguments);
+    Node* guard = builder_.guard(graph_.is_null(passed[0]), false, TrapReason::NullCheck, before_);
+    passed[0] = graph_.pi(passed[0], guard, Type::non_null());
+  }
+  if (linker.kind == MethodKind::LinkToSpecial) return call_direct(method, passed);
+  const auto index = static_cast<uint32_t>(heap.member_name_index(*constant));
+  if (index >= kMetadataRange.start) return call_virtual(through_selector(from_low_address<Selector>(index)), passed);
+  return call_virtual({&method, Dispatch::Virtual}, passed);
+}
+
+Node* Invocation::emit_virtual_call(const CallSite& target, Inputs arguments) {
+  if (!builder_.is_reachable()) return nullptr;
+  report(*target.method, false, "virtual call");
+  return emit_call(target, arguments);
+}
+
+Node* Invocation::emit_call(const CallSite& target, Inputs arguments) {
+  builder_.checkpoint(before_);
+  std::vector<Node*> inputs(arguments.begin(), arguments.end());
+  inputs.push_back(site_.state);
+  auto* details = graph_.arena().make<CallSite>(target);
+  details->knowledge = knowledge_of(arguments);
+  Node* call = builder_.add(Op::Call, result_type(*target.method), inputs, {.call = details});
+  Parser* parser = site_.parser;
+  if (builder_.is_reachable() && parser != nullptr && parser->expects_exceptions()) {
+    details->is_settled = true;
+    if (parser->has_seen_exception()) add_exception_edge();
+  }
+  return call->kind() == Kind::Void ? nullptr : call;
+}
+
+void Invocation::add_exception_edge() {
+  Block* from = builder_.take_block();
+  Block* returned = graph_.add_block();
+  Block* thrown = graph_.add_block();
+  graph_.add_edge(from, returned, 1 - kExceptionProbability);
+  graph_.add_edge(from, thrown, kExceptionProbability);
+  builder_.continue_in(thrown);
+  site_.parser->throw_exception(
+      builder_.add(Op::CaughtException, Type::instance_of(known_class(KnownClass::Throwable)), {}));
+  builder_.continue_in(returned);
+}
+
+void Invocation::report(const Method& callee, bool inlined, std::string_view reason) const {
+  if (!wants<InlineDecided>()) return;
+  std::vector<CodePosition> path;
+  for (const Node* state = site_.state; state != nullptr; state = FrameState(state).caller()) {
+    path.insert(path.begin(), event_position(*FrameState(state).method(), FrameState(state).bci()));
+  }
+  std::vector<ReceiverCount> receivers;
+  for (int i = 0; receivers_ && i < TypeProfile::kRows; i++) {
+    if (const Class* klass = receivers_->class_at(i)) receivers.push_back({klass->name, receivers_->rows[i].count});
+  }
+  minispot::report(
+      InlineDecided{path, event_name(callee), inlined, reason, receivers, receivers_ ? receivers_->total() : 0});
+}
+
+}  // namespace minispot::c2

@@ -1,0 +1,131 @@
+#include "c2/inline/policy.h"
+
+#include <algorithm>
+
+#include "base/compile_commands.h"
+#include "base/flags.h"
+#include "c2/ir/frame_state.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/event_names.h"
+#include "runtime/classes/intrinsics.h"
+#include "runtime/classes/known_classes.h"
+#include "runtime/code/compiled_method.h"
+#include "runtime/code/profile.h"
+#include "x64/kernels/kernels.h"
+
+namespace minispot::c2 {
+namespace {
+
+constexpr int kTrivialSize = 6;
+constexpr int kMaxInlinedBytes = 8000;
+constexpr int kMaxForcedDepth = 100;
+constexpr int kMaxRecursion = 1;
+// Leaves the rest of the budget to the loop optimizations.
+constexpr uint32_t kMaxNodesForInlining = Compilation::kNodeBudget / 2;
+constexpr uint64_t kMinHotCount = 100;
+constexpr int64_t kMinMatureCount = 100;
+constexpr double kMinHotFrequency = 0.03;
+constexpr double kMinFrequency = 0.002;
+// How much larger a callee may be if inlining it could remove an allocation.
+constexpr int kFreshObjectBonus = 2;
+
+bool is_forced(const Method& method) {
+  return method.hints.has(Hint::ForceInline) || method.hints.has(Hint::LambdaFormCompiled);
+}
+
+struct Nesting {
+  int depth = 0;
+  int chosen_depth = 0;  // without the frames that were forced
+  int recursions = 0;
+};
+
+Nesting nesting_at(const Node* state, const Method& callee) {
+  Nesting nesting;
+  for (; state != nullptr; state = FrameState(state).caller()) {
+    const Method* method = FrameState(state).method();
+    nesting.depth++;
+    if (!is_forced(*method)) nesting.chosen_depth++;
+    if (method == &callee) nesting.recursions++;
+  }
+  return nesting;
+}
+
+// Nothing if the caller has not run often enough with a profile.
+std::optional<uint64_t> call_count(const Node* state) {
+  const FrameState frame(state);
+  const MethodProfile* profile = frame.method()->profile;
+  if (profile == nullptr || profile->invocation_count() + profile->back_edge_count() < kMinMatureCount)
+    return std::nullopt;
+  return profile->call_at(frame.bci())->count();
+}
+
+bool is_fresh(Node* value) {
+  const Node* object = value->unwrapped();
+  return object->is(Op::New) || object->is(Op::Box) || (object->is(Op::NewArray) && object->in(1)->is_constant());
+}
+
+bool is_exception_method(const Method& method) {
+  return method.holder->is_subtype_of(*known_class(KnownClass::Throwable));
+}
+
+bool is_compiled_and_big(const Method& method, int bonus) {
+  const CompiledMethod* code = compiled_code_of(method);
+  return code != nullptr && code->level == 4 && code->instructions_size > flags.InlineSmallCode * bonus;
+}
+
+std::optional<InlineDecision> decide_by_rule(const Compilation& compilation, const Method& callee,
+                                             const Nesting& nesting) {
+  if (!callee.has_bytecode())
+    return InlineDecision{Verdict::Never, callee.is_native() ? "native method" : "abstract method"};
+  const MethodName name = event_name(callee);
+  if (compile_commands.must_not_inline(name)) return InlineDecision{Verdict::Never, "disallowed by CompileCommand"};
+  if (callee.hints.has(Hint::DontInline)) return InlineDecision{Verdict::Never, "don't inline by annotation"};
+  if (kernel_of(callee) != nullptr) return InlineDecision{Verdict::Never, "has a kernel"};
+  if (callee.intrinsic == Intrinsic::ExecutePrivileged) return InlineDecision{Verdict::Never, "the VM reads its frame"};
+  if (!callee.holder->is_linked()) return InlineDecision{Verdict::Never, "method holder not initialized"};
+  if (compilation.graph.size() > Compilation::kNodeBudget)
+    return InlineDecision{Verdict::NotNow, "NodeCountInliningCutoff"};
+  if (nesting.depth > kMaxForcedDepth) return InlineDecision{Verdict::Never, "MaxForceInlineLevel"};
+  if (is_forced(callee) && (nesting.recursions <= kMaxRecursion || callee.hints.has(Hint::LambdaFormCompiled))) {
+    return InlineDecision{Verdict::Always, "force inline by annotation"};
+  }
+  if (nesting.recursions > kMaxRecursion) return InlineDecision{Verdict::Never, "recursive inlining is too deep"};
+  if (compile_commands.must_inline(name)) return InlineDecision{Verdict::Always, "force inline by CompileCommand"};
+  if (!flags.Inline) return InlineDecision{Verdict::Never, "not inlineable"};
+  if (nesting.chosen_depth > flags.MaxInlineLevel) return InlineDecision{Verdict::Never, "inlining too deep"};
+  return std::nullopt;
+}
+
+}  // namespace
+
+InlineDecision decide_inlining(const Compilation& compilation, const InlineSite& site, const Method& callee,
+                               Inputs arguments) {
+  const Nesting nesting = nesting_at(site.state, callee);
+  if (const std::optional<InlineDecision> decision = decide_by_rule(compilation, callee, nesting)) return *decision;
+  const int size = callee.code.length;
+  if (size <= std::min<int64_t>(kTrivialSize, flags.MaxInlineSize)) return {Verdict::Always, "accessor"};
+
+  const std::optional<uint64_t> count = call_count(site.state);
+  if (count == 0) return {Verdict::Never, "never executed"};
+  if (compilation.inlined_bytes + size > kMaxInlinedBytes) return {Verdict::Never, "size > DesiredMethodLimit"};
+  if (compilation.graph.size() > kMaxNodesForInlining) return {Verdict::NotNow, "NodeCountInliningCutoff"};
+
+  const bool is_hot = count >= kMinHotCount && site.frequency >= kMinHotFrequency;
+  const bool gets_fresh_object = std::any_of(arguments.begin(), arguments.end(), is_fresh);
+  const int bonus = is_hot && gets_fresh_object ? kFreshObjectBonus : 1;
+  if (is_exception_method(callee) && !is_hot) return {Verdict::NotNow, "exception method"};
+  if (site.frequency < kMinFrequency && !gets_fresh_object) return {Verdict::NotNow, "call site not reached"};
+  if (is_compiled_and_big(callee, bonus)) return {Verdict::NotNow, "already compiled into a big method"};
+  if (size <= flags.MaxInlineSize) {
+    return {nesting.recursions == 0 ? Verdict::Always : Verdict::Worthwhile, is_hot ? "inline (hot)" : "inline"};
+  }
+  if (!is_hot) return {Verdict::NotNow, "too big"};
+  if (size > flags.FreqInlineSize * bonus) return {Verdict::NotNow, "hot method too big"};
+  return {Verdict::Worthwhile, "inline (hot)"};
+}
+
+void charge_for_inlining(Compilation& compilation, const Method& callee) {
+  if (!is_forced(callee) && callee.code.length > kTrivialSize) compilation.inlined_bytes += callee.code.length;
+}
+
+}  // namespace minispot::c2

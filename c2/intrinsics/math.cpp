@@ -1,0 +1,43 @@
+// The methods of Math and of the number classes that are one operation of the graph.
+#include "c2/intrinsics/intrinsics.h"
+#include "runtime/classes/intrinsics.h"
+#include "x64/cpu_features.h"
+
+namespace minispot::c2 {
+namespace {
+
+std::optional<Op> operation_of(const Method& method) {
+  using enum Intrinsic;
+  // Java's minimum of two doubles differs from the processor's for NaN and for zeros.
+  const bool is_real = is_floating(method.signature.result);
+  // clang-format off
+  switch (method.intrinsic) {
+    case MathSqrt: case StrictMathSqrt: return Op::Sqrt;
+    case MathAbs: return Op::Abs;
+    case MathMin: return is_real ? std::nullopt : std::optional(Op::Min);
+    case MathMax: return is_real ? std::nullopt : std::optional(Op::Max);
+    case MathFloor: return Op::Floor;
+    case MathCeil: return Op::Ceil;
+    case MathRint: return Op::Rint;
+    case MathFma: return cpu_features().fma ? std::optional(Op::Fma) : std::nullopt;
+    case MathMultiplyHigh: return Op::MulHigh;
+    case IntegerBitCount: case LongBitCount: return Op::BitCount;
+    case IntegerLeadingZeros: case LongLeadingZeros: return Op::LeadingZeros;
+    case IntegerTrailingZeros: case LongTrailingZeros: return Op::TrailingZeros;
+    case IntegerReverseBytes: case LongReverseBytes: return Op::ReverseBytes;
+    case FloatToRawIntBits: case IntBitsToFloat: case DoubleToRawLongBits: case LongBitsToDouble: return Op::Reinterpret;
+    default: return std::nullopt;
+  }
+  // clang-format on
+}
+
+}  // namespace
+
+Built build_math(const IntrinsicCall& call) {
+  const std::optional<Op> op = operation_of(call.method);
+  if (!op) return std::nullopt;
+  if (op == Op::Reinterpret) return call.graph.make(*op, call.arguments, {.basic_type = call.method.signature.result});
+  return call.graph.make(*op, call.arguments);
+}
+
+}  // namespace minispot::c2

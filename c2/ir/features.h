@@ -1,0 +1,22 @@
+// Optimizations that are no pass of their own, but that -XX:DisablePass turns off by name all the same.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include "base/flags.h"
+
+namespace minispot::c2 {
+
+enum class Feature : uint8_t { Algebra, ValueNumbering, ConstantFields, Intrinsics, PruneBranches, Sinking, Layout };
+
+inline constexpr std::string_view kFeatureNames[] = {
+    "algebra", "value-numbering", "constant-fields", "intrinsics", "prune-branches", "sinking", "layout"};
+
+inline bool is_disabled(std::string_view name) {
+  return std::find(flags.DisablePass.begin(), flags.DisablePass.end(), name) != flags.DisablePass.end();
+}
+
+inline bool is_on(Feature feature) { return !is_disabled(kFeatureNames[static_cast<int>(feature)]); }
+
+}  // namespace minispot::c2

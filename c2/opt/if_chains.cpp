@@ -1,0 +1,97 @@
+// Treats a chain of tests of one int against constants as a switch, which is then built by the profile.
+//
+//     if (op == 1) a(); else if (op == 2) b(); else if (op == 3) c(); …    =>    switch (op) { … }
+//
+// Nothing stands between the tests of a chain, so their order does not matter. Needs: no Checkpoints.
+#include <algorithm>
+#include <set>
+
+#include "c2/opt/passes.h"
+#include "c2/parse/switches.h"
+
+namespace minispot::c2 {
+namespace {
+
+// A chain that is left sooner than this, on average, is as quick as any switch.
+constexpr double kMinTestsRun = 2;
+constexpr size_t kMinTests = 3;
+constexpr double kTrapWeight = 1e-6;
+
+// The constant that an If or a Guard compares `key` with, if it goes on when the two differ.
+std::optional<int32_t> tested_constant(const Node* test, const Node* key) {
+  if (!test->is(Op::If) && !(test->is(Op::Guard) && !test->details.expected && test->uses().empty())) return {};
+  const Node* condition = test->in(0);
+  if (!condition->is(Op::Equal) || condition->in(0) != key || key->kind() != Kind::Int) return {};
+  return condition->in(1)->integer();
+}
+
+class Chain {
+ public:
+  explicit Chain(Block* head) : head_(head), key_(head->last->in(0)->in(0)), rest_(head) {
+    for (Node* first = head->last; add_tests_from(first); first = rest_->first) rest_ = rest_->successors[1];
+  }
+
+  bool is_worth_converting() const {
+    double tests_run = 0;
+    for (const Node* test : tests_) tests_run += test->block->frequency;
+    return tests_.size() >= kMinTests && tests_run > kMinTestsRun * head_->frequency;
+  }
+
+  void convert(Compilation& compilation) const {
+    Graph& graph = compilation.graph;
+    const PositionScope scope(graph, head_->last);
+    std::vector<SwitchCase> cases;
+    for (const Node* test : tests_) {
+      Block* target = test->is(Op::If) ? test->block->successors[0] : trap_for(graph, test);
+      const double share = test->is(Op::If) ? target->frequency / head_->frequency : 0;
+      cases.push_back({*tested_constant(test, key_), target, share + kTrapWeight});
+    }
+    std::ranges::sort(cases, {}, &SwitchCase::key);
+    for (Node* test : tests_) {
+      if (!test->is_dead()) graph.cut_from(test);
+    }
+    Builder builder(compilation, head_);
+    build_switch(builder, key_, cases, rest_, rest_->frequency / head_->frequency + kTrapWeight);
+  }
+
+ private:
+  // Adds `first` and all after it in its block, or nothing.
+  bool add_tests_from(Node* first) {
+    std::vector<Node*> added;
+    for (Node* node = first; node != nullptr; node = node->next) {
+      const std::optional<int32_t> constant = tested_constant(node, key_);
+      if (!constant || !constants_.insert(*constant).second) return false;
+      added.push_back(node);
+    }
+    tests_.insert(tests_.end(), added.begin(), added.end());
+    return true;
+  }
+
+  static Block* trap_for(Graph& graph, const Node* guard) {
+    Block* block = graph.add_block();
+    graph.append(block, graph.create(Op::Trap, {}, {guard->state()}, {.trap = guard->details.trap}));
+    return block;
+  }
+
+  Block* head_;
+  Node* key_;
+  Block* rest_;  // where the chain ends if no test holds
+  std::vector<Node*> tests_;
+  std::set<int32_t> constants_;
+};
+
+}  // namespace
+
+bool convert_if_chains(Compilation& compilation) {
+  bool changed = false;
+  for (Block* block : compilation.graph.blocks()) {
+    if (block->last == nullptr || !block->last->is(Op::If) || !block->last->in(0)->is(Op::Equal)) continue;
+    const Chain chain(block);
+    if (!chain.is_worth_converting()) continue;
+    chain.convert(compilation);
+    changed = true;
+  }
+  return changed;
+}
+
+}  // namespace minispot::c2

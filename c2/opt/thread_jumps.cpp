@@ -1,0 +1,193 @@
+// Jump threading: where a merge is followed by a test that some of its edges already decide, those edges skip the test.
+// Inlining makes this shape for every method that returns a boolean, or an object or null.
+//
+//     boolean more = i < n ? true : false;   =>   if (i < n) next();
+//     if (more) next();
+//
+// The merge's phis then have several versions, one for each edge that went round it. Each later use gets the version
+// that reaches it, with new phis where versions meet. A loop's header is never bypassed, so loops stay reducible.
+#include <algorithm>
+
+#include "c2/opt/passes.h"
+
+namespace minispot::c2 {
+namespace {
+
+constexpr int kMaxRounds = 4;
+constexpr int kMaxConditionDepth = 3;
+constexpr double kMinProbability = 0.0001;
+
+// The merge's first node that does something, if that is a test.
+Node* leading_test(const Block* merge) {
+  if (merge->phis.empty() || merge->predecessors.size() < 2 || merge->is_loop_header()) return nullptr;
+  Node* node = merge->first;
+  while (node->is(Op::Anchor) || node->is(Op::Checkpoint)) node = node->next;
+  return node->is(Op::If) || node->is(Op::Guard) ? node : nullptr;
+}
+
+Node* value_on_edge(Graph& graph, Node* value, const Block* merge, size_t edge, int depth) {
+  if (value == nullptr) return nullptr;
+  if (value->is(Op::Phi) && value->block == merge) return value->in(edge);
+  if (value->is_fixed() || value->is_constant() || depth == 0) return value;
+  std::vector<Node*> inputs;
+  for (Node* input : value->inputs()) inputs.push_back(value_on_edge(graph, input, merge, edge, depth - 1));
+  return std::ranges::equal(inputs, value->inputs()) ? value : graph.copy(value, inputs);
+}
+
+struct Shortcut {
+  Block* from;
+  bool outcome;
+};
+
+// Leads some of a merge's edges round it, and repairs the uses of its values.
+class Bypass {
+ public:
+  Bypass(Graph& graph, Node* test) : graph_(graph), merge_(test->block), test_(test) {}
+
+  void build(std::span<const Shortcut> shortcuts) {
+    if (test_->is(Op::Guard)) {
+      Block* rest = graph_.split_before(test_->next);
+      graph_.end_with_goto(merge_, rest);
+    } else {
+      adjust_probabilities(shortcuts);
+    }
+    const std::vector<Use> uses = find_uses();
+    const std::vector<Block*> targets(merge_->successors.begin(), merge_->successors.end());
+    for (size_t i = 0; i < targets.size(); i++) graph_.split_edge(merge_, i);
+    origins_[merge_] = merge_;
+    for (const Shortcut& shortcut : shortcuts) take(shortcut, targets);
+    for (const auto [user, index] : uses) {
+      Block* block = user->is(Op::Phi) ? user->block->predecessors[index] : user->block;
+      graph_.set_input(user, index, version_of(user->in(index), origin_of(block)));
+    }
+  }
+
+ private:
+  struct Use {
+    Node* user;
+    size_t index;
+  };
+
+  void adjust_probabilities(std::span<const Shortcut> shortcuts) {
+    double flows[] = {merge_->frequency * merge_->probabilities[0], merge_->frequency * merge_->probabilities[1]};
+    for (const Shortcut& shortcut : shortcuts) flows[shortcut.outcome ? 0 : 1] -= shortcut.from->frequency;
+    for (double& flow : flows) flow = std::max(flow, merge_->frequency * kMinProbability);
+    if (flows[0] + flows[1] <= 0) return;
+    for (size_t i = 0; i < 2; i++) merge_->probabilities[i] = flows[i] / (flows[0] + flows[1]);
+  }
+
+  // The inputs of fixed nodes outside the merge that depend on it, directly or through floating nodes.
+  std::vector<Use> find_uses() {
+    std::vector<Node*> pending(merge_->phis.begin(), merge_->phis.end());
+    for (Node* node : merge_->nodes()) pending.push_back(node);
+    dependents_.insert(pending.begin(), pending.end());
+    std::vector<Node*> users;
+    while (!pending.empty()) {
+      const Node* node = pending.back();
+      pending.pop_back();
+      for (Node* user : node->uses()) {
+        if (user->is_fixed() && user->block != merge_) users.push_back(user);
+        if (!user->is_fixed() && dependents_.insert(user).second) pending.push_back(user);
+      }
+    }
+    std::ranges::sort(users, {}, &Node::id);
+    users.erase(std::unique(users.begin(), users.end()), users.end());
+    std::vector<Use> uses;
+    for (Node* user : users) {
+      for (size_t i = 0; i < user->input_count(); i++) {
+        if (dependents_.contains(user->in(i))) uses.push_back({user, i});
+      }
+    }
+    return uses;
+  }
+
+  void take(const Shortcut& shortcut, std::span<Block* const> targets) {
+    Block* from = shortcut.from;
+    origins_[from] = from;
+    const size_t edge = merge_->index_of_predecessor(from);
+    for (const Node* phi : merge_->phis) versions_[key_of(phi, from)] = phi->in(edge);
+    Node* anchor = graph_.insert_before(from->last, graph_.create(Op::Anchor, {}, {}));
+    for (const Node* node : merge_->nodes()) versions_[key_of(node, from)] = anchor;
+
+    if (test_->is(Op::If)) return graph_.redirect_edge(from, 0, targets[shortcut.outcome ? 0 : 1]);
+    if (shortcut.outcome == test_->details.expected) return graph_.redirect_edge(from, 0, targets[0]);
+    const PositionScope scope(graph_, test_);
+    Node* state = version_of(test_->state(), from);
+    graph_.cut_from(from->last);
+    graph_.append(from, graph_.create(Op::Trap, {}, {state}, {.trap = test_->details.trap}));
+  }
+
+  // The block that defines the versions which reach `block`: the merge, a shortcut, or a place where those meet.
+  Block* origin_of(Block* block) {
+    if (const auto found = origins_.find(block); found != origins_.end()) return found->second;
+    Block* origin = origin_of(block->predecessors[0]);
+    if (!block->is_loop_header()) {
+      const auto has_other_origin = [&](Block* predecessor) { return origin_of(predecessor) != origin; };
+      if (std::ranges::any_of(block->predecessors, has_other_origin)) origin = block;
+    }
+    return origins_[block] = origin;
+  }
+
+  static uint64_t key_of(const Node* node, const Block* origin) { return uint64_t{origin->id} << 32 | node->id; }
+
+  Node* version_of(Node* node, Block* origin) {
+    if (origin == merge_ || !dependents_.contains(node)) return node;
+    if (const auto found = versions_.find(key_of(node, origin)); found != versions_.end()) return found->second;
+    Node* version = make_version(node, origin);
+    return versions_[key_of(node, origin)] = version;
+  }
+
+  Node* make_version(Node* node, Block* origin) {
+    std::vector<Node*> inputs;
+    if (node->is(Op::Phi)) {
+      for (Block* predecessor : origin->predecessors) inputs.push_back(version_of(node, origin_of(predecessor)));
+      return graph_.add_phi(origin, node->type, inputs);
+    }
+    if (node->is_fixed()) return graph_.anchor_at(origin);
+    for (Node* input : node->inputs()) inputs.push_back(version_of(input, origin));
+    return graph_.copy(node, inputs);
+  }
+
+  Graph& graph_;
+  Block* merge_;
+  Node* test_;
+  std::unordered_set<const Node*> dependents_;  // the merge's nodes, and the floating ones that use them
+  std::unordered_map<const Block*, Block*> origins_;
+  std::unordered_map<uint64_t, Node*> versions_;
+};
+
+bool thread_through(Graph& graph, Block* merge) {
+  Node* test = leading_test(merge);
+  if (test == nullptr) return false;
+  std::vector<Shortcut> shortcuts;
+  for (size_t i = 0; i < merge->predecessors.size(); i++) {
+    const Node* outcome = value_on_edge(graph, test->in(0), merge, i, kMaxConditionDepth);
+    if (outcome->is_constant()) shortcuts.push_back({merge->predecessors[i], outcome->is_constant(1)});
+  }
+  if (shortcuts.empty()) return false;
+  // One edge stays, so that every block can still be reached. Simplification decides its test.
+  if (shortcuts.size() == merge->predecessors.size()) shortcuts.pop_back();
+  Bypass(graph, test).build(shortcuts);
+  return true;
+}
+
+}  // namespace
+
+bool thread_jumps(Compilation& compilation) {
+  Graph& graph = compilation.graph;
+  for (int round = 0; round < kMaxRounds; round++) {
+    bool changed = false;
+    for (Block* block : graph.blocks()) {
+      if (leading_test(block) == nullptr || !compilation.has_room_for(0) || compilation.is_out_of_time()) continue;
+      changed |= thread_through(graph, block);
+    }
+    if (!changed) {
+      graph.remove_dead_nodes();
+      return round > 0;
+    }
+    simplify(compilation);
+  }
+  return true;
+}
+
+}  // namespace minispot::c2

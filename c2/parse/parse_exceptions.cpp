@@ -1,0 +1,119 @@
+// The checks that bytecodes make, and the ways from an exception to its handler.
+//
+// A check is a Guard until it has failed once, and then a branch that throws. Handlers are parsed only where the
+// profile has seen an exception. Elsewhere the unwinder finds them, and deoptimizes.
+#include <algorithm>
+
+#include "c2/parse/parser.h"
+#include "runtime/classes/known_classes.h"
+#include "runtime/classes/resolution.h"
+#include "runtime/code/profile.h"
+
+namespace minispot::c2 {
+namespace {
+
+constexpr double kCatchProbability = 0.9;
+
+bool has_work_for_unwinder(const Node* state) {
+  for (; state != nullptr; state = FrameState(state).caller()) {
+    const FrameState frame(state);
+    if (!frame.monitors().empty() || is_in_try_block(*frame.method(), frame.bci())) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool is_in_try_block(const Method& method, int bci) {
+  const std::span<const HandlerEntry> handlers = method.code.handlers();
+  return std::any_of(handlers.begin(), handlers.end(), [&](const HandlerEntry& entry) { return entry.covers(bci); });
+}
+
+// Returns the node below which the check has passed.
+Node* Parser::check(Node* condition, bool expected, Fault fault, Node* first, Node* second) {
+  if (condition->is_constant(expected ? 1 : 0)) return builder_.anchor();
+  const TrapReason reason = trap_reason_of(fault);
+  if (may_bet(reason)) return builder_.guard(condition, expected, reason, state());
+
+  const Fork fork = builder_.branch(condition, expected ? 1 - Builder::kRarely : Builder::kRarely);
+  builder_.continue_in(fork.side(!expected));
+  const auto detail = [&](Node* value) {
+    if (value == nullptr) return graph_.int_constant(0);
+    // An object stands for its class. It has one, or the check would have passed.
+    if (value->kind() == Kind::Ref) value = builder_.class_of(graph_.pi(value, builder_.anchor(), Type::non_null()));
+    return graph_.convert(value, Kind::Int);
+  };
+  Node* site = graph_.pointer_constant(&new_fault_site(method_, fault));
+  const Type type = Type::instance_of(known_class(KnownClass::Throwable));
+  throw_exception(
+      builder_.add(Op::CallRuntime, type, {site, detail(first), detail(second), state()}, Builder::target(make_fault)));
+  builder_.continue_in(fork.side(expected));
+  return builder_.anchor();
+}
+
+Node* Parser::null_checked(Node* object) {
+  if (object->type.is_non_null()) return object;
+  return narrow(object, check(graph_.is_null(object), false, Fault::NullPointer), Type::non_null());
+}
+
+// A null `guard` stands for the builder's point.
+Node* Parser::narrow(Node* value, Node* guard, const Type& type) {
+  if (type.contains(value->type)) return value;
+  Node* narrowed = graph_.pi(value, guard != nullptr ? guard : builder_.anchor(), type);
+  if (!value->is_constant()) frame_.replace(value, narrowed);
+  return narrowed;
+}
+
+bool Parser::has_seen_exception() const { return profile_ != nullptr && profile_->exceptions_seen[at_.bci()]; }
+
+bool Parser::must_handle_exceptions() const { return !frame_.monitors.empty() || is_in_try_block(method_, at_.bci()); }
+
+bool Parser::expects_exceptions() const {
+  if (must_handle_exceptions() && has_seen_exception()) return true;
+  return caller_.parser != nullptr && caller_.parser->expects_exceptions();
+}
+
+void Parser::throw_exception(Node* exception) {
+  if (!builder_.is_reachable()) return;
+  if (must_handle_exceptions()) {
+    if (has_seen_exception()) enter_handlers(exception);
+    if (!builder_.is_reachable()) return;
+    const bool is_only_method_lock = frame_.monitors.size() == (method_.is_synchronized() ? 1 : 0);
+    if (!has_seen_exception() || !is_only_method_lock)
+      return unwind(exception, make_state(at_.bci(), 0, Resume::Reexecute));
+    if (method_.is_synchronized()) builder_.add(Op::MonitorExit, {}, {frame_.monitors[0]});
+  }
+  if (caller_.parser != nullptr) return caller_.parser->throw_exception(exception);
+  unwind(exception, has_work_for_unwinder(caller_.state) ? caller_.state : nullptr);
+}
+
+// Leaves the builder where no handler of this method has matched.
+void Parser::enter_handlers(Node* exception) {
+  const Frame at_throw = frame_;
+  for (const HandlerEntry& entry : method_.code.handlers()) {
+    if (!entry.covers(at_.bci()) || !builder_.is_reachable()) continue;
+    Class* caught = entry.catch_type_index == 0 ? known_class(KnownClass::Throwable)
+                                                : peek_class(*method_.holder, entry.catch_type_index);
+    if (caught == nullptr) {
+      unwind(exception, make_state(at_.bci(), 0, Resume::Reexecute));
+      break;
+    }
+    const Type type = Type::instance_of(caught);
+    Node* matches = entry.catch_type_index == 0 ? graph_.int_constant(1) : graph_.has_type(exception, type);
+    const Fork fork = builder_.branch(matches, kCatchProbability);
+    builder_.continue_in(fork.if_true);
+    frame_.depth = 0;
+    frame_.push(graph_.pi(exception, builder_.anchor(), type));
+    go_to(entry.handler);
+    frame_ = at_throw;
+    builder_.continue_in(fork.if_false);
+  }
+}
+
+// With a state, its frames still have handlers to try or locks to release.
+void Parser::unwind(Node* exception, Node* state) {
+  if (state != nullptr) builder_.add(Op::CallRuntime, {}, {exception, state}, Builder::target(throw_in_frame));
+  builder_.end(Op::Unwind, {exception});
+}
+
+}  // namespace minispot::c2

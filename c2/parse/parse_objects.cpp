@@ -1,0 +1,231 @@
+// The bytecodes that work on objects: fields, arrays, allocation, casts, locks and calls.
+#include "c2/escape/object_layout.h"
+#include "c2/inline/invocation.h"
+#include "c2/parse/parser.h"
+#include "runtime/classes/loading.h"
+#include "runtime/classes/resolution.h"
+#include "runtime/code/profile.h"
+#include "runtime/threads/allocation.h"
+#include "x64/runtime_entries.h"
+
+namespace minispot::c2 {
+namespace {
+
+constexpr uint32_t kMinTypeSamples = 20;
+
+Ref new_arrays_of_lengths(JavaThread& thread, Class* array_class, Ref lengths) {
+  const std::span<const int32_t> elements = decode<Array>(lengths)->elements<const int32_t>();
+  return encode(new_multi_array(thread, array_class, std::vector(elements.begin(), elements.end())));
+}
+
+Node* lowest_bit(Graph& graph, Node* value) { return graph.make(Op::And, {value, graph.int_constant(1)}); }
+
+// `bastore` keeps only the lowest bit for an array of booleans.
+Node* as_byte_or_boolean(Graph& graph, Node* array, Node* value) {
+  if (value->type.range.is_within(0, 1)) return value;
+  Node* is_boolean = graph.has_type(array, Type::exactly(primitive_array_class(BasicType::Boolean)));
+  return graph.make(Op::Select, {is_boolean, lowest_bit(graph, value), as_stored(graph, BasicType::Byte, value)});
+}
+
+}  // namespace
+
+// Null after a trap.
+Class* Parser::resolved_class() {
+  Class* klass = peek_class(*method_.holder, at_.pool_index());
+  if (klass == nullptr) leave_to_interpreter(TrapReason::Unloaded);
+  return klass;
+}
+
+void Parser::ensure_initialized(Class& klass) {
+  // Whoever called a static method has seen to its class.
+  if (klass.is_initialized() || (method_.is_static() && method_.holder == &klass)) return;
+  if (klass.state < ClassState::Initializing && may_bet(TrapReason::Uninitialized)) {
+    return builder_.trap(TrapReason::Uninitialized, state());
+  }
+  const Details state_byte = {.location = Location::any(), .basic_type = BasicType::Byte, .ordered = true};
+  Node* address = graph_.pointer_constant(&klass.state);
+  Node* present = builder_.add(Op::LoadRaw, Type::of(BasicType::Byte), {graph_.zero(Kind::Ref), address}, state_byte);
+  Node* initialized = graph_.int_constant(static_cast<int>(ClassState::Initialized));
+  const Fork fork = builder_.branch(graph_.make(Op::Equal, {present, initialized}), 1 - Builder::kRarely);
+  Join done(builder_);
+  done.arrive_from(fork.if_true);
+  builder_.continue_in(fork.if_false);
+  builder_.add(Op::CallRuntime, {}, {graph_.pointer_constant(&klass), state()},
+               Builder::target(entries::initialize_class));
+  builder_.checkpoint(state());
+  done.arrive();
+  done.finish();
+}
+
+void Parser::access_field(PoolUse use) {
+  Field* field = peek_field(method_, at_.pool_index(), use);
+  if (field == nullptr) return leave_to_interpreter(TrapReason::Unloaded);
+  if (field->is_static()) ensure_initialized(*field->holder);
+  Node* value = use == PoolUse::PutField || use == PoolUse::PutStatic ? frame_.pop() : nullptr;
+  Node* object = field->is_static() ? builder_.mirror_constant(*field->holder) : null_checked(frame_.pop());
+  if (value == nullptr) return frame_.push(builder_.load_field(object, *field));
+
+  if (value->kind() == Kind::Ref) builder_.checkpoint(state());
+  value = field->type == BasicType::Boolean ? lowest_bit(graph_, value) : as_stored(graph_, field->type, value);
+  builder_.store_field(object, *field, value);
+}
+
+Node* Parser::check_index(Node* array, Node* index) {
+  Node* length = builder_.length_of(array);
+  Node* is_inside = graph_.make(Op::Below, {index, length});
+  return is_inside->is_constant(1) ? nullptr : check(is_inside, true, Fault::IndexOutOfBounds, index, length);
+}
+
+void Parser::load_element(BasicType element) {
+  Node* index = frame_.pop();
+  Node* array = null_checked(frame_.pop());
+  frame_.push(builder_.load_element(array, index, check_index(array, index), element));
+}
+
+void Parser::store_element(BasicType element) {
+  Node* value = frame_.pop();
+  Node* index = frame_.pop();
+  Node* array = null_checked(frame_.pop());
+  Node* guard = check_index(array, index);
+  if (element == BasicType::Reference) {
+    check_store(array, value);
+    builder_.checkpoint(state());
+  }
+  value = element == BasicType::Byte ? as_byte_or_boolean(graph_, array, value) : as_stored(graph_, element, value);
+  builder_.add(Op::StoreElement, {}, {array, index, guard, value}, element_access(element));
+}
+
+void Parser::check_store(Node* array, Node* value) {
+  if (value->type.is_null()) return;
+  // An array's class is nearly always the declared one, and a test for that can leave a loop.
+  Class* klass = array->type.klass;
+  if (klass != nullptr && klass->is_array() && (array->type.exact || may_bet(TrapReason::ArrayCheck))) {
+    Node* is_declared_class = graph_.has_type(array, Type::exactly(klass));
+    if (!array->type.exact) builder_.guard(is_declared_class, true, TrapReason::ArrayCheck, state());
+    check(graph_.has_type(value, Type::instance_of(klass->element).or_null()), true, Fault::ArrayStore, value);
+    return;
+  }
+  const Fork fork = builder_.branch(graph_.is_null(value), Builder::kRarely);
+  Join checked(builder_);
+  checked.arrive_from(fork.if_true);
+  builder_.continue_in(fork.if_false);
+  Node* stored_class = builder_.class_of(graph_.pi(value, builder_.anchor(), Type::non_null()));
+  Node* element_class = builder_.load_immutable(builder_.class_of(array), offsetof(Class, element), BasicType::Long);
+  check(graph_.make(Op::IsSubclass, {stored_class, element_class}), true, Fault::ArrayStore, value);
+  checked.arrive();
+  checked.finish();
+}
+
+void Parser::new_instance() {
+  Class* klass = resolved_class();
+  if (klass == nullptr) return;
+  if (!klass->is_instantiable() || !klass->is_linked()) return leave_to_interpreter(TrapReason::Uninitialized);
+  ensure_initialized(*klass);
+  frame_.push(builder_.new_instance(*klass, state()));
+}
+
+void Parser::new_array(Class* array_class) {
+  if (array_class == nullptr) return leave_to_interpreter(TrapReason::Unloaded);
+  Node* length = frame_.pop();
+  Node* guard = check(builder_.is_negative(length), false, Fault::NegativeSize, length);
+  length = graph_.pi(length, guard, Type::of(IntRange::between(32, 0, INT32_MAX)));
+  frame_.push(builder_.new_array(graph_.pointer_constant(array_class), length, state()));
+}
+
+void Parser::new_multi_array() {
+  Class* klass = resolved_class();
+  if (klass == nullptr) return;
+  Node* int_array_class = graph_.pointer_constant(primitive_array_class(BasicType::Int));
+  Node* lengths = builder_.new_array(int_array_class, graph_.int_constant(at_.dimensions()), state());
+  for (int i = at_.dimensions(); i-- > 0;) {
+    builder_.add(Op::StoreElement, {}, {lengths, graph_.int_constant(i), nullptr, frame_.pop()},
+                 element_access(BasicType::Int));
+  }
+  builder_.checkpoint(state());
+  frame_.push(builder_.add(Op::CallRuntime, Type::exactly(klass), {graph_.pointer_constant(klass), lengths, state()},
+                           Builder::target(new_arrays_of_lengths)));
+}
+
+// Bets that an object which is about to be tested is like those that the profile has seen.
+Node* Parser::with_profiled_type(Node* object, const Type& tested) {
+  if (profile_ == nullptr || graph_.has_type(object, tested)->is_constant()) return object;
+  const TypeProfile seen = *profile_->types_at(at_.bci());
+  if (seen.total() < kMinTypeSamples || tested.or_null().contains(object->type)) return object;
+  if (seen.null_seen == 0 && !object->type.is_non_null() && may_bet(TrapReason::NullCheck)) {
+    object =
+        narrow(object, builder_.guard(graph_.is_null(object), false, TrapReason::NullCheck, state()), Type::non_null());
+  }
+  if (seen.rows[0].count != seen.total() || seen.class_at(0) == nullptr || !may_bet(TrapReason::ClassCheck))
+    return object;
+  const Type exact = Type::exactly(seen.class_at(0)).or_null();
+  if (exact.without_null().excludes(object->type)) return object;
+  graph_.heap().depend_on(*exact.klass);
+  return narrow(object, builder_.guard(graph_.has_type(object, exact), true, TrapReason::ClassCheck, state()), exact);
+}
+
+void Parser::check_cast() {
+  Node* object = frame_.pop();
+  Class* klass = peek_class(*method_.holder, at_.pool_index());
+  if (klass == nullptr) {
+    // Null passes without resolving the class.
+    builder_.guard(graph_.is_null(object), true,
+                   may_bet(TrapReason::Unloaded) ? TrapReason::Unloaded : TrapReason::None, state());
+    return frame_.push(graph_.zero(Kind::Ref));
+  }
+  const Type type = Type::instance_of(klass).or_null();
+  object = with_profiled_type(object, type);
+  Node* guard = check(graph_.has_type(object, type), true, Fault::ClassCast, object, graph_.pointer_constant(klass));
+  frame_.push(narrow(object, guard, type));
+}
+
+void Parser::instance_of() {
+  Node* object = frame_.pop();
+  Class* klass = peek_class(*method_.holder, at_.pool_index());
+  if (klass == nullptr) {
+    builder_.guard(graph_.is_null(object), true,
+                   may_bet(TrapReason::Unloaded) ? TrapReason::Unloaded : TrapReason::None, state());
+    return frame_.push(graph_.int_constant(0));
+  }
+  const Type type = Type::instance_of(klass);
+  frame_.push(graph_.has_type(with_profiled_type(object, type), type));
+}
+
+void Parser::lock(Node* object, int next_bci) {
+  frame_.monitors.push_back(object);
+  builder_.add(Op::MonitorEnter, {}, {object, state_at(next_bci)});
+}
+
+// Locks that are not released in reverse order are left to the interpreter.
+void Parser::monitor_exit() {
+  Node* object = frame_.pop();
+  if (frame_.monitors.size() == (method_.is_synchronized() ? 1 : 0)) return leave_to_interpreter(TrapReason::None);
+  builder_.guard(graph_.make(Op::Equal, {object, frame_.monitors.back()}), true, TrapReason::None, state());
+  builder_.add(Op::MonitorExit, {}, {frame_.monitors.back()});
+  frame_.monitors.pop_back();
+}
+
+void Parser::invoke() {
+  const CallLink* link = peek_call(method_, at_.bci());
+  if (link == nullptr) return leave_to_interpreter(TrapReason::Unloaded);
+  Method& callee = *link->method;
+  if (at_.op() == Bytecode::invokestatic && !callee.is_linker()) ensure_initialized(*callee.holder);
+
+  std::vector<Node*> arguments(callee.signature.count);
+  size_t unfilled = arguments.size();
+  if (link->appendix != nullptr)
+    arguments[--unfilled] = graph_.object_constant(graph_.heap().object_in(link->appendix));
+  while (unfilled > 0) arguments[--unfilled] = frame_.pop();
+  if (link->dispatch != Dispatch::Static) arguments[0] = null_checked(arguments[0]);
+  if (link->required_receiver != nullptr) {
+    builder_.guard(graph_.has_type(arguments[0], Type::instance_of(link->required_receiver)), true, TrapReason::None,
+                   state());
+  }
+  if (!builder_.is_reachable()) return;
+
+  const Caller site = {make_state(at_.bci(), frame_.depth, Resume::AfterCall), this,
+                       caller_.frequency * calls_per_entry(method_, at_.bci())};
+  Node* result = Invocation(builder_, site, state()).call(*link, arguments);
+  if (builder_.is_reachable() && callee.signature.result != BasicType::Void) frame_.push(result);
+}
+
+}  // namespace minispot::c2

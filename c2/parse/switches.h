@@ -1,0 +1,20 @@
+// Turns a multiway branch into tests and jump tables, so that the likely keys get through quickly.
+#pragma once
+
+#include <vector>
+
+#include "c2/parse/builder.h"
+
+namespace minispot::c2 {
+
+struct SwitchCase {
+  int32_t key;
+  Block* target;
+  double weight;
+};
+
+// `cases` are sorted by key. The targets have no phis. One that no key can reach is left without a predecessor.
+void build_switch(Builder& builder, Node* key, std::span<const SwitchCase> cases, Block* otherwise,
+                  double otherwise_weight);
+
+}  // namespace minispot::c2
