@@ -51,3 +51,4 @@ target_compile_options(c2 PRIVATE -Wno-missing-field-initializers)
 
 include(cmake/products.cmake)
 include(cmake/lint.cmake)
+include(cmake/explain.cmake)

@@ -24,9 +24,11 @@ struct Current {
 thread_local Current current;
 
 // Graphs and assembly are most of a log, so the library's methods have them only if `CompileCommand=print` asks.
-bool gets_listings(const MethodName& method) {
+bool is_of_interest(const MethodName& method) {
   return !is_library_class(method.holder) || compile_commands.matches(CompileVerb::PrintAssembly, method);
 }
+
+bool gets_listings(const MethodName& method) { return flags.EventLogListings && is_of_interest(method); }
 
 // Builds one line. It has few templates, since each use of nlohmann's is slow to compile.
 class Fields {
@@ -226,6 +228,7 @@ Fields describe_method(const MethodName& method, bool with_bytecode) {
 Fields limit_fields() {
   return Fields()
       .number("UseCompiler", flags.UseCompiler ? 1 : 0)
+      .number("BackgroundCompilation", flags.BackgroundCompilation ? 1 : 0)
       .number("TieredStopAtLevel", flags.NeverActAsServerClassMachine ? 1 : flags.TieredStopAtLevel)
       .number("DoEscapeAnalysis", flags.DoEscapeAnalysis && flags.EliminateAllocations ? 1 : 0)
       .number("MaxInlineSize", flags.MaxInlineSize)
@@ -239,7 +242,7 @@ Fields limit_fields() {
 JsonLog::JsonLog(std::span<const std::string> arguments, std::string_view java_home, Write write)
     : write_(std::move(write)) {
   write_(event_named("start")
-             .text("format", "minispot-events")
+             .text("format", kFormatName)
              .number("version", kFormatVersion)
              .text("vm_version", MINISPOT_VERSION)
              .text("java_home", java_home)
@@ -267,7 +270,7 @@ void JsonLog::on_event(AnyEvent event) {
     introduce(event.as<InlineDecided>().callee, event.as<InlineDecided>().inlined);
   } else if (event.kind == EventKind::MethodCounted) {
     const MethodName& method = event.as<MethodCounted>().method;
-    if (!gets_listings(method)) return;
+    if (!is_of_interest(method)) return;
     introduce(method, false);
   }
   visit_event(event, [this](const auto& typed) { write_(describe(typed).line()); });

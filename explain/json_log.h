@@ -13,6 +13,7 @@ namespace minispot {
 
 class JsonLog : public EventListener {
  public:
+  static constexpr std::string_view kFormatName = "minispot-events";
   static constexpr int kFormatVersion = 1;
   using Write = std::function<void(std::string_view line)>;
 

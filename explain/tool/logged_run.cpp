@@ -1,0 +1,80 @@
+#include "explain/tool/logged_run.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <set>
+
+#include "explain/tool/processes.h"
+#include "explain/tool/records.h"
+
+namespace minispot::explain {
+namespace {
+
+namespace fs = std::filesystem;
+using Arguments = std::vector<std::string>;
+
+const std::set<std::string_view> kClassPathOptions = {"-cp", "-classpath", "--class-path"};
+const std::set<std::string_view> kOtherOptionsWithValue = {
+    "-p",          "--module-path",   "--add-modules", "--add-opens",   "--add-exports",
+    "--add-reads", "--limit-modules", "--source",      "--patch-module"};
+
+struct Launch {
+  Arguments::iterator target;  // The main class, the jar or the source file; or the end.
+  std::string class_path;
+};
+
+Launch find_launch(Arguments& arguments) {
+  Launch launch{arguments.begin(), "."};
+  for (; launch.target != arguments.end() && launch.target->starts_with('-'); ++launch.target) {
+    if (launch.target + 1 == arguments.end()) continue;
+    if (kClassPathOptions.contains(*launch.target)) {
+      launch.class_path = *++launch.target;
+    } else if (kOtherOptionsWithValue.contains(*launch.target)) {
+      ++launch.target;
+    }
+  }
+  return launch;
+}
+
+// The class that has the source file's name, with its package; or nothing.
+std::string class_named_after(const fs::path& source, const std::string& classes) {
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(classes)) {
+    if (entry.path().filename() != source.stem().string() + ".class") continue;
+    std::string name = entry.path().lexically_relative(classes).replace_extension();
+    std::ranges::replace(name, '/', '.');
+    return name;
+  }
+  return "";
+}
+
+// In source-file mode javac runs inside the VM, and would fill the log. Here it runs first, and keeps the names of
+// local variables. A file that this does not suit is left to that mode.
+void compile_ahead(Arguments& arguments, const Launch& launch, const std::string& classes) {
+  const std::string source = *launch.target;
+  if (!fs::exists(source)) throw Failure(fmt::format("'{}' does not exist", source));
+  const Arguments javac = {"javac", "--release",       "17", "-g",    "-encoding", "UTF-8",
+                           "-cp",   launch.class_path, "-d", classes, source};
+  if (run_process(javac) != 0) throw Failure(fmt::format("'{}' does not compile", source));
+  const std::string main_class = class_named_after(source, classes);
+  if (main_class.empty()) return;
+  *launch.target = main_class;
+  arguments.insert(launch.target, {"-cp", classes + ":" + launch.class_path});
+}
+
+}  // namespace
+
+LoggedRun run_with_log(Arguments arguments, const std::string& log_path) {
+  const TemporaryFolder classes;
+  const Launch launch = find_launch(arguments);
+  std::string source_path = launch.class_path;
+  if (launch.target != arguments.end() && launch.target->ends_with(".java")) {
+    source_path = fs::absolute(*launch.target).parent_path().string() + ":" + source_path;
+    compile_ahead(arguments, launch, classes.path());
+  }
+  const fs::path vm = fs::read_symlink("/proc/self/exe").replace_filename("minispot");
+  arguments.insert(arguments.begin(), {vm, "-Xbatch", "-XX:EventLog=" + log_path});
+  return {run_process(arguments), source_path};
+}
+
+}  // namespace minispot::explain

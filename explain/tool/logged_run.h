@@ -1,0 +1,18 @@
+// Runs a program on minispot, with the event log on.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace minispot::explain {
+
+struct LoggedRun {
+  int exit_code = 0;
+  std::string source_path;  // Where the arguments suggest that the sources are.
+};
+
+// `arguments` are as for `java`. The program waits for each compilation, so that a short run has a story to tell and
+// two runs tell the same one; -XX:+BackgroundCompilation among the arguments undoes that.
+LoggedRun run_with_log(std::vector<std::string> arguments, const std::string& log_path);
+
+}  // namespace minispot::explain

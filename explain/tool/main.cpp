@@ -1,0 +1,158 @@
+// minispot-explain: answers questions about a run, from its event log.
+#include <fmt/core.h>
+
+#include <boost/program_options.hpp>
+#include <filesystem>
+
+#include "base/text.h"
+#include "explain/tool/html_report.h"
+#include "explain/tool/logged_run.h"
+#include "explain/tool/overview.h"
+#include "explain/tool/why.h"
+
+namespace minispot::explain {
+namespace {
+
+namespace fs = std::filesystem;
+namespace po = boost::program_options;
+using Words = std::vector<std::string>;
+
+constexpr std::string_view kUsage = R"(Usage: minispot-explain COMMAND ...
+
+  run [OPTIONS] Foo.java [ARGUMENTS]   Run a program, sum the run up, and write its log and its report.
+  run [OPTIONS] JAVA-ARGUMENTS         The same, with any arguments that `java` takes.
+  report [OPTIONS] LOG                 Sum up a log from -XX:EventLog=LOG, and write its report.
+  why LOG METHOD                       Was it compiled? What was inlined, what allocates, which bets failed?
+  allocations LOG                      Every allocation that C2 saw, removed or kept.
+  diff [--library] LOG LOG             What changed between two runs; with --library, in the JDK's methods too.
+
+Options:
+  -o, --output FILE    The report (default: report.html). `run` puts the log beside it, as report.jsonl.
+  --source-path PATH   Folders and archives with your sources, with colons between them.
+
+`run` waits for each compilation (-Xbatch), unless it is given -XX:+BackgroundCompilation.
+)";
+
+constexpr std::string_view kUsualSourceFolders = ".:src:src/main/java";
+
+struct Request {
+  std::string output = "report.html";
+  std::string source_path;
+  bool with_library = false;
+  Words operands;
+};
+
+// For `run`: from the first word that is no option of this program on, all is for the VM.
+std::vector<po::option> take_rest_for_vm(Words& words) {
+  const std::string& first = words.front();
+  if (first == "-o" || first.starts_with("--output") || first.starts_with("--source-path")) return {};
+  std::vector<po::option> operands;
+  for (const std::string& word : std::exchange(words, {})) operands.emplace_back("operand", Words{word});
+  return operands;
+}
+
+Request parse(const std::string& command, const Words& words) {
+  Request request;
+  po::options_description options;
+  options.add_options()("operand", po::value(&request.operands));
+  if (command == "run" || command == "report") {
+    options.add_options()("output,o", po::value(&request.output))("source-path", po::value(&request.source_path));
+  }
+  if (command == "diff") options.add_options()("library", po::bool_switch(&request.with_library));
+  po::positional_options_description positional;
+  positional.add("operand", -1);
+
+  po::command_line_parser parser(words);
+  parser.options(options).positional(positional);
+  if (command == "run") parser.extra_style_parser(take_rest_for_vm);
+  po::variables_map values;
+  po::store(parser.run(), values);
+  po::notify(values);
+  return request;
+}
+
+void warn(const std::string& warning) {
+  if (!warning.empty()) fmt::print(stderr, "minispot-explain: warning: {}\n", warning);
+}
+
+std::unique_ptr<RunLog> open_log(const std::string& path) {
+  auto log = std::make_unique<RunLog>(path);
+  warn(log->warning());
+  return log;
+}
+
+void report(const Request& request, const std::string& log_path, const std::string& title) {
+  const std::unique_ptr<RunLog> log = open_log(log_path);
+  if (fs::exists(request.output) && fs::equivalent(request.output, log_path)) {
+    throw Failure(fmt::format("the report would overwrite its log, '{}'", log_path));
+  }
+  const Sources sources(fmt::format("{}:{}", request.source_path, kUsualSourceFolders), log->facts().java_home);
+  for (const std::string& warning : write_report(*log, sources, title, request.output)) warn(warning);
+  fmt::print("{}Report: {}\nAsk about a method: minispot-explain why {} METHOD\n", summary_text(*log), request.output,
+             log_path);
+}
+
+int run(Request request) {
+  if (request.output.ends_with(".java") || request.output.ends_with(".jsonl")) {
+    throw Failure(fmt::format("-o names the report, and '{}' is no name for one", request.output));
+  }
+  const std::string log_path = fs::path(request.output).replace_extension(".jsonl");
+  fs::remove(log_path);
+  const LoggedRun ended = run_with_log(request.operands, log_path);
+  // The VM has said why it did not start.
+  if (!fs::exists(log_path)) return ended.exit_code;
+  request.source_path += ":" + ended.source_path;
+  fmt::print("\n");
+  report(request, log_path, join(request.operands, " "));
+  return ended.exit_code;
+}
+
+int answer(const std::string& command, const Request& request) {
+  const Words& operands = request.operands;
+  const auto expect = [&](bool are_right, std::string_view wanted) {
+    if (!are_right) throw Failure(fmt::format("`{}` takes {}; see --help", command, wanted));
+  };
+  if (command == "run") {
+    expect(!operands.empty(), "a source file, or arguments for the VM");
+    return run(request);
+  }
+  if (command == "report") {
+    expect(operands.size() == 1, "one log");
+    report(request, operands[0], operands[0]);
+  } else if (command == "why") {
+    expect(operands.size() == 2, "a log and a method");
+    fmt::print("{}", why_text(operands[1], *open_log(operands[0])));
+  } else if (command == "allocations") {
+    expect(operands.size() == 1, "one log");
+    fmt::print("{}", allocations_text(*open_log(operands[0])));
+  } else if (command == "diff") {
+    expect(operands.size() == 2, "two logs");
+    fmt::print("{}", diff_text(*open_log(operands[0]), *open_log(operands[1]), request.with_library));
+  } else {
+    throw Failure(fmt::format("'{}' is not a command; see --help", command));
+  }
+  return 0;
+}
+
+bool asks_for_help(const Words& words) {
+  const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h" || word == "help"; };
+  return is_help(words.front()) || (words.size() == 2 && is_help(words.back()));
+}
+
+}  // namespace
+}  // namespace minispot::explain
+
+int main(int count, char** arguments) {
+  using namespace minispot::explain;
+  const Words words(arguments + 1, arguments + count);
+  if (words.empty() || asks_for_help(words)) {
+    fmt::print(words.empty() ? stderr : stdout, "{}", kUsage);
+    return words.empty() ? 1 : 0;
+  }
+  try {
+    return answer(words.front(), parse(words.front(), {words.begin() + 1, words.end()}));
+  } catch (const std::exception& failure) {
+    fmt::print(stderr, "minispot-explain: {}\n", failure.what());
+    return 1;
+  }
+}

@@ -1,0 +1,126 @@
+#include "explain/tool/phrases.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "classfile/descriptor.h"
+
+namespace minispot::explain {
+namespace {
+
+const std::map<std::string_view, std::string_view> kBets = {
+    {"null_check", "a reference is never null"},
+    {"null_assert", "a reference is always null"},
+    {"range_check", "an index is in range"},
+    {"class_check", "an object has the class that the profile or a cast expects"},
+    {"array_check", "an array accepts what is stored in it"},
+    {"bimorphic", "the receiver has one of the two classes seen so far"},
+    {"div0_check", "a divisor is not zero"},
+    {"unstable_if", "a branch that has always gone one way keeps doing so"},
+    {"unreached", "code that has never run is not reached"},
+    {"unloaded", "code that names a class or a member not yet resolved is not reached"},
+    {"uninitialized", "code that needs a class not yet initialized is not reached"},
+    {"unhandled", "an exception handler that has never run is not needed"},
+    {"intrinsic", "a library call has ordinary arguments"},
+    {"predicate", "a check that was moved out of the loop holds"},
+    {"range_predicate", "an index is in range in all iterations of the loop"},
+    {"profile_predicate", "a check that was moved out of the loop holds"},
+    {"loop_limit_check", "the loop's counter does not overflow"},
+    {"constraint", "the values that enter the running loop are as expected"},
+    {"invalidated", "the classes and call sites that the code relies on do not change"},
+};
+
+std::string fate_text(const Allocation& allocation) {
+  if (allocation.fate == "Eliminated") return "removed, and its fields are kept as plain values";
+  if (allocation.fate == "Sunk") return "allocated only on the paths where it escapes";
+  if (allocation.fate == "OnStack") return "on the stack";
+  return "kept on the heap";
+}
+
+std::string_view tier_purpose(int tier) {
+  switch (tier) {
+    case 2: return "C1, counting";
+    case 3: return "C1, profiling";
+    case kC2Tier: return "C2";
+    default: return "C1";
+  }
+}
+
+std::string size_cure(const Call& call, const RunLog& log, const std::string& flag) {
+  return fmt::format("it has {} bytes and {} is {}; split it, or use -XX:{}={}", call.bytes, flag, log.flag(flag), flag,
+                     call.bytes);
+}
+
+}  // namespace
+
+std::string counted(int64_t count, std::string_view noun) {
+  constexpr int kGroup = 3;
+  std::string digits = std::to_string(count);
+  for (int at = static_cast<int>(digits.size()) - kGroup; at > 0; at -= kGroup) digits.insert(at, ",");
+  const char* plural = noun.ends_with('s') ? "es" : "s";
+  return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : plural);
+}
+
+std::string signature_text(const Method& method) {
+  if (!is_valid_method_descriptor(method.descriptor)) return method.name;
+  std::vector<std::string> parameters;
+  for (const std::string_view parameter : Parameters(method.descriptor)) {
+    const std::string type = source_type_name(parameter);
+    parameters.push_back(type.substr(type.rfind('.') + 1));
+  }
+  return fmt::format("{}({})", method.name, join(parameters, ", "));
+}
+
+std::string place_text(const Place& place, const Method& context) {
+  const std::string within =
+      place.line >= 0 ? fmt::format("line {}", place.line) : fmt::format("bytecode {}", place.bci);
+  return place.method == context.name ? within : fmt::format("{} {}", place.method, within);
+}
+
+std::string tier_text(const Compilation& compilation) {
+  const std::string loop =
+      compilation.is_osr() ? fmt::format(", for the loop at bytecode {}", compilation.osr_bci) : "";
+  return fmt::format("tier {} ({}){}", compilation.tier, tier_purpose(compilation.tier), loop);
+}
+
+std::string allocation_text(const Allocation& allocation, const Method& context) {
+  std::string text = fmt::format("{}: new {} ({}): {}", place_text(allocation.place, context), allocation.class_name,
+                                 allocation.state, fate_text(allocation));
+  if (!allocation.cause.empty()) text += "; it is " + allocation.cause;
+  if (allocation.cause_place) text += " at " + place_text(*allocation.cause_place, context);
+  return text;
+}
+
+std::string bet_text(const std::string& trap_reason) {
+  const auto bet = kBets.find(trap_reason);
+  return bet != kBets.end() ? fmt::format("{} ({})", bet->second, trap_reason) : trap_reason;
+}
+
+std::string cure_text(const Call& call, const RunLog& log) {
+  const std::string& reason = call.reason;
+  const std::string force = fmt::format("-XX:CompileCommand='inline,{}'", call.callee);
+  if (reason == "too big") return "the call is not hot, " + size_cure(call, log, "MaxInlineSize");
+  if (reason == "hot method too big") return size_cure(call, log, "FreqInlineSize");
+  if (reason == "already compiled into a big method") {
+    return fmt::format("its own code is over InlineSmallCode, {} bytes; raise that, or use {}",
+                       log.flag("InlineSmallCode"), force);
+  }
+  if (reason == "inlining too deep") {
+    return fmt::format("MaxInlineLevel is {}; raise that, or flatten the calls", log.flag("MaxInlineLevel"));
+  }
+  if (reason == "size > DesiredMethodLimit" || reason == "NodeCountInliningCutoff") {
+    return "the compilation had grown too large; split the caller, or move its cold parts out";
+  }
+  if (reason == "virtual call") return "the receiver has many classes here; give each common class a call of its own";
+  if (reason == "recursive inlining is too deep") return "write the recursion as a loop";
+  if (reason == "receiver not constant" || reason == "member_name not constant") {
+    return "keep the method handle in a static final field";
+  }
+  if (reason == "disallowed by CompileCommand") return "drop the compile command that names it";
+  if (reason == "not inlineable") return "drop -XX:-Inline";
+  if (reason == "exception method" || reason == "call site not reached")
+    return "the call is rare; to insist, use " + force;
+  return "";
+}
+
+}  // namespace minispot::explain

@@ -1,0 +1,42 @@
+#include "explain/tool/processes.h"
+
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+
+#include "explain/tool/records.h"
+
+namespace minispot::explain {
+
+int run_process(const std::vector<std::string>& command) {
+  constexpr int kKilledBySignal = 128;
+  std::vector<char*> arguments;
+  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
+  arguments.push_back(nullptr);
+  pid_t child = 0;
+  if (const int error = posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ); error != 0) {
+    throw Failure(fmt::format("cannot run '{}': {}", command[0], std::strerror(error)));
+  }
+  const auto handler = std::signal(SIGINT, SIG_IGN);
+  int status = 0;
+  waitpid(child, &status, 0);
+  std::signal(SIGINT, handler);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : kKilledBySignal + WTERMSIG(status);
+}
+
+TemporaryFolder::TemporaryFolder() : path_(std::filesystem::temp_directory_path() / "minispot-explain-XXXXXX") {
+  if (mkdtemp(path_.data()) == nullptr)
+    throw Failure(fmt::format("cannot create '{}': {}", path_, std::strerror(errno)));
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace minispot::explain

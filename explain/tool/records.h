@@ -1,0 +1,158 @@
+// What an event log says about a run. docs/event-log.md describes the events that these come from.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "base/compile_events.h"
+
+namespace minispot::explain {
+
+// What the user has to put right. `main` prints it.
+struct Failure : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Where an event's line starts in the log.
+using LineOffset = uint64_t;
+
+inline constexpr int kC2Tier = 4;
+
+struct Place {
+  std::string method;
+  std::string descriptor;
+  int bci = 0;
+  int line = -1;
+
+  auto operator<=>(const Place&) const = default;
+};
+
+struct Call {
+  std::vector<Place> path;  // From the compiled method to this call.
+  std::string callee;
+  std::string descriptor;
+  int bytes = 0;
+  bool inlined = false;
+  std::string reason;
+};
+
+struct Allocation {
+  Place place;
+  std::string class_name;
+  std::string state;
+  std::string fate;
+  std::string cause;
+  std::optional<Place> cause_place;
+
+  auto operator<=>(const Allocation&) const = default;
+};
+
+struct Trap {
+  Place place;
+  std::string reason;
+
+  auto operator<=>(const Trap&) const = default;
+};
+
+struct RemovedLock {
+  Place place;
+  std::string why;
+
+  auto operator<=>(const RemovedLock&) const = default;
+};
+
+struct Deoptimization {
+  double time = 0;
+  Trap trap;
+  std::vector<std::string> objects;  // "#0 Point {x=1, y=2}"
+};
+
+struct PassGraph {
+  std::string pass;
+  std::string text;
+};
+
+// What a compilation decided. It is read from the log when it is needed.
+struct Decisions {
+  std::vector<Call> calls;
+  std::vector<Allocation> allocations;
+  std::vector<RemovedLock> locks;
+  std::vector<Trap> traps;
+  std::vector<std::string> assumptions;
+  std::vector<Deoptimization> deoptimizations;
+};
+
+struct Method;
+
+struct Compilation {
+  bool is_osr() const { return osr_bci != CompileIdentity::kNotOsr; }
+  bool is_installed() const { return outcome == "installed"; }
+
+  int id = 0;
+  int tier = 0;
+  int osr_bci = CompileIdentity::kNotOsr;
+  const Method* method = nullptr;
+  double start_time = 0;
+  double end_time = 0;
+  std::string outcome{};  // Empty if the run ended first.
+  std::string failure{};
+  int64_t code_size = 0;
+  std::optional<double> retirement_time{};
+  std::string retirement_reason{};
+  int deoptimizations = 0;
+
+  std::vector<LineOffset> decision_lines{};  // With the first deoptimizations alone.
+  std::vector<LineOffset> graph_lines{};
+  std::optional<LineOffset> assembly_line{};
+};
+
+struct Counts {
+  bool may_compile = true;
+  Progress interpreted;
+  Progress profiled;
+};
+
+struct Method {
+  // The last installed one of the highest tier, a whole method before a loop; or null.
+  const Compilation* best_compilation() const;
+  int deoptimizations() const;
+
+  int index = 0;
+  std::string name{};
+  std::string descriptor{};
+  bool is_library = false;
+  std::string source{};  // "p/Demo.java", or empty.
+  std::optional<LineOffset> definition_line{};
+  std::optional<Counts> counts{};
+  std::vector<const Compilation*> compilations{};
+  std::vector<const Compilation*> inlined_into{};
+};
+
+struct DeoptimizationMark {
+  double time;
+  const Compilation* compilation;
+  int objects;
+};
+
+struct CollectionMark {
+  double time;
+  double milliseconds;
+  uint64_t used_before;
+  uint64_t used_after;
+  bool is_full;
+};
+
+struct RunFacts {
+  std::vector<std::string> arguments;
+  std::string java_home;
+  std::map<std::string, int64_t> flags;
+  double duration = 0;
+  bool has_ended = false;  // In good order.
+  int classes_loaded = 0;
+};
+
+}  // namespace minispot::explain

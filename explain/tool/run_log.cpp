@@ -1,0 +1,310 @@
+#include "explain/tool/run_log.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "base/sizes.h"
+#include "base/text.h"
+#include "explain/json_log.h"
+#include "explain/wording.h"
+
+namespace minispot::explain {
+namespace {
+
+using Json = nlohmann::json;
+
+// The header has the VM's arguments, which the system limits to less than this.
+constexpr size_t kLongestHeader = 8 * kMiB;
+
+std::string text_at(const Json& event, const char* key) { return event.at(key).get<std::string>(); }
+int64_t number_at(const Json& event, const char* key) { return event.at(key).get<int64_t>(); }
+int int_at(const Json& event, const char* key) { return static_cast<int>(number_at(event, key)); }
+bool flag_at(const Json& event, const char* key) { return event.at(key).get<bool>(); }
+double time_of(const Json& event) { return event.at("time").get<double>(); }
+
+Place place_of(const Json& position) {
+  return {text_at(position, "method"), text_at(position, "descriptor"), int_at(position, "bci"),
+          int_at(position, "line")};
+}
+
+Progress progress_of(const Json& counts) {
+  return {number_at(counts, "calls"),        number_at(counts, "back_edges"),   number_at(counts, "calls_needed"),
+          number_at(counts, "fewest_calls"), number_at(counts, "total_needed"), number_at(counts, "back_edges_needed")};
+}
+
+Call call_of(const Json& event) {
+  Call call{{},
+            text_at(event, "method"),
+            text_at(event, "descriptor"),
+            int_at(event, "bytes"),
+            flag_at(event, "inlined"),
+            text_at(event, "reason")};
+  call.path.push_back(place_of(event.at("path").at(0)));
+  for (size_t i = 1; i < event.at("path").size(); i++) call.path.push_back(place_of(event.at("path").at(i)));
+  return call;
+}
+
+Allocation allocation_of(const Json& event) {
+  Allocation allocation{place_of(event.at("position")), text_at(event, "class"), text_at(event, "state"),
+                        text_at(event, "fate"),         text_at(event, "cause"), std::nullopt};
+  if (event.contains("cause_position")) allocation.cause_place = place_of(event.at("cause_position"));
+  return allocation;
+}
+
+std::string object_text(const Json& object) {
+  std::vector<std::string> fields;
+  for (const Json& field : object.at("fields"))
+    fields.push_back(text_at(field, "name") + "=" + text_at(field, "value"));
+  return fmt::format("#{} {} {{{}}}{}", int_at(object, "id"), text_at(object, "class"), join(fields, ", "),
+                     int_at(object, "locks") > 0 ? ", locked again" : "");
+}
+
+Deoptimization deoptimization_of(const Json& event) {
+  Deoptimization deoptimization{time_of(event), {place_of(event.at("frames").at(0)), text_at(event, "reason")}, {}};
+  for (const Json& object : event.at("objects")) deoptimization.objects.push_back(object_text(object));
+  return deoptimization;
+}
+
+// Returns false if the event is of another kind.
+bool add_decision(Decisions& decisions, const std::string& kind, const Json& event) {
+  if (kind == "inline") {
+    decisions.calls.push_back(call_of(event));
+  } else if (kind == "allocation") {
+    decisions.allocations.push_back(allocation_of(event));
+  } else if (kind == "lock_eliminated") {
+    decisions.locks.push_back({place_of(event.at("position")), text_at(event, "why")});
+  } else if (kind == "deoptimized") {
+    decisions.deoptimizations.push_back(deoptimization_of(event));
+  } else if (kind == "bets") {
+    for (const Json& trap : event.at("traps")) decisions.traps.push_back({place_of(trap), text_at(trap, "reason")});
+    for (const Json& each : event.at("assumptions")) decisions.assumptions.push_back(each.get<std::string>());
+  } else {
+    return false;
+  }
+  return true;
+}
+
+// Unrolling and inlining repeat a decision.
+template <typename Element>
+void sort_without_repeats(std::vector<Element>& elements) {
+  std::ranges::sort(elements);
+  elements.erase(std::unique(elements.begin(), elements.end()), elements.end());
+}
+
+// A call may be decided again: a refusal gives way to whatever comes later.
+void keep_final_verdicts(std::vector<Call>& calls) {
+  std::map<std::pair<std::vector<Place>, std::string>, Call> verdicts;
+  for (const Call& call : calls) {
+    Call& verdict = verdicts[{call.path, call.callee}];
+    if (!verdict.inlined) verdict = call;
+  }
+  calls.clear();
+  for (auto& [site, call] : verdicts) calls.push_back(std::move(call));
+}
+
+}  // namespace
+
+const Compilation* Method::best_compilation() const {
+  const auto rank = [](const Compilation* each) { return std::tuple(each->tier, !each->is_osr(), each->id); };
+  const Compilation* best = nullptr;
+  for (const Compilation* each : compilations) {
+    if (each->is_installed() && (best == nullptr || rank(each) > rank(best))) best = each;
+  }
+  return best;
+}
+
+int Method::deoptimizations() const {
+  int count = 0;
+  for (const Compilation* each : compilations) count += each->deoptimizations;
+  return count;
+}
+
+RunLog::RunLog(const std::string& path) : path_(path) {
+  if (!std::filesystem::exists(path)) throw Failure(fmt::format("'{}' does not exist", path));
+  if (!std::filesystem::is_regular_file(path)) throw Failure(fmt::format("'{}' is not a file", path));
+  file_.open(path, std::ios::binary);
+  if (!file_) throw Failure(fmt::format("cannot read '{}': {}", path, std::strerror(errno)));
+  read_header();
+  read_events();
+  rank_methods();
+}
+
+void RunLog::read_header() {
+  std::string line(kLongestHeader, '\0');
+  file_.getline(line.data(), std::ssize(line));
+  const Failure not_a_log(fmt::format("'{}' is not an event log; minispot writes one with -XX:EventLog=FILE", path_));
+  try {
+    const Json header = Json::parse(line.c_str());
+    if (text_at(header, "format") != JsonLog::kFormatName) throw not_a_log;
+    if (const int version = int_at(header, "version"); version > JsonLog::kFormatVersion) {
+      throw Failure(fmt::format("'{}' has version {} of the format, and this program reads up to version {}", path_,
+                                version, JsonLog::kFormatVersion));
+    }
+    facts_.java_home = text_at(header, "java_home");
+    for (const Json& argument : header.at("arguments")) facts_.arguments.push_back(argument.get<std::string>());
+    for (const auto& [name, value] : header.at("flags").items()) facts_.flags[name] = value.get<int64_t>();
+  } catch (const Json::exception&) {
+    throw not_a_log;
+  }
+}
+
+void RunLog::read_events() {
+  LineOffset offset = file_.tellg();
+  int64_t number = 2;
+  for (std::string line; std::getline(file_, line); offset += line.size() + 1, number++) {
+    if (line.find_first_not_of(" \r") == std::string::npos) continue;
+    try {
+      index(Json::parse(line), offset);
+    } catch (const Json::exception&) {
+      const char* fault = file_.eof() ? "cut off" : "damaged";
+      warning_ = fmt::format("'{}' is {} at line {}, and was read up to there", path_, fault, number);
+      return;
+    }
+  }
+  if (!facts_.has_ended) warning_ = fmt::format("'{}' is cut off: it stops before the program's end", path_);
+}
+
+// Kinds that this program does not know are skipped, as the format asks.
+void RunLog::index(const Json& event, LineOffset offset) {
+  const std::string kind = text_at(event, "event");
+  facts_.duration = std::max(facts_.duration, time_of(event));
+  if (kind == "method") {
+    index_definition(event, offset);
+  } else if (kind == "compile_started") {
+    index_start(event);
+  } else if (kind == "counts") {
+    method_of(event).counts = {flag_at(event, "may_compile"), progress_of(event.at("interpreted")),
+                               progress_of(event.at("profiled"))};
+  } else if (kind == "collected") {
+    const std::chrono::duration<double, std::milli> pause = std::chrono::nanoseconds(number_at(event, "nanoseconds"));
+    collections_.push_back({time_of(event), pause.count(), static_cast<uint64_t>(number_at(event, "used_before")),
+                            static_cast<uint64_t>(number_at(event, "used_after")), flag_at(event, "full")});
+  } else if (kind == "class_loaded") {
+    facts_.classes_loaded++;
+  } else if (kind == "end") {
+    facts_.has_ended = true;
+  } else if (event.contains("compile")) {
+    index_in_compilation(kind, event, offset);
+  }
+}
+
+void RunLog::index_definition(const Json& event, LineOffset offset) {
+  Method& method = method_of(event);
+  method.source = text_at(event, "source");
+  method.definition_line = offset;
+}
+
+void RunLog::index_start(const Json& event) {
+  Method& method = method_of(event);
+  const Compilation compilation{
+      .id = int_at(event, "compile"),
+      .tier = int_at(event, "tier"),
+      .osr_bci = event.contains("osr_bci") ? int_at(event, "osr_bci") : CompileIdentity::kNotOsr,
+      .method = &method,
+      .start_time = time_of(event),
+  };
+  const auto [entry, is_new] = compilations_.emplace(compilation.id, compilation);
+  if (is_new) method.compilations.push_back(&entry->second);
+}
+
+void RunLog::index_in_compilation(const std::string& kind, const Json& event, LineOffset offset) {
+  // Code that came from an image has no start in the log.
+  if (event.contains("tier") && !compilations_.contains(int_at(event, "compile"))) index_start(event);
+  const auto entry = compilations_.find(int_at(event, "compile"));
+  if (entry == compilations_.end()) return;
+  Compilation& compilation = entry->second;
+
+  if (kind == "deoptimized") {
+    deoptimizations_.push_back({time_of(event), &compilation, static_cast<int>(event.at("objects").size())});
+    if (++compilation.deoptimizations > kDeoptimizationsKept) return;
+  }
+  // Reading a decision now finds any damage in it.
+  if (Decisions decision; add_decision(decision, kind, event)) {
+    compilation.decision_lines.push_back(offset);
+    if (kind != "inline" || !decision.calls.front().inlined) return;
+    std::vector<const Compilation*>& hosts = method_of(event).inlined_into;
+    if (hosts.empty() || hosts.back() != &compilation) hosts.push_back(&compilation);
+  } else if (kind == "compile_finished") {
+    compilation.end_time = time_of(event);
+    compilation.outcome = text_at(event, "outcome");
+    compilation.failure = text_at(event, "reason");
+    compilation.code_size = number_at(event, "code_size");
+  } else if (kind == "made_not_entrant") {
+    compilation.retirement_time = time_of(event);
+    compilation.retirement_reason = text_at(event, "reason");
+  } else if (kind == "graph" && event.contains("text") && event.at("text").is_string()) {
+    compilation.graph_lines.push_back(offset);
+  } else if (kind == "assembly" && event.contains("text")) {
+    compilation.assembly_line = offset;
+  }
+}
+
+Method& RunLog::method_of(const Json& event) {
+  const std::string name = text_at(event, "method");
+  const std::string descriptor = text_at(event, "descriptor");
+  Method*& method = methods_by_signature_[name + descriptor];
+  if (method == nullptr) {
+    method =
+        &methods_.emplace_back(Method{.name = name, .descriptor = descriptor, .is_library = is_library_class(name)});
+  }
+  return *method;
+}
+
+void RunLog::rank_methods() {
+  const auto rank = [](const Method* method) {
+    const Compilation* best = method->best_compilation();
+    return std::tuple(method->is_library, best != nullptr ? -best->tier : 0, -method->deoptimizations());
+  };
+  std::vector<Method*> ranked;
+  for (Method& method : methods_) ranked.push_back(&method);
+  std::ranges::stable_sort(ranked, {}, rank);
+  for (Method* method : ranked) {
+    method->index = static_cast<int>(ranked_methods_.size());
+    ranked_methods_.push_back(method);
+  }
+}
+
+int64_t RunLog::flag(const std::string& name) const {
+  const auto entry = facts_.flags.find(name);
+  return entry != facts_.flags.end() ? entry->second : 0;
+}
+
+const Method* RunLog::find_method(const std::string& name, const std::string& descriptor) const {
+  const auto entry = methods_by_signature_.find(name + descriptor);
+  return entry != methods_by_signature_.end() ? entry->second : nullptr;
+}
+
+std::string RunLog::read_line(LineOffset offset) const {
+  file_.clear();
+  // A seek empties the stream's buffer, and a compilation's lines mostly follow each other.
+  if (file_.tellg() != static_cast<std::streamoff>(offset)) file_.seekg(static_cast<std::streamoff>(offset));
+  std::string line;
+  std::getline(file_, line);
+  return line;
+}
+
+Decisions RunLog::read_decisions(const Compilation& compilation) const {
+  Decisions decisions;
+  for (const LineOffset offset : compilation.decision_lines) {
+    const Json event = Json::parse(read_line(offset));
+    add_decision(decisions, text_at(event, "event"), event);
+  }
+  keep_final_verdicts(decisions.calls);
+  sort_without_repeats(decisions.allocations);
+  sort_without_repeats(decisions.locks);
+  sort_without_repeats(decisions.traps);
+  return decisions;
+}
+
+std::vector<PassGraph> RunLog::read_graphs(const Compilation& compilation) const {
+  std::vector<PassGraph> graphs;
+  for (const LineOffset offset : compilation.graph_lines) {
+    const Json event = Json::parse(read_line(offset));
+    graphs.push_back({text_at(event, "pass"), text_at(event, "text")});
+  }
+  return graphs;
+}
+
+}  // namespace minispot::explain
