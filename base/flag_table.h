@@ -48,15 +48,19 @@
   FLAG(bool, RangeCheckElimination, true, "Move range checks out of loops") \
   FLAG(bool, UseSuperWord, true, "Turn loops into vector instructions") \
   FLAG(bool, ImplicitNullChecks, true, "Let a memory access be its own null check") \
-  FLAG(int64_t, UseAVX, 2, "The highest AVX version to use, if the processor has it") \
+  FLAG(int64_t, UseAVX, 3, "The highest AVX version to use, if the processor has it") \
   FLAG(bool, OmitStackTraceInFastThrow, true, "Let hot implicit exceptions in C2 code go without a trace") \
   FLAG(StringList, DisablePass, {}, "Turn off the compiler pass of this name") \
   /* Memory and threads */ \
-  FLAG(ByteSize, MaxHeapSize, 0, "The heap's limit (-Xmx); 0 means a quarter of the memory") \
+  FLAG(ByteSize, MaxHeapSize, 0, "The heap's limit (-Xmx); 0 leaves it to MaxRAMPercentage") \
+  FLAG(ByteSize, MaxRAM, 0, "The memory to assume; 0 asks the system and the container") \
+  FLAG(double, MaxRAMPercentage, 25.0, "The share of the memory that is the heap's limit, without -Xmx") \
   FLAG(ByteSize, InitialHeapSize, 0, "The heap's first size (-Xms); 0 lets the collector choose") \
   FLAG(ByteSize, NewSize, 0, "The young generation's size (-Xmn); 0 lets the collector choose") \
   FLAG(ByteSize, MaxDirectMemorySize, 0, "The limit for direct buffers; 0 means the heap's limit") \
   FLAG(int64_t, ThreadStackSize, 1024, "A thread's stack, in kilobytes (-Xss)") \
+  FLAG(int64_t, ParallelGCThreads, 0, "The most threads that share a collection; 0 lets the collector choose") \
+  FLAG(bool, ExitOnOutOfMemoryError, false, "End the process with code 3 when the heap is exhausted") \
   FLAG(bool, DisableExplicitGC, false, "Ignore System.gc()") \
   FLAG(int64_t, ActiveProcessorCount, 0, "The number of processors to report; 0 asks the system") \
   /* Classes and exceptions */ \
@@ -72,7 +76,7 @@
   FLAG(bool, VerifyHeap, false, "Check the heap before and after each collection") \
   FLAG(bool, VerifyIR, false, "Check the graph after each pass, and each register allocation") \
   FLAG(int64_t, StressSeed, 0, "Seeds the random choices of the stress flags") \
-  FLAG(int64_t, StressInterval, 1000, "Chances that pass between two actions of a stress flag") \
+  FLAG(int64_t, StressInterval, 1000, "A stress flag acts on average once in this many chances; 1 means always") \
   /* Logs */ \
   FLAG(bool, PrintCompilation, false, "Print a line for each compilation") \
   FLAG(bool, PrintInlining, false, "Print each call, and why it was or was not inlined") \
@@ -90,6 +94,7 @@
   FLAG(bool, PrintFlagsFinal, false, "Print every flag's value") \
   FLAG(bool, CITime, false, "Print at exit how long the compilers took") \
   FLAG(std::string, EventLog, {}, "Write all events to this file, as JSON lines") \
+  FLAG(bool, EventLogListings, true, "Put graphs, machine code and bytecode in the event log") \
   FLAG(bool, PerfMap, false, "Name generated code for perf, in /tmp/perf-PID.map") \
   /* The command line */ \
   FLAG(bool, UnlockDiagnosticVMOptions, false, "Accepted; no flag needs it") \

@@ -12,7 +12,6 @@ constexpr size_t kFirstEdenSize = 4 * kMiB;
 constexpr size_t kLargestEdenSize = 256 * kMiB;
 constexpr size_t kSmallestYoungSize = 256 * kKiB;
 constexpr size_t kSmallestOldGrowth = 32 * kMiB;
-constexpr size_t kLargestDefaultLimit = 30 * kGiB;
 
 constexpr double kShareThatGrowsEden = 0.02;
 constexpr double kShareThatShrinksEden = 0.002;
@@ -43,11 +42,10 @@ SpaceLimits limits_for(const HeapSizes& sizes) {
 
 }  // namespace
 
-size_t default_heap_limit() {
+size_t available_memory() {
   const auto physical = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * kPageSize;
-  const size_t memory = std::min({physical, read_container_limit("/sys/fs/cgroup/memory.max"),
-                                  read_container_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes")});
-  return align_up(std::min(memory / 4, kLargestDefaultLimit), kMiB);
+  return std::min({physical, read_container_limit("/sys/fs/cgroup/memory.max"),
+                   read_container_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes")});
 }
 
 Sizing::Sizing(const HeapSizes& sizes)

@@ -19,8 +19,8 @@ struct HeapSizes {
   size_t young = 0;
 };
 
-// A quarter of the memory of the machine, or of the container.
-size_t default_heap_limit();
+// Of the machine, or of the container.
+size_t available_memory();
 
 class Sizing {
  public:

@@ -182,6 +182,7 @@ JavaThread* boot_vm(VmOptions given, JavaVM* vm) {
     return nullptr;
   }
   start_deoptimization_stress();
+  start_collection_stress();
   return &thread;
 }
 

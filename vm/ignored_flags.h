@@ -9,7 +9,7 @@ namespace minispot {
 // clang-format off
 inline constexpr std::string_view kIgnoredFlags[] = {
     // Collectors
-    "UseSerialGC", "UseParallelGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "UseEpsilonGC", "ParallelGCThreads",
+    "UseSerialGC", "UseParallelGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "UseEpsilonGC",
     "ConcGCThreads", "MaxGCPauseMillis", "GCTimeRatio", "G1HeapRegionSize", "G1ReservePercent", "G1NewSizePercent",
     "G1MaxNewSizePercent", "InitiatingHeapOccupancyPercent", "NewRatio", "SurvivorRatio", "MaxNewSize",
     "MaxTenuringThreshold", "TargetSurvivorRatio", "MinHeapSize", "MinHeapFreeRatio", "MaxHeapFreeRatio",
@@ -17,8 +17,8 @@ inline constexpr std::string_view kIgnoredFlags[] = {
     "ParallelRefProcEnabled", "UseStringDeduplication", "SoftRefLRUPolicyMSPerMB", "UseTLAB", "TLABSize", "ResizeTLAB",
     // Memory
     "MetaspaceSize", "MaxMetaspaceSize", "CompressedClassSpaceSize", "UseCompressedOops", "UseCompressedClassPointers",
-    "AlwaysPreTouch", "UseLargePages", "UseTransparentHugePages", "UseNUMA", "UseContainerSupport", "MaxRAM",
-    "MaxRAMPercentage", "MinRAMPercentage", "InitialRAMPercentage", "InitialCodeCacheSize", "UseCodeCacheFlushing",
+    "AlwaysPreTouch", "UseLargePages", "UseTransparentHugePages", "UseNUMA", "UseContainerSupport",
+    "MinRAMPercentage", "InitialRAMPercentage", "InitialCodeCacheSize", "UseCodeCacheFlushing",
     "SegmentedCodeCache", "StringTableSize", "SharedArchiveFile", "UseSharedSpaces", "AutoCreateSharedArchive",
     // Diagnostics
     "HeapDumpOnOutOfMemoryError", "HeapDumpPath", "ErrorFile", "CreateCoredumpOnCrash", "NativeMemoryTracking",

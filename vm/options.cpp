@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "base/compile_commands.h"
+#include "base/stress_trigger.h"
 #include "base/text.h"
 #include "classfile/descriptor.h"
 #include "explain/logs.h"
@@ -62,7 +63,7 @@ void read_compile_commands() {
 
 void check_flags() {
   if (flags.TieredStopAtLevel > kHighestTier) option_error("TieredStopAtLevel must be from 0 to {}", kHighestTier);
-  if (flags.StressInterval == 0) option_error("StressInterval must be at least 1");
+  if (flags.StressInterval < 1) option_error("StressInterval must be at least 1");
   if (flags.CounterHalfLifeTime == 0) option_error("CounterHalfLifeTime must be at least 1");
   if (flags.TieredStopAtLevel == 0 || flags.CompileThresholdScaling == 0) flags.UseCompiler = false;
   if (!flags.UseCompiler) flags.UseInterpreter = true;
@@ -157,6 +158,7 @@ std::optional<VmOptions> configure_vm(std::span<const std::string> arguments, bo
 void finish_logs() {
   report_method_counts();
   end_logs();
+  print_stress_counts();
 }
 
 }  // namespace minispot

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/flags.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
 #include "runtime/exceptions.h"
@@ -16,8 +17,16 @@ constexpr std::string_view kHeapIsFull = "Java heap space";
 
 Ref* shared_out_of_memory_error = nullptr;
 
+[[noreturn]] void exit_for_lack_of_memory(std::string_view message) {
+  constexpr int kExitCode = 3;
+  fmt::print("Terminating due to java.lang.OutOfMemoryError: {}\n", message);
+  std::fflush(stdout);
+  std::_Exit(kExitCode);
+}
+
 // The heap keeps a little memory back, which is usually enough for an error with a stack trace of its own.
 [[noreturn]] void throw_fresh_out_of_memory(JavaThread& thread, std::string_view message) {
+  if (flags.ExitOnOutOfMemoryError) exit_for_lack_of_memory(message);
   if (shared_out_of_memory_error == nullptr || thread.is_making_out_of_memory_error) throw_out_of_memory(thread);
   Object* error = nullptr;
   thread.is_making_out_of_memory_error = true;

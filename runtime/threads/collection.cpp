@@ -6,6 +6,7 @@
 #include "base/events.h"
 #include "base/flags.h"
 #include "base/runtime_events.h"
+#include "base/stress_trigger.h"
 #include "runtime/classes/unloading.h"
 #include "runtime/statistics.h"
 #include "runtime/threads/collection_history.h"
@@ -26,7 +27,6 @@ Heap* heap = nullptr;
 VmMutex collector_mutex;
 Gate critical_regions;
 std::atomic<int32_t> collections_with_pending_references = 0;
-std::atomic<int64_t> stress_chances = 0;
 
 bool is_stressed() { return flags.ScavengeALot || flags.FullGCALot; }
 
@@ -75,9 +75,8 @@ void collect_and_report(Collection kind, std::string_view cause, bool may_unload
                    .nanoseconds = static_cast<uint64_t>(record.end - record.start)});
 }
 
-// Does nothing inside a critical region, where the thread would wait for itself.
-void collect(JavaThread& thread, Collection kind, std::string_view cause) {
-  if (thread.critical_depth != 0) return;
+// Not from inside a critical region, where the thread would wait for itself.
+void collect(Collection kind, std::string_view cause) {
   const std::lock_guard lock(collector_mutex);
   const Unloading unloading =
       kind == Collection::Explicit ? Unloading::AfterCompilations : Unloading::IfCompilersAreIdle;
@@ -93,14 +92,34 @@ Object* collect_and_allocate(JavaThread& thread, size_t size, Unloading unloadin
   return object;
 }
 
+StressTrigger& stress_for(Collection kind) {
+  return kind == Collection::Young ? scavenge_stress : full_collection_stress;
+}
+
+void collect_for_stress(Collection kind) {
+  collect(kind, kind == Collection::Young ? "ScavengeALot" : "FullGCALot");
+  stress_for(kind).count_action();
+}
+
 void collect_if_stress_is_due(JavaThread& thread) {
-  if (++stress_chances % std::max<int64_t>(flags.StressInterval, 1) != 0) return;
-  if (flags.ScavengeALot) collect(thread, Collection::Young, "ScavengeALot");
-  if (flags.FullGCALot) collect(thread, Collection::Full, "FullGCALot");
+  if (thread.critical_depth != 0) return;
+  if (flags.ScavengeALot && scavenge_stress.is_due()) collect_for_stress(Collection::Young);
+  if (flags.FullGCALot && full_collection_stress.is_due()) collect_for_stress(Collection::Full);
+}
+
+// Reaches the polls of code that does not allocate.
+[[noreturn]] void keep_collecting(Collection kind) {
+  while (true) {
+    stress_for(kind).wait_until_due();
+    collect_for_stress(kind);
+  }
 }
 
 HeapSizes sizes_from_flags() {
-  const size_t by_default = std::max({default_heap_limit(), flags.InitialHeapSize, flags.NewSize});
+  const size_t memory = flags.MaxRAM != 0 ? flags.MaxRAM : available_memory();
+  const auto share = static_cast<size_t>(static_cast<double>(memory) * flags.MaxRAMPercentage / 100);
+  const size_t by_default =
+      std::max({std::clamp(share, kSmallestHeap, kLargestHeap), flags.InitialHeapSize, flags.NewSize});
   const size_t limit = flags.MaxHeapSize != 0 ? flags.MaxHeapSize : by_default;
   return {.limit = limit, .initial = flags.InitialHeapSize, .young = flags.NewSize};
 }
@@ -108,6 +127,7 @@ HeapSizes sizes_from_flags() {
 }  // namespace
 
 const char* initialize_heap() {
+  if (flags.MaxRAMPercentage < 0 || flags.MaxRAMPercentage > 100) return "MaxRAMPercentage must be from 0 to 100";
   HeapSizes sizes = sizes_from_flags();
   if (sizes.limit < kSmallestHeap) return "Too small maximum heap";
   if (sizes.limit > kLargestHeap) return "The maximum heap size is more than the 30 GB that references can address";
@@ -115,6 +135,11 @@ const char* initialize_heap() {
   sizes.limit = align_up(sizes.limit, kMiB);
   heap = Heap::create({.sizes = sizes, .verify = flags.VerifyHeap, .stress = is_stressed()}).release();
   return heap == nullptr ? "Could not reserve enough space for object heap" : nullptr;
+}
+
+void start_collection_stress() {
+  if (flags.ScavengeALot) std::thread(keep_collecting, Collection::Young).detach();
+  if (flags.FullGCALot) std::thread(keep_collecting, Collection::Full).detach();
 }
 
 Heap& java_heap() { return *heap; }
@@ -136,7 +161,7 @@ Object* allocate_outside_tlab(JavaThread& thread, size_t size) {
 }
 
 void collect_garbage(JavaThread& thread) {
-  collect(thread, Collection::Explicit, "System.gc()");
+  if (thread.critical_depth == 0) collect(Collection::Explicit, "System.gc()");
   // Programs call System.gc() in a loop until another thread has done something, so let the others run.
   const SafeScope safe(thread);
   std::this_thread::sleep_for(std::chrono::microseconds(200));

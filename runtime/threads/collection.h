@@ -15,6 +15,8 @@ class JavaThread;
 [[nodiscard]] const char* initialize_heap();
 // Once java.lang.ref's classes are loaded. Until then a referent is an ordinary field.
 void set_reference_layout(const ReferenceLayout& layout);
+// Once the VM has booted: the threads that ScavengeALot and FullGCALot need.
+void start_collection_stress();
 
 // Called at every collection, with the world stopped: it must take no lock that a stopped thread may hold.
 using RootTable = void (*)(RefVisitor visitor);

@@ -1,0 +1,42 @@
+#include "base/stress_trigger.h"
+
+#include <fmt/core.h>
+
+#include <thread>
+
+#include "base/flags.h"
+
+namespace minispot {
+namespace {
+
+// The number at `index` in SplitMix64's sequence for the seed.
+uint64_t random_number(uint64_t index) {
+  uint64_t bits = static_cast<uint64_t>(flags.StressSeed) + (index + 1) * 0x9e3779b97f4a7c15;
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+  return bits ^ (bits >> 31);
+}
+
+uint64_t interval() { return static_cast<uint64_t>(flags.StressInterval); }
+
+}  // namespace
+
+StressTrigger deoptimization_stress;
+StressTrigger scavenge_stress;
+StressTrigger full_collection_stress;
+
+bool StressTrigger::is_due() {
+  return random_number(chances_.fetch_add(1, std::memory_order_relaxed)) % interval() == 0;
+}
+
+void StressTrigger::wait_until_due() {
+  std::this_thread::sleep_for(std::chrono::microseconds(1 + random_number(waits_++) % (2 * interval() - 1)));
+}
+
+void print_stress_counts() {
+  if (flags.DeoptimizeALot) fmt::print(stderr, "DeoptimizeALot: {} times\n", deoptimization_stress.actions());
+  if (flags.ScavengeALot) fmt::print(stderr, "ScavengeALot: {} times\n", scavenge_stress.actions());
+  if (flags.FullGCALot) fmt::print(stderr, "FullGCALot: {} times\n", full_collection_stress.actions());
+}
+
+}  // namespace minispot
