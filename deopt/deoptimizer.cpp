@@ -62,7 +62,7 @@ class Deoptimizer {
   Continuation run() {
     record_lost_bet();
     try {
-      values_.rematerialize();
+      values_.rematerialize(reference_result_);
     } catch (const JavaException&) {
       return abandon_frame();
     }

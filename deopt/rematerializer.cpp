@@ -13,8 +13,8 @@ JavaValue from_bits(uint64_t bits) { return static_cast<int64_t>(bits); }
 
 }  // namespace
 
-void Rematerializer::rematerialize() {
-  if (site_.objects.empty()) return;
+void Rematerializer::rematerialize(Handle<Object> result) {
+  stack_objects_.reach(encode(result.get()));
   for (const DebugScope& scope : site_.scopes) {
     for (const DebugValue& local : scope.locals) reach(local);
     for (const DebugValue& operand : scope.stack) reach(operand);
@@ -24,10 +24,13 @@ void Rematerializer::rematerialize() {
     for (const ScalarField& field : site_.objects[reached_[done]].fields) reach(field.value);
   }
   for (size_t index : reached_) fill(site_.objects[index], object(index));
+  stack_objects_.copy_contents();
+  result.set(decode(stack_objects_.moved(encode(result.get()))));
 }
 
 void Rematerializer::reach(const DebugValue& value) {
   const DebugValue& actual = chosen(value);
+  if (actual.kind == DebugValue::Kind::Located && actual.is_reference()) stack_objects_.reach(frame_.read(actual));
   if (actual.kind != DebugValue::Kind::Scalar || objects_[actual.bits]) return;
   Object* made = allocate(site_.objects[actual.bits]);
   objects_[actual.bits] = Handle<Object>(thread_.handles.push(made));
@@ -70,7 +73,8 @@ const DebugValue& Rematerializer::chosen(const DebugValue& value) const {
 
 uint64_t Rematerializer::read(const DebugValue& value) const {
   const DebugValue& actual = chosen(value);
-  return actual.kind == DebugValue::Kind::Scalar ? encode(object(actual.bits)) : frame_.read(actual);
+  if (actual.kind == DebugValue::Kind::Scalar) return encode(object(actual.bits));
+  return actual.is_reference() ? stack_objects_.moved(frame_.read(actual)) : frame_.read(actual);
 }
 
 }  // namespace minispot

@@ -1,8 +1,9 @@
-// Puts a site's scalar objects on the heap, and takes the locks that the code left out.
+// Puts a site's scalar objects and its frame's stack objects on the heap, and takes the locks that the code left out.
 #pragma once
 
 #include <vector>
 
+#include "deopt/stack_objects.h"
 #include "heap/handles.h"
 #include "runtime/code/frame.h"
 
@@ -12,11 +13,11 @@ namespace minispot {
 class Rematerializer {
  public:
   Rematerializer(JavaThread& thread, const Frame& frame, const DebugSite& site)
-      : thread_(thread), frame_(frame), site_(site), objects_(site.objects.size()) {}
+      : thread_(thread), frame_(frame), site_(site), objects_(site.objects.size()), stack_objects_(thread, frame) {}
 
   // Allocates every object that the scopes can reach, once, and only then fills in the fields, so that identity and
-  // cycles hold. Throws OutOfMemoryError.
-  void rematerialize();
+  // cycles hold. Throws OutOfMemoryError. `result`, of a call, may be one of the stack objects.
+  void rematerialize(Handle<Object> result);
   // May wait for a lock, and never throws.
   void relock();
 
@@ -37,6 +38,7 @@ class Rematerializer {
   const DebugSite& site_;
   std::vector<Handle<Object>> objects_;
   std::vector<size_t> reached_;
+  StackObjects stack_objects_;
 };
 
 }  // namespace minispot

@@ -36,7 +36,8 @@ Handle<Object> keep(JavaThread& thread, const Object* object) { return Handle<Ob
 void add_monitors(JavaThread& thread, const JavaThread& target, Snapshot& snapshot) {
   std::vector<const Object*> in_frames;
   const auto add = [&](const Object* object, int32_t depth) {
-    if (encode(object) == target.awaited) return;
+    // A lock on an object in the stack region is left out like an eliminated one: no other thread may see it.
+    if (encode(object) == target.awaited || StackRegion::holds(encode(object))) return;
     snapshot.monitors.push_back(keep(thread, object));
     snapshot.monitor_depths.push_back(depth);
   };

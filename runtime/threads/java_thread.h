@@ -11,6 +11,7 @@
 #include "heap/mutator.h"
 #include "runtime/threads/lock_stack.h"
 #include "runtime/threads/parker.h"
+#include "runtime/threads/stack_region.h"
 
 namespace minispot {
 
@@ -27,13 +28,6 @@ enum class ThreadStatus : int32_t {
   Parked = 0x291,
   TimedParked = 0x2a1,
   BlockedOnMonitor = 0x401,
-};
-
-// A piece of the heap's address range for objects that outlive no frame. Empty until first used.
-struct StackRegion {
-  uintptr_t top = 0;
-  uintptr_t end = 0;
-  uintptr_t base = 0;
 };
 
 // How often and how long a thread has waited in one way, for ThreadMXBean.

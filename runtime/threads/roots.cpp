@@ -38,7 +38,9 @@ void visit_thread_roots(JavaThread& thread, RefVisitor visitor) {
 }
 
 void visit_threads_and_tables(RefVisitor visitor) {
-  for_each_thread([&](JavaThread& thread) { visit_thread_roots(thread, visitor); });
+  for_each_thread([&](JavaThread& thread) {
+    visit_through_stack_region([&](RefVisitor filter) { visit_thread_roots(thread, filter); }, visitor);
+  });
   strong_tables.visit(visitor);
 }
 

@@ -71,6 +71,7 @@ void become(JavaThread& thread) {
   thread.os_id = gettid();
   thread.resume_running();
   find_stack(thread);
+  thread.stack_region.claim(thread.stack_base);
 }
 
 // Thread.isAlive reads this field.
@@ -189,6 +190,7 @@ void detach_current_thread(JavaThread& thread) {
   if (thread.object() != nullptr) end_thread_object(thread);
   // JNI code may have left some.
   while (!thread.locks.entries().empty()) monitor_exit(thread, decode(thread.locks.entries().back().object));
+  thread.stack_region.release();
   java_heap().retire_tlab(thread);
   statistics.bytes_allocated_by_ended_threads += static_cast<int64_t>(std::exchange(thread.bytes_taken, 0));
   delete_thread(thread);

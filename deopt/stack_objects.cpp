@@ -1,0 +1,36 @@
+#include "deopt/stack_objects.h"
+
+#include <cstring>
+
+#include "heap/object_fields.h"
+#include "runtime/threads/allocation.h"
+#include "runtime/threads/java_thread.h"
+
+namespace minispot {
+
+// A frame has few such objects, which bounds the recursion.
+void StackObjects::reach(Ref reference) {
+  if (!thread_.stack_region.is_owned_by_newest(frame_.fp(), reference) || copies_.contains(reference)) return;
+  const Object* original = decode(reference);
+  Object* copy = original->shape()->has_elements()
+                     ? new_array(thread_, original->klass(), static_cast<const Array*>(original)->length())
+                     : new_instance(thread_, original->klass());
+  copies_[reference] = Handle<Object>(thread_.handles.push(copy));
+  for_each_reference(original, *original->shape(), [&](Ref field) { reach(field); });
+}
+
+void StackObjects::copy_contents() const {
+  for (const auto& [original, handle] : copies_) {
+    Object* copy = handle.get();
+    std::memcpy(static_cast<void*>(copy), decode(original), copy->size());  // with the identity hash
+    for_each_reference(copy, *copy->shape(), [&](Ref& field) { field = moved(field); });
+    mark_cards(copy, copy->size());
+  }
+}
+
+Ref StackObjects::moved(Ref reference) const {
+  const auto copy = copies_.find(reference);
+  return copy != copies_.end() ? encode(copy->second.get()) : reference;
+}
+
+}  // namespace minispot
