@@ -35,7 +35,7 @@ Node* class_member(const IntrinsicCall& call, size_t offset, BasicType type) {
 Node* is_primitive(const IntrinsicCall& call) {
   Node* type = class_member(call, offsetof(Class, type), BasicType::Byte);
   return negated(call.graph,
-                 call.graph.make(Op::Equal, {type, call.graph.int_constant(index_of(BasicType::Reference))}));
+                 call.graph.make(Op::Equal, {type, call.graph.int_constant(static_cast<int>(BasicType::Reference))}));
 }
 
 Node* is_interface(const IntrinsicCall& call) {
