@@ -5,7 +5,7 @@
 
 namespace minispot::lir {
 
-// Vector256 with AVX2, else Vector128.
+// The narrower types work too.
 Type widest_vector();
 // For Builder::vector_binary and vector_unary.
 bool supports_vector(Op op, BasicType lane);

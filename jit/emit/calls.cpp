@@ -124,7 +124,7 @@ void Emitter::place_arguments(const Instruction& call) {
 
 void Emitter::emit_call(const Instruction& call) {
   place_arguments(call);
-  if (frame_.uses_ymm) vzeroupper();
+  if (frame_.uses_wide_vectors) vzeroupper();
   if (call.is(Op::CallMethod)) return record_site(call_method());
   if (call.is(Op::CallRuntime)) return record_site(call_runtime(*call.pointer<RuntimeFunction>()));
   note_padding(kDirectCallPadding);
@@ -140,7 +140,7 @@ void Emitter::emit_leaf_call(const Instruction& call) {
     copies_.push_back({spot_of(argument), Spot::in(place), argument->type});
   }
   copy_all_at_once(copies_);
-  if (frame_.uses_ymm) vzeroupper();
+  if (frame_.uses_wide_vectors) vzeroupper();
   const void* target = call.pointer<const void>();
   if (kCodeRange.contains(target)) {
     call_to(target);

@@ -86,7 +86,7 @@ void Emitter::emit_prologue() {
 }
 
 void Emitter::emit_epilogue() {
-  if (frame_.uses_ymm) vzeroupper();
+  if (frame_.uses_wide_vectors) vzeroupper();
   if (frame_.has_frame) leave();
 }
 
@@ -144,6 +144,9 @@ void Emitter::emit_operation(Instruction& instruction) {
     case Op::ThreeWayCompare: return emit_three_way_comparison(instruction);
     case Op::Select: return emit_select(instruction);
     case Op::Broadcast: return emit_broadcast(instruction);
+    case Op::LaneNumbers: return emit_lane_numbers(instruction);
+    case Op::CompareLanes: return emit_lane_comparison(instruction);
+    case Op::AddInOrder: return emit_ordered_sum(instruction);
     case Op::Reduce: return emit_reduction(instruction);
     case Op::ConvertLanes: return emit_lane_conversion(instruction);
     case Op::Load: return emit_load(instruction);

@@ -179,8 +179,13 @@ class Emitter : public MacroAssembler {
   void emit_vector_unary(const Instruction& instruction);
   void emit_vector_shift(const Instruction& shift);
   void emit_broadcast(const Instruction& broadcast);
+  void emit_lane_numbers(const Instruction& numbers);
+  void emit_lane_comparison(const Instruction& comparison);
+  void emit_masked_comparison(const Instruction& comparison);
+  void emit_ordered_sum(const Instruction& sum);
   void emit_reduction(const Instruction& reduction);
   void emit_lane_conversion(const Instruction& conversion);
+  void emit_widest_narrowing(const Xmm& destination, const Xmm& source, int from_bytes, int to_bytes);
   void emit_lane_narrowing(const Xmm& destination, const Xmm& source, int from_bytes, int to_bytes);
 
   // memory.cpp

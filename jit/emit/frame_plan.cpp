@@ -64,12 +64,14 @@ FramePlan plan_frame(const CompileRequest& request, const Allocation& allocation
     for (const Instruction* instruction = block->first; instruction != nullptr; instruction = instruction->next) {
       plan.has_frame = plan.has_frame || needs_frame(*instruction) || allocation.step(instruction).has_slot;
       plan.checks_stack |= instruction->is(Op::CallDirect) || instruction->is(Op::CallMethod);
-      plan.uses_ymm |= instruction->type == Type::Vector256;
+      plan.uses_wide_vectors |= instruction->type >= Type::Vector256;
       if (has_any(instruction->op, Calls)) outgoing = std::max(outgoing, outgoing_bytes(*instruction));
       plan.stack_needed = std::max(plan.stack_needed, deoptimized_size(*instruction));
     }
   }
-  plan.size = align_up(allocation.frame_bytes + outgoing, kStackAlignment);
+  plan.has_frame |= allocation.graph.least_frame_bytes >= 0;
+  plan.size =
+      align_up(std::max(allocation.frame_bytes + outgoing, allocation.graph.least_frame_bytes), kStackAlignment);
   plan.stack_needed = std::max(plan.stack_needed, plan.size + kFrameLinkSize);
   plan.checks_stack = !request.is_osr() && (plan.checks_stack || plan.stack_needed > kLeafStackBytes);
   return plan;

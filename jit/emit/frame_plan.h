@@ -10,7 +10,7 @@ struct FramePlan {
   bool is_osr = false;
   bool has_frame = false;  // otherwise each slow path builds one
   bool checks_stack = false;
-  bool uses_ymm = false;
+  bool uses_wide_vectors = false;
   int32_t size = 0;          // rbp - rsp
   int32_t stack_needed = 0;  // that, or what the frame may grow to when it is deoptimized
 };

@@ -28,6 +28,7 @@ void Emitter::emit_load(const Instruction& access) {
     case 4: return AVX_OR_SSE(movss, low, memory_of(access));
     case 8: return AVX_OR_SSE(movsd, low, memory_of(access));
     case 16: return AVX_OR_SSE(movups, low, memory_of(access));
+    case 32: return vmovups(Xbyak::Ymm(low.getIdx()), memory_of(access));
     default: return vmovups(result_xmm(), memory_of(access));
   }
 }
@@ -45,6 +46,7 @@ void Emitter::emit_store(const Instruction& access) {
     case 4: return AVX_OR_SSE(movss, memory_of(access), low);
     case 8: return AVX_OR_SSE(movsd, memory_of(access), low);
     case 16: return AVX_OR_SSE(movups, memory_of(access), low);
+    case 32: return vmovups(memory_of(access), Xbyak::Ymm(low.getIdx()));
     default: return vmovups(memory_of(access), xmm(value));
   }
 }

@@ -5,11 +5,6 @@
 namespace minispot::lir {
 namespace {
 
-int bytes_of(Type type) {
-  if (is_vector(type)) return type == Type::Vector256 ? 32 : 16;
-  return is_64_bit(type) ? 8 : 4;
-}
-
 Xbyak::AddressFrame frame_of(int bytes) { return Xbyak::AddressFrame(bytes * 8); }
 
 }  // namespace
@@ -24,7 +19,7 @@ void Emitter::take_up(Instruction& instruction) {
 
 Spot Emitter::spot_of(Value value, Place place) const {
   if (place != kInMemory) return Spot::in(place);
-  if (value->is(Op::Thread)) return Spot::in(kThread);
+  if (value->is(Op::ReservedRegister)) return Spot::in(static_cast<Place>(value->detail));
   if (value->is(Op::Materialize)) value = value->input(0);
   if (value->is_constant()) return {Spot::Kind::Constant, 0, value};
   ASSERT(allocation_.step(value).has_slot);
@@ -34,6 +29,7 @@ Spot Emitter::spot_of(Value value, Place place) const {
 Spot Emitter::spot_of(Value value) const { return spot_of(value, places_[value->id]); }
 
 Xmm Emitter::xmm_at(Place place, Type type) {
+  if (type == Type::Vector512) return Xbyak::Zmm(place - kFirstXmm);
   return type == Type::Vector256 ? Xbyak::Ymm(place - kFirstXmm) : Xmm(place - kFirstXmm);
 }
 
@@ -68,17 +64,17 @@ Xbyak::RegExp Emitter::address_of(const Instruction& address) const {
 }
 
 Xbyak::Address Emitter::memory_at(const Spot& spot, Type type) {
-  Xbyak::AddressFrame sized = frame_of(bytes_of(type));
+  Xbyak::AddressFrame sized = frame_of(bytes_in(type));
   if (spot.kind != Spot::Kind::Constant) return sized[(spot.kind == Spot::Kind::Frame ? rbp : rsp) + spot.number];
   if (spot.constant->is(Op::ObjectConstant)) return object_constant(spot.constant->pointer<const uint32_t>());
   if (is_vector(type)) return repeated_constant(0, sizeof(uint64_t), type);
-  return sized[rip + data_constant(&spot.constant->immediate, bytes_of(type))];
+  return sized[rip + data_constant(&spot.constant->immediate, bytes_in(type))];
 }
 
 Xbyak::Address Emitter::repeated_constant(uint64_t bits, int lane_bytes, Type type) {
-  std::array<uint8_t, 32> bytes;
+  std::array<uint8_t, bytes_in(Type::Vector512)> bytes;
   for (size_t at = 0; at < bytes.size(); at += lane_bytes) std::memcpy(&bytes[at], &bits, lane_bytes);
-  return ptr[rip + data_constant(bytes.data(), bytes_of(is_vector(type) ? type : Type::Vector128))];
+  return ptr[rip + data_constant(bytes.data(), bytes_in(is_vector(type) ? type : Type::Vector128))];
 }
 
 void Emitter::load_constant(Place place, Value constant) {
@@ -126,7 +122,7 @@ void Emitter::copy_between_slots(const Copy& whole, bool through_gpr) {
   Type floating = scalar == Type::Long ? Type::Double : Type::Float;
   Type part = through_gpr ? scalar : is_vector(whole.type) ? whole.type : floating;
   Spot between = through_gpr ? Spot::in(kScratch) : Spot::in(kFloatScratch);
-  for (int at = 0; at < bytes_of(whole.type); at += bytes_of(part)) {
+  for (int at = 0; at < bytes_in(whole.type); at += bytes_in(part)) {
     copy({{whole.from.kind, whole.from.number + at}, between, part});
     copy({between, {whole.to.kind, whole.to.number + at}, part});
   }

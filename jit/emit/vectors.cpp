@@ -1,4 +1,4 @@
-// Vector instructions: AVX2 on 256 bits, and AVX or SSE4 on 128.
+// Vector instructions: AVX-512 on 512 bits, AVX2 on 256, and AVX or SSE4 on 128.
 #include "base/check.h"
 #include "jit/emit/emitter.h"
 #include "jit/vector_support.h"
@@ -7,16 +7,17 @@ namespace minispot::lir {
 namespace {
 
 constexpr int kHalfBytes = 16;
-constexpr uint8_t kZeroByte = 0x80;  // in the control of `pshufb`
+constexpr uint8_t kZeroByte = 0x80;   // in the control of `pshufb`
+constexpr uint8_t kAlwaysOne = 0xff;  // the truth table of `vpternlogd`
 // The controls of `pshufd`.
 constexpr uint8_t kSwapPairs = 0b01001110;
 constexpr uint8_t kSwapNeighbors = 0b10110001;
 constexpr uint8_t kRepeatLowPair = 0b01000100;
 
 bool is_shift(Op op) { return op == Op::Shl || op == Op::Shr || op == Op::UnsignedShr; }
-int bytes_in(Type vector) { return vector == Type::Vector256 ? 2 * kHalfBytes : kHalfBytes; }
 Xmm low_half(const Xmm& vector) { return Xmm(vector.getIdx()); }
 Xmm holding(int bytes, const Xmm& vector) {
+  if (bytes > 2 * kHalfBytes) return Xbyak::Zmm(vector.getIdx());
   return bytes > kHalfBytes ? Xbyak::Ymm(vector.getIdx()) : low_half(vector);
 }
 
@@ -34,23 +35,50 @@ SimdForm by_size(BasicType lane, SimdForm one, SimdForm two, SimdForm four, Simd
   return std::array{one, two, four, eight}[std::countr_zero<unsigned>(size_of(lane))];
 }
 
+// The integer forms of these have other names on 512 bits.
+SimdForm bitwise_form(Op op, Type vector) {
+  if (vector == Type::Vector512)
+    return op == Op::And ? SIMD_FORM(andps) : op == Op::Or ? SIMD_FORM(orps) : SIMD_FORM(xorps);
+  return op == Op::And ? SIMD_FORM(pand) : op == Op::Or ? SIMD_FORM(por) : SIMD_FORM(pxor);
+}
+
+SimdForm comparison_form(Condition condition, BasicType lane) {
+  bool is_float = lane == BasicType::Float;
+  switch (condition) {
+    case Condition::Less: return is_float ? SIMD_FORM(cmpltps) : SIMD_FORM(cmpltpd);
+    case Condition::LessEqual: return is_float ? SIMD_FORM(cmpleps) : SIMD_FORM(cmplepd);
+    case Condition::Greater:
+      return by_size(lane, SIMD_FORM(pcmpgtb), SIMD_FORM(pcmpgtw), SIMD_FORM(pcmpgtd), SIMD_FORM(pcmpgtq));
+    default:
+      if (minispot::is_floating(lane)) return is_float ? SIMD_FORM(cmpeqps) : SIMD_FORM(cmpeqpd);
+      return by_size(lane, SIMD_FORM(pcmpeqb), SIMD_FORM(pcmpeqw), SIMD_FORM(pcmpeqd), SIMD_FORM(pcmpeqq));
+  }
+}
+
+// An instruction that only AVX-512 has.
+#define EVEX_FORM(mnemonic)                                                                                          \
+  (cpu_features().avx512 ? SimdForm{nullptr, [](Xbyak::CodeGenerator& code, const Xmm& to, const Xmm& left,          \
+                                                const Xbyak::Operand& right) { code.v##mnemonic(to, left, right); }} \
+                         : SimdForm{})
+
 // A shift's right operand is a count in a vector register.
-SimdForm vector_form(Op op, BasicType lane) {
+SimdForm vector_form(Op op, BasicType lane, Type vector = Type::Vector128) {
+  if (op == Op::And || op == Op::Or || op == Op::Xor) return bitwise_form(op, vector);
   if (minispot::is_floating(lane)) return floating_form(op, lane == BasicType::Float);
   bool is_char = lane == BasicType::Char;
   switch (op) {
     case Op::Add: return by_size(lane, SIMD_FORM(paddb), SIMD_FORM(paddw), SIMD_FORM(paddd), SIMD_FORM(paddq));
     case Op::Sub: return by_size(lane, SIMD_FORM(psubb), SIMD_FORM(psubw), SIMD_FORM(psubd), SIMD_FORM(psubq));
-    case Op::Mul: return by_size(lane, {}, SIMD_FORM(pmullw), SIMD_FORM(pmulld), {});
+    case Op::Mul: return by_size(lane, {}, SIMD_FORM(pmullw), SIMD_FORM(pmulld), EVEX_FORM(pmullq));
     case Op::Min:
-      return is_char ? SIMD_FORM(pminuw) : by_size(lane, SIMD_FORM(pminsb), SIMD_FORM(pminsw), SIMD_FORM(pminsd), {});
+      return is_char ? SIMD_FORM(pminuw)
+                     : by_size(lane, SIMD_FORM(pminsb), SIMD_FORM(pminsw), SIMD_FORM(pminsd), EVEX_FORM(pminsq));
     case Op::Max:
-      return is_char ? SIMD_FORM(pmaxuw) : by_size(lane, SIMD_FORM(pmaxsb), SIMD_FORM(pmaxsw), SIMD_FORM(pmaxsd), {});
-    case Op::And: return SIMD_FORM(pand);
-    case Op::Or: return SIMD_FORM(por);
-    case Op::Xor: return SIMD_FORM(pxor);
+      return is_char ? SIMD_FORM(pmaxuw)
+                     : by_size(lane, SIMD_FORM(pmaxsb), SIMD_FORM(pmaxsw), SIMD_FORM(pmaxsd), EVEX_FORM(pmaxsq));
     case Op::Shl: return by_size(lane, {}, SIMD_FORM(psllw), SIMD_FORM(pslld), SIMD_FORM(psllq));
-    case Op::Shr: return is_char ? SIMD_FORM(psrlw) : by_size(lane, {}, SIMD_FORM(psraw), SIMD_FORM(psrad), {});
+    case Op::Shr:
+      return is_char ? SIMD_FORM(psrlw) : by_size(lane, {}, SIMD_FORM(psraw), SIMD_FORM(psrad), EVEX_FORM(psraq));
     case Op::UnsignedShr: return by_size(lane, {}, SIMD_FORM(psrlw), SIMD_FORM(psrld), SIMD_FORM(psrlq));
     default: return {};
   }
@@ -58,7 +86,10 @@ SimdForm vector_form(Op op, BasicType lane) {
 
 }  // namespace
 
-Type widest_vector() { return cpu_features().avx2 ? Type::Vector256 : Type::Vector128; }
+Type widest_vector() {
+  if (cpu_features().avx512) return Type::Vector512;
+  return cpu_features().avx2 ? Type::Vector256 : Type::Vector128;
+}
 
 bool supports_vector(Op op, BasicType lane) {
   if (lane == BasicType::Reference) return false;
@@ -67,7 +98,7 @@ bool supports_vector(Op op, BasicType lane) {
     case Op::Not: return !minispot::is_floating(lane);
     case Op::Abs: return lane != BasicType::Long && lane != BasicType::Char;
     case Op::Sqrt: return minispot::is_floating(lane);
-    default: return vector_form(op, lane).sse != nullptr;
+    default: return vector_form(op, lane).avx != nullptr;
   }
 }
 
@@ -84,7 +115,7 @@ void Emitter::emit_vector_operation(const Instruction& instruction) {
   GUARANTEE(supports_vector(instruction.op, instruction.element));
   if (instruction.inputs.size() == 1) return emit_vector_unary(instruction);
   if (is_shift(instruction.op)) return emit_vector_shift(instruction);
-  emit_simd_binary(instruction, vector_form(instruction.op, instruction.element));
+  emit_simd_binary(instruction, vector_form(instruction.op, instruction.element, instruction.type));
 }
 
 void Emitter::emit_vector_unary(const Instruction& instruction) {
@@ -101,8 +132,8 @@ void Emitter::emit_vector_unary(const Instruction& instruction) {
   }
   // -x is ~x - (-1).
   Xmm ones = float_scratch(instruction.type);
-  simd(SIMD_FORM(pcmpeqd), ones, ones, ones);
-  simd(SIMD_FORM(pxor), result, input, ones);
+  ones.isZMM() ? vpternlogd(ones, ones, ones, kAlwaysOne) : simd(SIMD_FORM(pcmpeqd), ones, ones, ones);
+  simd(bitwise_form(Op::Xor, instruction.type), result, input, ones);
   if (instruction.is(Op::Neg)) simd(vector_form(Op::Sub, lane), result, result, ones);
 }
 
@@ -113,7 +144,7 @@ void Emitter::emit_vector_shift(const Instruction& shift) {
   if (count->is(Op::Constant) && cpu_.avx && size_of(shift.element) >= size_of(BasicType::Int)) {
     auto amount = static_cast<uint8_t>(count->immediate);
     bool is_int = shift.element == BasicType::Int;
-    if (shift.is(Op::Shr)) return vpsrad(result, input, amount);
+    if (shift.is(Op::Shr)) return is_int ? vpsrad(result, input, amount) : vpsraq(result, input, amount);
     if (shift.is(Op::Shl)) return is_int ? vpslld(result, input, amount) : vpsllq(result, input, amount);
     return is_int ? vpsrld(result, input, amount) : vpsrlq(result, input, amount);
   }
@@ -140,13 +171,72 @@ void Emitter::emit_broadcast(const Instruction& broadcast) {
   simd(SIMD_FORM(pshufb), result, low, repeated_constant(kByteIndices, bytes, Type::Vector128));
 }
 
+void Emitter::emit_lane_numbers(const Instruction& numbers) {
+  std::array<uint8_t, bytes_in(Type::Vector512)> bytes = {};
+  for (size_t at = 0; at < bytes.size(); at += size_of(numbers.element)) bytes[at] = at / size_of(numbers.element);
+  AVX_OR_SSE(movups, result_xmm(), ptr[rip + data_constant(bytes.data(), bytes_in(numbers.type))]);
+}
+
+void Emitter::emit_lane_comparison(const Instruction& comparison) {
+  if (comparison.type == Type::Vector512) return emit_masked_comparison(comparison);
+  simd(comparison_form(comparison.condition, comparison.element), result_xmm(), xmm(comparison.input(0)),
+       xmm(comparison.input(1)));
+}
+
+// On 512 bits a comparison gives one bit for each lane.
+void Emitter::emit_masked_comparison(const Instruction& comparison) {
+  // The immediates of `vcmpps` and `vpcmpd`, in the order of Condition.
+  constexpr uint8_t kPredicates[] = {0, 4, 1, 5, 2, 6};
+  uint8_t predicate = kPredicates[static_cast<int>(comparison.condition)];
+  Xmm left = xmm(comparison.input(0));
+  Xmm right = xmm(comparison.input(1));
+  switch (comparison.element) {
+    case BasicType::Float: vcmpps(k1, left, right, predicate); break;
+    case BasicType::Double: vcmppd(k1, left, right, predicate); break;
+    case BasicType::Long: vpcmpq(k1, left, right, predicate); break;
+    case BasicType::Int: vpcmpd(k1, left, right, predicate); break;
+    default: size_of(comparison.element) == 1 ? vpcmpb(k1, left, right, predicate) : vpcmpw(k1, left, right, predicate);
+  }
+  switch (size_of(comparison.element)) {
+    case 1: return vpmovm2b(result_xmm(), k1);
+    case 2: return vpmovm2w(result_xmm(), k1);
+    case 4: return vpmovm2d(result_xmm(), k1);
+    default: return vpmovm2q(result_xmm(), k1);
+  }
+}
+
+void Emitter::emit_ordered_sum(const Instruction& sum) {
+  Xmm result = result_xmm();
+  Xmm vector = xmm(sum.input(1));
+  int lane_bytes = size_of(sum.element);
+  SimdForm add = sum.type == Type::Float ? SIMD_FORM(addss) : SIMD_FORM(addsd);
+  load(result, sum.input(0));
+  for (int part = 0; part < bytes_in(sum.input(1)->type) / kHalfBytes; part++) {
+    Xmm lanes = part == 0 ? low_half(vector) : xmm_at(step().temp, Type::Vector128);
+    if (part != 0 && vector.isZMM()) vextractf32x4(lanes, Xbyak::Zmm(vector.getIdx()), part);
+    if (part != 0 && vector.isYMM()) vextractf128(lanes, Xbyak::Ymm(vector.getIdx()), part);
+    simd(add, result, result, lanes);
+    for (int at = lane_bytes; at < kHalfBytes; at += lane_bytes) {
+      uint8_t word = at / sizeof(float);
+      AVX_OR_SSE(pshufd, kFloatScratch, lanes, sum.type == Type::Float ? word : kSwapPairs);
+      simd(add, result, result, kFloatScratch);
+    }
+  }
+}
+
 void Emitter::emit_reduction(const Instruction& reduction) {
   SimdForm form = vector_form(reduction.inner, reduction.element);
   Xmm input = xmm(reduction.input(0));
   Xmm partial = xmm_at(step().temp, Type::Vector128);
+  if (input.isZMM()) {
+    Xbyak::Ymm half(partial.getIdx());
+    vextracti64x4(half, Xbyak::Zmm(input.getIdx()), 1);
+    simd(form, half, half, Xbyak::Ymm(input.getIdx()));
+    input = half;
+  }
   if (input.isYMM()) {
-    vextracti128(partial, Xbyak::Ymm(input.getIdx()), 1);
-    simd(form, partial, partial, low_half(input));
+    vextracti128(kFloatScratch, Xbyak::Ymm(input.getIdx()), 1);
+    simd(form, partial, kFloatScratch, low_half(input));
   } else {
     AVX_OR_SSE(movaps, partial, input);
   }
@@ -171,6 +261,8 @@ void Emitter::emit_lane_conversion(const Instruction& conversion) {
   if (size_of(to) == size_of(from)) return AVX_OR_SSE(movaps, result, source);
   if (to == Float) return AVX_OR_SSE(cvtpd2ps, result, source);
   if (to == Double) return from == Int ? AVX_OR_SSE(cvtdq2pd, result, source) : AVX_OR_SSE(cvtps2pd, result, source);
+  if (size_of(to) < size_of(from) && source.isZMM())
+    return emit_widest_narrowing(result, source, size_of(from), size_of(to));
   if (size_of(to) < size_of(from)) return emit_lane_narrowing(result, source, size_of(from), size_of(to));
   switch (from) {
     case Int: return AVX_OR_SSE(pmovsxdq, result, source);
@@ -180,6 +272,13 @@ void Emitter::emit_lane_conversion(const Instruction& conversion) {
       if (to == Long) return AVX_OR_SSE(pmovsxbq, result, source);
       return to == Int ? AVX_OR_SSE(pmovsxbd, result, source) : AVX_OR_SSE(pmovsxbw, result, source);
   }
+}
+
+void Emitter::emit_widest_narrowing(const Xmm& destination, const Xmm& source, int from_bytes, int to_bytes) {
+  if (from_bytes == 2) return vpmovwb(destination, source);
+  if (from_bytes == 4) return to_bytes == 1 ? vpmovdb(destination, source) : vpmovdw(destination, source);
+  if (to_bytes == 4) return vpmovqd(destination, source);
+  to_bytes == 1 ? vpmovqb(destination, source) : vpmovqw(destination, source);
 }
 
 // Each half gathers the low bytes of its lanes where they belong in the result, and the halves are then combined.

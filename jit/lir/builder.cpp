@@ -16,8 +16,6 @@
 namespace minispot::lir {
 namespace {
 
-constexpr int bytes_in(Type vector) { return vector == Type::Vector256 ? 32 : 16; }
-
 bool fits_displacement(int64_t value) { return value == static_cast<int32_t>(value); }
 
 bool is_less_form(Condition condition) {
@@ -42,6 +40,11 @@ Condition condition_of_three_way(const Instruction& three_way, Condition conditi
 
 Instruction* with_element(Instruction* instruction, BasicType element) {
   instruction->element = element;
+  return instruction;
+}
+
+Instruction* with_register(Instruction* instruction, Gpr gpr) {
+  instruction->detail = static_cast<uint8_t>(gpr);
   return instruction;
 }
 
@@ -119,7 +122,12 @@ Value Builder::parameter(Type type) {
   return with_pointer(parameter, arena().make<Location>(parameters_.next(passed_as(type))));
 }
 
-Value Builder::thread() { return graph_.make(Op::Thread, Type::Long, {}); }
+Value Builder::thread() { return with_register(graph_.make(Op::ReservedRegister, Type::Long, {}), kThreadGpr); }
+
+Value Builder::frame_pointer(int32_t least_frame_bytes) {
+  graph_.least_frame_bytes = std::max(graph_.least_frame_bytes, least_frame_bytes);
+  return with_register(graph_.make(Op::ReservedRegister, Type::Long, {}), Gpr::Rbp);
+}
 
 Value Builder::scalar_object(const ScalarShape& shape) {
   Instruction* object = with_pointer(graph_.make(Op::ScalarObject, Type::Ref, {}), arena().make<ScalarShape>(shape));
@@ -254,6 +262,24 @@ Value Builder::vector_unary(Op op, BasicType lane, Value input) {
 Value Builder::broadcast(Type vector, BasicType lane, Value scalar) {
   if (scalar->is_constant(0)) return materialize(constant(vector, 0));
   return with_element(append(Op::Broadcast, vector, {scalar}), lane);
+}
+
+Value Builder::lane_numbers(Type vector, BasicType lane) {
+  return with_element(append(Op::LaneNumbers, vector, {}), lane);
+}
+
+Value Builder::vector_compare(Condition condition, BasicType lane, Value left, Value right) {
+  // For integers, the processor has only "greater".
+  if (!minispot::is_floating(lane) && condition == Condition::Less) {
+    return vector_compare(Condition::Greater, lane, right, left);
+  }
+  Instruction* mask = with_element(append(Op::CompareLanes, left->type, {left, right}), lane);
+  mask->condition = condition;
+  return mask;
+}
+
+Value Builder::add_in_order(BasicType lane, Value scalar, Value vector) {
+  return with_element(append(Op::AddInOrder, scalar->type, {scalar, vector}), lane);
 }
 
 Value Builder::reduce(Op op, BasicType lane, Value vector) {

@@ -58,6 +58,8 @@ class Builder {
   // frame.
   Value parameter(Type type);
   Value thread();  // a Long, which costs no register
+  // The same for rbp. The method then has a frame of at least this size, which serves to reserve addresses.
+  Value frame_pointer(int32_t least_frame_bytes);
   // For states only. The caller then fills `inputs`, one for each field of `shape`, whose span lives in the arena.
   // One value is one object, so all scopes of a state must name the same one. Cycles are allowed.
   Value scalar_object(const ScalarShape& shape);
@@ -95,10 +97,14 @@ class Builder {
   Value vector_binary(Op op, BasicType lane, Value left, Value right);
   Value vector_unary(Op op, BasicType lane, Value input);  // Neg, Not, Abs, Sqrt
   Value broadcast(Type vector, BasicType lane, Value scalar);
+  Value lane_numbers(Type vector, BasicType lane);  // 0, 1, 2...; integer lanes
+  // All ones where it holds. Equal and Less, signed; for floating point also LessEqual, and all are false for NaN.
+  Value vector_compare(Condition condition, BasicType lane, Value left, Value right);
+  Value add_in_order(BasicType lane, Value scalar, Value vector);  // Float or Double: ((scalar + v[0]) + v[1]) + ...
   Value reduce(Op op, BasicType lane, Value vector);  // Int or Long lanes: Add, Mul, Min, Max, And, Or, Xor
   // Converts the low lanes of `input`, as many as fit both it and `vector`, with the meaning of Java's casts.
   Value convert_lanes(Type vector, BasicType to, BasicType from, Value input);
-  // `bytes` may be less than the vector's size (4, 8 or 16), to reach just its low lanes.
+  // `bytes` may be less than the vector's size (4, 8, 16 or 32), to reach just its low lanes.
   Value load_vector(Type vector, const Address& address, int bytes = 0);
   void store_vector(const Address& address, Value vector, int bytes = 0);
 

@@ -29,13 +29,18 @@ enum class Type : uint8_t {
   Double,
   Vector128,  // the operation says what the lanes are
   Vector256,  // needs AVX2
+  Vector512,  // needs AVX-512. Slow paths do not save all of it, so it is spilled at each safepoint
 };
 
 constexpr bool is_reference(Type type) { return type == Type::Ref || type == Type::Pointer; }
 constexpr bool is_floating(Type type) { return type == Type::Float || type == Type::Double; }
-constexpr bool is_vector(Type type) { return type == Type::Vector128 || type == Type::Vector256; }
+constexpr bool is_vector(Type type) { return type >= Type::Vector128; }
 constexpr bool lives_in_xmm(Type type) { return type >= Type::Float; }
 constexpr bool is_64_bit(Type type) { return type == Type::Long || type == Type::Pointer || type == Type::Double; }
+constexpr int bytes_in(Type type) {
+  if (is_vector(type)) return 16 << (static_cast<int>(type) - static_cast<int>(Type::Vector128));
+  return is_64_bit(type) ? 8 : 4;
+}
 
 constexpr Type type_of(BasicType type) {
   switch (type) {
@@ -206,6 +211,7 @@ struct Graph {
   ArenaVector<Block*> blocks;
   uint32_t block_count = 0;
   uint32_t value_count = 0;
+  int32_t least_frame_bytes = -1;  // negative if the code does not ask for the frame pointer
   // Roots that the code lists among its constants even if no instruction uses them.
   ArenaVector<const uint32_t*> dependencies;
 

@@ -27,7 +27,7 @@ using SwitchCases = std::span<uint32_t>;
 
 // Such a value needs no spill slot: wherever it is not in a register, it is made again.
 inline bool is_rematerializable(Value value) {
-  return value->is_constant() || value->is(Op::Materialize) || value->is(Op::Thread);
+  return value->is_constant() || value->is(Op::Materialize) || value->is(Op::ReservedRegister);
 }
 
 // Visits the values that the machine code of `user` reads, looking through what is folded into it. The visitor gets

@@ -28,7 +28,7 @@ enum Effects : uint8_t {
   OP(Parameter,          Pure) \
   OP(Phi,                Pure) \
   OP(CaughtException,    Writes) \
-  OP(Thread,             Floats) \
+  OP(ReservedRegister,   Floats) \
   OP(Materialize,        Pure) \
   /* Arithmetic */ \
   OP(Add,                Commutes) \
@@ -80,6 +80,9 @@ enum Effects : uint8_t {
   OP(Select,             Pure) \
   /* Vectors */ \
   OP(Broadcast,          Pure) \
+  OP(LaneNumbers,        Pure) \
+  OP(CompareLanes,       Pure) \
+  OP(AddInOrder,         Pure) \
   OP(Reduce,             Pure) \
   OP(ConvertLanes,       Pure) \
   /* Memory */ \

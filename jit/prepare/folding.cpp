@@ -35,7 +35,7 @@ bool has_memory_form(Op op) { return op == Op::Add || op == Op::Sub || op == Op:
 bool is_whole_load(const Instruction& load) {
   if (!is_vector(load.type)) return !is_subword(load.element);
   // Without AVX a vector operand in memory must be aligned.
-  return cpu_features().avx && load.detail == (load.type == Type::Vector256 ? 32 : 16);
+  return cpu_features().avx && load.detail == bytes_in(load.type);
 }
 
 class Folder {

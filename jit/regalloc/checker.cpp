@@ -136,6 +136,7 @@ class Checker {
       if (allocation_.is_in_slot(live)) update(live.value, kInMemory);
     }
     std::erase_if(contents_, [&](const auto& entry) {
+      if (entry.second->type == Type::Vector512) return entry.first < kPlaceCount;
       return is_reference(entry.second->type) &&
              std::find(updated.begin(), updated.end(), entry.first) == updated.end();
     });

@@ -60,6 +60,8 @@ Demand demand_of(const Instruction& instruction) {
     case Op::ReverseBytes:
     case Op::ZeroExtend:
     case Op::Encode: return {.overlap = Overlap::FirstInput};
+    case Op::CompareLanes: return {.overlap = cpu_features().avx ? Overlap::AnyInput : Overlap::FirstInput};
+    case Op::AddInOrder: return {.overlap = Overlap::FirstInput, .temp = instruction.input(1)->type};
     case Op::Reduce: return {.temp = instruction.input(0)->type};
     case Op::IsSubtype:
     case Op::Exchange:
@@ -80,7 +82,7 @@ Demand demand_of(const Instruction& instruction) {
 
 bool needs_register(const Instruction& user, size_t input_index) {
   Value input = user.input(input_index);
-  if (input->is(Op::Thread) || has_any(user.op, Calls)) return false;
+  if (input->is(Op::ReservedRegister) || has_any(user.op, Calls)) return false;
   if (is_vector(input->type) && !cpu_features().avx) return true;
   if (is_arithmetic(user.op)) {
     if (is_shift(user.op) || is_rotation(user.op))

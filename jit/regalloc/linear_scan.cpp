@@ -154,6 +154,7 @@ class LinearScan {
     if (const Block* handler = handler_of(instruction)) {
       for (const LiveValue& live : allocation_.liveness(handler).live_in) store(live.value);
     }
+    if (has_any(instruction.op, Safepoint)) evict_widest_vectors();
     if (step.demand.clobbers != 0) clear_clobbers(step);
     if (step.demand.temp != Type::Void) step.temp = claim(registers_for(step.demand.temp), nullptr, position_);
     if (instruction.type != Type::Void) step.result = place_result(instruction, step);
@@ -193,6 +194,12 @@ class LinearScan {
       }
       operand.place = state(operand.value).place;
     }
+  }
+
+  void evict_widest_vectors() {
+    for_each_holder(kAllocatableXmms, [&](Value value) {
+      if (value->type == Type::Vector512) evict(value);
+    });
   }
 
   static const Operand* find(std::span<const Operand> operands, Value value) {

@@ -39,7 +39,7 @@ class Printer {
     if (place != kInMemory) return fmt::format("v{}:{}", value->id, to_string(Location::in(static_cast<Gpr>(place))));
     if (value->is(Op::Materialize)) value = value->input(0);
     if (value->is(Op::ObjectConstant)) return "object";
-    if (value->is(Op::Thread)) return "thread";
+    if (value->is(Op::ReservedRegister)) return to_string(Location::in(static_cast<Gpr>(value->detail)));
     if (value->is(Op::Constant)) return fmt::format("#{}", value->immediate);
     return fmt::format("v{}:[rbp{:+}]", value->id, allocation_.step(value).slot_offset);
   }

@@ -7,7 +7,6 @@
 
 #include "jit/lir/operands.h"
 #include "jit/regalloc/allocation.h"
-#include "runtime/code/frame_layout.h"
 
 namespace minispot::lir {
 namespace {
@@ -15,7 +14,7 @@ namespace {
 // One store in place of several is worth a little more time.
 constexpr double kSizeAllowance = 1.1;
 
-int32_t slot_size_of(Type type) { return is_vector(type) ? sizeof(RegisterFile::Vector) : kWordSize; }
+int32_t slot_size_of(Type type) { return std::max(bytes_in(type), kWordSize); }
 
 // A set of positions, as sorted half-open ranges.
 class Lifetime {

@@ -2,102 +2,20 @@
 // what the evaluator does.
 #include <doctest/doctest.h>
 
-#include "base/address_space.h"
-#include "jit/emit/emit.h"
 #include "jit/lir/builder.h"
 #include "jit/prepare/prepare.h"
 #include "jit/regalloc/printer.h"
 #include "jit/tests/evaluator.h"
-#include "runtime/classes/metadata_arena.h"
-#include "runtime/classes/method.h"
-#include "runtime/threads/java_thread.h"
-#include "x64/cpu_features.h"
-#include "x64/macro_assembler.h"
-#include "x64/stubs.h"
+#include "jit/tests/test_machine.h"
 
 namespace minispot::lir {
 namespace {
 
-using namespace Xbyak::util;
-
 constexpr RegisterSet kFewRegisters =
     set_of(Gpr::Rax, Gpr::Rcx, Gpr::Rdx, Gpr::Rsi, Gpr::Rdi, Gpr::R12, Gpr::R13) | RegisterSet{0x1f} << kFirstXmm;
 
-// It destroys every register that it may.
-CodeAddress generate_callee() {
-  MacroAssembler masm;
-  ArgumentLocations locations;
-  masm.enter_frame(0);
-  masm.xor_(eax, eax);
-  for (int weight = 1; weight <= kCalleeArgumentCount; weight++) {
-    Location argument = locations.next(BasicType::Int);
-    argument.is_frame() ? masm.imul(ebx, dword[rbp + argument.number], weight)
-                        : masm.imul(ebx, Reg32(argument.number), weight);
-    masm.add(eax, ebx);
-  }
-  for (Place place = place_of(Gpr::Rcx); place < kPlaceCount; place++) {
-    if ((kAllocatable & set_of(place)) == 0) continue;
-    place < kFirstXmm ? masm.mov(Reg64(place), -1) : masm.xorps(Xmm(place - kFirstXmm), Xmm(place - kFirstXmm));
-  }
-  masm.leave();
-  masm.ret();
-  return masm.install("callee");
-}
-
-using Trampoline = void (*)(const void* code, ProgramMemory* memory, const void* thread);
-
-Trampoline generate_trampoline() {
-  MacroAssembler masm;
-  const Reg64 saved[] = {rbx, r12, r13, r14, r15};
-  for (const Reg64& one : saved) masm.push(one);
-  masm.mov(kThread, rdx);
-  masm.call(rdi);
-  for (auto one = std::rbegin(saved); one != std::rend(saved); ++one) masm.pop(*one);
-  masm.ret();
-  return reinterpret_cast<Trampoline>(masm.install("trampoline"));
-}
-
-// Just enough of a VM to run code that never takes a slow path.
-struct Machine {
-  Machine() {
-    REQUIRE(initialize_code_cache());
-    generate_stubs();
-    callee = metadata.make<Method>();
-    callee->entry = generate_callee();
-    call = generate_trampoline();
-  }
-
-  MetadataArena metadata;
-  Method* callee;
-  Trampoline call;
-  alignas(JavaThread) std::byte thread[sizeof(JavaThread)] = {};
-};
-
-Machine& machine() {
-  static Machine& only = *new Machine;
-  return only;
-}
-
-struct RandomProgram {
-  explicit RandomProgram(uint64_t seed) { build_random_program(graph, seed, *machine().callee); }
-
-  Allocation allocate(RegisterSet usable = kAllocatable) {
-    Allocation allocation(graph, prepare(graph));
-    REQUIRE(analyze_liveness(allocation));
-    assign_registers(allocation, usable);
-    assign_slots(allocation, reserved_frame_bytes(request));
-    return allocation;
-  }
-
-  void run(const Allocation& allocation, ProgramMemory& memory) const {
-    DebugInfoWriter debug_info;
-    std::optional<MachineCode> code = emit_code(request, allocation, plan_frame(request, allocation), debug_info);
-    machine().call(install_stub(code.value(), "random program").code, &memory, machine().thread);
-  }
-
-  Arena arena;
-  Graph graph{arena};
-  CompileRequest request = {.method = machine().callee, .level = 4};
+struct RandomProgram : TestProgram {
+  explicit RandomProgram(uint64_t seed) { build_random_program(graph, seed); }
 };
 
 void check_random_programs(uint64_t first_seed, int count, RegisterSet usable) {
@@ -112,7 +30,7 @@ void check_random_programs(uint64_t first_seed, int count, RegisterSet usable) {
     Allocation allocation = program.allocate(usable);
     INFO(to_text(allocation));
     REQUIRE(check_allocation(allocation) == "");
-    program.run(allocation, actual);
+    program.run(allocation, &actual);
     REQUIRE(actual.has_same_values(expected));
   }
 }
@@ -139,10 +57,8 @@ TEST_CASE("random programs compute the same with few registers") {
 }
 
 TEST_CASE("random programs compute the same on the oldest processor") {
-  auto& features = const_cast<CpuFeatures&>(cpu_features());
-  CpuFeatures real = std::exchange(features, {});
+  ScopedCpuFeatures none({});
   check_random_programs(2'000'000, 1000, kAllocatable);
-  features = real;
 }
 
 TEST_CASE("liveness gives up when thousands of values cross thousands of blocks") {

@@ -7,6 +7,7 @@
 
 #include "base/check.h"
 #include "jit/lir/operands.h"
+#include "jit/tests/test_machine.h"
 
 namespace minispot::lir {
 namespace {

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "jit/lir/builder.h"
+#include "jit/tests/test_machine.h"
 
 namespace minispot::lir {
 namespace {
@@ -57,7 +58,7 @@ int32_t array_offset_of(Type type) {
 // Builds SSA the naive way, with a phi for every variable in every region.
 class Generator {
  public:
-  Generator(Graph& graph, uint64_t seed, Method& callee) : lir_(graph), dice_(seed), callee_(callee) {}
+  Generator(Graph& graph, uint64_t seed) : lir_(graph), dice_(seed) {}
 
   void run() {
     memory_ = lir_.parameter(Type::Long);
@@ -301,7 +302,7 @@ class Generator {
 
   Builder lir_;
   Dice dice_;
-  Method& callee_;
+  Method& callee_ = test_callee();
   Value memory_ = nullptr;
   std::vector<Value> variables_;  // and last the fuel, which bounds the loops
   std::vector<Region> regions_;
@@ -331,6 +332,6 @@ bool ProgramMemory::has_same_values(const ProgramMemory& other) const {
          std::ranges::equal(floats, other.floats, is_same) && std::ranges::equal(doubles, other.doubles, is_same);
 }
 
-void build_random_program(Graph& graph, uint64_t seed, Method& callee) { Generator(graph, seed, callee).run(); }
+void build_random_program(Graph& graph, uint64_t seed) { Generator(graph, seed).run(); }
 
 }  // namespace minispot::lir

@@ -22,10 +22,7 @@ struct ProgramMemory {
   bool has_same_values(const ProgramMemory& other) const;
 };
 
-// What the programs call: it takes this many ints, and returns their sum, each weighted by its position.
-inline constexpr int kCalleeArgumentCount = 8;
-
-// The program ends, takes no exit and throws nothing. `callee` also stands in its states.
-void build_random_program(Graph& graph, uint64_t seed, Method& callee);
+// The program ends, takes no exit and throws nothing.
+void build_random_program(Graph& graph, uint64_t seed);
 
 }  // namespace minispot::lir
