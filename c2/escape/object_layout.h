@@ -16,6 +16,12 @@ std::span<Field* const> instance_fields(Arena& arena, Class& klass);
 // What a load finds after `value` was stored as a `type`.
 Node* as_stored(Graph& graph, BasicType type, Node* value);
 
+// Whether the type of `load` is narrower than that of a reference stored there. The users of the load rely on its
+// type, so the stored value may stand in for it only below the store's check.
+inline bool says_more_than(const Node* load, const Node* stored) {
+  return load->kind() == Kind::Ref && !load->type.contains(stored->type);
+}
+
 // The details of a plain access to a field, and to an element.
 Details field_access(Field* field);
 Details element_access(BasicType element);

@@ -11,11 +11,6 @@ namespace {
 
 constexpr double kLeastProbability = 0.01;
 
-void place_phi(Block* block, Node* phi) {
-  phi->block = block;
-  block->phis.push_back(phi);
-}
-
 }  // namespace
 
 RewritePlan::RewritePlan(Graph& graph, uint32_t node_limit)
@@ -52,19 +47,11 @@ void RewritePlan::define(Node* node, Node* value, VirtualHeap& heap) {
   if (is_bound) heap.bindings[node] = value;
 }
 
-// An earlier round may have left a Choice in a state.
-Node* RewritePlan::resolve_in_state(Node* value, const VirtualHeap& heap) {
-  if (!value->is(Op::Choice)) return resolve(value, heap);
-  std::vector<Node*> parts;
-  for (Node* part : value->inputs()) parts.push_back(resolve_in_state(part, heap));
-  return graph_.make_typed(Op::Choice, value->type, parts);
-}
-
 Node* RewritePlan::describe(Node* state, const VirtualHeap& heap) {
   if (heap.bindings.empty()) return state;
   std::vector<Node*> named;
   Node* mapped = map_state(graph_, state, [&](Node* value) {
-    Node* resolved = resolve_in_state(value, heap);
+    Node* resolved = resolve(value, heap);
     if (!is_real(resolved)) named.push_back(resolved);
     return resolved;
   });
@@ -85,7 +72,7 @@ void RewritePlan::insert(Node* position, Node* node, BlockPlan::Phase phase) {
 }
 
 void RewritePlan::add_phi(Block* block, Node* phi) {
-  of(block).edits[BlockPlan::kAllocate].emplace_back([=] { place_phi(block, phi); });
+  of(block).edits[BlockPlan::kAllocate].emplace_back([=, this] { graph_.place_phi(block, phi); });
 }
 
 void RewritePlan::set_input(Node* node, size_t index, Node* input) {
@@ -125,7 +112,7 @@ void RewritePlan::build_diamond(Node* position, Node* condition, double probabil
   graph_.end_with_if(before, condition, side, after, probability);
   for (Node* node : nodes) graph_.append(side, node);
   graph_.end_with_goto(side, after);
-  if (result != nullptr) place_phi(after, result);
+  if (result != nullptr) graph_.place_phi(after, result);
 }
 
 void RewritePlan::apply() {

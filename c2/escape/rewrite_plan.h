@@ -63,7 +63,6 @@ class RewritePlan {
 
  private:
   Node* narrow(Node* value, const Node* pi);
-  Node* resolve_in_state(Node* value, const VirtualHeap& heap);
   void build_diamond(Node* position, Node* condition, double probability, Inputs nodes, Node* result);
 
   Graph& graph_;

@@ -168,6 +168,7 @@ bool Virtualizer::allocate(Node* allocation, const Operands& operands) {
   note_restart_point(allocation, plan_.describe(allocation->state(), *heap_));
   Virtual& object = plan_.add_virtual(*klass, *length, is_box);
   object.allocation = allocation;
+  object.identity->position = allocation->position;
   std::vector<Node*>& slots = heap_->objects[object.identity].slots;
   for (size_t slot = 0; slot < object.slot_count; slot++) {
     const BasicType type = klass->is_array() ? klass->element->type : object.fields[slot]->type;
@@ -200,6 +201,10 @@ bool Virtualizer::load(Node* node, const Operands& operands) {
   Node* value = contents_of(holder.object).slots[*slot];
   if (holder.real != nullptr && !holder.real->type.is_null()) {
     value = choose(graph_, holder.selector, value, load_from_real_side(node, operands), node->type);
+  } else if (is_real(value) && says_more_than(node, value)) {
+    Node* anchor = graph_.create(Op::Anchor, Type{}, {});
+    plan_.insert(node, anchor);
+    value = graph_.pi(value, anchor, node->type);
   }
   plan_.define(node, value, *heap_);
   return true;

@@ -66,8 +66,8 @@ size_t Graph::SameValue::operator()(const Node* node) const {
 
 bool Graph::SameValue::operator()(const Node* a, const Node* b) const {
   if (a != b && a->op >= Op::Add && a->op <= Op::Fma && !is_on(Feature::ValueNumbering)) return false;
-  return a->op == b->op && a->kind() == b->kind() && a->inputs_ == b->inputs_ &&
-         same_details(a->op, a->details, b->details);
+  return a->op == b->op && a->kind() == b->kind() && a->type.vector_bytes == b->type.vector_bytes &&
+         a->inputs_ == b->inputs_ && same_details(a->op, a->details, b->details);
 }
 
 Graph::Graph(Arena& arena, HeapView& heap)
@@ -171,6 +171,7 @@ Node* Graph::allocate(Op op, const Type& type, Inputs inputs, const Details& det
 Node* Graph::number(Op op, const Type& type, Inputs inputs, const Details& details) {
   probe_->op = op;
   probe_->type.kind = type.kind;
+  probe_->type.vector_bytes = type.vector_bytes;
   probe_->details = details;
   probe_->inputs_.assign(inputs.begin(), inputs.end());
   if (const auto found = numbered_.find(probe_); found != numbered_.end()) return *found;
@@ -197,7 +198,10 @@ void Graph::drop_use(Node* input, Node* user) {
 }
 
 Node* Graph::add_phi(Block* block, const Type& type, Inputs inputs) {
-  Node* phi = create(Op::Phi, type, inputs);
+  return place_phi(block, create(Op::Phi, type, inputs));
+}
+
+Node* Graph::place_phi(Block* block, Node* phi) {
   phi->block = block;
   block->phis.push_back(phi);
   return phi;

@@ -69,6 +69,9 @@ class Graph {
   // `inputs` may be short, and be completed by `add_input`.
   Node* add_phi(Block* block, const Type& type, Inputs inputs);
 
+  // For a phi from `create`, whose block was not certain when it was made.
+  Node* place_phi(Block* block, Node* phi);
+
   // Placing fixed nodes. Each returns `node`.
   Node* append(Block* block, Node* node);  // to a block that has no end yet
   Node* prepend(Block* block, Node* node);

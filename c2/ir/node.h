@@ -46,7 +46,7 @@ struct SwitchTable {
   std::span<uint32_t> targets;
 };
 
-// An object's place in its frame's part of the stack region (heap/stack_region.h), in words.
+// An object's place in its frame's part of the stack region (runtime/threads/stack_region.h), in words.
 struct StackSlot {
   uint32_t depth;  // from the top of that part down to the object
   uint32_t size;

@@ -28,6 +28,7 @@ struct Type {
   bool may_be_null = false;    // Ref
   bool may_be_object = false;  // Ref
   bool exact = false;          // Ref: the object's class is `klass` itself
+  uint8_t vector_bytes = 0;    // Vector
   // Ref: the object is an instance of this; null says nothing. The verifier does not check interfaces, so only a
   // test that was really made, and never a descriptor, puts an interface here.
   Class* klass = nullptr;
@@ -38,6 +39,9 @@ struct Type {
   static Type of(BasicType type);
   static Type of(const IntRange& range);
   static Type condition() { return of(BasicType::Boolean); }
+  static Type vector(int bytes) {
+    return {.kind = Kind::Vector, .vector_bytes = static_cast<uint8_t>(bytes), .range = {}};
+  }
   static Type null();
   static Type non_null();
   // These two exclude null. `instance_of` is exact if the class can have no subclass.
