@@ -1,4 +1,4 @@
-// C1, the quick compiler: one pass from bytecode to LIR. It makes no assumptions, so its code is never invalidated.
+// C1, the quick compiler: one pass from bytecode to LIR (parser.h), which then goes to the shared back end.
 #pragma once
 
 #include "jit/compilation.h"

@@ -1,0 +1,109 @@
+// Inlines small methods, and those that the library marks @ForceInline, which is how method handles dissolve.
+// It looks at sizes alone: C1 has no profile to go by, and must not spend long.
+#include <cmath>
+
+#include "base/compile_commands.h"
+#include "base/flags.h"
+#include "base/optimizer_events.h"
+#include "c1/parser.h"
+#include "runtime/classes/event_names.h"
+#include "runtime/classes/intrinsics.h"
+#include "x64/kernels/kernels.h"
+
+namespace minispot::c1 {
+namespace {
+
+// Each level of inlining shrinks the largest callee to this share, but never below an accessor's size.
+constexpr double kNestedSizeRatio = 0.9;
+constexpr int kAccessorSize = 6;
+constexpr int kMaxDepth = 9;
+constexpr int kMaxForcedDepth = 40;
+constexpr int kMaxInlinedBytes = 8000;
+
+bool is_forced(const Method& callee) {
+  return callee.hints.has(Hint::ForceInline) || callee.hints.has(Hint::LambdaFormCompiled) ||
+         (compile_commands.uses(CompileVerb::Inline) && compile_commands.must_inline(event_name(callee)));
+}
+
+bool has_loop_or_lock(const Method& method) {
+  bool found = false;
+  for (BytecodeCursor at(method.code.bytecode()); !at.done() && !found; at.advance()) {
+    found = at.op() == Bytecode::monitorenter || at.op() == Bytecode::monitorexit;
+    at.for_each_target([&](int target) { found |= target <= at.bci(); });
+  }
+  return found;
+}
+
+bool has_seen_exception(const Method& method) {
+  return method.profile != nullptr &&
+         std::count(method.profile->exceptions_seen, method.profile->exceptions_seen + method.code.length, true) != 0;
+}
+
+}  // namespace
+
+// Empty if the callee is to be inlined.
+std::string_view Parser::why_not_inline(Method& callee) const {
+  if (!callee.has_bytecode()) return callee.is_abstract() ? "abstract method" : "native method";
+  if (callee.hints.has(Hint::DontInline)) return "don't inline by annotation";
+  if (const std::string_view reason = why_too_costly(callee); !reason.empty()) return reason;
+  if (kernel_of(callee) != nullptr) return "has a kernel";
+  // The VM reads the first one's locals from its frame, and the second one's entry registers finalizers.
+  if (callee.intrinsic == Intrinsic::ExecutePrivileged || callee.intrinsic == Intrinsic::ObjectInit) {
+    return "needs its own frame";
+  }
+  if (!callee.holder->is_linked()) return "callee's klass not linked yet";
+  if (compile_commands.must_not_inline(event_name(callee))) return "disallowed by CompileCommand";
+  if (has_loop_or_lock(callee)) return "callee has loops or locks";
+  // A landing pad serves the root alone. Without one, the unwinder deals with all inlined frames.
+  const bool has_handlers = !callee.code.handlers().empty();
+  if (has_handlers && (has_seen_exception(callee) || !compilation_.may_assume()))
+    return "callee has exception handlers";
+  if ((has_handlers || callee.is_synchronized()) && needs_landing_pad()) return "callee needs its own unwinding";
+  return {};
+}
+
+std::string_view Parser::why_too_costly(const Method& callee) const {
+  const int size = callee.code.length;
+  if (compilation_.inlined_bytes + size > kMaxInlinedBytes) return "total inlining size too large";
+  if (is_forced(callee)) return inline_depth_ < kMaxForcedDepth ? "" : "inlining too deep";
+  if (!flags.Inline) return "inlining is off";
+  int depth = 0;
+  for (const Parser* scope = this; scope != nullptr; scope = scope->caller_) {
+    if (&scope->method_ == &callee) return "recursive inlining too deep";
+    depth += scope->caller_ != nullptr && !is_forced(scope->method_);
+  }
+  if (depth >= std::min<int64_t>(kMaxDepth, flags.MaxInlineLevel)) return "inlining too deep";
+  if (size <= kAccessorSize && size <= flags.MaxInlineSize) return {};
+  if (lir_.current()->frequency <= kColdFrequency) return "the path throws";
+  return size > static_cast<double>(flags.MaxInlineSize) * std::pow(kNestedSizeRatio, depth) ? "callee is too large"
+                                                                                             : "";
+}
+
+bool Parser::try_inline(const Call& call) {
+  Method& callee = *call.callee;
+  const std::string_view refusal = why_not_inline(callee);
+  if (wants<InlineDecided>()) {
+    const std::string_view approval = is_forced(callee) ? "force inline by annotation" : "inline";
+    report_inlining(callee, refusal.empty(), refusal.empty() ? approval : refusal);
+  }
+  if (!refusal.empty()) return false;
+
+  compilation_.inlined_bytes += callee.code.length;
+  Parser inlined(compilation_, callee, this, 0);
+  inlined.enter_method(call.arguments);
+  inlined.parse_blocks();
+  Value result = inlined.merge_returns();
+  if (result != nullptr && call.result != BasicType::Void) push(result);
+  return true;
+}
+
+void Parser::report_inlining(const Method& callee, bool inlined, std::string_view reason) const {
+  if (!wants<InlineDecided>()) return;
+  std::vector<CodePosition> path(inline_depth_ + 1);
+  for (const Parser* scope = this; scope != nullptr; scope = scope->caller_) {
+    path[scope->inline_depth_] = event_position(scope->method_, scope->at_.bci());
+  }
+  report(InlineDecided{.path = path, .callee = event_name(callee), .inlined = inlined, .reason = reason});
+}
+
+}  // namespace minispot::c1

@@ -1,0 +1,193 @@
+// States for the runtime, checks, and the way from a throw to a handler.
+//
+// Most handlers never run, so a site gets a landing pad only once an exception has come out of it. Until then the
+// unwinder deoptimizes the frame if a handler wants the exception, and notes the site. The pads of one bytecode block
+// meet in one join, which tests the catch types.
+#include "c1/parser.h"
+#include "runtime/classes/resolution.h"
+
+namespace minispot::c1 {
+namespace {
+
+using lir::Exit;
+using lir::State;
+
+// A method that has been compiled again this often gets a pad at every site.
+constexpr uint32_t kRecompilationsBeforeAllPads = 2;
+
+}  // namespace
+
+const State* Parser::make_state(int bci, int top, Resume resume, const BitSet& live) {
+  const int local_count = method_.code.max_locals;
+  int used_locals = local_count;
+  while (used_locals > 0 && !live.contains(used_locals - 1)) used_locals--;
+  const std::span<Value> locals = arena_.make_array<Value>(used_locals);
+  live.for_each([&](size_t i) { locals[i] = frame_.slots[i]; });
+  return lir_.state({.caller = caller_ != nullptr ? caller_->state_in_call() : nullptr,
+                     .method = &method_,
+                     .bci = bci,
+                     .resume = resume,
+                     .locals = locals,
+                     .stack = arena_.copy<Value>(frame_.slots.subspan(local_count, top - local_count)),
+                     .monitors = frame_.monitors});
+}
+
+const State* Parser::state_before() {
+  if (state_before_ == nullptr) {
+    state_before_ = make_state(at_.bci(), top_before_, Resume::Reexecute, liveness_.live_at(at_.bci()));
+  }
+  return state_before_;
+}
+
+// The arguments are popped.
+const State* Parser::state_in_call() {
+  if (state_in_call_ == nullptr) {
+    state_in_call_ = make_state(at_.bci(), frame_.top, Resume::AfterCall, liveness_.live_at(at_.bci()));
+  }
+  return state_in_call_;
+}
+
+// With no handler to go to, the frame needs no values: only its place for the trace, and its locks.
+const State* Parser::state_for_throw() { return is_covered() ? state_before() : position_only(); }
+
+const State* Parser::position_only() {
+  if (position_ == nullptr) {
+    position_ = lir_.state({.caller = caller_ != nullptr ? caller_->position_only() : nullptr,
+                            .method = &method_,
+                            .bci = at_.bci(),
+                            .monitors = frame_.monitors});
+  }
+  return position_;
+}
+
+void Parser::leave_to_interpreter_if(Value test) {
+  if (!test->is_constant(0)) lir_.exit_if(test, Exit::trap(TrapReason::None), state_before());
+}
+
+bool Parser::is_covered() const { return !block_->handlers.empty() || (caller_ != nullptr && caller_->is_covered()); }
+
+bool Parser::holds_locks() const { return !frame_.monitors.empty() || (caller_ != nullptr && caller_->holds_locks()); }
+
+// An exception that leaves a frame with a lock held turns into IllegalMonitorStateException, in the interpreter alone.
+bool Parser::may_leak_locks() const {
+  if (!holds_block_locks() || !can_throw(at_.op()) || at_.op() == Bytecode::monitorexit) return false;
+  return block_->handlers.empty() || block_->handlers.back().entry->catch_type_index != 0;
+}
+
+// Asked once for each of the root's instructions: the profile may change meanwhile, and inlining relies on the answer.
+bool Parser::expects_exception() const {
+  if (caller_ != nullptr || block_->handlers.empty()) return false;
+  if (exception_join_ != nullptr && locks_at_throw_ != frame_.monitors.size()) return false;
+  if (!compilation_.may_assume()) return true;
+  const MethodProfile* history = method_.profile;
+  if (history == nullptr) return false;
+  return history->exceptions_seen[at_.bci()] || history->recompilations >= kRecompilationsBeforeAllPads;
+}
+
+Join& Parser::exception_join() {
+  if (exception_join_ == nullptr) {
+    exception_join_ = arena_.make<Join>(arena_, lir_.new_block(kColdFrequency));
+    throwing_bci_ = at_.bci();
+    locks_at_throw_ = frame_.monitors.size();
+  }
+  return *exception_join_;
+}
+
+// For the site that is about to be made; null if it needs none.
+Block* Parser::landing_pad() {
+  if (!needs_landing_pad()) return nullptr;
+  root_.exception_join();
+  Block* pad = lir_.new_block(kColdFrequency);
+  root_.landing_pads_.push_back({pad, copy_of(root_.frame_)});
+  return pad;
+}
+
+// One that has no effect if it is done again.
+Value Parser::call_runtime(RuntimeFunction function, Type result, lir::Values arguments) {
+  table_.note_any_write();
+  return lir_.call_runtime(function, result, arguments, state_before(), landing_pad());
+}
+
+void Parser::fail_if(Value test, const Exit& fault) {
+  if (test->is_constant(0)) return;
+  if (!needs_landing_pad()) return lir_.exit_if(test, fault, state_for_throw());
+  Block* failed = lir_.new_block(kColdFrequency);
+  Block* passed = new_block();
+  lir_.branch(test, failed, passed);
+  start(failed);
+  lir_.raise(fault, state_before(), landing_pad());
+  start(passed);
+}
+
+void Parser::check_null(Value object) {
+  if (facts_.is_non_null(object)) return;
+  const Exit fault = Exit::raise(lir::Fault::NullPointer);
+  needs_landing_pad() ? fail_if(fold_.is_zero(object), fault) : lir_.null_check(object, fault, state_for_throw());
+  facts_.note_non_null(object);
+}
+
+void Parser::parse_throw() {
+  Value exception = pop_reference();
+  check_null(exception);
+  if (!needs_landing_pad()) {
+    return is_covered() || holds_locks() ? lir_.throw_exception(exception, state_for_throw()) : lir_.unwind(exception);
+  }
+  // The unwinder, which would tell the profiles, does not see this one.
+  for (Parser* scope = this; scope != nullptr && profile_ != nullptr; scope = scope->caller_) {
+    const bool* seen = &scope->profile_->exceptions_seen[scope->at_.bci()];
+    lir_.store(BasicType::Boolean, lir::Address::absolute(seen), fold_.int_constant(1));
+  }
+  const Frame in_call = copy_of(root_.frame_);
+  root_.send_to_handlers(exception);
+  root_.restore(in_call);
+}
+
+void Parser::send_to_handlers(Value exception) {
+  clear_stack();
+  push(exception);
+  lir_.jump(exception_join().block);
+  arrive(*exception_join_);
+}
+
+// At the end of a block.
+void Parser::dispatch_exceptions() {
+  for (const LandingPad& pad : landing_pads_) {
+    start(pad.block);
+    restore(pad.frame);
+    send_to_handlers(lir_.caught_exception());
+  }
+  landing_pads_.clear();
+  BitSet live(arena_, method_.code.max_locals);
+  for (const FlowHandler& handler : block_->handlers) live.add_all(liveness_.live_in(*handler.block));
+  const Join& join = *std::exchange(exception_join_, nullptr);
+  start(join.block);
+  merge(join, live);
+  table_.note_call();
+  search_handlers(live);
+}
+
+void Parser::search_handlers(const BitSet& live) {
+  Value exception = frame_.slots[frame_.top - 1];
+  auto enter = [&](const FlowBlock& handler) {
+    if (handler.start <= block_->start) lir_.poll(state_at(handler.start));
+    jump_to(handler);
+  };
+  bool has_tried_all = true;
+  for (const auto& [handler, entry] : block_->handlers) {
+    if (entry->catch_type_index == 0) return enter(*handler);
+    const Class* caught = peek_class(*method_.holder, entry->catch_type_index);
+    has_tried_all = caught != nullptr;
+    if (!has_tried_all) break;
+    Block* matches = new_block();
+    Block* next = new_block();
+    lir_.branch(is_subtype(exception, fold_.metadata(caught)), matches, next);
+    start(matches);
+    enter(*handler);
+    start(next);
+  }
+  if (has_tried_all && !holds_locks()) return lir_.unwind(exception);
+  // The unwinder releases the locks, or leaves a catch type that is not loaded to the interpreter.
+  lir_.throw_exception(exception, make_state(throwing_bci_, method_.code.max_locals, Resume::Reexecute, live));
+}
+
+}  // namespace minispot::c1
