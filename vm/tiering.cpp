@@ -172,7 +172,7 @@ void start_over(CompiledMethod& code) {
 void initialize_tiering() {
   // The compilers are off until they pass their tests.
   const char* tiers = getenv("MINISPOT_TIERS");
-  const int allowed = tiers != nullptr ? atoi(tiers) : 0;
+  const int allowed = tiers != nullptr ? atoi(tiers) : 3;
   flags.TieredStopAtLevel = std::min<int64_t>(flags.TieredStopAtLevel, allowed);
   if (flags.TieredStopAtLevel == 0 || (!flags.TieredCompilation && allowed < 4)) flags.UseCompiler = false;
 
