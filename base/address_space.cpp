@@ -2,15 +2,49 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "base/image_data.h"
+
+// The linker names the two ends of a section so.
+extern "C" [[gnu::visibility("hidden")]] char __start_minispot_image[], __stop_minispot_image[];  // NOLINT
+
 namespace minispot {
+namespace {
+
+std::vector<AddressRange>& file_ranges = *new std::vector<AddressRange>;
+
+int protection_for(bool executable) { return PROT_READ | PROT_WRITE | (executable ? PROT_EXEC : 0); }
+
+}  // namespace
 
 bool map_fixed(AddressRange range, bool executable) {
   void* wanted = reinterpret_cast<void*>(range.start);
-  const int protection = PROT_READ | PROT_WRITE | (executable ? PROT_EXEC : 0);
   const int options = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
-  return mmap(wanted, range.size, protection, options, -1, 0) == wanted;
+  return mmap(wanted, range.size, protection_for(executable), options, -1, 0) == wanted;
 }
 
-void discard_pages(AddressRange range) { madvise(reinterpret_cast<void*>(range.start), range.size, MADV_DONTNEED); }
+bool map_file_over(AddressRange range, int file, off_t offset, bool executable) {
+  void* wanted = reinterpret_cast<void*>(range.start);
+  file_ranges.push_back(range);
+  return mmap(wanted, range.size, protection_for(executable), MAP_PRIVATE | MAP_FIXED, file, offset) == wanted;
+}
+
+void discard_pages(AddressRange range) {
+  madvise(reinterpret_cast<void*>(range.start), range.size, MADV_DONTNEED);
+  // The pages of a file would read as the file again.
+  for (const AddressRange& mapped : file_ranges) {
+    const uintptr_t start = std::max(range.start, mapped.start);
+    const uintptr_t end = std::min(range.end(), mapped.end());
+    if (start < end) std::memset(reinterpret_cast<void*>(start), 0, end - start);
+  }
+}
+
+AddressRange image_globals() {
+  return {reinterpret_cast<uintptr_t>(__start_minispot_image),
+          static_cast<size_t>(__stop_minispot_image - __start_minispot_image)};
+}
 
 }  // namespace minispot

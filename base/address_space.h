@@ -19,6 +19,8 @@ struct AddressRange {
 
 // Never mapped: an access through null at any field offset faults.
 inline constexpr AddressRange kNullRange{0, 16 * kMiB};
+// Leads from an address in the code cache to the start of its code.
+inline constexpr AddressRange kCodeMapRange{120 * kMiB, 8 * kMiB};
 // One byte per 512 bytes of address, from address 0 to the heap's end.
 inline constexpr AddressRange kCardTableRange{128 * kMiB, 64 * kMiB};
 inline constexpr AddressRange kCodeRange{256 * kMiB, 256 * kMiB};

@@ -69,6 +69,12 @@
   FLAG(bool, EnablePreview, false, "Accept classes that use preview features (--enable-preview)") \
   FLAG(bool, ShowCodeDetailsInExceptionMessages, true, "Say what was null in a NullPointerException") \
   FLAG(int64_t, MaxJavaStackTraceDepth, 1024, "The most frames in an exception's stack trace") \
+  /* The boot image */ \
+  FLAG(bool, UseSharedSpaces, false, "Start from the boot image if it suits the options; -Xshare:off turns this off") \
+  FLAG(bool, RequireSharedSpaces, false, "Fail unless the boot image can be used (-Xshare:on)") \
+  FLAG(bool, DumpSharedSpaces, false, "Make the boot image, and exit (-Xshare:dump)") \
+  FLAG(std::string, BootImage, {}, "The boot image to use or to make, in place of the usual ones") \
+  FLAG(std::string, BootImageListOutput, {}, "At exit, list the JDK's classes and methods that ran in this file") \
   /* Stress */ \
   FLAG(bool, DeoptimizeALot, false, "Deoptimize compiled frames at safepoints, every StressInterval") \
   FLAG(bool, ScavengeALot, false, "Collect the young generation every StressInterval") \

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "heap/card_table.h"
 #include "heap/object_fields.h"
@@ -34,6 +35,8 @@ class ObjectStarts {
     }
   }
   uintptr_t covering(uintptr_t card_start) const { return address_of(covering_[index_of(card_start)]); }
+  // The part of the table that describes the first `bytes` of the space.
+  std::span<Ref> entries_for(size_t bytes) const { return {covering_.data(), align_up(bytes, kCardSize) / kCardSize}; }
 
  private:
   size_t index_of(uintptr_t address) const { return (address - start_) >> kCardShift; }

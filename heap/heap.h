@@ -60,6 +60,11 @@ class Heap {
   bool is_old(const Object* object) const { return generations_.old.range().contains(object); }
   CollectionTotals young_totals() const { return young_totals_; }
   CollectionTotals full_totals() const { return full_totals_; }
+  // For images. After a full collection all objects lie at the start of the old space.
+  AddressRange old_objects() const { return generations_.old.used_range(); }
+  std::span<Ref> old_object_starts() const { return generations_.old_object_starts.entries_for(old_objects().size); }
+  // The heap is empty, and the caller fills in both the objects and their starts.
+  void adopt_old_objects(size_t bytes) { generations_.old.set_top(generations_.old.start() + bytes); }
   ReferenceProcessor& references() { return references_; }
 
  private:

@@ -1,5 +1,6 @@
 #include "heap/mutator.h"
 
+#include "base/image_data.h"
 #include "heap/reservation.h"
 
 namespace minispot {
@@ -29,7 +30,7 @@ void HandleStack::visit(RefVisitor visitor) const {
 
 uint32_t Mutator::next_hash_seed() {
   constexpr uint32_t kGoldenRatio = 0x9e3779b9;
-  static std::atomic<uint32_t> threads_seeded = 0;
+  IN_IMAGE static std::atomic<uint32_t> threads_seeded = 0;
   return (++threads_seeded * kGoldenRatio) | 1;
 }
 

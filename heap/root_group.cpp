@@ -3,6 +3,8 @@
 #include <bit>
 #include <mutex>
 
+#include "base/image_data.h"
+
 namespace minispot {
 
 // Small, because a hidden class has a group to itself.
@@ -16,8 +18,7 @@ struct RootGroup::Block {
     return reinterpret_cast<Block*>(align_down(reinterpret_cast<uintptr_t>(slot), kSize));
   }
 
-  static inline Block* free_list = nullptr;
-  static inline size_t ever_allocated = 0;
+  static Block* free_list;
 
   Block* next;
   uint32_t used;            // A bit for each slot.
@@ -25,10 +26,13 @@ struct RootGroup::Block {
   Ref slots[kSlots];
 };
 
+IN_IMAGE RootGroup::Block* RootGroup::Block::free_list = nullptr;
+
 namespace {
 
 std::mutex groups_mutex;
-RootGroup* first_group = nullptr;
+IN_IMAGE RootGroup* first_group = nullptr;
+IN_IMAGE size_t ever_allocated = 0;  // blocks
 
 }  // namespace
 
@@ -100,6 +104,8 @@ void RootGroup::visit(RefVisitor visitor) const {
     }
   }
 }
+
+size_t RootGroup::used_bytes() { return ever_allocated * Block::kSize; }
 
 void RootGroup::for_each(FunctionRef<void(RootGroup&)> action) {
   for (RootGroup* group = first_group; group != nullptr;) action(*std::exchange(group, group->next_));

@@ -33,6 +33,8 @@ class RootGroup {
   void set_reached(bool reached) { reached_ = reached; }
   void visit(RefVisitor visitor) const;
   static void for_each(FunctionRef<void(RootGroup&)> action);
+  // Of kRootSlotRange, from its start.
+  static size_t used_bytes();
 
  private:
   struct Block;

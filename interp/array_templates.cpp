@@ -132,7 +132,7 @@ class ArrayTemplates : public Templates {
     begin(Bytecode::newarray, Top::Word);
     mov(length, kTop32);
     movzx(ecx, byte[kInstruction + 1]);
-    mov(array_class.cvt32(), dword[absolute(primitive_array_classes()) + rcx * sizeof(uint32_t)]);
+    mov(array_class.cvt32(), dword[absolute(shared_code.primitive_array_classes) + rcx * sizeof(uint32_t)]);
     test(array_class, array_class);
     jz(slow);
     for (int shift = 0; shift <= kLargestElementShift; shift++) {

@@ -2,6 +2,7 @@
 
 #include "base/compile_events.h"
 #include "base/flags.h"
+#include "base/image_data.h"
 #include "interp/runtime.h"
 #include "runtime/classes/class.h"
 #include "runtime/code/profile.h"
@@ -9,7 +10,7 @@
 
 namespace minispot::interp {
 
-SharedCode shared_code;
+IN_IMAGE SharedCode shared_code = {};
 
 bool counts_heat() { return flags.UseCompiler && flags.TieredStopAtLevel > 0; }
 

@@ -37,6 +37,7 @@ struct DispatchTables {
 // What all templates share. The routines are jumped to, with kInstruction at the instruction that is running.
 struct SharedCode {
   DispatchTables* dispatch;
+  uint32_t* primitive_array_classes;  // low addresses, by the operand of `newarray`; its slow path fills them in
   CodeAddress reexecute;
   CodeAddress resume_after_call[kBasicTypeCount];
   CodeAddress throw_in_frame;  // the exception is in kException, and the frame's state is saved

@@ -54,7 +54,7 @@ class BytecodeEntry : public Assembler {
   }
 };
 
-StubCache bytecode_entries;
+IN_IMAGE StubCache bytecode_entries;
 
 }  // namespace
 

@@ -171,7 +171,7 @@ class CallStub : public Assembler {
   int stack_argument_count_ = 0;
 };
 
-StubCache call_stubs;
+IN_IMAGE StubCache call_stubs;
 
 }  // namespace
 

@@ -59,6 +59,11 @@ void initialize_interpreter() {
   interp::generate_call_templates();
 }
 
+InterpreterKind interpreter_kind() {
+  if (interp::writes_profiles()) return InterpreterKind::Profiling;
+  return interp::counts_heat() ? InterpreterKind::Counting : InterpreterKind::Plain;
+}
+
 const void* interpreted_entry_for(JavaThread& thread, Method& method) {
   const void* entry = method.interpreted_entry;
   if (entry == nullptr) {

@@ -85,7 +85,7 @@ class Linker : public Assembler {
   }
 };
 
-StubCache linkers;
+IN_IMAGE StubCache linkers;
 
 }  // namespace
 

@@ -193,7 +193,7 @@ class NativeWrapper : public Assembler {
   int used_stack_slots_ = 0;
 };
 
-StubCache native_wrappers;
+IN_IMAGE StubCache native_wrappers;
 
 }  // namespace
 

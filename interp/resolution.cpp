@@ -2,6 +2,7 @@
 #include <array>
 
 #include "classfile/descriptor.h"
+#include "interp/assembler.h"
 #include "interp/entries.h"
 #include "interp/runtime.h"
 #include "runtime/classes/boxes.h"
@@ -51,16 +52,10 @@ uint64_t load_constant(JavaThread& thread, InterpreterFrame frame) {
   return type == BasicType::Reference ? constant : unbox(decode(constant), type).bits;
 }
 
-uint32_t* primitive_array_classes() {
-  static uint32_t* const table =
-      boot_loader().arena.make_array<uint32_t>(static_cast<int>(BasicType::Reference)).data();
-  return table;
-}
-
 Ref new_primitive_array(JavaThread& thread, InterpreterFrame frame, int32_t length) {
   const BasicType type = instruction_of(frame).array_type();
   Class* array_class = primitive_array_class(type);
-  primitive_array_classes()[static_cast<int>(type)] = low_address(array_class);
+  shared_code.primitive_array_classes[static_cast<int>(type)] = low_address(array_class);
   return encode(new_array(thread, array_class, length));
 }
 

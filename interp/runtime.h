@@ -21,8 +21,6 @@ uint32_t resolve_operand(JavaThread& thread, InterpreterFrame frame);
 CallLink* link_call(JavaThread& thread, InterpreterFrame frame);
 // The value of an ldc, unboxed if it is a primitive.
 uint64_t load_constant(JavaThread& thread, InterpreterFrame frame);
-// A table of low addresses, by the operand of `newarray`. `new_primitive_array` fills it.
-uint32_t* primitive_array_classes();
 Ref new_primitive_array(JavaThread& thread, InterpreterFrame frame, int32_t length);
 // Pops the lengths.
 Ref new_multi_array(JavaThread& thread, InterpreterFrame frame);

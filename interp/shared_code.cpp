@@ -143,6 +143,8 @@ class SharedRoutines : public Assembler {
 
 void generate_shared_code() {
   shared_code.dispatch = boot_loader().arena.make<DispatchTables>();
+  shared_code.primitive_array_classes =
+      boot_loader().arena.make_array<uint32_t>(static_cast<int>(BasicType::Reference)).data();
   SharedRoutines().generate();
 }
 

@@ -3,9 +3,11 @@
 
 #include <mutex>
 #include <string>
-#include <unordered_map>
 
 #include "base/function_ref.h"
+#include "base/image_data.h"
+#include "runtime/classes/loader.h"
+#include "runtime/classes/metadata_containers.h"
 #include "runtime/classes/signature.h"
 #include "runtime/code/code_cache.h"
 
@@ -39,14 +41,13 @@ class StubCache {
   // `generate` reaches no safepoint.
   CodeAddress find_or_generate(const StubKey& key, FunctionRef<CodeAddress()> generate) {
     std::lock_guard guard(lock_);
-    CodeAddress& stub = stubs_[key.bytes()];
-    if (stub == nullptr) stub = generate();
-    return stub;
+    if (const auto known = stubs_->find(key.bytes()); known != stubs_->end()) return known->second;
+    return stubs_->emplace(boot_loader().arena.copy(key.bytes()), generate()).first->second;
   }
 
  private:
   std::mutex lock_;
-  std::unordered_map<std::string, CodeAddress> stubs_;
+  InMetadata<MetadataMap<std::string_view, CodeAddress>> stubs_;
 };
 
 }  // namespace minispot::interp

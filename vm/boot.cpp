@@ -7,7 +7,9 @@
 
 #include <cstdio>
 
+#include "base/image_data.h"
 #include "deopt/deoptimizer.h"
+#include "interp/interpreter.h"
 #include "jdk/java_objects.h"
 #include "jdk/jni/function_table.h"
 #include "jdk/native_adapter.h"
@@ -17,6 +19,7 @@
 #include "runtime/calls.h"
 #include "runtime/classes/initialization.h"
 #include "runtime/classes/known_fields.h"
+#include "runtime/classes/loader.h"
 #include "runtime/classes/strings.h"
 #include "runtime/code/assumptions.h"
 #include "runtime/code/code_cache.h"
@@ -33,7 +36,7 @@ namespace {
 
 // Never destroyed: daemons may still run while the process exits.
 const VmOptions* options = nullptr;
-Ref* main_group = nullptr;
+IN_IMAGE Ref* main_group = nullptr;
 
 void report_failure(std::string_view why) {
   fmt::print(stderr, "Error occurred during initialization of VM\n{}\n", why);
@@ -53,17 +56,21 @@ std::string start_machinery(JavaVM* vm) {
   raise_open_file_limit();
   if (const char* error = initialize_heap()) return error;
   if (!initialize_code_cache()) return "The addresses of the code cache are taken";
-  generate_stubs();
   hooks.bind_native = bind_native;
   hooks.class_added = invalidate_code_for_new_class;
   hooks.deoptimize = deoptimize;
   initialize_tiering();
+  generate_stubs();
+  initialize_interpreter();
+  connect_stubs();
+  register_string_table();
   set_jni_functions(make_jni_functions(vm));
-  return open_java_library(options->java_home);
+  std::string error = open_boot_class_path(options->java_home, options->boot_class_path);
+  return error.empty() ? open_java_library(options->java_home) : error;
 }
 
 std::string load_core(JavaThread& thread) {
-  std::string error = load_core_classes(thread, options->java_home, std::span(&options->boot_class_path, 1));
+  std::string error = load_core_classes(thread);
   if (!error.empty()) return error;
   set_reference_layout({
       .referent = static_cast<uint32_t>(known_fields.Reference_referent),
@@ -86,8 +93,8 @@ void create_main_thread(JavaThread& thread) {
   Handle<Object> system_group = scope.keep(construct(thread, group_class, "()V"));
   Handle<Object> name = scope.keep(intern_string(thread, "main"));
   main_group =
-      new_global_handle(construct(thread, group_class, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
-                                  {nullptr, system_group, name}));
+      boot_loader().keep(construct(thread, group_class, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+                                   {nullptr, system_group, name}));
   initialize_class(thread, *known_class(KnownClass::Thread));
   create_thread_object(thread, Handle<Object>(main_group), name);
 }

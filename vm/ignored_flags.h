@@ -19,7 +19,7 @@ inline constexpr std::string_view kIgnoredFlags[] = {
     "MetaspaceSize", "MaxMetaspaceSize", "CompressedClassSpaceSize", "UseCompressedOops", "UseCompressedClassPointers",
     "AlwaysPreTouch", "UseLargePages", "UseTransparentHugePages", "UseNUMA", "UseContainerSupport",
     "MinRAMPercentage", "InitialRAMPercentage", "InitialCodeCacheSize", "UseCodeCacheFlushing",
-    "SegmentedCodeCache", "StringTableSize", "SharedArchiveFile", "UseSharedSpaces", "AutoCreateSharedArchive",
+    "SegmentedCodeCache", "StringTableSize", "SharedArchiveFile", "AutoCreateSharedArchive",
     // Diagnostics
     "HeapDumpOnOutOfMemoryError", "HeapDumpPath", "ErrorFile", "CreateCoredumpOnCrash", "NativeMemoryTracking",
     "UsePerfData", "PerfDisableSharedMem", "DisableAttachMechanism", "PrintGCDetails", "PrintCommandLineFlags",

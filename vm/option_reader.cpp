@@ -88,7 +88,11 @@ void OptionReader::add_class_options() {
                      {"+BytecodeVerificationRemote", "+BytecodeVerificationLocal"}, "Verify the JDK's classes too"),
           sets_flags({"-Xverify:remote", "-verifyremote"},
                      {"+BytecodeVerificationRemote", "-BytecodeVerificationLocal"}, ""),
-          ignored({"-Xshare:auto", "-Xshare:off", "-Xshare:on", "-Xnoclassgc", "-Xfuture"}, Plain),
+          sets_flags({"-Xshare:auto"}, {"+UseSharedSpaces", "-RequireSharedSpaces"}, ""),
+          sets_flags({"-Xshare:off"}, {"-UseSharedSpaces", "-RequireSharedSpaces"}, "Start without the boot image"),
+          sets_flags({"-Xshare:on"}, {"+UseSharedSpaces", "+RequireSharedSpaces"}, "Start with it, or fail"),
+          sets_flags({"-Xshare:dump"}, {"+DumpSharedSpaces"}, "Make the boot image, and exit"),
+          ignored({"-Xnoclassgc", "-Xfuture"}, Plain),
       });
 }
 

@@ -176,7 +176,6 @@ void initialize_tiering() {
   flags.TieredStopAtLevel = std::min<int64_t>(flags.TieredStopAtLevel, allowed);
   if (flags.TieredStopAtLevel == 0 || (!flags.TieredCompilation && allowed < 4)) flags.UseCompiler = false;
 
-  initialize_interpreter();
   tiering = new Tiering;
   hooks.entry_for = entry_for;
   hooks.invocations_overflowed = review_method;

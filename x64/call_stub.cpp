@@ -2,7 +2,6 @@
 
 #include "runtime/classes/method.h"
 #include "runtime/code/frame_layout.h"
-#include "runtime/hooks.h"
 #include "runtime/threads/java_thread.h"
 #include "x64/macro_assembler.h"
 
@@ -86,6 +85,10 @@ CodeAddress generate() {
   return masm.install("call Java", BlobKind::CallStub);
 }
 
+}  // namespace
+
+void generate_call_stub() { address_of(Stub::CallJava) = generate(); }
+
 uint64_t call_java(JavaThread& thread, Method& method, const uint64_t* arguments) {
   ASSERT(thread.state == ThreadState::Running && !thread.has_pending_exception());
   SortedArguments sorted;
@@ -103,13 +106,6 @@ uint64_t call_java(JavaThread& thread, Method& method, const uint64_t* arguments
   const BasicType type = method.signature.result;
   const uint64_t bits = is_floating(type) ? std::bit_cast<uint64_t>(result.floating) : result.integer;
   return slots_of(type) == 2 ? bits : static_cast<uint32_t>(bits);
-}
-
-}  // namespace
-
-void generate_call_stub() {
-  address_of(Stub::CallJava) = generate();
-  hooks.call_java = call_java;
 }
 
 }  // namespace minispot

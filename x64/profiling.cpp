@@ -1,6 +1,9 @@
 #include "x64/profiling.h"
 
+#include "base/image_data.h"
 #include "heap/object.h"
+
+#include <mutex>
 
 namespace minispot {
 namespace {
@@ -39,7 +42,10 @@ CodeAddress generate_count_class() {
 }
 
 CodeAddress count_class_stub() {
-  static const CodeAddress stub = generate_count_class();
+  static std::mutex lock;
+  IN_IMAGE static CodeAddress stub = nullptr;
+  const std::lock_guard guard(lock);
+  if (stub == nullptr) stub = generate_count_class();
   return stub;
 }
 

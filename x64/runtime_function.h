@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <type_traits>
 
 namespace minispot {
@@ -18,6 +19,8 @@ struct FunctionRow {
 const FunctionRow& function_row(const void* function, bool narrow_result);
 // For disassembly. Null if there is no row at `address`.
 const void* function_in_row(const void* address);
+// For images, while no code is being generated.
+std::span<FunctionRow* const> all_function_rows();
 
 // A function that takes the thread, so it may collect, throw, call Java and walk the stack. It runs inside a
 // HandleScope, and may also throw by leaving an exception pending.

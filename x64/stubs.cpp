@@ -241,7 +241,6 @@ void generate_method_entries() {
            [](ExitStub& masm) { masm.method_entry(find_entry); });
   generate(Stub::EntryPoll, "entry poll", ExitKind::MethodArguments,
            [](ExitStub& masm) { masm.method_entry(check_stack_and_poll); });
-  hooks.lazy_entry = address_of(Stub::LazyEntry);
 }
 
 void generate_throws() {
@@ -274,6 +273,11 @@ void generate_stubs() {
   generate_deoptimization();
   generate_subtype_check_stub();
   generate_interface_miss_stub();
+}
+
+void connect_stubs() {
+  hooks.lazy_entry = address_of(Stub::LazyEntry);
+  hooks.call_java = call_java;
 }
 
 }  // namespace minispot

@@ -22,7 +22,9 @@
 
 namespace minispot {
 
-// Needs the code cache, and comes before any class is loaded. Fills in hooks.lazy_entry and hooks.call_java.
+// Needs the code cache, and comes before any class is loaded.
 void generate_stubs();
+// Fills in hooks.lazy_entry and hooks.call_java, once the stubs exist.
+void connect_stubs();
 
 }  // namespace minispot

@@ -51,6 +51,7 @@ struct Machine {
   Machine() {
     GUARANTEE(initialize_code_cache());
     generate_stubs();
+    connect_stubs();
     callee = metadata.make<Method>();
     callee->entry = generate_callee();
     call = generate_trampoline();

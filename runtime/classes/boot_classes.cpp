@@ -3,6 +3,8 @@
 
 #include <array>
 
+#include "base/flags.h"
+#include "base/image_data.h"
 #include "classfile/class_path.h"
 #include "classfile/descriptor.h"
 #include "runtime/classes/class_builder.h"
@@ -19,8 +21,8 @@ namespace {
 
 const ModuleImage* image = nullptr;
 ClassPath appended_path;
-std::array<Class*, kBasicTypeCount> primitives;
-bool has_mirrors = false;
+IN_IMAGE std::array<Class*, kBasicTypeCount> primitives = {};
+IN_IMAGE bool has_mirrors = false;
 
 Class* define_boot_class(JavaThread& thread, ClassDefinition definition) {
   definition.may_race = true;
@@ -30,8 +32,9 @@ Class* define_boot_class(JavaThread& thread, ClassDefinition definition) {
 }
 
 Class* load_from_image(JavaThread& thread, const Module& module, std::string_view name) {
-  const ByteSpan bytes = image->find_class(module.name, name);
+  ByteSpan bytes = image->find_class(module.name, name);
   if (bytes.empty()) return nullptr;
+  if (flags.DumpSharedSpaces) bytes = boot_loader().arena.copy(bytes);  // The image is to stand on its own.
   const std::string source = std::string("jrt:/").append(module.name);
   return define_boot_class(thread, {.bytes = bytes, .name = name, .source = source, .bytes_are_permanent = true});
 }
@@ -54,24 +57,23 @@ void make_first_mirrors(JavaThread& thread) {
 
 }  // namespace
 
-std::string load_core_classes(JavaThread& thread, const std::string& java_home,
-                              std::span<const std::string> boot_append) {
+std::string open_boot_class_path(const std::string& java_home, std::string_view appended) {
   std::string error;
   image = ModuleImage::open(java_home + "/lib/modules", error).release();
-  if (image == nullptr) return error;
-  for (const std::string& paths : boot_append) appended_path.append(paths);
+  appended_path.append(appended);
+  return error;
+}
 
+std::string load_core_classes(JavaThread& thread) {
 #define MINISPOT_CORE_CLASS_ID(id, name) KnownClass::id,
   for (const KnownClass id : {MINISPOT_CORE_CLASSES(MINISPOT_CORE_CLASS_ID)}) {
-    if (image->find_class("java.base", name_of(id)).empty())
-      return fmt::format("{} has no class {}", java_home, name_of(id));
+    if (image->find_class("java.base", name_of(id)).empty()) return fmt::format("The JDK has no class {}", name_of(id));
     load_known_class(thread, id);
   }
 #undef MINISPOT_CORE_CLASS_ID
   find_known_fields();
   make_first_mirrors(thread);
   for (const BasicType type : kPrimitiveTypes) array_class_of(thread, *primitive_class(type));
-  create_string_table();
 
   // Arrays implement these, though they join no hierarchy.
   for (const KnownClass id : {KnownClass::Cloneable, KnownClass::Serializable})

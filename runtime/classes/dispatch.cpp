@@ -5,6 +5,7 @@
 #include <bit>
 #include <mutex>
 
+#include "base/image_data.h"
 #include "classfile/descriptor.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/class_builder.h"
@@ -100,12 +101,13 @@ std::string abstract_method_message(const Method& method, const Class* receiver)
 }  // namespace
 
 ItableEntry* empty_itable() {
-  static ItableEntry* const empty = boot_loader().arena.make_array<ItableEntry>(1).data();
+  IN_IMAGE static ItableEntry* empty = nullptr;  // The first class makes it.
+  if (empty == nullptr) empty = boot_loader().arena.make_array<ItableEntry>(1).data();
   return empty;
 }
 
 Selector* selector_for(Class& named, Method& method) {
-  static uint32_t selectors_made = 0;  // Consecutive hashes keep the methods of one interface apart.
+  IN_IMAGE static uint32_t selectors_made = 0;  // Consecutive hashes keep the methods of one interface apart.
   const std::lock_guard guard(dispatch_lock);
   for (Selector* selector = named.selectors; selector != nullptr; selector = selector->next) {
     if (selector->method == &method) return selector;

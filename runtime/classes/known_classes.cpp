@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "base/check.h"
+#include "base/image_data.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/loading.h"
 
@@ -14,7 +15,7 @@ constexpr std::string_view kNames[] = {MINISPOT_CORE_CLASSES(MINISPOT_KNOWN_CLAS
                                            MINISPOT_LAZY_CLASSES(MINISPOT_KNOWN_CLASS_NAME)};
 #undef MINISPOT_KNOWN_CLASS_NAME
 
-std::atomic<Class*> loaded[std::size(kNames)];
+IN_IMAGE std::atomic<Class*> loaded[std::size(kNames)] = {};
 
 }  // namespace
 

@@ -1,12 +1,13 @@
 #include "runtime/classes/known_fields.h"
 
 #include "base/check.h"
+#include "base/image_data.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_classes.h"
 
 namespace minispot {
 
-KnownFields known_fields;
+IN_IMAGE KnownFields known_fields = {};
 
 int32_t find_field_offset(Class& klass, std::string_view name) {
   for (const Class* holder = &klass; holder != nullptr; holder = holder->super) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/image_data.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/modules.h"
@@ -12,8 +13,8 @@ namespace {
 
 std::mutex creation_lock;
 // Loader records are all of one size, so they have an arena of their own.
-MetadataArena loader_records;
-Loader* freed_records = nullptr;
+IN_IMAGE MetadataArena loader_records;
+IN_IMAGE Loader* freed_records = nullptr;
 
 Loader* new_record() {
   if (freed_records == nullptr) return loader_records.make<Loader>();
@@ -49,12 +50,13 @@ Loader* make_loader(Object* class_loader) {
 }  // namespace
 
 Loader& boot_loader() {
-  static Loader* const boot = [] {
-    auto* loader = loader_records.make<Loader>();
-    loader->is_builtin = true;
-    loader->unnamed_module = make_module(*loader, nullptr);
-    return loader;
-  }();
+  // The first call comes before there is a second thread.
+  IN_IMAGE static Loader* boot = nullptr;
+  if (boot == nullptr) {
+    boot = loader_records.make<Loader>();
+    boot->is_builtin = true;
+    boot->unnamed_module = make_module(*boot, nullptr);
+  }
   return *boot;
 }
 

@@ -15,10 +15,10 @@ class JavaThread;
 struct Class;
 struct Loader;
 
-// The first step of the boot: opens the JDK's classes, loads the known classes, makes their mirrors and finds the
-// known fields. Runs no Java code. Returns what is wrong with the JDK, or an empty string.
-std::string load_core_classes(JavaThread& thread, const std::string& java_home,
-                              std::span<const std::string> boot_append);
+// The first steps of the boot. Each returns what is wrong with the JDK, or an empty string.
+std::string open_boot_class_path(const std::string& java_home, std::string_view appended);
+// Loads the known classes, makes their mirrors and finds the known fields. Runs no Java code.
+std::string load_core_classes(JavaThread& thread);
 
 // Null if `loader` has not defined or initiated the class. Needs no Java thread, and finds an array class only if it
 // exists.

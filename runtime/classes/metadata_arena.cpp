@@ -6,16 +6,20 @@
 
 #include "base/address_space.h"
 #include "base/check.h"
+#include "base/image_data.h"
 
 namespace minispot {
 namespace {
+
+IN_IMAGE uintptr_t pool_top = kMetadataRange.start;
+IN_IMAGE std::atomic<size_t> bytes_in_use = 0;
 
 // Deals out the metadata range in whole pages, all zero.
 class PagePool {
  public:
   uintptr_t take(size_t size) {
     const std::lock_guard guard(lock_);
-    in_use_ += size;
+    bytes_in_use += size;
     const auto fit = free_by_size_.lower_bound(size);
     if (fit == free_by_size_.end()) return take_fresh(size);
     const auto [found_size, start] = *fit;
@@ -27,23 +31,19 @@ class PagePool {
   void give_back(AddressRange pages) {
     discard_pages(pages);
     const std::lock_guard guard(lock_);
-    in_use_ -= pages.size;
+    bytes_in_use -= pages.size;
     free_by_size_.emplace(pages.size, pages.start);
   }
 
-  size_t in_use() const { return in_use_; }
-
  private:
-  uintptr_t take_fresh(size_t size) {
-    if (top_ == kMetadataRange.start && !map_fixed(kMetadataRange)) fatal("cannot map the memory for classes");
-    if (size > kMetadataRange.end() - top_)
+  static uintptr_t take_fresh(size_t size) {
+    if (pool_top == kMetadataRange.start && !map_fixed(kMetadataRange)) fatal("cannot map the memory for classes");
+    if (size > kMetadataRange.end() - pool_top)
       fatal("out of memory for classes: the limit is {} MB", kMetadataRange.size / kMiB);
-    return std::exchange(top_, top_ + size);
+    return std::exchange(pool_top, pool_top + size);
   }
 
   std::mutex lock_;
-  uintptr_t top_ = kMetadataRange.start;
-  std::atomic<size_t> in_use_ = 0;
   std::multimap<size_t, uintptr_t> free_by_size_;
 };
 
@@ -89,6 +89,8 @@ void MetadataArena::release() {
   }
 }
 
-size_t MetadataArena::total_bytes() { return page_pool.in_use(); }
+size_t MetadataArena::total_bytes() { return bytes_in_use; }
+
+size_t MetadataArena::extent() { return pool_top - kMetadataRange.start; }
 
 }  // namespace minispot

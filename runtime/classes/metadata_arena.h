@@ -38,6 +38,8 @@ class MetadataArena {
   void release();
   // Bytes that all arenas hold.
   static size_t total_bytes();
+  // How much of kMetadataRange they have ever held, from its start.
+  static size_t extent();
 
  private:
   struct Chunk;

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "base/image_data.h"
 #include "classfile/descriptor.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_fields.h"
@@ -13,9 +14,9 @@ namespace minispot {
 namespace {
 
 std::mutex package_lock;
-std::atomic<uint32_t> modules_made = 0;
+IN_IMAGE std::atomic<uint32_t> modules_made = 0;
 // Until the library defines java.base, all classes of the boot loader are taken to be in it.
-std::atomic<bool> is_java_base_defined = false;
+IN_IMAGE std::atomic<bool> is_java_base_defined = false;
 
 bool contains(const ModuleSet& set, const Module& module) {
   for (const ModuleSet::Member* member = set.first; member != nullptr; member = member->next) {
@@ -94,11 +95,12 @@ Module* make_module(Loader& loader, Object* object) {
 }
 
 Module& java_base_module() {
-  static Module* const java_base = [] {
-    Module* module = make_module(boot_loader(), nullptr);
-    module->name = boot_loader().arena.copy("java.base");
-    return module;
-  }();
+  // The first call comes before there is a second thread.
+  IN_IMAGE static Module* java_base = nullptr;
+  if (java_base == nullptr) {
+    java_base = make_module(boot_loader(), nullptr);
+    java_base->name = boot_loader().arena.copy("java.base");
+  }
   return *java_base;
 }
 

@@ -5,10 +5,12 @@
 #include <mutex>
 #include <vector>
 
+#include "base/image_data.h"
 #include "classfile/modified_utf8.h"
 #include "runtime/classes/known_classes.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/loading.h"
+#include "runtime/classes/metadata_containers.h"
 #include "runtime/classes/name_table.h"
 #include "runtime/threads/allocation.h"
 #include "runtime/threads/collection.h"
@@ -108,7 +110,7 @@ class StringTable {
   }
 
   void rebuild() {
-    std::vector<Entry> live = std::move(entries_);
+    MetadataVector<Entry> live = std::move(entries_);
     std::erase_if(live, [](Entry entry) { return entry.string == 0; });
     entries_.assign(std::max(kSmallestSize, std::bit_ceil(live.size() * 3)), {});
     for (const Entry entry : live) probe(contents_of(decode(entry.string)), entry.hash) = entry;
@@ -116,16 +118,15 @@ class StringTable {
   }
 
   std::mutex lock_;
-  std::vector<Entry> entries_ = std::vector<Entry>(kSmallestSize);
+  MetadataVector<Entry> entries_ = MetadataVector<Entry>(kSmallestSize);
   size_t used_ = 0;
 };
 
-StringTable* table = nullptr;
+IN_IMAGE InMetadata<StringTable> table;
 
 }  // namespace
 
-void create_string_table() {
-  table = new StringTable;
+void register_string_table() {
   add_weak_roots([](RefVisitor visitor) { table->visit(visitor); });
 }
 

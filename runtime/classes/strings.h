@@ -15,7 +15,7 @@ Object* new_string(JavaThread& thread, std::string_view text);
 Object* new_string(JavaThread& thread, std::u16string_view text);
 
 // The table of interned strings is weak.
-void create_string_table();
+void register_string_table();
 Object* intern_string(JavaThread& thread, std::string_view text);
 Object* intern_string(JavaThread& thread, Handle<Object> string);
 

@@ -1,12 +1,13 @@
 #include "runtime/code/assumptions.h"
 
 #include <algorithm>
-#include <unordered_map>
 #include <vector>
 
+#include "base/image_data.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/hierarchy.h"
 #include "runtime/classes/known_fields.h"
+#include "runtime/classes/metadata_containers.h"
 #include "runtime/classes/unloading.h"
 #include "runtime/code/compiled_method.h"
 
@@ -15,7 +16,7 @@ namespace {
 
 // What some code assumes of the hierarchy below each class, so that loading a class looks at few assumptions, and at
 // no code unless one breaks. Under code_lock().
-auto& assumed_below = *new std::unordered_map<const Class*, std::vector<Assumption>>;
+IN_IMAGE InMetadata<MetadataMap<const Class*, MetadataVector<Assumption>>> assumed_below;
 
 bool is_about_hierarchy(const Assumption& assumption) { return assumption.kind != Assumption::Kind::CallSiteTarget; }
 
@@ -44,8 +45,8 @@ std::vector<Assumption> assumptions_broken_by(const Class& klass) {
   std::lock_guard lock(code_lock());
   std::vector<Assumption> broken;
   auto check_below = [&](const Class* context) {
-    auto entry = assumed_below.find(context);
-    if (entry == assumed_below.end()) return;
+    auto entry = assumed_below->find(context);
+    if (entry == assumed_below->end()) return;
     std::remove_copy_if(entry->second.begin(), entry->second.end(), std::back_inserter(broken), hierarchy_agrees);
   };
   for (const Class* super = &klass; super != nullptr; super = super->super) check_below(super);
@@ -68,8 +69,8 @@ void forget_dead_assumptions() {
     return found;
   };
   std::lock_guard lock(code_lock());
-  for (auto& [context, assumptions] : assumed_below) std::erase_if(assumptions, names_a_dead_class);
-  std::erase_if(assumed_below, [](const auto& entry) { return entry.second.empty(); });
+  for (auto& [context, assumptions] : *assumed_below) std::erase_if(assumptions, names_a_dead_class);
+  std::erase_if(*assumed_below, [](const auto& entry) { return entry.second.empty(); });
 }
 
 bool register_assumptions(const CompiledMethod& code) {
@@ -77,7 +78,7 @@ bool register_assumptions(const CompiledMethod& code) {
   for (const Assumption& assumption : code.assumptions) {
     if (!is_about_hierarchy(assumption)) continue;
     if (!hierarchy_agrees(assumption)) return false;
-    std::vector<Assumption>& known = assumed_below[assumption.context];
+    MetadataVector<Assumption>& known = (*assumed_below)[assumption.context];
     if (!contains(known, assumption)) known.push_back(assumption);
   }
   return true;
@@ -91,7 +92,7 @@ void invalidate_code_for_new_class(JavaThread& /*thread*/, Class& klass) {
   });
   // Only now: until the code is gone, a thread that loads another such class has to find them broken too.
   std::lock_guard lock(code_lock());
-  for (const Assumption& assumption : broken) std::erase(assumed_below[assumption.context], assumption);
+  for (const Assumption& assumption : broken) std::erase((*assumed_below)[assumption.context], assumption);
 }
 
 void call_site_target_changed(JavaThread& /*thread*/, Object* /*call_site*/) {

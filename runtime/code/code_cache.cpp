@@ -7,8 +7,10 @@
 #include "base/address_space.h"
 #include "base/check.h"
 #include "base/flags.h"
+#include "base/image_data.h"
 #include "runtime/code/machine_code.h"
 #include "runtime/code/perf_map.h"
+#include "runtime/code/stub_table.h"
 
 namespace minispot {
 namespace {
@@ -18,12 +20,13 @@ constexpr size_t kGranule = kCodeAlignment;
 constexpr size_t kStubReserve = 16 * kMiB;
 
 // For each granule, 1 + how many granules back its blob starts, or 0 if it is free. A longer way takes several steps.
-uint16_t granule_map[kCodeRange.size / kGranule];
+uint16_t* const granule_map = reinterpret_cast<uint16_t*>(kCodeMapRange.start);
+static_assert(kCodeMapRange.size == kCodeRange.size / kGranule * sizeof(uint16_t));
 constexpr size_t kLongestStep = UINT16_MAX - 1;
 
-uintptr_t top = kCodeRange.start;
-size_t used_bytes = 0;
-size_t compiled_bytes = 0;
+IN_IMAGE uintptr_t top = kCodeRange.start;
+IN_IMAGE size_t used_bytes = 0;
+IN_IMAGE size_t compiled_bytes = 0;
 // The holes below `top`, by address. No two touch.
 std::map<uintptr_t, size_t>& holes = *new std::map<uintptr_t, size_t>;
 
@@ -55,7 +58,12 @@ void return_memory(uintptr_t start, size_t size) {
 
 }  // namespace
 
-bool initialize_code_cache() { return map_fixed(kCodeRange, /*executable=*/true); }
+IN_IMAGE CodeAddress stub_table[static_cast<int>(Stub::kCount)] = {};
+
+bool initialize_code_cache() { return map_fixed(kCodeRange, /*executable=*/true) && map_fixed(kCodeMapRange); }
+
+size_t code_cache_extent() { return top - kCodeRange.start; }
+size_t code_map_extent() { return granule_of(top) * sizeof(uint16_t); }
 
 CodeBlob* find_blob(const void* pc) {
   if (!kCodeRange.contains(pc)) return nullptr;

@@ -45,6 +45,9 @@ CodeBlob* find_blob(const void* pc);
 CodeBlob& install_stub(const MachineCode& code, std::string_view name, BlobKind kind = BlobKind::Stub);
 
 size_t code_cache_used_bytes();
+// How much of kCodeRange and of kCodeMapRange has ever been used, from their starts.
+size_t code_cache_extent();
+size_t code_map_extent();
 // What compiled methods may take.
 size_t compiled_code_limit();
 

@@ -4,8 +4,10 @@
 #include <vector>
 
 #include "base/compile_events.h"
+#include "base/image_data.h"
 #include "runtime/classes/event_names.h"
 #include "runtime/classes/hierarchy.h"
+#include "runtime/classes/metadata_containers.h"
 #include "runtime/classes/method.h"
 #include "runtime/code/bets.h"
 #include "runtime/code/debug_info_writer.h"
@@ -21,7 +23,7 @@ namespace minispot {
 namespace {
 
 // Changed under code_lock(), by a thread that holds off safepoints. Never destroyed: threads outlive `exit`.
-std::vector<CompiledMethod*>& installed = *new std::vector<CompiledMethod*>;
+IN_IMAGE InMetadata<MetadataVector<CompiledMethod*>> installed;
 
 bool is_direct_call(const MachineCode::Relocation& relocation) {
   return relocation.kind == MachineCode::Relocation::Kind::DirectCall;
@@ -162,7 +164,7 @@ InstallResult install_compiled_method(const CodeToInstall& request) {
     return {nullptr, InstallFailure::AssumptionBroken};
   }
   link_direct_calls(*code, *request.code);
-  installed.push_back(code);
+  installed->push_back(code);
   add_to_perf_map(*code);
   report_bets(*code);
   publish(*code);
@@ -190,7 +192,7 @@ void discard_after_trap(CompiledMethod& code, TrapReason reason) {
 void invalidate_code(std::string_view reason, FunctionRef<bool(const CompiledMethod&)> is_wrong) {
   stop_the_world([&] {
     std::lock_guard lock(code_lock());
-    for (CompiledMethod* code : installed) {
+    for (CompiledMethod* code : *installed) {
       if (code->state == CodeState::Invalid || !is_wrong(*code)) continue;
       take_out_of_use(*code, reason);
       code->state = CodeState::Invalid;
@@ -204,12 +206,12 @@ void set_uncompiled_entry(Method& method, const void* entry) {
   if (method.compiled == nullptr) set_entry(method, entry);
 }
 
-std::span<CompiledMethod* const> all_compiled_methods() { return installed; }
+std::span<CompiledMethod* const> all_compiled_methods() { return *installed; }
 
 void free_compiled_methods(FunctionRef<bool(const CompiledMethod&)> is_dead) {
   ASSERT(is_world_stopped());
   std::lock_guard lock(code_lock());
-  std::erase_if(installed, [&](CompiledMethod* code) {
+  std::erase_if(*installed, [&](CompiledMethod* code) {
     if (!is_dead(*code)) return false;
     take_out_of_use(*code, "unloaded");
     report_retired(*code, true, {});

@@ -24,7 +24,7 @@ enum class Stub : uint8_t {
   kCount,
 };
 
-inline CodeAddress stub_table[static_cast<int>(Stub::kCount)];
+extern CodeAddress stub_table[static_cast<int>(Stub::kCount)];
 
 inline CodeAddress& address_of(Stub stub) { return stub_table[static_cast<int>(stub)]; }
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/flags.h"
+#include "base/image_data.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
 #include "runtime/exceptions.h"
@@ -15,7 +16,7 @@ namespace {
 
 constexpr std::string_view kHeapIsFull = "Java heap space";
 
-Ref* shared_out_of_memory_error = nullptr;
+IN_IMAGE Ref* shared_out_of_memory_error = nullptr;
 
 [[noreturn]] void exit_for_lack_of_memory(std::string_view message) {
   constexpr int kExitCode = 3;
@@ -109,7 +110,7 @@ Object* new_mirror(JavaThread& thread, Class* class_class, uint32_t static_bytes
 }
 
 void preallocate_out_of_memory_errors(JavaThread& thread) {
-  shared_out_of_memory_error = new_global_handle(new_throwable(thread, KnownClass::OutOfMemoryError, kHeapIsFull));
+  shared_out_of_memory_error = boot_loader().keep(new_throwable(thread, KnownClass::OutOfMemoryError, kHeapIsFull));
 }
 
 void throw_out_of_memory(JavaThread& thread) {
