@@ -22,6 +22,7 @@ CpuFeatures detect() {
       .adx = __builtin_cpu_supports("adx") != 0,
       .clmul = __builtin_cpu_supports("pclmul") != 0,
       .sha = __builtin_cpu_supports("sha") != 0,
+      .aes = __builtin_cpu_supports("aes") != 0,
   };
 }
 

@@ -16,6 +16,7 @@ struct CpuFeatures {
   bool adx;
   bool clmul;
   bool sha;
+  bool aes;
 };
 
 // Ask only after the flags are set.

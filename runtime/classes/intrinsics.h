@@ -41,6 +41,9 @@ struct Method;
   INTRINSIC(ArraysCopyOfRange, "java/util/Arrays", "copyOfRange", "([Ljava/lang/Object;IILjava/lang/Class;)[Ljava/lang/Object;") \
   INTRINSIC(ArraysEqualsBytes, "java/util/Arrays", "equals", "([B[B)Z") \
   INTRINSIC(ArraysEqualsChars, "java/util/Arrays", "equals", "([C[C)Z") \
+  INTRINSIC(ArraysHashBytes, "java/util/Arrays", "hashCode", "([B)I") \
+  INTRINSIC(ArraysHashChars, "java/util/Arrays", "hashCode", "([C)I") \
+  INTRINSIC(ArraysHashInts, "java/util/Arrays", "hashCode", "([I)I") \
   INTRINSIC(VectorizedMismatch, "jdk/internal/util/ArraysSupport", "vectorizedMismatch", "") \
   INTRINSIC(CheckIndex, "jdk/internal/util/Preconditions", "checkIndex", "") \
   INTRINSIC(ReferenceGet, "java/lang/ref/Reference", "get", "") \
@@ -109,16 +112,34 @@ struct Method;
   INTRINSIC(Latin1InflateToBytes, "java/lang/StringLatin1", "inflate", "([BI[BII)V") \
   INTRINSIC(Utf16Equals, "java/lang/StringUTF16", "equals", "") \
   INTRINSIC(Utf16CompareTo, "java/lang/StringUTF16", "compareTo", "([B[B)I") \
+  INTRINSIC(Utf16HashCode, "java/lang/StringUTF16", "hashCode", "") \
+  INTRINSIC(Utf16IndexOf, "java/lang/StringUTF16", "indexOfUnsafe", "([BI[BII)I") \
+  INTRINSIC(Utf16IndexOfLatin1, "java/lang/StringUTF16", "indexOfLatin1Unsafe", "([BI[BII)I") \
+  INTRINSIC(Utf16IndexOfChar, "java/lang/StringUTF16", "indexOfCharUnsafe", "([BIII)I") \
+  INTRINSIC(Utf16GetChars, "java/lang/StringUTF16", "getChars", "([BII[CI)V") \
   INTRINSIC(Utf16GetChar, "java/lang/StringUTF16", "getChar", "") \
   INTRINSIC(Utf16PutChar, "java/lang/StringUTF16", "putChar", "") \
   INTRINSIC(Utf16CompressChars, "java/lang/StringUTF16", "compress", "([CI[BII)I") \
   INTRINSIC(Utf16CompressBytes, "java/lang/StringUTF16", "compress", "([BI[BII)I") \
   INTRINSIC(HasNegatives, "java/lang/StringCoding", "hasNegatives", "") \
+  INTRINSIC(EncodeBytesAsLatin1, "java/lang/StringCoding", "implEncodeISOArray", "([BI[BII)I") \
+  INTRINSIC(EncodeCharsAsAscii, "java/lang/StringCoding", "implEncodeAsciiArray", "([CI[BII)I") \
+  INTRINSIC(EncodeCharsAsLatin1, "sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I") \
+  INTRINSIC(BigAdd, "java/math/BigInteger", "add", "([I[I)[I") \
+  INTRINSIC(BigSubtract, "java/math/BigInteger", "subtract", "([I[I)[I") \
   INTRINSIC(BigMultiplyToLen, "java/math/BigInteger", "implMultiplyToLen", "") \
   INTRINSIC(BigSquareToLen, "java/math/BigInteger", "implSquareToLen", "") \
   INTRINSIC(BigMulAdd, "java/math/BigInteger", "implMulAdd", "") \
   INTRINSIC(BigMontgomeryMultiply, "java/math/BigInteger", "implMontgomeryMultiply", "") \
   INTRINSIC(BigMontgomerySquare, "java/math/BigInteger", "implMontgomerySquare", "") \
+  INTRINSIC(BigDivideByInt, "java/math/MutableBigInteger", "divideOneWord", "(ILjava/math/MutableBigInteger;)I") \
+  INTRINSIC(BigMulSub, "java/math/MutableBigInteger", "mulsub", "([I[IIII)I") \
+  INTRINSIC(Sha1Block, "sun/security/provider/SHA", "implCompress0", "([BI)V") \
+  INTRINSIC(Sha256Block, "sun/security/provider/SHA2", "implCompress0", "([BI)V") \
+  INTRINSIC(AesEncrypt, "com/sun/crypto/provider/AESCrypt", "implEncryptBlock", "([BI[BI)V") \
+  INTRINSIC(AesDecrypt, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", "([BI[BI)V") \
+  INTRINSIC(GhashBlocks, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V") \
+  INTRINSIC(Crc32cUpdateBytes, "java/util/zip/CRC32C", "updateBytes", "(I[BII)I") \
   INTRINSIC(Crc32Update, "java/util/zip/CRC32", "update", "(II)I") \
   INTRINSIC(Crc32UpdateBytes, "java/util/zip/CRC32", "updateBytes0", "")
 // clang-format on
