@@ -90,6 +90,12 @@ std::vector<RecordComponent> record_components(const ClassFile& file) {
   });
 }
 
+ByteSpan written_bytecode(const ClassFile& file, const MethodInfo& method) {
+  ByteReader reader(*find_attribute(file, method.attributes, "Code"));
+  reader.u4();  // max_stack and max_locals.
+  return reader.take(reader.u4());
+}
+
 int line_number_at(const ClassFile& file, const CodeInfo& code, int bci) {
   bci = std::max(original_bci(code, bci), 0);
   int best_start = -1;

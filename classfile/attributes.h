@@ -46,6 +46,9 @@ struct RecordComponent {
 };
 std::vector<RecordComponent> record_components(const ClassFile& file);
 
+// A method's bytecode as the file has it, with any subroutines.
+ByteSpan written_bytecode(const ClassFile& file, const MethodInfo& method);
+
 // The source line of the instruction at `bci`, or -1.
 int line_number_at(const ClassFile& file, const CodeInfo& code, int bci);
 

@@ -40,7 +40,7 @@ class ByteReader {
   bool done() const { return at_ == end_; }
 
   ByteSpan take(size_t size) {
-    if (size > static_cast<size_t>(end_ - at_)) format_error("Truncated data");
+    if (size > static_cast<size_t>(end_ - at_)) format_error("Truncated class file");
     at_ += size;
     return {at_ - size, size};
   }

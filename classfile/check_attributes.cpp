@@ -1,6 +1,8 @@
 // The format checks of attributes (JVMS 4.7), as a table of rules. An attribute that no rule fits, by its name, its
 // place and the file's version, is ignored.
 #include <algorithm>
+#include <array>
+#include <set>
 
 #include "classfile/attributes.h"
 #include "classfile/byte_reader.h"
@@ -103,15 +105,19 @@ void check_variable_signatures(const Owner& owner, ByteReader& contents) { check
 
 void check_inner_classes(const Owner& owner, ByteReader& contents) {
   const PoolView& pool = owner.file.pool;
+  std::set<std::array<uint16_t, 4>> rows;
   for (int left = contents.u2(); left > 0; left--) {
     const uint16_t inner = expect_entry(pool, contents.u2(), PoolTag::Class, "an inner class");
     const uint16_t outer = expect_entry_or_zero(pool, contents.u2(), PoolTag::Class, "an outer class");
     if (inner == outer) format_error("Class is both outer and inner class");
     if (outer != 0 && pool.class_name(outer).starts_with('[')) format_error("Outer class is an array class");
-    expect_entry_or_zero(pool, contents.u2(), PoolTag::Utf8, "an inner class's name");
+    const uint16_t name = expect_entry_or_zero(pool, contents.u2(), PoolTag::Utf8, "an inner class's name");
     const AccessFlags access = class_flags(contents.u2(), owner.file.major_version, pool.class_name(inner));
     if (!is_legal_for_class(access, owner.file.major_version))
       format_error("Illegal inner class modifiers 0x{:X}", access.bits);
+    if (!rows.insert({inner, outer, name, access.bits}).second && owner.file.major_version >= kJava5) {
+      format_error("Duplicate entry in InnerClasses");
+    }
   }
 }
 
@@ -156,7 +162,7 @@ constexpr Rule kRules[] = {
     {"LocalVariableTable", kCode, kJava1, check_variable_descriptors, true},
     {"LocalVariableTypeTable", kCode, kJava5, check_variable_signatures, true},
     {"Signature", kDeclaration, kJava5, check_text},
-    {"Exceptions", kMethod, kJava1, check_class_list, true},
+    {"Exceptions", kMethod, kJava1, check_class_list},
     {"ConstantValue", kStaticField, kJava1, check_constant_value},
     {"MethodParameters", kMethod, kJava1, check_parameters},
     {"SourceFile", kClass, kJava1, check_text},

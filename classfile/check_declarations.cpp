@@ -1,6 +1,8 @@
 // The format checks of a class's own declaration, its fields and its methods (JVMS 4.1, 4.5, 4.6).
 #include <algorithm>
 #include <bit>
+#include <cctype>
+#include <climits>
 #include <vector>
 
 #include "classfile/byte_reader.h"
@@ -135,6 +137,40 @@ void check_method(const ClassFile& file, const MethodInfo& method) {
   check_exception_table(file.pool, method.code);
 }
 
+// Letters beyond ASCII all pass.
+bool is_java_identifier(std::string_view name) {
+  const auto may_start = [](unsigned char c) { return std::isalpha(c) != 0 || c == '_' || c == '$' || c > SCHAR_MAX; };
+  const auto may_follow = [&](unsigned char c) { return may_start(c) || std::isdigit(c) != 0 || c == '/'; };
+  return !name.empty() && may_start(name.front()) && std::ranges::all_of(name, may_follow);
+}
+
+// Before Java 5, a file's names had to be legal in source code too.
+void check_names_are_identifiers(const ClassFile& file) {
+  const PoolView& pool = file.pool;
+  const auto check = [](std::string_view name) {
+    if (!name.starts_with('<') && !is_java_identifier(name)) format_error("Illegal name \"{}\"", name);
+  };
+  const auto check_type = [&](std::string_view descriptor) {
+    descriptor.remove_prefix(descriptor.find_first_not_of('['));
+    if (descriptor.starts_with('L')) check(class_name_of_descriptor(descriptor));
+  };
+  const auto check_member = [&](uint16_t name_index, uint16_t descriptor_index) {
+    check(pool.utf8(name_index));
+    const std::string_view descriptor = pool.utf8(descriptor_index);
+    if (!descriptor.starts_with('(')) return check_type(descriptor);
+    for (const std::string_view parameter : Parameters(descriptor)) check_type(parameter);
+    check_type(return_descriptor(descriptor));
+  };
+  for (size_t index = 1; index < pool.count; index++) {
+    if (pool.tag(index) == PoolTag::NameAndType) check_member(pool.name_index(index), pool.descriptor_index(index));
+    if (pool.tag(index) != PoolTag::Class) continue;
+    const std::string_view name = pool.class_name(index);
+    name.starts_with('[') ? check_type(name) : check(name);
+  }
+  for (const FieldInfo& field : file.fields) check_member(field.name_index, field.descriptor_index);
+  for (const MethodInfo& method : file.methods) check_member(method.name_index, method.descriptor_index);
+}
+
 }  // namespace
 
 Access class_flags(uint16_t written, uint16_t version, std::string_view class_name) {
@@ -158,6 +194,7 @@ void check_declarations(const ClassFile& file) {
   check_hierarchy(file);
   for (const FieldInfo& field : file.fields) check_field(file, field);
   for (const MethodInfo& method : file.methods) check_method(file, method);
+  if (file.major_version < kJava5) check_names_are_identifiers(file);
   reject_duplicate_members(file.pool, file.fields, "field");
   reject_duplicate_members(file.pool, file.methods, "method");
 }

@@ -246,7 +246,8 @@ ParseResult parse_class_file(ByteSpan bytes, const ParseOptions& options, Alloca
   try {
     return {parser.parse(), {}};
   } catch (ClassFileError& error) {
-    if (error.kind == Kind::ClassFormatError) error.message += fmt::format(" in class file {}", parser.class_name());
+    if (error.kind == Kind::ClassFormatError && !error.message.ends_with("class file"))
+      error.message += fmt::format(" in class file {}", parser.class_name());
     return {nullptr, std::move(error)};
   }
 }

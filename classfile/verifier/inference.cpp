@@ -1,9 +1,11 @@
 // Verification by type inference (JVMS 4.10.2), for code that has no stack map. It walks from each join, merges the
 // frame into the joins that it reaches, and walks again from those that changed. That ends, because a merge only moves
-// a type toward Top. The parser has inlined subroutines, so there are no return addresses.
+// a type toward Top. The parser has inlined subroutines: what is left of a jsr or ret is checked against the written
+// code.
 #include <map>
 #include <set>
 
+#include "classfile/attributes.h"
 #include "classfile/bytecodes.h"
 #include "classfile/verifier/covering_handlers.h"
 
@@ -17,6 +19,8 @@ class Inference {
       at.for_each_target([&](int target) { is_join_[target] = true; });
     }
     for (const HandlerEntry& handler : state.code.handlers()) is_join_[handler.handler] = true;
+    if (state.code.original_bcis != nullptr) written_code_ = written_bytecode(state.file, state.method);
+    state.types.is_inferring = true;
   }
 
   void run() {
@@ -44,12 +48,29 @@ class Inference {
       state_.spend(1);
       handlers_.for_each_new(flow);
       step_over_instruction(state_);
+      if (!written_code_.empty()) check_subroutine_use(at);
       if (at.op() == Bytecode::invokespecial) handlers_.for_each_new(flow);
       at.for_each_target([&](int target) { flow_to(target, state_.frame()); });
       if (!falls_through(at.op())) return;
       at.advance();
       if (at.done()) state_.fail("Falling off the end of the code");
       if (is_join_[at.bci()]) return flow_to(at.bci(), state_.frame());
+    }
+  }
+
+  // A jsr has become aconst_null and a jump, and a ret has become a jump.
+  void check_subroutine_use(const BytecodeCursor& at) {
+    const uint16_t* written_bcis = state_.code.original_bcis;
+    const BytecodeCursor written(written_code_, written_bcis[at.bci()]);
+    if (written.general_op() == Bytecode::jsr && at.op() == Bytecode::aconst_null) {
+      state_.stack().back() = Type(Type::ReturnAddress, written.next_bci());
+      const size_t height = state_.stack().size();
+      if (subroutine_heights_.try_emplace(written.branch_target(), height).first->second != height) {
+        state_.fail("Inconsistent stack height in calls of a subroutine");
+      }
+    } else if (written.general_op() == Bytecode::ret &&
+               state_.local(written.local_index()) != Type(Type::ReturnAddress, written_bcis[at.branch_target()])) {
+      state_.fail("Local {} does not contain the return address", written.local_index());
     }
   }
 
@@ -90,6 +111,8 @@ class Inference {
   MethodState& state_;
   CoveringHandlers handlers_;
   std::vector<bool> is_join_;
+  ByteSpan written_code_;                     // Empty unless it has subroutines.
+  std::map<int, size_t> subroutine_heights_;  // Of the stack, by the subroutine's start.
   std::map<int, Join> joins_;
   std::set<int> changed_;  // The lowest goes first, which in javac's code finishes a loop before what follows it.
 };

@@ -52,7 +52,9 @@ void Step::apply_listed_effect() {
   const size_t arrow = effect.find('>');
   for (size_t i = arrow; i-- > 0;) {
     if (effect[i] == 'L') {
-      state_.pop_reference();
+      const bool is_initialized = state_.pop_reference().is_initialized_reference();
+      const bool may_be_new = !types_.is_inferring || at_.op() == Bytecode::ifnull || at_.op() == Bytecode::ifnonnull;
+      if (!is_initialized && !may_be_new) state_.fail("Uninitialized object in {}", name_of(at_.op()));
     } else {
       state_.pop(types_.of_descriptor(effect.substr(i)));
     }
@@ -72,6 +74,11 @@ void Step::load_local(BasicType kind) {
 
 void Step::store_local() {
   const BasicType kind = local_type_of(at_.op());
+  std::vector<Type>& stack = state_.stack();
+  if (kind == BasicType::Reference && !stack.empty() && stack.back().kind() == Type::ReturnAddress) {
+    state_.store_local(at_.local_index(), stack.back());
+    return stack.pop_back();
+  }
   state_.store_local(at_.local_index(),
                      kind == BasicType::Reference ? state_.pop_reference() : state_.pop(primitive(kind)));
 }
@@ -87,6 +94,9 @@ void Step::shuffle() {
   const int upper_group = shuffle.pushed.empty() ? 0 : shuffle.pushed.front() - '0';
   if (popped[0] == Type::SecondHalf || popped[upper_group] == Type::SecondHalf) {
     state_.fail("Bad type on operand stack: {} would split a long or a double", name_of(at_.op()));
+  }
+  if (std::find(stack.end() - shuffle.popped, stack.end(), Type(Type::Top)) != stack.end()) {
+    state_.fail("Bad type on operand stack: {} of top", name_of(at_.op()));
   }
   stack.resize(stack.size() - shuffle.popped);
   for (const char source : shuffle.pushed) stack.push_back(popped[source - '0']);

@@ -42,8 +42,9 @@ Type TypeTable::array_of(Type element) {
 }
 
 std::string TypeTable::describe(Type type) const {
-  constexpr const char* kWords[] = {"top",  "integer",          "float", "long", "double", "half of a long or double",
-                                    "null", "uninitializedThis"};
+  constexpr const char* kWords[] = {"top",           "integer", "float",
+                                    "long",          "double",  "half of a long or double",
+                                    "returnAddress", "null",    "uninitializedThis"};
   if (type.kind() == Type::Class) return fmt::format("'{}'", name(type));
   if (type.kind() == Type::Uninitialized) return fmt::format("uninitialized {}", type.detail());
   return kWords[type.kind()];
@@ -62,7 +63,7 @@ bool TypeTable::is_subtype(Type from, Type to) {
   }
   if (!oracle_.is_interface(name(to))) return !is_array(from) && oracle_.is_subclass(name(from), name(to));
   // Any object but an array may stand for an interface: the call checks it.
-  return !is_array(from) || name(to) == "java/lang/Cloneable" || name(to) == "java/io/Serializable";
+  return !is_array(from) || is_inferring || name(to) == "java/lang/Cloneable" || name(to) == "java/io/Serializable";
 }
 
 Type TypeTable::merge(Type a, Type b) {

@@ -13,12 +13,25 @@ namespace minispot::verifier {
 class Type {
  public:
   // A long or a double takes two slots, and the second is a SecondHalf.
-  enum Kind : uint8_t { Top, Int, Float, Long, Double, SecondHalf, Null, UninitializedThis, Uninitialized, Class };
+  enum Kind : uint8_t {
+    Top,
+    Int,
+    Float,
+    Long,
+    Double,
+    SecondHalf,
+    ReturnAddress,
+    Null,
+    UninitializedThis,
+    Uninitialized,
+    Class
+  };
 
   constexpr Type(Kind kind = Top, uint32_t detail = 0) : bits_(detail << kKindBits | kind) {}
 
   Kind kind() const { return static_cast<Kind>(bits_ & ((1U << kKindBits) - 1)); }
   // Of an Uninitialized: the bci of its `new`. Of a Class, which may be an array's: its place in the TypeTable.
+  // Of a ReturnAddress: where it leads, in the code as it was written.
   uint32_t detail() const { return bits_ >> kKindBits; }
   bool is_wide() const { return kind() == Long || kind() == Double; }
   bool is_reference() const { return kind() >= Null; }
@@ -55,6 +68,9 @@ class TypeTable {
   Type merge(Type a, Type b);
 
   ClassOracle& oracle() const { return oracle_; }
+
+  // For files without stack maps, which were made for a verifier with other rules for arrays and new objects.
+  bool is_inferring = false;
 
  private:
   bool is_subtype(Type from, Type to);

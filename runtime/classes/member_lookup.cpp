@@ -122,6 +122,15 @@ Method* MemberLinker::find_method() {
   return lookup_method(named_, reference_.name, reference_.descriptor);
 }
 
+// Unlike resolution, this passes over static methods. `resolved` is a member of a supertype of `start`.
+Method* select_from_superclass(Class& start, const Method& resolved) {
+  for (const Class* holder = &start; holder != nullptr; holder = holder->super) {
+    Method* method = holder->find_method(resolved.name, resolved.descriptor);
+    if (method != nullptr && !method->is_static()) return method;
+  }
+  return lookup_in_interfaces(start, resolved.name, resolved.descriptor).method;
+}
+
 // JVMS 6.5, invokespecial.
 bool MemberLinker::link_special(Method& resolved, CallLink& link) {
   link.dispatch = Dispatch::Direct;
@@ -142,15 +151,13 @@ bool MemberLinker::link_special(Method& resolved, CallLink& link) {
       start = accessor_->super;
   }
   if (accessor_ != nullptr && accessor_->is_interface()) link.required_receiver = accessor_;
-  if (start != &named_) link.method = lookup_method(*start, resolved.name, resolved.descriptor);
+  if (start != &named_) link.method = select_from_superclass(*start, resolved);
 
   Method& selected = *link.method;
   if (selected.holder->is_interface() && selected.holder != start) {
     const InheritedMethod inherited = lookup_in_interfaces(*start, selected.name, selected.descriptor);
     if (inherited.rival != nullptr) return fail_incompatible([&] { return inherited.conflict_message(); });
   }
-  if (selected.is_static())
-    return fail_incompatible([&] { return fmt::format("Expecting non-static method '{}'", selected.declaration()); });
   return !selected.is_abstract() ||
          fail(KnownClass::AbstractMethodError, [&] { return fmt::format("'{}'", selected.declaration()); });
 }

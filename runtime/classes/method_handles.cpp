@@ -10,6 +10,7 @@
 #include "runtime/classes/initialization.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
+#include "runtime/classes/member_lookup.h"
 #include "runtime/classes/resolution.h"
 #include "runtime/classes/strings.h"
 #include "runtime/exceptions.h"
@@ -116,6 +117,18 @@ struct Bootstrap {
   Handle<Object> arguments;
 };
 
+// The library would turn most of a method's linkage errors into IllegalAccessError.
+void check_handle_target(JavaThread& thread, const MemberReference& target, HandleKind kind) {
+  if (kind < HandleKind::InvokeVirtual || find_signature_polymorphic(*target.klass, target.name) != nullptr) return;
+  const PoolUse use = kind == HandleKind::InvokeVirtual     ? PoolUse::InvokeVirtual
+                      : kind == HandleKind::InvokeStatic    ? PoolUse::InvokeStatic
+                      : kind == HandleKind::InvokeInterface ? PoolUse::InvokeInterface
+                                                            : PoolUse::InvokeSpecial;
+  CallLink link;
+  LinkError error;
+  if (!link_call(&thread, target, use, link, error)) error.raise(thread);
+}
+
 void set_adapter(JavaThread& thread, Class& user, Object* member_name, const RefArray* appendix_box, CallLink& link) {
   link.method = method_of_member_name(member_name);
   if (Object* appendix = appendix_box->at(0)) link.appendix = user.loader->keep(appendix);
@@ -200,6 +213,8 @@ Object* make_method_handle_constant(JavaThread& thread, Class& user, int index) 
   HandleScope scope(thread);
   const Handle<Object> name = scope.keep(intern_string(thread, pool.member_name(member)));
   const Handle<Object> type = scope.keep(make_type(thread, user, pool.member_descriptor(member)));
+  check_handle_target(thread, {&holder, pool.member_name(member), pool.member_descriptor(member), &user},
+                      pool.handle_kind(index));
   return call(thread, kLinkHandle,
               {user.mirror(), static_cast<int32_t>(pool.handle_kind(index)), holder.mirror(), name, type});
 }
