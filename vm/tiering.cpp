@@ -10,6 +10,7 @@
 #include "base/compile_commands.h"
 #include "base/flags.h"
 #include "c1/compiler.h"
+#include "c2/compiler.h"
 #include "interp/interpreter.h"
 #include "runtime/classes/event_names.h"
 #include "runtime/classes/intrinsics.h"
@@ -19,13 +20,6 @@
 #include "runtime/hooks.h"
 #include "vm/compile_queue.h"
 #include "vm/tiering_policy.h"
-
-namespace minispot::c1 {
-[[gnu::weak]] CompileResult compile(const CompileRequest& request);
-}
-namespace minispot::c2 {
-[[gnu::weak]] CompileResult compile(const CompileRequest& request);
-}
 
 namespace minispot {
 namespace {
@@ -170,11 +164,7 @@ void start_over(CompiledMethod& code) {
 }  // namespace
 
 void initialize_tiering() {
-  // The compilers are off until they pass their tests.
-  const char* tiers = getenv("MINISPOT_TIERS");
-  const int allowed = tiers != nullptr ? atoi(tiers) : 3;
-  flags.TieredStopAtLevel = std::min<int64_t>(flags.TieredStopAtLevel, allowed);
-  if (flags.TieredStopAtLevel == 0 || (!flags.TieredCompilation && allowed < 4)) flags.UseCompiler = false;
+  if (flags.TieredStopAtLevel == 0) flags.UseCompiler = false;
 
   tiering = new Tiering;
   hooks.entry_for = entry_for;
