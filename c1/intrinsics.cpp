@@ -3,6 +3,7 @@
 #include "c1/parser.h"
 #include "runtime/threads/java_thread.h"
 #include "x64/cpu_features.h"
+#include "x64/kernels/math_functions.h"
 
 namespace minispot::c1 {
 namespace {
@@ -55,6 +56,7 @@ Value Parser::arithmetic_intrinsic(const Call& call) {
   if (const std::optional<Op> op = operation_of(call.callee->intrinsic)) {
     return in.size() == 1 ? lir_.unary(*op, in[0]) : lir_.binary(*op, in[0], in[1]);
   }
+  if (const void* function = math_function_of(*call.callee)) return lir_.call_leaf(function, Type::Double, in);
   switch (call.callee->intrinsic) {
     case MathFma: return cpu_features().fma ? lir_.multiply_add(in[0], in[1], in[2]) : nullptr;
     case FloatToRawIntBits:

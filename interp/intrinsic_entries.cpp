@@ -10,6 +10,7 @@
 #include "runtime/threads/java_thread.h"
 #include "x64/allocation.h"
 #include "x64/kernels/kernels.h"
+#include "x64/kernels/math_functions.h"
 
 namespace minispot::interp {
 namespace {
@@ -137,6 +138,7 @@ class IntrinsicEntry : public Assembler {
 
 CodeAddress intrinsic_entry_for(const Method& method, CodeAddress fallback) {
   if (kernel_of(method) != nullptr) return generate_kernel_entry(method, fallback);
+  if (math_function_of(method) != nullptr) return generate_math_entry(method);
   return method.intrinsic == Intrinsic::None ? fallback : IntrinsicEntry(fallback).generate(method);
 }
 

@@ -2,6 +2,7 @@
 #include "c2/intrinsics/intrinsics.h"
 #include "runtime/classes/intrinsics.h"
 #include "x64/cpu_features.h"
+#include "x64/kernels/math_functions.h"
 
 namespace minispot::c2 {
 namespace {
@@ -31,9 +32,19 @@ std::optional<Op> operation_of(const Method& method) {
   // clang-format on
 }
 
+Node* call_math_function(const IntrinsicCall& call, const void* function) {
+  const bool squares =
+      call.method.intrinsic == Intrinsic::MathPow && call[1] == call.graph.real_constant(Kind::Double, 2);
+  if (squares) return call.graph.make(Op::Mul, {call[0], call[0]});
+  Details details = Builder::target(function);
+  details.location = Location::none();
+  return call.builder.add(Op::CallLeaf, Type::of(Kind::Double), call.arguments, details);
+}
+
 }  // namespace
 
 Built build_math(const IntrinsicCall& call) {
+  if (const void* function = math_function_of(call.method)) return call_math_function(call, function);
   const std::optional<Op> op = operation_of(call.method);
   if (!op) return std::nullopt;
   if (op == Op::Reinterpret) return call.graph.make(*op, call.arguments, {.basic_type = call.method.signature.result});

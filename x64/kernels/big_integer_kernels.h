@@ -1,4 +1,4 @@
-// BigInteger's multiplications. Its magnitudes are ints, the most significant first; the work is done in 64-bit limbs.
+// BigInteger's inner loops. Its magnitudes are ints, the most significant first; the work is done in 64-bit limbs.
 // These methods are private, and their callers have checked the lengths. Each gives its last array, as a Ref.
 #pragma once
 
@@ -19,6 +19,15 @@ KernelResult montgomery_multiply(const Array* a, const Array* b, const Array* mo
 KernelResult montgomery_square(const Array* a, const Array* modulus, int32_t length, int64_t inverse, Array* product);
 // Gives the carry.
 KernelResult multiply_add(Array* sum, const Array* source, int32_t offset, int32_t length, int32_t factor);
+// Of MutableBigInteger: takes `factor` times `source` off the ints after `offset`, and gives the borrow.
+KernelResult multiply_subtract(Object* receiver, Array* difference, const Array* source, int32_t factor, int32_t length,
+                               int32_t offset);
+
+// These make their results. In a subtraction `x` is not the smaller one.
+Ref add_magnitudes(JavaThread& thread, Ref x, Ref y);
+Ref subtract_magnitudes(JavaThread& thread, Ref x, Ref y);
+// The two numbers are MutableBigIntegers. Gives the remainder.
+int32_t divide_by_int(JavaThread& thread, Ref dividend, int32_t divisor, Ref quotient);
 
 }  // namespace kernels
 }  // namespace minispot

@@ -1,7 +1,7 @@
 // What the kernels share: range checks, and the search for a difference.
 #pragma once
 
-#include <emmintrin.h>
+#include <tmmintrin.h>
 
 #include <bit>
 #include <cstring>
@@ -13,12 +13,19 @@ namespace minispot::kernels {
 inline constexpr size_t kVectorSize = sizeof(__m128i);
 inline constexpr int kBitsPerByte = 8;
 
+// Of an array, or -1 for null, which no range fits.
+inline int32_t length_of(const Array* array) { return array != nullptr ? array->length() : -1; }
+
 inline bool is_in_range(int32_t start, int32_t count, int32_t length) {
   return start >= 0 && count >= 0 && int64_t{start} + count <= length;
 }
 
 inline __m128i load_vector(const void* address) { return _mm_loadu_si128(static_cast<const __m128i*>(address)); }
 inline void store_vector(void* address, __m128i vector) { _mm_storeu_si128(static_cast<__m128i*>(address), vector); }
+
+[[gnu::target("ssse3")]] inline __m128i load_big_endian_words(const void* address) {
+  return _mm_shuffle_epi8(load_vector(address), _mm_setr_epi8(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12));
+}
 
 inline uint64_t load_word(const void* address) {
   uint64_t word;

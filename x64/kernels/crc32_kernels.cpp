@@ -2,7 +2,7 @@
 // may be multiplied by x^n modulo the polynomial and added to that one: "folding", with carry-less multiplication.
 #include "x64/kernels/crc32_kernels.h"
 
-#include <wmmintrin.h>
+#include <immintrin.h>
 
 #include <array>
 
@@ -63,6 +63,15 @@ template <size_t kDistance>
   return add_bytes(add_bytes(0, std::bit_cast<std::array<uint8_t, kVectorSize>>(block)), bytes);
 }
 
+// CRC32C has an instruction of its own.
+[[gnu::target("sse4.2")]] uint32_t add_castagnoli(uint64_t remainder, std::span<const uint8_t> rest) {
+  for (; rest.size() >= sizeof(uint64_t); rest = rest.subspan(sizeof(uint64_t))) {
+    remainder = _mm_crc32_u64(remainder, load_word(rest.data()));
+  }
+  for (const uint8_t byte : rest) remainder = _mm_crc32_u8(static_cast<uint32_t>(remainder), byte);
+  return static_cast<uint32_t>(remainder);
+}
+
 }  // namespace
 
 KernelResult crc32_of_byte(int32_t crc, int32_t byte) {
@@ -75,6 +84,11 @@ KernelResult crc32_of_bytes(int32_t crc, const Array* bytes, int32_t start, int3
   const std::span<const uint8_t> range = bytes->elements<uint8_t>().subspan(start, count);
   if (range.size() < kStride) return ~add_bytes(~crc, range);
   return cpu_features().clmul ? KernelResult{~add_by_folding(~crc, range)} : kDeclined;
+}
+
+KernelResult crc32c_of_bytes(int32_t crc, const Array* bytes, int32_t start, int32_t end) {
+  if (start < 0 || start > end || end > length_of(bytes)) return kDeclined;
+  return add_castagnoli(static_cast<uint32_t>(crc), bytes->elements<uint8_t>().subspan(start, end - start));
 }
 
 }  // namespace minispot::kernels

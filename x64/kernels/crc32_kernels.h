@@ -8,5 +8,6 @@ namespace minispot::kernels {
 
 KernelResult crc32_of_byte(int32_t crc, int32_t byte);
 KernelResult crc32_of_bytes(int32_t crc, const Array* bytes, int32_t start, int32_t count);
+KernelResult crc32c_of_bytes(int32_t crc, const Array* bytes, int32_t start, int32_t end);
 
 }  // namespace minispot::kernels

@@ -3,9 +3,13 @@
 #include "base/check.h"
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/method.h"
+#include "x64/cpu_features.h"
 #include "x64/kernels/array_kernels.h"
 #include "x64/kernels/big_integer_kernels.h"
+#include "x64/kernels/cipher_kernels.h"
 #include "x64/kernels/crc32_kernels.h"
+#include "x64/kernels/digest_kernels.h"
+#include "x64/kernels/hash_kernels.h"
 #include "x64/kernels/string_kernels.h"
 #include "x64/macro_assembler.h"
 
@@ -17,11 +21,12 @@ using enum Kernel::Effect;
 
 struct Row {
   template <typename Function>
-  Row(Intrinsic id, Function* function, Kernel::Effect effect = None)
-      : intrinsic(id), kernel{reinterpret_cast<const void*>(function), effect} {}
+  Row(Intrinsic id, Function* function, Kernel::Effect effect = None, bool CpuFeatures::*feature = &CpuFeatures::sse42)
+      : intrinsic(id), kernel{reinterpret_cast<const void*>(function), effect}, needs(feature) {}
 
   Intrinsic intrinsic;
   Kernel kernel;
+  bool CpuFeatures::*needs;
 };
 
 const Row kRows[] = {
@@ -34,18 +39,39 @@ const Row kRows[] = {
     {Intrinsic::Latin1CompareTo, kernels::latin1_compare},
     {Intrinsic::Utf16CompareTo, kernels::utf16_compare},
     {Intrinsic::Latin1HashCode, kernels::latin1_hash},
+    {Intrinsic::Utf16HashCode, kernels::utf16_hash},
+    {Intrinsic::ArraysHashBytes, kernels::byte_array_hash},
+    {Intrinsic::ArraysHashChars, kernels::char_array_hash},
+    {Intrinsic::ArraysHashInts, kernels::int_array_hash},
+    {Intrinsic::Utf16IndexOf, kernels::utf16_index_of},
+    {Intrinsic::Utf16IndexOfLatin1, kernels::utf16_index_of_latin1},
+    {Intrinsic::Utf16IndexOfChar, kernels::utf16_index_of_char},
     {Intrinsic::Latin1IndexOf, kernels::latin1_index_of},
     {Intrinsic::Latin1IndexOfChar, kernels::latin1_index_of_char},
     {Intrinsic::Latin1InflateToChars, kernels::inflate_to_chars, WritesChars},
     {Intrinsic::Latin1InflateToBytes, kernels::inflate_to_bytes, WritesBytes},
     {Intrinsic::Utf16CompressChars, kernels::compress_chars, WritesBytes},
     {Intrinsic::Utf16CompressBytes, kernels::compress_bytes, WritesBytes},
+    {Intrinsic::Utf16GetChars, kernels::copy_to_chars, WritesChars},
+    {Intrinsic::EncodeCharsAsAscii, kernels::encode_chars_as_ascii, WritesBytes},
+    {Intrinsic::EncodeCharsAsLatin1, kernels::encode_chars_as_latin1, WritesBytes},
+    {Intrinsic::EncodeBytesAsLatin1, kernels::encode_bytes_as_latin1, WritesBytes},
     {Intrinsic::HasNegatives, kernels::has_negatives},
     {Intrinsic::BigMultiplyToLen, kernels::multiply, Allocates},
     {Intrinsic::BigSquareToLen, kernels::square, WritesInts},
     {Intrinsic::BigMulAdd, kernels::multiply_add, WritesInts},
     {Intrinsic::BigMontgomeryMultiply, kernels::montgomery_multiply, WritesInts},
     {Intrinsic::BigMontgomerySquare, kernels::montgomery_square, WritesInts},
+    {Intrinsic::BigAdd, kernels::add_magnitudes, Allocates},
+    {Intrinsic::BigSubtract, kernels::subtract_magnitudes, Allocates},
+    {Intrinsic::BigDivideByInt, kernels::divide_by_int, Allocates},
+    {Intrinsic::BigMulSub, kernels::multiply_subtract, WritesInts},
+    {Intrinsic::Sha1Block, kernels::sha1_block, WritesInts, &CpuFeatures::sha},
+    {Intrinsic::Sha256Block, kernels::sha256_block, WritesInts, &CpuFeatures::sha},
+    {Intrinsic::AesEncrypt, kernels::aes_encrypt, WritesBytes, &CpuFeatures::aes},
+    {Intrinsic::AesDecrypt, kernels::aes_decrypt, WritesBytes, &CpuFeatures::aes},
+    {Intrinsic::GhashBlocks, kernels::ghash_blocks, WritesAnyArray, &CpuFeatures::clmul},
+    {Intrinsic::Crc32cUpdateBytes, kernels::crc32c_of_bytes},
     {Intrinsic::Crc32Update, kernels::crc32_of_byte},
     {Intrinsic::Crc32UpdateBytes, kernels::crc32_of_bytes},
 };
@@ -92,7 +118,7 @@ const Kernel* kernel_of(const Method& method) {
   if (method.intrinsic == Intrinsic::None) return nullptr;
   auto row =
       std::find_if(std::begin(kRows), std::end(kRows), [&](auto& one) { return one.intrinsic == method.intrinsic; });
-  return row != std::end(kRows) ? &row->kernel : nullptr;
+  return row != std::end(kRows) && cpu_features().*row->needs ? &row->kernel : nullptr;
 }
 
 CodeAddress generate_kernel_entry(const Method& method, const void* fallback) {

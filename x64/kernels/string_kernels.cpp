@@ -11,8 +11,6 @@ constexpr int32_t kNotFound = -1;
 constexpr int kVectorBytes = kVectorSize;
 constexpr int kCharsPerVector = kVectorSize / sizeof(char16_t);
 
-// Of an array, or -1 for null, which no range fits.
-int32_t length_of(const Array* array) { return array != nullptr ? array->length() : -1; }
 int32_t char_count(const Array* bytes) { return length_of(bytes) >> 1; }
 
 template <typename Char>
@@ -38,24 +36,66 @@ KernelResult inflate(const Array* source, int32_t from, Array* target, int32_t c
   return 0;
 }
 
-// Like the bytecode, it stops before the first char that does not fit, and then gives 0.
-KernelResult compress(const Array* source, int32_t capacity, int32_t from, Array* target, int32_t to, int32_t count) {
+// Stops before the first char above kLargest, and gives how many it has copied.
+template <char16_t kLargest>
+KernelResult narrow(const Array* source, int32_t capacity, int32_t from, Array* target, int32_t to, int32_t count) {
   if (!is_in_range(from, count, capacity) || !is_in_range(to, count, length_of(target))) return kDeclined;
   const char16_t* wide = source->data<char16_t>() + from;
-  uint8_t* narrow = target->data<uint8_t>() + to;
+  uint8_t* bytes = target->data<uint8_t>() + to;
   int32_t at = 0;
   for (; at <= count - kCharsPerVector; at += kCharsPerVector) {
     const __m128i chars = load_vector(wide + at);
-    const __m128i fits = _mm_cmpeq_epi8(_mm_srli_epi16(chars, kBitsPerByte), _mm_setzero_si128());
-    if (_mm_movemask_epi8(fits) != UINT16_MAX) break;
-    _mm_storel_epi64(reinterpret_cast<__m128i*>(narrow + at), _mm_packus_epi16(chars, chars));
+    const __m128i excess = _mm_subs_epu16(chars, _mm_set1_epi16(kLargest));
+    if (_mm_movemask_epi8(_mm_cmpeq_epi8(excess, _mm_setzero_si128())) != UINT16_MAX) break;
+    _mm_storel_epi64(reinterpret_cast<__m128i*>(bytes + at), _mm_packus_epi16(chars, chars));
   }
-  for (; at < count; at++) {
-    const char16_t letter = wide[at];
-    if (letter > UINT8_MAX) return 0;
-    narrow[at] = static_cast<uint8_t>(letter);
+  for (; at < count && wide[at] <= kLargest; at++) bytes[at] = static_cast<uint8_t>(wide[at]);
+  return at;
+}
+
+// Gives 0 unless all chars fit.
+KernelResult compress(const Array* source, int32_t capacity, int32_t from, Array* target, int32_t to, int32_t count) {
+  const KernelResult copied = narrow<UINT8_MAX>(source, capacity, from, target, to, count);
+  return copied == kDeclined || copied == count ? copied : 0;
+}
+
+// One bit for each letter of the vector at `letters` that is `wanted`: that of its first byte.
+template <typename Char>
+unsigned places_of(Char wanted, const Char* letters) {
+  constexpr unsigned kFirstBytesOfChars = 0x5555;
+  const __m128i vector = load_vector(letters);
+  if (sizeof(Char) == 1) return _mm_movemask_epi8(_mm_cmpeq_epi8(vector, _mm_set1_epi8(static_cast<char>(wanted))));
+  return _mm_movemask_epi8(_mm_cmpeq_epi16(vector, _mm_set1_epi16(static_cast<int16_t>(wanted)))) & kFirstBytesOfChars;
+}
+
+// Compares the whole pattern only where its first and last letters both match.
+template <typename Char, typename PatternChar>
+KernelResult find_pattern(std::span<const Char> text, std::span<const PatternChar> pattern, int64_t at) {
+  constexpr int64_t kStep = kVectorSize / sizeof(Char);
+  auto matches_at = [&](int64_t place) { return std::equal(pattern.begin(), pattern.end(), &text[place]); };
+  const Char first = pattern.front();
+  const Char last = pattern.back();
+  const int64_t places_end = std::ssize(text) - std::ssize(pattern) + 1;
+  for (; at + kStep <= places_end; at += kStep) {
+    unsigned candidates = places_of(first, &text[at]) & places_of(last, &text[at + pattern.size() - 1]);
+    for (; candidates != 0; candidates &= candidates - 1) {
+      const int64_t place = at + std::countr_zero(candidates) / sizeof(Char);
+      if (pattern.size() <= 2 || matches_at(place)) return place;
+    }
   }
-  return count;
+  for (; at < places_end; at++) {
+    if (text[at] == first && matches_at(at)) return at;
+  }
+  return kernel_result(kNotFound);
+}
+
+template <typename Char, typename PatternChar>
+KernelResult index_of(const Array* text, int32_t end, const Array* pattern, int32_t length, int32_t start) {
+  if (text == nullptr || pattern == nullptr || length < 1 || start < 0 || end < 0) return kDeclined;
+  const std::span<const Char> letters(text->data<Char>(), end);
+  const std::span<const PatternChar> wanted(pattern->data<PatternChar>(), length);
+  const bool fits = letters.size_bytes() <= size_t(text->length()) && wanted.size_bytes() <= size_t(pattern->length());
+  return fits ? find_pattern(letters, wanted, start) : kDeclined;
 }
 
 }  // namespace
@@ -69,46 +109,24 @@ KernelResult latin1_compare(const Array* a, const Array* b) { return compare<uin
 
 KernelResult utf16_compare(const Array* a, const Array* b) { return compare<char16_t>(a, b); }
 
-// Four letters to a step, so that only one multiplication waits for the step before.
-KernelResult latin1_hash(const Array* text) {
-  constexpr uint32_t kBase = 31;
-  constexpr uint32_t kSquare = kBase * kBase;
-  if (text == nullptr) return kDeclined;
-  std::span<const uint8_t> rest = text->elements<uint8_t>();
-  uint32_t hash = 0;
-  for (; rest.size() >= 4; rest = rest.subspan(4)) {
-    const uint32_t step = (rest[0] * kBase + rest[1]) * kSquare + (rest[2] * kBase + rest[3]);
-    hash = hash * (kSquare * kSquare) + step;
-  }
-  for (uint8_t letter : rest) hash = hash * kBase + letter;
-  return hash;
+KernelResult latin1_index_of(const Array* text, int32_t end, const Array* pattern, int32_t length, int32_t start) {
+  return index_of<uint8_t, uint8_t>(text, end, pattern, length, start);
 }
 
-// Compares the whole pattern only where its first and last letters both match.
-KernelResult latin1_index_of(const Array* text, int32_t end, const Array* pattern, int32_t length, int32_t start) {
-  if (length < 1 || length > length_of(pattern) || start < 0 || end < 0 || end > length_of(text)) return kDeclined;
-  const uint8_t* letters = text->data<uint8_t>();
-  const uint8_t* wanted = pattern->data<uint8_t>();
-  auto matches_at = [&](int64_t at) {
-    return first_difference(letters + at, wanted, length) == static_cast<size_t>(length);
-  };
-  const __m128i first = _mm_set1_epi8(static_cast<char>(wanted[0]));
-  const __m128i last = _mm_set1_epi8(static_cast<char>(wanted[length - 1]));
-  const int64_t places_end = int64_t{end} - length + 1;
-  int64_t at = start;
-  for (; at + kVectorBytes <= places_end; at += kVectorBytes) {
-    const __m128i first_matches = _mm_cmpeq_epi8(first, load_vector(letters + at));
-    const __m128i last_matches = _mm_cmpeq_epi8(last, load_vector(letters + at + length - 1));
-    unsigned candidates = _mm_movemask_epi8(_mm_and_si128(first_matches, last_matches));
-    for (; candidates != 0; candidates &= candidates - 1) {
-      const int64_t place = at + std::countr_zero(candidates);
-      if (matches_at(place)) return place;
-    }
-  }
-  for (; at < places_end; at++) {
-    if (letters[at] == wanted[0] && matches_at(at)) return at;
-  }
-  return kernel_result(kNotFound);
+KernelResult utf16_index_of(const Array* text, int32_t end, const Array* pattern, int32_t length, int32_t start) {
+  return index_of<char16_t, char16_t>(text, end, pattern, length, start);
+}
+
+KernelResult utf16_index_of_latin1(const Array* text, int32_t end, const Array* pattern, int32_t length,
+                                   int32_t start) {
+  return index_of<char16_t, uint8_t>(text, end, pattern, length, start);
+}
+
+KernelResult utf16_index_of_char(const Array* text, int32_t letter, int32_t start, int32_t end) {
+  if (start < 0 || end < 0 || end > char_count(text)) return kDeclined;
+  const auto wanted = static_cast<char16_t>(letter);
+  if (wanted != letter) return kernel_result(kNotFound);
+  return find_pattern<char16_t, char16_t>({text->data<char16_t>(), static_cast<size_t>(end)}, {&wanted, 1}, start);
 }
 
 KernelResult latin1_index_of_char(const Array* text, int32_t letter, int32_t start, int32_t end) {
@@ -135,6 +153,25 @@ KernelResult inflate_to_chars(const Array* source, int32_t from, Array* target, 
 
 KernelResult inflate_to_bytes(const Array* source, int32_t from, Array* target, int32_t to, int32_t count) {
   return inflate(source, from, target, char_count(target), to, count);
+}
+
+KernelResult copy_to_chars(const Array* source, int32_t from, int32_t end, Array* target, int32_t to) {
+  if (from >= end) return 0;
+  if (from < 0 || end > char_count(source) || !is_in_range(to, end - from, length_of(target))) return kDeclined;
+  std::copy_n(source->data<char16_t>() + from, end - from, target->data<char16_t>() + to);
+  return 0;
+}
+
+KernelResult encode_chars_as_ascii(const Array* source, int32_t from, Array* target, int32_t to, int32_t count) {
+  return narrow<INT8_MAX>(source, length_of(source), from, target, to, count);
+}
+
+KernelResult encode_chars_as_latin1(const Array* source, int32_t from, Array* target, int32_t to, int32_t count) {
+  return narrow<UINT8_MAX>(source, length_of(source), from, target, to, count);
+}
+
+KernelResult encode_bytes_as_latin1(const Array* source, int32_t from, Array* target, int32_t to, int32_t count) {
+  return narrow<UINT8_MAX>(source, char_count(source), from, target, to, count);
 }
 
 KernelResult compress_chars(const Array* source, int32_t from, Array* target, int32_t to, int32_t count) {

@@ -1,0 +1,99 @@
+// The hash is a polynomial in 31, so each lane of a vector can sum every eighth term by itself. The lanes are weighted
+// and added at the end.
+#include "x64/kernels/hash_kernels.h"
+
+#include <immintrin.h>
+
+#include <array>
+
+#include "x64/cpu_features.h"
+
+namespace minispot::kernels {
+namespace {
+
+constexpr uint32_t kBase = 31;
+constexpr size_t kLanes = sizeof(__m256i) / sizeof(uint32_t);
+// So many vectors hide the latency of a multiplication.
+constexpr size_t kVectorsInStride = 4;
+
+constexpr uint32_t power(size_t exponent) { return exponent == 0 ? 1 : kBase * power(exponent - 1); }
+
+template <typename Element>
+[[gnu::target("avx2")]] __m256i load_as_ints(const Element* elements) {
+  if constexpr (sizeof(Element) == sizeof(int32_t)) {
+    return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(elements));
+  } else if constexpr (sizeof(Element) == sizeof(char16_t)) {
+    return _mm256_cvtepu16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(elements)));
+  } else {
+    const __m128i bytes = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(elements));
+    return std::is_signed_v<Element> ? _mm256_cvtepi8_epi32(bytes) : _mm256_cvtepu8_epi32(bytes);
+  }
+}
+
+// Moves the terms so far up by kPlaces, and adds the next ones.
+template <size_t kPlaces>
+[[gnu::target("avx2")]] __m256i shift_and_add(__m256i sums, __m256i terms) {
+  constexpr auto kFactor = static_cast<int32_t>(power(kPlaces));
+  return _mm256_add_epi32(_mm256_mullo_epi32(sums, _mm256_set1_epi32(kFactor)), terms);
+}
+
+[[gnu::target("avx2")]] uint32_t weighted_sum(__m256i sums) {
+  constexpr std::array<uint32_t, kLanes> kWeights = {power(7), power(6), power(5), power(4),
+                                                     power(3), power(2), kBase,    1};
+  const __m256i terms = _mm256_mullo_epi32(sums, load_as_ints(kWeights.data()));
+  __m128i total = _mm_add_epi32(_mm256_castsi256_si128(terms), _mm256_extracti128_si256(terms, 1));
+  total = _mm_add_epi32(total, _mm_unpackhi_epi64(total, total));
+  return static_cast<uint32_t>(_mm_cvtsi128_si32(total)) + _mm_extract_epi32(total, 1);
+}
+
+// The number of elements is a multiple of kLanes.
+template <typename Element>
+[[gnu::target("avx2")]] uint32_t hash_vectors(uint32_t hash, std::span<const Element> rest) {
+  constexpr size_t kStride = kVectorsInStride * kLanes;
+  __m256i sums = _mm256_setr_epi32(0, 0, 0, 0, 0, 0, 0, static_cast<int32_t>(hash));
+  if (rest.size() >= 2 * kStride) {
+    __m256i parts[kVectorsInStride] = {{}, {}, {}, sums};
+    for (; rest.size() >= kStride; rest = rest.subspan(kStride)) {
+#pragma GCC unroll 4
+      for (size_t i = 0; i < kVectorsInStride; i++) {
+        parts[i] = shift_and_add<kStride>(parts[i], load_as_ints(&rest[i * kLanes]));
+      }
+    }
+    sums = parts[0];
+    for (size_t i = 1; i < kVectorsInStride; i++) sums = shift_and_add<kLanes>(sums, parts[i]);
+  }
+  for (; !rest.empty(); rest = rest.subspan(kLanes)) sums = shift_and_add<kLanes>(sums, load_as_ints(rest.data()));
+  return weighted_sum(sums);
+}
+
+template <typename Element>
+uint32_t hash_of(uint32_t hash, std::span<const Element> rest) {
+  if (rest.size() >= 2 * kLanes && cpu_features().avx2) {
+    hash = hash_vectors(hash, rest.first(rest.size() - rest.size() % kLanes));
+    rest = rest.last(rest.size() % kLanes);
+  }
+  for (const Element element : rest) hash = hash * kBase + element;
+  return hash;
+}
+
+template <typename Element>
+KernelResult array_hash(const Array* array) {
+  return array == nullptr ? 0 : hash_of<Element>(1, array->elements<Element>());
+}
+
+}  // namespace
+
+KernelResult latin1_hash(const Array* text) {
+  return text == nullptr ? kDeclined : hash_of<uint8_t>(0, text->elements<uint8_t>());
+}
+
+KernelResult utf16_hash(const Array* text) {
+  return text == nullptr ? kDeclined
+                         : hash_of<char16_t>(0, {text->data<char16_t>(), text->length() / sizeof(char16_t)});
+}
+
+KernelResult byte_array_hash(const Array* bytes) { return array_hash<int8_t>(bytes); }
+KernelResult char_array_hash(const Array* chars) { return array_hash<char16_t>(chars); }
+KernelResult int_array_hash(const Array* ints) { return array_hash<int32_t>(ints); }
+
+}  // namespace minispot::kernels

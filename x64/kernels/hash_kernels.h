@@ -1,0 +1,15 @@
+// The hash of String and of Arrays.hashCode: h = 31 * h + element.
+#pragma once
+
+#include "heap/object.h"
+#include "x64/kernels/kernels.h"
+
+namespace minispot::kernels {
+
+KernelResult latin1_hash(const Array* text);
+KernelResult utf16_hash(const Array* text);
+KernelResult byte_array_hash(const Array* bytes);
+KernelResult char_array_hash(const Array* chars);
+KernelResult int_array_hash(const Array* ints);
+
+}  // namespace minispot::kernels

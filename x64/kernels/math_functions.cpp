@@ -1,0 +1,47 @@
+#include "x64/kernels/math_functions.h"
+
+#include <cmath>
+#include <limits>
+
+#include "runtime/classes/intrinsics.h"
+#include "runtime/classes/method.h"
+#include "x64/macro_assembler.h"
+
+namespace minispot {
+namespace {
+
+double power(double base, double exponent) {
+  if (exponent == 2) return base * base;
+  // C gives 1 for these.
+  if (std::fabs(base) == 1 && !std::isfinite(exponent)) return std::numeric_limits<double>::quiet_NaN();
+  return std::pow(base, exponent);
+}
+
+const void* unary(double (*function)(double)) { return reinterpret_cast<const void*>(function); }
+
+}  // namespace
+
+// The C library's log10 is not within Java's bound, so Math.log10 stays StrictMath's.
+const void* math_function_of(const Method& method) {
+  switch (method.intrinsic) {
+    case Intrinsic::MathSin: return unary(std::sin);
+    case Intrinsic::MathCos: return unary(std::cos);
+    case Intrinsic::MathTan: return unary(std::tan);
+    case Intrinsic::MathLog: return unary(std::log);
+    case Intrinsic::MathExp: return unary(std::exp);
+    case Intrinsic::MathPow: return reinterpret_cast<const void*>(power);
+    default: return nullptr;
+  }
+}
+
+// Doubles are passed and returned as in C.
+CodeAddress generate_math_entry(const Method& method) {
+  MacroAssembler masm;
+  masm.enter_frame(0);
+  masm.call_leaf(LeafFunction(math_function_of(method)));
+  masm.leave();
+  masm.ret();
+  return masm.install(method.log_name() + " [kernel]");
+}
+
+}  // namespace minispot
