@@ -10,6 +10,7 @@
 #include "runtime/classes/event_names.h"
 #include "runtime/code/compiled_method.h"
 #include "runtime/code/profile.h"
+#include "runtime/code/sweeper.h"
 #include "runtime/statistics.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/safepoint.h"
@@ -118,6 +119,7 @@ std::shared_ptr<CompileQueue::Task> CompileQueue::take_most_urgent() {
 }
 
 void CompileQueue::run(const Task& task) {
+  sweep_code_cache_if_due();
   if (wants<CompileStarted>()) report(CompileStarted{identity_of(task.request), task.is_blocking});
   const Clock::time_point start = Clock::now();
   const CompileResult result = compiler_(task.request);

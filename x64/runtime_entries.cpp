@@ -5,6 +5,8 @@
 
 #include "runtime/classes/class.h"
 #include "runtime/classes/initialization.h"
+#include "runtime/code/frame.h"
+#include "runtime/code/profile.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/allocation.h"
 #include "runtime/threads/java_thread.h"
@@ -12,8 +14,17 @@
 namespace minispot::entries {
 namespace {
 
+// So that C2 does not bet on a check that is known to fail. The interpreter does the same for itself.
+void record_failed_check(JavaThread& thread, TrapReason reason) {
+  const Frame frame = Frame::newest(thread).caller();
+  if (frame.kind() != FrameKind::Compiled || frame.site().position == kNoPosition) return;
+  const PackedPosition& position = frame.compiled_method().debug_info.positions[frame.site().position];
+  record_trap(*position.method_pointer(), position.bci, reason);
+}
+
 // The stub does the throwing, which spares the microseconds of a C++ exception.
-void raise(JavaThread& thread, KnownClass kind, std::string_view message = {}) {
+void raise(JavaThread& thread, TrapReason reason, KnownClass kind, std::string_view message = {}) {
+  record_failed_check(thread, reason);
   thread.pending_exception = encode(new_throwable(thread, kind, message));
 }
 
@@ -26,24 +37,28 @@ Ref new_multi_array(JavaThread& thread, Class& array_class, int32_t rank, const 
   return encode(minispot::new_multi_array(thread, &array_class, narrow_lengths));
 }
 
-void throw_null_pointer(JavaThread& thread) { raise(thread, KnownClass::NullPointerException); }
+void throw_null_pointer(JavaThread& thread) { raise(thread, TrapReason::NullCheck, KnownClass::NullPointerException); }
 
-void throw_division_by_zero(JavaThread& thread) { raise(thread, KnownClass::ArithmeticException, "/ by zero"); }
+void throw_division_by_zero(JavaThread& thread) {
+  raise(thread, TrapReason::DivideByZero, KnownClass::ArithmeticException, "/ by zero");
+}
 
 void throw_array_index(JavaThread& thread, int32_t index, int32_t length) {
-  raise(thread, KnownClass::ArrayIndexOutOfBoundsException, index_out_of_bounds_message(index, length));
+  raise(thread, TrapReason::RangeCheck, KnownClass::ArrayIndexOutOfBoundsException,
+        index_out_of_bounds_message(index, length));
 }
 
 void throw_negative_array_size(JavaThread& thread, int32_t length) {
-  raise(thread, KnownClass::NegativeArraySizeException, std::to_string(length));
+  raise(thread, TrapReason::RangeCheck, KnownClass::NegativeArraySizeException, std::to_string(length));
 }
 
 void throw_class_cast(JavaThread& thread, Ref object, Class& target) {
-  raise(thread, KnownClass::ClassCastException, class_cast_message(*decode(object)->klass(), target));
+  raise(thread, TrapReason::ClassCheck, KnownClass::ClassCastException,
+        class_cast_message(*decode(object)->klass(), target));
 }
 
 void throw_array_store(JavaThread& thread, Ref value) {
-  raise(thread, KnownClass::ArrayStoreException, decode(value)->klass()->java_name());
+  raise(thread, TrapReason::ArrayCheck, KnownClass::ArrayStoreException, decode(value)->klass()->java_name());
 }
 
 float float_remainder(float dividend, float divisor) { return std::fmod(dividend, divisor); }

@@ -8,6 +8,7 @@
 #include "base/check.h"
 #include "base/flags.h"
 #include "base/image_data.h"
+#include "runtime/code/code_usage.h"
 #include "runtime/code/machine_code.h"
 #include "runtime/code/perf_map.h"
 #include "runtime/code/stub_table.h"
@@ -26,7 +27,6 @@ constexpr size_t kLongestStep = UINT16_MAX - 1;
 
 IN_IMAGE uintptr_t top = kCodeRange.start;
 IN_IMAGE size_t used_bytes = 0;
-IN_IMAGE size_t compiled_bytes = 0;
 // The holes below `top`, by address. No two touch.
 std::map<uintptr_t, size_t>& holes = *new std::map<uintptr_t, size_t>;
 
@@ -60,6 +60,8 @@ void return_memory(uintptr_t start, size_t size) {
 
 IN_IMAGE CodeAddress stub_table[static_cast<int>(Stub::kCount)] = {};
 
+IN_IMAGE CodeUsage code_usage;
+
 bool initialize_code_cache() { return map_fixed(kCodeRange, /*executable=*/true) && map_fixed(kCodeMapRange); }
 
 size_t code_cache_extent() { return top - kCodeRange.start; }
@@ -85,11 +87,11 @@ size_t compiled_code_limit() { return std::min<size_t>(flags.ReservedCodeCacheSi
 CodeBlob* allocate_blob(BlobKind kind, size_t size) {
   size = align_up(size, kGranule);
   const bool is_compiled = kind == BlobKind::Compiled;
-  if (is_compiled && compiled_bytes + size > compiled_code_limit()) return nullptr;
+  if (is_compiled && code_usage.compiled + size > compiled_code_limit()) return nullptr;
   const uintptr_t start = take_memory(size);
   if (start == 0) return nullptr;
   used_bytes += size;
-  if (is_compiled) compiled_bytes += size;
+  if (is_compiled) code_usage.compiled += size;
   uint16_t* granules = &granule_map[granule_of(start)];
   for (size_t i = 0; i < size / kGranule; i++) granules[i] = 1 + std::min(i, kLongestStep);
 
@@ -105,7 +107,7 @@ void free_blob(CodeBlob& blob) {
   const size_t size = blob.blob_size;
   std::fill_n(&granule_map[granule_of(start)], size / kGranule, 0);
   used_bytes -= size;
-  compiled_bytes -= size;
+  code_usage.compiled -= size;
   return_memory(start, size);
 }
 

@@ -10,6 +10,7 @@
 #include "runtime/classes/metadata_containers.h"
 #include "runtime/classes/method.h"
 #include "runtime/code/bets.h"
+#include "runtime/code/code_usage.h"
 #include "runtime/code/debug_info_writer.h"
 #include "runtime/code/frame.h"
 #include "runtime/code/machine_code.h"
@@ -126,6 +127,7 @@ void publish(CompiledMethod& code) {
   }
   if (replaced == nullptr) return;
   replaced->state = CodeState::NotEntrant;
+  code_usage.retired_since_sweep += replaced->blob_size;
   report_retired(*replaced, false, "replaced");
 }
 
@@ -133,6 +135,7 @@ void publish(CompiledMethod& code) {
 bool take_out_of_use(CompiledMethod& code, std::string_view reason) {
   if (!code.is_in_use()) return false;
   code.state = CodeState::NotEntrant;
+  code_usage.retired_since_sweep += code.blob_size;
   if (code.is_osr()) {
     unlink_osr_code(code);
   } else {
@@ -219,6 +222,7 @@ void free_compiled_methods(FunctionRef<bool(const CompiledMethod&)> is_dead) {
     free_blob(*code);
     return true;
   });
+  code_usage.retired_since_sweep = 0;
 }
 
 CompileIdentity identity_of(const CompiledMethod& code) {

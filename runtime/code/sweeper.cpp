@@ -4,6 +4,7 @@
 
 #include "runtime/classes/class.h"
 #include "runtime/classes/unloading.h"
+#include "runtime/code/code_usage.h"
 #include "runtime/code/frame.h"
 #include "runtime/code/frame_roots.h"
 #include "runtime/code/stack_walk.h"
@@ -29,6 +30,23 @@ bool names_a_dead_class(const CompiledMethod& code) {
   bool found = false;
   for_each_class_named_by(code, [&](const Class& klass) { found |= is_dead(klass); });
   return found;
+}
+
+bool is_nearly_full() { return code_usage.compiled > compiled_code_limit() / 8 * 7; }
+
+// A sweep takes time in proportion to all the code, so it waits for a share of that.
+bool is_sweep_due() {
+  constexpr size_t kLeastWorthSweeping = 1 * kMiB;
+  const std::lock_guard lock(code_lock());
+  return is_nearly_full() || code_usage.retired_since_sweep > std::max(kLeastWorthSweeping, code_usage.compiled / 4);
+}
+
+void retire_oldest_code() {
+  size_t remaining = code_usage.compiled;
+  for (CompiledMethod* code : all_compiled_methods()) {
+    if (remaining <= compiled_code_limit() / 2) return;
+    if (!code->on_stack && make_not_entrant(*code, "the code cache is full")) remaining -= code->blob_size;
+  }
 }
 
 }  // namespace
@@ -77,8 +95,16 @@ void CodeSweep::free_dead_code() const {
   });
 }
 
-void sweep_code_cache() {
-  stop_the_world([] { CodeSweep().free_dead_code(); });
+void sweep_code_cache_if_due() {
+  if (!is_sweep_due()) return;
+  stop_the_world([] {
+    const CodeSweep sweep;
+    const bool needs_room = is_nearly_full();
+    sweep.free_dead_code();
+    if (!needs_room) return;
+    retire_oldest_code();
+    sweep.free_dead_code();
+  });
 }
 
 }  // namespace minispot

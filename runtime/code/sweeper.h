@@ -28,7 +28,8 @@ class CodeSweep {
   std::unordered_set<const CompiledMethod*> lost_a_constant_;
 };
 
-// For a code cache that is full. Stops the world.
-void sweep_code_cache();
+// For a compile thread, before it starts on a method. Stops the world if much code is out of use, or the cache is
+// nearly full. Then the oldest code goes too; what is still hot is soon compiled again.
+void sweep_code_cache_if_due();
 
 }  // namespace minispot
