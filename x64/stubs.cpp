@@ -10,6 +10,7 @@
 #include "runtime/exceptions.h"
 #include "runtime/hooks.h"
 #include "runtime/threads/java_thread.h"
+#include "runtime/threads/thread_requests.h"
 #include "x64/call_stub.h"
 #include "x64/cpu_features.h"
 #include "x64/dispatch.h"
@@ -40,16 +41,19 @@ const void* find_entry(JavaThread& thread, Method& method) {
   return method.entry;
 }
 
+void poll_for_safepoint(JavaThread& thread) {
+  thread.poll();
+  serve_requests(thread);
+}
+
 const void* check_stack_and_poll(JavaThread& thread, Method& method, uintptr_t lowest_address) {
   if (thread.is_stack_exhausted(lowest_address)) {
     raise_stack_overflow(thread);
   } else {
-    thread.poll();
+    poll_for_safepoint(thread);
   }
   return method.entry;
 }
-
-void poll_for_safepoint(JavaThread& thread) { thread.poll(); }
 
 const Continuation* deoptimize_caller(JavaThread& thread) { return hooks.deoptimize(thread); }
 

@@ -1,4 +1,5 @@
 // JNI's functions for classes, and for the ids of their members. A jmethodID is a Method*, and a jfieldID a Field*.
+#include "classfile/descriptor.h"
 #include "jdk/java_objects.h"
 #include "jdk/jni/function_table.h"
 #include "jdk/native_adapter.h"
@@ -31,7 +32,11 @@ Loader& loader_of_native_caller(JavaThread& thread) {
 
 Class* find_class(JavaThread& thread, const char* name) {
   if (name == nullptr) throw_new(thread, KnownClass::NoClassDefFoundError, "No class name given");
-  Class* klass = load_class(thread, loader_of_native_caller(thread), name);
+  // Much native code passes a descriptor, which HotSpot lets pass.
+  const std::string_view text = name;
+  const bool is_descriptor = text.starts_with('L') && text.ends_with(';');
+  Class* klass =
+      load_class(thread, loader_of_native_caller(thread), is_descriptor ? class_name_of_descriptor(text) : text);
   initialize_class(thread, *klass);
   return klass;
 }
@@ -63,21 +68,32 @@ Method* find_named_method(Class& klass, std::string_view name, std::string_view 
   return name.starts_with('<') ? klass.find_method(name, descriptor) : lookup_method(klass, name, descriptor);
 }
 
-template <bool is_static>
-Method* method_id(JavaThread& thread, Class& klass, const char* name, const char* descriptor) {
-  initialize_class(thread, klass);
-  Method* method = find_named_method(klass, name == nullptr ? "<init>" : name, descriptor);
-  if (method == nullptr || method->is_static() != is_static) {
-    throw_new(thread, KnownClass::NoSuchMethodError, name == nullptr ? "<init>" : name);
+bool has_method_named(const Class* klass, std::string_view name) {
+  for (; klass != nullptr; klass = klass->super) {
+    if (std::ranges::find(klass->methods, name, &Method::name) != klass->methods.end()) return true;
   }
-  return method;
+  return false;
+}
+
+template <bool is_static>
+Method* method_id(JavaThread& thread, Class& klass, const char* given_name, const char* descriptor) {
+  const std::string_view name = given_name == nullptr ? "<init>" : given_name;
+  initialize_class(thread, klass);
+  Method* method = find_named_method(klass, name, descriptor);
+  if (method != nullptr && method->is_static() == is_static) return method;
+  if (!has_method_named(&klass, name)) throw_new(thread, KnownClass::NoSuchMethodError, name);
+  throw_formatted(thread, KnownClass::NoSuchMethodError, "{}{}.{}{}", is_static ? "static " : "", klass.descriptor(),
+                  name, descriptor);
 }
 
 template <bool is_static>
 Field* field_id(JavaThread& thread, Class& klass, const char* name, const char* descriptor) {
   initialize_class(thread, klass);
   Field* field = klass.file == nullptr ? nullptr : lookup_field(klass, name, descriptor);
-  if (field == nullptr || field->is_static() != is_static) throw_new(thread, KnownClass::NoSuchFieldError, name);
+  if (field == nullptr || field->is_static() != is_static) {
+    throw_new(thread, KnownClass::NoSuchFieldError,
+              is_static ? name : fmt::format("{}.{} {}", klass.java_name(), name, descriptor));
+  }
   initialize_class(thread, *field->holder);
   return field;
 }
@@ -105,8 +121,12 @@ Object* to_reflected_field(JavaThread& thread, Unused /*klass*/, Field* field, b
 Method& native_to_register(JavaThread& thread, Class& klass, const JNINativeMethod& native) {
   Method* method = find_named_method(klass, native.name, native.signature);
   if (method == nullptr) {
+    if (!has_method_named(&klass, native.name)) {
+      throw_formatted(thread, KnownClass::NoSuchMethodError, "Method {}.{}{} not found", klass.java_name(), native.name,
+                      native.signature);
+    }
     throw_formatted(thread, KnownClass::NoSuchMethodError, "Method '{}' name or signature does not match",
-                    fmt::format("{}.{}{}", klass.java_name(), native.name, native.signature));
+                    method_declaration(klass, native.name, native.signature));
   }
   if (!method->access.is_native()) {
     throw_formatted(thread, KnownClass::NoSuchMethodError, "Method '{}' is not declared as native",

@@ -6,6 +6,7 @@
 #include "jdk/native_adapter.h"
 #include "runtime/calls.h"
 #include "runtime/classes/known_fields.h"
+#include "runtime/classes/member_lookup.h"
 #include "runtime/classes/strings.h"
 
 namespace minispot {
@@ -18,9 +19,11 @@ jint throw_existing(JavaThread& thread, Object* throwable) {
 
 jint throw_with_message(JavaThread& thread, Class& klass, const char* message) {
   std::string_view constructor = message == nullptr ? "()V" : "(Ljava/lang/String;)V";
-  if (klass.find_method("<init>", constructor) == nullptr) {
-    throw_new(thread, KnownClass::NoSuchMethodError, method_declaration(klass, "<init>", constructor));
-  }
+  CallLink link;
+  LinkError error;
+  if (!link_call(&thread, {&klass, "<init>", constructor, nullptr}, PoolUse::InvokeSpecial, link, error))
+    error.raise(thread);
+  if (!klass.is_instantiable()) throw_new(thread, KnownClass::InstantiationException, klass.java_name());
   Object* throwable = message == nullptr ? construct(thread, klass, constructor)
                                          : construct(thread, klass, constructor, {new_string(thread, message)});
   return throw_existing(thread, throwable);

@@ -38,7 +38,7 @@ int32_t access_flags(JavaThread& /*thread*/, Class& klass) { return klass.access
 int32_t access_flags_of(JavaThread& thread, Unused /*reflection*/, Class& klass) { return access_flags(thread, klass); }
 
 Object* protection_domain(JavaThread& /*thread*/, Class& klass) {
-  return klass.innermost_element().mirror()->get_ref(known_fields.Class_protectionDomain);
+  return klass.mirror()->get_ref(known_fields.Class_protectionDomain);
 }
 
 Object* signers(JavaThread& thread, Class& klass) {

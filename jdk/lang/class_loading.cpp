@@ -14,6 +14,7 @@ namespace {
 // The flags of ClassLoader.defineClass0.
 constexpr int32_t kNestmate = 1;
 constexpr int32_t kHidden = 2;
+constexpr int32_t kStrong = 4;
 constexpr int32_t kHonoursVmAnnotations = 8;
 
 std::string_view or_empty(const char* text) { return text == nullptr ? "" : text; }
@@ -48,6 +49,20 @@ Class* define_with_source(JavaThread& thread, const char* name, Handle<Object> l
   return define_class(thread, loader_of(loader.get()), definition);
 }
 
+// A handle in the caller's scope keeps the class.
+Class* define_unloadable(JavaThread& thread, Loader& definer, const ClassDefinition& definition) {
+  Loader& own = new_loader_for_hidden_class(definer);
+  try {
+    Class* klass = define_class(thread, own, definition);
+    thread.handles.push(klass->mirror());
+    own.roots.set_holder(klass->mirror());
+    return klass;
+  } catch (const JavaException&) {
+    own.roots.set_holder(decode(thread.pending_exception));  // What was made of the class goes with the error.
+    throw;
+  }
+}
+
 Class* define_through_lookup(JavaThread& thread, Class& lookup, const char* name, const uint8_t* bytes, uint32_t length,
                              Handle<Object> domain, bool initialize, int32_t options, Handle<Object> class_data) {
   std::string source = lookup.java_name();
@@ -61,7 +76,11 @@ Class* define_through_lookup(JavaThread& thread, Class& lookup, const char* name
       .hidden = (options & kHidden) != 0,
       .honours_vm_annotations = (options & kHonoursVmAnnotations) != 0,
   };
-  Class* klass = define_class(thread, *lookup.loader, definition);
+  Loader& definer = loader_of(lookup.loader->java_object());
+  // The boot loader's hidden classes are lambda forms, which the library caches and shares.
+  const bool unloads_alone = definition.hidden && (options & kStrong) == 0 && !definer.is_boot();
+  Class* klass =
+      unloads_alone ? define_unloadable(thread, definer, definition) : define_class(thread, definer, definition);
   if (!in_same_package(*klass, lookup)) {
     throw_new(thread, KnownClass::IllegalArgumentException, "Lookup class and defined class are in different packages");
   }

@@ -12,6 +12,7 @@
 #include "runtime/threads/blocking.h"
 #include "runtime/threads/monitors.h"
 #include "runtime/threads/safepoint.h"
+#include "runtime/threads/thread_requests.h"
 
 namespace minispot {
 namespace {
@@ -25,7 +26,10 @@ void yield(JavaThread& thread, Unused /*klass*/) {
   sched_yield();
 }
 
-void sleep_for(JavaThread& thread, Unused /*klass*/, int64_t milliseconds) { sleep_thread(thread, milliseconds); }
+void sleep_for(JavaThread& thread, Unused /*klass*/, int64_t milliseconds) {
+  sleep_thread(thread, milliseconds);
+  wait_while_suspended(thread);
+}
 
 void interrupt(JavaThread& /*thread*/, Object* self) { interrupt_thread(self); }
 
@@ -43,20 +47,20 @@ void set_native_name(JavaThread& thread, Object* self, Object* name) {
   if (self == thread.object()) pthread_setname_np(pthread_self(), string_to_utf8(name).substr(0, kMaxLength).c_str());
 }
 
-void stop(JavaThread& thread, Object* self, Object* throwable) {
-  if (self == thread.object()) throw_object(thread, non_null(thread, throwable));
-  if (thread_of(self) == nullptr) return;
-  throw_new(thread, KnownClass::UnsupportedOperationException,
-            "minispot does not support Thread.stop of another thread");
+// A thread that waits is woken as by an interrupt, and meets the throwable as it makes the InterruptedException.
+void stop(JavaThread& thread, Handle<Object> self, Handle<Object> throwable) {
+  if (self.get() == thread.object()) throw_object(thread, non_null(thread, throwable.get()));
+  request_stop(self, throwable);
+  self->put(known_fields.Thread_interrupted, true);
+  interrupt_thread(self.get());
 }
 
-void suspend(JavaThread& thread, Object* self) {
-  if (thread_of(self) == nullptr) return;
-  throw_new(thread, KnownClass::UnsupportedOperationException, "minispot does not support Thread.suspend");
+void suspend(JavaThread& thread, Handle<Object> self) {
+  request_suspension(self, true);
+  wait_while_suspended(thread);
 }
 
-// No thread is ever suspended.
-void resume(JavaThread& /*thread*/, Unused /*self*/) {}
+void resume(JavaThread& /*thread*/, Handle<Object> self) { request_suspension(self, false); }
 
 RefArray* all_threads(JavaThread& thread, Unused /*klass*/) {
   HandleScope scope(thread);

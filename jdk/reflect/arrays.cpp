@@ -46,6 +46,7 @@ jvalue get_primitive(JavaThread& thread, Object* array, int32_t index, BasicType
 
 void set_element(JavaThread& thread, Object* array, int32_t index, Object* value) {
   BasicType type = element_type(thread, array);
+  if (type != BasicType::Reference && value == nullptr) throw_new(thread, KnownClass::IllegalArgumentException);
   size_t offset = element_offset(thread, array, index);
   if (type != BasicType::Reference) return store_value(array, offset, type, unbox_and_widen(thread, value, type));
   if (value != nullptr && !is_instance_of(value, *array->klass()->element)) {
@@ -84,7 +85,7 @@ Array* make_multi_array(JavaThread& thread, Class& element, Array* dimensions) {
   std::span<int32_t> given = non_null(thread, dimensions)->elements<int32_t>();
   std::vector<int32_t> lengths(given.begin(), given.end());
   if (lengths.empty() || lengths.size() > kMaxDimensions) {
-    throw_new(thread, KnownClass::IllegalArgumentException, "Wrong number of dimensions");
+    throw_new(thread, KnownClass::IllegalArgumentException);
   }
   for (int32_t length : lengths) check_length(thread, length);
   return new_multi_array(thread, with_dimensions(thread, element, lengths.size()), lengths);

@@ -1,5 +1,6 @@
 // Throwable.backtrace is a long[] of TraceEntry. If one of its methods could be unloaded, it is instead an Object[] of
-// that array and the methods' loaders. An entry after the trace's `depth` marks that the throwing frame was hidden.
+// that array and what keeps the methods' loaders. An entry after the trace's `depth` marks that the throwing frame was
+// hidden.
 #include "jdk/stack/stack_trace.h"
 
 #include "base/flags.h"
@@ -32,8 +33,9 @@ std::vector<Handle<Object>> hold_unloadable_loaders(JavaThread& thread, std::spa
   std::vector<Handle<Object>> loaders;
   for (const TraceEntry& entry : trace) {
     const Loader& loader = *entry.method().holder->loader;
-    if (loader.is_builtin || (!loaders.empty() && loaders.back().get() == loader.java_object())) continue;
-    loaders.emplace_back(thread.handles.push(loader.java_object()));
+    if (loader.roots.is_permanent()) continue;
+    const Object* holder = decode(loader.roots.holder());
+    if (loaders.empty() || loaders.back().get() != holder) loaders.emplace_back(thread.handles.push(holder));
   }
   return loaders;
 }

@@ -84,7 +84,7 @@ std::string load_core_classes(JavaThread& thread) {
 bool mirrors_can_be_made() { return has_mirrors; }
 
 Class* load_boot_class(JavaThread& thread, std::string_view name) {
-  if (name.starts_with('[')) return load_array_class(thread, boot_loader(), name, MissingClass::Null);
+  if (name.starts_with('[')) return load_array_class(thread, boot_loader(), name);
   if (Class* klass = boot_loader().classes.find(name)) return klass;
   const Module* module = boot_module_of_package(package_of(name));
   return module != nullptr ? load_from_image(thread, *module, name) : load_from_appended_path(thread, name);

@@ -118,7 +118,7 @@ bool extends_known(const Class& klass, KnownClass id) {
 
 Class* build_class(Loader& loader, const ClassFile& file, const Supertypes& supertypes, std::string_view name,
                    bool hidden) {
-  Package& package = package_for(loader, package_of(name));
+  Package& package = package_for(loader_of(loader.java_object()), package_of(name));
   const std::span<Method> methods = make_methods(loader.arena, file);
   Class& klass = *allocate_class(loader, package, build_vtable(supertypes.super, package, file.access, methods));
   klass.name =

@@ -7,9 +7,11 @@
 #include "runtime/classes/access.h"
 #include "runtime/classes/class_builder.h"
 #include "runtime/classes/dictionary.h"
+#include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/modules.h"
+#include "runtime/classes/unloading.h"
 #include "runtime/classes/verification.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/java_thread.h"
@@ -57,7 +59,7 @@ std::string checked_name(JavaThread& thread, const Loader& loader, const ClassFi
                          const ClassDefinition& definition) {
   if (definition.hidden && !definition.name.empty()) return slashed_name(definition.name);
   if (!definition.name.empty() && definition.name != file.name()) {
-    throw_formatted(thread, KnownClass::NoClassDefFoundError, "{} (wrong name: {})", file.name(), definition.name);
+    throw_formatted(thread, KnownClass::NoClassDefFoundError, "{} (wrong name: {})", definition.name, file.name());
   }
   if (file.name().starts_with("java/") && !is_jdk_loader(loader)) {
     throw_formatted(thread, KnownClass::SecurityException, "Prohibited package name: {}",
@@ -119,7 +121,7 @@ void check_supertype(JavaThread& thread, const Class& klass, const Class& supert
   }
   // The right to extend reflection's accessors is the right to access anything.
   const bool is_forged_accessor =
-      klass.is_magic_accessor && !klass.loader->is_boot() && klass.loader->reflection_parent == nullptr;
+      klass.is_magic_accessor && !klass.loader->is_boot() && !klass.loader->is_for_accessors;
   if (is_forged_accessor || !can_access_class(klass, supertype)) {
     throw_formatted(thread, KnownClass::IllegalAccessError, "class {} cannot access its {} {} ({})", klass.java_name(),
                     supertype.is_interface() ? "superinterface" : "superclass", supertype.java_name(),
@@ -140,14 +142,20 @@ void check_inheritance(JavaThread& thread, Class& klass) {
 }
 
 [[noreturn]] void throw_duplicate(JavaThread& thread, const Loader& loader, const Class& earlier) {
+  const char* kind = earlier.is_interface() ? "interface" : earlier.is_instantiable() ? "class" : "abstract class";
+  std::string origin = describe_origin(earlier);
+  if (!earlier.loader->is_builtin) {
+    Object* parent = earlier.loader->java_object()->get_ref(known_fields.ClassLoader_parent);
+    origin += ", parent loader " + describe(loader_of(parent));
+  }
   throw_formatted(thread, KnownClass::LinkageError, "loader {} attempted duplicate {} definition for {}. ({})",
-                  describe(loader), earlier.is_interface() ? "interface" : "class", earlier.java_name(),
-                  describe_origin(earlier));
+                  describe(loader), kind, earlier.java_name(), origin);
 }
 
 }  // namespace
 
 Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& definition) {
+  if (!loader.is_boot()) make_room_for_class(thread, definition.bytes.size());
   const ClassFile& file = parse(thread, loader, definition);
   const std::string name = checked_name(thread, loader, file, definition);
   Class& klass = *build_class(loader, file, load_supertypes(thread, loader, file), name, definition.hidden);

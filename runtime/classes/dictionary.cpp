@@ -96,17 +96,18 @@ void list_defined_class(Class& klass) {
 }
 
 std::string_view constrain_loaders(Loader& a, Loader& b, std::string_view descriptor) {
-  if (&a == &b) return {};
-  return find_offender(descriptor, [&](std::string_view name) { return add_constraint(a, b, name); });
+  if (&a.resolver() == &b.resolver()) return {};
+  return find_offender(descriptor,
+                       [&](std::string_view name) { return add_constraint(a.resolver(), b.resolver(), name); });
 }
 
 bool loaders_agree(Loader& a, Loader& b, std::string_view descriptor) {
   const auto is_shared = [&](std::string_view name) {
     const std::lock_guard guard(dictionary_lock);
-    const Class* klass = required_class(a, name);
-    return klass != nullptr && klass == required_class(b, name);
+    const Class* klass = required_class(a.resolver(), name);
+    return klass != nullptr && klass == required_class(b.resolver(), name);
   };
-  return &a == &b || find_offender(descriptor, is_shared).empty();
+  return &a.resolver() == &b.resolver() || find_offender(descriptor, is_shared).empty();
 }
 
 void forget_constraints_of(const Loader& loader) {

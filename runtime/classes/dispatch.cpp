@@ -138,8 +138,8 @@ void throw_uncallable(JavaThread& thread, Method& method, Class* receiver) {
   if (method.is_abstract())
     throw_new(thread, KnownClass::AbstractMethodError, abstract_method_message(method, receiver));
   if (is_signature_polymorphic(method)) {
-    throw_formatted(thread, KnownClass::UnsupportedOperationException, "cannot reflectively invoke {}",
-                    method.holder == known_class(KnownClass::VarHandle) ? "VarHandle" : "MethodHandle");
+    throw_formatted(thread, KnownClass::UnsupportedOperationException, "{}.{} cannot be invoked reflectively",
+                    method.holder == known_class(KnownClass::VarHandle) ? "VarHandle" : "MethodHandle", method.name);
   }
   const auto& thrower = static_cast<const Thrower&>(method);
   throw_new(thread, thrower.error, thrower.message);

@@ -21,6 +21,11 @@ Loader* new_record() {
   return new (std::exchange(freed_records, freed_records->next)) Loader();
 }
 
+void list_loader(Loader& loader) {
+  loader.next = boot_loader().next;
+  std::atomic_ref(boot_loader().next).store(&loader);
+}
+
 Loader* loader_in(const Object* class_loader) {
   return from_low_address<Loader>(class_loader->atomic_at<uint32_t>(known_fields.ClassLoader_vmLoader).load());
 }
@@ -39,10 +44,10 @@ Loader* make_loader(Object* class_loader) {
   loader->is_platform = is_jdk_class("jdk/internal/loader/ClassLoaders$PlatformClassLoader");
   loader->is_builtin = loader->is_platform || is_jdk_class("jdk/internal/loader/ClassLoaders$AppClassLoader");
   if (!loader->is_builtin) loader->roots.set_holder(class_loader);
-  loader->reflection_parent = reflection_parent;
+  loader->is_for_accessors = reflection_parent != nullptr;
+  loader->name_source = reflection_parent;
   loader->unnamed_module = make_module(*loader, class_loader->get_ref(known_fields.ClassLoader_unnamedModule));
-  loader->next = boot_loader().next;
-  std::atomic_ref(boot_loader().next).store(loader);
+  list_loader(*loader);
   class_loader->atomic_at<uint32_t>(known_fields.ClassLoader_vmLoader).store(low_address(loader));
   return loader;
 }
@@ -64,6 +69,17 @@ Loader& loader_of(Object* class_loader) {
   if (class_loader == nullptr) return boot_loader();
   Loader* loader = loader_in(class_loader);
   return loader != nullptr ? *loader : *make_loader(class_loader);
+}
+
+Loader& new_loader_for_hidden_class(Loader& definer) {
+  const std::lock_guard guard(creation_lock);
+  Loader& loader = *new_record();
+  loader.object = loader.keep(definer.java_object());
+  loader.is_platform = definer.is_platform;
+  loader.name_source = &definer.resolver();
+  loader.unnamed_module = definer.unnamed_module;
+  list_loader(loader);
+  return loader;
 }
 
 void free_loader(Loader& loader) {

@@ -26,12 +26,14 @@ struct Loader {
   Module* unnamed_module = nullptr;
 
   bool is_platform = false;
-  bool is_builtin = false;  // boot, platform or application: never unloaded
-  // For the accessors that reflection generates, which resolve names through the parent and pass every access check.
-  Loader* reflection_parent = nullptr;
+  bool is_builtin = false;        // boot, platform or application: never unloaded
+  bool is_for_accessors = false;  // made by reflection for a class that passes every access check
+  // Set if it resolves all names through another loader: for accessors the parent, for a hidden class its definer.
+  Loader* name_source = nullptr;
 
   bool is_boot() const { return object == nullptr; }
   Object* java_object() const { return object == nullptr ? nullptr : decode(*object); }
+  Loader& resolver() { return name_source != nullptr ? *name_source : *this; }
   // Keeps `target` alive as long as this loader. The slot is below 1 GiB, and never moves.
   Ref* keep(Object* target) { return roots.add(target); }
 };
@@ -39,6 +41,9 @@ struct Loader {
 Loader& boot_loader();
 // Null stands for the boot loader. Made on first use; never reaches a safepoint.
 Loader& loader_of(Object* class_loader);
+// To Java it is `definer`, but it holds just one hidden class, so that the class can be unloaded alone. It stays until
+// the caller has made the class's mirror the holder of its roots.
+Loader& new_loader_for_hidden_class(Loader& definer);
 // With the world stopped, once nothing refers to the loader or its classes.
 void free_loader(Loader& loader);
 // As error messages name it: 'app', 'bootstrap', or a class name and a hash.

@@ -39,31 +39,12 @@ bool is_left_to_boot_loader(const Loader& loader, std::string_view name) {
 
 // A Java loader may also throw ClassNotFoundException.
 Class* load_or_null(JavaThread& thread, Loader& loader, std::string_view name) {
+  if (name.starts_with('[')) return load_array_class(thread, loader, name);
   if (Class* klass = loader.classes.find(name)) return klass;
   if (loader.is_boot()) return load_boot_class(thread, name);
-  if (loader.reflection_parent != nullptr) return load_or_null(thread, *loader.reflection_parent, name);
-  if (!is_left_to_boot_loader(loader, name)) return ask_java_loader(thread, loader, name);
-  Class* klass = load_boot_class(thread, name);
-  return klass != nullptr ? record_class(thread, loader, *klass) : nullptr;
-}
-
-Class* load_or_else(JavaThread& thread, Loader& loader, std::string_view name, MissingClass missing) {
-  if (name.starts_with('[')) return load_array_class(thread, loader, name, missing);
-  HandleScope scope(thread);
-  Handle<Object> cause;
-  try {
-    if (Class* klass = load_or_null(thread, loader, name)) return klass;
-  } catch (const JavaException&) {
-    if (missing != MissingClass::NoClassDefFound) throw;
-    cause = scope.keep(take_pending_exception(thread));
-    if (!is_instance_of(cause.get(), *load_known_class(thread, KnownClass::ClassNotFoundException))) {
-      throw_object(thread, cause.get());
-    }
-  }
-  if (missing == MissingClass::Null) return nullptr;
-  throw_new(thread,
-            missing == MissingClass::NotFound ? KnownClass::ClassNotFoundException : KnownClass::NoClassDefFoundError,
-            name, cause);
+  if (loader.name_source != nullptr) return load_or_null(thread, *loader.name_source, name);
+  Class* klass = is_left_to_boot_loader(loader, name) ? load_boot_class(thread, name) : nullptr;
+  return klass != nullptr ? record_class(thread, loader, *klass) : ask_java_loader(thread, loader, name);
 }
 
 // The nearest supertype of `element[]` that is neither an interface nor an array of one.
@@ -88,18 +69,29 @@ Class* find_loaded_class(Loader& loader, std::string_view name) {
 
 Class* find_visible_class(Loader& loader, std::string_view name) {
   if (Class* klass = find_loaded_class(loader, name)) return klass;
-  if (loader.reflection_parent != nullptr) return find_visible_class(*loader.reflection_parent, name);
+  if (loader.name_source != nullptr) return find_visible_class(*loader.name_source, name);
   const std::string_view element =
       name.starts_with('[') ? class_name_of_descriptor(name.substr(name.rfind('[') + 1)) : name;
   return is_left_to_boot_loader(loader, element) ? find_loaded_class(boot_loader(), name) : nullptr;
 }
 
 Class* load_class_or_not_found(JavaThread& thread, Loader& loader, std::string_view name) {
-  return load_or_else(thread, loader, name, MissingClass::NotFound);
+  if (Class* klass = load_or_null(thread, loader, name)) return klass;
+  throw_new(thread, KnownClass::ClassNotFoundException, name);
 }
 
 Class* load_class(JavaThread& thread, Loader& loader, std::string_view name) {
-  return load_or_else(thread, loader, name, MissingClass::NoClassDefFound);
+  HandleScope scope(thread);
+  Handle<Object> cause;
+  try {
+    if (Class* klass = load_or_null(thread, loader, name)) return klass;
+  } catch (const JavaException&) {
+    cause = scope.keep(take_pending_exception(thread));
+    if (!is_instance_of(cause.get(), *load_known_class(thread, KnownClass::ClassNotFoundException))) {
+      throw_object(thread, cause.get());
+    }
+  }
+  throw_new(thread, KnownClass::NoClassDefFoundError, name, cause);
 }
 
 Class* load_class_of_descriptor(JavaThread& thread, Loader& loader, std::string_view descriptor) {
@@ -108,19 +100,13 @@ Class* load_class_of_descriptor(JavaThread& thread, Loader& loader, std::string_
                                       : primitive_class(type);
 }
 
-Class* load_array_class(JavaThread& thread, Loader& loader, std::string_view name, MissingClass missing) {
-  if (!is_valid_field_descriptor(name)) {
-    if (missing == MissingClass::Null) return nullptr;
-    throw_new(thread,
-              missing == MissingClass::NotFound ? KnownClass::ClassNotFoundException : KnownClass::NoClassDefFoundError,
-              name);
-  }
+Class* load_array_class(JavaThread& thread, Loader& loader, std::string_view name) {
+  if (!is_valid_field_descriptor(name)) return nullptr;
   const size_t dimensions = name.find_first_not_of('[');
   const std::string_view descriptor = name.substr(dimensions);
   const BasicType type = type_of_descriptor(descriptor);
-  Class* klass = type == BasicType::Reference
-                     ? load_or_else(thread, loader, class_name_of_descriptor(descriptor), missing)
-                     : primitive_class(type);
+  Class* klass = type == BasicType::Reference ? load_or_null(thread, loader, class_name_of_descriptor(descriptor))
+                                              : primitive_class(type);
   for (size_t i = 0; klass != nullptr && i < dimensions; i++) klass = array_class_of(thread, *klass);
   return klass;
 }

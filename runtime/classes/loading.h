@@ -34,8 +34,8 @@ Class* load_class(JavaThread& thread, Loader& loader, std::string_view name);
 // The class of a field descriptor or of V, which may be primitive.
 Class* load_class_of_descriptor(JavaThread& thread, Loader& loader, std::string_view descriptor);
 
-enum class MissingClass : uint8_t { Null, NotFound, NoClassDefFound };
-Class* load_array_class(JavaThread& thread, Loader& loader, std::string_view name, MissingClass missing);
+// Null if `name` is no array's descriptor, or if the loader gives no element class and no exception.
+Class* load_array_class(JavaThread& thread, Loader& loader, std::string_view name);
 
 struct ClassDefinition {
   std::span<const uint8_t> bytes;  // copied, unless `bytes_are_permanent`

@@ -17,6 +17,13 @@
 namespace minispot {
 namespace {
 
+// "Square: method 'void <init>(int)' not found", where only a superclass has that constructor.
+std::string why_constructor_is_missing(const Class& named, const Method& inherited) {
+  const std::string declaration = inherited.declaration();
+  return fmt::format("{}: method 'void {}' not found", named.java_name(),
+                     declaration.substr(declaration.find("<init>")));
+}
+
 // One attempt to link a member. Each check says whether it passed. Without a thread nobody reads the messages, and
 // making them would touch the heap.
 class MemberLinker {
@@ -70,8 +77,7 @@ bool MemberLinker::check_access(Class& holder, AccessFlags access, FunctionRef<s
 
 bool MemberLinker::check_loaders(const Class& holder, FunctionRef<std::string()> member) {
   if (accessor_ == nullptr) return true;
-  Loader& own =
-      accessor_->loader->reflection_parent != nullptr ? *accessor_->loader->reflection_parent : *accessor_->loader;
+  Loader& own = *accessor_->loader;
   if (thread_ == nullptr) return loaders_agree(own, *holder.loader, reference_.descriptor);
   const std::string_view type = constrain_loaders(own, *holder.loader, reference_.descriptor);
   return type.empty() || fail(KnownClass::LinkageError, [&] {
@@ -167,6 +173,9 @@ bool MemberLinker::link_call(PoolUse use, CallLink& link) {
   Method* method = find_method();
   if (method == nullptr) {
     return fail(KnownClass::NoSuchMethodError, [&] {
+      const Method* inherited =
+          lookup_method(named_.is_interface() ? *named_.super : named_, reference_.name, reference_.descriptor);
+      if (reference_.name == "<init>" && inherited != nullptr) return why_constructor_is_missing(named_, *inherited);
       return fmt::format("'{}'", method_declaration(named_, reference_.name, reference_.descriptor));
     });
   }

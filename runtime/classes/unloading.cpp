@@ -8,10 +8,17 @@
 #include "runtime/classes/loader.h"
 #include "runtime/code/assumptions.h"
 #include "runtime/code/profile.h"
+#include "runtime/exceptions.h"
+#include "runtime/threads/collection.h"
 
 namespace minispot {
 namespace {
 
+constexpr size_t kFirstMetadataThreshold = 48 * kMiB;
+// The rest of the range is for what classes need after they are defined: profiles, links and interface tables.
+constexpr size_t kMetadataLimit = kMetadataRange.size / 4 * 3;
+
+std::atomic<size_t> metadata_threshold = kFirstMetadataThreshold;
 std::atomic<uint64_t> classes_unloaded = 0;
 
 std::vector<Loader*> unlist_dead_loaders() {
@@ -45,6 +52,14 @@ bool has_unloadable_loaders() {
   bool found = false;
   for_each_loader([&](const Loader& loader) { found |= !loader.is_builtin; });
   return found;
+}
+
+void make_room_for_class(JavaThread& thread, size_t file_size) {
+  const auto needed = [&] { return MetadataArena::total_bytes() + file_size; };
+  if (needed() <= metadata_threshold) return;
+  if (has_unloadable_loaders()) collect_for_metadata(thread);
+  metadata_threshold = std::clamp(2 * needed(), kFirstMetadataThreshold, kMetadataLimit);
+  if (needed() > kMetadataLimit) throw_new(thread, KnownClass::OutOfMemoryError, "Metaspace");
 }
 
 bool is_dead(const Class& klass) { return klass.root_group != nullptr && !klass.root_group->is_reached(); }

@@ -46,7 +46,7 @@ Object* allocate(JavaThread& thread, const Class* klass, size_t size) {
   Object* object = thread.tlab.allocate(size);
   if (object == nullptr) {
     HandleScope scope(thread);
-    if (klass->root_group != nullptr) scope.keep(klass->loader->java_object());  // The caller may hold only the Class*.
+    if (klass->root_group != nullptr) scope.keep(klass->mirror());  // The caller may hold only the Class*.
     object = allocate_outside_tlab(thread, size);
   }
   if (object == nullptr) throw_fresh_out_of_memory(thread, kHeapIsFull);

@@ -167,6 +167,10 @@ void collect_garbage(JavaThread& thread) {
   std::this_thread::sleep_for(std::chrono::microseconds(200));
 }
 
+void collect_for_metadata(JavaThread& thread) {
+  if (thread.critical_depth == 0) collect(Collection::Explicit, "Metadata GC Threshold");
+}
+
 HeapUsage heap_usage() {
   HeapUsage usage = heap->usage();
   if (const JavaThread* thread = JavaThread::current()) usage.used -= thread->tlab.remaining();

@@ -26,6 +26,8 @@ void add_weak_roots(RootTable table);
 
 // A full collection, as for System.gc(); the caller heeds DisableExplicitGC.
 void collect_garbage(JavaThread& thread);
+// A full collection that is sure to unload dead classes.
+void collect_for_metadata(JavaThread& thread);
 
 // Exact to the byte for the calling thread's allocations.
 HeapUsage heap_usage();

@@ -14,6 +14,7 @@
 #include "runtime/threads/futex.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/thread_list.h"
+#include "runtime/threads/thread_requests.h"
 #include "runtime/threads/threads.h"
 
 namespace minispot {
@@ -88,7 +89,7 @@ void stop_other_threads() {
 
 void resume_other_threads() {
   has_stopped_the_world = false;
-  for_each_other_thread([](JavaThread& thread) { thread.poll_word = thread.stack_limit; });
+  for_each_other_thread([](JavaThread& thread) { thread.poll_word = resting_poll_word(thread); });
   world.safepoints_ended++;
   if (world.threads_held != 0) futex_wake_all(world.safepoints_ended);
   for (const JavaThread* thread : world.undeleted_threads) delete thread;
