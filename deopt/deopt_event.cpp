@@ -90,7 +90,7 @@ class EventBuilder {
     int count = 0;
     for (const DebugScope& scope : site_.scopes) {
       for (const DebugMonitor& monitor : scope.monitors) {
-        if (monitor.eliminated && values_.read(monitor.object) == encode(object)) count++;
+        if (values_.is_elided(monitor) && values_.read(monitor.object) == encode(object)) count++;
       }
     }
     return count;

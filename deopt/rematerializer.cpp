@@ -2,6 +2,7 @@
 
 #include "deopt/box_caches.h"
 #include "runtime/classes/class.h"
+#include "runtime/code/frame_choices.h"
 #include "runtime/java_value.h"
 #include "runtime/threads/allocation.h"
 #include "runtime/threads/monitors.h"
@@ -56,19 +57,17 @@ void Rematerializer::fill(const ScalarObject& scalar, Object* object) const {
 void Rematerializer::relock() {
   for (const DebugScope& scope : site_.scopes) {
     for (const DebugMonitor& monitor : scope.monitors) {
-      if (!monitor.eliminated) continue;
+      if (!is_elided(monitor)) continue;
       HandleScope handles(thread_);
       monitor_enter(thread_, handles.keep(decode(read(monitor.object))));
     }
   }
 }
 
-const DebugValue& Rematerializer::chosen(const DebugValue& value) const {
-  if (value.kind != DebugValue::Kind::Scalar) return value;
-  const ScalarObject& scalar = site_.objects[value.bits];
-  if (scalar.kind != ScalarObject::Kind::Choice) return value;
-  const bool takes_first = frame_.read(scalar.fields[0].value) != 0;
-  return chosen(scalar.fields[takes_first ? 1 : 2].value);
+const DebugValue& Rematerializer::chosen(const DebugValue& value) const { return chosen_value(frame_, site_, value); }
+
+bool Rematerializer::is_elided(const DebugMonitor& monitor) const {
+  return monitor.eliminated || chosen(monitor.object).kind == DebugValue::Kind::Scalar;
 }
 
 uint64_t Rematerializer::read(const DebugValue& value) const {

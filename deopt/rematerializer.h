@@ -25,6 +25,7 @@ class Rematerializer {
   uint64_t read(const DebugValue& value) const;
   // `value` itself, unless it is a choice: then what it chooses.
   const DebugValue& chosen(const DebugValue& value) const;
+  bool is_elided(const DebugMonitor& monitor) const;
   // Null if nothing reaches that object.
   Object* object(size_t index) const { return objects_[index].get(); }
 

@@ -62,7 +62,7 @@ std::span<lir::Monitor> DebugStates::translate_monitors(std::span<Node* const> m
   for (size_t i = 0; i < monitors.size(); i++) {
     const bool is_elided = monitors[i]->is(Op::ElidedLock);
     Node* object = is_elided ? monitors[i]->in(0) : monitors[i];
-    translated[i] = {translate_value(object, point), is_elided || is_scalar(object)};
+    translated[i] = {translate_value(object, point), is_elided || object->is(Op::VirtualObject)};
   }
   return translated;
 }

@@ -1,5 +1,6 @@
 #include "runtime/code/stack_walk.h"
 
+#include "runtime/code/frame_choices.h"
 #include "runtime/code/interpreter_frame.h"
 
 namespace minispot {
@@ -50,8 +51,8 @@ void JavaFrames::for_each_locked_object(FunctionRef<void(Object*)> visit) const 
     }
     return;
   }
-  frame_.compiled_method().debug_info.for_each_real_lock(frame_.site(), [&](int depth, const DebugValue& object) {
-    if (depth == inline_depth_) visit(decode(frame_.read(object)));
+  for_each_held_lock(frame_, [&](int depth, Object* object) {
+    if (depth == inline_depth_) visit(object);
   });
 }
 

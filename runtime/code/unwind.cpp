@@ -4,7 +4,7 @@
 
 #include "runtime/classes/class.h"
 #include "runtime/classes/resolution.h"
-#include "runtime/code/frame.h"
+#include "runtime/code/frame_choices.h"
 #include "runtime/code/profile.h"
 #include "runtime/code/stub_table.h"
 #include "runtime/threads/monitors.h"
@@ -96,9 +96,9 @@ void unwind(JavaThread& thread, Continuation& next) {
 }
 
 void release_locks(JavaThread& thread, const Frame& frame) {
-  frame.compiled_method().debug_info.for_each_real_lock(frame.site(), [&](int /*depth*/, const DebugValue& object) {
+  for_each_held_lock(frame, [&](int /*depth*/, Object* object) {
     // It fails only if native code has released the lock, and then there is nothing left to do.
-    static_cast<void>(try_monitor_exit(thread, decode(frame.read(object))));
+    static_cast<void>(try_monitor_exit(thread, object));
   });
 }
 
