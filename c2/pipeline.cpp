@@ -8,6 +8,7 @@
 #include "c2/ir/features.h"
 #include "c2/ir/printer.h"
 #include "c2/ir/verifier.h"
+#include "c2/loops/passes.h"
 #include "c2/lower/lower.h"
 #include "c2/opt/passes.h"
 #include "c2/parse/parser.h"
@@ -31,16 +32,36 @@ constexpr Pass kPipeline[] = {
     {"thread-jumps",     thread_jumps},
     {"eliminate-checks", eliminate_checks},
     {"inline",           inline_calls, Pass::Optional, "thread-jumps"},
+    {"unroll-short",     unroll_short_loops},
     {"escape",           remove_allocations},
+    {"eliminate-loads",  eliminate_loads},
     {"inline",           inline_calls, Pass::Optional, "thread-jumps"},
     {"settle-calls",     settle_calls, Pass::Required},
+    {"peel",             peel_loops},
     {"thread-jumps",     thread_jumps},
     {"eliminate-checks", eliminate_checks},
     {"expand-boxes",     expand_boxes, Pass::Required},
     {"drop-checkpoints", drop_checkpoints, Pass::Required},
     {"if-chains",        convert_if_chains},
     {"selects",          convert_to_selects},
+    {"eliminate-loads",  eliminate_loads},
+    {"hoist",            hoist_invariants},
+    {"unswitch",         unswitch_loops},
+    {"count-loops",      count_loops},
+    {"eliminate-checks", eliminate_checks},
+    {"range-checks",     predicate_range_checks},
+    {"hoist",            hoist_invariants},
+    {"empty-loops",      remove_empty_loops},
+    {"eliminate-checks", eliminate_checks},
+    {"merge-locks",      merge_locks},
+    {"eliminate-loads",  eliminate_loads},
+    {"dead-stores",      eliminate_dead_stores},
+    {"selects",          convert_to_selects},
+    {"stack",            allocate_on_stack},
     {"reduce-strength",  reduce_strength},
+    {"vectorize",        vectorize_loops},
+    {"unroll",           unroll_loops},
+    {"polls",            thin_out_polls},
 };
 // clang-format on
 

@@ -1,6 +1,7 @@
 #include "c2/escape/escape_events.h"
 
 #include "c2/ir/frame_state.h"
+#include "jit/lir/lir.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/event_names.h"
 
@@ -15,14 +16,27 @@ CodePosition position_of(const Node* state) {
 
 std::string_view name_or_nothing(const Class* klass) { return klass == nullptr ? "" : klass->name; }
 
-std::string_view describe(const Node* use) {
-  if (use == nullptr) return "";
-  switch (use->op) {
-    case Op::StoreField: return use->details.field->is_static() ? "stored in a static field" : "stored in a field";
-    case Op::StoreElement: return "stored in an array, or written at a variable index";
+CodePosition position_of(const EscapingUse& use) {
+  if (use.node == nullptr || !use.text.empty()) return {};
+  if (use.node->position != nullptr) return event_position(*use.node->position->method, use.node->position->bci);
+  return position_of(use.node->has(kHasState) ? use.node->state() : use.state);
+}
+
+std::string describe_store(const Field& field) {
+  return fmt::format("stored in the {} {}.{}", field.is_static() ? "static field" : "field", field.holder->java_name(),
+                     field.name);
+}
+
+std::string describe(const EscapingUse& use) {
+  if (use.node == nullptr || !use.text.empty()) return std::string(use.text);
+  switch (use.node->op) {
+    case Op::StoreField: return describe_store(*use.node->details.field);
+    case Op::StoreElement:
+      return use.node->details.basic_type == BasicType::Reference ? "stored in an array"
+                                                                  : "written at a variable index";
     case Op::LoadElement: return "read at a variable index";
     case Op::ArrayCopy: return "used by an array copy";
-    case Op::Call: return "passed to a call";
+    case Op::Call: return "passed to " + use.node->details.call->method->log_name();
     case Op::CallRuntime:
     case Op::CallLeaf: return "passed to the runtime";
     case Op::Return: return "returned";
@@ -38,14 +52,14 @@ std::string_view describe(const Node* use) {
 
 void report_allocation(const Node* allocation, EscapeState state, AllocationFate fate, EscapingUse use) {
   if (!wants<AllocationAnalyzed>()) return;
-  const bool has_own_state = use.node != nullptr && use.node->has(kHasState);
+  const std::string cause = describe(use);
   report(AllocationAnalyzed{
       .class_name = name_or_nothing(allocation->type.klass),
-      .position = position_of(allocation->state()),
+      .position = position_of(EscapingUse{allocation}),
       .state = state,
       .fate = fate,
-      .cause = describe(use.node),
-      .cause_position = position_of(has_own_state ? use.node->state() : use.state),
+      .cause = cause,
+      .cause_position = position_of(use),
   });
 }
 

@@ -6,10 +6,12 @@
 
 namespace minispot::c2 {
 
-// A fixed node that lets an object escape, and a frame state near it. Either may be null.
+// A fixed node that lets an object escape, and a frame state near it. Either may be null. `text` overrides the
+// description of the node.
 struct EscapingUse {
   const Node* node = nullptr;
   const Node* state = nullptr;
+  std::string_view text = {};
 };
 
 void report_allocation(const Node* allocation, EscapeState state, AllocationFate fate, EscapingUse use = {});

@@ -166,6 +166,7 @@ Node* HeapMerger::identity_for(const Values& objects, Place place) {
   Virtual*& merged = object_at_[place];
   if (merged == nullptr || !merged->has_shape_of(model)) {
     merged = &plan_.add_virtual(model.klass(), model.slot_count, model.is_box());
+    merged->identity->position = model.identity->position;
   }
   bool is_conditional = is_any_absent(objects);
   double presence = share_of_present(objects);

@@ -41,6 +41,7 @@ class Materializer {
       block.refused.push_back(&object);
     }
     real_[object.identity] = allocate(object, contents);
+    real_[object.identity]->position = object.identity->position;
     if (object.is_box()) return;
     for (size_t slot = 0; slot < object.slot_count; slot++) {
       if (is_available(contents.slots[slot])) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "c2/ir/features.h"
+
 namespace minispot::c2 {
 namespace {
 
@@ -87,6 +89,8 @@ class Layout {
 
 }  // namespace
 
-std::vector<Block*> lay_out_blocks(const Graph& graph) { return Layout(graph).run(); }
+std::vector<Block*> lay_out_blocks(const Graph& graph) {
+  return is_on(Feature::Layout) ? Layout(graph).run() : std::vector(graph.blocks().begin(), graph.blocks().end());
+}
 
 }  // namespace minispot::c2

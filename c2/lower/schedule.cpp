@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/check.h"
+#include "c2/ir/features.h"
 
 namespace minispot::c2 {
 namespace {
@@ -18,7 +19,10 @@ bool stays_at_its_uses(const Node* node) { return node->has(kCondition | kDebugI
 }  // namespace
 
 Schedule::Schedule(const Graph& graph)
-    : entry_(graph.entry()), facts_(graph.node_limit()), order_(graph.blocks().size()) {
+    : entry_(graph.entry()),
+      sinks_(is_on(Feature::Sinking)),
+      facts_(graph.node_limit()),
+      order_(graph.blocks().size()) {
   for (Block* block : graph.blocks()) {
     for (Node* phi : block->phis) {
       find_floating_inputs(phi);
@@ -84,6 +88,7 @@ void Schedule::note_use(Node* value, Node* user, Block* where) {
 void Schedule::choose_block(Node* node) {
   Facts& facts = facts_[node->id];
   GUARANTEE(facts.earliest->dominates(facts.block));
+  if (!sinks_ && !stays_at_its_uses(node)) facts.block = facts.earliest;
   Block* candidate = facts.block;
   while (!stays_at_its_uses(node) && candidate != facts.earliest && candidate->loop != nullptr) {
     candidate = candidate->dominator;

@@ -53,6 +53,7 @@ class Schedule {
   Node* ready_only_user(const Node* value, const Block* block) const;
 
   Block* entry_;
+  bool sinks_;
   std::vector<Facts> facts_;     // by node id
   std::vector<Node*> floating_;  // each after its inputs
   std::vector<std::vector<Node*>> order_;

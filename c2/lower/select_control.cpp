@@ -50,7 +50,7 @@ void InstructionSelector::run(const Schedule& schedule, std::span<Block* const> 
   lir::Graph& code = builder_.graph();
   for (const Block* block : graph_.blocks()) {
     starts_.push_back(block == graph_.entry() ? builder_.current() : builder_.new_block(block->frequency));
-    for (const Node* phi : block->phis) values_[phi->id] = builder_.phi(starts_.back(), lir_type_of(phi->kind()));
+    for (const Node* phi : block->phis) values_[phi->id] = builder_.phi(starts_.back(), lir_type_of(phi->type));
   }
   receive_arguments();
 
@@ -90,6 +90,7 @@ void InstructionSelector::select_block(Block* block, std::span<Node* const> node
   if (block != graph_.entry()) builder_.start(start_of(block));
   for (Node* node : nodes) {
     if (node->has(kSafepoint)) newest_object_ = nullptr;
+    if (node->position != nullptr) builder_.set_position(node->position);
     if (node->has(kEnds)) {
       select_end(node);
     } else {
@@ -116,10 +117,11 @@ lir::Value InstructionSelector::select(Node* node) {
     case Op::GetAndSet: return select_atomic(node);
     case Op::New:
     case Op::NewArray: return select_allocation(node);
+    case Op::NewOnStack: return select_stack_allocation(node);
     case Op::Call: return select_call(node);
     case Op::CallLeaf: return select_leaf_call(node);
     case Op::CallRuntime: {
-      const lir::Type result = lir_type_of(node->kind());
+      const lir::Type result = lir_type_of(node->type);
       const RuntimeFunction function(target_of(node), result == lir::Type::Int || result == lir::Type::Ref);
       return builder_.call_runtime(function, result, values(node->operands()), state_of(node));
     }
@@ -214,15 +216,14 @@ lir::Value InstructionSelector::select_call(const Node* call) {
   const CallSite& site = *call->details.call;
   Method& method = *site.method;
   const std::vector<lir::Value> arguments = values(call->operands());
-  const lir::Type result = lir_type_of(call->kind());
+  const lir::Type result = lir_type_of(call->type);
   lir::Block* handler = call->has_exception_edge() ? start_of(block_->successors[1]) : nullptr;
   if (site.dispatch == CallSite::Dispatch::Direct) {
     return builder_.call_direct(&method, result, arguments, state_of(call), handler);
   }
   lir::Value klass = load_class(call->in(0));
-  lir::Value callee = site.dispatch == CallSite::Dispatch::Virtual
-                          ? builder_.find_virtual(klass, method.vtable_index)
-                          : builder_.find_interface(klass, *selector_for(*method.holder, method));
+  lir::Value callee = site.dispatch == CallSite::Dispatch::Virtual ? builder_.find_virtual(klass, method.vtable_index)
+                                                                   : builder_.find_interface(klass, *site.selector);
   return builder_.call_method(callee, result, arguments, state_of(call), handler);
 }
 
@@ -233,7 +234,7 @@ lir::Value InstructionSelector::select_leaf_call(const Node* call) {
     const bool has_offset = argument->kind() == Kind::Ref;
     arguments.push_back(has_offset ? builder_.address_of(raw_address(argument, call->in(++i))) : value(argument));
   }
-  return builder_.call_leaf(target_of(call), lir_type_of(call->kind()), arguments);
+  return builder_.call_leaf(target_of(call), lir_type_of(call->type), arguments);
 }
 
 lir::Block* InstructionSelector::new_local_block() { return builder_.new_block(block_->frequency); }

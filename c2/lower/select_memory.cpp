@@ -4,6 +4,7 @@
 #include "base/check.h"
 #include "c2/lower/selector.h"
 #include "runtime/classes/class.h"
+#include "runtime/threads/java_thread.h"
 #include "runtime/threads/monitors.h"
 #include "x64/allocation.h"
 
@@ -12,6 +13,7 @@ namespace {
 
 // Constants up to this size go into the displacement, whatever the scale.
 constexpr int64_t kMaxFoldedIndex = 1 << 24;
+constexpr double kRarely = 0.001;
 
 std::optional<int32_t> small_constant(const Node* node) {
   const std::optional<int64_t> value = node->integer();
@@ -80,7 +82,7 @@ lir::Value InstructionSelector::load_immutable(const Node* load) {
 
 lir::Value InstructionSelector::select_load(const Node* load) {
   const lir::Address address = address_of(load);
-  if (load->is(Op::LoadVector)) return builder_.load_vector(lir_type_of(Kind::Vector), address, vector_bytes_of(load));
+  if (load->is(Op::LoadVector)) return builder_.load_vector(lir_type_of(load->type), address, vector_bytes_of(load));
   lir::Value loaded = builder_.load(load->details.basic_type, address);
   if (load->details.ordered) builder_.compiler_fence();
   return loaded;
@@ -129,12 +131,76 @@ void InstructionSelector::select_array_copy(const Node* copy) {
 
 lir::Value InstructionSelector::select_allocation(Node* allocation) {
   newest_object_ = allocation;
+  return allocate_in_heap(allocation);
+}
+
+lir::Value InstructionSelector::allocate_in_heap(const Node* allocation) {
   const lir::State* state = state_of(allocation);
   Class* klass = allocation->in(0)->constant_class();
-  if (allocation->is(Op::New)) return builder_.new_instance(klass, state);
+  if (klass != nullptr && !klass->is_array()) return builder_.new_instance(klass, state);
   lir::Value length = value(allocation->in(1));
   if (klass != nullptr) return builder_.new_array(klass, length, state);
   return builder_.call_runtime(entries::new_array, lir::Type::Ref, {value(allocation->in(0)), length}, state);
+}
+
+// The heap serves a frame that is too deep to have a part of the stack region, and an array too long for its slot.
+lir::Value InstructionSelector::select_stack_allocation(Node* allocation) {
+  newest_object_ = allocation;
+  const StackSlot& slot = *allocation->details.stack_slot;
+  lir::Block* in_heap = builder_.new_block(block_->frequency * kRarely);
+  lir::Block* done = new_local_block();
+  const auto go_on_if = [&](lir::Value test) {
+    lir::Block* next = new_local_block();
+    builder_.branch(test, next, in_heap);
+    builder_.start(next);
+  };
+  lir::Value object = builder_.phi(done, lir::Type::Ref);
+  const auto finish_with = [&](lir::Value made) {
+    lir::Block* last = builder_.current();
+    builder_.jump(done);
+    builder_.set_phi_input(object, last, made);
+  };
+
+  lir::Value frame = builder_.frame_pointer(static_cast<int32_t>(slot.frame_size));
+  lir::Value limit =
+      builder_.load(BasicType::Long, {builder_.thread(), offsetof(JavaThread, stack_region.frame_limit)});
+  go_on_if(builder_.compare(lir::Condition::Below, limit, frame));
+  if (Node* length = allocation->in(1)) {
+    const int32_t capacity =
+        (slot.size * kObjectAlignment - Array::kElementsOffset) >> allocation->type.klass->element_shift;
+    if (!length->type.range.is_within(0, capacity)) {
+      go_on_if(builder_.compare(lir::Condition::Below, value(length), builder_.int_constant(capacity + 1)));
+    }
+  }
+  finish_with(initialize_on_stack(allocation, frame));
+  builder_.start(in_heap);
+  finish_with(allocate_in_heap(allocation));
+  builder_.start(done);
+  return object;
+}
+
+lir::Value InstructionSelector::initialize_on_stack(const Node* allocation, lir::Value frame) {
+  const StackSlot& slot = *allocation->details.stack_slot;
+  lir::Value bias = builder_.load(BasicType::Int, {builder_.thread(), offsetof(JavaThread, stack_region.bias)});
+  lir::Value top = builder_.binary(lir::Op::Add, bias, builder_.convert(lir::Type::Int, frame));
+  lir::Value place = builder_.binary(lir::Op::Sub, top, builder_.int_constant(static_cast<int32_t>(slot.depth)));
+  lir::Value object = builder_.reinterpret(lir::Type::Ref, place);
+
+  builder_.store(BasicType::Long, {object, Object::kClassOffset},
+                 builder_.long_constant(low_address(allocation->type.klass)));
+  int32_t offset = Object::kHeaderSize;
+  if (Node* length = allocation->in(1)) {
+    builder_.store(BasicType::Long, {object, Array::kLengthOffset}, builder_.zero_extend(value(length)));
+    offset = Array::kElementsOffset;
+  }
+  const auto end = static_cast<int32_t>(slot.size * kObjectAlignment);
+  constexpr int32_t kVectorBytes = lir::bytes_in(lir::Type::Vector128);
+  if (end - offset >= kVectorBytes) {
+    lir::Value zeros = builder_.materialize(builder_.constant(lir::Type::Vector128, 0));
+    for (; end - offset >= kVectorBytes; offset += kVectorBytes) builder_.store_vector({object, offset}, zeros);
+  }
+  if (offset < end) builder_.store(BasicType::Long, {object, offset}, builder_.long_constant(0));
+  return object;
 }
 
 void InstructionSelector::relock(Node* object) {

@@ -3,7 +3,6 @@
 
 #include "base/check.h"
 #include "c2/lower/selector.h"
-#include "jit/vector_support.h"
 
 namespace minispot::c2 {
 namespace {
@@ -26,11 +25,22 @@ bool is_zero_extension(const Node* node) {
   return node->in(0)->is(Op::Convert) && node->in(0)->in(0)->kind() == Kind::Int;
 }
 
+lir::Condition lir_condition_of(Op comparison) {
+  switch (comparison) {
+    case Op::Equal: return lir::Condition::Equal;
+    case Op::Less: return lir::Condition::Less;
+    case Op::LessEqual: return lir::Condition::LessEqual;
+    default: return lir::Condition::Below;
+  }
+}
+
 }  // namespace
 
-lir::Type lir_type_of(Kind kind) {
-  if (kind == Kind::Vector) return lir::widest_vector();
-  return kind == Kind::Void ? lir::Type::Void : lir::type_of(basic_type_of(kind));
+lir::Type lir_type_of(const Type& type) {
+  if (type.kind == Kind::Void) return lir::Type::Void;
+  if (type.kind != Kind::Vector) return lir::type_of(basic_type_of(type.kind));
+  if (type.vector_bytes == lir::bytes_in(lir::Type::Vector128)) return lir::Type::Vector128;
+  return type.vector_bytes == lir::bytes_in(lir::Type::Vector256) ? lir::Type::Vector256 : lir::Type::Vector512;
 }
 
 std::optional<lir::Op> lir_op_of(Op op) {
@@ -70,7 +80,7 @@ lir::Value InstructionSelector::value(Node* node) {
   GUARANTEE(node->is_constant());
   const std::optional<ObjectConstant> object = node->constant_object();
   known = object ? builder_.object_constant(graph_.heap().slot_of(*object))
-                 : builder_.constant(lir_type_of(node->kind()), node->details.number);
+                 : builder_.constant(lir_type_of(node->type), node->details.number);
   return known;
 }
 
@@ -94,7 +104,7 @@ lir::Value InstructionSelector::select_pure(Node* node) {
     case Op::Fma: return builder_.multiply_add(value(node->in(0)), value(node->in(1)), value(node->in(2)));
     case Op::Convert: return select_conversion(node);
     case Op::Narrow: return builder_.narrow(node->details.basic_type, value(node->in(0)));
-    case Op::Reinterpret: return builder_.reinterpret(lir_type_of(node->kind()), value(node->in(0)));
+    case Op::Reinterpret: return builder_.reinterpret(lir_type_of(node->type), value(node->in(0)));
     case Op::Select: return builder_.select(test(node->in(0)), value(node->in(1)), value(node->in(2)));
     case Op::Compare:
       return builder_.three_way_compare(value(node->in(0)), value(node->in(1)), node->details.number > 0 ? 1 : -1);
@@ -119,32 +129,41 @@ lir::Value InstructionSelector::select_conversion(const Node* node) {
   Node* input = node->in(0);
   const bool widens = input->kind() == Kind::Int && node->kind() == Kind::Long;
   if (widens && input->type.range.is_non_negative()) return builder_.zero_extend(value(input));
-  return builder_.convert(lir_type_of(node->kind()), value(input));
+  return builder_.convert(lir_type_of(node->type), value(input));
 }
 
 lir::Value InstructionSelector::select_vector(const Node* node) {
   const BasicType lane = node->details.basic_type;
-  const auto scalar_op = [&] { return *lir_op_of(static_cast<Op>(node->details.number)); };
+  const lir::Type type = lir_type_of(node->type);
   switch (node->op) {
-    case Op::Broadcast: return builder_.broadcast(lir::widest_vector(), lane, value(node->in(0)));
-    case Op::Lanewise:
-      if (node->input_count() == 1) return builder_.vector_unary(scalar_op(), lane, value(node->in(0)));
-      return builder_.vector_binary(scalar_op(), lane, value(node->in(0)), value(node->in(1)));
-    case Op::Reduce: return builder_.reduce(scalar_op(), lane, value(node->in(0)));
-    case Op::ConvertLanes: {
-      const auto from = static_cast<BasicType>(node->details.number);
-      return builder_.convert_lanes(lir::widest_vector(), lane, from, value(node->in(0)));
-    }
+    case Op::Broadcast: return builder_.broadcast(type, lane, value(node->in(0)));
+    case Op::LaneNumbers: return builder_.lane_numbers(type, lane);
+    case Op::Lanewise: return select_lanewise(node);
+    case Op::Reduce:
+      return builder_.reduce(*lir_op_of(static_cast<Op>(node->details.number)), lane, value(node->in(0)));
+    case Op::AddInOrder: return builder_.add_in_order(lane, value(node->in(0)), value(node->in(1)));
+    case Op::ConvertLanes:
+      return builder_.convert_lanes(type, lane, static_cast<BasicType>(node->details.number), value(node->in(0)));
     default: fatal("C2 cannot select instructions for {}", name_of(node->op));
   }
 }
 
+lir::Value InstructionSelector::select_lanewise(const Node* node) {
+  const BasicType lane = node->details.basic_type;
+  const auto op = static_cast<Op>(node->details.number);
+  lir::Value left = value(node->in(0));
+  if (node->input_count() == 1) return builder_.vector_unary(*lir_op_of(op), lane, left);
+  lir::Value right = value(node->in(1));
+  if (has_any(op, kCondition)) return builder_.vector_compare(lir_condition_of(op), lane, left, right);
+  return builder_.vector_binary(*lir_op_of(op), lane, left, right);
+}
+
 lir::Value InstructionSelector::test(Node* condition) {
   switch (condition->op) {
-    case Op::Equal: return compare(lir::Condition::Equal, condition);
-    case Op::Less: return compare(lir::Condition::Less, condition);
-    case Op::LessEqual: return compare(lir::Condition::LessEqual, condition);
-    case Op::Below: return compare(lir::Condition::Below, condition);
+    case Op::Equal:
+    case Op::Less:
+    case Op::LessEqual:
+    case Op::Below: return compare(lir_condition_of(condition->op), condition);
     case Op::Not: return builder_.compare(lir::Condition::Equal, test(condition->in(0)), builder_.int_constant(0));
     case Op::IsSubclass: return builder_.is_subtype(metadata(condition->in(0)), metadata(condition->in(1)));
     case Op::HasType: return needs_branches(condition) ? type_test_by_branches(condition) : class_test(condition);

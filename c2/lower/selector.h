@@ -14,7 +14,7 @@
 
 namespace minispot::c2 {
 
-lir::Type lir_type_of(Kind kind);
+lir::Type lir_type_of(const Type& type);
 // The LIR operation with the same inputs and meaning, if there is one.
 std::optional<lir::Op> lir_op_of(Op op);
 
@@ -48,6 +48,7 @@ class InstructionSelector {
   lir::Value select_arithmetic(const Node* node, lir::Op op);
   lir::Value select_conversion(const Node* node);
   lir::Value select_vector(const Node* node);
+  lir::Value select_lanewise(const Node* node);
   lir::Value test(Node* condition);
   lir::Value compare(lir::Condition condition, const Node* node);
   lir::Value null_test(Node* object);
@@ -61,6 +62,9 @@ class InstructionSelector {
   lir::Value select_atomic(const Node* node);
   void select_array_copy(const Node* copy);
   lir::Value select_allocation(Node* allocation);
+  lir::Value select_stack_allocation(Node* allocation);
+  lir::Value initialize_on_stack(const Node* allocation, lir::Value frame);
+  lir::Value allocate_in_heap(const Node* allocation);
   lir::Value load_class(Node* object);
   lir::Value load_immutable(const Node* load);
   void relock(Node* object);

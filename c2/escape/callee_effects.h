@@ -1,0 +1,62 @@
+// What a method that is not inlined may do with one of its arguments, from its bytecode and that of its callees.
+//
+// The answer holds on all paths, and for good: a call is followed only if it is statically bound, or if its receiver
+// is the argument and the exact class of that is known. Whatever is not modelled escapes.
+#pragma once
+
+#include <map>
+#include <tuple>
+
+#include "base/arena.h"
+#include "classfile/flow.h"
+
+namespace minispot {
+struct Class;
+struct Method;
+}  // namespace minispot
+
+namespace minispot::c2 {
+
+// A set of these two.
+using Parts = uint8_t;
+inline constexpr Parts kItself = 1;
+inline constexpr Parts kContents = 2;  // all that can be reached from its fields or elements
+
+struct ArgumentEffects {
+  Parts escaping = 0;  // stored anywhere, thrown, or given to unknown code
+  Parts returned = 0;
+
+  bool operator==(const ArgumentEffects&) const = default;
+};
+
+class CalleeEffects {
+ public:
+  struct Argument {
+    Method* method;
+    int position;  // the receiver is 0
+    Class* exact;  // may be null
+
+    bool operator<(const Argument& other) const {
+      return std::tie(method, position, exact) < std::tie(other.method, other.position, other.exact);
+    }
+  };
+
+  explicit CalleeEffects(Arena& arena) : arena_(arena) {}
+
+  ArgumentEffects on(const Argument& argument);
+
+ private:
+  friend class ArgumentWalk;
+
+  // What is known so far. It may still grow.
+  ArgumentEffects estimate(const Argument& argument);
+  ArgumentEffects analyze(const Argument& argument);
+
+  Arena& arena_;
+  std::map<Argument, ArgumentEffects> known_;
+  std::map<const Method*, const MethodFlow*> flows_;
+  std::vector<Argument> unsettled_;
+  size_t bytes_read_ = 0;
+};
+
+}  // namespace minispot::c2

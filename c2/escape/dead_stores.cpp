@@ -1,0 +1,50 @@
+// Dead store elimination: removes a store that is overwritten before anything can see it.
+//
+//     o.a = 1; o.a = 3;   =>   o.a = 3;
+//
+// Walks each block backwards with the cells that are about to be written. A node with a frame state can see them all,
+// since a handler or the interpreter may take over there.
+//
+// Needs: no Checkpoints, or they hide most dead stores.
+#include <algorithm>
+
+#include "c2/escape/memory_cell.h"
+#include "c2/escape/passes.h"
+
+namespace minispot::c2 {
+namespace {
+
+// Bounds the time for each node.
+constexpr size_t kMaxCells = 32;
+
+bool eliminate_in(Graph& graph, const Block* block) {
+  bool changed = false;
+  std::vector<MemoryCell> doomed;
+  for (Node* node = block->last; node != nullptr;) {
+    Node* const previous = node->previous;
+    const std::optional<MemoryCell> cell = MemoryCell::of(node);
+    if (!cell) {
+      const Location seen = node->has(kHasState) ? Location::any() : node->reads();
+      std::erase_if(doomed, [&](const MemoryCell& other) { return other.location.overlaps(seen); });
+    } else if (node->has(kReads)) {
+      std::erase_if(doomed, [&](const MemoryCell& other) { return other.may_be(*cell); });
+    } else if (std::find(doomed.begin(), doomed.end(), *cell) != doomed.end()) {
+      graph.remove(node);
+      changed = true;
+    } else if (doomed.size() < kMaxCells) {
+      doomed.push_back(*cell);
+    }
+    node = previous;
+  }
+  return changed;
+}
+
+}  // namespace
+
+bool eliminate_dead_stores(Compilation& compilation) {
+  bool changed = false;
+  for (const Block* block : compilation.graph.blocks()) changed |= eliminate_in(compilation.graph, block);
+  return changed;
+}
+
+}  // namespace minispot::c2

@@ -1,0 +1,77 @@
+// Moves invariant loads and checks out of loops. Pure values need no help: the scheduler hoists them.
+//
+//     for (...) { guard(o != null); sum += o.a; }   =>   guard(o != null); t = o.a; for (...) sum += t;
+//
+// A load leaves if the loop cannot write its cell; a call, a lock or a volatile access may write any. A check becomes
+// a predicate (predicates.h), which frees the loads that depend on it, so one walk in order takes whole chains.
+#include "c2/escape/loop_writes.h"
+#include "c2/loops/loop_facts.h"
+#include "c2/loops/loop_values.h"
+#include "c2/loops/passes.h"
+#include "c2/loops/predicates.h"
+
+namespace minispot::c2 {
+namespace {
+
+// A block must run at least this often for each entry of the loop, or its nodes are cheaper where they are.
+constexpr double kLeastRunsPerEntry = 0.9;
+
+class Hoisting {
+ public:
+  Hoisting(Graph& graph, const Loop& loop)
+      : graph_(graph), loop_(loop), values_(graph, loop), writes_(loop), predicates_(graph, loop) {}
+
+  bool run() {
+    bool changed = false;
+    for (const Block* block : loop_.blocks) {
+      if (block->loop != &loop_ || block->frequency < kLeastRunsPerEntry * loop_.preheader()->frequency) continue;
+      for (Node* node : block->nodes()) changed |= node->is(Op::Guard) ? hoist_guard(node) : hoist_load(node);
+    }
+    return changed;
+  }
+
+ private:
+  bool hoist_guard(Node* guard) {
+    if (!values_.is_invariant(guard->in(0))) return false;
+    const std::optional<TrapReason> reason = predicates_.reason_to_move_from(guard->block, TrapReason::Predicate);
+    if (!reason) return false;
+    graph_.remove_guard(guard, predicates_.require(guard->in(0), guard->details.expected, *reason));
+    return true;
+  }
+
+  bool hoist_load(Node* load) {
+    const std::optional<MemoryCell> cell = load->has(kReads) ? MemoryCell::of(load) : std::nullopt;
+    if (!cell || !values_.is_invariant(load->in(0))) return false;
+    if (load->is(Op::LoadElement) && !has_invariant_index(load)) return false;
+    if (writes_.includes(*cell)) return false;
+    if (load->is(Op::LoadElement) && !values_.is_invariant(load->in(kGuardInput)))
+      graph_.set_input(load, kGuardInput, nullptr);
+    graph_.unlink(load);
+    graph_.insert_before(loop_.preheader()->last, load);
+    return true;
+  }
+
+  // And one that is known to be in range before the loop.
+  bool has_invariant_index(const Node* load) {
+    Node* index = load->in(1);
+    if (!values_.is_invariant(index)) return false;
+    if (values_.is_invariant(load->in(kGuardInput))) return true;
+    return graph_.make(Op::Below, {index, graph_.make(Op::ArrayLength, {load->in(0)})})->is_constant(1);
+  }
+
+  static constexpr size_t kGuardInput = 2;
+
+  Graph& graph_;
+  const Loop& loop_;
+  LoopValues values_;
+  LoopWrites writes_;
+  Predicates predicates_;
+};
+
+}  // namespace
+
+bool hoist_invariants(Compilation& compilation) {
+  return transform_loops(compilation.graph, [&](Loop& loop) { return Hoisting(compilation.graph, loop).run(); });
+}
+
+}  // namespace minispot::c2

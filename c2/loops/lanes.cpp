@@ -1,0 +1,164 @@
+#include "c2/loops/lanes.h"
+
+#include "c2/lower/selector.h"
+#include "jit/vector_support.h"
+
+namespace minispot::c2 {
+namespace {
+
+bool is_shift(Op op) { return op == Op::Shl || op == Op::Shr || op == Op::UShr; }
+
+BasicType integer_as_wide_as(BasicType lane) {
+  if (lane == BasicType::Float) return BasicType::Int;
+  return lane == BasicType::Double ? BasicType::Long : lane;
+}
+
+// Whether a signed lane holds the whole value.
+bool fits(const Node* value, BasicType lane) {
+  const IntRange range = Type::of(lane).range;
+  return value->kind() == Kind::Int && value->type.range.is_within(range.low, range.high);
+}
+
+}  // namespace
+
+BasicType Lanes::lane_for(BasicType element) {
+  if (element == BasicType::Boolean) return BasicType::Byte;
+  return element == BasicType::Char ? BasicType::Short : element;
+}
+
+void Lanes::set_loaded(const Node* load, Node* vector) {
+  loaded_[load] = vector;
+  widest_ = std::max<int>(widest_, size_of(load->details.basic_type));
+}
+
+Node* Lanes::of(Node* scalar, BasicType lane) {
+  if (scalar->kind() == Kind::Ref) return nullptr;
+  widest_ = std::max<int>(widest_, size_of(lane));
+  const auto [known, is_new] = known_.try_emplace({scalar->unwrapped(), lane});
+  if (is_new) known->second = build(scalar->unwrapped(), lane);
+  return known->second;
+}
+
+Node* Lanes::build(Node* scalar, BasicType lane) {
+  if (values_.is_invariant(scalar)) return broadcast(scalar, lane);
+  if (const auto loaded = loaded_.find(scalar); loaded != loaded_.end()) {
+    const BasicType element = scalar->details.basic_type;
+    return convert(loaded->second, lane, element == BasicType::Char ? element : lane_for(element));
+  }
+  if (const std::optional<Affine> affine = values_.affine(scalar)) {
+    if (Node* vector = induction(*affine, lane)) return vector;
+  }
+  if (scalar->has(kCondition))
+    return apply(Op::And, lane, {mask(scalar, lane), broadcast(graph_.int_constant(1), lane)});
+  if (scalar->is(Op::Select)) return select(scalar->in(0), lane, of(scalar->in(1), lane), of(scalar->in(2), lane));
+  if (!is_subword(lane)) return full_width(scalar, lane);
+  Node* narrow = low_bits(scalar, lane);
+  return narrow != nullptr ? narrow : convert(of(scalar, BasicType::Int), lane, BasicType::Int);
+}
+
+Node* Lanes::induction(const Affine& affine, BasicType lane) {
+  Node* offsets = make(Op::LaneNumbers, {}, lane);
+  if (!affine.step->is_constant(1)) offsets = apply(Op::Mul, lane, {offsets, broadcast(affine.step, lane)});
+  if (offsets == nullptr) return nullptr;
+  Node* first = apply(Op::Add, lane, {broadcast(affine.first, lane), offsets});
+  inductions_.push_back({graph_.create(Op::Phi, first->type, {first}), affine.step, lane});
+  return inductions_.back().phi;
+}
+
+Node* Lanes::low_bits(Node* scalar, BasicType lane) {
+  switch (scalar->op) {
+    case Op::Narrow: return size_of(scalar->details.basic_type) >= size_of(lane) ? of(scalar->in(0), lane) : nullptr;
+    case Op::Add:
+    case Op::Sub:
+    case Op::Mul:
+    case Op::Neg:
+    case Op::And:
+    case Op::Or:
+    case Op::Xor:
+    case Op::Shl: return operation(scalar, lane);
+    case Op::Shr: return fits(scalar->in(0), lane) ? operation(scalar, lane) : nullptr;
+    case Op::Min:
+    case Op::Max: return fits(scalar->in(0), lane) && fits(scalar->in(1), lane) ? operation(scalar, lane) : nullptr;
+    default: return nullptr;
+  }
+}
+
+Node* Lanes::full_width(Node* scalar, BasicType lane) {
+  if (scalar->is_fixed() || scalar->input_count() == 0) return nullptr;
+  Node* x = scalar->in(0);
+  const BasicType from = basic_type_of(x->kind());
+  switch (scalar->op) {
+    case Op::Convert: return convert(of(x, from), lane, from);
+    case Op::Reinterpret: return of(x, from);
+    case Op::Narrow: {
+      Node* dropped = graph_.int_constant(32 - 8 * size_of(scalar->details.basic_type));
+      return shift(Op::Shr, lane, shift(Op::Shl, lane, of(x, lane), dropped), dropped);
+    }
+    case Op::RotateLeft: {
+      Node* back = graph_.make(Op::Neg, {scalar->in(1)});
+      return apply(Op::Or, lane,
+                   {shift(Op::Shl, lane, of(x, lane), scalar->in(1)), shift(Op::UShr, lane, of(x, lane), back)});
+    }
+    default: return operation(scalar, lane);
+  }
+}
+
+Node* Lanes::operation(Node* scalar, BasicType lane) {
+  const std::optional<lir::Op> op = lir_op_of(scalar->op);
+  if (!op || !lir::supports_vector(*op, lane)) return nullptr;
+  Node* x = of(scalar->in(0), lane);
+  if (scalar->input_count() == 1) return apply(scalar->op, lane, {x});
+  if (is_shift(scalar->op)) return shift(scalar->op, lane, x, scalar->in(1));
+  return apply(scalar->op, lane, {x, of(scalar->in(1), lane)});
+}
+
+Node* Lanes::shift(Op op, BasicType lane, Node* vector, Node* count) {
+  if (!values_.is_invariant(count)) return nullptr;
+  return apply(op, lane, {vector, graph_.make(Op::And, {count, graph_.int_constant(bits_of(kind_of(lane)) - 1)})});
+}
+
+Node* Lanes::apply(Op op, BasicType lane, Inputs operands) {
+  if (std::ranges::count(operands, nullptr) != 0) return nullptr;
+  if (!has_any(op, kCondition) && !lir::supports_vector(*lir_op_of(op), lane)) return nullptr;
+  return make(Op::Lanewise, operands, lane, static_cast<int64_t>(op));
+}
+
+// b ^ ((a ^ b) & mask)
+Node* Lanes::select(Node* condition, BasicType lane, Node* if_true, Node* if_false) {
+  const BasicType bits = integer_as_wide_as(lane);
+  Node* difference = apply(Op::Xor, bits, {if_true, if_false});
+  return apply(Op::Xor, bits, {if_false, apply(Op::And, bits, {difference, mask(condition, bits)})});
+}
+
+// All bits are set in the lanes where the condition holds.
+Node* Lanes::mask(Node* condition, BasicType lane) {
+  if (values_.is_invariant(condition))
+    return broadcast(graph_.convert(graph_.make(Op::Neg, {condition}), kind_of(lane)), lane);
+  if (condition->is(Op::Not)) {
+    return apply(Op::Xor, lane,
+                 {mask(condition->in(0), lane), broadcast(graph_.integer_constant(kind_of(lane), -1), lane)});
+  }
+  if (!condition->is(Op::Equal) && !condition->is(Op::Less) && !condition->is(Op::LessEqual)) return nullptr;
+  Node* x = condition->in(0);
+  Node* y = condition->in(1);
+  BasicType compared = basic_type_of(x->kind());
+  for (const BasicType narrow : {BasicType::Short, BasicType::Byte}) {
+    if (fits(x, narrow) && fits(y, narrow)) compared = narrow;
+  }
+  return convert(apply(condition->op, compared, {of(x, compared), of(y, compared)}), lane,
+                 integer_as_wide_as(compared));
+}
+
+Node* Lanes::broadcast(Node* scalar, BasicType lane) { return make(Op::Broadcast, {scalar}, lane); }
+
+Node* Lanes::convert(Node* vector, BasicType to, BasicType from) {
+  if (vector == nullptr || to == lane_for(from)) return vector;
+  if (!lir::supports_lane_conversion(to, from)) return nullptr;
+  return make(Op::ConvertLanes, {vector}, to, static_cast<int64_t>(from));
+}
+
+Node* Lanes::make(Op op, Inputs inputs, BasicType lane, int64_t number) {
+  return graph_.make_typed(op, type_, inputs, {.number = number, .basic_type = lane});
+}
+
+}  // namespace minispot::c2

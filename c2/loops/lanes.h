@@ -1,0 +1,65 @@
+// Turns the scalar expressions of a loop into vectors, in which lane k holds the value of the k-th trip from now.
+//
+// Java computes bytes and shorts as ints. An expression is asked for in the lanes that its user needs, and stays in
+// narrow ones as far as its low bits depend only on its operands' low bits. All vectors have the same number of
+// meaningful lanes, their lowest, which the widest lane type decides.
+#pragma once
+
+#include <map>
+
+#include "c2/loops/loop_values.h"
+
+namespace minispot::c2 {
+
+class Lanes {
+ public:
+  // An affine value as a vector. `phi` has its first input, and is in no block yet.
+  struct Induction {
+    Node* phi;
+    Node* step;  // the scalar's
+    BasicType lane;
+  };
+
+  Lanes(LoopValues& values, int vector_bytes)
+      : graph_(values.graph), values_(values), type_(Type::vector(vector_bytes)) {}
+
+  const Type& type() const { return type_; }
+
+  // The lane type that holds an array's elements.
+  static BasicType lane_for(BasicType element);
+  void set_loaded(const Node* load, Node* vector);
+
+  // All of these give null if the processor cannot do it, or if an operand is null.
+  // Null also for what is neither loaded, nor affine, nor computed from such values.
+  Node* of(Node* scalar, BasicType lane);
+  Node* apply(Op op, BasicType lane, Inputs operands);
+  Node* select(Node* condition, BasicType lane, Node* if_true, Node* if_false);
+  Node* broadcast(Node* scalar, BasicType lane);
+
+  // These two are final once all expressions have been asked for.
+  int count() const { return type_.vector_bytes / widest_; }
+  std::span<const Induction> inductions() const { return inductions_; }
+  // Whether no lane of such a vector is left over.
+  bool fills_vector(BasicType lane) const { return size_of(lane) == widest_; }
+
+ private:
+  Node* build(Node* scalar, BasicType lane);
+  Node* induction(const Affine& affine, BasicType lane);
+  Node* low_bits(Node* scalar, BasicType lane);
+  Node* full_width(Node* scalar, BasicType lane);
+  Node* operation(Node* scalar, BasicType lane);
+  Node* shift(Op op, BasicType lane, Node* vector, Node* count);
+  Node* mask(Node* condition, BasicType lane);
+  Node* convert(Node* vector, BasicType to, BasicType from);
+  Node* make(Op op, Inputs inputs, BasicType lane, int64_t number = 0);
+
+  Graph& graph_;
+  LoopValues& values_;
+  Type type_;
+  std::map<std::pair<const Node*, BasicType>, Node*> known_;
+  std::map<const Node*, Node*> loaded_;
+  std::vector<Induction> inductions_;
+  int widest_ = 1;  // bytes
+};
+
+}  // namespace minispot::c2

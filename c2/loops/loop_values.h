@@ -1,0 +1,57 @@
+// How the values that a loop uses change from one trip to the next.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+
+#include "c2/ir/graph.h"
+
+namespace minispot::c2 {
+
+// On trip t, counted from 0, the value is `first + step * t`, wrapped to its kind. Both parts are invariant.
+struct Affine {
+  Node* first;
+  Node* step;
+};
+
+class LoopValues {
+ public:
+  LoopValues(Graph& graph, const Loop& loop) : graph(graph), loop(loop) {}
+
+  // Whether it depends on no fixed node of the loop. Answers are remembered, so a pass that moves nodes out of the
+  // loop does that in order, before it asks about their users. Null is invariant.
+  bool is_invariant(Node* node);
+  std::optional<Affine> affine(Node* node) { return affine(node, 0); }
+  // What each trip adds to a phi of the header, if that is invariant. Otherwise null.
+  Node* step_of(Node* phi) { return distance_from(phi, phi->in(Loop::kBack), 0); }
+
+  // The nodes that make code on a trip, fixed or floating.
+  size_t size();
+
+  Graph& graph;
+  const Loop& loop;
+
+ private:
+  std::optional<bool> known_invariance(const Node* node) const;
+  std::optional<Affine> affine(Node* node, int depth);
+  Node* distance_from(const Node* phi, Node* node, int depth);
+
+  std::unordered_map<const Node*, bool> is_invariant_;
+};
+
+// Rebuilds the values of a loop on stand-ins for its fixed nodes.
+class Substitution {
+ public:
+  explicit Substitution(LoopValues& values) : values_(values) {}
+
+  void set(const Node* fixed, Node* stand_in) { known_[fixed] = stand_in; }
+  // All fixed nodes of the loop that `node` depends on have been set.
+  Node* of(Node* node);
+  std::vector<Node*> of(std::span<Node* const> nodes);
+
+ private:
+  LoopValues& values_;
+  std::unordered_map<const Node*, Node*> known_;
+};
+
+}  // namespace minispot::c2

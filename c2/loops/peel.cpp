@@ -1,0 +1,111 @@
+// Peeling: runs the first trips of a loop as straight code.
+//
+// "peel" takes one trip where that makes something invariant: a flag that only the first trip sees set, or a check
+// that may no longer be hoisted as a bet, and that the peeled trip makes for all the others.
+//
+//     for (first = true; ...; first = false) { if (!first) a(); b(); }   =>   b(); for (...) { a(); b(); }
+//
+// "unroll-short" takes all trips of a small loop with a constant count. Indices become constants, so escape analysis
+// can take the arrays apart.
+//
+// Needs: Checkpoints, which take the place of the peeled Polls.
+#include "c2/ir/frame_state.h"
+#include "c2/loops/loop_copy.h"
+#include "c2/loops/loop_exits.h"
+#include "c2/loops/loop_facts.h"
+#include "c2/loops/passes.h"
+
+namespace minispot::c2 {
+namespace {
+
+constexpr size_t kMaxPeeledSize = 150;
+constexpr double kLeastTripsToPeel = 4;
+constexpr uint64_t kMaxShortTrips = 16;
+constexpr size_t kMaxUnrolledSize = 200;
+// More is spent where an allocation may go.
+constexpr size_t kMaxUnrolledSizeForNewArray = 600;
+constexpr double kLeastEntriesToUnroll = 0.05;
+
+void turn_into_checkpoint(Graph& graph, Node* poll) {
+  graph.insert_before(poll, graph.create(Op::Checkpoint, {}, {poll->state()}));
+  graph.remove(poll);
+}
+
+void peel(LoopValues& values, uint64_t count) {
+  Prologue prologue(values.graph, values.loop);
+  Progress progress = prologue.start();
+  for (uint64_t i = 0; i < count; i++) {
+    Trip trip(values, progress);
+    turn_into_checkpoint(values.graph, trip.copy_of(poll_of(values.loop)));
+    progress = trip.end();
+  }
+  prologue.enter_loop(progress);
+}
+
+bool has_flag_of_first_trip(LoopValues& values) {
+  return std::ranges::any_of(values.loop.header->phis, [&](const Node* phi) {
+    const auto is_test = [&](Node* user) {
+      return user->is(Op::Equal) && values.is_invariant(user->in(user->in(0) == phi ? 1 : 0));
+    };
+    return values.is_invariant(phi->in(Loop::kBack)) && std::ranges::any_of(phi->uses(), is_test);
+  });
+}
+
+bool has_check_that_cannot_be_hoisted(LoopValues& values) {
+  return !may_bet(poll_of(values.loop)->state(), TrapReason::Predicate) &&
+         any_node_in(values.loop, [&](const Node* node) {
+           return node->is(Op::Guard) && runs_on_every_trip(node->block, values.loop);
+         });
+}
+
+bool peel_first_trip(Compilation& compilation, const Loop& loop) {
+  if (!loop.children.empty() || poll_of(loop) == nullptr || expected_trips(loop) < kLeastTripsToPeel) return false;
+  LoopValues values(compilation.graph, loop);
+  if (is_dominated_by_calls(loop) || !(has_flag_of_first_trip(values) || has_check_that_cannot_be_hoisted(values)))
+    return false;
+  const size_t size = values.size();
+  if (size > kMaxPeeledSize || !has_room_to_copy(compilation, size, 1)) return false;
+  if (!route_values_through_exits(compilation.graph, loop)) return false;
+  peel(values, 1);
+  return true;
+}
+
+bool indexes_new_array(const Node* node) {
+  return (node->is(Op::LoadElement) || node->is(Op::StoreElement)) && node->in(0)->unwrapped()->is(Op::NewArray);
+}
+
+bool unroll_fully(Compilation& compilation, const Loop& loop) {
+  Graph& graph = compilation.graph;
+  if (!loop.children.empty() || poll_of(loop) == nullptr || loop.preheader()->frequency < kLeastEntriesToUnroll)
+    return false;
+  LoopValues values(graph, loop);
+  const std::optional<CountedLoop> counted = CountedLoop::of(values);
+  if (!counted || !counted->start()->is_constant() || !counted->limit->is_constant() || !counted->stride->is_constant())
+    return false;
+  const uint64_t trips = counted->most_trips();
+  const size_t size = values.size();
+  const size_t budget = any_node_in(loop, &indexes_new_array) ? kMaxUnrolledSizeForNewArray : kMaxUnrolledSize;
+  if (trips > kMaxShortTrips || trips * size > budget || !has_room_to_copy(compilation, size, trips)) return false;
+  if (!route_values_through_exits(graph, loop)) return false;
+  peel(values, trips);
+  turn_into_checkpoint(graph, poll_of(loop));
+  graph.keep_only_successor(counted->block, counted->leaving_edge());
+  return true;
+}
+
+}  // namespace
+
+bool peel_loops(Compilation& compilation) {
+  return transform_loops(compilation.graph, [&](Loop& loop) { return peel_first_trip(compilation, loop); });
+}
+
+// Unrolling an inner loop may leave the outer one small enough, once it is simplified.
+bool unroll_short_loops(Compilation& compilation) {
+  constexpr int kMaxRounds = 3;
+  int rounds = 0;
+  const auto unroll = [&](Loop& loop) { return unroll_fully(compilation, loop); };
+  for (; rounds < kMaxRounds && transform_loops(compilation.graph, unroll); rounds++) simplify(compilation);
+  return rounds > 0;
+}
+
+}  // namespace minispot::c2

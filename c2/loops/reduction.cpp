@@ -1,0 +1,87 @@
+#include "c2/loops/reduction.h"
+
+#include "c2/lower/selector.h"
+#include "jit/vector_support.h"
+
+namespace minispot::c2 {
+namespace {
+
+// Bounds the search for the phi in the expression that updates it.
+constexpr int kMaxDepth = 6;
+
+Op family_of(const Node* operation) { return operation->is(Op::Sub) ? Op::Add : operation->op; }
+
+bool leads_to(Node* node, const Node* phi, int depth = 0) {
+  node = node->unwrapped();
+  if (node == phi) return true;
+  if (depth == kMaxDepth || node->is_fixed()) return false;
+  return std::ranges::any_of(node->inputs(),
+                             [&](Node* input) { return input != nullptr && leads_to(input, phi, depth + 1); });
+}
+
+// Any other use of the scalar phi fails, since Lanes does not know it.
+class PartialResults {
+ public:
+  PartialResults(Graph& graph, Lanes& lanes, Node* scalar)
+      : graph_(graph),
+        lanes_(lanes),
+        scalar_(scalar),
+        lane_(basic_type_of(scalar->kind())),
+        vector_(graph.create(Op::Phi, lanes.type(), {})) {}
+
+  std::optional<Reduction> build() {
+    Node* next = update(scalar_->in(Loop::kBack));
+    if (next == nullptr || !op_) return std::nullopt;
+    graph_.add_input(vector_, lanes_.broadcast(neutral_value(), lane_));
+    graph_.add_input(vector_, next);
+    const Details details = {.number = static_cast<int64_t>(*op_), .basic_type = lane_};
+    Node* gathered = graph_.make_typed(Op::Reduce, Type::of(lane_), {vector_}, details);
+    return Reduction{vector_, graph_.make(*op_, {scalar_->in(Loop::kEntry), gathered})};
+  }
+
+ private:
+  Node* update(Node* node) {
+    node = node->unwrapped();
+    if (node == scalar_) return vector_;
+    if (!leads_to(node, scalar_)) return nullptr;
+    if (node->is(Op::Select)) return lanes_.select(node->in(0), lane_, update(node->in(1)), update(node->in(2)));
+    const std::optional<lir::Op> op = lir_op_of(family_of(node));
+    if (!op || !lir::supports_reduction(*op, lane_) || op_.value_or(family_of(node)) != family_of(node)) return nullptr;
+    op_ = family_of(node);
+    const size_t gathering = node->has(kCommutes) && leads_to(node->in(1), scalar_) ? 1 : 0;
+    return lanes_.apply(node->op, lane_, {update(node->in(gathering)), lanes_.of(node->in(1 - gathering), lane_)});
+  }
+
+  // For an operation that ignores repeats, the first value will do.
+  Node* neutral_value() const {
+    if (op_ == Op::Add || op_ == Op::Xor) return graph_.zero(scalar_->kind());
+    return op_ == Op::Mul ? graph_.integer_constant(scalar_->kind(), 1) : scalar_->in(Loop::kEntry);
+  }
+
+  Graph& graph_;
+  Lanes& lanes_;
+  Node* scalar_;
+  BasicType lane_;
+  Node* vector_;
+  std::optional<Op> op_;
+};
+
+std::optional<Reduction> sum_in_order(Graph& graph, Lanes& lanes, Node* scalar) {
+  const Node* sum = scalar->in(Loop::kBack);
+  if (!sum->is(Op::Add) || (sum->in(0) != scalar && sum->in(1) != scalar)) return std::nullopt;
+  const BasicType lane = basic_type_of(scalar->kind());
+  Node* terms = lanes.of(sum->in(sum->in(0) == scalar ? 1 : 0), lane);
+  if (terms == nullptr) return std::nullopt;
+  Node* phi = graph.create(Op::Phi, scalar->type, {scalar->in(Loop::kEntry)});
+  graph.add_input(phi, graph.make_typed(Op::AddInOrder, scalar->type, {phi, terms}, {.basic_type = lane}));
+  return Reduction{phi, phi};
+}
+
+}  // namespace
+
+std::optional<Reduction> Reduction::of(LoopValues& values, Lanes& lanes, Node* scalar_phi) {
+  if (is_floating(scalar_phi->kind())) return sum_in_order(values.graph, lanes, scalar_phi);
+  return is_integer(scalar_phi->kind()) ? PartialResults(values.graph, lanes, scalar_phi).build() : std::nullopt;
+}
+
+}  // namespace minispot::c2

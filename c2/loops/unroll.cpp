@@ -1,0 +1,77 @@
+// Unrolling: puts a loop that makes several trips for each test in front of a small counted one.
+//
+//     for (; i < n; i++) f(i);   =>   for (; i < n - 3; i += 4) { f(i); f(i + 1); f(i + 2); f(i + 3); }
+//                                     for (; i < n; i++) f(i);
+//
+// The old loop does the rest, which is so short that it needs no poll. Vector loops are unrolled like any other.
+//
+// Needs: loops counted, and no Checkpoints.
+#include "c2/loops/loop_copy.h"
+#include "c2/loops/loop_exits.h"
+#include "c2/loops/loop_facts.h"
+#include "c2/loops/passes.h"
+
+namespace minispot::c2 {
+namespace {
+
+constexpr int kMaxFactor = 4;
+constexpr size_t kMaxUnrolledSize = 72;
+constexpr double kLeastUnrolledTrips = 3;
+// For each call of the method. Colder loops are not worth the code.
+constexpr double kLeastFrequency = 4;
+
+int factor_for(size_t size, double trips) {
+  int factor = kMaxFactor;
+  while (factor > 1 && (factor * size > kMaxUnrolledSize || trips < factor * kLeastUnrolledTrips)) factor /= 2;
+  return factor;
+}
+
+void add_unrolled_loop(LoopValues& values, const CountedLoop& counted, int factor) {
+  Graph& graph = values.graph;
+  const Loop& loop = values.loop;
+  Node* poll = poll_of(loop);
+  const double trips = expected_trips(loop);
+  Prologue prologue(graph, loop);
+  NewLoop unrolled(graph, prologue.start(), phi_types(loop));
+
+  Substitution at_header(values);
+  for (size_t i = 0; i < loop.header->phis.size(); i++)
+    at_header.set(loop.header->phis[i], unrolled.header().values[i]);
+  graph.append(unrolled.header().block, graph.copy(poll, {at_header.of(poll->state())}));
+  graph.remove(poll);
+  Node* goes_on = counted.is_before(graph, at_header.of(counted.counter), counted.limit_for_groups_of(graph, factor));
+  const auto [body, exit] = unrolled.repeat_while(goes_on, trips / factor);
+
+  Progress progress = {body, unrolled.header().values};
+  for (int i = 0; i < factor; i++) {
+    const Trip trip(values, progress);
+    graph.keep_only_successor(trip.copy_of(counted.block), counted.staying_edge);
+    progress = trip.end();
+  }
+  unrolled.close(progress);
+  prologue.enter_loop({exit, unrolled.header().values});
+  counted.expect_trips(graph, factor / 2.0);
+}
+
+bool unroll(Compilation& compilation, const Loop& loop) {
+  if (!loop.children.empty() || poll_of(loop) == nullptr || loop.header->frequency < kLeastFrequency) return false;
+  const auto is_costly = [](const Node* node) { return node->has(kSafepoint) && !node->is(Op::Poll); };
+  if (is_dominated_by_calls(loop) || any_node_in(loop, is_costly)) return false;
+  LoopValues values(compilation.graph, loop);
+  const std::optional<CountedLoop> counted = CountedLoop::of(values);
+  if (!counted || !counted->stride->is_constant()) return false;
+  const size_t size = values.size();
+  const int factor = factor_for(size, expected_trips(loop));
+  if (factor == 1 || !has_room_to_copy(compilation, size, factor)) return false;
+  if (!route_values_through_exits(compilation.graph, loop)) return false;
+  add_unrolled_loop(values, *counted, factor);
+  return true;
+}
+
+}  // namespace
+
+bool unroll_loops(Compilation& compilation) {
+  return transform_loops(compilation.graph, [&](Loop& loop) { return unroll(compilation, loop); });
+}
+
+}  // namespace minispot::c2

@@ -1,0 +1,235 @@
+// Vectorization: puts a loop that makes many trips at once in front of a straight, counted loop over arrays.
+//
+//     for (; i < n; i++) a[i] += b[i];   =>   for (; i < n - 7; i += 8) a[i..i+7] += b[i..i+7];
+//                                             for (; i < n; i++) a[i] += b[i];
+//
+// Each access must move on by one element a trip, and each phi must be affine or a reduction (reduction.h). The
+// vector loop makes each access for all its lanes before the next access. That is wrong only if a later access of one
+// trip meets an earlier access of a following trip; where that cannot be ruled out, a test skips the vector loop.
+//
+// Needs: no checks left in the loop, and multiplications and divisions by constants reduced.
+#include "base/flags.h"
+#include "c2/loops/loop_copy.h"
+#include "c2/loops/loop_facts.h"
+#include "c2/loops/passes.h"
+#include "c2/loops/reduction.h"
+#include "jit/vector_support.h"
+
+namespace minispot::c2 {
+namespace {
+
+constexpr size_t kMaxSize = 120;
+constexpr double kLeastTrips = 8;
+constexpr double kLeastVectorTrips = 2;
+constexpr int kLeastLanesForSecondLoop = 16;
+constexpr size_t kMaxOverlapTests = 6;
+// Adding in order is no faster than scalar code, so there must be this much else to do.
+constexpr size_t kLeastSizeToAddInOrder = 12;
+
+bool fits_in_vector_loop(const Node* node) {
+  switch (node->op) {
+    case Op::LoadElement:
+    case Op::StoreElement: return node->details.basic_type != BasicType::Reference && !node->details.ordered;
+    case Op::Poll:
+    case Op::Anchor:
+    case Op::If:
+    case Op::Goto: return true;
+    default: return false;
+  }
+}
+
+bool is_straight(const Loop& loop, const CountedLoop& counted) {
+  const Node* poll = poll_of(loop);
+  if (poll == nullptr || counted.block != loop.header || loop.blocks.size() != 2) return false;
+  return !any_node_in(loop, [&](const Node* node) {
+    return !fits_in_vector_loop(node) || (node->block == loop.header && node->has(kReads | kWrites));
+  });
+}
+
+// Everything is made aside, and joins the graph only if all of it can be done.
+class Vectorizer {
+ public:
+  Vectorizer(LoopValues& values, const CountedLoop& counted, int vector_bytes)
+      : graph_(values.graph), loop_(values.loop), values_(values), counted_(counted), lanes_(values, vector_bytes) {}
+
+  bool plan() {
+    for (Node* node : loop_.latch()->nodes()) {
+      if (node->has(kReads | kWrites) && !add_access(node)) return false;
+    }
+    for (Node* phi : loop_.header->phis) {
+      if (values_.step_of(phi) == nullptr && !add_reduction(phi)) return false;
+    }
+    const auto fills_vector = [&](const auto& entry) {
+      return lanes_.fills_vector(basic_type_of(entry.first->kind()));
+    };
+    return std::ranges::all_of(reductions_, fills_vector) && find_overlaps();
+  }
+
+  int lane_count() const { return lanes_.count(); }
+  // Then the scalar loop may still have to make all the trips.
+  bool may_be_skipped() const { return !overlaps_.empty(); }
+
+  void build(double expected_trips, bool needs_poll) {
+    Prologue prologue(graph_, loop_);
+    NewLoop vector_loop(graph_, prologue.start(), {});
+    Block* header = vector_loop.header().block;
+    const std::vector<Node*> scalars = add_phis(header);
+    Substitution first_lane(values_);
+    for (size_t i = 0; i < scalars.size(); i++) first_lane.set(loop_.header->phis[i], scalars[i]);
+    const Node* poll = poll_of(loop_);
+    if (needs_poll) graph_.append(header, graph_.copy(poll, {first_lane.of(poll->state())}));
+
+    Node* goes_on = counted_.is_before(graph_, first_lane.of(counted_.counter), vector_limit());
+    const auto [body, exit] = vector_loop.repeat_while(goes_on, expected_trips);
+    add_body(body, first_lane);
+    vector_loop.close({body, {}});
+    prologue.enter_loop({exit, scalars});
+  }
+
+ private:
+  struct Access {
+    Node* scalar;
+    Node* vector;  // its index is not set yet
+    Node* first_index;
+  };
+
+  bool add_access(Node* scalar) {
+    const std::optional<Affine> index = values_.affine(scalar->in(1));
+    if (!index || !index->step->is_constant(1) || !values_.is_invariant(scalar->in(0))) return false;
+    Node* vector = nullptr;
+    if (scalar->is(Op::LoadElement)) {
+      vector = graph_.create(Op::LoadVector, lanes_.type(), {scalar->in(0), nullptr}, scalar->details);
+      lanes_.set_loaded(scalar, vector);
+    } else if (Node* stored = lanes_.of(scalar->inputs().back(), Lanes::lane_for(scalar->details.basic_type))) {
+      vector = graph_.create(Op::StoreVector, {}, {scalar->in(0), nullptr, stored}, scalar->details);
+    }
+    accesses_.push_back({scalar, vector, index->first});
+    return vector != nullptr;
+  }
+
+  bool add_reduction(Node* phi) {
+    if (is_floating(phi->kind()) && values_.size() < kLeastSizeToAddInOrder) return false;
+    const std::optional<Reduction> reduction = Reduction::of(values_, lanes_, phi);
+    if (reduction) reductions_.emplace_back(phi, *reduction);
+    return reduction.has_value();
+  }
+
+  // False if they are certain, or too many to test.
+  bool find_overlaps() {
+    for (size_t later = 0; later < accesses_.size(); later++) {
+      for (size_t earlier = 0; earlier < later; earlier++) {
+        Node* overlap = overlap_of(accesses_[earlier], accesses_[later]);
+        if (overlap->is_constant(1)) return false;
+        if (!overlap->is_constant() && std::ranges::count(overlaps_, overlap) == 0) overlaps_.push_back(overlap);
+      }
+    }
+    return overlaps_.size() <= kMaxOverlapTests;
+  }
+
+  // 1 if the arrays are the same, and the later access is ahead by less than a vector. Otherwise 0.
+  Node* overlap_of(const Access& earlier, const Access& later) {
+    const bool may_conflict = earlier.scalar->writes().overlaps(later.scalar->details.location) ||
+                              later.scalar->writes().overlaps(earlier.scalar->details.location);
+    if (!may_conflict) return graph_.int_constant(0);
+    Node* lead = graph_.make(Op::Sub, {later.first_index, earlier.first_index});
+    Node* gap = graph_.make(Op::Add, {lead, graph_.int_constant(-1)});
+    Node* is_near = graph_.make(Op::Below, {gap, graph_.int_constant(lanes_.count() - 1)});
+    return graph_.make(Op::And, {is_near, graph_.make(Op::Equal, {earlier.scalar->in(0), later.scalar->in(0)})});
+  }
+
+  // Returns what stands for each of the scalar loop's phis.
+  std::vector<Node*> add_phis(Block* header) {
+    std::vector<Node*> scalars;
+    auto reduction = reductions_.begin();
+    for (Node* scalar : loop_.header->phis) {
+      if (Node* step = values_.step_of(scalar)) {
+        Node* phi = scalars.emplace_back(graph_.add_phi(header, scalar->type, {scalar->in(Loop::kEntry)}));
+        graph_.add_input(phi, graph_.make(Op::Add, {phi, times_lanes(step)}));
+      } else {
+        graph_.place_phi(header, reduction->second.phi);
+        scalars.push_back(reduction++->second.result);
+      }
+    }
+    for (const auto& [phi, step, lane] : lanes_.inductions()) {
+      graph_.place_phi(header, phi);
+      graph_.add_input(phi, lanes_.apply(Op::Add, lane, {phi, lanes_.broadcast(times_lanes(step), lane)}));
+    }
+    return scalars;
+  }
+
+  void add_body(Block* body, Substitution& first_lane) {
+    Node* anchor = graph_.anchor_at(body);
+    for (const Block* block : loop_.blocks) {
+      for (const Node* node : block->nodes()) {
+        if (node->is(Op::Anchor)) first_lane.set(node, anchor);
+      }
+    }
+    for (const Access& access : accesses_) {
+      graph_.set_input(access.vector, 1, first_lane.of(access.scalar->in(1)));
+      access.vector->details.number = lanes_.count();
+      access.vector->position = access.scalar->position;
+      graph_.append(body, access.vector);
+    }
+  }
+
+  Node* vector_limit() {
+    Node* limit = counted_.limit_for_groups_of(graph_, lanes_.count());
+    if (overlaps_.empty()) return limit;
+    Node* any_overlap = graph_.int_constant(0);
+    for (Node* overlap : overlaps_) any_overlap = graph_.make(Op::Or, {any_overlap, overlap});
+    const int bits = bits_of(limit->kind());
+    Node* at_once =
+        graph_.integer_constant(limit->kind(), counted_.goes_up ? IntRange::min_of(bits) : IntRange::max_of(bits));
+    return graph_.make(Op::Select, {graph_.make(Op::Equal, {any_overlap, graph_.int_constant(0)}), limit, at_once});
+  }
+
+  Node* times_lanes(Node* step) {
+    return graph_.make(Op::Mul, {step, graph_.integer_constant(step->kind(), lanes_.count())});
+  }
+
+  Graph& graph_;
+  const Loop& loop_;
+  LoopValues& values_;
+  const CountedLoop& counted_;
+  Lanes lanes_;
+  std::vector<Access> accesses_;
+  std::vector<std::pair<const Node*, Reduction>> reductions_;  // in the order of their scalar phis
+  std::vector<Node*> overlaps_;
+};
+
+// Long vectors leave many trips over, so a loop with shorter ones takes most of those.
+bool add_vector_loops(LoopValues& values, const CountedLoop& counted) {
+  const double trips = expected_trips(values.loop);
+  const int narrowest = lir::bytes_in(lir::Type::Vector128);
+  for (int bytes = lir::bytes_in(lir::widest_vector()); bytes >= narrowest; bytes /= 2) {
+    Vectorizer main(values, counted, bytes);
+    if (!main.plan()) return false;
+    if (trips < kLeastVectorTrips * main.lane_count()) continue;
+    main.build(trips / main.lane_count(), true);
+    Vectorizer rest(values, counted, narrowest);
+    const bool needs_rest =
+        bytes > narrowest && main.lane_count() >= kLeastLanesForSecondLoop && !main.may_be_skipped();
+    if (needs_rest && rest.plan() && !rest.may_be_skipped()) rest.build(1, false);
+    counted.expect_trips(values.graph, 2);
+    if (!main.may_be_skipped()) values.graph.remove(poll_of(values.loop));
+    return true;
+  }
+  return false;
+}
+
+bool vectorize(Graph& graph, const Loop& loop) {
+  if (expected_trips(loop) < kLeastTrips) return false;
+  LoopValues values(graph, loop);
+  const std::optional<CountedLoop> counted = CountedLoop::of(values);
+  if (!counted || !counted->stride->is_constant() || !is_straight(loop, *counted)) return false;
+  return values.size() <= kMaxSize && add_vector_loops(values, *counted);
+}
+
+}  // namespace
+
+bool vectorize_loops(Compilation& compilation) {
+  Graph& graph = compilation.graph;
+  return flags.UseSuperWord && transform_loops(graph, [&](Loop& loop) { return vectorize(graph, loop); });
+}
+
+}  // namespace minispot::c2
