@@ -14,7 +14,6 @@
 namespace minispot::lir {
 namespace {
 
-constexpr Gpr kCArgumentGprs[] = {Gpr::Rdi, Gpr::Rsi, Gpr::Rdx, Gpr::Rcx, Gpr::R8, Gpr::R9};
 constexpr uint32_t kDirectCallPadding = 3;
 constexpr size_t kExitsToCompare = 16;
 
@@ -114,11 +113,9 @@ RuntimeArgument Emitter::exit_argument(Value value, RegisterSet& unused) {
 }
 
 void Emitter::place_arguments(const Instruction& call) {
-  ArgumentLocations locations;
-  for (Value argument : arguments_of(call)) {
-    copies_.push_back({spot_of(argument), argument_spot(locations.next(passed_as(argument->type))), argument->type});
-  }
-  if (call.is(Op::CallMethod)) copies_.push_back({spot_of(call.inputs.back()), Spot::in(kMethod), Type::Int});
+  for_each_passed_value(call, [&](Value argument, Location location) {
+    copies_.push_back({spot_of(argument), argument_spot(location), argument->type});
+  });
   copy_all_at_once(copies_);
 }
 
@@ -132,14 +129,7 @@ void Emitter::emit_call(const Instruction& call) {
 }
 
 void Emitter::emit_leaf_call(const Instruction& call) {
-  size_t gprs = 0;
-  Place next_xmm = kFirstXmm;
-  for (Value argument : call.inputs) {
-    GUARANTEE(lives_in_xmm(argument->type) || gprs < std::size(kCArgumentGprs));
-    Place place = lives_in_xmm(argument->type) ? next_xmm++ : place_of(kCArgumentGprs[gprs++]);
-    copies_.push_back({spot_of(argument), Spot::in(place), argument->type});
-  }
-  copy_all_at_once(copies_);
+  place_arguments(call);
   if (frame_.uses_wide_vectors) vzeroupper();
   const void* target = call.pointer<const void>();
   if (kCodeRange.contains(target)) {

@@ -1,6 +1,8 @@
 // How the back end reads an instruction's inputs.
 #pragma once
 
+#include <array>
+
 #include "jit/lir/lir.h"
 #include "x64/runtime_function.h"
 
@@ -18,6 +20,31 @@ inline std::span<Value> arguments_of(const Instruction& call) {
 
 // Which registers an argument of this type goes in.
 constexpr BasicType passed_as(Type type) { return is_floating(type) ? BasicType::Double : BasicType::Long; }
+
+// Hands out the registers of a CallLeaf's arguments, by the C convention.
+class LeafArgumentLocations {
+ public:
+  Location next(BasicType type) {
+    if (minispot::is_floating(type)) return Location::in_xmm(xmms_++);
+    return Location::in(kGprs.at(gprs_++));
+  }
+
+ private:
+  static constexpr std::array kGprs = {Gpr::Rdi, Gpr::Rsi, Gpr::Rdx, Gpr::Rcx, Gpr::R8, Gpr::R9};
+
+  size_t gprs_ = 0;
+  int xmms_ = 0;
+};
+
+// Visits each argument of a call, with where it goes.
+template <typename Visit>
+void for_each_passed_value(const Instruction& call, Visit visit) {
+  auto pass = [&](auto locations) {
+    for (Value argument : arguments_of(call)) visit(argument, locations.next(passed_as(argument->type)));
+  };
+  call.is(Op::CallLeaf) ? pass(LeafArgumentLocations()) : pass(ArgumentLocations());
+  if (call.is(Op::CallMethod)) visit(call.inputs.back(), Location::in(kMethodGpr));
+}
 
 // The runtime function that throws `fault`, given the arguments of its Exit.
 RuntimeFunction thrower_of(Fault fault);

@@ -127,7 +127,11 @@ void EdgePlanner::merge(const Block& block) {
       if (is_phi_of(block, live.value) != phis) continue;
       live.place = kInMemory;
       if (!wants_register(block, live, ballots_[i])) continue;
-      if ((free_ & set_of(ballots_[i].leader)) != 0) {
+      Place destination =
+          phis && !allocation_.liveness(&block).is_loop_header ? hints_.destination_of(live.value) : kInMemory;
+      if ((free_ & set_of(destination)) != 0) {
+        seat(live, destination);
+      } else if ((free_ & set_of(ballots_[i].leader)) != 0) {
         seat(live, ballots_[i].leader);
       } else {
         unseated_.push_back(&live);

@@ -8,6 +8,7 @@ namespace minispot::lir {
 namespace {
 
 constexpr int kLongestChain = 8;
+constexpr double kSureShare = 0.7;
 
 bool dies_at(Value value, const Step& step) {
   return std::any_of(step.operands.begin(), step.operands.end(),
@@ -39,18 +40,15 @@ void Hints::propose(Value value, const Block& where, Value flows_into, Place fix
 }
 
 void Hints::note_arguments(const Instruction& call) {
-  if (call.is(Op::CallMethod)) propose(call.inputs.back(), *call.block, nullptr, place_of(kMethodGpr));
-  ArgumentLocations locations;
-  for (Value argument : arguments_of(call)) {
-    Place place = place_of(locations.next(passed_as(argument->type)));
-    if (place != kInMemory) propose(argument, *call.block, nullptr, place);
-  }
+  for_each_passed_value(call, [&](Value argument, Location location) {
+    if (!location.is_frame()) propose(argument, *call.block, nullptr, place_of(location));
+  });
 }
 
 void Hints::note_uses(const Instruction& user, const Step& step) {
   if (user.inputs.empty()) return;
   Value first = user.input(0);
-  if (user.is(Op::CallDirect) || user.is(Op::CallMethod) || user.is(Op::CallRuntime)) {
+  if (user.is(Op::CallDirect) || user.is(Op::CallMethod) || user.is(Op::CallRuntime) || user.is(Op::CallLeaf)) {
     note_arguments(user);
   } else if (user.is(Op::Return)) {
     propose(first, *user.block, nullptr, lives_in_xmm(first->type) ? kFirstXmm : place_of(kResultGpr));
@@ -69,6 +67,13 @@ Place Hints::preference_of(Value value) const {
     value = hint.flows_into;
   }
   return kInMemory;
+}
+
+Place Hints::destination_of(Value phi) const {
+  const Hint& hint = hints_[phi->id];
+  bool is_sure = hint.weight >= phi->block->frequency * kSureShare;
+  if (!is_sure || hint.flows_into == nullptr || !hint.flows_into->is(Op::Phi)) return kInMemory;
+  return preference_of(hint.flows_into);
 }
 
 void Hints::settle(Value value, Place place) {

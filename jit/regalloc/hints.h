@@ -11,6 +11,8 @@ class Hints {
 
   // kInMemory if any will do.
   Place preference_of(Value value) const;
+  // The register of the phi that `phi` nearly always flows into, or kInMemory.
+  Place destination_of(Value phi) const;
   // Makes `place` the register that `value` returns to after a spill, and that the values flowing into it aim for.
   void settle(Value value, Place place);
   void forget_settled();
