@@ -29,9 +29,9 @@ bool StressTrigger::is_due() {
   return random_number(chances_.fetch_add(1, std::memory_order_relaxed)) % interval() == 0;
 }
 
-void StressTrigger::wait_until_due() {
-  std::this_thread::sleep_for(std::chrono::microseconds(1 + random_number(waits_++) % (2 * interval() - 1)));
-}
+uint64_t StressTrigger::chances_until_due() { return 1 + random_number(waits_++) % (2 * interval() - 1); }
+
+void StressTrigger::wait_until_due() { std::this_thread::sleep_for(std::chrono::microseconds(chances_until_due())); }
 
 void print_stress_counts() {
   if (flags.DeoptimizeALot) fmt::print(stderr, "DeoptimizeALot: {} times\n", deoptimization_stress.actions());

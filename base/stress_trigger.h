@@ -11,6 +11,8 @@ class StressTrigger {
  public:
   // Takes a chance. Thread-safe; with one thread, a seed always gives the same answers.
   bool is_due();
+  // For code that counts chances by itself: how many go by before the next action. At least one.
+  uint64_t chances_until_due();
   // For code that offers no chances, a thread acts by the clock: each microsecond is a chance. Sleeps until it is due.
   void wait_until_due();
 

@@ -23,7 +23,6 @@
 #include "runtime/classes/strings.h"
 #include "runtime/code/assumptions.h"
 #include "runtime/code/code_cache.h"
-#include "runtime/code/stress.h"
 #include "runtime/threads/collection.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
@@ -188,7 +187,6 @@ JavaThread* boot_vm(VmOptions given, JavaVM* vm) {
     report_failure(describe_throwable(take_pending_exception(thread)));
     return nullptr;
   }
-  start_deoptimization_stress();
   start_collection_stress();
   return &thread;
 }

@@ -3,6 +3,7 @@
 #include "runtime/classes/class.h"
 #include "runtime/threads/allocation.h"
 #include "runtime/threads/java_thread.h"
+#include "x64/stress.h"
 
 namespace minispot {
 namespace {
@@ -15,6 +16,7 @@ Xbyak::Address tlab_end(MacroAssembler& masm) { return masm.qword[kThread + offs
 
 // kScratch holds the end of the new object.
 void claim(MacroAssembler& masm, const Label& slow) {
+  offer_chance_to_deoptimize(masm, slow);
   masm.cmp(kScratch, tlab_end(masm));
   masm.ja(slow, MacroAssembler::T_NEAR);
   masm.mov(tlab_top(masm), kScratch);

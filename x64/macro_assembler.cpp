@@ -11,6 +11,7 @@
 #include "runtime/classes/method.h"
 #include "runtime/code/frame_layout.h"
 #include "runtime/threads/java_thread.h"
+#include "x64/stress.h"
 
 namespace minispot {
 namespace {
@@ -204,6 +205,7 @@ void MacroAssembler::poll_at_entry(const Method* method, int stack_needed) {
   if (checked_bytes != 0) lea(kCallScratch, ptr[rsp - checked_bytes]);
   cmp(checked_bytes != 0 ? kCallScratch : rsp, qword[kThread + offsetof(JavaThread, poll_word)]);
   jbe(slow);
+  offer_chance_to_deoptimize(*this, slow);
 }
 
 void MacroAssembler::enter_frame(int frame_size) {
@@ -216,6 +218,7 @@ void MacroAssembler::enter_frame(int frame_size) {
 void MacroAssembler::poll(const Label& slow) {
   cmp(rsp, qword[kThread + offsetof(JavaThread, poll_word)]);
   jbe(slow);
+  offer_chance_to_deoptimize(*this, slow);
 }
 
 uint32_t MacroAssembler::call_method() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/flags.h"
 #include "classfile/bytecodes.h"
 #include "jit/lir/operands.h"
 #include "runtime/classes/method.h"
@@ -73,6 +74,7 @@ FramePlan plan_frame(const CompileRequest& request, const Allocation& allocation
   plan.size =
       align_up(std::max(allocation.frame_bytes + outgoing, allocation.graph.least_frame_bytes), kStackAlignment);
   plan.stack_needed = std::max(plan.stack_needed, plan.size + kFrameLinkSize);
+  plan.checks_stack |= flags.DeoptimizeALot;  // which acts at the check
   plan.checks_stack = !request.is_osr() && (plan.checks_stack || plan.stack_needed > kLeafStackBytes);
   return plan;
 }

@@ -1,39 +1,30 @@
 #include "runtime/code/stress.h"
 
-#include <thread>
-
-#include "base/flags.h"
 #include "base/stress_trigger.h"
 #include "runtime/code/frame.h"
-#include "runtime/threads/safepoint.h"
-#include "runtime/threads/threads.h"
+#include "runtime/threads/java_thread.h"
 
 namespace minispot {
 namespace {
 
-void mark_frames(JavaThread& thread) {
-  for (Frame frame = Frame::newest(thread); !frame.is_end(); frame = frame.caller()) {
-    if (frame.kind() != FrameKind::Compiled || frame.site().resume == Resume::Never) continue;
-    if (!frame.deoptimizes_on_return()) deoptimization_stress.count_action();
-    frame.deoptimize_on_return();
-  }
-}
-
-[[noreturn]] void keep_marking_frames() {
-  for (;;) {
-    deoptimization_stress.wait_until_due();
-    stop_the_world([] { for_each_thread(&mark_frames); });
-  }
-}
+// A bound keeps deep recursion from taking quadratic time. Older frames get their turn as the stack shrinks.
+constexpr int kMostFramesVisited = 8;
 
 }  // namespace
 
 void take_chance_to_deoptimize(JavaThread& thread) {
-  if (deoptimization_stress.is_due()) mark_frames(thread);
-}
-
-void start_deoptimization_stress() {
-  if (flags.DeoptimizeALot) std::thread(keep_marking_frames).detach();
+  auto& chances_left = reinterpret_cast<intptr_t&>(thread.deoptimization);
+  if (chances_left > 0) {
+    chances_left--;
+    return;
+  }
+  chances_left = static_cast<intptr_t>(deoptimization_stress.chances_until_due());
+  Frame frame = Frame::newest(thread);
+  for (int visited = 0; visited < kMostFramesVisited && !frame.is_end(); visited++, frame = frame.caller()) {
+    if (frame.kind() != FrameKind::Compiled || frame.site().resume == Resume::Never) continue;
+    if (!frame.deoptimizes_on_return()) deoptimization_stress.count_action();
+    frame.deoptimize_on_return();
+  }
 }
 
 }  // namespace minispot

@@ -1,15 +1,14 @@
 // DeoptimizeALot: deoptimizes frames for no reason, to test the debug info of every kind of site.
+//
+// Each poll, method entry, allocation and runtime call is a chance. Generated code counts them down in the thread
+// (x64/stress.h), and takes its slow path, which is a runtime call, when one is due.
 #pragma once
 
 namespace minispot {
 
 class JavaThread;
 
-// At a runtime call. Every StressInterval-th one marks all the thread's frames that can deoptimize.
+// At a runtime call. If it is due, marks some of the thread's newest frames.
 void take_chance_to_deoptimize(JavaThread& thread);
-
-// Hot code makes no runtime calls, so a background thread also stops all threads now and then and marks their frames.
-// Does nothing without the flag.
-void start_deoptimization_stress();
 
 }  // namespace minispot
