@@ -50,5 +50,6 @@ vm_folder(launcher vm)
 target_compile_options(c2 PRIVATE -Wno-missing-field-initializers)
 
 include(cmake/products.cmake)
+include(cmake/boot_image.cmake)
 include(cmake/lint.cmake)
 include(cmake/explain.cmake)

@@ -30,7 +30,7 @@ endfunction()
 function(link_vm target)
   get_property(folders GLOBAL PROPERTY VM_FOLDERS)
   target_link_libraries(${target} PRIVATE ${folders} ${BOOST_PROGRAM_OPTIONS} Threads::Threads ${CMAKE_DL_LIBS})
-  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc
+  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--build-id
                       LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:-soname,libjvm.so)
 endfunction()
 

@@ -4,6 +4,7 @@
 #include "interp/runtime.h"
 #include "interp/templates.h"
 #include "runtime/classes/method.h"
+#include "runtime/classes/resolution.h"
 #include "runtime/code/compiled_method.h"
 #include "runtime/code/profile.h"
 #include "runtime/hooks.h"
@@ -59,11 +60,6 @@ void initialize_interpreter() {
   interp::generate_call_templates();
 }
 
-InterpreterKind interpreter_kind() {
-  if (interp::writes_profiles()) return InterpreterKind::Profiling;
-  return interp::counts_heat() ? InterpreterKind::Counting : InterpreterKind::Plain;
-}
-
 const void* interpreted_entry_for(JavaThread& thread, Method& method) {
   const void* entry = method.interpreted_entry;
   if (entry == nullptr) {
@@ -71,6 +67,15 @@ const void* interpreted_entry_for(JavaThread& thread, Method& method) {
     method.interpreted_entry = entry;
   }
   return entry;
+}
+
+CallLink* link_interpreted_call(JavaThread& thread, Method& method, int bci) {
+  CallLink* link = resolve_call(thread, method, bci);
+  if (link->interpreter_stub == 0) {
+    link->interpreter_stub =
+        low_address(interp::call_stub_for(BytecodeCursor(method.code.bytecode(), bci).op(), *link));
+  }
+  return link;
 }
 
 const void* interpreter_reexecute_pc() { return interp::shared_code.reexecute; }

@@ -6,18 +6,18 @@
 namespace minispot {
 
 class JavaThread;
+struct CallLink;
 struct Method;
 
 // Generates the templates. Once, after the flags are set and the shared stubs exist.
 void initialize_interpreter();
 
-// What the flags have put into the templates. Templates from an image serve only where this is the same.
-enum class InterpreterKind : uint8_t { Plain, Counting, Profiling };
-InterpreterKind interpreter_kind();
-
 // Where a call of `method` goes while it has no compiled code: the interpreter, a native wrapper, a method-handle
 // linker or code that throws. Binding a native may run Java code, collect and throw.
 const void* interpreted_entry_for(JavaThread& thread, Method& method);
+
+// Does for the invoke instruction at `bci` what its first execution would. It may run Java code, collect and throw.
+CallLink* link_interpreted_call(JavaThread& thread, Method& method, int bci);
 
 // Where an interpreter frame goes on, after unwinding or deoptimization. Each needs only rbp and r15, and an rsp that
 // is below the frame; all else comes from the frame.

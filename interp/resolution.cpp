@@ -3,7 +3,7 @@
 
 #include "classfile/descriptor.h"
 #include "interp/assembler.h"
-#include "interp/entries.h"
+#include "interp/interpreter.h"
 #include "interp/runtime.h"
 #include "runtime/classes/boxes.h"
 #include "runtime/classes/class.h"
@@ -37,10 +37,7 @@ uint32_t resolve_operand(JavaThread& thread, InterpreterFrame frame) {
 }
 
 CallLink* link_call(JavaThread& thread, InterpreterFrame frame) {
-  CallLink* link = resolve_call(thread, *frame.method(), frame.bci());
-  if (link->interpreter_stub == 0)
-    link->interpreter_stub = low_address(call_stub_for(instruction_of(frame).op(), *link));
-  return link;
+  return link_interpreted_call(thread, *frame.method(), frame.bci());
 }
 
 uint64_t load_constant(JavaThread& thread, InterpreterFrame frame) {

@@ -18,6 +18,13 @@ const Field& instance_field(const Object* object, std::string_view name) {
   fatal("the JDK's {} has no field {}", object->klass()->name, name);
 }
 
+const Field& static_field(const Class& klass, std::string_view name) {
+  for (const Field& field : klass.fields) {
+    if (field.name == name && field.is_static()) return field;
+  }
+  fatal("the JDK's {} has no static field {}", klass.name, name);
+}
+
 }  // namespace
 
 Class& jdk_class(JavaThread& thread, std::string_view name) { return *load_class(thread, boot_loader(), name); }
@@ -34,6 +41,16 @@ JavaValue read_field(Object* object, std::string_view name) {
 void write_field(Object* object, std::string_view name, JavaValue value) {
   const Field& field = instance_field(object, name);
   store_value(object, field.offset, field.type, value);
+}
+
+JavaValue read_static(Class& klass, std::string_view name) {
+  const Field& field = static_field(klass, name);
+  return load_value(klass.mirror(), field.offset, field.type);
+}
+
+void write_static(Class& klass, std::string_view name, JavaValue value) {
+  const Field& field = static_field(klass, name);
+  store_value(klass.mirror(), field.offset, field.type, value);
 }
 
 Object* allocate_instance(JavaThread& thread, Class& klass) {

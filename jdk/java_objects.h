@@ -23,6 +23,9 @@ Object* new_jdk_instance(JavaThread& thread, std::string_view class_name);
 // An instance field, looked up by name at each call. Hot paths use known_fields.h.
 JavaValue read_field(Object* object, std::string_view name);
 void write_field(Object* object, std::string_view name, JavaValue value);
+// The same for a static field that the class itself declares.
+JavaValue read_static(Class& klass, std::string_view name);
+void write_static(Class& klass, std::string_view name, JavaValue value);
 
 // Throws InstantiationException unless `klass` can have instances, and initializes it.
 Object* allocate_instance(JavaThread& thread, Class& klass);

@@ -5,6 +5,7 @@
 
 #include "jdk/java_objects.h"
 #include "jdk/vm_natives.h"
+#include "runtime/classes/loader.h"
 #include "runtime/classes/strings.h"
 
 namespace minispot {
@@ -12,10 +13,10 @@ namespace {
 
 constexpr int64_t kNanosecondsPerSecond = 1'000'000'000;
 
-// A counter lives as long as the process. Only this process can read it.
+// A counter is metadata, so that it lasts and an image can hold it. Only this process can read it.
 Object* new_counter(JavaThread& thread, Unused /*perf*/, Unused /*name*/, int32_t /*variability*/, int32_t /*units*/,
                     int64_t value) {
-  return new_direct_buffer(thread, new int64_t(value), sizeof(value));
+  return new_direct_buffer(thread, boot_loader().arena.make<int64_t>(value), sizeof(value));
 }
 
 Object* new_text_counter(JavaThread& thread, Unused /*perf*/, Unused /*name*/, int32_t /*variability*/,

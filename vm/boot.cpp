@@ -7,6 +7,7 @@
 
 #include <cstdio>
 
+#include "base/flags.h"
 #include "base/image_data.h"
 #include "deopt/deoptimizer.h"
 #include "interp/interpreter.h"
@@ -26,6 +27,7 @@
 #include "runtime/threads/collection.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
+#include "vm/image/boot_image.h"
 #include "vm/tiering.h"
 #include "x64/signals.h"
 #include "x64/stubs.h"
@@ -36,6 +38,7 @@ namespace {
 // Never destroyed: daemons may still run while the process exits.
 const VmOptions* options = nullptr;
 IN_IMAGE Ref* main_group = nullptr;
+IN_IMAGE bool is_library_booted = false;
 
 void report_failure(std::string_view why) {
   fmt::print(stderr, "Error occurred during initialization of VM\n{}\n", why);
@@ -48,19 +51,25 @@ void raise_open_file_limit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-// These two return what went wrong, or an empty string.
+// Returns what went wrong, or an empty string.
 std::string start_machinery(JavaVM* vm) {
   install_fault_handlers();
   prepare_signals(options->reduce_signals);
   raise_open_file_limit();
+  if (flags.DumpSharedSpaces) configure_for_dump(*options);
   if (const char* error = initialize_heap()) return error;
   if (!initialize_code_cache()) return "The addresses of the code cache are taken";
+  if (const std::string reason = load_boot_image(*options); !reason.empty() && flags.RequireSharedSpaces) {
+    return "-Xshare:on requires the boot image, but " + reason;
+  }
   hooks.bind_native = bind_native;
   hooks.class_added = invalidate_code_for_new_class;
   hooks.deoptimize = deoptimize;
   initialize_tiering();
-  generate_stubs();
-  initialize_interpreter();
+  if (!is_library_booted) {
+    generate_stubs();
+    initialize_interpreter();
+  }
   connect_stubs();
   register_string_table();
   set_jni_functions(make_jni_functions(vm));
@@ -68,9 +77,7 @@ std::string start_machinery(JavaVM* vm) {
   return error.empty() ? open_java_library(options->java_home) : error;
 }
 
-std::string load_core(JavaThread& thread) {
-  std::string error = load_core_classes(thread);
-  if (!error.empty()) return error;
+void describe_references_to_heap() {
   set_reference_layout({
       .referent = static_cast<uint32_t>(known_fields.Reference_referent),
       .discovered = static_cast<uint32_t>(known_fields.Reference_discovered),
@@ -79,7 +86,6 @@ std::string load_core(JavaThread& thread) {
       .soft_clock = static_cast<uint32_t>(known_fields.SoftReference_clock),
       .soft_mirror = known_class(KnownClass::SoftReference)->mirror_slot,
   });
-  return "";
 }
 
 void initialize_all(JavaThread& thread, std::initializer_list<KnownClass> classes) {
@@ -122,7 +128,7 @@ bool initialize_library(JavaThread& thread) {
                  {OutOfMemoryError, NullPointerException, ClassCastException, ArrayStoreException, ArithmeticException,
                   StackOverflowError, IllegalMonitorStateException, IllegalArgumentException});
   preallocate_out_of_memory_errors(thread);
-  start_signal_dispatcher(thread);
+  if (!flags.DumpSharedSpaces) start_signal_dispatcher(thread);
   // Their initializers depend on each other, and would deadlock if two threads began with different ones.
   initialize_all(thread, {MethodHandle, ResolvedMethodName, MemberName, MethodHandleNatives});
 
@@ -133,6 +139,25 @@ bool initialize_library(JavaThread& thread) {
   if (status.as_int() != 0) return false;
   call_static(thread, *known_class(System), "initPhase3", "()V");
   return true;
+}
+
+// False once it has said what went wrong.
+bool boot_library(JavaThread& thread) {
+  if (const std::string error = load_core_classes(thread); !error.empty()) {
+    report_failure(error);
+    return false;
+  }
+  describe_references_to_heap();
+  if (flags.DumpSharedSpaces) begin_dump();
+  is_library_booted = initialize_library(thread);
+  if (is_library_booted && flags.DumpSharedSpaces) finish_dump(thread);
+  return is_library_booted;
+}
+
+void resume_library(JavaThread& thread) {
+  describe_references_to_heap();
+  resume_from_boot_image(thread);
+  start_signal_dispatcher(thread);
 }
 
 // With no help from Java code, which may not work yet.
@@ -149,6 +174,7 @@ std::string describe_throwable(Object* throwable) {
 
 void finish_background_work() {
   shut_down_tiering();
+  write_recipe_if_asked();
   finish_logs();
 }
 
@@ -178,11 +204,11 @@ JavaThread* boot_vm(VmOptions given, JavaVM* vm) {
   }
   JavaThread& thread = attach_current_thread(/*is_daemon=*/false);
   try {
-    if (std::string error = load_core(thread); !error.empty()) {
-      report_failure(error);
+    if (is_library_booted) {
+      resume_library(thread);
+    } else if (!boot_library(thread)) {
       return nullptr;
     }
-    if (!initialize_library(thread)) return nullptr;
   } catch (const JavaException&) {
     report_failure(describe_throwable(take_pending_exception(thread)));
     return nullptr;

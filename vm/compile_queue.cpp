@@ -9,11 +9,11 @@
 #include "runtime/classes/class.h"
 #include "runtime/classes/event_names.h"
 #include "runtime/code/compiled_method.h"
-#include "runtime/code/profile.h"
 #include "runtime/code/sweeper.h"
 #include "runtime/statistics.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/safepoint.h"
+#include "vm/tiering.h"
 
 namespace minispot {
 namespace {
@@ -24,11 +24,6 @@ constexpr size_t kCompileThreadStackSize = 64 * kMiB;
 constexpr size_t kTasksPerThread = 4;
 
 std::atomic<uint32_t> last_compile_id = 0;
-
-int64_t total_heat(const Method& method) {
-  auto total = [](const HeatCounters& heat) { return heat.invocations.count() + heat.back_edges.count(); };
-  return total(method.counters->heat) + (method.profile != nullptr ? total(method.profile->heat) : 0);
-}
 
 CompileIdentity identity_of(const CompileRequest& request) {
   const Method& method = *request.method;

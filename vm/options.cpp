@@ -19,6 +19,7 @@ namespace minispot {
 namespace {
 
 constexpr int kHighestTier = 4;
+constexpr int64_t kClientCompileThreshold = 1500;
 constexpr std::string_view kSystemLibraryPath =
     "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:"
     "/usr/lib/jni:/lib:/usr/lib";
@@ -67,6 +68,9 @@ void check_flags() {
   if (flags.CounterHalfLifeTime == 0) option_error("CounterHalfLifeTime must be at least 1");
   if (flags.TieredStopAtLevel == 0 || flags.CompileThresholdScaling == 0) flags.UseCompiler = false;
   if (!flags.UseCompiler) flags.UseInterpreter = true;
+  if (flags.NeverActAsServerClassMachine && flags.CompileThreshold == Flags().CompileThreshold) {
+    flags.CompileThreshold = kClientCompileThreshold;
+  }
 }
 
 std::string mode_name() {

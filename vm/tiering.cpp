@@ -18,7 +18,9 @@
 #include "runtime/code/frame.h"
 #include "runtime/code/profile.h"
 #include "runtime/hooks.h"
+#include "runtime/threads/java_thread.h"
 #include "vm/compile_queue.h"
+#include "vm/sampler.h"
 #include "vm/tiering_policy.h"
 
 namespace minispot {
@@ -156,9 +158,13 @@ const void* entry_for(JavaThread& thread, Method& method) {
 }
 
 void start_over(CompiledMethod& code) {
-  if (code.level != kOptimized) return;
   std::lock_guard guard(tiering->lock);
-  tiering->policy.start_over(*code.method);
+  tiering->policy.start_over(*code.method, level_of(&code));
+}
+
+void note_sample(Method& method, int level) {
+  std::lock_guard guard(tiering->lock);
+  tiering->policy.count_sample(method, static_cast<Level>(level));
 }
 
 }  // namespace
@@ -171,12 +177,39 @@ void initialize_tiering() {
   hooks.invocations_overflowed = review_method;
   hooks.back_edges_overflowed = review_loop;
   hooks.code_discarded = start_over;
+  if (flags.UseSampling && flags.UseCompiler) start_sampling(note_sample);
 }
 
 void shut_down_tiering() {
   if (tiering == nullptr) return;
   tiering->c1.stop();
   tiering->c2.stop();
+}
+
+int64_t total_heat(const Method& method) {
+  auto total = [](const HeatCounters& heat) { return heat.invocations.count() + heat.back_edges.count(); };
+  return (method.counters != nullptr ? total(method.counters->heat) : 0) +
+         (method.profile != nullptr ? total(method.profile->heat) : 0);
+}
+
+void suspend_tiering() {
+  hooks.invocations_overflowed = [](JavaThread& /*thread*/, Method& method) {
+    method.counters->heat.invocations.overflow_after(INT32_MAX);
+  };
+  hooks.back_edges_overflowed = [](JavaThread& /*thread*/, Method& method, int /*bci*/) -> CompiledMethod* {
+    method.counters->heat.back_edges.overflow_after(INT32_MAX);
+    return nullptr;
+  };
+}
+
+void schedule_first_review(Method& method) { tiering->policy.schedule_review(method, false); }
+
+void compile_for_image(JavaThread& thread, Method& method) {
+  if (!may_be_compiled(method)) return;
+  const SafeScope as_a_compiler(thread);
+  JavaThread::set_current(nullptr);
+  c1::compile({.method = &method, .level = tiering->policy.level_for_image(method)});
+  JavaThread::set_current(&thread);
 }
 
 }  // namespace minispot

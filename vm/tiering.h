@@ -1,11 +1,28 @@
 // Decides which methods are compiled, when and by which compiler. See docs/tiers.md.
 #pragma once
 
+#include <cstdint>
+
 namespace minispot {
 
-// Generates the interpreter, and fills in the hooks for entries and counters. After the stubs, before any Java code.
+class JavaThread;
+struct Method;
+
+// Fills in the hooks for entries and counters. Before any Java code.
 void initialize_tiering();
 // Starts no more compilations. It does not wait for those that are running.
 void shut_down_tiering();
+
+// The calls and back edges that the method's counters and its profile have seen.
+int64_t total_heat(const Method& method);
+
+// For making an image.
+
+// No method is compiled for being hot.
+void suspend_tiering();
+// The method has new counters. Spares it the review that their first overflow would bring.
+void schedule_first_review(Method& method);
+// On the calling thread, at a level from which the method still climbs.
+void compile_for_image(JavaThread& thread, Method& method);
 
 }  // namespace minispot

@@ -17,6 +17,9 @@ constexpr int64_t kEventsWhileWaiting = 1024;
 // Racing threads can miscount by one grant. Decay is applied at reviews, so it can be wrong by one too.
 constexpr int64_t kLargestGrant = 1 << 14;
 constexpr int64_t kLargestDecayingGrant = 128;
+// What a sample counts as. By default one takes a method to C1, and two more to C2.
+constexpr int64_t kCallsPerSample = 500;
+constexpr int64_t kBackEdgesPerSample = 20000;
 
 bool has_level(uint8_t levels, Level level) { return (levels >> level & 1) != 0; }
 
@@ -34,12 +37,7 @@ bool is_trivial(const Method& method) {
 
 Heat heat_of(const HeatCounters& counters) { return {counters.invocations.count(), counters.back_edges.count()}; }
 
-Heat recent_profiled_heat(const Method& method) {
-  const Heat heat = heat_of(method.profile->heat);
-  const MethodCounters& counters = *method.counters;
-  return {heat.invocations - counters.earlier_profiled_invocations,
-          heat.back_edges - counters.earlier_profiled_back_edges};
-}
+Heat heat_of_samples(int64_t samples) { return {samples * kCallsPerSample, samples * kBackEdgesPerSample}; }
 
 struct Grant {
   int64_t invocations;
@@ -57,6 +55,8 @@ void refill(HeatCounters& counters, Grant grant) {
   counters.back_edges.overflow_after(static_cast<int32_t>(std::min(grant.back_edges, kLargestGrant)));
 }
 
+void review_soon(HeatCounters& counters) { refill(counters, {1, 1}); }
+
 Level highest_level(const Flags& flags) {
   if (flags.NeverActAsServerClassMachine) return kPlain;
   if (!flags.TieredCompilation) return kOptimized;
@@ -67,10 +67,29 @@ Level highest_level(const Flags& flags) {
 
 TieringPolicy::TieringPolicy(const Flags& flags)
     : is_tiered_(flags.TieredCompilation && !flags.NeverActAsServerClassMachine),
+      is_sampling_(flags.UseSampling),
       highest_level_(highest_level(flags)),
       interpreter_thresholds_(is_tiered_ ? Thresholds::for_tier3(flags) : Thresholds::for_only_compiler(flags)),
       profile_thresholds_(is_tiered_ ? Thresholds::for_tier4(flags) : Thresholds::for_interpreter_profile(flags)),
-      half_life_(!is_tiered_ && flags.UseCounterDecay ? std::max<int64_t>(flags.CounterHalfLifeTime, 0) : 0) {}
+      half_life_(!is_tiered_ && !is_sampling_ && flags.UseCounterDecay ? std::max<int64_t>(flags.CounterHalfLifeTime, 0)
+                                                                       : 0) {}
+
+TieringPolicy::Samples TieringPolicy::samples_of(const Method& method) const {
+  const auto found = samples_.find(&method);
+  return found != samples_.end() ? found->second : Samples{};
+}
+
+Heat TieringPolicy::unprofiled_heat(const Method& method) const {
+  return is_sampling_ ? heat_of_samples(samples_of(method).unprofiled) : heat_of(method.counters->heat);
+}
+
+Heat TieringPolicy::profiled_heat(const Method& method) const {
+  if (is_sampling_) return heat_of_samples(samples_of(method).profiled);
+  const Heat heat = heat_of(method.profile->heat);
+  const MethodCounters& counters = *method.counters;
+  return {heat.invocations - counters.earlier_profiled_invocations,
+          heat.back_edges - counters.earlier_profiled_back_edges};
+}
 
 // Where a hot method goes from the interpreter.
 Level TieringPolicy::compiled_level(const Method& method, uint8_t refused_levels, bool is_c2_behind) const {
@@ -89,11 +108,11 @@ Level TieringPolicy::next_level(Method& method, Level level, uint8_t refused_lev
   }
   Level next = level;
   if (level == kInterpreted || level == kCounting) {
-    if (is_hot(interpreter_thresholds_, heat_of(method.counters->heat))) {
+    if (is_hot(interpreter_thresholds_, unprofiled_heat(method))) {
       next = compiled_level(method, refused_levels, is_c2_behind);
     }
   } else if (level == kProfiling && highest_level_ == kOptimized) {
-    if (is_hot(profile_thresholds_, recent_profiled_heat(method))) {
+    if (is_hot(profile_thresholds_, profiled_heat(method))) {
       next = has_level(refused_levels, kOptimized) ? kPlain : kOptimized;
     }
   }
@@ -115,6 +134,8 @@ Level TieringPolicy::first_level(Method& method) const {
   return next_level(method, kInterpreted, method.counters->refused_levels, false, is_hot);
 }
 
+Level TieringPolicy::level_for_image(const Method& method) const { return is_trivial(method) ? kPlain : kCounting; }
+
 void TieringPolicy::update_counters(Method& method) const {
   if (is_tiered_) return;
   MethodCounters& counters = *method.counters;
@@ -125,27 +146,29 @@ void TieringPolicy::update_counters(Method& method) const {
     Countdown& calls = counters.heat.invocations;
     if (half_lives != 0 && calls.count() > 1) calls.restart(decayed(calls.count() - 1, half_lives) + 1, 1);
   }
-  if (highest_level_ == kOptimized && profile_thresholds_.is_method_hot(heat_of(counters.heat))) profile_of(method);
+  if (highest_level_ == kOptimized && profile_thresholds_.is_method_hot(unprofiled_heat(method))) profile_of(method);
 }
 
 void TieringPolicy::schedule_review(Method& method, bool is_waiting) const {
   HeatCounters& counters = method.counters->heat;
   const bool is_profile_due = !is_tiered_ && highest_level_ == kOptimized && method.profile == nullptr;
-  Grant grant = grant_for(interpreter_thresholds_, heat_of(counters), is_waiting);
+  Grant grant = grant_for(interpreter_thresholds_, unprofiled_heat(method), is_waiting);
   if (is_profile_due) {
-    const Grant until_profile = grant_for(profile_thresholds_, heat_of(counters), false);
+    const Grant until_profile = grant_for(profile_thresholds_, unprofiled_heat(method), false);
     grant = {std::min(grant.invocations, until_profile.invocations),
              std::min(grant.back_edges, until_profile.back_edges)};
   }
   if (half_life_.count() != 0) grant.invocations = std::min(grant.invocations, kLargestDecayingGrant);
   refill(counters, grant);
   if (is_tiered_ && method.profile != nullptr) {
-    refill(method.profile->heat, grant_for(profile_thresholds_, recent_profiled_heat(method), is_waiting));
+    refill(method.profile->heat, grant_for(profile_thresholds_, profiled_heat(method), is_waiting));
   }
 }
 
-void TieringPolicy::start_over(Method& method) const {
+void TieringPolicy::start_over(Method& method, Level discarded) {
   MethodCounters& counters = counters_of(method);
+  if (discarded != kOptimized) return review_soon(counters.heat);
+  if (is_sampling_) samples_[&method].profiled = 0;
   if (is_tiered_) {
     // The interpreter writes no profile, so tier 3 should come back at once.
     const Heat profiled = heat_of(profile_of(method).heat);
@@ -156,6 +179,16 @@ void TieringPolicy::start_over(Method& method) const {
   } else {
     counters.heat.invocations.restart(profile_thresholds_.total, 1);
     counters.heat.back_edges.restart(0, 1);
+  }
+}
+
+void TieringPolicy::count_sample(Method& method, Level running) {
+  if (running == kProfiling) {
+    samples_[&method].profiled++;
+    review_soon(method.profile->heat);
+  } else if (running == kInterpreted || running == kCounting) {
+    samples_[&method].unprofiled++;
+    review_soon(counters_of(method).heat);
   }
 }
 

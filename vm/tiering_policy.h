@@ -10,6 +10,7 @@
 #pragma once
 
 #include <chrono>
+#include <unordered_map>
 
 #include "vm/thresholds.h"
 
@@ -28,24 +29,39 @@ class TieringPolicy {
   Level level_for_loop(Method& method, Level level, bool is_c2_behind) const;
   // For -Xcomp.
   Level first_level(Method& method) const;
+  Level level_for_image(const Method& method) const;
 
   // Before a decision: lets the count of calls decay, and has the interpreter start to profile if that is due.
   void update_counters(Method& method) const;
   // After a decision: refills the countdowns. `is_waiting` means that the method is hot, and has been dealt with.
   void schedule_review(Method& method, bool is_waiting) const;
-  void start_over(Method& method) const;
+  // Code of that level has been thrown away.
+  void start_over(Method& method, Level discarded);
+  // With sampling, a method's heat comes from these alone, and its countdowns only bring it to a review.
+  void count_sample(Method& method, Level running);
 
  private:
+  struct Samples {
+    int64_t unprofiled = 0;
+    int64_t profiled = 0;
+  };
+
+  Samples samples_of(const Method& method) const;
+  Heat unprofiled_heat(const Method& method) const;
+  // Since C2 code was last thrown away.
+  Heat profiled_heat(const Method& method) const;
   Level compiled_level(const Method& method, uint8_t refused_levels, bool is_c2_behind) const;
   template <typename IsHot>
   Level next_level(Method& method, Level level, uint8_t refused_levels, bool is_c2_behind, IsHot is_hot) const;
 
   bool is_tiered_;
+  bool is_sampling_;
   Level highest_level_;
   Thresholds interpreter_thresholds_;
   Thresholds profile_thresholds_;   // tiered: to leave tier 3; otherwise: to start profiling
   std::chrono::seconds half_life_;  // zero if calls do not decay
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::unordered_map<const Method*, Samples> samples_;
 };
 
 }  // namespace minispot

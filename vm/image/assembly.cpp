@@ -1,0 +1,164 @@
+#include "vm/image/assembly.h"
+
+#include <algorithm>
+
+#include "classfile/bytecodes.h"
+#include "classfile/class_path.h"
+#include "interp/interpreter.h"
+#include "jdk/java_objects.h"
+#include "runtime/calls.h"
+#include "runtime/classes/initialization.h"
+#include "runtime/classes/loader.h"
+#include "runtime/classes/resolution.h"
+#include "runtime/code/compiled_method.h"
+#include "runtime/code/profile.h"
+#include "vm/image/process_watch.h"
+#include "vm/image/restore_list.h"
+#include "vm/tiering.h"
+
+namespace minispot::image {
+namespace {
+
+// A method that ran less is left to the interpreter, whose bytecode takes fewer pages.
+constexpr int64_t kHeatWorthCompiling = 3;
+
+// An updated JDK may lack some of the recipe's classes and methods.
+void for_each_method(const Recipe& recipe, FunctionRef<void(Method&, const RecipeMethod&)> visit) {
+  for (const RecipeClass& listed_class : recipe) {
+    const Class* klass = find_loaded_class(boot_loader(), listed_class.name);
+    if (klass == nullptr) continue;
+    for (const RecipeMethod& listed : listed_class.methods) {
+      Method* method = klass->find_method(listed.name, listed.descriptor);
+      if (method == nullptr || !method->has_bytecode()) continue;
+      if (!method->is_class_initializer() || !klass->is_initialized()) visit(*method, listed);
+    }
+  }
+}
+
+Class& define_from(JavaThread& thread, Loader& loader, const ClassPath& path, std::string_view name) {
+  const std::optional<ClassPath::Found> found = path.find_class(name);
+  if (!found) fatal("the class {}, which makes the boot image, is not installed", name);
+  return *define_class(thread, loader, {.bytes = found->bytes, .name = name, .source = found->source});
+}
+
+void link_field(JavaThread& thread, Method& method, int index, PoolUse use) {
+  const Field* field = peek_field(method, index, use);
+  if (field != nullptr && (!field->is_static() || field->holder->is_initialized()))
+    resolve_field(thread, method, index, use);
+}
+
+void link_call(JavaThread& thread, Method& method, const BytecodeCursor& at) {
+  if (at.op() != Bytecode::invokedynamic) {
+    const Class* named = peek_class(*method.holder, method.holder->pool().member_class_index(at.pool_index()));
+    if (named == nullptr || (at.op() == Bytecode::invokestatic && !named->is_initialized())) return;
+  }
+  link_interpreted_call(thread, method, at.bci());
+}
+
+void link_class_operand(JavaThread& thread, Class& user, const BytecodeCursor& at) {
+  const int index = at.pool_index();
+  const Class* named = peek_class(user, index);
+  if (named == nullptr) return;
+  resolve_class(thread, user, index);
+  if (at.op() == Bytecode::new_ && named->is_initialized()) resolve_class_for_new(thread, user, index);
+  if (at.op() == Bytecode::anewarray) resolve_array_class(thread, user, index);
+}
+
+void link_constant(JavaThread& thread, Class& user, int index) {
+  const PoolTag tag = user.pool().tag(index);
+  if (tag == PoolTag::String || (tag == PoolTag::Class && peek_class(user, index) != nullptr)) {
+    resolve_constant(thread, user, index);
+  }
+}
+
+void link_instruction(JavaThread& thread, Method& method, const BytecodeCursor& at) {
+  if (is_invoke(at.op())) return link_call(thread, method, at);
+  switch (at.op()) {
+    case Bytecode::getfield: return link_field(thread, method, at.pool_index(), PoolUse::GetField);
+    case Bytecode::putfield: return link_field(thread, method, at.pool_index(), PoolUse::PutField);
+    case Bytecode::getstatic: return link_field(thread, method, at.pool_index(), PoolUse::GetStatic);
+    case Bytecode::putstatic: return link_field(thread, method, at.pool_index(), PoolUse::PutStatic);
+    case Bytecode::new_:
+    case Bytecode::anewarray:
+    case Bytecode::checkcast:
+    case Bytecode:: instanceof: return link_class_operand(thread, *method.holder, at);
+    case Bytecode::ldc:
+    case Bytecode::ldc_w: return link_constant(thread, *method.holder, at.pool_index());
+    default: return;
+  }
+}
+
+void link_instructions(JavaThread& thread, Method& method) {
+  for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) link_instruction(thread, method, at);
+}
+
+// Every call writes a counter. Packed together, they make a run copy few of the image's pages.
+void renew_counters() {
+  std::vector<Method*> counted;
+  for_each_class([&](Class& klass) {
+    for (Method& method : klass.methods) {
+      if (method.counters != nullptr) counted.push_back(&method);
+    }
+  });
+  std::ranges::sort(counted);
+  MethodCounters* next = boot_loader().arena.make_array<MethodCounters>(counted.size()).data();
+  for (Method* method : counted) {
+    method->counters = next++;
+    schedule_first_review(*method);
+  }
+}
+
+}  // namespace
+
+void assemble_classes(JavaThread& thread, const Recipe& recipe) {
+  std::vector<Class*> to_initialize;
+  for (const RecipeClass& listed : recipe) {
+    Class* klass = load_boot_class(thread, listed.name);
+    if (klass == nullptr) continue;
+    link_class(thread, *klass);
+    if (listed.is_initialized && !klass->is_initialized()) to_initialize.push_back(klass);
+  }
+  run_harmless_steps(to_initialize.size(), [&](size_t index) { initialize_class(thread, *to_initialize[index]); });
+}
+
+// The library's caches hold their forms weakly, so the loader is kept for good. No program can name its classes.
+void warm_up(JavaThread& thread, const std::string& folder) {
+  Class& loader_class = jdk_class(thread, "java/security/SecureClassLoader");
+  Loader& loader = loader_of(construct(thread, loader_class, "(Ljava/lang/ClassLoader;)V", {nullptr}));
+  boot_loader().keep(loader.java_object());
+  ClassPath path;
+  path.append(folder);
+  Class& warmup = define_from(thread, loader, path, "Warmup");
+  std::vector<Class*> members;
+  for (const uint16_t index : warmup.file->nest_members) {
+    members.push_back(&define_from(thread, loader, path, warmup.pool().class_name(index)));
+  }
+  call_static(thread, warmup, "run", "()V");
+  for (const Class* member : members) {
+    for (Method& method : member->methods) link_instructions(thread, method);
+  }
+}
+
+void assemble_links(JavaThread& thread, const Recipe& recipe) {
+  for_each_method(recipe, [&](Method& method, const RecipeMethod& listed) {
+    link_instructions(thread, method);
+    for (const int bci : listed.throwing_bcis) {
+      if (bci >= 0 && bci < method.code.length) record_exception(method, bci);
+    }
+  });
+}
+
+void assemble_code(JavaThread& thread, const Recipe& recipe) {
+  for_each_method(recipe, [&](Method& method, const RecipeMethod& /*listed*/) {
+    set_uncompiled_entry(method, interpreted_entry_for(thread, method));
+  });
+  renew_counters();
+  const std::vector<Field*> variables = restored_constants(thread);
+  for (Field* field : variables) field->access.bits &= ~AccessFlags::kFinal;
+  for_each_method(recipe, [&](Method& method, const RecipeMethod& listed) {
+    if (listed.heat >= kHeatWorthCompiling && !method.is_class_initializer()) compile_for_image(thread, method);
+  });
+  for (Field* field : variables) field->access = field->info->access;
+}
+
+}  // namespace minispot::image

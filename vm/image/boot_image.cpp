@@ -1,0 +1,195 @@
+#include "vm/image/boot_image.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "base/flags.h"
+#include "base/runtime_events.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/loader.h"
+#include "runtime/threads/collection.h"
+#include "vm/boot.h"
+#include "vm/image/assembly.h"
+#include "vm/image/image_cache.h"
+#include "vm/image/image_file.h"
+#include "vm/image/native_addresses.h"
+#include "vm/image/process_watch.h"
+#include "vm/image/restore_list.h"
+#include "vm/image/vm_library.h"
+#include "vm/option_parser.h"
+#include "vm/tiering.h"
+#include "x64/cpu_features.h"
+
+namespace minispot {
+
+using namespace image;
+
+namespace {
+
+// A small heap is better spent on the program than on objects that it may never use.
+constexpr size_t kLargestShareOfHeap = 8;
+// A rehearsal is a copy of the process without the collector's threads, so nothing may be collected before the end.
+constexpr size_t kHeapForDump = 1 * kGiB;
+
+// These change neither the boot nor generated code, and ask for no account of how code was made.
+// clang-format off
+constexpr std::string_view kFlagsThatSuitAnImage[] = {
+    "UseSharedSpaces", "RequireSharedSpaces", "DumpSharedSpaces", "BootImage",
+    "MaxHeapSize", "InitialHeapSize", "NewSize", "MaxRAM", "MaxRAMPercentage", "MaxDirectMemorySize",
+    "ThreadStackSize", "ActiveProcessorCount", "DisableExplicitGC", "ExitOnOutOfMemoryError", "BackgroundCompilation",
+    "BytecodeVerificationRemote", "EnablePreview", "ShowCodeDetailsInExceptionMessages", "MaxJavaStackTraceDepth",
+    "OmitStackTraceInFastThrow", "DeoptimizeALot", "ScavengeALot", "FullGCALot", "VerifyHeap", "VerifyIR", "StressSeed",
+    "StressInterval", "PrintGC", "TraceClassLoading", "PrintFlagsFinal", "UnlockDiagnosticVMOptions",
+    "UnlockExperimentalVMOptions", "IgnoreUnrecognizedVMOptions",
+};
+// clang-format on
+
+std::string_view unsuitable_flag() {
+  const Flags defaults;
+#define MINISPOT_CHECK_FLAG(type, name, initial, meaning) \
+  if (flags.name != defaults.name && std::ranges::count(kFlagsThatSuitAnImage, #name) == 0) return #name;
+  MINISPOT_FLAGS(MINISPOT_CHECK_FLAG)
+#undef MINISPOT_CHECK_FLAG
+  return {};
+}
+
+bool may_reach_the_library(const AssertionRule& rule) {
+  const auto is_top_package = [&](std::string_view top) { return rule.name.substr(0, rule.name.find('/')) == top; };
+  return rule.enabled && std::ranges::any_of(std::array{"java", "javax", "jdk", "sun", "com"}, is_top_package);
+}
+
+// Why no image can serve these options; empty if one can.
+std::string objection_to(const VmOptions& options) {
+  if (const std::string_view flag = unsuitable_flag(); !flag.empty()) return fmt::format("the flag {} is set", flag);
+  if (options.assertions.system_default || std::ranges::any_of(options.assertions.rules, may_reach_the_library)) {
+    return "the library's assertions are on";
+  }
+  for (const Property& property : options.properties) {
+    if (property.name.starts_with("jdk.module.")) return fmt::format("the module option {} is set", property.name);
+  }
+  return "";
+}
+
+std::string objection_to(const VmOptions& options, const ImageFile& file) {
+  for (const FixedProperty& fixed : file.fixed_properties()) {
+    const std::string* given = options.find_property(fixed.name);
+    if (given != nullptr ? fixed.value != *given : fixed.value.has_value())
+      return "the property " + fixed.name + " is set";
+  }
+  return file.heap_bytes() > heap_usage().limit / kLargestShareOfHeap ? "the heap is too small" : "";
+}
+
+// All that an image depends on, apart from the options.
+std::string image_key(const std::string& java_home) {
+  struct stat classes {};
+  stat((java_home + "/lib/modules").c_str(), &classes);
+  const std::string_view processor(reinterpret_cast<const char*>(&cpu_features()), sizeof(CpuFeatures));
+  return fmt::format("{} {} {} {} {}", vm_library_build_id(), processor, java_home, classes.st_size, classes.st_mtime);
+}
+
+std::string installed_image_path() { return vm_library_folder() + "/boot.image"; }
+
+// Gives nothing if the file is of no use to anyone, and otherwise the objection to loading it, if there was one.
+std::optional<std::string> try_image(const VmOptions& options, const std::string& path, const std::string& key,
+                                     std::string& faults) {
+  const ImageFile file(path, key, vm_library_owner());
+  if (!file.fault().empty()) {
+    faults += fmt::format("{}{} is ignored: {}", faults.empty() ? "" : "; ", path, file.fault());
+    return std::nullopt;
+  }
+  std::string objection = objection_to(options, file);
+  if (objection.empty()) {
+    file.load();
+    attach_native_addresses();
+  }
+  return objection;
+}
+
+std::string find_and_load(const VmOptions& options) {
+  if (std::string objection = objection_to(options); !objection.empty()) return objection;
+  const std::string key = image_key(options.java_home);
+  std::string faults;
+  if (!flags.BootImage.empty()) return try_image(options, flags.BootImage, key, faults).value_or(faults);
+  if (auto objection = try_image(options, installed_image_path(), key, faults)) return *objection;
+  const std::string cached = cached_image_path(key);
+  if (cached.empty()) return faults;
+  if (auto objection = try_image(options, cached, key, faults)) return *objection;
+  remake_in_background(cached, options.java_home);
+  return faults;
+}
+
+void report_classes_of_image() {
+  std::vector<const Class*> classes;
+  for (const Class* klass = boot_loader().last_defined; klass != nullptr; klass = klass->previous_in_loader) {
+    if (klass->file != nullptr) classes.push_back(klass);
+  }
+  std::ranges::reverse(classes);
+  for (const Class* klass : classes) report(ClassLoaded{.name = klass->name, .source = "boot image"});
+}
+
+[[noreturn]] void fail_to_dump(std::string_view why) {
+  fmt::print(stderr, "Error: cannot make the boot image: {}\n", why);
+  std::_Exit(EXIT_FAILURE);
+}
+
+Recipe installed_recipe() {
+  try {
+    return read_recipe(vm_library_folder() + "/training/recipe");
+  } catch (const OptionError& error) {
+    fail_to_dump(error.message);
+  }
+}
+
+}  // namespace
+
+std::string load_boot_image(const VmOptions& options) {
+  if (!flags.UseSharedSpaces || flags.DumpSharedSpaces) return "it is turned off";
+  std::string reason = find_and_load(options);
+  if (!reason.empty() && flags.TraceClassLoading) fmt::print("Starting without the boot image: {}\n", reason);
+  return reason;
+}
+
+void resume_from_boot_image(JavaThread& thread) {
+  if (wants<ClassLoaded>()) report_classes_of_image();
+  restore_process_state(thread);
+}
+
+void configure_for_dump(const VmOptions& options) {
+  if (const std::string objection = objection_to(options); !objection.empty()) fail_to_dump(objection);
+  flags.MaxHeapSize = kHeapForDump;
+  flags.NewSize = kHeapForDump / 2;
+}
+
+void begin_dump() {
+  suspend_tiering();
+  start_watching();
+}
+
+void finish_dump(JavaThread& thread) {
+  note_end_of_boot();
+  const Recipe recipe = installed_recipe();
+  assemble_classes(thread, recipe);
+  warm_up(thread, vm_library_folder() + "/training");
+  assemble_links(thread, recipe);
+  const std::vector<FixedProperty> properties = stop_watching();
+  assemble_code(thread, recipe);
+  strip_process_state(thread);
+  detach_native_addresses();
+  if (flags.VerifyHeap) verify_no_native_addresses();
+
+  const std::string path = flags.BootImage.empty() ? installed_image_path() : flags.BootImage;
+  const std::string fault = write_image(path, image_key(vm_options().java_home), properties);
+  if (!fault.empty()) fail_to_dump(fmt::format("{}: {}", path, fault));
+  std::fflush(nullptr);
+  std::_Exit(EXIT_SUCCESS);
+}
+
+void write_recipe_if_asked() {
+  if (flags.BootImageListOutput.empty() || record_recipe(flags.BootImageListOutput)) return;
+  fmt::print(stderr, "minispot: warning: cannot write {}: {}\n", flags.BootImageListOutput, std::strerror(errno));
+}
+
+}  // namespace minispot

@@ -1,0 +1,29 @@
+// The boot image: a VM with a booted and warmed library, saved by -Xshare:dump and mapped back in place of a boot.
+//
+//     a training run --recipe--> boot, assemble, strip the process's state, write --image--> load, restore
+//
+// docs/startup.md has the whole story.
+#pragma once
+
+#include <string>
+
+#include "vm/options.h"
+
+namespace minispot {
+
+class JavaThread;
+
+// Once the heap and the code cache are mapped, and are empty. If it loads no image, the result says why not.
+std::string load_boot_image(const VmOptions& options);
+// After a load, on the first thread, with the VM's hooks in place. It may throw what the library's boot may.
+void resume_from_boot_image(JavaThread& thread);
+
+// For -Xshare:dump: before the heap is made, just before the library boots, and after it has.
+void configure_for_dump(const VmOptions& options);
+void begin_dump();
+[[noreturn]] void finish_dump(JavaThread& thread);
+
+// At exit, for BootImageListOutput.
+void write_recipe_if_asked();
+
+}  // namespace minispot

@@ -1,0 +1,50 @@
+// An image on disk: a header, then the used part of each fixed address range, in whole pages, so that they map back
+// copy-on-write with no relocation.
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace minispot::image {
+
+// A property that the saved library has read, and the value that the VM gave it, if any.
+struct FixedProperty {
+  std::string name;
+  std::optional<std::string> value;
+};
+
+// Saves the VM, whose heap has just been collected in full and which runs no Java code afterwards. The file appears
+// whole or not at all. Returns what went wrong, or an empty string.
+std::string write_image(const std::string& path, const std::string& key, const std::vector<FixedProperty>& properties);
+
+class ImageFile {
+ public:
+  // Reads and checks the header. Only root, this user and `trusted_owner` may have been able to write the file.
+  ImageFile(const std::string& path, const std::string& key, uid_t trusted_owner);
+  ImageFile(const ImageFile&) = delete;
+  ~ImageFile();
+
+  // Why the file cannot be used; empty if it can.
+  const std::string& fault() const { return fault_; }
+  const std::vector<FixedProperty>& fixed_properties() const { return properties_; }
+  size_t heap_bytes() const { return sizes_[kHeap]; }
+
+  // Into a VM that has mapped its heap and its code cache, and has put nothing there or in metadata.
+  void load() const;
+
+  // In the file's order. The first two are read, and the others mapped.
+  enum Part { kGlobals, kObjectStarts, kHeap, kRootSlots, kMetadata, kCodeMap, kCode, kPartCount };
+
+ private:
+  std::string check(const std::string& key, uid_t trusted_owner);
+
+  int file_;
+  uint64_t sizes_[kPartCount] = {};
+  std::vector<FixedProperty> properties_;
+  std::string fault_;
+};
+
+}  // namespace minispot::image

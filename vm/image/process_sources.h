@@ -1,0 +1,33 @@
+// What is known of OpenJDK 17's library for process_watch.h: how it learns of its process, and who may ask.
+// Class names have slashes.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace minispot {
+struct Method;
+}
+
+namespace minispot::image {
+
+// What a call of a method reveals.
+enum class Source : uint8_t {
+  None,
+  Process,        // something that differs between runs
+  Program,        // something that is the same in all runs until the program changes it
+  Property,       // an entry of the receiver, which may be the system properties
+  SavedProperty,  // a system property as it was at the start
+};
+Source source_of(const Method& method);
+
+// The method asks on behalf of its caller.
+bool only_forwards(const Method& method);
+// The restore list redoes whatever `reader` keeps of the answer. `question` is a property, or a method's name.
+bool is_redone(std::string_view question, std::string_view reader, bool is_booting);
+// The class reads only settings that are documented for the command line, and not for System.setProperty.
+bool is_configured_at_start(std::string_view reader);
+// The value comes from the environment rather than from the VM.
+bool comes_from_platform(std::string_view property);
+
+}  // namespace minispot::image

@@ -1,0 +1,165 @@
+// Most of the work is done by running System.initPhase1 again, which makes the properties, the standard streams and the
+// signal handlers. process_sources.cpp lists the same things from the side of those who ask.
+#include "vm/image/restore_list.h"
+
+#include "base/image_data.h"
+#include "jdk/java_objects.h"
+#include "runtime/calls.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/classes/loader.h"
+#include "runtime/classes/metadata_containers.h"
+#include "runtime/classes/strings.h"
+#include "runtime/threads/blocking.h"
+#include "runtime/threads/collection.h"
+#include "runtime/threads/threads.h"
+#include "vm/boot.h"
+
+namespace minispot::image {
+namespace {
+
+constexpr std::string_view kVm = "jdk/internal/misc/VM";
+constexpr std::string_view kStaticProperty = "jdk/internal/util/StaticProperty";
+constexpr std::string_view kHashMap = "java/util/concurrent/ConcurrentHashMap";
+constexpr int32_t kFullyBooted = 4;
+
+IN_IMAGE Ref* main_thread_object = nullptr;
+IN_IMAGE InMetadata<MetadataVector<Ref*>> postponed_threads;
+
+struct StaticField {
+  std::string_view klass;
+  std::string_view name;
+};
+
+// Each is null in an image, and no other object may have kept its value.
+constexpr StaticField kReplacedObjects[] = {
+    {"java/lang/System", "props"},
+    {"java/lang/System", "in"},
+    {"java/lang/System", "out"},
+    {"java/lang/System", "err"},
+    {"java/lang/System", "initialErrStream"},
+    {kVm, "savedProps"},
+};
+// These are null too, and so are computed again.
+constexpr StaticField kForgottenObjects[] = {
+    {"java/lang/Terminator", "handler"},         {"java/nio/charset/Charset", "defaultCharset"},
+    {"java/util/Locale", "defaultLocale"},       {"java/util/Locale", "defaultDisplayLocale"},
+    {"java/util/Locale", "defaultFormatLocale"},
+};
+
+Object* application_loader(JavaThread& thread) {
+  return read_static(jdk_class(thread, "jdk/internal/loader/ClassLoaders"), "APP_LOADER").as_object();
+}
+
+// The Reference Handler is not running.
+void collect_and_enqueue(JavaThread& thread) {
+  collect_garbage(thread);
+  while (has_pending_references()) {
+    call_static(thread, jdk_class(thread, "java/lang/ref/Reference"), "processPendingReferences", "()V");
+    collect_garbage(thread);
+  }
+}
+
+// initPhase1 adds it to its group again.
+void strip_main_thread(JavaThread& thread) {
+  Class& group_class = *known_class(KnownClass::ThreadGroup);
+  call_method(thread, required_method(group_class, "remove", "(Ljava/lang/Thread;)V"),
+              Arguments{main_thread_group(), thread.object()});
+  call_virtual(thread, "addUnstarted", "()V", {main_thread_group()});
+  main_thread_object = boot_loader().keep(thread.object());
+}
+
+void restore_main_thread(JavaThread& thread) {
+  thread.thread_object = std::exchange(*main_thread_object, 0);
+  thread.object()->put(known_fields.Thread_eetop, &thread);
+}
+
+// libjava keeps these in globals of its own.
+void restore_field_ids(JavaThread& thread) {
+  for (std::string_view name :
+       {"java/io/FileDescriptor", "java/io/FileInputStream", "java/io/FileOutputStream", "java/io/UnixFileSystem"}) {
+    call_static(thread, jdk_class(thread, name), "initIDs", "()V");
+  }
+}
+
+void restore_standard_descriptors(JavaThread& thread) {
+  Class& descriptor_class = jdk_class(thread, "java/io/FileDescriptor");
+  int32_t number = 0;
+  for (std::string_view name : {"in", "out", "err"}) {
+    const JavaValue appends = call_static(thread, descriptor_class, "getAppend", "(I)Z", {number++});
+    write_field(read_static(descriptor_class, name).as_object(), "append", appends);
+  }
+}
+
+void restore_system(JavaThread& thread) {
+  Class& system = *known_class(KnownClass::System);
+  Class& vm = jdk_class(thread, kVm);
+  write_static(vm, "initLevel", 0);
+  call_static(thread, system, "initPhase1", "()V");
+  write_static(vm, "initLevel", kFullyBooted);
+  write_static(system, "initialErrStream", read_static(system, "err"));
+  call_static(thread, jdk_class(thread, kStaticProperty), "<clinit>", "()V");
+}
+
+void restore_environment(JavaThread& thread) {
+  Class& locale = jdk_class(thread, "java/util/Locale");
+  write_static(locale, "defaultLocale", call_static(thread, locale, "initDefault", "()Ljava/util/Locale;"));
+
+  Object* file_system = read_static(jdk_class(thread, "java/io/File"), "fs").as_object();
+  write_field(file_system, "userDir", read_static(jdk_class(thread, kStaticProperty), "USER_DIR"));
+
+  const JavaValue runtime =
+      call_static(thread, jdk_class(thread, "java/lang/Runtime"), "getRuntime", "()Ljava/lang/Runtime;");
+  const JavaValue processors = call_virtual(thread, "availableProcessors", "()I", {runtime});
+  write_static(jdk_class(thread, kHashMap), "NCPU", processors);
+}
+
+void restore_class_path(JavaThread& thread) {
+  Class& class_path_class = jdk_class(thread, "jdk/internal/loader/URLClassPath");
+  Object* key = new_string(thread, "java.class.path");
+  const JavaValue paths = call_static(thread, *known_class(KnownClass::System), "getProperty",
+                                      "(Ljava/lang/String;)Ljava/lang/String;", {key});
+  constexpr bool kSkipsCanonicalization = false;
+  Object* class_path = construct(thread, class_path_class, "(Ljava/lang/String;Z)V", {paths, kSkipsCanonicalization});
+  write_field(application_loader(thread), "ucp", class_path);
+}
+
+}  // namespace
+
+void start_at_restore(Object* thread_object) { postponed_threads->push_back(boot_loader().keep(thread_object)); }
+
+std::vector<Field*> restored_constants(JavaThread& thread) {
+  std::vector<Field*> fields = {jdk_class(thread, kHashMap).find_field("NCPU", "I")};
+  for (Field& field : jdk_class(thread, kStaticProperty).fields) fields.push_back(&field);
+  return fields;
+}
+
+void strip_process_state(JavaThread& thread) {
+  strip_main_thread(thread);
+  std::vector<std::pair<std::string_view, Ref*>> replaced;
+  for (const StaticField& field : kReplacedObjects) {
+    Class& holder = jdk_class(thread, field.klass);
+    replaced.emplace_back(field.name, new_weak_handle(read_static(holder, field.name).as_object()));
+    write_static(holder, field.name, nullptr);
+  }
+  replaced.emplace_back("class path", new_weak_handle(read_field(application_loader(thread), "ucp").as_object()));
+  write_field(application_loader(thread), "ucp", nullptr);
+  for (const StaticField& field : kForgottenObjects) write_static(jdk_class(thread, field.klass), field.name, nullptr);
+
+  collect_and_enqueue(thread);
+  for (auto [name, object] : replaced) {
+    if (*object != 0) fatal("the boot image would keep this process's `{}`", name);
+  }
+  thread.object()->put<JavaThread*>(known_fields.Thread_eetop, nullptr);
+}
+
+void restore_process_state(JavaThread& thread) {
+  restore_main_thread(thread);
+  restore_field_ids(thread);
+  restore_standard_descriptors(thread);
+  restore_system(thread);
+  restore_environment(thread);
+  restore_class_path(thread);
+  for (Ref* thread_object : *postponed_threads) start_thread(thread, Handle<Object>(thread_object));
+}
+
+}  // namespace minispot::image

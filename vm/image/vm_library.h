@@ -1,0 +1,19 @@
+// The file that holds the VM, libjvm.so, as this process has loaded it.
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+
+#include "base/address_space.h"
+
+namespace minispot::image {
+
+AddressRange vm_library_range();
+// The linker's hash of its contents.
+std::string_view vm_library_build_id();
+// Where it lies, with the files that are installed beside it.
+std::string vm_library_folder();
+uid_t vm_library_owner();
+
+}  // namespace minispot::image
