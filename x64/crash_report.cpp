@@ -81,10 +81,13 @@ Frame newest_walkable_frame(const Crash& crash, const JavaThread& thread) {
     const InterpreterFrame frame(fp);
     print_java_frame(*frame.method(), frame.bci(), "interpreted, as of its last call");
   }
-  while (find_blob(*reinterpret_cast<void**>(fp + kReturnAddressOffset)) == nullptr) {
-    fp = *reinterpret_cast<std::byte**>(fp);
+  const AddressRange stack{thread.stack_end, thread.stack_base - thread.stack_end};
+  for (std::byte* callee = nullptr; stack.contains(fp) && fp > callee;) {
+    callee = std::exchange(fp, *reinterpret_cast<std::byte**>(fp));
+    const bool returns_to_java = find_blob(*reinterpret_cast<void**>(callee + kReturnAddressOffset)) != nullptr;
+    if (returns_to_java) return Frame::suspended_at(fp, callee + kFrameLinkSize);
   }
-  return Frame::suspended_at(*reinterpret_cast<std::byte**>(fp), fp + kFrameLinkSize);
+  return {};
 }
 
 void print_java_stack(const Crash& crash) {

@@ -22,17 +22,25 @@ namespace {
 // A method that ran less is left to the interpreter, whose bytecode takes fewer pages.
 constexpr int64_t kHeatWorthCompiling = 3;
 
-// An updated JDK may lack some of the recipe's classes and methods.
-void for_each_method(const Recipe& recipe, FunctionRef<void(Method&, const RecipeMethod&)> visit) {
+struct ListedMethod {
+  Method* method;
+  const RecipeMethod* listed;
+};
+
+// In the order in which they first ran, so that what a short run needs lies on few pages. An updated JDK may lack some.
+std::vector<ListedMethod> methods_of(const Recipe& recipe) {
+  std::vector<ListedMethod> methods;
   for (const RecipeClass& listed_class : recipe) {
     const Class* klass = find_loaded_class(boot_loader(), listed_class.name);
     if (klass == nullptr) continue;
     for (const RecipeMethod& listed : listed_class.methods) {
       Method* method = klass->find_method(listed.name, listed.descriptor);
       if (method == nullptr || !method->has_bytecode()) continue;
-      if (!method->is_class_initializer() || !klass->is_initialized()) visit(*method, listed);
+      if (!method->is_class_initializer() || !klass->is_initialized()) methods.push_back({method, &listed});
     }
   }
+  std::ranges::sort(methods, {}, [](ListedMethod one) { return one.listed->turn; });
+  return methods;
 }
 
 Class& define_from(JavaThread& thread, Loader& loader, const ClassPath& path, std::string_view name) {
@@ -93,18 +101,16 @@ void link_instructions(JavaThread& thread, Method& method) {
 }
 
 // Every call writes a counter. Packed together, they make a run copy few of the image's pages.
-void renew_counters() {
-  std::vector<Method*> counted;
-  for_each_class([&](Class& klass) {
+void renew_counters(std::span<const ListedMethod> methods) {
+  for_each_class([](Class& klass) {
     for (Method& method : klass.methods) {
-      if (method.counters != nullptr) counted.push_back(&method);
+      if (method.counters != nullptr) *method.counters = {};
     }
   });
-  std::ranges::sort(counted);
-  MethodCounters* next = boot_loader().arena.make_array<MethodCounters>(counted.size()).data();
-  for (Method* method : counted) {
-    method->counters = next++;
-    schedule_first_review(*method);
+  MethodCounters* next = boot_loader().arena.make_array<MethodCounters>(methods.size()).data();
+  for (const ListedMethod& one : methods) {
+    one.method->counters = next++;
+    schedule_first_review(*one.method);
   }
 }
 
@@ -140,24 +146,24 @@ void warm_up(JavaThread& thread, const std::string& folder) {
 }
 
 void assemble_links(JavaThread& thread, const Recipe& recipe) {
-  for_each_method(recipe, [&](Method& method, const RecipeMethod& listed) {
-    link_instructions(thread, method);
-    for (const int bci : listed.throwing_bcis) {
-      if (bci >= 0 && bci < method.code.length) record_exception(method, bci);
+  for (const auto [method, listed] : methods_of(recipe)) {
+    link_instructions(thread, *method);
+    for (const int bci : listed->throwing_bcis) {
+      if (bci >= 0 && bci < method->code.length) record_exception(*method, bci);
     }
-  });
+  }
 }
 
 void assemble_code(JavaThread& thread, const Recipe& recipe) {
-  for_each_method(recipe, [&](Method& method, const RecipeMethod& /*listed*/) {
-    set_uncompiled_entry(method, interpreted_entry_for(thread, method));
-  });
-  renew_counters();
+  const std::vector<ListedMethod> methods = methods_of(recipe);
+  renew_counters(methods);
+  for (const ListedMethod& one : methods) set_uncompiled_entry(*one.method, interpreted_entry_for(thread, *one.method));
+
   const std::vector<Field*> variables = restored_constants(thread);
   for (Field* field : variables) field->access.bits &= ~AccessFlags::kFinal;
-  for_each_method(recipe, [&](Method& method, const RecipeMethod& listed) {
-    if (listed.heat >= kHeatWorthCompiling && !method.is_class_initializer()) compile_for_image(thread, method);
-  });
+  for (const auto [method, listed] : methods) {
+    if (listed->heat >= kHeatWorthCompiling && !method->is_class_initializer()) compile_for_image(thread, *method);
+  }
   for (Field* field : variables) field->access = field->info->access;
 }
 

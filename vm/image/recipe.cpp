@@ -19,7 +19,8 @@ using Words = std::span<const std::string_view>;
 void write_method(std::string& out, const Method& method) {
   const int64_t heat = total_heat(method);
   if (heat == 0) return;
-  out += fmt::format("method {} {} {}", method.name, method.descriptor, heat);
+  // Counters are made at the first call, at rising addresses.
+  out += fmt::format("method {} {} {} {}", method.name, method.descriptor, low_address(method.counters), heat);
   for (int bci = 0; method.profile != nullptr && bci < method.code.length; bci++) {
     if (method.profile->exceptions_seen[bci]) out += fmt::format(" {}", bci);
   }
@@ -47,9 +48,9 @@ int64_t number_in(std::string_view word) {
 void read_line(Words words, Recipe& recipe) {
   if (words.size() == 3 && words[0] == "class") {
     recipe.push_back({std::string(words[1]), words[2] == "initialized", {}});
-  } else if (words.size() >= 4 && words[0] == "method" && !recipe.empty()) {
-    RecipeMethod method{std::string(words[1]), std::string(words[2]), number_in(words[3]), {}};
-    for (std::string_view bci : words.subspan(4)) method.throwing_bcis.push_back(static_cast<int>(number_in(bci)));
+  } else if (words.size() >= 5 && words[0] == "method" && !recipe.empty()) {
+    RecipeMethod method{std::string(words[1]), std::string(words[2]), number_in(words[3]), number_in(words[4]), {}};
+    for (std::string_view bci : words.subspan(5)) method.throwing_bcis.push_back(static_cast<int>(number_in(bci)));
     recipe.back().methods.push_back(std::move(method));
   }
 }

@@ -2,7 +2,7 @@
 // It names things as class files do, so it still serves once the JDK has been updated. The file has a line for each:
 //
 //     class java/util/ArrayList initialized
-//     method add (Ljava/lang/Object;)Z 312 17        its heat, and the bcis at which exceptions were thrown
+//     method add (Ljava/lang/Object;)Z 40 312 17     its turn, its heat, and the bcis at which exceptions were thrown
 #pragma once
 
 #include <cstdint>
@@ -14,6 +14,7 @@ namespace minispot::image {
 struct RecipeMethod {
   std::string name;
   std::string descriptor;
+  int64_t turn = 0;  // lower for a method that first ran earlier
   int64_t heat = 0;  // calls and back edges
   std::vector<int> throwing_bcis;
 };

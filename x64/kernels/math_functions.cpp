@@ -17,18 +17,22 @@ double power(double base, double exponent) {
   return std::pow(base, exponent);
 }
 
-const void* unary(double (*function)(double)) { return reinterpret_cast<const void*>(function); }
+// Generated code may be saved in an image, and so calls only functions of the VM itself.
+template <double (*function)(double)>
+const void* unary() {
+  return reinterpret_cast<const void*>(+[](double argument) { return function(argument); });
+}
 
 }  // namespace
 
 // The C library's log10 is not within Java's bound, so Math.log10 stays StrictMath's.
 const void* math_function_of(const Method& method) {
   switch (method.intrinsic) {
-    case Intrinsic::MathSin: return unary(std::sin);
-    case Intrinsic::MathCos: return unary(std::cos);
-    case Intrinsic::MathTan: return unary(std::tan);
-    case Intrinsic::MathLog: return unary(std::log);
-    case Intrinsic::MathExp: return unary(std::exp);
+    case Intrinsic::MathSin: return unary<std::sin>();
+    case Intrinsic::MathCos: return unary<std::cos>();
+    case Intrinsic::MathTan: return unary<std::tan>();
+    case Intrinsic::MathLog: return unary<std::log>();
+    case Intrinsic::MathExp: return unary<std::exp>();
     case Intrinsic::MathPow: return reinterpret_cast<const void*>(power);
     default: return nullptr;
   }
