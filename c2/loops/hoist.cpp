@@ -31,6 +31,11 @@ class Hoisting {
   }
 
  private:
+  struct Hoisted {
+    MemoryCell cell;
+    Node* load;
+  };
+
   bool hoist_guard(Node* guard) {
     if (!values_.is_invariant(guard->in(0))) return false;
     const std::optional<TrapReason> reason = predicates_.reason_to_move_from(guard->block, TrapReason::Predicate);
@@ -44,6 +49,13 @@ class Hoisting {
     if (!cell || !values_.is_invariant(load->in(0))) return false;
     if (load->is(Op::LoadElement) && !has_invariant_index(load)) return false;
     if (writes_.includes(*cell)) return false;
+    // A second load of the cell would bring its own copy of every check.
+    if (auto known = std::ranges::find(hoisted_, *cell, &Hoisted::cell);
+        known != hoisted_.end() && known->load->type == load->type) {
+      graph_.replace(load, known->load);
+      return true;
+    }
+    hoisted_.push_back({*cell, load});
     if (load->is(Op::LoadElement) && !values_.is_invariant(load->in(kGuardInput)))
       graph_.set_input(load, kGuardInput, nullptr);
     graph_.unlink(load);
@@ -66,6 +78,7 @@ class Hoisting {
   LoopValues values_;
   LoopWrites writes_;
   Predicates predicates_;
+  std::vector<Hoisted> hoisted_;
 };
 
 }  // namespace

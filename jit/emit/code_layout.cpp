@@ -19,7 +19,7 @@ namespace minispot::lir {
 namespace {
 
 // In instructions.
-constexpr int kLongestTail = 3;
+constexpr int kLongestTail = 4;
 constexpr int kLongestDispatch = 14;
 // A jump is worth a copy if it brings this share of its target's runs.
 constexpr double kTailShare = 0.25;
@@ -44,14 +44,25 @@ double share_of_edge(const Block& block, const Block& successor) {
 
 CodeLayout::CodeLayout(const Allocation& allocation, bool optimizes)
     : allocation_(allocation), facts_(allocation.graph.block_count) {
-  for (const Block* block : allocation.graph.blocks) {
-    facts_[block->id].stands_for = block;
+  const auto& blocks = allocation.graph.blocks;
+  for (const Block* block : blocks) facts_[block->id].stands_for = block;
+  for (size_t i = 0; optimizes && i + 1 < blocks.size(); i++) {
+    facts_[blocks[i]->id].guards_loop = jumps_to_loop_test(*blocks[i], blocks[i + 1]);
+  }
+  for (const Block* block : blocks) {
     if (block->last->is(Op::Branch)) hoist_moves(*block);
   }
   skip_empty_blocks();
   if (!optimizes) return;
   copy_tails();
   choose_alignments();
+}
+
+bool CodeLayout::jumps_to_loop_test(const Block& block, const Block* next) const {
+  if (!block.last->is(Op::Jump) || block.frequency < kWarmFrequency) return false;
+  const Block* header = block.successors.front();
+  return header != next && allocation_.liveness(header).is_loop_header && !allocation_.is_back_edge(&block, header) &&
+         tail_to_copy(header).size() == 1;
 }
 
 bool CodeLayout::is_needless(const Move& move) const {
@@ -63,7 +74,7 @@ bool CodeLayout::is_needless(const Move& move) const {
 void CodeLayout::hoist_moves(const Block& branching) {
   const Block* likely = likeliest_successor(branching);
   const Block* other = branching.successors[likely == branching.successors[0] ? 1 : 0];
-  if (!is_only_a_jump(*likely) || branching.last->input(0)->is(Op::IsSubtype)) return;
+  if (!is_only_a_jump(*likely) || facts_[likely->id].guards_loop || branching.last->input(0)->is(Op::IsSubtype)) return;
   std::span<const Move> moves = allocation_.step(likely->last).moves;
   RegisterSet needed = 0;
   for (const LiveValue& live : allocation_.liveness(other).live_in) needed |= set_of(live.place);
@@ -73,7 +84,7 @@ void CodeLayout::hoist_moves(const Block& branching) {
 }
 
 bool CodeLayout::has_code(const Block& block) const {
-  if (!is_only_a_jump(block) || block.predecessors.empty()) return true;
+  if (!is_only_a_jump(block) || block.predecessors.empty() || facts_[block.id].guards_loop) return true;
   if (are_moves_hoisted(&block)) return false;
   return std::ranges::any_of(block.phis, [&](Value phi) { return allocation_.step(phi).is_stored_at_definition; }) ||
          !std::ranges::all_of(allocation_.step(block.last).moves, [&](const Move& move) { return is_needless(move); });
@@ -126,7 +137,7 @@ void CodeLayout::copy_tails() {
     const std::vector<const Block*> tail = tail_to_copy(target);
     if (tail.empty()) continue;
     double least_share = tail.back()->last->is(Op::TableSwitch) ? kDispatchShare : kTailShare;
-    if (from.frequency < target->frequency * least_share) continue;
+    if (from.frequency < target->frequency * least_share && !facts_[from.id].guards_loop) continue;
     for (const Block* block : tail) parts_.push_back({block, from.frequency, /*is_copy=*/true});
   }
 }

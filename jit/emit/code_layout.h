@@ -29,8 +29,10 @@ class CodeLayout {
   struct Facts {
     const Block* stands_for = nullptr;
     bool are_moves_hoisted = false;
+    bool guards_loop = false;  // it enters a loop whose test is at the bottom, and gets a copy of that test
   };
 
+  bool jumps_to_loop_test(const Block& block, const Block* next) const;
   bool is_needless(const Move& move) const;
   void hoist_moves(const Block& branching);
   bool has_code(const Block& block) const;

@@ -35,6 +35,7 @@ constexpr RegisterSet registers_for(Type type) { return lives_in_xmm(type) ? kAl
 
 // How far off a value's next use is, in instructions, stretched where control is unlikely to go.
 using Distance = float;
+inline constexpr Distance kNearUse = 30;         // a value is worth loading early if its use is this near
 inline constexpr Distance kCallDistance = 1000;  // what a call adds
 inline constexpr Distance kNoUse = 1e30F;        // live, but only for debug states
 inline constexpr Distance kDead = std::numeric_limits<Distance>::infinity();

@@ -90,7 +90,8 @@ void EdgePlanner::count_votes(const Block& block, bool of_back_edges) {
 bool EdgePlanner::wants_register(const Block& block, const LiveValue& live, const Ballot& ballot) const {
   if (live.is_unwanted) return false;
   if (live.distance >= kCallDistance) return ballot.in_register >= ballot.total * kStoredShare;
-  return allocation_.liveness(&block).is_loop_header || is_phi_of(block, live.value) ||
+  bool is_needed_soon = is_phi_of(block, live.value) && live.distance <= kNearUse;
+  return allocation_.liveness(&block).is_loop_header || is_needed_soon ||
          ballot.in_register >= ballot.total * kMostEdges;
 }
 
@@ -158,13 +159,19 @@ bool EdgePlanner::learn_from_back_edges() {
     BlockLiveness& liveness = allocation_.liveness(block);
     if (!liveness.is_loop_header) continue;
     count_votes(*block, true);
+    RegisterSet crowded = 0;
     for (size_t i = 0; i < liveness.live_in.size(); i++) {
       LiveValue& live = liveness.live_in[i];
       if (live.place == kInMemory || ballots_[i].total == 0) continue;
       double lost = 1 - ballots_[i].in_register / ballots_[i].total;
       live.is_unwanted = lost > kMostEdges || (lost > kSomeEdges && lost * live.distance > kDistanceWorthAReload);
-      learned |= live.is_unwanted;
+      if (live.is_unwanted) crowded |= registers_for(live.value->type);
     }
+    // The registers that this frees are for the loop's body, and not for the next values in line.
+    for (LiveValue& live : liveness.live_in) {
+      if (live.place == kInMemory && (crowded & registers_for(live.value->type)) != 0) live.is_unwanted = true;
+    }
+    learned |= crowded != 0;
   }
   return learned;
 }

@@ -18,8 +18,6 @@ namespace minispot::lir {
 namespace {
 
 constexpr int kMostScans = 3;
-// An operand that may stay in memory is loaded if a register is free and its next use is this near.
-constexpr Distance kNearUse = 30;
 // Evicting a value that needs no store on this path costs about this many times less.
 constexpr Distance kCleanBonus = 3;
 

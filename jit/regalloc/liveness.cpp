@@ -1,8 +1,9 @@
 // Finds what is live at the ends of each block, and for every use how far off the next one is.
 //
-// A distance is the least over all paths, and an edge multiplies it by how much rarer its target is than its source. So
-// a use after a loop, or in a cold branch, is far, and the allocator needs no notion of loops to keep spills out of
-// them. The passes end when no set grows; the distances are then estimates, which is all that they need to be.
+// At a branch, the distance is the harmonic mean of those along its edges, weighted by their probabilities. So a use
+// after a loop, or in one cold branch, is far, while a use in many rare branches is near; and the allocator needs no
+// notion of loops to keep spills out of them. The passes end when no set grows. The distances are then estimates, which
+// is all that they need to be.
 #include <algorithm>
 
 #include "base/check.h"
@@ -14,7 +15,7 @@ namespace {
 
 constexpr Distance kEdgeLength = 2;
 constexpr double kLeastFrequency = 1e-9;
-constexpr double kGreatestStretch = 1e6;
+constexpr double kLeastProbability = 1e-6;
 // All later work is in proportion to the values that are live at block ends and at sites, so this bounds it.
 constexpr size_t kMostEntries = 6'000'000;
 // An entry of a set costs this much less to compute again than to carry through the back end.
@@ -119,14 +120,24 @@ class LivenessAnalysis {
     summaries_[block.id] = {first_uses, position};
   }
 
-  void note_edge(const Block& block, const Block& successor) {
-    double ratio = std::max(block.frequency, kLeastFrequency) / std::max(successor.frequency, kLeastFrequency);
-    auto stretch = static_cast<Distance>(std::clamp(ratio, 1 / kGreatestStretch, kGreatestStretch));
+  // Weighs in one more path on which the value is live.
+  void blend(Value value, Distance distance) {
+    Distance& known = distances_[value->id];
+    if (known >= kNoUse || distance >= kNoUse) return note(value, distance);
+    known = 1 / (1 / known + 1 / distance);
+  }
+
+  void note_edges(const Block& block) {
+    double total = 0;
+    for (const Block* successor : block.successors) total += std::max(successor->frequency, kLeastFrequency);
     size_t edge = allocation_.liveness(&block).edge;
-    for (const LiveValue& live : allocation_.liveness(&successor).live_in) {
-      Value source = source_on_edge(live.value, &successor, edge);
-      if (!is_tracked(source)) continue;
-      note(source, live.distance >= kNoUse ? kNoUse : std::min((live.distance + kEdgeLength) * stretch, kNoUse));
+    for (const Block* successor : block.successors) {
+      double probability = std::max(successor->frequency, kLeastFrequency) / total;
+      auto stretch = static_cast<Distance>(1 / std::max(probability, kLeastProbability));
+      for (const LiveValue& live : allocation_.liveness(successor).live_in) {
+        Value source = source_on_edge(live.value, successor, edge);
+        if (is_tracked(source)) blend(source, std::min((live.distance + kEdgeLength) * stretch, kNoUse));
+      }
     }
   }
 
@@ -136,7 +147,7 @@ class LivenessAnalysis {
     for (size_t i = allocation_.order.size(); i-- > 0 && !is_over_budget();) {
       const Block& block = *allocation_.order[i];
       BlockLiveness& liveness = allocation_.liveness(&block);
-      for (const Block* successor : block.successors) note_edge(block, *successor);
+      note_edges(block);
       take_noted(liveness.live_out);
 
       const Summary& summary = summaries_[block.id];
