@@ -26,11 +26,36 @@ bool allocate_registers(const CompileRequest& request, lir::Allocation& allocati
   return true;
 }
 
+// An assumption about a call site names two objects, by their index in the view. The code has to hold them too.
+void add_dependencies(lir::Graph& graph, const HeapView& heap, std::span<const Assumption> assumptions) {
+  for (ObjectConstant mirror : heap.dependencies()) graph.dependencies.push_back(heap.slot_of(mirror));
+  for (const Assumption& assumption : assumptions) {
+    if (assumption.kind != Assumption::Kind::CallSiteTarget) continue;
+    graph.dependencies.push_back(heap.slot_of({assumption.call_site}));
+    graph.dependencies.push_back(heap.slot_of({assumption.call_site_target}));
+  }
+}
+
+// Once it is installed, it names them by their index among the code's constants.
+std::vector<Assumption> renumber_objects(std::span<const Assumption> assumptions, const HeapView& heap,
+                                         const MachineCode& code) {
+  const auto renumber = [&](uint32_t& index) {
+    index = std::ranges::find(code.object_constants, heap.slot_of({index})) - code.object_constants.begin();
+  };
+  std::vector<Assumption> renumbered(assumptions.begin(), assumptions.end());
+  for (Assumption& assumption : renumbered) {
+    if (assumption.kind != Assumption::Kind::CallSiteTarget) continue;
+    renumber(assumption.call_site);
+    renumber(assumption.call_site_target);
+  }
+  return renumbered;
+}
+
 }  // namespace
 
 CompileResult generate_code(const CompileRequest& request, lir::Graph& graph, const HeapView& heap,
                             std::span<const Assumption> assumptions) {
-  for (ObjectConstant mirror : heap.dependencies()) graph.dependencies.push_back(heap.slot_of(mirror));
+  add_dependencies(graph, heap, assumptions);
   lir::Allocation allocation(graph, lir::prepare(graph));
   if (!allocate_registers(request, allocation)) return CompileResult::declined("too many values are live");
   lir::FramePlan frame = lir::plan_frame(request, allocation);
@@ -47,7 +72,7 @@ CompileResult generate_code(const CompileRequest& request, lir::Graph& graph, co
                                                      .stack_needed = static_cast<uint32_t>(frame.stack_needed),
                                                      .code = &*code,
                                                      .debug_info = &debug_info,
-                                                     .assumptions = assumptions});
+                                                     .assumptions = renumber_objects(assumptions, heap, *code)});
   switch (installed.failure) {
     case InstallFailure::AssumptionBroken: return {.reason = "an assumption broke", .may_retry = true};
     case InstallFailure::CodeCacheFull: return CompileResult::declined("the code cache is full");

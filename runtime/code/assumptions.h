@@ -22,7 +22,7 @@ struct Assumption {
   Class* klass = nullptr;
   Method* declared = nullptr;
   Method* target = nullptr;
-  uint32_t call_site = 0;  // indices of object constants of the same code
+  uint32_t call_site = 0;  // indices of objects: in the compiler's view, and then among the code's constants
   uint32_t call_site_target = 0;
 
   // unique_concrete_subtype(context), of classes/hierarchy.h, is `klass`.
