@@ -8,6 +8,7 @@
 #include "base/compile_commands.h"
 #include "base/stress_trigger.h"
 #include "base/text.h"
+#include "c2/compiler.h"
 #include "classfile/descriptor.h"
 #include "explain/logs.h"
 #include "vm/flag_parser.h"
@@ -66,6 +67,9 @@ void check_flags() {
   if (flags.TieredStopAtLevel > kHighestTier) option_error("TieredStopAtLevel must be from 0 to {}", kHighestTier);
   if (flags.StressInterval < 1) option_error("StressInterval must be at least 1");
   if (flags.CounterHalfLifeTime == 0) option_error("CounterHalfLifeTime must be at least 1");
+  for (const std::string& pass : flags.DisablePass) {
+    if (!c2::can_disable(pass)) option_error("DisablePass: '{}' is no pass that can be turned off", pass);
+  }
   if (flags.TieredStopAtLevel == 0 || flags.CompileThresholdScaling == 0) flags.UseCompiler = false;
   if (!flags.UseCompiler) flags.UseInterpreter = true;
   if (flags.NeverActAsServerClassMachine && flags.CompileThreshold == Flags().CompileThreshold) {

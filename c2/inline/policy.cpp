@@ -5,10 +5,12 @@
 #include "base/compile_commands.h"
 #include "base/flags.h"
 #include "c2/ir/frame_state.h"
+#include "classfile/bytecodes.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/event_names.h"
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/known_classes.h"
+#include "runtime/classes/resolution.h"
 #include "runtime/code/compiled_method.h"
 #include "runtime/code/profile.h"
 #include "x64/kernels/kernels.h"
@@ -26,8 +28,8 @@ constexpr uint64_t kMinHotCount = 100;
 constexpr int64_t kMinMatureCount = 100;
 constexpr double kMinHotFrequency = 0.03;
 constexpr double kMinFrequency = 0.002;
-// How much larger a callee may be if inlining it could remove an allocation.
-constexpr int kFreshObjectBonus = 2;
+// How much larger a callee may be if inlining it could remove an allocation or the call of a lambda.
+constexpr int kGainBonus = 2;
 
 bool is_forced(const Method& method) {
   return method.hints.has(Hint::ForceInline) || method.hints.has(Hint::LambdaFormCompiled);
@@ -62,6 +64,18 @@ std::optional<uint64_t> call_count(const Node* state) {
 bool is_fresh(Node* value) {
   const Node* object = value->unwrapped();
   return object->is(Op::New) || object->is(Op::Box) || (object->is(Op::NewArray) && object->in(1)->is_constant());
+}
+
+bool is_lambda(const Node* value) { return value->type.exact && value->type.klass->is_hidden; }
+
+bool may_return_fresh_object(const Method& method) {
+  if (method.signature.result != BasicType::Reference || method.code.length > flags.FreqInlineSize * kGainBonus)
+    return false;
+  const Class* result = declared_result_class_of(method);
+  for (BytecodeCursor at(method.code.bytecode()); result != nullptr && !at.done(); at.advance()) {
+    if (at.op() == Bytecode::new_ && peek_class(*method.holder, at.pool_index()) == result) return true;
+  }
+  return false;
 }
 
 bool is_exception_method(const Method& method) {
@@ -112,7 +126,9 @@ InlineDecision decide_inlining(const Compilation& compilation, const InlineSite&
 
   const bool is_hot = count >= kMinHotCount && site.frequency >= kMinHotFrequency;
   const bool gets_fresh_object = std::any_of(arguments.begin(), arguments.end(), is_fresh);
-  const int bonus = is_hot && gets_fresh_object ? kFreshObjectBonus : 1;
+  const bool gains =
+      is_hot && (gets_fresh_object || std::ranges::any_of(arguments, is_lambda) || may_return_fresh_object(callee));
+  const int bonus = gains ? kGainBonus : 1;
   if (is_exception_method(callee) && !is_hot) return {Verdict::NotNow, "exception method"};
   if (site.frequency < kMinFrequency && !gets_fresh_object) return {Verdict::NotNow, "call site not reached"};
   if (is_compiled_and_big(callee, bonus)) return {Verdict::NotNow, "already compiled into a big method"};

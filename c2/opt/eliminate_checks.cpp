@@ -13,27 +13,15 @@ namespace {
 
 class CheckEliminator {
  public:
-  explicit CheckEliminator(Graph& graph) : graph_(graph), facts_(graph) {}
+  explicit CheckEliminator(Graph& graph) : graph_(graph) {}
 
   bool run() {
-    struct Visit {
-      Block* block;
-      size_t fact_count;
-    };
-    std::vector<Visit> pending = {{graph_.entry(), 0}};
-    while (!pending.empty()) {
-      const Visit visit = pending.back();
-      pending.pop_back();
-      facts_.forget_down_to(visit.fact_count);
-      walk(visit.block);
-      for (Block* child : visit.block->dominated) pending.push_back({child, facts_.count()});
-    }
+    facts_.walk(graph_, [&](Block* block) { visit_block(block); });
     return changed_;
   }
 
  private:
-  void walk(Block* block) {
-    if (block->predecessors.size() == 1) learn_from_branch(block->predecessors[0], block);
+  void visit_block(const Block* block) {
     for (Node* node : block->nodes()) {
       if (node->is(Op::Guard)) visit_guard(node);
       if (node->is(Op::If)) visit_if(node);
@@ -41,15 +29,10 @@ class CheckEliminator {
     }
   }
 
-  void learn_from_branch(const Block* from, Block* to) {
-    if (!from->last->is(Op::If) || from->last->in(0)->is_constant()) return;
-    facts_.learn({from->last->in(0), to == from->successors[0], nullptr, to});
-  }
-
   void visit_guard(Node* guard) {
     const bool expected = guard->details.expected;
     const std::optional<bool> outcome = facts_.decide(guard->in(0));
-    if (!outcome) return facts_.learn({guard->in(0), expected, guard, nullptr});
+    if (!outcome) return facts_.learn_from(guard);
     if (outcome != expected) return fix_outcome(guard, *outcome);
     graph_.remove_guard(guard, reason());
     changed_ = true;

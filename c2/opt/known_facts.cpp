@@ -15,23 +15,42 @@ bool compares_integers(const Node* condition) {
 
 }  // namespace
 
+void KnownFacts::walk(const Graph& graph, FunctionRef<void(Block*)> visit) {
+  newest_note_.assign(graph.node_limit(), kNone);
+  lengths_.assign(graph.node_limit(), nullptr);
+  struct Pending {
+    Block* block;
+    size_t fact_count;
+  };
+  for (std::vector<Pending> pending = {{graph.entry(), 0}}; !pending.empty();) {
+    const auto [block, fact_count] = pending.back();
+    pending.pop_back();
+    forget_down_to(fact_count);
+    const Node* branch = block->predecessors.size() == 1 ? block->predecessors[0]->last : nullptr;
+    if (branch != nullptr && branch->is(Op::If))
+      learn({branch->in(0), block == branch->block->successors[0], nullptr, block});
+    visit(block);
+    for (Block* child : block->dominated) pending.push_back({child, facts_.size()});
+  }
+}
+
 // One node for all that are the same value, whatever checks they are tied to.
 Node* KnownFacts::subject_of(Node* value) {
   value = value->unwrapped();
-  if (!value->is(Op::ArrayLength)) return value;
+  if (!value->is(Op::ArrayLength) || value->in(0)->unwrapped()->id >= lengths_.size()) return value;
   Node*& first = lengths_[value->in(0)->unwrapped()->id];
   return first != nullptr ? first : first = value;
 }
 
 const KnownFacts::Note* KnownFacts::newest_note(Node* value) {
   const Node* subject = subject_of(value);
-  if (subject->is_constant() || newest_note_[subject->id] == kNone) return nullptr;
+  if (subject->id >= newest_note_.size() || newest_note_[subject->id] == kNone) return nullptr;
   return &notes_[newest_note_[subject->id]];
 }
 
 void KnownFacts::note(Node* value, const Type& type) {
   const Node* subject = subject_of(value);
-  if (subject->is_constant()) return;
+  if (subject->is_constant() || subject->id >= newest_note_.size()) return;
   const int fact = static_cast<int>(facts_.size()) - 1;
   const Note* last = newest_note(value);
   Note note = {subject->id, newest_note_[subject->id], fact, last != nullptr ? last->type : subject->type,
@@ -45,8 +64,10 @@ void KnownFacts::note(Node* value, const Type& type) {
 }
 
 void KnownFacts::learn(const Fact& fact) {
-  facts_.push_back(fact);
   Node* condition = fact.condition;
+  if (condition->is_constant()) return;
+  if (condition->is(Op::Not)) return learn({condition->in(0), !fact.outcome, fact.guard, fact.block});
+  facts_.push_back(fact);
   Node* x = condition->in(0);
   if (compares_integers(condition)) return learn_ranges(condition, fact.outcome);
   if (condition->is(Op::HasType)) {
@@ -119,6 +140,11 @@ Type KnownFacts::type_of(Node* value) {
 
 std::optional<bool> KnownFacts::decide(Node* condition) {
   reason_ = kNone;
+  if (condition->is_constant()) return !condition->is_constant(0);
+  if (condition->is(Op::Not)) {
+    const std::optional<bool> opposite = decide(condition->in(0));
+    return opposite ? std::optional(!*opposite) : std::nullopt;
+  }
   if (const std::optional<bool> outcome = repeat_of(condition)) return outcome;
   if (compares_integers(condition)) return decide_integers(condition);
   return condition->in(0)->kind() == Kind::Ref ? decide_objects(condition) : std::nullopt;

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "base/function_ref.h"
 #include "c2/ir/graph.h"
 
 namespace minispot::c2 {
@@ -17,11 +18,9 @@ struct Fact {
 
 class KnownFacts {
  public:
-  explicit KnownFacts(const Graph& graph) : newest_note_(graph.node_limit(), kNone), lengths_(graph.node_limit()) {}
-
-  void learn(const Fact& fact);
-  size_t count() const { return facts_.size(); }
-  void forget_down_to(size_t count);
+  // Visits each block with what is known at its start. `visit` adds the block's guards, as it passes them.
+  void walk(const Graph& graph, FunctionRef<void(Block*)> visit);
+  void learn_from(Node* guard) { learn({guard->in(0), guard->details.expected, guard, nullptr}); }
 
   std::optional<bool> decide(Node* condition);
   Type type_of(Node* value);
@@ -40,6 +39,8 @@ class KnownFacts {
     int type_fact;  // the last fact that narrowed it
   };
 
+  void learn(const Fact& fact);
+  void forget_down_to(size_t count);
   Node* subject_of(Node* value);
   bool is_same(Node* a, Node* b) { return subject_of(a) == subject_of(b); }
   const Note* newest_note(Node* value);

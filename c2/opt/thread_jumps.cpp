@@ -1,13 +1,15 @@
 // Jump threading: where a merge is followed by a test that some of its edges already decide, those edges skip the test.
-// Inlining makes this shape for every method that returns a boolean, or an object or null.
+// Inlining makes this shape for every method that returns a boolean or null, and for two calls on one receiver.
 //
 //     boolean more = i < n ? true : false;   =>   if (i < n) next();
 //     if (more) next();
 //
-// The merge's phis then have several versions, one for each edge that went round it. Each later use gets the version
-// that reaches it, with new phis where versions meet. A loop's header is never bypassed, so loops stay reducible.
+// An edge decides by the values that it gives the merge's phis, or by the tests that were passed on the way to it.
+// A loop's header is never bypassed, so loops stay reducible.
 #include <algorithm>
 
+#include "c2/opt/bypass.h"
+#include "c2/opt/known_facts.h"
 #include "c2/opt/passes.h"
 
 namespace minispot::c2 {
@@ -15,179 +17,149 @@ namespace {
 
 constexpr int kMaxRounds = 4;
 constexpr int kMaxConditionDepth = 3;
-constexpr double kMinProbability = 0.0001;
+constexpr int kMaxCopiedNodes = 4;
+// Of a merge's frequency. A shortcut that copies code, or that only skips a guard, needs this much to pay.
+constexpr double kMinShare = 0.2;
 
-// The merge's first node that does something, if that is a test.
-Node* leading_test(const Block* merge) {
-  if (merge->phis.empty() || merge->predecessors.size() < 2 || merge->is_loop_header()) return nullptr;
-  Node* node = merge->first;
+bool is_plain_merge(const Block* block) { return block->predecessors.size() > 1 && !block->is_loop_header(); }
+
+Node* skip_markers(Node* node) {
   while (node->is(Op::Anchor) || node->is(Op::Checkpoint)) node = node->next;
-  return node->is(Op::If) || node->is(Op::Guard) ? node : nullptr;
+  return node;
+}
+
+bool may_be_copied(const Node* node) {
+  return node->is(Op::Guard) || ((node->is(Op::LoadField) || node->is(Op::LoadElement)) && !node->has_side_effect());
+}
+
+// The If that ends the merge, if little stands before it.
+Node* nearby_branch(const Block* merge) {
+  Node* node = skip_markers(merge->first);
+  for (int i = 0; i < kMaxCopiedNodes && may_be_copied(node); i++) node = skip_markers(node->next);
+  return node->is(Op::If) ? node : nullptr;
+}
+
+Node* leading_guard(const Block* merge) {
+  Node* node = skip_markers(merge->first);
+  return node->is(Op::Guard) ? node : nullptr;
 }
 
 Node* value_on_edge(Graph& graph, Node* value, const Block* merge, size_t edge, int depth) {
   if (value == nullptr) return nullptr;
   if (value->is(Op::Phi) && value->block == merge) return value->in(edge);
-  if (value->is_fixed() || value->is_constant() || depth == 0) return value;
+  if (value->is_fixed() || value->is_constant() || depth == 0 || merge->phis.empty()) return value;
   std::vector<Node*> inputs;
   for (Node* input : value->inputs()) inputs.push_back(value_on_edge(graph, input, merge, edge, depth - 1));
   return std::ranges::equal(inputs, value->inputs()) ? value : graph.copy(value, inputs);
 }
 
-struct Shortcut {
-  Block* from;
-  bool outcome;
-};
+// Whether the block only gathers some of the edges of a later merge that has a test.
+bool is_needless_merge(const Block* block) {
+  if (!is_plain_merge(block)) return false;
+  const Node* end = block->first->is(Op::Checkpoint) ? block->first->next : block->first;
+  if (!end->is(Op::Goto) || !is_plain_merge(block->successors[0])) return false;
+  if (nearby_branch(block->successors[0]) == nullptr && leading_guard(block->successors[0]) == nullptr) return false;
+  const auto only_passes_on = [](const Node* user) { return user->is(Op::Phi) || user->has(kDebugInfo); };
+  return std::ranges::all_of(block->phis,
+                             [&](const Node* phi) { return std::ranges::all_of(phi->uses(), only_passes_on); });
+}
 
-// Leads some of a merge's edges round it, and repairs the uses of its values.
-class Bypass {
+void dissolve(Graph& graph, Block* inner) {
+  Block* outer = inner->successors[0];
+  const size_t edge = outer->index_of_predecessor(inner);
+  while (!inner->predecessors.empty()) {
+    for (Node* phi : outer->phis) graph.add_input(phi, value_on_edge(graph, phi->in(edge), inner, 0, 0));
+    graph.redirect_edge(inner->predecessors[0], 0, outer);
+  }
+  graph.cut_from(inner->first);
+}
+
+bool dissolve_needless_merges(Graph& graph) {
+  bool changed = false;
+  for (size_t i = graph.blocks().size(); i-- > 0;) {
+    if (!is_needless_merge(graph.blocks()[i])) continue;
+    dissolve(graph, graph.blocks()[i]);
+    changed = true;
+  }
+  if (changed) graph.remove_dead_nodes();
+  return changed;
+}
+
+class Threader {
  public:
-  Bypass(Graph& graph, Node* test) : graph_(graph), merge_(test->block), test_(test) {}
+  explicit Threader(Compilation& compilation) : compilation_(compilation), graph_(compilation.graph) {}
 
-  void build(std::span<const Shortcut> shortcuts) {
-    if (test_->is(Op::Guard)) {
-      Block* rest = graph_.split_before(test_->next);
-      graph_.end_with_goto(merge_, rest);
-    } else {
-      adjust_probabilities(shortcuts);
+  bool run() {
+    facts_.walk(graph_, [&](Block* block) { find_shortcuts_from(block); });
+    bool changed = false;
+    for (const Block* block : graph_.blocks()) {
+      if (shortcuts_.empty() || !is_plain_merge(block) || !compilation_.has_room_for(0)) continue;
+      changed |= take_shortcuts(nearby_branch(block)) || take_shortcuts(leading_guard(block));
     }
-    const std::vector<Use> uses = find_uses();
-    const std::vector<Block*> targets(merge_->successors.begin(), merge_->successors.end());
-    for (size_t i = 0; i < targets.size(); i++) graph_.split_edge(merge_, i);
-    origins_[merge_] = merge_;
-    for (const Shortcut& shortcut : shortcuts) take(shortcut, targets);
-    for (const auto [user, index] : uses) {
-      Block* block = user->is(Op::Phi) ? user->block->predecessors[index] : user->block;
-      graph_.set_input(user, index, version_of(user->in(index), origin_of(block)));
-    }
+    return changed;
   }
 
  private:
-  struct Use {
-    Node* user;
-    size_t index;
-  };
-
-  void adjust_probabilities(std::span<const Shortcut> shortcuts) {
-    double flows[] = {merge_->frequency * merge_->probabilities[0], merge_->frequency * merge_->probabilities[1]};
-    for (const Shortcut& shortcut : shortcuts) flows[shortcut.outcome ? 0 : 1] -= shortcut.from->frequency;
-    for (double& flow : flows) flow = std::max(flow, merge_->frequency * kMinProbability);
-    if (flows[0] + flows[1] <= 0) return;
-    for (size_t i = 0; i < 2; i++) merge_->probabilities[i] = flows[i] / (flows[0] + flows[1]);
-  }
-
-  // The inputs of fixed nodes outside the merge that depend on it, directly or through floating nodes.
-  std::vector<Use> find_uses() {
-    std::vector<Node*> pending(merge_->phis.begin(), merge_->phis.end());
-    for (Node* node : merge_->nodes()) pending.push_back(node);
-    dependents_.insert(pending.begin(), pending.end());
-    std::vector<Node*> users;
-    while (!pending.empty()) {
-      const Node* node = pending.back();
-      pending.pop_back();
-      for (Node* user : node->uses()) {
-        if (user->is_fixed() && user->block != merge_) users.push_back(user);
-        if (!user->is_fixed() && dependents_.insert(user).second) pending.push_back(user);
-      }
+  void find_shortcuts_from(Block* block) {
+    for (Node* node : block->nodes()) {
+      if (node->is(Op::Guard)) facts_.learn_from(node);
     }
-    std::ranges::sort(users, {}, &Node::id);
-    users.erase(std::unique(users.begin(), users.end()), users.end());
-    std::vector<Use> uses;
-    for (Node* user : users) {
-      for (size_t i = 0; i < user->input_count(); i++) {
-        if (dependents_.contains(user->in(i))) uses.push_back({user, i});
-      }
+    if (!block->last->is(Op::Goto) || !is_plain_merge(block->successors[0])) return;
+    const Block* merge = block->successors[0];
+    for (const Node* test : {nearby_branch(merge), leading_guard(merge)}) {
+      if (test == nullptr) continue;
+      Node* condition =
+          value_on_edge(graph_, test->in(0), merge, merge->index_of_predecessor(block), kMaxConditionDepth);
+      if (const std::optional<bool> outcome = facts_.decide(condition))
+        shortcuts_[test].push_back({block->last, *outcome});
     }
-    return uses;
   }
 
-  void take(const Shortcut& shortcut, std::span<Block* const> targets) {
-    Block* from = shortcut.from;
-    origins_[from] = from;
-    const size_t edge = merge_->index_of_predecessor(from);
-    for (const Node* phi : merge_->phis) versions_[key_of(phi, from)] = phi->in(edge);
-    Node* anchor = graph_.insert_before(from->last, graph_.create(Op::Anchor, {}, {}));
-    for (const Node* node : merge_->nodes()) versions_[key_of(node, from)] = anchor;
-
-    if (test_->is(Op::If)) return graph_.redirect_edge(from, 0, targets[shortcut.outcome ? 0 : 1]);
-    if (shortcut.outcome == test_->details.expected) return graph_.redirect_edge(from, 0, targets[0]);
-    const PositionScope scope(graph_, test_);
-    Node* state = version_of(test_->state(), from);
-    graph_.cut_from(from->last);
-    graph_.append(from, graph_.create(Op::Trap, {}, {state}, {.trap = test_->details.trap}));
-  }
-
-  // The block that defines the versions which reach `block`: the merge, a shortcut, or a place where those meet.
-  Block* origin_of(Block* block) {
-    if (const auto found = origins_.find(block); found != origins_.end()) return found->second;
-    Block* origin = origin_of(block->predecessors[0]);
-    if (!block->is_loop_header()) {
-      const auto has_other_origin = [&](Block* predecessor) { return origin_of(predecessor) != origin; };
-      if (std::ranges::any_of(block->predecessors, has_other_origin)) origin = block;
+  bool take_shortcuts(Node* test) {
+    const auto found = shortcuts_.find(test);
+    if (found == shortcuts_.end() || compilation_.is_out_of_time()) return false;
+    std::vector<Shortcut>& shortcuts = found->second;
+    const Block* merge = test->block;
+    double frequency = 0;
+    for (const Shortcut& shortcut : shortcuts) frequency += shortcut.jump->block->frequency;
+    const bool is_free = test->is(Op::If) && test == skip_markers(merge->first);
+    if (!is_free && frequency < kMinShare * merge->frequency) return false;
+    // One edge stays, so that every block can still be reached.
+    std::optional<bool> last_outcome;
+    if (shortcuts.size() == merge->predecessors.size()) {
+      last_outcome = shortcuts.back().outcome;
+      shortcuts.pop_back();
     }
-    return origins_[block] = origin;
+    bypass(graph_, test, shortcuts);
+    if (last_outcome) graph_.set_input(test, 0, graph_.int_constant(*last_outcome ? 1 : 0));
+    return true;
   }
 
-  static uint64_t key_of(const Node* node, const Block* origin) { return uint64_t{origin->id} << 32 | node->id; }
-
-  Node* version_of(Node* node, Block* origin) {
-    if (origin == merge_ || !dependents_.contains(node)) return node;
-    if (const auto found = versions_.find(key_of(node, origin)); found != versions_.end()) return found->second;
-    Node* version = make_version(node, origin);
-    return versions_[key_of(node, origin)] = version;
-  }
-
-  Node* make_version(Node* node, Block* origin) {
-    std::vector<Node*> inputs;
-    if (node->is(Op::Phi)) {
-      for (Block* predecessor : origin->predecessors) inputs.push_back(version_of(node, origin_of(predecessor)));
-      return graph_.add_phi(origin, node->type, inputs);
-    }
-    if (node->is_fixed()) return graph_.anchor_at(origin);
-    for (Node* input : node->inputs()) inputs.push_back(version_of(input, origin));
-    return graph_.copy(node, inputs);
-  }
-
+  Compilation& compilation_;
   Graph& graph_;
-  Block* merge_;
-  Node* test_;
-  std::unordered_set<const Node*> dependents_;  // the merge's nodes, and the floating ones that use them
-  std::unordered_map<const Block*, Block*> origins_;
-  std::unordered_map<uint64_t, Node*> versions_;
+  KnownFacts facts_;
+  std::unordered_map<const Node*, std::vector<Shortcut>> shortcuts_;  // by test
 };
-
-bool thread_through(Graph& graph, Block* merge) {
-  Node* test = leading_test(merge);
-  if (test == nullptr) return false;
-  std::vector<Shortcut> shortcuts;
-  for (size_t i = 0; i < merge->predecessors.size(); i++) {
-    const Node* outcome = value_on_edge(graph, test->in(0), merge, i, kMaxConditionDepth);
-    if (outcome->is_constant()) shortcuts.push_back({merge->predecessors[i], outcome->is_constant(1)});
-  }
-  if (shortcuts.empty()) return false;
-  // One edge stays, so that every block can still be reached. Simplification decides its test.
-  if (shortcuts.size() == merge->predecessors.size()) shortcuts.pop_back();
-  Bypass(graph, test).build(shortcuts);
-  return true;
-}
 
 }  // namespace
 
 bool thread_jumps(Compilation& compilation) {
   Graph& graph = compilation.graph;
-  for (int round = 0; round < kMaxRounds; round++) {
-    bool changed = false;
-    for (Block* block : graph.blocks()) {
-      if (leading_test(block) == nullptr || !compilation.has_room_for(0) || compilation.is_out_of_time()) continue;
-      changed |= thread_through(graph, block);
+  const auto has_test = [](const Block* block) {
+    return is_plain_merge(block) && (nearby_branch(block) != nullptr || leading_guard(block) != nullptr);
+  };
+  bool changed = false;
+  for (int round = 0; round < kMaxRounds && std::ranges::any_of(graph.blocks(), has_test); round++) {
+    changed |= dissolve_needless_merges(graph);
+    const uint32_t size = graph.size();
+    if (!Threader(compilation).run()) {
+      if (graph.size() != size) graph.remove_dead_nodes();
+      break;
     }
-    if (!changed) {
-      graph.remove_dead_nodes();
-      return round > 0;
-    }
+    changed = true;
     simplify(compilation);
   }
-  return true;
+  return changed;
 }
 
 }  // namespace minispot::c2

@@ -11,8 +11,6 @@
 namespace minispot::c2 {
 namespace {
 
-constexpr uint32_t kMinTypeSamples = 20;
-
 Ref new_arrays_of_lengths(JavaThread& thread, Class* array_class, Ref lengths) {
   const std::span<const int32_t> elements = decode<Array>(lengths)->elements<const int32_t>();
   return encode(new_multi_array(thread, array_class, std::vector(elements.begin(), elements.end())));
@@ -146,23 +144,6 @@ void Parser::new_multi_array() {
                            Builder::target(new_arrays_of_lengths)));
 }
 
-// Bets that an object which is about to be tested is like those that the profile has seen.
-Node* Parser::with_profiled_type(Node* object, const Type& tested) {
-  if (profile_ == nullptr || graph_.has_type(object, tested)->is_constant()) return object;
-  const TypeProfile seen = *profile_->types_at(at_.bci());
-  if (seen.total() < kMinTypeSamples || tested.or_null().contains(object->type)) return object;
-  if (seen.null_seen == 0 && !object->type.is_non_null() && may_bet(TrapReason::NullCheck)) {
-    object =
-        narrow(object, builder_.guard(graph_.is_null(object), false, TrapReason::NullCheck, state()), Type::non_null());
-  }
-  if (seen.rows[0].count != seen.total() || seen.class_at(0) == nullptr || !may_bet(TrapReason::ClassCheck))
-    return object;
-  const Type exact = Type::exactly(seen.class_at(0)).or_null();
-  if (exact.without_null().excludes(object->type)) return object;
-  graph_.heap().depend_on(*exact.klass);
-  return narrow(object, builder_.guard(graph_.has_type(object, exact), true, TrapReason::ClassCheck, state()), exact);
-}
-
 void Parser::check_cast() {
   Node* object = frame_.pop();
   Class* klass = peek_class(*method_.holder, at_.pool_index());
@@ -173,7 +154,7 @@ void Parser::check_cast() {
     return frame_.push(graph_.zero(Kind::Ref));
   }
   const Type type = Type::instance_of(klass).or_null();
-  object = with_profiled_type(object, type);
+  object = with_profiled_type(object, *klass);
   Node* guard = check(graph_.has_type(object, type), true, Fault::ClassCast, object, graph_.pointer_constant(klass));
   frame_.push(narrow(object, guard, type));
 }
@@ -187,7 +168,7 @@ void Parser::instance_of() {
     return frame_.push(graph_.int_constant(0));
   }
   const Type type = Type::instance_of(klass);
-  frame_.push(graph_.has_type(with_profiled_type(object, type), type));
+  frame_.push(graph_.has_type(with_profiled_type(object, *klass), type));
 }
 
 void Parser::lock(Node* object, int next_bci) {
@@ -214,7 +195,9 @@ void Parser::invoke() {
   size_t unfilled = arguments.size();
   if (link->appendix != nullptr)
     arguments[--unfilled] = graph_.object_constant(graph_.heap().object_in(link->appendix));
+  const size_t popped = unfilled;
   while (unfilled > 0) arguments[--unfilled] = frame_.pop();
+  if (at_.op() == Bytecode::invokedynamic) bet_on_argument_classes(std::span(arguments).first(popped));
   if (link->dispatch != Dispatch::Static) arguments[0] = null_checked(arguments[0]);
   if (link->required_receiver != nullptr) {
     builder_.guard(graph_.has_type(arguments[0], Type::instance_of(link->required_receiver)), true, TrapReason::None,

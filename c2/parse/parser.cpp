@@ -30,6 +30,13 @@ Type parameter_type(const Method& method, int index) {
   return index == 0 && !method.is_static() ? declared.without_null() : declared;
 }
 
+bool writes_first_local(const Method& method) {
+  for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
+    if (stores_local(at.general_op()) && at.local_index() == 0) return true;
+  }
+  return false;
+}
+
 bool wants_positions() { return wants<CodeEmitted>() || wants<AllocationAnalyzed>(); }
 
 bool has_bit(uint64_t bits, int index) { return index <= kMaxSideEntryDepth && (bits >> index & 1) != 0; }
@@ -95,6 +102,9 @@ void Parser::parse_osr(int bci) {
   };
   for (size_t i = 0; i < shape.locals.size(); i++) {
     if (shape.locals[i] != BasicType::Void) frame_.locals[i] = receive(Op::OsrLocal, shape.locals[i], i);
+  }
+  if (!method_.is_static() && frame_.locals[0] != nullptr && !writes_first_local(method_)) {
+    frame_.locals[0]->type = parameter_type(method_, 0);
   }
   for (size_t i = 0; i < shape.stack.size(); i++) {
     if (shape.stack[i] != BasicType::Void) frame_.push(receive(Op::OsrStack, shape.stack[i], i));

@@ -16,6 +16,7 @@
 #include "classfile/bytecodes.h"
 #include "classfile/flow.h"
 #include "runtime/classes/class.h"
+#include "runtime/code/profile.h"
 
 namespace minispot::c2 {
 
@@ -120,12 +121,18 @@ class Parser {
   void new_instance();
   void new_array(Class* array_class);
   void new_multi_array();
-  Node* with_profiled_type(Node* object, const Type& tested);
   void check_cast();
   void instance_of();
   void lock(Node* object, int next_bci);
   void monitor_exit();
   void invoke();
+
+  // parse_type_bets.cpp: each gives the object back, with what its guards have proved.
+  Node* with_profiled_type(Node* object, Class& tested);
+  Node* bet_on_non_null(Node* object);
+  Node* bet_on_class(Node* object, Class* klass);
+  Node* bet_on_two_classes(Node* object, const TypeProfile& seen, Class& interface);
+  void bet_on_argument_classes(std::span<Node*> arguments);
 
   // parse_exceptions.cpp
   Node* check(Node* condition, bool expected, Fault fault, Node* first = nullptr, Node* second = nullptr);
