@@ -4,9 +4,20 @@
 #include "runtime/classes/intrinsics.h"
 
 namespace minispot::c2 {
+namespace {
+
+bool means_more_than_its_body(Intrinsic id) {
+  return id == Intrinsic::ObjectInit || id == Intrinsic::ReachabilityFence;
+}
+
+}  // namespace
 
 Node* IntrinsicCall::require(Node* condition, bool expected) const {
   return builder.guard(condition, expected, TrapReason::Intrinsic, site.state_before());
+}
+
+Node* IntrinsicCall::call_method() const {
+  return site.emit_call({.method = &method, .dispatch = CallSite::Dispatch::Direct, .is_settled = true}, arguments);
 }
 
 Node* IntrinsicCall::non_null(Node* object) const {
@@ -20,9 +31,8 @@ Node* IntrinsicCall::non_negative(Node* number) const {
 }
 
 Built build_intrinsic(Invocation& site, Method& method, Inputs arguments) {
-  if (method.intrinsic == Intrinsic::None || method.intrinsic == Intrinsic::ObjectInit) return std::nullopt;
-  // Inlining its empty body would lose its meaning.
-  if (!is_on(Feature::Intrinsics) && method.intrinsic != Intrinsic::ReachabilityFence) return std::nullopt;
+  if (method.intrinsic == Intrinsic::None) return std::nullopt;
+  if (!is_on(Feature::Intrinsics) && !means_more_than_its_body(method.intrinsic)) return std::nullopt;
   const IntrinsicCall call = {site, site.builder(), site.builder().graph, method, arguments};
   for (const auto build :
        {build_math, build_box, build_object_operation, build_array_operation, build_unsafe_access, build_kernel_call}) {

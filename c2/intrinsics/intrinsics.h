@@ -21,6 +21,7 @@ struct IntrinsicCall {
   Inputs arguments;
 
   Node* operator[](size_t index) const { return arguments[index]; }
+  Node* call_method() const;  // for a rare case
   // The next three need this.
   bool may_guard() const { return site.may_bet(TrapReason::Intrinsic); }
   Node* require(Node* condition, bool expected = true) const;

@@ -99,9 +99,20 @@ Built identity_hash(const IntrinsicCall& call) {
   const Fork by_hash = builder.branch(builder.is_zero(hash), Builder::kRarely);
   hashes.arrive_from(by_hash.if_false, hash);
   builder.continue_in(by_hash.if_true);
-  hashes.arrive(call.site.emit_call(
-      {.method = &call.method, .dispatch = CallSite::Dispatch::Direct, .is_settled = true}, call.arguments));
+  hashes.arrive(call.call_method());
   return hashes.finish();
+}
+
+// The entry of Object.<init> registers an object that has a finalizer.
+Node* initialize_object(const IntrinsicCall& call) {
+  Builder& builder = call.builder;
+  Node* flag = builder.load_immutable(builder.class_of(call[0]), offsetof(Class, has_finalizer), BasicType::Boolean);
+  const Fork fork = builder.branch(builder.is_zero(flag), 1 - Builder::kRarely);
+  Join done(builder, call.site.call_state());
+  done.arrive_from(fork.if_true);
+  builder.continue_in(fork.if_false);
+  if (builder.is_reachable()) done.arrive(call.call_method());
+  return done.finish();
 }
 
 Built string_hash(const IntrinsicCall& call) {
@@ -172,6 +183,7 @@ Built build_object_operation(const IntrinsicCall& call) {
   Builder& builder = call.builder;
   Graph& graph = call.graph;
   switch (call.method.intrinsic) {
+    case ObjectInit: return initialize_object(call);
     case ObjectGetClass: return mirror_of(builder, builder.class_of(call[0]));
     case ObjectHashCode:
     case IdentityHashCode: return identity_hash(call);

@@ -165,6 +165,10 @@ Node* Graph::allocate(Op op, const Type& type, Inputs inputs, const Details& det
   node->inputs_.assign(inputs.begin(), inputs.end());
   for (Node* input : inputs) add_use(input, node);
   nodes_.push_back(node);
+  if (op != Op::Constant) {
+    recent_nodes_.push_back(node);
+    may_have_unused_ = true;
+  }
   return node;
 }
 
@@ -191,6 +195,7 @@ void Graph::add_use(Node* input, Node* user) {
 
 void Graph::drop_use(Node* input, Node* user) {
   if (input == nullptr || input->is_constant() || input->dead_) return;
+  may_have_unused_ = true;
   const auto found = std::find(input->uses_.rbegin(), input->uses_.rend(), user);
   ASSERT(found != input->uses_.rend());
   *found = input->uses_.back();
@@ -235,6 +240,7 @@ void Graph::replace_uses(Node* node, Node* replacement) {
     add_use(replacement, user);
   }
   node->uses_.clear();
+  may_have_unused_ = true;
 }
 
 void Graph::replace(Node* node, Node* replacement) {
@@ -249,6 +255,7 @@ void Graph::remove(Node* node) {
   forget_number(node);
   node->dead_ = true;
   dead_count_++;
+  may_have_unused_ = true;
   for (Node* input : node->inputs_) drop_use(input, node);
 }
 
@@ -257,14 +264,12 @@ void Graph::remove_guard(Node* guard, Node* reason) {
   replace(guard, reason != nullptr ? reason : insert_before(guard, create(Op::Anchor, {}, {})));
 }
 
-bool Graph::remove_dead_nodes() {
-  analyze();
-  std::vector<bool> live(node_limit());
+void Graph::mark_needed_nodes() {
+  const uint32_t sweep = ++sweep_count_;
   std::vector<Node*> pending;
+  pending.reserve(recent_nodes_.size());
   const auto mark = [&](Node* node) {
-    if (node == nullptr || live[node->id]) return;
-    live[node->id] = true;
-    pending.push_back(node);
+    if (node != nullptr && std::exchange(node->mark_, sweep) != sweep) pending.push_back(node);
   };
   for (const Block* block : blocks_) {
     for (Node* node : block->nodes()) {
@@ -274,22 +279,33 @@ bool Graph::remove_dead_nodes() {
   while (!pending.empty()) {
     const Node* node = pending.back();
     pending.pop_back();
-    for (Node* input : node->inputs()) mark(input);
+    for (Node* input : node->inputs_) mark(input);
   }
+}
 
+bool Graph::remove_dead_nodes() {
+  analyze();
+  if (!std::exchange(may_have_unused_, false)) return false;
+  mark_needed_nodes();
   const uint32_t dead_before = dead_count_;
-  for (Node* node : nodes_) {
-    if (live[node->id] || node->dead_ || node->is_constant()) continue;
+  std::vector<Node*> bereaved;
+  std::erase_if(recent_nodes_, [&](Node* node) {
+    if (node->dead_ || node->mark_ == sweep_count_) return node->dead_;
     if (node->block != nullptr) unlink(node);
     forget_number(node);
     node->dead_ = true;
     dead_count_++;
+    for (Node* input : node->inputs_) {
+      if (input != nullptr && input->mark_ == sweep_count_ && !std::exchange(input->has_dead_use_, true))
+        bereaved.push_back(input);
+    }
+    return true;
+  });
+  for (Node* node : bereaved) {
+    node->has_dead_use_ = false;
+    std::erase_if(node->uses_, [](const Node* user) { return user->dead_; });
   }
-  if (dead_count_ == dead_before) return false;
-  for (Node* node : nodes_) {
-    if (!node->dead_) std::erase_if(node->uses_, [](const Node* user) { return user->dead_; });
-  }
-  return true;
+  return dead_count_ != dead_before;
 }
 
 }  // namespace minispot::c2

@@ -128,6 +128,8 @@ class Graph {
 
   // Deletes all that no effect or control needs, cycles of phis too. Afterwards every list of uses is exact.
   bool remove_dead_nodes();
+  // All nodes but the constants, as of the last `remove_dead_nodes`, and those made since. Some may have died since.
+  std::span<Node* const> recent_nodes() const { return recent_nodes_; }
   // The live nodes, as of the last `remove_dead_nodes`, and those made since.
   uint32_t size() const { return node_limit() - dead_count_; }
 
@@ -146,7 +148,8 @@ class Graph {
   Node* number(Op op, const Type& type, Inputs inputs, const Details& details);
   void forget_number(Node* node);
   static void add_use(Node* input, Node* user);
-  static void drop_use(Node* input, Node* user);
+  void mark_needed_nodes();
+  void drop_use(Node* input, Node* user);
   void detach_predecessor(Block* block, const Block* predecessor);
   void move_successors(Block* from, Block* to);
 
@@ -155,6 +158,9 @@ class Graph {
   std::vector<Assumption> assumptions_;
   std::unordered_map<uint32_t, int> stable_dimensions_;
   std::vector<Node*> nodes_;
+  std::vector<Node*> recent_nodes_;
+  uint32_t sweep_count_ = 0;
+  bool may_have_unused_ = false;
   std::unordered_set<Node*, SameValue, SameValue, ArenaAllocator<Node*>> numbered_;
   Node* probe_;  // stands for a node that is looked up before it is made
   const lir::SourcePosition* position_ = nullptr;

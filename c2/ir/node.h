@@ -145,7 +145,9 @@ class Node {
 
   ArenaVector<Node*> inputs_;
   ArenaVector<Node*> uses_;
+  uint32_t mark_ = 0;  // the last sweep that found it needed
   bool dead_ = false;
+  bool has_dead_use_ = false;
   bool numbered_ = false;
 };
 

@@ -3,7 +3,6 @@
 #include "c2/opt/fold_values.h"
 
 #include <algorithm>
-#include <deque>
 
 #include "c2/escape/object_layout.h"
 #include "c2/ir/fold.h"
@@ -59,14 +58,14 @@ class ValueFolder {
   explicit ValueFolder(Graph& graph) : graph_(graph) {}
 
   void run() {
-    for (uint32_t id = 0; id < graph_.node_limit(); id++) {
-      Node* node = graph_.node(id);
+    for (Node* node : graph_.recent_nodes()) {
       if (!node->is_numbered()) enqueue(node);
+      // A pass may have narrowed its type.
+      if (node->is(Op::Phi) && node->block->is_loop_header()) enqueue_users(node);
     }
     if (!graph_.loops().empty()) type_phi_cycles();
-    while (!pending_.empty()) {
-      Node* node = pending_.front();
-      pending_.pop_front();
+    for (size_t next = 0; next < pending_.size(); next++) {
+      Node* node = pending_[next];
       marks_[node->id].is_pending = false;
       if (!node->is_dead()) fold(node);
     }
@@ -181,7 +180,7 @@ class ValueFolder {
   }
 
   Graph& graph_;
-  std::deque<Node*> pending_;
+  std::vector<Node*> pending_;
   std::vector<Marks> marks_;
 };
 

@@ -86,8 +86,8 @@ Node* reduce_multiplication(Graph& graph, const Node* product) {
 bool reduce_strength(Compilation& compilation) {
   Graph& graph = compilation.graph;
   bool changed = false;
-  for (uint32_t id = 0, limit = graph.node_limit(); id < limit; id++) {
-    Node* node = graph.node(id);
+  for (size_t i = 0, count = graph.recent_nodes().size(); i < count; i++) {
+    Node* node = graph.recent_nodes()[i];
     if (node->is_dead() || !(node->is(Op::Mul) || node->is(Op::Div) || node->is(Op::Rem))) continue;
     const PositionScope scope(graph, node);
     Node* cheaper = node->is(Op::Mul) ? reduce_multiplication(graph, node) : reduce_division(graph, node);

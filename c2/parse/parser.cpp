@@ -7,7 +7,6 @@
 #include "base/optimizer_events.h"
 #include "c2/escape/object_layout.h"
 #include "jit/lir/lir.h"
-#include "runtime/classes/intrinsics.h"
 #include "runtime/code/profile.h"
 
 namespace minispot::c2 {
@@ -268,7 +267,6 @@ void Parser::close_loop(OpenLoop& loop) {
 
 void Parser::return_from_method(bool has_result) {
   if (frame_.monitors.size() != (method_.is_synchronized() ? 1 : 0)) return leave_to_interpreter(TrapReason::None);
-  if (method_.intrinsic == Intrinsic::ObjectInit) register_finalizer();
   Node* result = has_result ? frame_.pop() : nullptr;
   if (has_result) {
     const bool is_boolean = method_.signature.result == BasicType::Boolean;
@@ -282,21 +280,12 @@ void Parser::return_from_method(bool has_result) {
   has_result ? builder_.end(Op::Return, {result}) : builder_.end(Op::Return, {});
 }
 
-// The interpreter does that. Such objects are rare, and slow in any case.
-void Parser::register_finalizer() {
-  Node* flag =
-      builder_.load_immutable(builder_.class_of(frame_.local(0)), offsetof(Class, has_finalizer), BasicType::Boolean);
-  builder_.guard(builder_.is_zero(flag), true, TrapReason::None, state());
-}
-
 Node* Parser::make_state(int bci, size_t depth, Resume resume) {
   const BitSet& live = analysis_.liveness.live_at(bci);
-  const bool keeps_receiver = method_.intrinsic == Intrinsic::ObjectInit;
   std::vector<Node*> inputs = {caller_.state};
   inputs.reserve(1 + frame_.locals.size() + depth + frame_.monitors.size());
   const auto add = [&](Node* value) { inputs.push_back(value != nullptr ? value->unwrapped() : nullptr); };
-  for (size_t i = 0; i < frame_.locals.size(); i++)
-    add(live.contains(i) || keeps_receiver ? frame_.locals[i] : nullptr);
+  for (size_t i = 0; i < frame_.locals.size(); i++) add(live.contains(i) ? frame_.locals[i] : nullptr);
   for (size_t i = 0; i < depth; i++) add(frame_.stack[i]);
   for (Node* monitor : frame_.monitors) add(monitor);
   const StateShape shape = {&method_,
