@@ -51,5 +51,6 @@ target_compile_options(c2 PRIVATE -Wno-missing-field-initializers)
 
 include(cmake/products.cmake)
 include(cmake/boot_image.cmake)
+include(cmake/jtreg_lite.cmake)
 include(cmake/lint.cmake)
 include(cmake/explain.cmake)

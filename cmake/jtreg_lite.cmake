@@ -1,0 +1,33 @@
+# jtreg-lite, and its own tests in jtreg-lite/selftest/. It shares only fmt and a few tables with the VM.
+
+# Defines `name`, of jtreg-lite/support/resources.h, as the text of `file`.
+function(embed name file)
+  set(path ${PROJECT_SOURCE_DIR}/jtreg-lite/${file})
+  file(READ ${path} text)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(CONFIGURE OUTPUT jtreg-lite/${name}.cpp @ONLY CONTENT [[
+#include "jtreg-lite/support/resources.h"
+const std::string_view minispot::jtreg::@name@ = R"embedded(@text@)embedded";
+]])
+  target_sources(jtreg-lite-core PRIVATE ${PROJECT_BINARY_DIR}/jtreg-lite/${name}.cpp)
+endfunction()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS jtreg-lite/*.cpp)
+list(FILTER sources EXCLUDE REGEX "^${PROJECT_SOURCE_DIR}/jtreg-lite/(selftest|tests|tool)/")
+add_library(jtreg-lite-core STATIC ${sources} base/fmt_library.cpp)
+target_precompile_headers(jtreg-lite-core REUSE_FROM standard_headers)
+target_link_libraries(jtreg-lite-core PUBLIC ${BOOST_PROGRAM_OPTIONS} Threads::Threads)
+embed(kCompileServerSource java/CompileServer.java)
+embed(kFuzzHarness fuzz/Harness.java)
+embed(kFuzzGrammar fuzz/grammar.txt)
+
+add_executable(jtreg-lite jtreg-lite/tool/main.cpp)
+target_link_libraries(jtreg-lite PRIVATE jtreg-lite-core)
+
+file(GLOB sources CONFIGURE_DEPENDS jtreg-lite/selftest/*.cpp)
+add_executable(jtreg-lite-tests EXCLUDE_FROM_ALL ${sources} $<TARGET_OBJECTS:doctest_main>)
+set_target_properties(jtreg-lite-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_link_libraries(jtreg-lite-tests PRIVATE jtreg-lite-core)
+add_dependencies(jtreg-lite-tests jtreg-lite)
+add_dependencies(unit-tests jtreg-lite-tests)
+add_test(NAME jtreg-lite COMMAND jtreg-lite-tests WORKING_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,0 +1,26 @@
+// Makes random programs from the grammar, and test files from programs.
+#pragma once
+
+#include <span>
+
+#include "jtreg-lite/fuzz/code.h"
+#include "jtreg-lite/fuzz/grammar.h"
+
+namespace minispot::jtreg {
+
+struct FuzzProgram {
+  uint64_t number = 0;
+  Code code{};  // The members of its class.
+};
+
+// The same number always gives the same program.
+FuzzProgram generate_program(const Grammar& grammar, uint64_t number);
+
+// A class called `name`: the harness with these programs. Its main prints a line for each, starting with its number.
+Code assemble(const std::string& name, std::span<const FuzzProgram> programs);
+
+// Those parts of such a class.
+inline Code& harness_in(Code& file) { return file.parts[0]; }
+inline Code& first_program_in(Code& file) { return file.parts[1]; }
+
+}  // namespace minispot::jtreg

@@ -1,0 +1,87 @@
+#include "jtreg-lite/fuzz/grammar.h"
+
+#include <algorithm>
+
+#include "jtreg-lite/support/error.h"
+
+namespace minispot::jtreg {
+namespace {
+
+using enum Piece::Kind;
+
+constexpr std::string_view kPickStart = "$pick(";
+
+std::string_view take(std::string_view& text, size_t length) {
+  const std::string_view taken = text.substr(0, length);
+  text.remove_prefix(taken.size());
+  return taken;
+}
+
+Piece take_directive(std::string_view& text) {
+  take(text, 1);
+  const std::string word(take(text, text.find(' ')));
+  const std::string rest(trim(take(text, text.find('`'))));
+  if (take(text, 1).empty()) fail("grammar: `{} is not closed", word);
+  if (word == "repeat") return {.kind = Repeat, .times = std::stoi(rest)};
+  return {.kind = AddRule, .text = rest, .symbol = word};
+}
+
+Piece take_pick(std::string_view& text) {
+  take(text, kPickStart.size());
+  Piece piece{.kind = Pick};
+  for (int depth = 1; !text.empty();) {
+    const char letter = take(text, 1).front();
+    depth += static_cast<int>(letter == '(') - static_cast<int>(letter == ')');
+    if (depth == 0) break;
+    piece.text += letter;
+  }
+  return piece;
+}
+
+Piece take_piece(std::string_view& text) {
+  if (text.starts_with('`')) return take_directive(text);
+  if (text.starts_with(kPickStart)) return take_pick(text);
+  if (!text.starts_with('$')) return {.text = std::string(take(text, text.find_first_of("`$")))};
+  take(text, 1);
+  const auto* end =
+      std::ranges::find_if_not(text, [](unsigned char letter) { return std::isalpha(letter) != 0 || letter == '_'; });
+  return {.kind = Symbol, .symbol = std::string(take(text, end - text.begin()))};
+}
+
+std::string for_type(std::string_view text, const std::string& type) { return join(split(text, '#'), type); }
+
+}  // namespace
+
+Rule::Rule(std::string_view text, int rule_weight, std::string_view rule_feature)
+    : weight(rule_weight), feature(rule_feature) {
+  Words added;
+  while (!text.empty()) {
+    const Piece& piece = pieces.emplace_back(take_piece(text));
+    repeats *= piece.times;
+    nests_statements |= piece.kind == Symbol && (piece.symbol == "block" || piece.symbol == "statement");
+    if (piece.kind == AddRule) added.push_back(piece.symbol);
+    if (piece.kind == Symbol && piece.symbol != "block" && !contains(added, piece.symbol))
+      add_unique(needs, piece.symbol);
+  }
+}
+
+Grammar::Grammar(std::string_view text) {
+  Words section;  // The symbol, the feature and the types.
+  for (const std::string_view line : split(text, '\n')) {
+    if (line.empty() || line.starts_with("//")) continue;
+    if (std::isdigit(line.front()) == 0) {
+      section = split_words(line.substr(0, line.find(':')));
+      if (section.size() < 2) fail("grammar: '{}' is neither a section nor a rule", line);
+      if (section.size() == 2) section.emplace_back();
+      if (section[1] != Rule::kAlways) add_unique(features, section[1]);
+      continue;
+    }
+    std::string_view rule = line;
+    const int weight = std::stoi(std::string(take(rule, rule.find(' '))));
+    for (size_t type = 2; type < section.size(); type++) {
+      rules[for_type(section[0], section[type])].emplace_back(for_type(trim(rule), section[type]), weight, section[1]);
+    }
+  }
+}
+
+}  // namespace minispot::jtreg

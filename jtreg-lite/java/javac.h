@@ -1,0 +1,36 @@
+// The JDK's compiler, kept running between compilations.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "jtreg-lite/support/files.h"
+#include "jtreg-lite/support/words.h"
+
+namespace minispot::jtreg {
+
+// JAVA_HOME if that is a JDK, or else the JDK of the `javac` on the PATH.
+Path find_jdk();
+
+class Javac {
+ public:
+  struct Result {
+    bool succeeded;
+    std::string messages;
+  };
+
+  explicit Javac(Path jdk);
+  ~Javac();
+
+  // Any thread may call it.
+  Result compile(const Words& arguments);
+
+ private:
+  class Server;
+
+  const Path jdk_;
+  std::mutex mutex_;
+  std::unique_ptr<Server> server_;  // Started on first use.
+};
+
+}  // namespace minispot::jtreg

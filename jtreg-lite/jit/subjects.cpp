@@ -1,0 +1,191 @@
+#include "jtreg-lite/jit/subjects.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "c2/ir/ops.h"
+#include "runtime/code/trap_reason.h"
+
+namespace minispot::jtreg {
+namespace {
+
+using Items = std::vector<Item>;
+
+// `*` matches anything, and the name's package and outer classes may be left out.
+bool is_named(const std::string& name, const std::string& pattern) {
+  const std::string glob = join(split(pattern, '['), "\\[");
+  return fnmatch(glob.c_str(), name.c_str(), 0) == 0 || fnmatch(("*[.$]" + glob).c_str(), name.c_str(), 0) == 0;
+}
+
+// An operand that is left out matches everything.
+bool has_name(const Assertion& assertion, const std::string& name) {
+  return assertion.operands.empty() || is_named(name, assertion.operands.front());
+}
+
+// A misspelt word would make `not` and `= 0` hold for ever.
+void require_one_of(const Words& known, std::string_view word) {
+  if (!contains(known, word)) fail("'{}' is none of: {}", word, join(known, " "));
+}
+
+void require_trap_reason(const Assertion& assertion) {
+  if (!assertion.operands.empty())
+    require_one_of({std::begin(kTrapReasonNames), std::end(kTrapReasonNames)}, assertion.operands.front());
+}
+
+const Compilation& chosen_compilation(const Assertion& assertion, const EventLog& log) {
+  const Compilation* chosen = nullptr;
+  std::string why_not;
+  for (const Compilation& each : log.compilations) {
+    if (each.method != assertion.method || each.tier != Compilation::kTopTier || each.is_osr != assertion.wants_osr)
+      continue;
+    if (!each.is_installed()) why_not = fmt::format(" ({}: {})", each.outcome, each.reason);
+    if (each.is_installed() && (chosen == nullptr || assertion.wants_last)) chosen = &each;
+  }
+  if (chosen == nullptr) {
+    fail<NotCompiled>("{} has no tier 4 compilation{}{}", assertion.method,
+                      assertion.wants_osr ? " for a running loop" : "", why_not);
+  }
+  return *chosen;
+}
+
+const GraphSnapshot& chosen_graph(const Assertion& assertion, const EventLog& log) {
+  const std::vector<GraphSnapshot>& graphs = chosen_compilation(assertion, log).graphs;
+  if (graphs.empty()) fail("the event log has no graphs");
+  if (assertion.pass.empty()) return graphs.back();
+  const GraphSnapshot* chosen = nullptr;
+  Words passes;
+  for (const GraphSnapshot& graph : graphs) {
+    if (graph.pass == assertion.pass && assertion.is_before_pass && &graph != &graphs.front()) return *(&graph - 1);
+    if (graph.pass == assertion.pass && !assertion.is_before_pass) chosen = &graph;
+    add_unique(passes, graph.pass);
+  }
+  if (chosen == nullptr) fail<NotCompiled>("there is no such graph; the passes were: {}", join(passes, " "));
+  return *chosen;
+}
+
+Items tiers(const Assertion& assertion, const EventLog& log) {
+  require_one_of({"1", "2", "3", "4"}, assertion.operands.front());
+  Items items;
+  for (const Compilation& each : log.compilations) {
+    if (each.method != assertion.method) continue;
+    const bool is_wanted =
+        std::to_string(each.tier) == assertion.operands.front() && (each.is_osr || !assertion.wants_osr);
+    items.push_back({is_wanted && each.is_installed(),
+                     fmt::format("{}tier {} {} {}", each.is_osr ? "osr " : "", each.tier, each.outcome, each.reason)});
+  }
+  return items;
+}
+
+Items deoptimizations(const Assertion& assertion, const EventLog& log) {
+  Items items;
+  for (const Deoptimization& each : log.deoptimizations) {
+    if (each.method == assertion.method) items.push_back({has_name(assertion, each.reason), each.reason});
+  }
+  return items;
+}
+
+Items rebuilt_objects(const Assertion& assertion, const EventLog& log) {
+  Items items;
+  for (const Deoptimization& each : log.deoptimizations) {
+    if (each.method != assertion.method) continue;
+    for (const RematerializedObject& object : each.objects) {
+      const double amount = assertion.subject == "relocked" ? object.locks : 1;
+      items.push_back({has_name(assertion, object.class_name), object.class_name, amount});
+    }
+  }
+  return items;
+}
+
+Items calls(const Assertion& assertion, const EventLog& log) {
+  const std::string reason = assertion.operands.size() > 1 ? assertion.operands.back() : "";
+  Items items;
+  for (const CallSite& call : chosen_compilation(assertion, log).calls) {
+    const bool is_wanted = call.is_inlined == (assertion.subject == "inlined") && contains_text(call.reason, reason);
+    items.push_back({is_wanted && has_name(assertion, call.callee),
+                     fmt::format("{} {} \"{}\"", call.is_inlined ? "inlined" : "called", call.callee, call.reason)});
+  }
+  return items;
+}
+
+Items nodes(const Assertion& assertion, const EventLog& log) {
+  Words all_ops;
+  for (const c2::OpFacts& facts : c2::kOpFacts) all_ops.emplace_back(facts.name);
+  const std::string wanted = assertion.subject == "allocations" ? "New,NewArray,Box" : assertion.operands.front();
+  const std::vector<std::string_view> ops = split(wanted, ',');
+  for (const std::string_view op : ops) require_one_of(all_ops, op);
+  Items items;
+  for (const NodeCount& node : chosen_graph(assertion, log).nodes) {
+    const double amount = assertion.subject == "nodes" ? node.count : node.frequency;
+    items.push_back({std::ranges::count(ops, node.op) > 0, fmt::format("{} {:.3g}", node.op, amount), amount});
+  }
+  return items;
+}
+
+Items escapes(const Assertion& assertion, const EventLog& log) {
+  const std::string& word = assertion.operands.back();
+  require_one_of({"NoEscape", "ArgEscape", "GlobalEscape", "Eliminated", "Sunk", "OnStack", "Kept"}, word);
+  Items items;
+  for (const Allocation& each : chosen_compilation(assertion, log).allocations) {
+    items.push_back({has_name(assertion, each.class_name) && (each.state == word || each.fate == word),
+                     fmt::format("{} {} {} {}", each.class_name, each.state, each.fate, each.cause)});
+  }
+  return items;
+}
+
+Items named_items(const Assertion& assertion, const Words& names) {
+  Items items;
+  for (const std::string& name : names) items.push_back({has_name(assertion, name), name});
+  return items;
+}
+
+Items locks(const Assertion& assertion, const EventLog& log) {
+  if (!assertion.operands.empty()) require_one_of({"unshared", "nested", "coarsened"}, assertion.operands.front());
+  return named_items(assertion, chosen_compilation(assertion, log).eliminated_locks);
+}
+
+Items traps(const Assertion& assertion, const EventLog& log) {
+  require_trap_reason(assertion);
+  return named_items(assertion, chosen_compilation(assertion, log).traps);
+}
+
+Items listing_lines(const Assertion& assertion, const EventLog& log) {
+  const Compilation& compilation = chosen_compilation(assertion, log);
+  const std::string& code = assertion.subject == "lir" ? compilation.lir : compilation.assembly;
+  const std::string& listing = assertion.subject == "graph" ? chosen_graph(assertion, log).text : code;
+  if (listing.empty()) fail("the event log has no such listing");
+  Items items;
+  for (const std::string_view line : split(listing, '\n')) {
+    if (contains_text(line, assertion.operands.front())) items.push_back({true, std::string(line)});
+  }
+  return items;
+}
+
+constexpr Subject kSubjects[] = {
+    {"tier", 1, 1, tiers},
+    {"deoptimized", 0, 1, deoptimizations},
+    {"rematerialized", 0, 1, rebuilt_objects},
+    {"relocked", 0, 1, rebuilt_objects},
+    {"inlined", 1, 2, calls},
+    {"called", 1, 2, calls},
+    {"allocations", 0, 0, nodes, true},
+    {"nodes", 1, 1, nodes, true},
+    {"frequency", 1, 1, nodes, true},
+    {"escape", 2, 2, escapes},
+    {"unlocked", 0, 1, locks},
+    {"traps", 0, 1, traps},
+    {"graph", 1, 1, listing_lines, true},
+    {"lir", 1, 1, listing_lines},
+    {"assembly", 1, 1, listing_lines},
+};
+
+}  // namespace
+
+const Subject& find_subject(const std::string& name) {
+  Words names;
+  for (const Subject& subject : kSubjects) names.emplace_back(subject.name);
+  require_one_of(names, name);
+  return *std::ranges::find(kSubjects, name, &Subject::name);
+}
+
+}  // namespace minispot::jtreg

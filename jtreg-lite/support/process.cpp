@@ -1,0 +1,204 @@
+#include "jtreg-lite/support/process.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <cstring>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "jtreg-lite/support/error.h"
+
+namespace minispot::jtreg {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr int kCannotExecute = 127;
+constexpr int kSignalExitBase = 128;
+
+// Held for good after an interrupt, so that no child starts and none is reported as having crashed.
+std::mutex children_mutex;
+
+struct Pipe {
+  Pipe() : Pipe(open_ends()) {}
+
+  // Reads what is there. False once the pipe is closed or empty.
+  bool read_into(std::string& text) {
+    char buffer[1 << 16];
+    const ssize_t count = read(reader.number(), buffer, sizeof(buffer));
+    if (count > 0) text.append(buffer, count);
+    if (count == 0) reader.close();
+    return count > 0;
+  }
+
+  Descriptor reader;
+  Descriptor writer;
+
+ private:
+  explicit Pipe(std::array<int, 2> ends) : reader(ends[0], "a pipe"), writer(ends[1], "a pipe") {
+    fcntl(reader.number(), F_SETFL, O_NONBLOCK);
+  }
+
+  static std::array<int, 2> open_ends() {
+    std::array<int, 2> ends{};
+    return pipe2(ends.data(), O_CLOEXEC) == 0 ? ends : std::array{-1, -1};
+  }
+};
+
+double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+
+bool is_flooded(const Outcome& outcome) {
+  return std::max(outcome.output.size(), outcome.errors.size()) > Outcome::kOutputLimit;
+}
+
+// Collects the child's streams until it exits, or has to be stopped.
+Outcome watch(const Child& child, Pipe& output, Pipe& errors, double timeout_seconds) {
+  constexpr double kMillisecondsPerSecond = 1000;
+  const Clock::time_point start = Clock::now();
+  const Descriptor exit(static_cast<int>(syscall(SYS_pidfd_open, child.id(), 0)), "a process");
+  Outcome outcome;
+  for (bool has_exited = false; !has_exited && outcome.end == Outcome::End::Exited;) {
+    pollfd watched[] = {
+        {exit.number(), POLLIN, 0}, {output.reader.number(), POLLIN, 0}, {errors.reader.number(), POLLIN, 0}};
+    const double seconds_left = std::clamp(timeout_seconds - outcome.seconds, 0.0, 1.0);
+    poll(watched, std::size(watched), static_cast<int>(seconds_left * kMillisecondsPerSecond) + 1);
+    has_exited = watched[0].revents != 0;
+    output.read_into(outcome.output);
+    errors.read_into(outcome.errors);
+    outcome.seconds = seconds_since(start);
+    if (is_flooded(outcome)) outcome.end = Outcome::End::Flooded;
+    if (!has_exited && outcome.seconds >= timeout_seconds) outcome.end = Outcome::End::TimedOut;
+  }
+  return outcome;
+}
+
+Words children_of_this_process() {
+  Words children;
+  for (const fs::directory_entry& thread : fs::directory_iterator("/proc/self/task")) {
+    try {
+      children = concat({children, split_words(read_file(thread.path() / "children"))});
+    } catch (const Error&) {
+      // The thread has just ended, and another has its children.
+    }
+  }
+  return children;
+}
+
+}  // namespace
+
+std::string Outcome::ending() const {
+  switch (end) {
+    case End::Exited: return fmt::format("exit code {}", code);
+    case End::Signaled: return fmt::format("killed by signal {} ({})", code, strsignal(code));
+    case End::TimedOut: return fmt::format("timed out after {:.0f} s", seconds);
+    default: return fmt::format("stopped after {} MB of output", kOutputLimit >> 20);
+  }
+}
+
+Descriptor::Descriptor(int number, std::string_view what) : number_(number) {
+  if (number < 0) fail("cannot open {}: {}", what, std::strerror(errno));
+}
+
+void Descriptor::close() {
+  if (number_ >= 0) ::close(std::exchange(number_, -1));
+}
+
+Child::Child(const Words& words, const Path& folder, int input, int output, int errors) {
+  std::vector<char*> arguments;
+  for (const std::string& word : words) arguments.push_back(const_cast<char*>(word.c_str()));
+  arguments.push_back(nullptr);
+  sigset_t no_signals;
+  sigemptyset(&no_signals);
+
+  const std::lock_guard lock(children_mutex);
+  id_ = fork();
+  if (id_ < 0) fail("cannot start {}: {}", words.front(), std::strerror(errno));
+  // Both sides make the group, so that it exists whichever runs first.
+  setpgid(id_, id_);
+  if (id_ != 0) return;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  sigprocmask(SIG_SETMASK, &no_signals, nullptr);
+  dup2(input, STDIN_FILENO);
+  dup2(output, STDOUT_FILENO);
+  dup2(errors, STDERR_FILENO);
+  if (chdir(folder.c_str()) == 0) execv(arguments.front(), arguments.data());
+  _exit(kCannotExecute);
+}
+
+int Child::finish() {
+  if (id_ < 0) return 0;
+  kill(-id_, SIGKILL);
+  int status = 0;
+  waitpid(std::exchange(id_, -1), &status, 0);
+  const std::lock_guard not_interrupted(children_mutex);
+  return status;
+}
+
+Outcome run_process(const Command& command) {
+  const Path input_path = command.input.empty() ? "/dev/null" : command.input;
+  const Descriptor input(open(input_path.c_str(), O_RDONLY | O_CLOEXEC), input_path.string());
+  Pipe output;
+  Pipe errors;
+  Child child(command.words, command.folder, input.number(), output.writer.number(), errors.writer.number());
+  output.writer.close();
+  errors.writer.close();
+
+  Outcome outcome = watch(child, output, errors, command.timeout_seconds);
+  const int status = child.finish();
+  while (!is_flooded(outcome) && (output.read_into(outcome.output) || errors.read_into(outcome.errors))) continue;
+  if (outcome.end == Outcome::End::Exited) {
+    outcome.end = WIFSIGNALED(status) ? Outcome::End::Signaled : Outcome::End::Exited;
+    outcome.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+  }
+  return outcome;
+}
+
+Path find_program(const std::string& name) {
+  const bool is_path = contains_text(name, "/");
+  const char* search_path = std::getenv("PATH");
+  for (const std::string_view folder : split(is_path || search_path == nullptr ? "." : search_path, ':')) {
+    const Path candidate = Path(folder) / name;
+    std::error_code absent;
+    if (fs::is_regular_file(candidate, absent) && access(candidate.c_str(), X_OK) == 0) {
+      return fs::absolute(candidate).lexically_normal();
+    }
+  }
+  fail("there is no program {}{}", name, is_path ? "" : " on the PATH");
+}
+
+void clean_up_on_interrupt() {
+  // Orphans become our children, so that kill_descendants finds them.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  sigset_t interrupts;
+  sigemptyset(&interrupts);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&interrupts, signal);
+  pthread_sigmask(SIG_BLOCK, &interrupts, nullptr);
+  std::thread([interrupts] {
+    int signal = 0;
+    sigwait(&interrupts, &signal);
+    children_mutex.lock();
+    kill_descendants();
+    ScratchFolder::remove_all();
+    _exit(kSignalExitBase + signal);
+  }).detach();
+}
+
+void kill_descendants() {
+  for (Words children; !(children = children_of_this_process()).empty();) {
+    for (const std::string& child : children) {
+      kill(std::stoi(child), SIGKILL);
+      waitpid(std::stoi(child), nullptr, 0);
+    }
+  }
+}
+
+}  // namespace minispot::jtreg

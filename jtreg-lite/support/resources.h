@@ -1,0 +1,12 @@
+// Files that the build puts into the program; see cmake/jtreg_lite.cmake.
+#pragma once
+
+#include <string_view>
+
+namespace minispot::jtreg {
+
+extern const std::string_view kCompileServerSource;  // java/CompileServer.java
+extern const std::string_view kFuzzHarness;          // fuzz/Harness.java
+extern const std::string_view kFuzzGrammar;          // fuzz/grammar.txt
+
+}  // namespace minispot::jtreg
