@@ -50,13 +50,30 @@ Object* application_loader(JavaThread& thread) {
   return read_static(jdk_class(thread, "jdk/internal/loader/ClassLoaders"), "APP_LOADER").as_object();
 }
 
-// The Reference Handler is not running.
-void collect_and_enqueue(JavaThread& thread) {
+// Most are for the call sites that have been linked.
+void run_due_cleaners(JavaThread& thread) {
+  const auto next_due = [&] {
+    Object* cleaner = read_static(jdk_class(thread, "jdk/internal/ref/CleanerFactory"), "commonCleaner").as_object();
+    Object* queue = read_field(read_field(cleaner, "impl").as_object(), "queue").as_object();
+    return call_virtual(thread, "poll", "()Ljava/lang/ref/Reference;", {queue}).as_object();
+  };
+  while (Object* cleanable = next_due()) call_virtual(thread, "clean", "()V", {cleanable});
+}
+
+// Also does the work of the library's threads, which are not running, and would otherwise do it in every run.
+void collect_and_clean(JavaThread& thread) {
   collect_garbage(thread);
   while (has_pending_references()) {
     call_static(thread, jdk_class(thread, "java/lang/ref/Reference"), "processPendingReferences", "()V");
+    run_due_cleaners(thread);
     collect_garbage(thread);
   }
+}
+
+// A program's first lambda is to be called Main$$Lambda$1. Their addresses keep the names of hidden classes apart.
+void restart_lambda_numbers(JavaThread& thread) {
+  Class& factory = jdk_class(thread, "java/lang/invoke/InnerClassLambdaMetafactory");
+  write_field(read_static(factory, "counter").as_object(), "value", 0);
 }
 
 // initPhase1 adds it to its group again.
@@ -134,6 +151,7 @@ std::vector<Field*> restored_constants(JavaThread& thread) {
 }
 
 void strip_process_state(JavaThread& thread) {
+  restart_lambda_numbers(thread);
   strip_main_thread(thread);
   std::vector<std::pair<std::string_view, Ref*>> replaced;
   for (const StaticField& field : kReplacedObjects) {
@@ -145,7 +163,7 @@ void strip_process_state(JavaThread& thread) {
   write_field(application_loader(thread), "ucp", nullptr);
   for (const StaticField& field : kForgottenObjects) write_static(jdk_class(thread, field.klass), field.name, nullptr);
 
-  collect_and_enqueue(thread);
+  collect_and_clean(thread);
   for (auto [name, object] : replaced) {
     if (*object != 0) fatal("the boot image would keep this process's `{}`", name);
   }
