@@ -9,7 +9,7 @@ import java.util.Random;
 public class MathInEveryTier {
     static final double[] SPECIAL = {0.0, -0.0, 1, -1, Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY};
 
-    // @jit inlined Math::sin "*intrinsic*"
+    // @jit inlined Math::sin "(intrinsic)"
     static double[] all(double x, double y) {
         return new double[] {Math.sin(x), Math.cos(x), Math.tan(x), Math.log(x), Math.exp(y), Math.pow(x, y), Math.pow(x, 2)};
     }
