@@ -7,6 +7,7 @@
 #include "runtime/classes/class.h"
 #include "runtime/hooks.h"
 #include "x64/allocation.h"
+#include "x64/dispatch.h"
 #include "x64/locking.h"
 #include "x64/profiling.h"
 #include "x64/runtime_entries.h"
@@ -122,7 +123,11 @@ void Emitter::place_arguments(const Instruction& call) {
 void Emitter::emit_call(const Instruction& call) {
   place_arguments(call);
   if (frame_.uses_wide_vectors) vzeroupper();
-  if (call.is(Op::CallMethod)) return record_site(call_method());
+  if (call.is(Op::CallMethod)) {
+    if (Value callee = call.inputs.back(); callee->folded)
+      select_interface(*this, kMethod, *callee->pointer<Selector>());
+    return record_site(call_method());
+  }
   if (call.is(Op::CallRuntime)) return record_site(call_runtime(*call.pointer<RuntimeFunction>()));
   note_padding(kDirectCallPadding);
   record_site(call_direct(*call.pointer<Method>()));

@@ -1,6 +1,8 @@
 // Tests, and what depends on their flags: conditional jumps, 0-or-1 values and selects.
+#include "base/address_space.h"
 #include "base/check.h"
 #include "jit/emit/emitter.h"
+#include "runtime/classes/class.h"
 #include "x64/type_checks.h"
 
 namespace minispot::lir {
@@ -103,6 +105,26 @@ void Emitter::jump_on_float_equality(const Instruction& test, bool holds, Label&
   jp(unordered, T_SHORT);
   jump(target, Cc::Equal);
   L(unordered);
+}
+
+// A cast that has passed before usually passes by its first comparison, so the rest of it goes out of line.
+void Emitter::emit_guard(const Instruction& guard) {
+  Value test = guard.input(0);
+  Label& exit = exit_of(guard);
+  bool is_cast = test->folded && test->is(Op::IsSubtype) && test->condition == Condition::Equal;
+  if (!is_cast) return jump_if_holds(test, true, exit);
+  Value super = test->input(1);
+  if (super->is(Op::Constant)) {
+    const Class& known = *super->pointer<Class>();
+    if (known.is_leaf_type() || known.is_primary_supertype()) return jump_if_holds(test, true, exit);
+    cmp(dword[gpr64(test->input(0)) + known.super_check_offset], low_address(&known));
+  } else {
+    mov(kScratch.cvt32(), dword[gpr64(super) + offsetof(Class, super_check_offset)]);
+    cmp(dword[gpr64(test->input(0)) + kScratch], gpr(super).cvt32());
+  }
+  Label& passed = new_label();
+  jne(detour(passed, [this, test, &exit] { jump_if_holds(test, true, exit); }));
+  L(passed);
 }
 
 void Emitter::jump_on_subtype(const Instruction& test, bool holds, Label& target) {

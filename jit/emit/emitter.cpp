@@ -159,7 +159,7 @@ void Emitter::emit_operation(Instruction& instruction) {
     case Op::FullFence: return emit_atomic(instruction);
     case Op::MarkCard: return emit_card_mark(instruction.input(0));
     case Op::Pause: return pause();
-    case Op::Guard: return jump_if_holds(instruction.input(0), true, exit_of(instruction));
+    case Op::Guard: return emit_guard(instruction);
     case Op::NullCheck:
       test(gpr(instruction.input(0)), gpr(instruction.input(0)));
       return jump(exit_of(instruction), Cc::Equal);

@@ -140,6 +140,7 @@ class Emitter : public MacroAssembler {
   std::pair<Value, Value> inputs_by_result(const Instruction& instruction) const;
   void apply(Op op, const Xbyak::Operand& destination, Value right);
   void emit_two_address(const Instruction& instruction);
+  void emit_and(const Instruction& masked);
   void emit_multiplication(const Instruction& product);
   void emit_division(const Instruction& division);
   void emit_shift(const Instruction& shift);
@@ -156,6 +157,7 @@ class Emitter : public MacroAssembler {
   void compare_integers(Value left, Value right);
   void jump_if_holds(Value test, bool holds, Label& target);
   void jump_on_float_equality(const Instruction& test, bool holds, Label& target);
+  void emit_guard(const Instruction& guard);
   void jump_on_subtype(const Instruction& test, bool holds, Label& target);
   void set_if(Cc condition, const Xbyak::Reg& destination);
   void move_if(Cc condition, const Xbyak::Reg& destination, const Xbyak::Operand& source);

@@ -9,9 +9,9 @@ namespace minispot::lir {
 
 void Emitter::emit_integer_operation(const Instruction& instruction) {
   switch (instruction.op) {
+    case Op::And: return emit_and(instruction);
     case Op::Add:
     case Op::Sub:
-    case Op::And:
     case Op::Or:
     case Op::Xor:
     case Op::Min:
@@ -69,15 +69,33 @@ void Emitter::emit_two_address(const Instruction& instruction) {
       return lea(result, ptr[gpr64(left) - right->immediate]);
     }
   }
-  if (instruction.is(Op::And) && is_in_register(left)) {
-    if (right->is_constant(UINT8_MAX)) return movzx(result.cvt32(), gpr(left).cvt8());
-    if (right->is_constant(UINT16_MAX)) return movzx(result.cvt32(), gpr(left).cvt16());
-    if (right->is_constant(UINT32_MAX)) return mov(result.cvt32(), gpr(left).cvt32());
-  }
   load(result, left);
   if (!instruction.is(Op::Min) && !instruction.is(Op::Max)) return apply(instruction.op, result, right);
-  cmp(result, operand(right));
-  move_if(instruction.is(Op::Min) ? Cc::Greater : Cc::Less, result, operand(right));
+  if (!is_in_register(right)) load(kScratch, right);
+  Xbyak::Reg other = is_in_register(right) ? gpr(right) : scratch(right->type);
+  cmp(result, other);
+  move_if(instruction.is(Op::Min) ? Cc::Greater : Cc::Less, result, other);
+}
+
+void Emitter::emit_and(const Instruction& masked) {
+  Xbyak::Reg32e result(step().result, is_64_bit(masked.type) ? 64 : 32);
+  Value value = masked.input(0);
+  Value mask = masked.input(1);
+  if (value->folded) return movzx(result, memory_of(*value));
+  if (mask->folded && mask->is(Op::Not)) {
+    Value inverted = mask->input(0);
+    if (!is_in_register(inverted)) load(kScratch, inverted);
+    int index = is_in_register(inverted) ? gpr(inverted).getIdx() : kScratch.getIdx();
+    return andn(result, Xbyak::Reg32e(index, static_cast<int>(result.getBit())), operand(value));
+  }
+  if (mask->folded && !mask->is(Op::Load))
+    return mask->is(Op::Neg) ? blsi(result, operand(value)) : blsr(result, operand(value));
+  if (is_in_register(value)) {
+    if (mask->is_constant(UINT8_MAX)) return movzx(result.cvt32(), gpr(value).cvt8());
+    if (mask->is_constant(UINT16_MAX)) return movzx(result.cvt32(), gpr(value).cvt16());
+    if (mask->is_constant(UINT32_MAX)) return mov(result.cvt32(), gpr(value).cvt32());
+  }
+  emit_two_address(masked);
 }
 
 void Emitter::emit_multiplication(const Instruction& product) {

@@ -43,7 +43,10 @@ void for_each_passed_value(const Instruction& call, Visit visit) {
     for (Value argument : arguments_of(call)) visit(argument, locations.next(passed_as(argument->type)));
   };
   call.is(Op::CallLeaf) ? pass(LeafArgumentLocations()) : pass(ArgumentLocations());
-  if (call.is(Op::CallMethod)) visit(call.inputs.back(), Location::in(kMethodGpr));
+  if (!call.is(Op::CallMethod)) return;
+  // A folded FindMethod takes the class there.
+  Value callee = call.inputs.back();
+  visit(callee->folded ? callee->input(0) : callee, Location::in(kMethodGpr));
 }
 
 // The runtime function that throws `fault`, given the arguments of its Exit.

@@ -83,9 +83,11 @@ class Folder {
       case Op::Add:
         if (!fold_addition(user)) fold_right_load(user);
         break;
+      case Op::And:
+        if (!fold_unsigned_load(user) && !fold_bit_trick(user)) fold_right_load(user);
+        break;
       case Op::Sub:
       case Op::Mul:
-      case Op::And:
       case Op::Or:
       case Op::Xor: fold_right_load(user); break;
       case Op::Div:
@@ -94,6 +96,7 @@ class Folder {
       case Op::Convert:
         if (user.type == Type::Long && user.input(0)->type == Type::Int) fold_load(user.input(0));
         break;
+      case Op::CallMethod: fold_method_selection(user); break;
       case Op::Compare: fold_bit_test(user); break;
       case Op::Store: fold_modification(user); break;
       case Op::Branch:
@@ -125,9 +128,43 @@ class Folder {
     if (has_any(user.op, Commutes) && fold_load(user.input(0))) std::swap(user.inputs[0], user.inputs[1]);
   }
 
+  // bytes[i] & 0xff  =>  movzx
+  bool fold_unsigned_load(const Instruction& masked) {
+    Value load = masked.input(0);
+    if (!can_delay(load) || !is_subword(load->element)) return false;
+    if (!masked.input(1)->is_constant(size_of(load->element) == 1 ? UINT8_MAX : UINT16_MAX)) return false;
+    fold(load);
+    return true;
+  }
+
+  // x & ~y, x & -x and x & (x - 1) are one instruction each.
+  static bool fold_bit_trick(Instruction& masked) {
+    if (lives_in_xmm(masked.type) || !cpu_features().bmi1) return false;
+    for (int side : {1, 0}) {
+      Value mask = masked.input(side);
+      Value other = masked.input(1 - side);
+      if (mask->use_count != 1 || mask->block != masked.block || other->is_constant()) continue;
+      bool decrements = (mask->is(Op::Add) && mask->input(1)->is_constant(-1)) ||
+                        (mask->is(Op::Sub) && mask->input(1)->is_constant(1));
+      if (!mask->is(Op::Not) && !((mask->is(Op::Neg) || decrements) && mask->input(0) == other)) continue;
+      fold(mask);
+      masked.inputs[0] = other;
+      masked.inputs[1] = mask;
+      return true;
+    }
+    return false;
+  }
+
+  // The search then runs with the arguments in place, where the registers that it destroys are free.
+  static void fold_method_selection(const Instruction& call) {
+    Value callee = call.inputs.back();
+    if (callee->is(Op::FindMethod) && callee->use_count == 1 && callee->block == call.block) fold(callee);
+  }
+
   // Whether `value` can be computed again by `user` for nothing, because the original then goes away.
   static bool is_private_to(const Instruction& user, Value value, Op op) {
-    return value->is(op) && value->use_count == 1 && value->block == user.block && !value->input(1)->folded;
+    return value->is(op) && value->use_count == 1 && value->block == user.block && !value->input(0)->folded &&
+           !value->input(1)->folded;
   }
 
   void replace_inputs(Instruction& user, std::initializer_list<Value> inputs) {

@@ -164,7 +164,7 @@ class Generator {
   Value integer_expression(Type type) {
     using enum Op;
     Value left = operand(type);
-    switch (dice_.below(10)) {
+    switch (dice_.below(12)) {
       case 0: return lir_.unary(dice_.one_of({Neg, Not, Abs, ReverseBytes}), left);
       case 1:
         return lir_.binary(dice_.one_of({Shl, Shr, UnsignedShr, RotateLeft, RotateRight}), left, operand(Type::Int));
@@ -174,6 +174,12 @@ class Generator {
       }
       case 3: return lir_.binary(Add, left, lir_.binary(Shl, variable(type), lir_.int_constant(dice_.below(5))));
       case 4: return type == Type::Int ? small_expression() : lir_.zero_extend(operand(Type::Int));
+      case 5: {
+        Value mask = dice_.one_in(2) ? lir_.unary(dice_.one_of({Neg, Not}), dice_.one_in(2) ? left : operand(type))
+                                     : lir_.binary(Add, left, lir_.constant(type, -1));
+        return lir_.binary(And, left, mask);
+      }
+      case 6: return lir_.binary(And, left, lir_.constant(type, dice_.one_of({UINT8_MAX, UINT16_MAX})));
       default:
         return lir_.binary(dice_.one_of({Add, Add, Sub, Mul, And, Or, Xor, Min, Max, MulHigh, UnsignedMulHigh}), left,
                            operand(type));
