@@ -53,6 +53,18 @@ bool is_pointless(const Block* branch) {
   return std::ranges::all_of(merge->phis, [&](const Node* phi) { return phi->in(one) == phi->in(other); });
 }
 
+// A side that has come to end in a trap has never been taken, whatever the profile of its shared bytecode says.
+void discount_traps(Graph& graph, Block* branch) {
+  constexpr double kMaxTrapProbability = 0.0001;
+  for (size_t side = 0; side < 2; side++) {
+    const auto traps = [&](size_t index) { return branch->successors[index]->last->is(Op::Trap); };
+    if (!traps(side) || traps(1 - side) || branch->probabilities[side] <= kMaxTrapProbability) continue;
+    branch->probabilities[side] = kMaxTrapProbability;
+    branch->probabilities[1 - side] = 1 - kMaxTrapProbability;
+    graph.control_changed();
+  }
+}
+
 // The only successor that an If needs, if there is one.
 std::optional<size_t> simplify_if(Graph& graph, Block* block) {
   while (drop_negation(graph, block->last)) {
@@ -110,6 +122,9 @@ bool simplify(Compilation& compilation) {
   }
   for (Block* block : graph.blocks()) {
     if (block->last != nullptr) join_blocks(graph, block);
+  }
+  for (Block* block : graph.blocks()) {
+    if (block->last != nullptr && block->last->is(Op::If)) discount_traps(graph, block);
   }
   graph.remove_dead_nodes();
   return graph.size() != size_before;

@@ -37,6 +37,7 @@ Class* Parser::resolved_class() {
 void Parser::ensure_initialized(Class& klass) {
   // Whoever called a static method has seen to its class.
   if (klass.is_initialized() || (method_.is_static() && method_.holder == &klass)) return;
+  if (klass.state == ClassState::Failed) return leave_to_interpreter(TrapReason::None);
   if (klass.state < ClassState::Initializing && may_bet(TrapReason::Uninitialized)) {
     return builder_.trap(TrapReason::Uninitialized, state());
   }
@@ -133,6 +134,9 @@ void Parser::new_array(Class* array_class) {
 void Parser::new_multi_array() {
   Class* klass = resolved_class();
   if (klass == nullptr) return;
+  for (size_t slot = frame_.depth - at_.dimensions(); slot < frame_.depth; slot++) {
+    check(builder_.is_negative(frame_.stack[slot]), false, Fault::NegativeSize, frame_.stack[slot]);
+  }
   Node* int_array_class = graph_.pointer_constant(primitive_array_class(BasicType::Int));
   Node* lengths = builder_.new_array(int_array_class, graph_.int_constant(at_.dimensions()), state());
   for (int i = at_.dimensions(); i-- > 0;) {

@@ -41,11 +41,15 @@ void record_exception_at(const CompiledMethod& code, const PackedSite& site) {
   }
 }
 
-// The code bet that no handler was needed here.
+// The code bet that no handler was needed here. Compiling again gives no handler to an exception that the VM itself
+// throws, such as an OutOfMemoryError, so after some attempts the code stays and only the frame goes.
 void give_up_code(CompiledMethod& code, const PackedSite& site) {
-  const PackedPosition& position = code.debug_info.positions[site.position];
-  record_trap(*position.method_pointer(), position.bci, TrapReason::UnhandledException);
+  constexpr uint32_t kMaxAttempts = 8;
+  const PackedPosition* outermost = &code.debug_info.positions[site.position];
+  while (outermost->caller != kNoPosition) outermost = &code.debug_info.positions[outermost->caller];
   record_exception_at(code, site);
+  if (profile_of(*code.method).trap_count(outermost->bci, TrapReason::UnhandledException) >= kMaxAttempts) return;
+  record_trap(*code.method, outermost->bci, TrapReason::UnhandledException);
   discard_after_trap(code, TrapReason::UnhandledException);
 }
 
