@@ -59,7 +59,6 @@
   FLAG(ByteSize, NewSize, 0, "The young generation's size (-Xmn); 0 lets the collector choose") \
   FLAG(ByteSize, MaxDirectMemorySize, 0, "The limit for direct buffers; 0 means the heap's limit") \
   FLAG(int64_t, ThreadStackSize, 1024, "A thread's stack, in kilobytes (-Xss)") \
-  FLAG(int64_t, ParallelGCThreads, 0, "The most threads that share a collection; 0 lets the collector choose") \
   FLAG(bool, ExitOnOutOfMemoryError, false, "End the process with code 3 when the heap is exhausted") \
   FLAG(bool, DisableExplicitGC, false, "Ignore System.gc()") \
   FLAG(int64_t, ActiveProcessorCount, 0, "The number of processors to report; 0 asks the system") \
@@ -76,9 +75,9 @@
   FLAG(std::string, BootImage, {}, "The boot image to use or to make, in place of the usual ones") \
   FLAG(std::string, BootImageListOutput, {}, "At exit, list the JDK's classes and methods that ran in this file") \
   /* Stress */ \
-  FLAG(bool, DeoptimizeALot, false, "Deoptimize compiled frames at safepoints, every StressInterval") \
-  FLAG(bool, ScavengeALot, false, "Collect the young generation every StressInterval") \
-  FLAG(bool, FullGCALot, false, "Collect the whole heap every StressInterval") \
+  FLAG(bool, DeoptimizeALot, false, "Deoptimize compiled frames at safepoints, as often as StressInterval says") \
+  FLAG(bool, ScavengeALot, false, "Collect the young generation as often as StressInterval says") \
+  FLAG(bool, FullGCALot, false, "Collect the whole heap as often as StressInterval says") \
   FLAG(bool, VerifyHeap, false, "Check the heap before and after each collection") \
   FLAG(bool, VerifyIR, false, "Check the graph after each pass, and each register allocation") \
   FLAG(int64_t, StressSeed, 0, "Seeds the random choices of the stress flags") \

@@ -1,5 +1,6 @@
 #include "heap/full_collection.h"
 
+#include <array>
 #include <cstring>
 #include <vector>
 
@@ -9,13 +10,16 @@
 namespace minispot {
 namespace {
 
+// What is moved at once is still in the cache from its update.
+constexpr size_t kLongestRun = 16 * kKiB;
+
 class Marker final : public Tracer {
  public:
   Marker(Generations& generations, ReferenceProcessor& references, LiveMap& live)
       : heap_(generations.range()),
         references_(references),
         live_(live),
-        work_(generations.used() / sizeof(Ref) + 1),
+        work_((generations.used() + kRootSlotRange.size) / sizeof(Ref)),
         work_top_(work_.data()) {}
 
   void run(RootSet& roots, int64_t soft_lifetime) {
@@ -39,37 +43,55 @@ class Marker final : public Tracer {
 
  private:
   void push(Ref ref) {
-    if (is_alive(ref)) return;
-    __builtin_prefetch(decode(ref));
-    *work_top_++ = ref;
+    if (heap_.contains(address_of(ref))) *work_top_++ = ref;
   }
 
   void drain() {
-    while (work_top_ != work_.data() || !reached_groups_.empty()) {
-      if (work_top_ != work_.data()) {
-        mark(*--work_top_);
-        continue;
-      }
+    mark_all_pushed();
+    while (!reached_groups_.empty()) {
       const RootGroup* group = reached_groups_.back();
       reached_groups_.pop_back();
-      group->visit([this](Ref& slot) { keep_group_slot_alive(slot); });
+      group->visit([this](Ref& slot) { push(slot); });
+      mark_all_pushed();
     }
   }
 
-  void keep_group_slot_alive(Ref ref) {
-    push(ref);
-    while (work_top_ != work_.data()) mark(*--work_top_);
+  // The inner loop. Between the stack and its turn, a reference waits in a short queue while its object and its bits
+  // are fetched, so that cache misses overlap. After Cher, Hosking and Vijaykumar, ASPLOS 2004.
+  void mark_all_pushed() {
+    constexpr size_t kQueueLength = 16;
+    std::array<Ref, kQueueLength> queue;
+    const AddressRange heap = heap_;
+    Ref* const base = work_.data();
+    Ref* top = work_top_;
+    const auto push_field = [&](Ref & field) __attribute__((always_inline)) {
+      if (heap.contains(address_of(field))) *top++ = field;
+    };
+    for (size_t first = 0, end = 0; top != base || first != end;) {
+      while (top != base && end - first < kQueueLength) {
+        const Ref next = queue[end++ % kQueueLength] = *--top;
+        __builtin_prefetch(decode(next));
+        live_.prefetch(next);
+      }
+      const Ref ref = queue[first++ % kQueueLength];
+      if (!live_.is_live(ref)) mark(ref, push_field);
+    }
+    work_top_ = top;
   }
 
-  void mark(Ref ref) {
-    if (live_.is_live(ref)) return;
+  template <typename Push>
+  [[gnu::always_inline]] void mark(Ref ref, Push push_field) {
     Object* object = decode(ref);
     const ClassShape& shape = *object->shape();
+    if (shape.root_group != nullptr && !shape.root_group->is_reached()) reach(*shape.root_group);
+    if (is_small_instance(shape)) [[likely]] {
+      live_.mark(ref, shape.instance_size);
+      return for_each_near_reference(object, shape, push_field);
+    }
     live_.mark(ref, object->size());
-    if (shape.root_group != nullptr) reach(*shape.root_group);
     const Ref* referent = shape.kind == ShapeKind::Reference ? references_.discover(object) : nullptr;
     for_each_reference(object, shape, [&](Ref& field) {
-      if (&field != referent) push(field);
+      if (&field != referent) push_field(field);
     });
   }
 
@@ -98,7 +120,7 @@ class Marker final : public Tracer {
   const AddressRange heap_;
   ReferenceProcessor& references_;
   LiveMap& live_;
-  Reservation<Ref> work_;  // Each slot of the heap is pushed at most once, and each root onto an empty stack.
+  Reservation<Ref> work_;  // Each slot of the heap or of a group is pushed at most once, other roots one at a time.
   Ref* work_top_;
   std::vector<RootGroup*> reached_groups_;  // Not yet traced.
   std::vector<RootGroup*> unreached_groups_;
@@ -107,7 +129,10 @@ class Marker final : public Tracer {
 class Compactor {
  public:
   Compactor(Generations& generations, LiveMap& live)
-      : generations_(generations), heap_(generations.range()), live_(live) {}
+      : generations_(generations), heap_(generations.range()), moving_(heap_), live_(live) {
+    moving_.start = std::min(live.first_gap(generations.old.used_range()), generations.old.top());
+    moving_.size = heap_.end() - moving_.start;
+  }
 
   void run(RootSet& roots) {
     uintptr_t new_top = generations_.old.start();
@@ -125,11 +150,11 @@ class Compactor {
 
  private:
   void update(Ref& slot) const {
-    if (heap_.contains(address_of(slot))) slot = live_.new_location(slot);
+    if (moving_.contains(address_of(slot))) slot = live_.new_location(slot);
   }
 
   void update_or_clear(Ref& slot) const {
-    if (heap_.contains(address_of(slot))) slot = live_.is_live(slot) ? live_.new_location(slot) : 0;
+    if (moving_.contains(address_of(slot))) slot = live_.is_live(slot) ? live_.new_location(slot) : 0;
   }
 
   void update_roots(RootSet& roots) const {
@@ -144,22 +169,39 @@ class Compactor {
     });
   }
 
+  // Moves each run of adjacent live objects in one piece, once their references are updated.
   uintptr_t slide(AddressRange range, uintptr_t destination) {
     const uintptr_t end = range.end();
-    for (uintptr_t address = live_.next_live(range.start, end); address < end;) {
-      const Object* object = object_at(address);
-      const size_t size = object->size();
-      for_each_reference(object, *object->shape(), [this](Ref& slot) { update(slot); });
-      if (destination != address) std::memmove(reinterpret_cast<void*>(destination), object, size);
-      generations_.old_object_starts.record(destination, size);
-      destination += size;
-      address = live_.next_live(address + size, end);
+    for (uintptr_t start = live_.next_live(range.start, end); start < end;) {
+      uintptr_t address = start;
+      do {
+        const size_t size = update_fields(object_at(address));
+        if (destination != start) generations_.old_object_starts.record(destination + (address - start), size);
+        address += size;
+      } while (address < end && address - start < kLongestRun && live_.is_live(encode(object_at(address))));
+      if (destination != start)
+        std::memmove(object_at(destination)->address_at<char>(0), object_at(start), address - start);
+      destination += address - start;
+      start = live_.next_live(address, end);
     }
     return destination;
   }
 
+  // Returns the object's size.
+  [[gnu::always_inline]] size_t update_fields(const Object* object) const {
+    const ClassShape& shape = *object->shape();
+    const auto update_field = [this](Ref & slot) __attribute__((always_inline)) { update(slot); };
+    if (is_small_instance(shape)) [[likely]] {
+      for_each_near_reference(object, shape, update_field);
+      return shape.instance_size;
+    }
+    for_each_reference(object, shape, update_field);
+    return object->size();
+  }
+
   Generations& generations_;
   const AddressRange heap_;
+  AddressRange moving_;  // What lies before the first gap stays, and references to it are not written.
   LiveMap& live_;
 };
 

@@ -4,14 +4,14 @@
 
 #include "heap/full_collection.h"
 #include "heap/handles.h"
+#include "heap/page_toucher.h"
 #include "heap/verification.h"
 #include "heap/young_collection.h"
 
 namespace minispot {
 namespace {
 
-// A TLAB is zeroed when it is handed out. At this size it is still in the cache when its objects are written.
-constexpr size_t kLargestTlab = 64 * kKiB;
+constexpr size_t kLargestTlab = 1 * kMiB;
 constexpr size_t kSmallestTlab = 2 * kKiB;
 constexpr size_t kKeptWorkEntries = 16 * kKiB;
 constexpr int64_t kSoftMillisecondsPerFreeMiB = 1000;
@@ -63,16 +63,22 @@ Heap::Heap(const HeapOptions& options, const Sizing& sizing)
       young_work_(2 * sizing.limits().heap / sizeof(Ref)) {}
 
 Heap::~Heap() {
+  stop_touching();
   unmap(generations_.range());
   unmap(kCardTableRange);
 }
 
 Object* Heap::try_allocate(Mutator& mutator, size_t size) {
-  if (is_large(size)) return allocate_in_old(mutator, size, sizing_.old_size());
+  Tlab& tlab = mutator.tlab;
   // A larger object would waste too much of the present TLAB, or of the next.
-  const size_t tlab_size = tlab_size_for(mutator);
-  if (size <= tlab_size / 4 && refill_tlab(mutator, tlab_size)) return mutator.tlab.allocate(size);
-  return allocate_in_eden(mutator, size);
+  if (size <= tlab.remaining() || (size <= tlab_size_for(mutator) / 4 && refill_tlab(mutator, size))) {
+    zero_tlab_to(tlab, std::min(align_up(tlab.top + size, Tlab::kZeroingStep), tlab.limit));
+    return tlab.allocate(size);
+  }
+  if (is_large(size)) return allocate_in_old(mutator, size, sizing_.old_size());
+  const AddressRange claimed = claim_in_eden(mutator, size, size);
+  generations_.eden.zero(claimed);
+  return object_at(claimed.start);
 }
 
 // Grows with what the thread has allocated, so that many idle threads do not use up eden.
@@ -82,31 +88,37 @@ size_t Heap::tlab_size_for(const Mutator& mutator) const {
   return align_down(std::max(wanted, kSmallestTlab), kObjectAlignment);
 }
 
-bool Heap::refill_tlab(Mutator& mutator, size_t size) {
-  const uintptr_t start = address_of(allocate_in_eden(mutator, size));
-  if (start == 0) return false;
-  if (start != mutator.tlab.end) {
+bool Heap::refill_tlab(Mutator& mutator, size_t needed) {
+  const AddressRange claimed = claim_in_eden(mutator, needed, tlab_size_for(mutator));
+  if (claimed.size == 0) return false;
+  if (claimed.start != mutator.tlab.limit) {
     retire_tlab(mutator);
-    mutator.tlab.top = start;
+    mutator.tlab.top = mutator.tlab.end = claimed.start;
   }
-  mutator.tlab.end = start + size;
+  mutator.tlab.limit = claimed.end();
   return true;
 }
 
+void Heap::zero_tlab_to(Tlab& tlab, uintptr_t end) const {
+  if (end <= tlab.end) return;
+  generations_.eden.zero({tlab.end, end - tlab.end});
+  tlab.end = end;
+}
+
 void Heap::retire_tlab(Mutator& mutator) {
+  zero_tlab_to(mutator.tlab, mutator.tlab.limit);  // For `for_each_object`.
   wasted_in_eden_ += mutator.tlab.remaining();
   mutator.bytes_taken -= mutator.tlab.remaining();
   mutator.tlab = {};
 }
 
-Object* Heap::allocate_in_eden(Mutator& mutator, size_t size) {
-  std::unique_lock lock(allocation_mutex_);
-  if (size > free_bytes() || generations_.eden.used() + size > sizing_.eden_size()) return nullptr;
-  const uintptr_t address = generations_.eden.allocate(size);
-  lock.unlock();
-  generations_.eden.zero({address, size});
+// Not yet zeroed. Empty, at address 0, if there is no room.
+AddressRange Heap::claim_in_eden(Mutator& mutator, size_t needed, size_t wanted) {
+  const std::lock_guard lock(allocation_mutex_);
+  const size_t size = std::min({wanted, free_bytes(), sizing_.eden_size() - generations_.eden.used()});
+  if (size < needed) return {};
   mutator.bytes_taken += size;
-  return object_at(address);
+  return {generations_.eden.allocate(size), size};
 }
 
 Object* Heap::allocate_in_old(Mutator& mutator, size_t size, size_t old_capacity) {
@@ -138,7 +150,7 @@ Object* Heap::collect_and_allocate(Mutator& mutator, size_t size, FunctionRef<vo
     collector(kind);
     if (free_bytes() < size + reserve) continue;
     if (!is_large(size)) return try_allocate(mutator, size);
-    sizing_.after_full_collection(generations_.old.used() + size);
+    sizing_.make_room_for_large(size, generations_.old.used());
     return try_allocate_old(mutator, size);
   }
   return nullptr;
@@ -166,7 +178,7 @@ void Heap::collect(Collection kind, RootSet& roots) {
 
 void Heap::run_young_collection(RootSet& roots) {
   const Clock::time_point start = Clock::now();
-  collect_young(generations_, references_, roots, sizing_.young_plan(), young_work_.data());
+  const Survival survival = collect_young(generations_, references_, roots, sizing_.young_plan(), young_work_.data());
   const bool work_was_deep = young_work_[kKeptWorkEntries] != nullptr;
   if (work_was_deep) young_work_.discard_from(kKeptWorkEntries);
 
@@ -175,8 +187,13 @@ void Heap::run_young_collection(RootSet& roots) {
   const std::chrono::nanoseconds interval = end - last_collection_end_;
   young_totals_.count++;
   young_totals_.nanoseconds += pause.count();
-  if (!options_.stress)
-    sizing_.after_young_collection(pause.count(), interval.count(), generations_.survivors().used());
+  if (options_.stress) return;
+  sizing_.after_young_collection({pause, interval}, survival);
+  generations_.eden.expect(sizing_.eden_size());
+  // Data that is being built will be promoted again.
+  if (sizing_.young_plan().tenuring_age == 0) {
+    generations_.old.expect(std::min(generations_.old.used() + sizing_.eden_size(), sizing_.limits().heap));
+  }
 }
 
 void Heap::run_full_collection(Collection kind, RootSet& roots) {
@@ -184,12 +201,14 @@ void Heap::run_full_collection(Collection kind, RootSet& roots) {
   const int64_t soft_lifetime = kind == Collection::LastResort
                                     ? ReferenceProcessor::kKeepNoSoftReferences
                                     : static_cast<int64_t>(free_bytes() / kMiB) * kSoftMillisecondsPerFreeMiB;
+  const size_t old_before = generations_.old.used();
   collect_full(generations_, references_, roots, soft_lifetime);
-  sizing_.after_full_collection(generations_.old.used());
+  const Clock::time_point end = Clock::now();
+  sizing_.after_full_collection({end - start, end - last_collection_end_}, old_before, generations_.old.used());
   generations_.old.trim_to(sizing_.old_size());
   if (kind == Collection::Explicit) sizing_.shrink_eden();
   full_totals_.count++;
-  full_totals_.nanoseconds += std::chrono::nanoseconds(Clock::now() - start).count();
+  full_totals_.nanoseconds += std::chrono::nanoseconds(end - start).count();
 }
 
 void Heap::verify(RootSet& roots, const char* moment) {

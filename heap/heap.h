@@ -75,8 +75,9 @@ class Heap {
   bool is_large(size_t size) const { return size > sizing_.eden_size() / 2; }
   size_t free_bytes() { return sizing_.limits().heap - generations_.used(); }
   size_t tlab_size_for(const Mutator& mutator) const;
-  bool refill_tlab(Mutator& mutator, size_t size);
-  Object* allocate_in_eden(Mutator& mutator, size_t size);
+  bool refill_tlab(Mutator& mutator, size_t needed);
+  void zero_tlab_to(Tlab& tlab, uintptr_t end) const;
+  AddressRange claim_in_eden(Mutator& mutator, size_t needed, size_t wanted);
   Object* allocate_in_old(Mutator& mutator, size_t size, size_t old_capacity);
   void run_young_collection(RootSet& roots);
   void run_full_collection(Collection kind, RootSet& roots);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include "heap/object_fields.h"
@@ -19,9 +20,15 @@ class LiveMap {
 
   bool is_live(Ref ref) const { return ((block_of(ref).live >> bit_of(ref)) & 1) != 0; }
 
+  void prefetch(Ref ref) const { __builtin_prefetch(&block_of(ref)); }
+
   void mark(Ref ref, size_t size) {
     Block* block = &block_of(ref);
     size_t first_bit = bit_of(ref);
+    if (const size_t words = size >> kRefShift; first_bit + words < kBlockWords) [[likely]] {
+      block->live |= ((uint64_t{1} << words) - 1) << first_bit;
+      return;
+    }
     for (size_t words = size >> kRefShift; words != 0; block++, first_bit = 0) {
       const size_t count = std::min(words, kBlockWords - first_bit);
       block->live |= (~uint64_t{0} >> (kBlockWords - count)) << first_bit;
@@ -42,6 +49,13 @@ class LiveMap {
   Ref new_location(Ref ref) const {
     const Block& block = block_of(ref);
     return block.destination + count_bits(block.live & ((uint64_t{1} << bit_of(ref)) - 1));
+  }
+
+  // The end of the live words that `range` starts with.
+  uintptr_t first_gap(AddressRange range) const {
+    uintptr_t address = range.start;
+    while (address < range.end() && block_of(word_at(address)).live == ~uint64_t{0}) address += kBlockBytes;
+    return address + (static_cast<size_t>(std::countr_one(block_of(word_at(address)).live)) << kRefShift);
   }
 
   // The first live address from `address` on; `end` or beyond if there is none before that.

@@ -12,15 +12,19 @@ namespace minispot {
 // Is given each slot that holds a reference, null or not, exactly once, and may change it.
 using RefVisitor = FunctionRef<void(Ref&)>;
 
-// Memory that one thread allocates from by moving `top`. It is all zero, so a new object needs only its header.
+// Memory that one thread allocates from by moving `top`. It is zero up to `end`, so a new object needs only its
+// header. `end` moves toward `limit` in short steps, so that memory is still in the cache when its objects are written.
 struct Tlab {
+  static constexpr size_t kZeroingStep = 16 * kKiB;
+
   uintptr_t top = 0;
   uintptr_t end = 0;
+  uintptr_t limit = 0;
 
-  size_t remaining() const { return end - top; }
-  // Null if it does not fit.
+  size_t remaining() const { return limit - top; }
+  // Null if it does not fit before `end`.
   Object* allocate(size_t size) {
-    if (size > remaining()) return nullptr;
+    if (size > end - top) return nullptr;
     auto* object = reinterpret_cast<Object*>(top);
     top += size;
     return object;

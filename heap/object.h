@@ -34,21 +34,23 @@ T* decode(Ref ref) {
 enum class ShapeKind : uint8_t { Instance, Reference, Mirror, PrimitiveArray, RefArray };
 enum class ReferenceKind : uint8_t { None, Soft, Weak, Final, Phantom };
 
-// Adjacent reference fields.
-struct ReferenceRun {
-  uint32_t offset;
-  uint32_t count;
-};
-
 // The first part of every class. It lies below 1 GiB, 8-aligned, and is complete before the first instance is made.
 struct ClassShape {
   ShapeKind kind = ShapeKind::Instance;
   ReferenceKind reference_kind = ReferenceKind::None;  // Set exactly when `kind` is Reference.
   uint8_t element_shift = 0;                           // Arrays: log2 of an element's size.
   uint32_t instance_size = 0;  // With the header, a multiple of 8. Mirrors: without the statics. Arrays: unused.
-  std::span<const ReferenceRun> reference_runs;  // All of them: inherited fields and a Reference's `referent` too.
-  RootGroup* root_group = nullptr;               // Kept alive by every instance; null for a class that never unloads.
+  // The reference fields, with the inherited ones and a Reference's `referent`: a `near_bit` for each of those in the
+  // first kNearBytes, and the offsets of the rest.
+  uint64_t near_references = 0;
+  std::span<const uint32_t> far_references;
+  RootGroup* root_group = nullptr;  // Kept alive by every instance; null for a class that never unloads.
 
+  static constexpr uint32_t kNearBytes = 64 * sizeof(Ref);
+  // The lowest bit is the last field.
+  static constexpr uint64_t near_bit(uint32_t offset) {
+    return uint64_t{1} << ((kNearBytes - offset) / sizeof(Ref) - 1);
+  }
   bool has_elements() const { return kind >= ShapeKind::PrimitiveArray; }
 };
 

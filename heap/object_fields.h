@@ -1,6 +1,7 @@
 // Finds the references in an object.
 #pragma once
 
+#include <bit>
 #include <span>
 
 #include "heap/object.h"
@@ -16,6 +17,17 @@ inline std::span<Ref> static_references(const Object* mirror) {
           mirror->get<uint32_t>(MirrorLayout::kStaticReferenceCountOffset)};
 }
 
+template <typename Visit>
+[[gnu::always_inline]] inline void for_each_near_reference(const Object* object, const ClassShape& shape, Visit visit) {
+  Ref* const last = object->address_at<Ref>(ClassShape::kNearBytes) - 1;
+  for (uint64_t bits = shape.near_references; bits != 0; bits &= bits - 1) visit(*(last - std::countr_zero(bits)));
+}
+
+// Most objects are: they have only near references, and a size that their class gives.
+inline bool is_small_instance(const ClassShape& shape) {
+  return shape.kind == ShapeKind::Instance && shape.instance_size <= ClassShape::kNearBytes;
+}
+
 // Calls `visit(Ref&)` on each slot, last to first: a collector that pushes them then pops the first field first,
 // which lays a structure out in the order that programs tend to read it.
 template <typename Visit>
@@ -28,10 +40,8 @@ template <typename Visit>
     if (shape.kind == ShapeKind::RefArray) visit_run(array->data<Ref>(), array->length());
     return;
   }
-  for (size_t i = shape.reference_runs.size(); i-- > 0;) {
-    const ReferenceRun run = shape.reference_runs[i];
-    visit_run(object->address_at<Ref>(run.offset), run.count);
-  }
+  for_each_near_reference(object, shape, visit);
+  for (const uint32_t offset : shape.far_references) visit(*object->address_at<Ref>(offset));
   if (shape.kind == ShapeKind::Mirror) [[unlikely]] {
     const std::span<Ref> statics = static_references(object);
     visit_run(statics.data(), statics.size());

@@ -3,12 +3,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 
 namespace minispot {
 namespace {
 
 constexpr size_t kFirstEdenSize = 4 * kMiB;
+constexpr size_t kUsualLargestEden = 128 * kMiB;  // Unless more than that is alive.
 constexpr size_t kLargestEdenSize = 256 * kMiB;
 constexpr size_t kSmallestYoungSize = 256 * kKiB;
 constexpr size_t kSmallestOldGrowth = 32 * kMiB;
@@ -16,8 +18,15 @@ constexpr size_t kSmallestOldGrowth = 32 * kMiB;
 constexpr double kShareThatGrowsEden = 0.02;
 constexpr double kShareThatShrinksEden = 0.002;
 
-constexpr uint32_t kTenuringAge = 3;
-constexpr uint32_t kTenuringAgeWhenCrowded = 1;
+constexpr double kLeastShareAvoidable = 0.1;
+constexpr double kSecondsToTouchMiB = 0.0003;
+constexpr std::chrono::seconds kMemory{2};  // Older pauses fade.
+
+constexpr uint32_t kLongTenuringAge = 4;
+
+double ratio(size_t part, size_t whole) {
+  return whole == 0 ? 1 : static_cast<double>(part) / static_cast<double>(whole);
+}
 
 // SIZE_MAX if the file is missing or says "max".
 size_t read_container_limit(const char* path) {
@@ -52,36 +61,68 @@ Sizing::Sizing(const HeapSizes& sizes)
     : limits_(limits_for(sizes)),
       initial_size_(sizes.initial),
       smallest_eden_(sizes.young != 0 ? limits_.eden : std::min(kFirstEdenSize, limits_.eden)),
-      eden_size_(smallest_eden_) {
-  after_full_collection(0);
+      eden_size_(smallest_eden_),
+      tenuring_age_(kLongTenuringAge) {
+  size_old_space(0);
 }
 
-size_t Sizing::survivor_size() const { return std::min(eden_size_ / 2, limits_.survivor); }
+YoungCollectionPlan Sizing::young_plan() const { return {std::min(eden_size_ / 2, limits_.survivor), tenuring_age_}; }
 
-YoungCollectionPlan Sizing::young_plan() const {
-  return {survivor_size(), survivors_are_crowded_ ? kTenuringAgeWhenCrowded : kTenuringAge};
+void Sizing::after_young_collection(PauseTimes times, const Survival& survival) {
+  review_tenuring(survival);
+  // While a program builds its data, all of it is copied whatever eden's size.
+  review_eden(times, std::max(1 - ratio(survival.from_eden, survival.in_eden), kLeastShareAvoidable));
 }
 
-void Sizing::after_young_collection(int64_t pause, int64_t interval, size_t survivor_bytes) {
-  const double share = static_cast<double>(pause) / static_cast<double>(std::max<int64_t>(interval, 1));
-  pause_share_ = (pause_share_ + share) / 2;
-  if (std::min(share, pause_share_) > kShareThatGrowsEden) {
-    eden_size_ = std::min(eden_size_ * 2, limits_.eden);
-    pause_share_ /= 2;
-  } else if (pause_share_ < kShareThatShrinksEden) {
-    eden_size_ = std::max(align_down(eden_size_ / 2, kPageSize), smallest_eden_);
-    pause_share_ *= 2;
+void Sizing::after_full_collection(PauseTimes times, size_t old_bytes_before, size_t live_bytes) {
+  size_old_space(live_bytes);
+  // What died in the old space might have died in a larger eden.
+  review_eden(times, 1 - ratio(std::min(live_bytes, old_bytes_before), old_bytes_before));
+}
+
+void Sizing::make_room_for_large(size_t size, size_t live_bytes) {
+  size_old_space(live_bytes + size);
+  const size_t wanted = std::bit_ceil(4 * size);
+  if (wanted <= largest_eden() && wanted <= old_size_ - live_bytes && wanted > eden_size_) resize_eden(wanted);
+}
+
+void Sizing::shrink_eden() { resize_eden(eden_size_ / 4); }
+
+size_t Sizing::largest_eden() const { return std::min(std::max(kUsualLargestEden, old_size_ / 2), limits_.eden); }
+
+void Sizing::resize_eden(size_t size) {
+  eden_size_ = std::max(align_down(std::min(size, largest_eden()), kPageSize), smallest_eden_);
+  recent_ = {};
+  avoidable_seconds_ = 0;
+}
+
+void Sizing::review_eden(PauseTimes times, double share_avoidable) {
+  recent_ = {recent_.pause + times.pause, recent_.interval + times.interval};
+  avoidable_seconds_ += times.pause.count() * share_avoidable;
+  const double share = recent_.pause / recent_.interval;
+  const double price = ratio(eden_size_, kMiB) * kSecondsToTouchMiB;
+  if (share > kShareThatGrowsEden && avoidable_seconds_ > price && eden_size_ < largest_eden()) {
+    resize_eden(eden_size_ * 2);
+  } else if (recent_.interval > kMemory && share < kShareThatShrinksEden) {
+    resize_eden(eden_size_ / 2);
+  } else if (recent_.interval > kMemory) {
+    recent_ = {recent_.pause / 2, recent_.interval / 2};
   }
-  survivors_are_crowded_ = survivor_bytes > survivor_size() / 2;
 }
 
-void Sizing::after_full_collection(size_t live_bytes) {
+void Sizing::review_tenuring(const Survival& survival) {
+  if (survival.from_eden > survival.in_eden / 2) {
+    tenuring_age_ = 0;
+  } else {
+    tenuring_age_ = survival.from_survivor_space > survival.in_survivor_space / 2 ? 1 : kLongTenuringAge;
+  }
+}
+
+void Sizing::size_old_space(size_t live_bytes) {
   const size_t wanted = std::max({2 * live_bytes, live_bytes + kSmallestOldGrowth, initial_size_});
   // Near the limit, a quarter of the free memory stays with eden.
   const size_t most = limits_.heap - (limits_.heap - live_bytes) / 4;
   old_size_ = std::min(wanted, most);
 }
-
-void Sizing::shrink_eden() { eden_size_ = std::max(align_down(eden_size_ / 4, kPageSize), smallest_eden_); }
 
 }  // namespace minispot

@@ -1,10 +1,13 @@
 // How large the generations are, and when a full collection is due.
 //
 // Eden starts small, so that a short program touches little memory and a program whose objects die young stays in the
-// processor's cache. It doubles while young collections take a noticeable share of the time, and halves when they
-// take next to none. A full collection is due when the old space has doubled since the last one.
+// processor's cache. It doubles when collections take a noticeable share of the time, and those that a larger eden
+// might have saved have cost as much as touching the new memory will. It halves when they take next to none.
+// Objects age in the survivor space only while many of them die there.
+// A full collection is due when the old space has doubled since the last one.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 
 #include "heap/generations.h"
@@ -22,6 +25,11 @@ struct HeapSizes {
 // Of the machine, or of the container.
 size_t available_memory();
 
+struct PauseTimes {
+  std::chrono::duration<double> pause;
+  std::chrono::duration<double> interval;  // Since the end of the previous collection, this pause included.
+};
+
 class Sizing {
  public:
   explicit Sizing(const HeapSizes& sizes);
@@ -32,22 +40,30 @@ class Sizing {
   size_t old_size() const { return old_size_; }
   YoungCollectionPlan young_plan() const;
 
-  // `interval` is the time since the end of the previous collection, this pause included.
-  void after_young_collection(int64_t pause, int64_t interval, size_t survivor_bytes);
-  void after_full_collection(size_t live_bytes);
+  void after_young_collection(PauseTimes times, const Survival& survival);
+  void after_full_collection(PauseTimes times, size_t old_bytes_before, size_t live_bytes);
+  // An object too large for eden has brought about a full collection, which `live_bytes` survived.
+  void make_room_for_large(size_t size, size_t live_bytes);
   // For a program that says it has finished with some memory.
   void shrink_eden();
 
  private:
-  size_t survivor_size() const;
+  size_t largest_eden() const;
+  void resize_eden(size_t size);
+  void review_eden(PauseTimes times, double share_avoidable);
+  void review_tenuring(const Survival& survival);
+  void size_old_space(size_t live_bytes);
 
   SpaceLimits limits_;
   size_t initial_size_;
   size_t smallest_eden_;
   size_t eden_size_;
   size_t old_size_ = 0;
-  double pause_share_ = 0;  // A decaying average.
-  bool survivors_are_crowded_ = false;
+  uint32_t tenuring_age_;
+
+  // Since eden was last resized.
+  PauseTimes recent_{};
+  double avoidable_seconds_ = 0;
 };
 
 }  // namespace minispot

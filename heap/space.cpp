@@ -6,16 +6,18 @@
 #include <cstring>
 
 #include "base/check.h"
+#include "heap/page_toucher.h"
 
 namespace minispot {
 namespace {
 
 // A short program stays within these, and so does not pay for whole huge pages.
 constexpr size_t kBytesInSmallPages = 4 * kMiB;
+constexpr size_t kFewestBytesTouchedAhead = 2 * kMiB;
 
 }  // namespace
 
-Space::Space(AddressRange range) : range_(range), top_(range.start), untouched_(range.start) {
+Space::Space(AddressRange range) : range_(range), top_(range.start), untouched_(range.start), expected_(range.start) {
   if (range.size <= kBytesInSmallPages) return;
   madvise(reinterpret_cast<void*>(range.start + kBytesInSmallPages), range.size - kBytesInSmallPages, MADV_HUGEPAGE);
 }
@@ -31,11 +33,22 @@ void Space::set_top(uintptr_t top) {
   top_.store(top, std::memory_order_relaxed);
 }
 
+void Space::expect(size_t bytes) {
+  const uintptr_t first = align_up(std::max({top(), untouched_, expected_}), kPageSize);
+  const uintptr_t end = start() + align_down(std::min(bytes, range_.size), kPageSize);
+  if (end < first + kFewestBytesTouchedAhead) return;
+  touch_soon({first, end - first});
+  expected_ = end;
+}
+
 void Space::trim_to(size_t bytes) {
   const uintptr_t first_unwanted = align_up(std::max(top(), start() + bytes), kPageSize);
-  if (first_unwanted >= untouched_) return;
-  discard_pages({first_unwanted, align_up(untouched_, kPageSize) - first_unwanted});
-  untouched_ = first_unwanted;
+  const uintptr_t end = align_up(std::max(untouched_, expected_), kPageSize);
+  if (first_unwanted >= end) return;
+  if (expected_ > first_unwanted) stop_touching();
+  discard_pages({first_unwanted, end - first_unwanted});
+  untouched_ = std::min(untouched_, first_unwanted);
+  expected_ = std::min(expected_, first_unwanted);
 }
 
 }  // namespace minispot

@@ -30,6 +30,8 @@ class Space {
   // The rest is for collections.
   void set_top(uintptr_t top);
   void clear() { set_top(start()); }
+  // Says that the space will soon hold this much.
+  void expect(size_t bytes);
   // Gives the system back the unused pages beyond the first `bytes`.
   void trim_to(size_t bytes);
 
@@ -37,6 +39,7 @@ class Space {
   const AddressRange range_;
   std::atomic<uintptr_t> top_;
   uintptr_t untouched_;  // Memory that lies above both this and the top is still zero.
+  uintptr_t expected_;   // Memory below this may have pages, though it is untouched.
 };
 
 }  // namespace minispot

@@ -9,6 +9,7 @@ namespace minispot {
 namespace {
 
 constexpr uint32_t kForwarded = 1;
+constexpr size_t kCardsAtATime = 4;
 
 bool is_forwarded(const Object* object) { return object->get<uint32_t>(Object::kClassOffset) == kForwarded; }
 Ref forwardee(const Object* object) { return object->get<Ref>(Object::kStatusOffset); }
@@ -51,17 +52,15 @@ class Scavenger final : public Tracer {
         work_base_(work),
         work_top_(work) {}
 
-  void run(RootSet& roots) {
+  Survival run(RootSet& roots) {
     references_.begin_discovery(ReferenceProcessor::kKeepAllSoftReferences);
-    // Nothing is copied before the last card is cleaned, so no new mark can be lost.
-    push_slots_on_dirty_cards();
-    drain();
+    trace_dirty_cards();
     const auto trace = [this](Ref& slot) { keep_alive(slot); };
     roots.visit_strong(trace);
     RootGroup::for_each([&](RootGroup& group) { group.visit(trace); });
     references_.process(*this);
     roots.visit_weak([this](Ref& slot) { update_weak(slot); });
-    finish();
+    return finish();
   }
 
   bool is_alive(Ref ref) const override { return !is_evacuated(ref) || is_forwarded(decode(ref)); }
@@ -75,24 +74,32 @@ class Scavenger final : public Tracer {
  private:
   bool is_evacuated(Ref ref) const { return evacuated_.contains(address_of(ref)); }
 
-  void push(Ref& slot) {
-    if (is_evacuated(slot)) *work_top_++ = &slot;
+  // An instance across two runs of cards is seen twice, and the second cleaning may have undone a new mark.
+  void push_old_slot(Ref& slot) {
+    if (survivor_space_.contains(address_of(slot))) mark_card(&slot);
+    if (!is_evacuated(slot)) return;
+    __builtin_prefetch(decode(slot), /*for writing*/ 1);
+    *work_top_++ = &slot;
   }
 
   void update_weak(Ref& slot) const {
     if (is_evacuated(slot)) slot = is_forwarded(decode(slot)) ? forwardee(decode(slot)) : 0;
   }
 
-  void push_slots_on_dirty_cards() {
+  // A few cards at a time, so that the work stack stays short and what is pushed is still in the cache.
+  void trace_dirty_cards() {
+    const uintptr_t top = old_top_;
     uint8_t* const first = card_of(old_.start);
-    uint8_t* const end = card_of(align_up(old_top_, kCardSize));
+    uint8_t* const end = card_of(align_up(top, kCardSize));
     const auto address_of_card = [&](const uint8_t* card) { return old_.start + (card - first) * kCardSize; };
     for (uint8_t* card = first; card != end;) {
       auto* dirty = static_cast<uint8_t*>(std::memchr(card, kDirtyCard, end - card));
       if (dirty == nullptr) return;
-      card = std::find(dirty, end, kCleanCard);
-      std::fill(dirty, card, kCleanCard);
-      push_slots_between(address_of_card(dirty), std::min(address_of_card(card), old_top_));
+      card = std::find(dirty, std::min(dirty + kCardsAtATime, end), kCleanCard);
+      // The card at the top may already have the mark of an object that was promoted onto it.
+      std::fill(dirty, std::min(card, card_of(top)), kCleanCard);
+      push_slots_between(address_of_card(dirty), std::min(address_of_card(card), top));
+      drain();
     }
   }
 
@@ -102,37 +109,43 @@ class Scavenger final : public Tracer {
       const Object* object = object_at(address);
       address += object->size();
       if (object->shape()->kind != ShapeKind::RefArray) {
-        for_each_reference(object, *object->shape(), [this](Ref& slot) { push(slot); });
+        for_each_reference(object, *object->shape(), [this](Ref& slot) { push_old_slot(slot); });
         continue;
       }
       const std::span<Ref> elements = static_cast<const Array*>(object)->elements<Ref>();
       const Ref* first = std::max(elements.data(), reinterpret_cast<Ref*>(start));
       Ref* slot = std::min(elements.data() + elements.size(), reinterpret_cast<Ref*>(end));
-      while (slot > first) push(*--slot);
+      while (slot > first) push_old_slot(*--slot);
     }
   }
 
   // The collection's inner loop. It works on local copies, since a store to the heap may alias any member.
   void drain() {
-    const AddressRange evacuated = evacuated_;
+    const Ref first_evacuated = encode(object_at(evacuated_.start));
+    const Ref evacuated_count = static_cast<Ref>(evacuated_.size >> kRefShift);
     Ref** const base = work_base_;
     Ref** top = work_top_;
+    const auto push_field = [&](Ref & field) __attribute__((always_inline)) {
+      if (field - first_evacuated >= evacuated_count) return;
+      __builtin_prefetch(decode(field), /*for writing*/ 1);
+      *top++ = &field;
+    };
     while (top != base) {
       Ref* slot = *--top;
       Object* object = decode(*slot);
-      if (!evacuated.contains(object)) continue;  // An instance on two runs of dirty cards is pushed twice.
       if (is_forwarded(object)) {
         update(slot, forwardee(object));
         continue;
       }
       const ClassShape& shape = *object->shape();
-      Object* copy = evacuate(object);
-      update(slot, encode(copy));
+      if (is_small_instance(shape)) [[likely]] {
+        for_each_near_reference(evacuate(slot, object, shape.instance_size), shape, push_field);
+        continue;
+      }
+      Object* copy = evacuate(slot, object, object->size());
       const Ref* referent = shape.kind == ShapeKind::Reference ? references_.discover(copy) : nullptr;
       for_each_reference(copy, shape, [&](Ref& field) {
-        if (!evacuated.contains(address_of(field)) || &field == referent) return;
-        __builtin_prefetch(decode(field), /*for writing*/ 1);
-        *top++ = &field;
+        if (&field != referent) push_field(field);
       });
     }
     work_top_ = top;
@@ -143,10 +156,10 @@ class Scavenger final : public Tracer {
     if (old_.contains(slot) && !old_.contains(address_of(moved))) mark_card(slot);
   }
 
-  [[gnu::always_inline]] Object* evacuate(Object* object) {
-    const size_t size = object->size();
+  [[gnu::always_inline]] Object* evacuate(Ref* slot, Object* object, size_t size) {
     auto status = object->get<uint32_t>(Object::kStatusOffset);
     const uint32_t age = (status >> Status::kAgeShift) & Status::kMaxAge;
+    bytes_copied_[age == 0 ? 0 : 1] += size;
     Object* copy = nullptr;
     if (age < tenuring_age_ && survivor_top_ + size <= survivor_space_.end()) {
       copy = object_at(std::exchange(survivor_top_, survivor_top_ + size));
@@ -158,15 +171,19 @@ class Scavenger final : public Tracer {
     copy_object(copy, object, size);
     copy->put(Object::kStatusOffset, status);
     forward(object, copy);
+    update(slot, encode(copy));
     return copy;
   }
 
-  void finish() {
+  Survival finish() {
+    const Survival survival{generations_.eden.used(), bytes_copied_[0], generations_.survivors().used(),
+                            bytes_copied_[1]};
     generations_.old.set_top(old_top_);
     generations_.eden.clear();
     generations_.survivors().clear();
     generations_.swap_survivor_spaces();
     generations_.survivors().set_top(survivor_top_);
+    return survival;
   }
 
   Generations& generations_;
@@ -177,15 +194,16 @@ class Scavenger final : public Tracer {
   const uint32_t tenuring_age_;
   uintptr_t survivor_top_;
   uintptr_t old_top_;
+  std::array<size_t, 2> bytes_copied_{};  // From eden, and from the survivor space.
   Ref** const work_base_;
   Ref** work_top_;
 };
 
 }  // namespace
 
-void collect_young(Generations& generations, ReferenceProcessor& references, RootSet& roots,
-                   const YoungCollectionPlan& plan, Ref** work) {
-  Scavenger(generations, references, plan, work).run(roots);
+Survival collect_young(Generations& generations, ReferenceProcessor& references, RootSet& roots,
+                       const YoungCollectionPlan& plan, Ref** work) {
+  return Scavenger(generations, references, plan, work).run(roots);
 }
 
 }  // namespace minispot

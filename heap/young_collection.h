@@ -3,7 +3,7 @@
 // The roots are the runtime's, and the slots on dirty cards of the old space. Copying is depth first, from a stack of
 // slots, so that a parent and its children end up side by side. A copied object's class word becomes kForwarded, and
 // its status word the new reference. An object that is old enough, or finds the survivor space full, is promoted.
-// Afterwards the dirty cards are exactly those whose slots refer to survivors.
+// Afterwards the dirty cards are those whose slots refer to survivors, and perhaps the one at the old top.
 #pragma once
 
 #include "heap/generations.h"
@@ -17,8 +17,16 @@ struct YoungCollectionPlan {
   uint32_t tenuring_age;  // An object that has survived this many collections is promoted by the next.
 };
 
+// In bytes.
+struct Survival {
+  size_t in_eden = 0;
+  size_t from_eden = 0;
+  size_t in_survivor_space = 0;
+  size_t from_survivor_space = 0;
+};
+
 // `work` has room for one entry for each reference slot that the heap can hold.
-void collect_young(Generations& generations, ReferenceProcessor& references, RootSet& roots,
-                   const YoungCollectionPlan& plan, Ref** work);
+Survival collect_young(Generations& generations, ReferenceProcessor& references, RootSet& roots,
+                       const YoungCollectionPlan& plan, Ref** work);
 
 }  // namespace minispot

@@ -9,7 +9,7 @@ namespace minispot {
 // clang-format off
 inline constexpr std::string_view kIgnoredFlags[] = {
     // Collectors
-    "UseSerialGC", "UseParallelGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "UseEpsilonGC",
+    "UseSerialGC", "UseParallelGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "UseEpsilonGC", "ParallelGCThreads",
     "ConcGCThreads", "MaxGCPauseMillis", "GCTimeRatio", "G1HeapRegionSize", "G1ReservePercent", "G1NewSizePercent",
     "G1MaxNewSizePercent", "InitiatingHeapOccupancyPercent", "NewRatio", "SurvivorRatio", "MaxNewSize",
     "MaxTenuringThreshold", "TargetSurvivorRatio", "MinHeapSize", "MinHeapFreeRatio", "MaxHeapFreeRatio",

@@ -10,6 +10,8 @@ namespace {
 
 // No TLAB has room for more, and it keeps sizes within a displacement.
 constexpr size_t kLargestInlineSize = 1 * kMiB;
+// Beyond the next zeroing, which then finds its memory in the cache: the misses overlap with the program's own work.
+constexpr size_t kPrefetchDistance = Tlab::kZeroingStep + 4 * kKiB;
 
 Xbyak::Address tlab_top(MacroAssembler& masm) { return masm.qword[kThread + offsetof(JavaThread, tlab.top)]; }
 Xbyak::Address tlab_end(MacroAssembler& masm) { return masm.qword[kThread + offsetof(JavaThread, tlab.end)]; }
@@ -20,6 +22,7 @@ void claim(MacroAssembler& masm, const Label& slow) {
   masm.cmp(kScratch, tlab_end(masm));
   masm.ja(slow, MacroAssembler::T_NEAR);
   masm.mov(tlab_top(masm), kScratch);
+  masm.prefetchw(masm.ptr[kScratch + kPrefetchDistance]);
 }
 
 // These two leave the object's address in `start`.

@@ -29,13 +29,14 @@ class TestHeap : public RootSet {
   ~TestHeap() override { arena_.release(); }
 
   ClassShape* new_shape(ShapeKind kind, ReferenceKind reference_kind = ReferenceKind::None) {
-    static constexpr ReferenceRun kRuns[] = {{Node::kLeft, 3}};
     auto* shape = arena_.make<ClassShape>();
     shape->kind = kind;
     shape->reference_kind = reference_kind;
     shape->instance_size = Node::kSize;
     shape->element_shift = kind == ShapeKind::RefArray ? RefArray::kElementShift : 0;
-    if (kind != ShapeKind::Mirror) shape->reference_runs = kRuns;
+    for (const uint32_t offset : {Node::kLeft, Node::kRight, Node::kThird}) {
+      if (kind != ShapeKind::Mirror) shape->near_references |= ClassShape::near_bit(offset);
+    }
     return shape;
   }
 

@@ -61,28 +61,29 @@ void make_fields(Class& klass) {
 
   std::vector<Field> injected;
 #define MINISPOT_INJECT(holder, name, descriptor) \
-  if (is_core(klass, KnownClass::holder)) injected.push_back(make_field(klass, #name, descriptor, nullptr));
+  if (is_core(klass, KnownClass::holder))         \
+    injected.push_back(make_field(klass, arena.copy(#name), arena.copy(descriptor), nullptr));
   MINISPOT_INJECTED_FIELDS(MINISPOT_INJECT)
 #undef MINISPOT_INJECT
   klass.injected_fields = arena.copy<Field>(injected);
 }
 
-void find_reference_runs(Class& klass, const std::vector<Field*>& own_fields) {
-  std::vector<uint32_t> offsets;
+void find_references(Class& klass, const std::vector<Field*>& own_fields) {
+  std::vector<uint32_t> far;
+  if (klass.super != nullptr) {
+    klass.near_references = klass.super->near_references;
+    far.assign(klass.super->far_references.begin(), klass.super->far_references.end());
+  }
   for (const Field* field : own_fields) {
-    if (field->type == BasicType::Reference) offsets.push_back(field->offset);
+    if (field->type != BasicType::Reference) continue;
+    const auto offset = static_cast<uint32_t>(field->offset);
+    if (offset < ClassShape::kNearBytes) {
+      klass.near_references |= ClassShape::near_bit(offset);
+    } else {
+      far.push_back(offset);
+    }
   }
-  if (klass.super != nullptr) klass.reference_runs = klass.super->reference_runs;
-  if (offsets.empty()) return;
-
-  std::sort(offsets.begin(), offsets.end());
-  std::vector<ReferenceRun> runs(klass.reference_runs.begin(), klass.reference_runs.end());
-  for (const uint32_t offset : offsets) {
-    const bool is_adjacent = !runs.empty() && runs.back().offset + runs.back().count * sizeof(Ref) == offset;
-    if (!is_adjacent) runs.push_back({offset, 0});
-    runs.back().count++;
-  }
-  klass.reference_runs = klass.loader->arena.copy<ReferenceRun>(runs);
+  if (!far.empty()) klass.far_references = klass.loader->arena.copy<uint32_t>(far);
 }
 
 ReferenceKind reference_kind_of(const Class& klass) {
@@ -109,7 +110,7 @@ void lay_out_instances(Class& klass) {
   for (Field& field : klass.injected_fields) own_fields.push_back(&field);
   klass.fields_end = pack(own_fields, start);
   klass.instance_size = align_up(klass.fields_end, kObjectAlignment);
-  find_reference_runs(klass, own_fields);
+  find_references(klass, own_fields);
 }
 
 // Statics follow the fields of java.lang.Class, none of whose supertypes has any.

@@ -1,0 +1,73 @@
+#include "heap/page_toucher.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+namespace minispot {
+namespace {
+
+// The system lets nobody map memory meanwhile, so a step is short.
+constexpr size_t kStep = 2 * kMiB;
+
+class PageToucher {
+ public:
+  void add(AddressRange range) {
+    const std::lock_guard lock(mutex_);
+    if (!std::exchange(is_started_, true)) std::thread(&PageToucher::run, this).detach();
+    ranges_.push_back(range);
+    changed_.notify_all();
+  }
+
+  void stop() {
+    std::unique_lock lock(mutex_);
+    ranges_.clear();
+    changed_.wait(lock, [this] { return !is_touching_; });
+  }
+
+ private:
+  [[noreturn]] void run() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+      changed_.wait(lock, [this] { return !ranges_.empty(); });
+      const AddressRange step = take_step();
+      is_touching_ = true;
+      lock.unlock();
+      madvise(reinterpret_cast<void*>(step.start), step.size, MADV_POPULATE_WRITE);
+      lock.lock();
+      is_touching_ = false;
+      changed_.notify_all();
+    }
+  }
+
+  AddressRange take_step() {
+    AddressRange& range = ranges_.front();
+    const AddressRange step{range.start, std::min(range.size, kStep)};
+    range = {step.end(), range.size - step.size};
+    if (range.size == 0) ranges_.pop_front();
+    return step;
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<AddressRange> ranges_;
+  bool is_started_ = false;
+  bool is_touching_ = false;
+};
+
+// Never destroyed: its thread runs on while the process exits.
+PageToucher& toucher() {
+  static auto* only = new PageToucher;
+  return *only;
+}
+
+}  // namespace
+
+void touch_soon(AddressRange range) { toucher().add(range); }
+void stop_touching() { toucher().stop(); }
+
+}  // namespace minispot
