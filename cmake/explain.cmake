@@ -13,10 +13,15 @@ foreach(script IN LISTS page_files)
 endforeach()
 configure_file(explain/tool/report_page.h.in explain/report_page.h @ONLY)
 
+# An archive, so that the program takes only what it uses.
+add_library(explain_support STATIC $<TARGET_OBJECTS:base> $<TARGET_OBJECTS:classfile> $<TARGET_OBJECTS:explain>)
 file(GLOB explain_tool_sources CONFIGURE_DEPENDS explain/tool/*.cpp)
-add_executable(minispot-explain ${explain_tool_sources} explain/wording.cpp)
+add_executable(minispot-explain ${explain_tool_sources})
 target_include_directories(minispot-explain PRIVATE ${PROJECT_BINARY_DIR}/explain)
-target_link_libraries(minispot-explain PRIVATE base classfile ${BOOST_PROGRAM_OPTIONS} ${CMAKE_DL_LIBS})
+target_link_libraries(minispot-explain PRIVATE explain_support ${BOOST_PROGRAM_OPTIONS} ${CMAKE_DL_LIBS})
 target_precompile_headers(minispot-explain REUSE_FROM standard_headers)
 # The precompiled headers are made for a shared library.
 set_target_properties(minispot-explain PROPERTIES POSITION_INDEPENDENT_CODE OFF COMPILE_OPTIONS -fPIC)
+
+# Debian's own Python, which has its Selenium.
+add_test(NAME minispot-explain COMMAND ${PROJECT_SOURCE_DIR}/explain/tests/explain_test.py ${PROJECT_BINARY_DIR}/bin)

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "base/runtime_events.h"
+#include "classfile/attributes.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/event_names.h"
 #include "runtime/classes/known_classes.h"
@@ -28,6 +29,11 @@ std::string origin_of_field(const ScalarObject& object, int32_t offset) {
   return "constant";
 }
 
+std::string local_name(const Method& method, int slot, int bci) {
+  const std::string_view name = local_variable_name(*method.holder->file, method.code, slot, bci);
+  return name.empty() ? fmt::format("local {}", slot) : std::string(name);
+}
+
 class EventBuilder {
  public:
   EventBuilder(const DebugSite& site, const Rematerializer& values) : site_(site), values_(values) {}
@@ -36,8 +42,8 @@ class EventBuilder {
     std::vector<RebuiltFrame> frames;
     for (auto scope = site_.scopes.rbegin(); scope != site_.scopes.rend(); ++scope) {
       std::vector<NamedValue>& list = lists_.emplace_back();
-      add_slots(list, "local", scope->locals);
-      add_slots(list, "stack", scope->stack);
+      add_slots(list, scope->locals, [&](int slot) { return local_name(*scope->method, slot, scope->bci); });
+      add_slots(list, scope->stack, [](int slot) { return fmt::format("stack {}", slot); });
       frames.push_back({event_position(*scope->method, scope->bci), list});
     }
     return frames;
@@ -57,12 +63,13 @@ class EventBuilder {
   }
 
  private:
-  void add_slots(std::vector<NamedValue>& list, std::string_view kind, std::span<const DebugValue> slots) const {
+  void add_slots(std::vector<NamedValue>& list, std::span<const DebugValue> slots,
+                 FunctionRef<std::string(int)> name_of_slot) const {
     for (size_t i = 0; i < slots.size(); i++) {
       if (slots[i].kind == DebugValue::Kind::Dead) continue;
       const BasicType number_type = slots[i].type == DebugValue::Type::Bits64 ? BasicType::Long : BasicType::Int;
       const BasicType type = slots[i].is_reference() ? BasicType::Reference : number_type;
-      list.push_back({fmt::format("{} {}", kind, i), text_of(static_cast<int64_t>(values_.read(slots[i])), type),
+      list.push_back({name_of_slot(static_cast<int>(i)), text_of(static_cast<int64_t>(values_.read(slots[i])), type),
                       to_string(slots[i])});
     }
   }

@@ -20,6 +20,7 @@ using Json = nlohmann::ordered_json;
 struct Current {
   int id = 0;
   bool has_listings = false;
+  std::string last_graph{};
 };
 thread_local Current current;
 
@@ -152,7 +153,11 @@ Fields describe(const GraphAfterPass& event) {
   };
   Fields fields = in_compilation("graph").text("pass", event.pass).flag("final", event.is_final);
   if (current.has_listings || event.is_final) fields.list("nodes", event.nodes, node_fields);
-  return with_listing(fields, event.text);
+  if (!current.has_listings) return fields;
+  std::string text = event.text();
+  if (text != current.last_graph) fields.text("text", text);
+  current.last_graph = std::move(text);
+  return fields;
 }
 
 Fields describe(const Deoptimized& event) {

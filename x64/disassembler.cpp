@@ -87,11 +87,7 @@ std::string function_name(const void* function) {
   static auto& names = *new std::unordered_map<const void*, std::string>;
   std::lock_guard guard(lock);
   std::string& name = names[function];
-  if (name.empty()) {
-    void* const address[] = {const_cast<void*>(function)};
-    name = describe_native_code(address).front();
-    name.resize(std::min(name.size(), name.find(" at ")));
-  }
+  if (name.empty()) name = vm_function_name(function);
   return name;
 }
 

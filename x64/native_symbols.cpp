@@ -1,7 +1,12 @@
 #include "x64/native_symbols.h"
 
+#include <cxxabi.h>
 #include <dlfcn.h>
+#include <elf.h>
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -38,7 +43,54 @@ std::vector<std::string> output_lines(const std::string& command) {
   return lines;
 }
 
+// The loader knows only the exported symbols, so these are read from the library's file.
+class SymbolTable {
+ public:
+  SymbolTable() {
+    Dl_info vm;
+    dladdr(reinterpret_cast<void*>(describe_by_loader), &vm);
+    base_ = reinterpret_cast<uintptr_t>(vm.dli_fbase);
+    const int descriptor = open(vm.dli_fname, O_RDONLY | O_CLOEXEC);
+    void* mapped = mmap(nullptr, lseek(descriptor, 0, SEEK_END), PROT_READ, MAP_PRIVATE, descriptor, 0);
+    close(descriptor);
+    if (mapped == MAP_FAILED) return;
+    const auto* file = static_cast<const char*>(mapped);
+    const auto* header = static_cast<const Elf64_Ehdr*>(mapped);
+    const std::span sections(reinterpret_cast<const Elf64_Shdr*>(file + header->e_shoff), header->e_shnum);
+    const auto table = std::ranges::find(sections, Elf64_Word{SHT_SYMTAB}, &Elf64_Shdr::sh_type);
+    if (table == sections.end()) return;
+    symbols_ = {reinterpret_cast<const Elf64_Sym*>(file + table->sh_offset), table->sh_size / sizeof(Elf64_Sym)};
+    names_ = file + sections[table->sh_link].sh_offset;
+  }
+
+  const char* mangled_name_of(const void* function) const {
+    const auto is_it = [&](const Elf64_Sym& symbol) {
+      return ELF64_ST_TYPE(symbol.st_info) == STT_FUNC &&
+             base_ + symbol.st_value == reinterpret_cast<uintptr_t>(function);
+    };
+    const auto symbol = std::ranges::find_if(symbols_, is_it);
+    return symbol != symbols_.end() ? names_ + symbol->st_name : "";
+  }
+
+ private:
+  uintptr_t base_;
+  std::span<const Elf64_Sym> symbols_;
+  const char* names_ = nullptr;
+};
+
 }  // namespace
+
+std::string vm_function_name(const void* function) {
+  static const SymbolTable table;
+  const char* mangled = table.mangled_name_of(function);
+  char* demangled = abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr);
+  std::string name = demangled != nullptr ? demangled : mangled;
+  free(demangled);
+  for (const std::string_view noise : {"minispot::", "(anonymous namespace)::"}) {
+    for (size_t at; (at = name.find(noise)) != std::string::npos;) name.erase(at, noise.size());
+  }
+  return name.substr(0, name.find('('));
+}
 
 std::vector<std::string> describe_native_code(std::span<void* const> addresses) {
   Dl_info vm;

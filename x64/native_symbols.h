@@ -7,6 +7,9 @@
 
 namespace minispot {
 
+// Of a function of the VM, from its symbol table and without the parameters; empty if the library was stripped.
+std::string vm_function_name(const void* function);
+
 // One text for each address: the function and its source line if binutils' addr2line is installed, and otherwise the
 // file and the offset to give it later.
 std::vector<std::string> describe_native_code(std::span<void* const> addresses);

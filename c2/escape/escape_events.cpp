@@ -63,8 +63,8 @@ void report_allocation(const Node* allocation, EscapeState state, AllocationFate
   });
 }
 
-void report_lock(LockEliminated::Why why, const Class* klass, const Node* state) {
-  if (wants<LockEliminated>()) report(LockEliminated{why, name_or_nothing(klass), position_of(state)});
+void report_lock(LockEliminated::Why why, const Class* klass, const Node* lock) {
+  if (wants<LockEliminated>()) report(LockEliminated{why, name_or_nothing(klass), position_of(EscapingUse{lock})});
 }
 
 }  // namespace minispot::c2

@@ -16,6 +16,6 @@ struct EscapingUse {
 
 void report_allocation(const Node* allocation, EscapeState state, AllocationFate fate, EscapingUse use = {});
 // `klass` may be null.
-void report_lock(LockEliminated::Why why, const Class* klass, const Node* state);
+void report_lock(LockEliminated::Why why, const Class* klass, const Node* lock);
 
 }  // namespace minispot::c2

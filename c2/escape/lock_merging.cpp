@@ -87,7 +87,7 @@ bool remove_if_nested(Graph& graph, Node* enter) {
   for (Node* node : region->with_state) {
     graph.set_input(node, node->input_count() - 1, elide_newest(graph, node->state(), object));
   }
-  report_lock(LockEliminated::Why::Nested, object->type.klass, enter->state());
+  report_lock(LockEliminated::Why::Nested, object->type.klass, enter);
   for (Node* exit : region->exits) graph.remove(exit);
   graph.remove(enter);
   return true;
@@ -97,7 +97,7 @@ bool remove_if_adjacent(Graph& graph, Node* enter) {
   const Node* object = enter->in(0)->unwrapped();
   for (Node* node = enter->previous; node != nullptr && !node->has(kHasState); node = node->previous) {
     if (!acts_on(node, Op::MonitorExit, object)) continue;
-    report_lock(LockEliminated::Why::Coarsened, object->type.klass, enter->state());
+    report_lock(LockEliminated::Why::Coarsened, object->type.klass, enter);
     graph.remove(node);
     graph.remove(enter);
     return true;

@@ -173,7 +173,7 @@ bool report_plan(const RewritePlan& plan, Outcomes& outcomes) {
       }
     }
     for (const BlockPlan::ElidedLock& lock : block.elided_locks) {
-      report_lock(LockEliminated::Why::Unshared, &lock.object->klass(), lock.state);
+      report_lock(LockEliminated::Why::Unshared, &lock.object->klass(), lock.enter);
     }
   }
   return removes_any;

@@ -22,7 +22,7 @@ struct BlockPlan {
   };
   struct ElidedLock {
     const Virtual* object;
-    const Node* state;
+    const Node* enter;
   };
 
   std::array<std::vector<std::function<void()>>, kPhaseCount> edits;

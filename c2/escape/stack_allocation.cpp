@@ -178,8 +178,7 @@ class Placement {
       }
     }
     for (Node* lock : locks_) {
-      if (lock->is(Op::MonitorEnter))
-        report_lock(LockEliminated::Why::Unshared, lock->in(0)->type.klass, lock->state());
+      if (lock->is(Op::MonitorEnter)) report_lock(LockEliminated::Why::Unshared, lock->in(0)->type.klass, lock);
       graph_.remove(lock);
     }
     return true;

@@ -248,7 +248,7 @@ bool Virtualizer::store_to_choice(Node* node, size_t slot) {
 bool Virtualizer::lock(Node* node, Node* object) {
   if (!flags.EliminateLocks || !is_virtual(object) || plan_.virtual_of(object).is_box()) return false;
   contents_of(object).lock_depth++;
-  plan_.of(node->block).elided_locks.push_back({&plan_.virtual_of(object), node->state()});
+  plan_.of(node->block).elided_locks.push_back({&plan_.virtual_of(object), node});
   return true;
 }
 

@@ -102,7 +102,7 @@ void place(std::span<Drawing* const> drawings) {
   std::ofstream input(input_path);
   for (const Drawing* drawing : chosen) write_dot(*drawing, input);
   input.close();
-  if (run_process({"dot", "-q", "-Tplain", "-o", output_path, input_path}) != 0) throw Failure("'dot' failed");
+  if (run_process({"dot", "-q", "-Tplain", input_path}, output_path) != 0) throw Failure("'dot' failed");
   std::ifstream output(output_path);
   for (Drawing* drawing : chosen) read_plain(*drawing, output);
 }

@@ -16,7 +16,7 @@ const std::map<std::string_view, std::string_view> kBets = {
     {"array_check", "an array accepts what is stored in it"},
     {"bimorphic", "the receiver has one of the two classes seen so far"},
     {"div0_check", "a divisor is not zero"},
-    {"unstable_if", "a branch that has always gone one way keeps doing so"},
+    {"unstable_if", "this side of a branch, never taken so far, is not needed"},
     {"unreached", "code that has never run is not reached"},
     {"unloaded", "code that names a class or a member not yet resolved is not reached"},
     {"uninitialized", "code that needs a class not yet initialized is not reached"},

@@ -8,7 +8,7 @@ namespace minispot::explain {
 
 // Finds the program on the PATH and waits for it. Returns its exit code, as a shell would. Throws Failure if it does
 // not start. An interrupt from the terminal stops that program, and not this one.
-int run_process(const std::vector<std::string>& command);
+int run_process(const std::vector<std::string>& command, const std::string& output_path = "");
 
 class TemporaryFolder {
  public:

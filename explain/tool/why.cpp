@@ -21,10 +21,10 @@ std::string listed(const std::set<std::string>& names) {
 }
 
 std::string progress_text(const Progress& progress, std::string_view where, std::string_view goal) {
-  return fmt::format("{} it counted {} and {}. {} needs {}; or {} and {} of both kinds together; or {}.", where,
+  return fmt::format("{} it counted {} and {}. {} needs {}; or {}, and {} and iterations together; or {}.", where,
                      counted(progress.calls, "call"), counted(progress.back_edges, "loop iteration"), goal,
                      counted(progress.calls_needed, "call"), counted(progress.fewest_calls, "call"),
-                     counted(progress.total_needed, "count"), counted(progress.back_edges_needed, "iteration"));
+                     counted(progress.total_needed, "call"), counted(progress.back_edges_needed, "iteration"));
 }
 
 bool is_hot_enough(const Progress& progress) {
@@ -78,9 +78,9 @@ class Storyteller {
     if (!is_optimized()) say(obstacle());
     std::set<std::string> hosts;
     for (const Compilation* host : method_.inlined_into) {
-      if (host->is_installed()) hosts.insert(fmt::format("{} (tier {})", host->method->name, host->tier));
+      if (host->is_installed()) hosts.insert(host->method->name);
     }
-    if (!hosts.empty()) say(fmt::format("It is inlined into {}. Calls from there are not counted.", listed(hosts)));
+    if (!hosts.empty()) say(fmt::format("It is inlined into {}.", listed(hosts)));
   }
 
   // What keeps the method from the next tier.
@@ -97,8 +97,10 @@ class Storyteller {
     const Progress& progress = best_ == nullptr ? method_.counts->interpreted : method_.counts->profiled;
     const std::string text = best_ == nullptr ? progress_text(progress, "In the interpreter", "Compiling")
                                               : progress_text(progress, "While it was profiled", "C2");
-    const bool was_too_late = is_hot_enough(progress) && log_.flag("BackgroundCompilation") != 0;
-    return was_too_late ? text + " The program ended before the compiler was done; -Xbatch waits for it." : text;
+    if (!is_hot_enough(progress)) return text;
+    if (!method_.inlined_into.empty()) return text + " Calls that were inlined count too, and need no code of its own.";
+    if (log_.flag("BackgroundCompilation") == 0) return text;
+    return text + " The program ended before the compiler was done; -Xbatch waits for it.";
   }
 
   void tell_calls(const Decisions& decisions) {
@@ -168,9 +170,9 @@ class Storyteller {
   void tell_deoptimization(const Compilation& compilation, const Deoptimization& deoptimization) {
     const std::string& reason = deoptimization.trap.reason;
     const std::string cause =
-        reason == "none" ? "was stopped by the VM, with no bet lost" : "had bet that " + bet_text(reason);
-    say(fmt::format("{:.0f} ms, {}: #{} {}, and the interpreter took over", deoptimization.time,
-                    at(deoptimization.trap.place), compilation.id, cause));
+        reason == "none" ? "was stopped by the VM, with no bet lost" : "lost its bet that " + bet_text(reason);
+    say(fmt::format("{:.0f} ms, {}: #{} {}", deoptimization.time, at(deoptimization.trap.place), compilation.id,
+                    cause));
     for (const std::string& object : deoptimization.objects) say("  rematerialized " + object);
   }
 
@@ -189,6 +191,7 @@ std::string normal_form(std::string name) {
 }
 
 Failure no_such_method(const std::string& pattern, const RunLog& log) {
+  if (log.flag("UseCompiler") == 0) return Failure("the compilers were off (-Xint), so the log has no methods");
   std::set<std::string> similar;
   const std::string wanted = normal_form(pattern);
   const std::string last_part = wanted.substr(wanted.rfind('.'));

@@ -42,7 +42,10 @@ void add_to_compilation(const std::string& kind, const Json& event, Compilation&
   } else if (kind == "bets") {
     for (const Json& trap : event.at("traps")) compilation.traps.push_back(text_at(trap, "reason"));
   } else if (kind == "graph") {
-    compilation.graphs.push_back(read_graph(event));
+    GraphSnapshot graph = read_graph(event);
+    // The log does not repeat a graph that its pass left unchanged.
+    if (graph.text.empty() && !compilation.graphs.empty()) graph.text = compilation.graphs.back().text;
+    compilation.graphs.push_back(std::move(graph));
   } else if (kind == "lir") {
     compilation.lir = listing_in(event);
   } else if (kind == "assembly") {

@@ -33,7 +33,7 @@ function assemblyLines(text) {
       const isComment = line.trimStart().startsWith(";;");
       // A block or a stub starts afresh; the lines that describe a safepoint are indented, and do not.
       if (isComment && (own.length > 0 || /;; \S/.test(line))) current = own;
-      return { text: line.trim(), isComment, places: own.length > 0 ? own : current };
+      return { text: line.trim().replace(/ {3,}; /, "  ; "), isComment, places: own.length > 0 ? own : current };
     });
 }
 

@@ -82,3 +82,9 @@ function callsOf(compilation) {
  * @param {string} name
  */
 const shortName = (name) => name.replace(/^([\w$]+\.)+/, "");
+
+/**
+ * Drops the outer classes too.
+ * @param {string} name
+ */
+const simpleName = (name) => shortName(name).replace(/^(\w+\$)+(?=[A-Z])/, "");

@@ -90,7 +90,7 @@ function deoptimizationView(route, compilation, event) {
       object.fields,
     );
   });
-  const cause = event.reason === "none" ? "stopped by the VM, with no bet lost" : `the code had bet that ${event.bet}`;
+  const cause = event.reason === "none" ? "stopped by the VM, with no bet lost" : `lost its bet that ${event.bet}`;
   return element("section", { class: "deoptimization-view" }, [
     element("h3", {}, [`At ${event.time.toFixed(0)} ms: ${cause}`]),
     ...codeBefore(compilation, event.pc),

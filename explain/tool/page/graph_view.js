@@ -1,5 +1,5 @@
 // @ts-check
-// C2's graph after each pass. Lines that the pass added are lit, and those that it removed are listed.
+// C2's graph after each pass that changed it. Lines that the pass added are lit, and those that it removed are listed.
 
 // As in graph_layout.h.
 const MOST_COLUMNS_DRAWN = 76;

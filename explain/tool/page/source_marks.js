@@ -13,7 +13,7 @@ const FATES = {
 
 /** @param {AllocationEvent} allocation @returns {SourceMark[]} */
 function allocationMarks(allocation) {
-  const name = shortName(allocation.class);
+  const name = simpleName(allocation.class);
   const [fate, tone] = FATES[allocation.fate] ?? [allocation.fate, ""];
   const marks = [{ place: allocation.position, text: `new ${name}: ${fate}`, tone }];
   if (allocation.cause_position) {
@@ -28,7 +28,7 @@ function allocationMarks(allocation) {
 
 /** @param {InlineEvent} call @returns {SourceMark} */
 function callMark(call) {
-  const name = shortName(call.method);
+  const name = simpleName(call.method);
   const text = call.inlined ? `inlined ${name}` : `calls ${name}: ${call.reason}`;
   return { place: call.path[call.path.length - 1], text, tone: call.inlined ? "" : "bet" };
 }
