@@ -75,7 +75,7 @@ class JavaThread : public Mutator {
   bool is_stack_exhausted(uintptr_t sp) const { return sp <= stack_limit; }
 
   // Generated code polls and checks its stack with `cmp rsp, [poll_word]; jbe slow`.
-  std::atomic<uintptr_t> poll_word = 0;  // `stack_limit`, or kPollArmed.
+  std::atomic<uintptr_t> poll_word = 0;  // kPollArmed, or else `resting_poll_word`.
   std::atomic<ThreadState> state = ThreadState::Blocked;
   Ref thread_object = 0;
   Ref pending_exception = 0;
@@ -98,9 +98,8 @@ class JavaThread : public Mutator {
     return *reinterpret_cast<JavaThread*>(static_cast<char*>(env) - offsetof(JavaThread, jni_env));
   }
 
-  // Owned by the parts of the VM that they name; the collector does not look at them.
+  // Owned by the deoptimizer; the collector does not look at it.
   void* deoptimization = nullptr;
-  void* jni_state = nullptr;
 
   // For runtime/threads/ alone.
   Ref awaited = 0;  // The object whose lock or notification the thread is waiting for.
@@ -110,6 +109,9 @@ class JavaThread : public Mutator {
   bool is_daemon = false;
   bool is_making_out_of_memory_error = false;
   int os_id = 0;
+  Ref stop_exception = 0;  // These three: thread_requests.h.
+  bool is_suspended = false;
+  bool has_faulted = false;
   WaitTotals blocked_totals;  // For a monitor.
   WaitTotals waited_totals;   // In Object.wait, Thread.sleep and Unsafe.park.
 

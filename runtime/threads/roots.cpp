@@ -34,7 +34,9 @@ void visit_thread_roots(JavaThread& thread, RefVisitor visitor) {
   thread.handles.visit(visitor);
   thread.jni_locals.visit(visitor);
   for (LockEntry& lock : thread.locks.entries()) visitor(lock.object);
-  for (Ref* slot : {&thread.thread_object, &thread.pending_exception, &thread.result, &thread.awaited}) visitor(*slot);
+  for (Ref* slot :
+       {&thread.thread_object, &thread.pending_exception, &thread.result, &thread.awaited, &thread.stop_exception})
+    visitor(*slot);
 }
 
 void visit_threads_and_tables(RefVisitor visitor) {

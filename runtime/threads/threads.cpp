@@ -19,7 +19,6 @@
 #include "runtime/threads/java_heap.h"
 #include "runtime/threads/monitors.h"
 #include "runtime/threads/thread_list.h"
-#include "runtime/threads/thread_requests.h"
 
 namespace minispot {
 namespace {
@@ -189,7 +188,6 @@ void create_thread_object(JavaThread& thread, Handle<Object> group, Handle<Objec
 
 void detach_current_thread(JavaThread& thread) {
   if (thread.object() != nullptr) end_thread_object(thread);
-  drop_requests(thread);
   // JNI code may have left some.
   while (!thread.locks.entries().empty()) monitor_exit(thread, decode(thread.locks.entries().back().object));
   thread.stack_region.release();
