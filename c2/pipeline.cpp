@@ -59,9 +59,10 @@ constexpr Pass kPipeline[] = {
     {"selects",          convert_to_selects},
     {"stack",            allocate_on_stack},
     {"reduce-strength",  reduce_strength},
+    {"short-loops",      remove_polls_of_short_loops},
     {"vectorize",        vectorize_loops},
     {"unroll",           unroll_loops},
-    {"polls",            thin_out_polls},
+    {"strips",           cut_loops_into_strips},
 };
 // clang-format on
 

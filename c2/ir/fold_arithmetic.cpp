@@ -236,6 +236,7 @@ Node* fold_conversion(Graph& graph, const Operation& operation) {
   const BasicType to = operation.details.basic_type;
   if (operation.op == Op::Convert) return fold_convert(graph, x, kind_of(to));
   if (operation.op == Op::Narrow) return Type::of(to).contains(x->type) ? x : nullptr;
+  if (x->kind() == Kind::Ref) return nullptr;  // its present place in the heap
   if (x->is_constant()) return graph.constant_from_bits(kind_of(to), x->details.number);
   return x->is(Op::Reinterpret) ? x->in(0) : nullptr;
 }

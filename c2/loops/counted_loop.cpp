@@ -111,8 +111,8 @@ std::optional<CountedLoop> CountedLoop::of(LoopValues& values) {
 }
 
 Node* CountedLoop::trips(Graph& graph) const {
-  Node* from = graph.convert(start(), Kind::Long);
-  Node* to = graph.convert(limit, Kind::Long);
+  Node* from = as_long(graph, start());
+  Node* to = as_long(graph, limit);
   Node* distance = goes_up ? graph.make(Op::Sub, {to, from}) : graph.make(Op::Sub, {from, to});
   const int64_t step = std::abs(*stride->integer());
   Node* rounded_up = graph.make(Op::Add, {distance, graph.long_constant(step - 1)});
@@ -141,10 +141,27 @@ Node* CountedLoop::limit_for_groups_of(Graph& graph, int count) const {
   return graph.make(Op::Sub, {clamped, graph.integer_constant(kind, reach)});
 }
 
+// So close to the end of the range that the sum would wrap round, it is measured from an earlier point.
+Node* CountedLoop::limit_within(Graph& graph, Node* distance) const {
+  const int bits = bits_of(counter->kind());
+  const int64_t farthest = distance->type.range.high;
+  const int64_t last_safe = goes_up ? IntRange::max_of(bits) - farthest : IntRange::min_of(bits) + farthest;
+  const Op nearer = goes_up ? Op::Min : Op::Max;
+  Node* from = graph.make(nearer, {start(), graph.integer_constant(counter->kind(), last_safe)});
+  return graph.make(nearer, {graph.make(goes_up ? Op::Add : Op::Sub, {from, distance}), limit});
+}
+
 void CountedLoop::expect_trips(Graph& graph, double trips) const {
   block->probabilities[leaving_edge()] = 1 / (trips + 1);
   block->probabilities[staying_edge] = trips / (trips + 1);
   graph.control_changed();
+}
+
+Node* as_long(Graph& graph, Node* value) {
+  const bool has_term = value->is(Op::Add) && value->in(1)->is_constant();
+  if (!has_term || ranges::add_may_overflow(value->in(0)->type.range, value->in(1)->type.range))
+    return graph.convert(value, Kind::Long);
+  return graph.make(Op::Add, {as_long(graph, value->in(0)), graph.convert(value->in(1), Kind::Long)});
 }
 
 }  // namespace minispot::c2

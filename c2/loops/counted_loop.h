@@ -49,8 +49,13 @@ struct CountedLoop : CounterTest {
   Node* is_before(Graph& graph, Node* value, Node* end) const;
   // A limit that lets the counter pass only if `count` trips are left. Needs a constant stride.
   Node* limit_for_groups_of(Graph& graph, int count) const;
+  // A limit that is at most `distance` from the start, which is an integer of the counter's kind and not negative.
+  Node* limit_within(Graph& graph, Node* distance) const;
   // Changes what the profile says.
   void expect_trips(Graph& graph, double trips) const;
 };
+
+// An Int as a Long. A constant term moves out of the conversion if it can, so `a.length - 1` compares with `a.length`.
+Node* as_long(Graph& graph, Node* value);
 
 }  // namespace minispot::c2

@@ -35,8 +35,25 @@ Node* Lanes::of(Node* scalar, BasicType lane) {
   if (scalar->kind() == Kind::Ref) return nullptr;
   widest_ = std::max<int>(widest_, size_of(lane));
   const auto [known, is_new] = known_.try_emplace({scalar->unwrapped(), lane});
-  if (is_new) known->second = build(scalar->unwrapped(), lane);
+  if (is_new) known->second = build(flattened(scalar), lane);
   return known->second;
+}
+
+Node* Lanes::flattened(Node* scalar) {
+  scalar = scalar->unwrapped();
+  const Loop& loop = values_.loop;
+  if (!scalar->is(Op::Phi) || scalar->block == loop.header || !loop.contains(scalar->block)) return scalar;
+  return flattened(value_reaching(scalar, scalar->block->dominator));
+}
+
+// Every path from `block` meets the phi before the end of the trip, or else passes it by and leaves it unused.
+Node* Lanes::value_reaching(Node* phi, const Block* block) {
+  const Block* next = block->successors[0];
+  if (next == phi->block) return phi->in(next->index_of_predecessor(block));
+  if (next == values_.loop.header) return graph_.zero(phi->kind());
+  if (block->last->is(Op::Goto)) return value_reaching(phi, next);
+  return graph_.make(Op::Select,
+                     {block->last->in(0), value_reaching(phi, next), value_reaching(phi, block->successors[1])});
 }
 
 Node* Lanes::build(Node* scalar, BasicType lane) {

@@ -34,6 +34,8 @@ class Lanes {
   Node* of(Node* scalar, BasicType lane);
   Node* apply(Op op, BasicType lane, Inputs operands);
   Node* select(Node* condition, BasicType lane, Node* if_true, Node* if_false);
+  // What `scalar` computes: it is under its Pis, and a phi where branches meet is a Select.
+  Node* flattened(Node* scalar);
   Node* broadcast(Node* scalar, BasicType lane);
 
   // These two are final once all expressions have been asked for.
@@ -43,6 +45,7 @@ class Lanes {
   bool fills_vector(BasicType lane) const { return size_of(lane) == widest_; }
 
  private:
+  Node* value_reaching(Node* phi, const Block* block);
   Node* build(Node* scalar, BasicType lane);
   Node* induction(const Affine& affine, BasicType lane);
   Node* low_bits(Node* scalar, BasicType lane);

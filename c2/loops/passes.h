@@ -12,8 +12,9 @@ bool unswitch_loops(Compilation& compilation);
 bool count_loops(Compilation& compilation);
 bool predicate_range_checks(Compilation& compilation);
 bool remove_empty_loops(Compilation& compilation);
+bool remove_polls_of_short_loops(Compilation& compilation);
 bool vectorize_loops(Compilation& compilation);
 bool unroll_loops(Compilation& compilation);
-bool thin_out_polls(Compilation& compilation);
+bool cut_loops_into_strips(Compilation& compilation);
 
 }  // namespace minispot::c2

@@ -1,35 +1,35 @@
-// Takes the safepoint poll out of a counted inner loop. One that is known to be short loses it. Others are cut into
-// strips, and poll between those:
+// Takes the safepoint poll out of counted inner loops.
+//
+// "short-loops" removes it if the loop is sure to end soon, or if the profile makes that a good bet. "strips" cuts
+// the others into pieces, and polls between those:
 //
 //     for (; i < n; i++) { poll; f(i); }   =>   for (;; poll) {
 //                                                 for (end = min(n, i + 4096); i < end; i++) f(i);
 //                                                 if (i >= n) break;
 //                                               }
 //
-// Needs: to be the last loop pass, since the others take their frame state from the poll.
+// Needs: no more predicates to come, since those take their frame state from the poll.
 #include "c2/loops/loop_copy.h"
 #include "c2/loops/loop_facts.h"
 #include "c2/loops/passes.h"
+#include "c2/loops/predicates.h"
 
 namespace minispot::c2 {
 namespace {
 
 constexpr int64_t kTripsPerStrip = 4096;
-// Below this, setting up a strip costs more than the polls.
-constexpr double kLeastTrips = 8;
+// In nodes: about a millisecond.
+constexpr size_t kMostWorkWithoutPoll = 1 << 23;
+// With fewer trips, the guard or the strip costs more than the polls.
+constexpr double kLeastTripsToBet = 4;
+constexpr double kLeastTripsToCut = 8;
+constexpr double kMostTripsToBet = 5000;
 constexpr double kAnotherStrip = 0.01;
 
 // With a variable stride a strip may be shorter.
-Node* end_of_strip(Graph& graph, const CountedLoop& counted, Node* start) {
-  const Kind kind = start->kind();
-  const int64_t longest = IntRange::max_of(bits_of(kind)) / 2;
-  const int64_t reach =
-      std::min(kTripsPerStrip * std::abs(counted.stride->integer().value_or(kTripsPerStrip)), longest);
-  const int64_t step = counted.goes_up ? reach : -reach;
-  const int64_t extreme = counted.goes_up ? IntRange::max_of(bits_of(kind)) : IntRange::min_of(bits_of(kind));
-  const Op nearer = counted.goes_up ? Op::Min : Op::Max;
-  Node* clamped = graph.make(nearer, {start, graph.integer_constant(kind, extreme - step)});
-  return graph.make(nearer, {graph.make(Op::Add, {clamped, graph.integer_constant(kind, step)}), counted.limit});
+Node* length_of_strip(Graph& graph, const CountedLoop& counted) {
+  const int64_t stride = std::abs(counted.stride->integer().value_or(kTripsPerStrip));
+  return graph.integer_constant(counted.counter->kind(), std::min<int64_t>(kTripsPerStrip * stride, INT32_MAX / 2));
 }
 
 void cut_into_strips(Graph& graph, const Loop& loop, const CountedLoop& counted, Node* poll) {
@@ -39,7 +39,8 @@ void cut_into_strips(Graph& graph, const Loop& loop, const CountedLoop& counted,
   prologue.enter_loop(strips.header());
 
   Node* branch = counted.block->last;
-  Node* in_strip = counted.is_before(graph, counted.counter, end_of_strip(graph, counted, counted.start()));
+  Node* in_strip =
+      counted.is_before(graph, counted.counter, counted.limit_within(graph, length_of_strip(graph, counted)));
   graph.set_input(branch, 0, counted.staying_edge == 0 ? in_strip : graph.make(Op::Not, {in_strip}));
 
   Block* between = graph.split_edge(counted.block, counted.leaving_edge());
@@ -60,28 +61,59 @@ bool tests_before_any_effect(const Loop& loop, const CountedLoop& counted) {
   return true;
 }
 
-bool thin_out(Graph& graph, const Loop& loop) {
-  Node* poll = poll_of(loop);
-  if (poll == nullptr || !loop.children.empty() || is_dominated_by_calls(loop)) return false;
-  LoopValues values(graph, loop);
-  const std::optional<CountedLoop> counted = CountedLoop::of(values);
-  if (!counted) return false;
-  if (counted->most_trips() <= kTripsPerStrip) {
-    graph.remove(poll);
-    return true;
+bool bet_on_few_trips(Graph& graph, const Loop& loop, const CountedLoop& counted, int64_t most_trips) {
+  const double trips = expected_trips(loop);
+  Predicates predicates(graph, loop);
+  if (trips < kLeastTripsToBet || trips > kMostTripsToBet || !predicates.may_bet(TrapReason::LongLoop)) return false;
+  Node* high = counted.goes_up ? counted.limit : counted.start();
+  Node* low = counted.goes_up ? counted.start() : counted.limit;
+  if (ranges::subtract_may_overflow(high->type.range, low->type.range)) {
+    if (high->kind() == Kind::Long) return false;
+    high = graph.convert(high, Kind::Long);
+    low = graph.convert(low, Kind::Long);
   }
-  // The poll's state would reduce such a phi on every trip.
-  const bool has_vector =
-      std::ranges::any_of(loop.header->phis, [](const Node* phi) { return phi->kind() == Kind::Vector; });
-  if ((expected_trips(loop) < kLeastTrips && !has_vector) || !tests_before_any_effect(loop, *counted)) return false;
-  cut_into_strips(graph, loop, *counted, poll);
+  Node* distance = graph.make(Op::Sub, {high, low});
+  Node* is_short = graph.make(Op::Less, {distance, graph.integer_constant(high->kind(), most_trips)});
+  if (is_short->is_constant(0)) return false;
+  predicates.require(is_short, true, TrapReason::LongLoop);
+  return true;
+}
+
+bool is_candidate(const Loop& loop) {
+  return poll_of(loop) != nullptr && loop.children.empty() && !is_dominated_by_calls(loop);
+}
+
+bool remove_poll_if_short(Graph& graph, const Loop& loop) {
+  LoopValues values(graph, loop);
+  const std::optional<CountedLoop> counted = is_candidate(loop) ? CountedLoop::of(values) : std::nullopt;
+  if (!counted) return false;
+  const size_t most_trips = kMostWorkWithoutPoll / values.size();
+  if (counted->most_trips() > most_trips && !bet_on_few_trips(graph, loop, *counted, static_cast<int64_t>(most_trips)))
+    return false;
+  graph.remove(poll_of(loop));
+  return true;
+}
+
+bool cut_if_long(Graph& graph, const Loop& loop) {
+  LoopValues values(graph, loop);
+  const std::optional<CountedLoop> counted = is_candidate(loop) ? CountedLoop::of(values) : std::nullopt;
+  if (!counted || !tests_before_any_effect(loop, *counted)) return false;
+  // A poll would have to save the vectors, and to reduce them for its state.
+  const bool has_vectors =
+      any_node_in(loop, [](const Node* node) { return node->is(Op::LoadVector) || node->is(Op::StoreVector); });
+  if (expected_trips(loop) < kLeastTripsToCut && !has_vectors) return false;
+  cut_into_strips(graph, loop, *counted, poll_of(loop));
   return true;
 }
 
 }  // namespace
 
-bool thin_out_polls(Compilation& compilation) {
-  return transform_loops(compilation.graph, [&](Loop& loop) { return thin_out(compilation.graph, loop); });
+bool remove_polls_of_short_loops(Compilation& compilation) {
+  return transform_loops(compilation.graph, [&](Loop& loop) { return remove_poll_if_short(compilation.graph, loop); });
+}
+
+bool cut_loops_into_strips(Compilation& compilation) {
+  return transform_loops(compilation.graph, [&](Loop& loop) { return cut_if_long(compilation.graph, loop); });
 }
 
 }  // namespace minispot::c2

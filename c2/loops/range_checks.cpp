@@ -54,8 +54,15 @@ class RangeChecks {
     std::vector<Node*> failures = {is_less(reached->low, allowed->low), is_less(allowed->end, reached->end)};
     std::erase(failures, graph_.int_constant(0));
     if (!failures.empty() && !bet_against(failures, guard->block)) return false;
+    if (test->is(Op::Below)) note_non_negative(test->in(0)->unwrapped());
     graph_.remove_guard(guard);
     return true;
+  }
+
+  // An index that is known not to be negative makes for better addresses.
+  void note_non_negative(Node* index) {
+    if (index != counted_.counter || !counted_.goes_up || index->type.range.high < 0) return;
+    index->type = index->type.intersect(Type::of(IntRange::between(32, 0, INT32_MAX)));
   }
 
   std::optional<Interval> allowed_by(const Node* guard, size_t changing) {
@@ -102,15 +109,7 @@ class RangeChecks {
     return true;
   }
 
-  // Constant terms move out of the conversion where they can, so that `a.length - 1` compares with `a.length`.
-  Node* widened(Node* value) {
-    if (value->is(Op::Add) && value->in(1)->is_constant() &&
-        !ranges::add_may_overflow(value->in(0)->type.range, value->in(1)->type.range)) {
-      return plus(widened(value->in(0)), *value->in(1)->integer());
-    }
-    return graph_.convert(value, Kind::Long);
-  }
-
+  Node* widened(Node* value) { return as_long(graph_, value); }
   Node* plus(Node* value, int64_t term) { return graph_.make(Op::Add, {value, graph_.long_constant(term)}); }
 
   // These longs are far from wrapping round, so two that differ by a constant compare by that.
@@ -122,7 +121,8 @@ class RangeChecks {
     };
     const auto [a_base, a_term] = split(a);
     const auto [b_base, b_term] = split(b);
-    return a_base == b_base ? graph_.int_constant(a_term < b_term ? 1 : 0) : graph_.make(Op::Less, {a, b});
+    if (a_base == b_base) return graph_.int_constant(a_term < b_term ? 1 : 0);
+    return graph_.make(Op::Less, {plus(a, -b_term), plus(b, -b_term)});
   }
 
   Graph& graph_;

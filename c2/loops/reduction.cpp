@@ -11,12 +11,12 @@ constexpr int kMaxDepth = 6;
 
 Op family_of(const Node* operation) { return operation->is(Op::Sub) ? Op::Add : operation->op; }
 
-bool leads_to(Node* node, const Node* phi, int depth = 0) {
-  node = node->unwrapped();
+bool leads_to(Lanes& lanes, Node* node, const Node* phi, int depth = 0) {
+  node = lanes.flattened(node);
   if (node == phi) return true;
   if (depth == kMaxDepth || node->is_fixed()) return false;
   return std::ranges::any_of(node->inputs(),
-                             [&](Node* input) { return input != nullptr && leads_to(input, phi, depth + 1); });
+                             [&](Node* input) { return input != nullptr && leads_to(lanes, input, phi, depth + 1); });
 }
 
 // Any other use of the scalar phi fails, since Lanes does not know it.
@@ -41,14 +41,14 @@ class PartialResults {
 
  private:
   Node* update(Node* node) {
-    node = node->unwrapped();
+    node = lanes_.flattened(node);
     if (node == scalar_) return vector_;
-    if (!leads_to(node, scalar_)) return nullptr;
+    if (!leads_to(lanes_, node, scalar_)) return nullptr;
     if (node->is(Op::Select)) return lanes_.select(node->in(0), lane_, update(node->in(1)), update(node->in(2)));
     const std::optional<lir::Op> op = lir_op_of(family_of(node));
     if (!op || !lir::supports_reduction(*op, lane_) || op_.value_or(family_of(node)) != family_of(node)) return nullptr;
     op_ = family_of(node);
-    const size_t gathering = node->has(kCommutes) && leads_to(node->in(1), scalar_) ? 1 : 0;
+    const size_t gathering = node->has(kCommutes) && leads_to(lanes_, node->in(1), scalar_) ? 1 : 0;
     return lanes_.apply(node->op, lane_, {update(node->in(gathering)), lanes_.of(node->in(1 - gathering), lane_)});
   }
 

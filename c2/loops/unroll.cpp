@@ -29,7 +29,6 @@ int factor_for(size_t size, double trips) {
 void add_unrolled_loop(LoopValues& values, const CountedLoop& counted, int factor) {
   Graph& graph = values.graph;
   const Loop& loop = values.loop;
-  Node* poll = poll_of(loop);
   const double trips = expected_trips(loop);
   Prologue prologue(graph, loop);
   NewLoop unrolled(graph, prologue.start(), phi_types(loop));
@@ -37,8 +36,10 @@ void add_unrolled_loop(LoopValues& values, const CountedLoop& counted, int facto
   Substitution at_header(values);
   for (size_t i = 0; i < loop.header->phis.size(); i++)
     at_header.set(loop.header->phis[i], unrolled.header().values[i]);
-  graph.append(unrolled.header().block, graph.copy(poll, {at_header.of(poll->state())}));
-  graph.remove(poll);
+  if (Node* poll = poll_of(loop)) {
+    graph.append(unrolled.header().block, graph.copy(poll, {at_header.of(poll->state())}));
+    graph.remove(poll);
+  }
   Node* goes_on = counted.is_before(graph, at_header.of(counted.counter), counted.limit_for_groups_of(graph, factor));
   const auto [body, exit] = unrolled.repeat_while(goes_on, trips / factor);
 
@@ -54,7 +55,7 @@ void add_unrolled_loop(LoopValues& values, const CountedLoop& counted, int facto
 }
 
 bool unroll(Compilation& compilation, const Loop& loop) {
-  if (!loop.children.empty() || poll_of(loop) == nullptr || loop.header->frequency < kLeastFrequency) return false;
+  if (!loop.children.empty() || loop.header->frequency < kLeastFrequency) return false;
   const auto is_costly = [](const Node* node) { return node->has(kSafepoint) && !node->is(Op::Poll); };
   if (is_dominated_by_calls(loop) || any_node_in(loop, is_costly)) return false;
   LoopValues values(compilation.graph, loop);

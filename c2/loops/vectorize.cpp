@@ -1,4 +1,4 @@
-// Vectorization: puts a loop that makes many trips at once in front of a straight, counted loop over arrays.
+// Vectorization: puts a loop that makes many trips at once in front of a simple, counted loop over arrays.
 //
 //     for (; i < n; i++) a[i] += b[i];   =>   for (; i < n - 7; i += 8) a[i..i+7] += b[i..i+7];
 //                                             for (; i < n; i++) a[i] += b[i];
@@ -13,14 +13,17 @@
 #include "c2/loops/loop_facts.h"
 #include "c2/loops/passes.h"
 #include "c2/loops/reduction.h"
+#include "heap/object.h"
 #include "jit/vector_support.h"
 
 namespace minispot::c2 {
 namespace {
 
 constexpr size_t kMaxSize = 120;
+constexpr size_t kMaxBlocks = 14;
 constexpr double kLeastTrips = 8;
 constexpr double kLeastVectorTrips = 2;
+constexpr double kLeastVectorsPerLaneToAlign = 2;
 constexpr int kLeastLanesForSecondLoop = 16;
 constexpr size_t kMaxOverlapTests = 6;
 // Adding in order is no faster than scalar code, so there must be this much else to do.
@@ -38,11 +41,14 @@ bool fits_in_vector_loop(const Node* node) {
   }
 }
 
-bool is_straight(const Loop& loop, const CountedLoop& counted) {
-  const Node* poll = poll_of(loop);
-  if (poll == nullptr || counted.block != loop.header || loop.blocks.size() != 2) return false;
+// Its branches only choose between values, so all its accesses are made on every trip.
+bool has_simple_body(const Loop& loop, const CountedLoop& counted) {
+  if (counted.block != loop.header || loop.blocks.size() > kMaxBlocks || !loop.children.empty()) return false;
   return !any_node_in(loop, [&](const Node* node) {
-    return !fits_in_vector_loop(node) || (node->block == loop.header && node->has(kReads | kWrites));
+    const Block* block = node->block;
+    if (node->has(kReads | kWrites) && (block == loop.header || !runs_on_every_trip(block, loop))) return true;
+    const auto is_outside = [&](const Block* successor) { return !loop.contains(successor); };
+    return !fits_in_vector_loop(node) || (block != loop.header && std::ranges::any_of(block->successors, is_outside));
   });
 }
 
@@ -53,8 +59,10 @@ class Vectorizer {
       : graph_(values.graph), loop_(values.loop), values_(values), counted_(counted), lanes_(values, vector_bytes) {}
 
   bool plan() {
-    for (Node* node : loop_.latch()->nodes()) {
-      if (node->has(kReads | kWrites) && !add_access(node)) return false;
+    for (const Block* block : loop_.blocks) {
+      for (Node* node : block->nodes()) {
+        if (node->has(kReads | kWrites) && !add_access(node)) return false;
+      }
     }
     for (Node* phi : loop_.header->phis) {
       if (values_.step_of(phi) == nullptr && !add_reduction(phi)) return false;
@@ -66,6 +74,13 @@ class Vectorizer {
   }
 
   int lane_count() const { return lanes_.count(); }
+  // Null if no store fills a vector.
+  const Node* widest_store() const {
+    const auto found = std::ranges::find_if(accesses_, [&](const Access& access) {
+      return access.scalar->is(Op::StoreElement) && lanes_.fills_vector(access.scalar->details.basic_type);
+    });
+    return found != accesses_.end() ? found->scalar : nullptr;
+  }
   // Then the scalar loop may still have to make all the trips.
   bool may_be_skipped() const { return !overlaps_.empty(); }
 
@@ -77,7 +92,7 @@ class Vectorizer {
     Substitution first_lane(values_);
     for (size_t i = 0; i < scalars.size(); i++) first_lane.set(loop_.header->phis[i], scalars[i]);
     const Node* poll = poll_of(loop_);
-    if (needs_poll) graph_.append(header, graph_.copy(poll, {first_lane.of(poll->state())}));
+    if (needs_poll && poll != nullptr) graph_.append(header, graph_.copy(poll, {first_lane.of(poll->state())}));
 
     Node* goes_on = counted_.is_before(graph_, first_lane.of(counted_.counter), vector_limit());
     const auto [body, exit] = vector_loop.repeat_while(goes_on, expected_trips);
@@ -197,21 +212,55 @@ class Vectorizer {
   std::vector<Node*> overlaps_;
 };
 
+// Makes scalar trips until `store` is aligned, since a vector that straddles two cache lines is slow to store. The
+// array may move later on, which costs only time.
+void align(LoopValues& values, const CountedLoop& counted, const Node* store, int vector_bytes) {
+  Graph& graph = values.graph;
+  const auto apply = [&](Op op, Node* x, int32_t y) { return graph.make(op, {x, graph.int_constant(y)}); };
+  const int element_shift = std::countr_zero<unsigned>(size_of(store->details.basic_type));
+  Node* array = graph.make(Op::Reinterpret, {store->in(0)}, {.basic_type = BasicType::Int});
+  Node* elements =
+      apply(Op::Add, apply(Op::Shl, array, kRefShift - element_shift), Array::kElementsOffset >> element_shift);
+  Node* position = graph.make(Op::Add, {elements, values.affine(store->in(1))->first});
+  const int lanes = vector_bytes >> element_shift;
+  Node* trips = apply(Op::And, graph.make(Op::Neg, {position}), lanes - 1);
+  Node* distance = graph.convert(apply(Op::Mul, trips, static_cast<int32_t>(std::abs(*counted.stride->integer()))),
+                                 counted.counter->kind());
+
+  Prologue prologue(graph, values.loop);
+  NewLoop leading(graph, prologue.start(), phi_types(values.loop));
+  Node* counter =
+      leading.header()
+          .values[std::ranges::find(values.loop.header->phis, counted.counter) - values.loop.header->phis.begin()];
+  Node* goes_on = counted.is_before(graph, counter, counted.limit_within(graph, distance));
+  const auto [body, exit] = leading.repeat_while(goes_on, 2);
+  Trip trip(values, {body, leading.header().values});
+  graph.keep_only_successor(trip.copy_of(counted.block), counted.staying_edge);
+  if (Node* poll = poll_of(values.loop)) graph.remove(trip.copy_of(poll));
+  leading.close(trip.end());
+  prologue.enter_loop({exit, leading.header().values});
+}
+
 // Long vectors leave many trips over, so a loop with shorter ones takes most of those.
 bool add_vector_loops(LoopValues& values, const CountedLoop& counted) {
   const double trips = expected_trips(values.loop);
   const int narrowest = lir::bytes_in(lir::Type::Vector128);
   for (int bytes = lir::bytes_in(lir::widest_vector()); bytes >= narrowest; bytes /= 2) {
-    Vectorizer main(values, counted, bytes);
-    if (!main.plan()) return false;
-    if (trips < kLeastVectorTrips * main.lane_count()) continue;
-    main.build(trips / main.lane_count(), true);
+    std::optional<Vectorizer> main(std::in_place, values, counted, bytes);
+    if (!main->plan()) return false;
+    if (trips < kLeastVectorTrips * main->lane_count()) continue;
+    const bool is_long = trips >= kLeastVectorsPerLaneToAlign * main->lane_count() * main->lane_count();
+    if (const Node* store = main->widest_store(); store != nullptr && is_long && bytes > narrowest) {
+      align(values, counted, store, bytes);
+      main.emplace(values, counted, bytes).plan();
+    }
+    main->build(trips / main->lane_count(), true);
     Vectorizer rest(values, counted, narrowest);
     const bool needs_rest =
-        bytes > narrowest && main.lane_count() >= kLeastLanesForSecondLoop && !main.may_be_skipped();
+        bytes > narrowest && main->lane_count() >= kLeastLanesForSecondLoop && !main->may_be_skipped();
     if (needs_rest && rest.plan() && !rest.may_be_skipped()) rest.build(1, false);
     counted.expect_trips(values.graph, 2);
-    if (!main.may_be_skipped()) values.graph.remove(poll_of(values.loop));
+    if (Node* poll = poll_of(values.loop); poll != nullptr && !main->may_be_skipped()) values.graph.remove(poll);
     return true;
   }
   return false;
@@ -221,7 +270,7 @@ bool vectorize(Graph& graph, const Loop& loop) {
   if (expected_trips(loop) < kLeastTrips) return false;
   LoopValues values(graph, loop);
   const std::optional<CountedLoop> counted = CountedLoop::of(values);
-  if (!counted || !counted->stride->is_constant() || !is_straight(loop, *counted)) return false;
+  if (!counted || !counted->stride->is_constant() || !has_simple_body(loop, *counted)) return false;
   return values.size() <= kMaxSize && add_vector_loops(values, *counted);
 }
 

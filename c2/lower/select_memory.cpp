@@ -21,6 +21,11 @@ std::optional<int32_t> small_constant(const Node* node) {
   return static_cast<int32_t>(*value);
 }
 
+// Of `base`, given that `base + offset` is a valid index.
+bool is_non_negative_given_index(const IntRange& base, int32_t offset) {
+  return base.is_non_negative() || (offset < 0 && base.low + offset >= INT32_MIN);
+}
+
 bool may_refer_to_object(const Node* value) { return value->kind() == Kind::Ref && !value->type.is_null(); }
 
 int vector_bytes_of(const Node* access) {
@@ -56,8 +61,8 @@ lir::Address InstructionSelector::element_address(Node* array, Node* index, Basi
   lir::Address address = {value(array), Array::kElementsOffset, value(index), static_cast<uint8_t>(size_of(element))};
   // a[i + c] is c elements on from a[i], if the upper half of i's register agrees with its sign.
   const Node* sum = index->unwrapped();
-  if (!sum->is(Op::Add) || !sum->in(0)->type.range.is_non_negative()) return address;
-  if (const std::optional<int32_t> offset = small_constant(sum->in(1))) {
+  const std::optional<int32_t> offset = sum->is(Op::Add) ? small_constant(sum->in(1)) : std::nullopt;
+  if (offset && is_non_negative_given_index(sum->in(0)->type.range, *offset)) {
     address.index = value(sum->in(0));
     address.displacement += *offset * size_of(element);
   }

@@ -26,7 +26,7 @@ const std::map<std::string_view, std::string_view> kBets = {
     {"range_predicate", "an index is in range in all iterations of the loop"},
     {"profile_predicate", "a check that was moved out of the loop holds"},
     {"loop_limit_check", "the loop's counter does not overflow"},
-    {"constraint", "the values that enter the running loop are as expected"},
+    {"long_loop", "the loop is short enough to need no safepoint"},
     {"invalidated", "the classes and call sites that the code relies on do not change"},
 };
 

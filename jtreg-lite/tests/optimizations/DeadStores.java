@@ -1,0 +1,76 @@
+/*
+ * @test
+ * @summary A store that is overwritten goes, unless another thread, a handler or the interpreter could see it.
+ * @run main/othervm DeadStores
+ */
+public class DeadStores {
+    static final class Cell {
+        int a = 1;
+        volatile int flag;
+    }
+
+    static int a;
+    static Cell published;
+
+    // @jit nodes StoreField = 1 unless -XX:DisablePass=dead-stores
+    static void overwritten() {
+        a = 1;
+        int t = a;
+        a = t + 2;
+    }
+
+    // @jit nodes StoreField = 2 unless -XX:DisablePass=dead-stores
+    static void afterConstructor(int x) {
+        Cell cell = new Cell();
+        cell.a = x;
+        published = cell;
+    }
+
+    // @jit nodes StoreField = 2
+    static void twiceVolatile(Cell cell) {
+        cell.flag = 1;
+        cell.flag = 2;
+    }
+
+    // @jit nodes StoreField = 2
+    static void aroundDivision(Cell cell, int divisor) {
+        cell.a = 5;
+        cell.a = 100 / divisor;
+    }
+
+    // @jit nodes StoreField = 2
+    // @jit deoptimized unstable_if
+    static int aroundRareBranch(Cell cell, int x) {
+        cell.a = 6;
+        if (x < 0) return cell.a;
+        cell.a = x;
+        return 0;
+    }
+
+    // @jit nodes StoreField = 2
+    static int aroundAliasedLoad(Cell cell, Cell other) {
+        int before = other.flag + cell.flag;
+        cell.a = 7;
+        int seen = other.a;
+        cell.a = before;
+        return seen;
+    }
+
+    public static void main(String[] args) {
+        Cell cell = new Cell();
+        long total = 0;
+        for (int i = 0; i < 20_000; i++) {
+            overwritten();
+            afterConstructor(i);
+            twiceVolatile(cell);
+            aroundDivision(cell, i + 1);
+            total += a + published.a + cell.a + aroundRareBranch(cell, i) + aroundAliasedLoad(cell, cell);
+        }
+        try {
+            aroundDivision(cell, 0);
+        } catch (ArithmeticException e) {
+            System.out.println("the handler sees " + cell.a);
+        }
+        System.out.println(total + " " + aroundRareBranch(cell, -1));
+    }
+}
