@@ -10,7 +10,7 @@ namespace minispot {
 // `slow` makes a runtime call. Emits nothing without the flag.
 inline void offer_chance_to_deoptimize(MacroAssembler& masm, const Label& slow) {
   if (!flags.DeoptimizeALot) return;
-  masm.sub(masm.qword[kThread + offsetof(JavaThread, deoptimization)], 1);
+  masm.sub(masm.qword[kThread + offsetof(JavaThread, chances_until_deoptimization)], 1);
   masm.js(slow, MacroAssembler::T_NEAR);
 }
 

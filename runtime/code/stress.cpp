@@ -13,12 +13,12 @@ constexpr int kMostFramesVisited = 8;
 }  // namespace
 
 void take_chance_to_deoptimize(JavaThread& thread) {
-  auto& chances_left = reinterpret_cast<intptr_t&>(thread.deoptimization);
+  int64_t& chances_left = thread.chances_until_deoptimization;
   if (chances_left > 0) {
     chances_left--;
     return;
   }
-  chances_left = static_cast<intptr_t>(deoptimization_stress.chances_until_due());
+  chances_left = static_cast<int64_t>(deoptimization_stress.chances_until_due());
   Frame frame = Frame::newest(thread);
   for (int visited = 0; visited < kMostFramesVisited && !frame.is_end(); visited++, frame = frame.caller()) {
     if (frame.kind() != FrameKind::Compiled || frame.site().resume == Resume::Never) continue;

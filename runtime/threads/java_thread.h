@@ -99,7 +99,7 @@ class JavaThread : public Mutator {
   }
 
   // Owned by the deoptimizer; the collector does not look at it.
-  void* deoptimization = nullptr;
+  int64_t chances_until_deoptimization = 0;  // runtime/code/stress.h
 
   // For runtime/threads/ alone.
   Ref awaited = 0;  // The object whose lock or notification the thread is waiting for.
