@@ -11,7 +11,8 @@ add_custom_target(check-folders COMMAND ${CMAKE_COMMAND} -D RULES=${PROJECT_BINA
                                         -P ${PROJECT_SOURCE_DIR}/cmake/check_folders.cmake)
 
 # clang-tidy's options, one on each line. Tests and programs add definitions of their own, so it gets all of them.
-set(options -std=c++20 -I${PROJECT_SOURCE_DIR} -I${PROJECT_BINARY_DIR} -isystem${JNI_INCLUDE} -isystem${JNI_INCLUDE}/linux)
+set(options -std=c++20 -I${PROJECT_SOURCE_DIR} -I${PROJECT_BINARY_DIR}/explain
+            -isystem${JNI_INCLUDE} -isystem${JNI_INCLUDE}/linux)
 get_directory_property(targets BUILDSYSTEM_TARGETS)
 foreach(target IN LISTS targets)
   list(APPEND definitions $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)

@@ -132,6 +132,7 @@ class CommandLineReader {
                       {{"-version"}, Plain, "", "The same, on standard error", does(Action::Version)},
                       {{"--full-version"}, Plain, "", "", does(Action::FullVersion, Stream::Output)},
                       {{"-fullversion"}, Plain, "", "", does(Action::FullVersion)},
+                      {{"-Xinternalversion"}, Plain, "", "", does(Action::FullVersion, Stream::Output)},
                       {{"--show-version"}, Plain, "", "Print the version, and go on", shows_version(Stream::Output)},
                       {{"-showversion"}, Plain, "", "The same, on standard error", shows_version(Stream::Error)},
                       {{"--help"}, Plain, "", "Print this help", does(Action::Help, Stream::Output)},

@@ -15,19 +15,28 @@ inline constexpr std::string_view kIgnoredFlags[] = {
     "MaxTenuringThreshold", "TargetSurvivorRatio", "MinHeapSize", "MinHeapFreeRatio", "MaxHeapFreeRatio",
     "UseAdaptiveSizePolicy", "AdaptiveSizePolicyWeight", "UseGCOverheadLimit", "ExplicitGCInvokesConcurrent",
     "ParallelRefProcEnabled", "UseStringDeduplication", "SoftRefLRUPolicyMSPerMB", "UseTLAB", "TLABSize", "ResizeTLAB",
+    "UseDynamicNumberOfGCThreads", "G1HeapWastePercent", "G1MixedGCCountTarget", "G1MixedGCLiveThresholdPercent",
+    "G1RSetUpdatingPauseTimePercent", "G1PeriodicGCInterval", "G1UseAdaptiveIHOP", "InitialTenuringThreshold", "OldSize",
+    "SoftMaxHeapSize", "ScavengeBeforeFullGC", "ShrinkHeapInSteps", "ClassUnloading", "ShenandoahGCHeuristics",
+    "ZCollectionInterval", "ZUncommitDelay",
     // Memory
     "MetaspaceSize", "MaxMetaspaceSize", "CompressedClassSpaceSize", "UseCompressedOops", "UseCompressedClassPointers",
     "AlwaysPreTouch", "UseLargePages", "UseTransparentHugePages", "UseNUMA", "UseContainerSupport",
     "MinRAMPercentage", "InitialRAMPercentage", "InitialCodeCacheSize", "UseCodeCacheFlushing",
     "SegmentedCodeCache", "StringTableSize", "SharedArchiveFile", "AutoCreateSharedArchive",
+    "LargePageSizeInBytes", "MinMetaspaceFreeRatio", "MaxMetaspaceFreeRatio", "MaxRAMFraction", "AlwaysActAsServerClassMachine",
     // Diagnostics
     "HeapDumpOnOutOfMemoryError", "HeapDumpPath", "ErrorFile", "CreateCoredumpOnCrash", "NativeMemoryTracking",
     "UsePerfData", "PerfDisableSharedMem", "DisableAttachMechanism", "PrintGCDetails", "PrintCommandLineFlags",
     "PrintVMOptions", "PrintWarnings", "DebugNonSafepoints", "PreserveFramePointer", "PrintAssemblyOptions",
+    "LogVMOutput", "LogFile", "DisplayVMOutput", "ShowMessageBoxOnError", "SuppressFatalErrorMessage", "MaxFDLimit",
+    "PrintClassHistogram", "PrintConcurrentLocks", "EnableDynamicAgentLoading", "GuaranteedSafepointInterval",
     // Compilers and locks
     "CICompilerCount", "UseBiasedLocking", "OptimizeStringConcat", "UseCountedLoopSafepoints", "LoopUnrollLimit",
     "LoopStripMiningIter", "MaxTrivialSize", "MaxRecursiveInlineLevel", "TypeProfileLevel", "TypeProfileWidth",
     "EliminateAutoBox", "DontCompileHugeMethods", "RestrictContended", "UseSSE",
+    "UseThreadPriorities", "ThreadPriorityPolicy", "MaxNodeLimit", "NodeLimitFudgeFactor",
+    "CompilerThreadStackSize", "VMThreadStackSize", "UseDynamicNumberOfCompilerThreads", "BiasedLockingStartupDelay",
 };
 // clang-format on
 

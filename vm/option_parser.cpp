@@ -19,15 +19,17 @@ namespace po = boost::program_options;
 constexpr const char* kUnknown = "unknown";
 constexpr const char* kOperand = "operand";
 
-std::string take_first(std::vector<std::string>& arguments) {
-  std::string first = std::move(arguments.front());
-  arguments.erase(arguments.begin());
+using Arguments = std::span<const std::string>;
+
+const std::string& take_first(Arguments& arguments) {
+  const std::string& first = arguments.front();
+  arguments = arguments.subspan(1);
   return first;
 }
 
 // If `argument` is this option, its value, which may be taken from `rest`.
 std::optional<std::string> match(const Option& option, std::string_view spelling, std::string_view argument,
-                                 std::vector<std::string>& rest) {
+                                 Arguments& rest) {
   if (!argument.starts_with(spelling)) return std::nullopt;
   const std::string tail(argument.substr(spelling.size()));
   switch (option.form) {
@@ -45,28 +47,31 @@ std::optional<std::string> match(const Option& option, std::string_view spelling
   return take_first(rest);
 }
 
-void take_operands(std::vector<std::string>& arguments, std::vector<po::option>& found) {
-  for (std::string& argument : std::exchange(arguments, {})) found.push_back({kOperand, {std::move(argument)}});
+// Takes one option from `rest`, and says whether more may follow it.
+bool take_option(std::span<const Option> options, Arguments& rest, std::vector<po::option>& found) {
+  const std::string& argument = take_first(rest);
+  for (const Option& option : options) {
+    for (std::string_view spelling : option.spellings) {
+      if (const std::optional<std::string> value = match(option, spelling, argument, rest)) {
+        found.push_back({std::string(option.spellings.front()), {*value}});
+        return option.form != OptionForm::Final;
+      }
+    }
+  }
+  found.push_back({kUnknown, {argument}});
+  return true;
 }
 
 // Boost's own styles know neither -Xmx1g nor an option that ends the options, so this style takes every argument.
-std::vector<po::option> take_java_style(std::span<const Option> options, std::vector<std::string>& arguments) {
+std::vector<po::option> take_java_style(std::span<const Option> options, const std::vector<std::string>& arguments) {
+  constexpr size_t kMostOptions = 10'000;
   std::vector<po::option> found;
-  if (arguments.empty() || !arguments.front().starts_with('-')) {
-    take_operands(arguments, found);
-    return found;
+  Arguments rest = arguments;
+  while (!rest.empty() && rest.front().starts_with('-') && take_option(options, rest, found)) {
+    if (found.size() > kMostOptions) option_error("There are more than {} options", kMostOptions);
   }
-  const std::string argument = take_first(arguments);
-  for (const Option& option : options) {
-    for (std::string_view spelling : option.spellings) {
-      std::optional<std::string> value = match(option, spelling, argument, arguments);
-      if (!value) continue;
-      found.push_back({std::string(option.spellings.front()), {*value}});
-      if (option.form == OptionForm::Final) take_operands(arguments, found);
-      return found;
-    }
-  }
-  return {{kUnknown, {argument}}};
+  for (const std::string& operand : rest) found.push_back({kOperand, {operand}});
+  return found;
 }
 
 std::string usage_of(const Option& option) {
@@ -100,12 +105,13 @@ std::vector<std::string> parse_options(std::span<const Option> options, std::spa
                                        FunctionRef<void(const std::string&)> unknown) {
   // With no description of the options, Boost passes on all that the style finds, in order.
   const po::options_description none;
-  const po::parsed_options parsed =
-      po::command_line_parser(std::vector(arguments.begin(), arguments.end()))
-          .options(none)
-          .allow_unregistered()
-          .extra_style_parser([&](std::vector<std::string>& rest) { return take_java_style(options, rest); })
-          .run();
+  const po::parsed_options parsed = po::command_line_parser(std::vector(arguments.begin(), arguments.end()))
+                                        .options(none)
+                                        .allow_unregistered()
+                                        .extra_style_parser([&](std::vector<std::string>& rest) {
+                                          return take_java_style(options, std::exchange(rest, {}));
+                                        })
+                                        .run();
 
   std::vector<std::string> operands;
   for (const po::option& found : parsed.options) {
@@ -135,11 +141,25 @@ std::string describe_options(std::span<const Option> options) {
 }
 
 std::vector<std::string> split_options(const std::string& text) {
-  return po::split_unix(text, " \t\n\r\f\v", "'\"", /*escape=*/"");
+  char open_quote = 0;
+  std::vector<std::string> options;
+  for (size_t i = 0; i < text.size(); i++) {
+    const bool follows_space = i == 0 || (open_quote == 0 && std::isspace(text[i - 1]) != 0);
+    if (open_quote == 0 && std::isspace(text[i]) != 0) continue;
+    if (follows_space) options.emplace_back();
+    if (open_quote == 0 ? text[i] == '"' || text[i] == '\'' : text[i] == open_quote) {
+      open_quote = open_quote == 0 ? text[i] : '\0';
+    } else {
+      options.back() += text[i];
+    }
+  }
+  if (open_quote != 0) option_error("Unmatched quote in the options: {}", text);
+  return options;
 }
 
 std::string read_option_file(const std::string& path) {
   constexpr size_t kLargestFile = 16 * kMiB;
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
   std::FILE* file = std::fopen(path.c_str(), "re");
   if (file == nullptr) option_error("Could not open '{}': {}", path, std::strerror(errno));
   std::string text;
@@ -151,7 +171,8 @@ std::string read_option_file(const std::string& path) {
   std::fclose(file);
   if (error != 0) option_error("Could not read '{}': {}", path, std::strerror(error));
   if (text.size() > kLargestFile) option_error("'{}' is larger than {} MB", path, kLargestFile / kMiB);
-  return text;
+  if (text.find('\0') != std::string::npos) option_error("'{}' is UTF-16, or is not text; save it as UTF-8", path);
+  return text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text;
 }
 
 std::optional<uint64_t> parse_size(std::string_view text) {
@@ -169,6 +190,8 @@ std::optional<uint64_t> parse_size(std::string_view text) {
 }
 
 std::string suggestion(std::string_view typed, std::span<const std::string_view> candidates) {
+  constexpr size_t kLongestName = 100;
+  if (typed.size() > kLongestName) return "";
   auto distance = [&](std::string_view candidate) { return edit_distance(typed, candidate); };
   auto nearest = std::ranges::min_element(candidates, {}, distance);
   if (nearest == candidates.end() || distance(*nearest) > (typed.size() + 1) / 3) return "";

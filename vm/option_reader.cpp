@@ -160,6 +160,7 @@ void OptionReader::add_diagnostic_options() {
                      "The same two logs",
                      [this](auto& selection) { read_log_selection(selection); }},
                     {{"-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"}, Joined, "", "", refuse_agent},
+                    {{"-Xloggc:"}, Joined, "", "", [this](auto& file) { read_log_selection("gc:" + file); }},
                     ignored({"-verbose:jni", "-verbose:module", "-Xcheck:jni", "-Xdebug", "-Xnoagent"}, Plain),
                 });
 }
@@ -197,6 +198,10 @@ Option OptionReader::adds_property(std::string_view spelling, std::string_view v
 }
 
 void OptionReader::read_flag(const std::string& setting) {
+  if (setting.starts_with("StartFlightRecording") || setting.starts_with("FlightRecorderOptions") ||
+      setting == "+FlightRecorder") {
+    option_error("Flight Recorder is not supported: -XX:{}", setting);
+  }
   if (!set_flag(flags_, setting) && !flags_.IgnoreUnrecognizedVMOptions)
     throw OptionError{unknown_flag_message(setting)};
 }
@@ -218,12 +223,13 @@ void OptionReader::read_assertion_scope(const std::string& scope, bool enabled) 
 }
 
 void OptionReader::read_log_selection(const std::string& selection) {
-  if (selection == "gc" || selection == "gc*") {
+  if (selection == "gc" || selection == "gc*" || selection == "gc:stdout" || selection == "gc*:stdout") {
     flags_.PrintGC = true;
   } else if (selection == "class+load") {
     flags_.TraceClassLoading = true;
   } else if (selection != "disable" && selection.find("=off") == std::string::npos) {
-    fmt::print(stderr, "minispot: warning: ignoring -Xlog:{}; only gc and class+load can be logged\n", selection);
+    fmt::print(stderr, "minispot: warning: ignoring -Xlog:{}; only gc and class+load are logged, on standard output\n",
+               selection);
   }
 }
 

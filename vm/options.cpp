@@ -37,6 +37,26 @@ void append_options_from(const char* variable, std::vector<std::string>& argumen
   std::ranges::move(split_options(text), std::back_inserter(arguments));
 }
 
+// Replaces -XX:VMOptionsFile= and -XX:Flags= by what their files hold. Those of the second are written without -XX:.
+std::vector<std::string> with_files_expanded(const std::vector<std::string>& arguments) {
+  std::vector<std::string> expanded;
+  for (const std::string& argument : arguments) {
+    const bool is_flags_file = argument.starts_with("-XX:Flags=");
+    if (!is_flags_file && !argument.starts_with("-XX:VMOptionsFile=")) {
+      expanded.push_back(argument);
+      continue;
+    }
+    const std::string text = read_option_file(argument.substr(argument.find('=') + 1));
+    for (const std::string_view line : split(text, '\n')) {
+      for (const std::string& option :
+           split_options(std::string(is_flags_file ? line.substr(0, line.find('#')) : line))) {
+        expanded.push_back(is_flags_file ? "-XX:" + option : option);
+      }
+    }
+  }
+  return expanded;
+}
+
 // What the launcher adds is no part of the VM's input.
 bool comes_from_launcher(const std::string& argument) {
   return argument.starts_with("-Djava.class.path=") || argument.starts_with("-Dsun.java.command=") ||
@@ -53,7 +73,8 @@ void read_compile_commands() {
     if (auto fault = compile_commands.add(CompileVerb::CompileOnly, pattern)) option_error("CompileOnly: {}", *fault);
   };
   if (!flags.CompileCommandFile.empty()) {
-    const std::string file = read_option_file(flags.CompileCommandFile);
+    std::string file = read_option_file(flags.CompileCommandFile);
+    std::ranges::replace(file, '\r', '\n');
     std::ranges::for_each(split(file, '\n'), add_command);
   } else if (access(".hotspot_compiler", F_OK) == 0) {
     fmt::print(stderr,
@@ -74,6 +95,19 @@ void check_flags() {
   if (!flags.UseCompiler) flags.UseInterpreter = true;
   if (flags.NeverActAsServerClassMachine && flags.CompileThreshold == Flags().CompileThreshold) {
     flags.CompileThreshold = kClientCompileThreshold;
+  }
+}
+
+// The library would start these, and then fail in some way that does not name the cause.
+void refuse_absent_features(const VmOptions& options) {
+  for (const auto& [name, value] : options.properties) {
+    if (name.starts_with("com.sun.management.jmxremote")) option_error("Agents are not supported: -D{}", name);
+    if (!name.starts_with("jdk.module.addmods.")) continue;
+    for (const std::string_view module : split(value, ',')) {
+      if (module == "jdk.incubator.foreign" || module == "jdk.incubator.vector") {
+        option_error("Incubator modules are not supported: {}", module);
+      }
+    }
   }
 }
 
@@ -113,11 +147,13 @@ VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unr
   append_options_from("JAVA_TOOL_OPTIONS", arguments);
   arguments.insert(arguments.end(), given.begin(), given.end());
   append_options_from("_JAVA_OPTIONS", arguments);
+  arguments = with_files_expanded(arguments);
 
   VmOptions options;
   OptionReader(options, flags).read(arguments, ignore_unrecognized);
   std::ranges::remove_copy_if(arguments, std::back_inserter(options.input_arguments), comes_from_launcher);
   check_flags();
+  refuse_absent_features(options);
   read_compile_commands();
   options.java_home = find_java_home(environment("JAVA_HOME"));
   add_vm_properties(options);

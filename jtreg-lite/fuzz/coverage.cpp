@@ -32,7 +32,7 @@ void Coverage::add(const EventLog& log, std::string_view prefix) {
   }
   top_tier_methods_ += top_tier_methods.size();
   for (const Deoptimization& deoptimization : log.deoptimizations) {
-    if (!deoptimization.method.starts_with(prefix)) continue;
+    if (!deoptimization.method.starts_with(prefix) || deoptimization.tier != Compilation::kTopTier) continue;
     deoptimizations_[deoptimization.reason]++;
     rematerialized_ += deoptimization.objects.size();
     for (const RematerializedObject& object : deoptimization.objects) relocked_ += object.locks;

@@ -57,6 +57,7 @@ struct RematerializedObject {
 
 struct Deoptimization {
   std::string method{};
+  int tier = 0;
   std::string reason{};
   std::vector<RematerializedObject> objects{};
 };

@@ -80,7 +80,11 @@ Items tiers(const Assertion& assertion, const EventLog& log) {
 Items deoptimizations(const Assertion& assertion, const EventLog& log) {
   Items items;
   for (const Deoptimization& each : log.deoptimizations) {
-    if (each.method == assertion.method) items.push_back({has_name(assertion, each.reason), each.reason});
+    if (each.method != assertion.method) continue;
+    // C1's code goes back to the interpreter on its way to a loop's tier 4 code, which is no lost bet.
+    const bool is_wanted =
+        assertion.operands.empty() ? each.tier == Compilation::kTopTier : has_name(assertion, each.reason);
+    items.push_back({is_wanted, fmt::format("tier {} {}", each.tier, each.reason)});
   }
   return items;
 }
@@ -98,10 +102,10 @@ Items rebuilt_objects(const Assertion& assertion, const EventLog& log) {
 }
 
 Items calls(const Assertion& assertion, const EventLog& log) {
-  const std::string reason = assertion.operands.size() > 1 ? assertion.operands.back() : "";
+  const std::string reason = assertion.operands.size() > 1 ? "*" + assertion.operands.back() + "*" : "*";
   Items items;
   for (const CallSite& call : chosen_compilation(assertion, log).calls) {
-    const bool is_wanted = call.is_inlined == (assertion.subject == "inlined") && contains_text(call.reason, reason);
+    const bool is_wanted = call.is_inlined == (assertion.subject == "inlined") && is_named(call.reason, reason);
     items.push_back({is_wanted && has_name(assertion, call.callee),
                      fmt::format("{} {} \"{}\"", call.is_inlined ? "inlined" : "called", call.callee, call.reason)});
   }

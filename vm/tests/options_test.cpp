@@ -1,0 +1,84 @@
+#include <doctest/doctest.h>
+
+#include "vm/ignored_flags.h"
+#include "vm/java_home.h"
+#include "vm/option_reader.h"
+
+using namespace minispot;
+
+namespace {
+
+struct Settings {
+  explicit Settings(const std::vector<std::string>& arguments) { OptionReader(options, flags).read(arguments, false); }
+
+  VmOptions options;
+  Flags flags;
+};
+
+std::string error_of(FunctionRef<void()> action) {
+  try {
+    action();
+  } catch (const OptionError& error) {
+    return error.message;
+  }
+  return "";
+}
+
+std::string error_for(const std::string& argument) {
+  return error_of([&] { Settings({argument}); });
+}
+
+}  // namespace
+
+TEST_CASE("the last of two options wins, whatever their spelling") {
+  const Settings settings({"-Xmx1G", "-XX:MaxHeapSize=64m", "-Xss2m", "-Xint", "-Da=1", "-Da=b=c", "-Dbare"});
+  CHECK(settings.flags.MaxHeapSize == 64 * kMiB);
+  CHECK(settings.flags.ThreadStackSize == 2048);
+  CHECK_FALSE(settings.flags.UseCompiler);
+  CHECK(*settings.options.find_property("a") == "b=c");
+  CHECK(settings.options.find_property("bare")->empty());
+}
+
+TEST_CASE("module options become numbered properties") {
+  const Settings settings({"--add-opens=a/b=c", "--add-opens=d/e=f"});
+  CHECK(*settings.options.find_property("jdk.module.addopens.1") == "d/e=f");
+}
+
+TEST_CASE("a class's rule beats its package's, and the nearest package decides") {
+  const AssertionOptions rules = Settings({"-ea:a.b.C", "-da:a.b...", "-ea:a...", "-ea:..."}).options.assertions;
+  CHECK(rules.enabled_for("a/b/C", false));
+  CHECK_FALSE(rules.enabled_for("a/b/c/D", false));
+  CHECK(rules.enabled_for("a/x/D", false));
+  CHECK(rules.enabled_for("Unnamed", false));
+  CHECK_FALSE(rules.enabled_for("other/E", false));
+  CHECK_FALSE(Settings({"-ea"}).options.assertions.enabled_for("java/lang/String", true));
+}
+
+TEST_CASE("bad options are named") {
+  CHECK(error_for("-XX:+PrintCompilaton") ==
+        "Unrecognized VM option 'PrintCompilaton'; did you mean 'PrintCompilation'?");
+  CHECK(error_for("--no-such-flag") == "Unrecognized option: --no-such-flag");
+  CHECK(error_for("-XX:Inline=1") == "Write -XX:+Inline or -XX:-Inline, not -XX:Inline=1");
+  CHECK(error_for("-XX:+MaxInlineSize") == "Write -XX:MaxInlineSize=VALUE, not -XX:+MaxInlineSize");
+  for (const char* bad :
+       {"-Xmx12q", "-Xmx", "-Xmx99999999999t", "-Xss1.5m", "-Xss1k", "-XX:MaxInlineSize=-1", "-XX:"}) {
+    CHECK_MESSAGE(!error_for(bad).empty(), bad);
+  }
+}
+
+TEST_CASE("HotSpot's tuning flags are accepted, and unknown ones on request") {
+  CHECK(error_for("-XX:+UseG1GC").empty());
+  CHECK(Settings({"-XX:+NoSuchFlag", "-XX:+IgnoreUnrecognizedVMOptions", "-XX:-Inline"}).flags.Inline == false);
+}
+
+TEST_CASE("without a JDK 17 the message says what to do") {
+  CHECK(error_of([] { find_java_home("/", "vm/tests"); }) ==
+        "JAVA_HOME (/) is not a JDK 17, and there is no JDK 17 in vm/tests. Install openjdk-17-jdk-headless, or set "
+        "JAVA_HOME to a JDK 17");
+}
+
+TEST_CASE("the manual lists every flag that is ignored") {
+  const std::string manual = read_option_file("docs/command-line.md");
+  for (const std::string_view name : kIgnoredFlags)
+    CHECK_MESSAGE(manual.find(fmt::format("`{}`", name)) != std::string::npos, std::string(name));
+}
