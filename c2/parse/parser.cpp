@@ -14,6 +14,8 @@ namespace {
 
 // Parsing makes states that turn out to be unused, so it may overshoot the budget for a while.
 constexpr uint32_t kParseBudget = 3 * Compilation::kNodeBudget;
+// A frame state is one node, however many locals it has.
+constexpr size_t kParseBytes = 96 * kMiB;
 constexpr int kMaxSideEntryDepth = 63;
 
 const MethodAnalysis& analysis_of(Compilation& compilation, const Method& method) {
@@ -154,6 +156,7 @@ void Parser::parse_block() {
   at_ = BytecodeCursor(method_.code.bytecode(), block.start);
   for (; builder_.is_reachable() && at_.bci() < block.end; at_.advance()) {
     if (graph_.size() > kParseBudget) throw Declined{"out of nodes"};
+    if (graph_.arena().bytes_reserved() > kParseBytes) throw Declined{"the frame states are too large"};
     depth_before_ = frame_.depth;
     state_before_ = nullptr;
     if (wants_positions())

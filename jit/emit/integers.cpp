@@ -192,10 +192,12 @@ void Emitter::emit_integer_unary(const Instruction& instruction) {
     case Op::Neg: return neg(result);
     case Op::Not: return not_(result);
     case Op::ReverseBytes: return bswap(Xbyak::Reg32e(result.getIdx(), static_cast<int>(result.getBit())));
-    case Op::Abs:
-      mov(scratch(input->type), result);
+    case Op::Abs: {
+      Xbyak::Reg original = is_in_register(input) && !is_in(input, result) ? gpr(input) : scratch(input->type);
+      if (original == scratch(input->type)) mov(original, result);
       neg(result);
-      return cmovl(result, scratch(input->type));
+      return cmovl(result, original);
+    }
     default: fatal("{} is no integer operation", name_of(instruction.op));
   }
 }
