@@ -4,12 +4,14 @@
 
 #include "base/flags.h"
 #include "c2/escape/materialize.h"
+#include "c2/loops/loop_facts.h"
 
 namespace minispot::c2 {
 namespace {
 
 // A Choice puts a test before each access, so it must save an allocation on at least this share of the paths.
 constexpr double kLeastShareForChoice = 0.2;
+constexpr double kMostTripsForOlderChoice = 12;
 constexpr double kAlmostAlways = 0.999;
 
 bool are_all_same(std::span<Node* const> values) {
@@ -106,7 +108,17 @@ Node* HeapMerger::merge_values(const Values& values, Place place, const Type& ty
 bool HeapMerger::is_worth_a_choice(const Values& objects, const Values& reals) const {
   if (!flags.PartialEscapeAnalysis) return are_all_same(objects) && first_present(reals) == nullptr;
   const auto is_no_object = [](const Node* real) { return real == nullptr || real->type.is_null(); };
-  return std::all_of(reals.begin(), reals.end(), is_no_object) || share_of_present(objects) >= kLeastShareForChoice;
+  if (std::all_of(reals.begin(), reals.end(), is_no_object)) return true;
+  return share_of_present(objects) >= kLeastShareForChoice && !are_older_than_long_loop(objects);
+}
+
+// Tests on every trip would then save just one allocation.
+bool HeapMerger::are_older_than_long_loop(const Values& objects) const {
+  if (!block_->is_loop_header() || expected_trips(*block_->loop) <= kMostTripsForOlderChoice) return false;
+  const auto is_in_loop = [&](const Node* allocation) { return block_->loop->contains(allocation->block); };
+  return std::ranges::none_of(objects, [&](const Node* object) {
+    return object != nullptr && std::ranges::any_of(plan_.virtual_of(object).origins(), is_in_loop);
+  });
 }
 
 Node* HeapMerger::merge_reals(const Values& values, Place place, const Type& type) {

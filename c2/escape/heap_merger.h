@@ -51,6 +51,7 @@ class HeapMerger {
   Node* identity_for(const Values& objects, Place place);
   void merge_slots(size_t merged);
   bool is_worth_a_choice(const Values& objects, const Values& reals) const;
+  bool are_older_than_long_loop(const Values& objects) const;
   double share_of_present(const Values& values) const;
   size_t likeliest_present(const Values& values) const;
   Block* source_of(size_t edge) const { return block_->predecessors[edges_[edge].index]; }

@@ -11,6 +11,7 @@
 #include "c2/escape/loop_writes.h"
 #include "c2/escape/object_layout.h"
 #include "c2/escape/passes.h"
+#include "c2/loops/loop_values.h"
 #include "runtime/classes/class.h"
 
 namespace minispot::c2 {
@@ -88,16 +89,34 @@ class LoadElimination {
   Facts facts_into_loop(const Loop& loop) {
     const LoopWrites writes(loop);
     if (writes.is_anything()) return {};
+    Facts at_entry = facts_after_[loop.preheader()->order];
+    load_updated_fields(loop, writes, at_entry);
     Facts facts;
-    for (Fact fact : facts_after_[loop.preheader()->order]) {
+    for (Fact fact : at_entry) {
       if (writes.includes(fact.cell)) {
-        if (fact.holder == nullptr) continue;
+        if (fact.holder == nullptr || !writes.has_no_alias_of(fact.cell)) continue;
         fact.value = graph_.add_phi(loop.header, type_in(*fact.field), {fact.value, fact.value});
         carried_[loop.header->order].push_back(fact);
       }
       facts.push_back(fact);
     }
     return facts;
+  }
+
+  // A field that every trip reads and some write is loaded before the loop, so that it can be carried round.
+  void load_updated_fields(const Loop& loop, const LoopWrites& writes, Facts& facts) {
+    LoopValues values(graph_, loop);
+    for (const Block* block : loop.blocks) {
+      if (!block->dominates(loop.latch())) continue;
+      for (const Node* node : block->nodes()) {
+        const std::optional<MemoryCell> cell = node->is(Op::LoadField) ? MemoryCell::of(node) : std::nullopt;
+        if (!cell || find(facts, *cell) != nullptr || !values.is_invariant(node->in(0))) continue;
+        if (!writes.includes(*cell) || !writes.has_no_alias_of(*cell)) continue;
+        Fact fact = fact_of(node, *cell, nullptr);
+        fact.value = reload(fact, loop.preheader());
+        learn(facts, fact);
+      }
+    }
   }
 
   void complete_carried_fields(const Loop& loop) {

@@ -20,6 +20,11 @@ class LoopWrites {
   bool includes(const MemoryCell& cell) const {
     return covers(cell.location) || std::ranges::any_of(cells_, [&](const MemoryCell& it) { return it.may_be(cell); });
   }
+  // Whether each store that may write it is certain to.
+  bool has_no_alias_of(const MemoryCell& cell) const {
+    const auto is_alias = [&](const MemoryCell& it) { return it != cell && it.may_be(cell); };
+    return !covers(cell.location) && std::ranges::none_of(cells_, is_alias);
+  }
   bool is_anything() const { return std::ranges::any_of(locations_, &Location::is_any); }
 
  private:

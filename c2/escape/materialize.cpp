@@ -6,8 +6,6 @@
 namespace minispot::c2 {
 namespace {
 
-constexpr int64_t kMaterialized = 1;  // Details::number of an allocation
-
 class Materializer {
  public:
   Materializer(RewritePlan& plan, VirtualHeap& heap, Node* position)
@@ -35,13 +33,14 @@ class Materializer {
   void allocate_and_fill(const Virtual& object) {
     const Contents& contents = heap_.objects.at(object.identity);
     BlockPlan& block = plan_.of(position_->block);
-    block.escapes.push_back({&object, position_, heap_.restart_state});
     // An object that may not exist is allocated all the same, which is harmless unless it is also locked.
     if (heap_.restart_state == nullptr || (object.is_conditional() && contents.lock_depth > 0)) {
       block.refused.push_back(&object);
     }
-    real_[object.identity] = allocate(object, contents);
-    real_[object.identity]->position = object.identity->position;
+    Node* allocation = real_[object.identity] = allocate(object, contents);
+    allocation->position = object.identity->position;
+    set_placement(allocation, Placed::OnRarePath);
+    block.escapes.push_back({&object, position_, heap_.restart_state, allocation});
     if (object.is_box()) return;
     for (size_t slot = 0; slot < object.slot_count; slot++) {
       if (is_available(contents.slots[slot])) {
@@ -57,13 +56,13 @@ class Materializer {
     Node* state = heap_.restart_state;
     if (object.is_box()) {
       Field* field = object.fields[0];
-      const Details details = {.number = kMaterialized, .field = field, .basic_type = field->type};
+      const Details details = {.field = field, .basic_type = field->type};
       return emit(Op::Box, type, {contents.slots[0], state}, details);
     }
     Node* klass = graph_.pointer_constant(&object.klass());
-    if (!object.klass().is_array()) return emit(Op::New, type, {klass, state}, {.number = kMaterialized});
+    if (!object.klass().is_array()) return emit(Op::New, type, {klass, state});
     Node* length = graph_.int_constant(static_cast<int32_t>(object.slot_count));
-    return emit(Op::NewArray, type, {klass, length, state}, {.number = kMaterialized});
+    return emit(Op::NewArray, type, {klass, length, state});
   }
 
   bool is_available(Node* value) { return is_real(value) || real_.contains(alternatives_of(graph_, value).object); }
@@ -116,7 +115,5 @@ class Materializer {
 bool materialize(RewritePlan& plan, VirtualHeap& heap, Node* value, Node* position) {
   return Materializer(plan, heap, position).run(value);
 }
-
-bool is_materialization(const Node* allocation) { return allocation->details.number == kMaterialized; }
 
 }  // namespace minispot::c2

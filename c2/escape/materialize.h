@@ -11,7 +11,16 @@ namespace minispot::c2 {
 // Returns whether it took a lock, after which that state serves no later position.
 bool materialize(RewritePlan& plan, VirtualHeap& heap, Node* value, Node* position);
 
-// Whether `allocation` was put where it is by `materialize`.
-bool is_materialization(const Node* allocation);
+// How an allocation came to be where it is. It is kept in Details::number.
+enum class Placed : uint8_t {
+  ByProgram,
+  OnRarePath,  // by `materialize`, as are those
+  AtItsEscape  // that run as often as the original did
+};
+
+inline Placed placement_of(const Node* allocation) { return static_cast<Placed>(allocation->details.number); }
+inline void set_placement(Node* allocation, Placed placed) {
+  allocation->details.number = static_cast<int64_t>(placed);
+}
 
 }  // namespace minispot::c2

@@ -120,6 +120,7 @@ class Walk {
 struct Outcome {
   double frequency = 0;  // of the allocations that take its place
   EscapingUse first_escape = {};
+  std::vector<Node*> replacements;
   bool saves_a_lock = false;
   bool is_refused = false;
 };
@@ -132,6 +133,7 @@ void charge(const BlockPlan::Escape& escape, Outcomes& outcomes) {
   for (const Node* origin : origins) total += origin->block->frequency;
   for (Node* origin : origins) {
     Outcome& outcome = outcomes[origin];
+    outcome.replacements.push_back(escape.allocation);
     if (total > 0) outcome.frequency += escape.use->block->frequency * origin->block->frequency / total;
     if (outcome.first_escape.node == nullptr) outcome.first_escape = {escape.use, escape.state};
   }
@@ -151,12 +153,40 @@ Outcomes outcomes_of(const RewritePlan& plan) {
   return outcomes;
 }
 
+bool is_rarer(const Node* allocation, const Outcome& outcome) {
+  return outcome.frequency < allocation->block->frequency * kNoGain;
+}
+
+// An object that is made where it escapes is filled before any safepoint, which needs no card marks.
+bool saves_card_marks(const Node* allocation, const Outcome& outcome) {
+  if (outcome.replacements.size() != 1 || placement_of(allocation) != Placed::ByProgram) return false;
+  const auto stores_reference = [](const Node* user) {
+    return user->has(kWrites) && user->inputs().back()->kind() == Kind::Ref;
+  };
+  if (std::ranges::none_of(outcome.replacements[0]->uses(), stores_reference)) return false;
+  const Node* node = allocation->next;
+  while (node != nullptr && node != outcome.first_escape.node && !node->has(kSafepoint)) node = node->next;
+  return node != outcome.first_escape.node;
+}
+
 bool should_keep(const Node* allocation, const Outcome& outcome) {
   if (outcome.is_refused) return true;
   if (outcome.first_escape.node == nullptr) return false;
   if (!flags.PartialEscapeAnalysis) return true;
-  const double tolerated = outcome.saves_a_lock ? 1 / kNoGain : kNoGain;
-  return outcome.frequency >= allocation->block->frequency * tolerated;
+  if (is_rarer(allocation, outcome)) return false;
+  const bool is_no_commoner = outcome.frequency * kNoGain < allocation->block->frequency;
+  return !is_no_commoner || !(outcome.saves_a_lock || saves_card_marks(allocation, outcome));
+}
+
+// One that has merely moved is reported later, with those that are kept.
+void report_removed(const Node* allocation, const Outcome& outcome) {
+  if (outcome.replacements.empty())
+    return report_allocation(allocation, EscapeState::NoEscape, AllocationFate::Eliminated);
+  if (placement_of(allocation) == Placed::OnRarePath) return;
+  if (is_rarer(allocation, outcome)) {
+    return report_allocation(allocation, EscapeState::GlobalEscape, AllocationFate::Sunk, outcome.first_escape);
+  }
+  for (Node* replacement : outcome.replacements) set_placement(replacement, Placed::AtItsEscape);
 }
 
 // Returns whether the plan removes any allocation.
@@ -165,12 +195,7 @@ bool report_plan(const RewritePlan& plan, Outcomes& outcomes) {
   for (const BlockPlan& block : plan.blocks()) {
     for (Node* allocation : block.removed_allocations) {
       removes_any = true;
-      const EscapingUse escape = outcomes[allocation].first_escape;
-      if (escape.node == nullptr) {
-        report_allocation(allocation, EscapeState::NoEscape, AllocationFate::Eliminated);
-      } else if (!is_materialization(allocation)) {
-        report_allocation(allocation, EscapeState::GlobalEscape, AllocationFate::Sunk, escape);
-      }
+      report_removed(allocation, outcomes[allocation]);
     }
     for (const BlockPlan::ElidedLock& lock : block.elided_locks) {
       report_lock(LockEliminated::Why::Unshared, &lock.object->klass(), lock.enter);

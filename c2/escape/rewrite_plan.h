@@ -19,6 +19,7 @@ struct BlockPlan {
     const Virtual* object;
     const Node* use;
     const Node* state;  // near the use
+    Node* allocation;
   };
   struct ElidedLock {
     const Virtual* object;

@@ -143,7 +143,8 @@ class Placement {
     for (size_t i = 0; i < sites_.size(); i++) {
       const EscapeStates::Site& site = sites_[i];
       const bool is_on_stack = includes(on_stack_, i);
-      if (!is_on_stack && is_materialization(site.allocation)) continue;  // it has been reported as sunk
+      if (!is_on_stack && placement_of(site.allocation) == Placed::OnRarePath)
+        continue;  // it has been reported as sunk
       const AllocationFate fate = is_on_stack ? AllocationFate::OnStack : AllocationFate::Kept;
       report_allocation(site.allocation, site.state, fate, {.node = site.cause, .text = obstacles_[i]});
     }

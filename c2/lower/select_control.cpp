@@ -35,6 +35,14 @@ bool is_null_check(const Node* guard) {
          condition->in(1)->type.is_null();
 }
 
+// `after` has an entry for each block that comes earlier.
+const Node* newest_object_into(const Block* block, std::span<const Node* const> after) {
+  if (block->predecessors.empty() || block->is_loop_header()) return nullptr;
+  const Node* newest = after[block->predecessors[0]->order];
+  const auto agrees = [&](const Block* source) { return after[source->order] == newest; };
+  return std::ranges::all_of(block->predecessors, agrees) ? newest : nullptr;
+}
+
 const void* target_of(const Node* call) { return reinterpret_cast<const void*>(call->details.number); }
 
 }  // namespace
@@ -86,7 +94,7 @@ void InstructionSelector::receive_arguments() {
 
 void InstructionSelector::select_block(Block* block, std::span<Node* const> nodes) {
   block_ = block;
-  newest_object_ = nullptr;
+  newest_object_ = newest_object_into(block, newest_object_after_);
   if (block != graph_.entry()) builder_.start(start_of(block));
   for (Node* node : nodes) {
     if (node->has(kSafepoint)) newest_object_ = nullptr;
@@ -97,6 +105,7 @@ void InstructionSelector::select_block(Block* block, std::span<Node* const> node
       values_[node->id] = node->is_fixed() ? select(node) : select_pure(node);
     }
   }
+  newest_object_after_.push_back(newest_object_);
   if (block->last->has_exception_edge()) jump(block, block->successors[0]);
 }
 

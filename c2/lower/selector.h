@@ -80,7 +80,8 @@ class InstructionSelector {
   std::vector<lir::Block*> starts_;  // by Block::order
   std::vector<lir::Value> arguments_;
   const Block* block_ = nullptr;
-  const Node* newest_object_ = nullptr;  // allocated in this block, with no safepoint since
+  const Node* newest_object_ = nullptr;           // allocated with no safepoint since
+  std::vector<const Node*> newest_object_after_;  // by Block::order
 };
 
 }  // namespace minispot::c2

@@ -38,6 +38,11 @@ public class Hoisting {
         return sum;
     }
 
+    // @jit frequency LoadField < 2 unless -XX:DisablePass=eliminate-loads
+    static void updated(Settings settings, int n) {
+        for (int i = 0; i < n; i++) settings.scale = settings.scale * 5 + i;
+    }
+
     // @jit nodes LoadField = 0 unless -XX:DisablePass=eliminate-loads
     static void spin(boolean forever) {
         flag = forever;
@@ -59,6 +64,7 @@ public class Hoisting {
         for (int i = 0; i < 20_000; i++) {
             total += chain(settings, 20) + volatileField(settings, 20) + spinOnVolatile(20);
             total += mayAlias(settings, i % 2 == 0 ? settings : settings.inner, 20);
+            updated(settings, 20);
             spin(false);
         }
         System.out.println(total);

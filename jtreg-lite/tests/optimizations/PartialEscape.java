@@ -90,11 +90,24 @@ public class PartialEscape {
         published = new Pair(x, x);
     }
 
+    // @jit dontinline
+    static Pair oldest() {
+        return NONE;
+    }
+
+    // @jit escape Pair Kept
+    // @jit not lir "MarkCard" unless -XX:-PartialEscapeAnalysis
+    static Pair filledAfterCall(int x) {
+        Pair pair = new Pair(x, x);
+        pair.partner = oldest();
+        return pair;
+    }
+
     public static void main(String[] args) {
         long total = 0;
         for (int i = 0; i < 20_000; i++) {
             total += rareBranch(i) + published.b + rareCycle(i) + twoNew(i) + newOrNull(i) + newOrExisting(i);
-            total += accumulator(i) + bestSoFar(i) + aliases(i);
+            total += accumulator(i) + bestSoFar(i) + aliases(i) + filledAfterCall(i).partner.a;
             if (published.partner != null) total += published.partner.partner == published ? 1 : 0;
             alwaysEscapes(i);
         }
