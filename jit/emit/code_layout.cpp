@@ -27,6 +27,8 @@ constexpr double kDispatchShare = 0.01;
 constexpr double kWarmFrequency = 0.1;
 // A loop is aligned if its top runs this many times for each time that the padding does, or the method's entry.
 constexpr double kAlignedLoopTrips = 4;
+// A further jump back belongs to the loop if it runs this often for each of those before it.
+constexpr double kLoopEndShare = 0.25;
 
 bool is_only_a_jump(const Block& block) { return block.first->is(Op::Jump); }
 
@@ -55,7 +57,7 @@ CodeLayout::CodeLayout(const Allocation& allocation, bool optimizes)
   skip_empty_blocks();
   if (!optimizes) return;
   copy_tails();
-  choose_alignments();
+  find_hot_loops();
 }
 
 bool CodeLayout::jumps_to_loop_test(const Block& block, const Block* next) const {
@@ -142,7 +144,7 @@ void CodeLayout::copy_tails() {
   }
 }
 
-void CodeLayout::choose_alignments() {
+void CodeLayout::find_hot_loops() {
   std::vector<size_t> positions(facts_.size());
   for (size_t i = 0; i < parts_.size(); i++) {
     if (!parts_[i].is_copy) positions[parts_[i].block->id] = i;
@@ -158,11 +160,15 @@ void CodeLayout::choose_alignments() {
       if (i + 1 < parts_.size() && parts_[i + 1].block == target) {
         from_above[i + 1] = std::max(from_above[i + 1], frequency);
       } else if (positions[target->id] <= i) {
-        from_below[positions[target->id]] += frequency;
+        size_t top = positions[target->id];
+        if (frequency >= from_below[top] * kLoopEndShare) parts_[top].loop_end = i + 1;
+        from_below[top] += frequency;
       }
     }
   }
-  for (size_t i = 1; i < parts_.size(); i++) parts_[i].is_aligned = from_below[i] >= from_above[i] * kAlignedLoopTrips;
+  for (size_t i = 0; i < parts_.size(); i++) {
+    if (from_below[i] < from_above[i] * kAlignedLoopTrips) parts_[i].loop_end = 0;
+  }
 }
 
 }  // namespace minispot::lir

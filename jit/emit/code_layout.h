@@ -14,7 +14,7 @@ class CodeLayout {
     const Block* block;
     double frequency;
     bool is_copy = false;
-    bool is_aligned = false;
+    size_t loop_end = 0;  // if a hot loop starts here, the index of the part after it
   };
 
   CodeLayout(const Allocation& allocation, bool optimizes);
@@ -39,7 +39,7 @@ class CodeLayout {
   void skip_empty_blocks();
   std::vector<const Block*> tail_to_copy(const Block* start) const;
   void copy_tails();
-  void choose_alignments();
+  void find_hot_loops();
 
   const Allocation& allocation_;
   std::vector<Facts> facts_;

@@ -11,8 +11,11 @@ namespace minispot::lir {
 namespace {
 
 constexpr int kOptimizingLevel = 4;
-constexpr uint32_t kLoopAlignment = 32;
 constexpr int kUnprofiledLevel = 1;
+// The processor fetches code by lines, so a short loop should touch as few as it can.
+constexpr uint32_t kLineBytes = 64;
+constexpr uint32_t kShortLoopBytes = 4 * kLineBytes;
+constexpr uint32_t kLongLoopAlignment = 16;
 
 }  // namespace
 
@@ -44,9 +47,10 @@ Emitter::Emitter(const Allocation& allocation, const CodeLayout& layout, const F
 
 void Emitter::measure_jumps() {
   emit_blocks();
-  for (auto [start, target] : trial_jumps_) {
+  jump_plan_.note_part(offset());
+  for (auto [start, target, is_conditional] : trial_jumps_) {
     bool is_in_slow_paths = target->getAddress() == nullptr;
-    jump_plan_.note_jump(start, is_in_slow_paths ? kMaxCodeSize : offset_of(*target));
+    jump_plan_.note_jump(start, is_in_slow_paths ? kMaxCodeSize : offset_of(*target), is_conditional);
   }
 }
 
@@ -71,6 +75,8 @@ void Emitter::emit_blocks() {
   std::span<const CodeLayout::Part> parts = layout_.parts();
   for (size_t i = 0; i < parts.size(); i++) {
     next_block_ = i + 1 < parts.size() ? parts[i + 1].block : nullptr;
+    if (is_trial()) jump_plan_.note_part(offset());
+    if (parts[i].loop_end != 0) align_loop(i, parts[i].loop_end);
     emit_part(parts[i]);
   }
 }
@@ -94,6 +100,13 @@ void Emitter::note_padding(uint32_t most_bytes) {
   if (is_trial()) jump_plan_.note_padding(offset(), most_bytes);
 }
 
+void Emitter::align_loop(size_t first_part, size_t end_part) {
+  if (is_trial()) return note_padding(kLineBytes - 1);
+  std::optional<uint32_t> size = jump_plan_.bytes_in_parts(first_part, end_part);
+  if (!size || *size > kShortLoopBytes) return align_code(kLongLoopAlignment);
+  if (offset() % kLineBytes + *size > align_up(*size, kLineBytes)) align_code(kLineBytes);
+}
+
 void Emitter::note_position(const SourcePosition& innermost) {
   std::string text = "at";
   for (const SourcePosition* at = &innermost; at != nullptr; at = at->caller) {
@@ -105,13 +118,10 @@ void Emitter::note_position(const SourcePosition& innermost) {
 
 void Emitter::emit_part(const CodeLayout::Part& part) {
   const Block& block = *part.block;
-  if (part.is_aligned) {
-    note_padding(kLoopAlignment);
-    align_code(kLoopAlignment);
-  }
   if (!part.is_copy) L(block_labels_[block.id]);
-  if (is_annotated_)
+  if (is_annotated_) {
     comment(fmt::format("B{}{}, frequency {:.3g}", block.id, part.is_copy ? " again" : "", part.frequency));
+  }
   for (Value phi : block.phis) store_at_definition(phi);
   for (Instruction* instruction = block.first; instruction != nullptr; instruction = instruction->next) {
     emit_instruction(*instruction);
@@ -263,7 +273,7 @@ void Emitter::go_to(const Block* block) {
 void Emitter::jump(Label& target, std::optional<Cc> condition) {
   LabelType reach = T_AUTO;
   if (is_trial()) {
-    trial_jumps_.emplace_back(offset(), &target);
+    trial_jumps_.push_back({offset(), &target, condition.has_value()});
     reach = T_NEAR;
   } else if (jump_plan_.is_short(jump_count_++)) {
     reach = T_SHORT;

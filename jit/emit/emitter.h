@@ -83,6 +83,7 @@ class Emitter : public MacroAssembler {
   void emit_blocks();
   void emit_prologue();
   void emit_epilogue();
+  void align_loop(size_t first_part, size_t end_part);
   void note_position(const SourcePosition& innermost);
   void emit_part(const CodeLayout::Part& part);
   void emit_instruction(Instruction& instruction);
@@ -216,6 +217,12 @@ class Emitter : public MacroAssembler {
   void emit_profile(const Instruction& profile);
   void record_all_sites();
 
+  struct TrialJump {
+    uint32_t start;
+    Label* target;
+    bool is_conditional;
+  };
+
   struct PendingSite {
     Instruction* instruction;
     const State* state;
@@ -247,7 +254,7 @@ class Emitter : public MacroAssembler {
   std::string last_position_;
   std::vector<Copy> copies_;
   size_t jump_count_ = 0;
-  std::vector<std::pair<uint32_t, Label*>> trial_jumps_;
+  std::vector<TrialJump> trial_jumps_;
   std::vector<PendingSite> pending_sites_;
   std::vector<PendingExit> exits_;
   std::vector<std::pair<uint32_t, size_t>> null_checks_;  // an offset, and an index of `exits_`
