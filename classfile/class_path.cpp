@@ -8,6 +8,7 @@
 #include <zip.h>
 
 #include <cstdio>
+#include <filesystem>
 #include <mutex>
 
 #include "base/sizes.h"
@@ -36,6 +37,15 @@ class Folder : public ClassPathEntry {
     std::fclose(file);
     return bytes;
   }
+
+  std::vector<std::string> list() override {
+    namespace fs = std::filesystem;
+    std::vector<std::string> names;
+    for (const auto& file : fs::recursive_directory_iterator(path(), fs::directory_options::skip_permission_denied)) {
+      names.push_back(file.path().lexically_relative(path()));
+    }
+    return names;
+  }
 };
 
 struct Libzip {
@@ -45,6 +55,8 @@ struct Libzip {
   decltype(&::name) name = library != nullptr ? reinterpret_cast<decltype(&::name)>(dlsym(library, #name)) : nullptr
   MINISPOT_ZIP_FUNCTION(zip_open);
   MINISPOT_ZIP_FUNCTION(zip_discard);
+  MINISPOT_ZIP_FUNCTION(zip_get_num_entries);
+  MINISPOT_ZIP_FUNCTION(zip_get_name);
   MINISPOT_ZIP_FUNCTION(zip_stat);
   MINISPOT_ZIP_FUNCTION(zip_fopen_index);
   MINISPOT_ZIP_FUNCTION(zip_fread);
@@ -74,6 +86,13 @@ class Jar : public ClassPathEntry {
     if (length < 0) return std::nullopt;
     bytes.resize(length);
     return bytes;
+  }
+
+  std::vector<std::string> list() override {
+    std::lock_guard guard(mutex_);
+    std::vector<std::string> names(libzip().zip_get_num_entries(archive_, 0));
+    for (size_t i = 0; i < names.size(); i++) names[i] = libzip().zip_get_name(archive_, i, ZIP_FL_ENC_RAW);
+    return names;
   }
 
  private:

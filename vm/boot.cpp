@@ -56,6 +56,7 @@ std::string start_machinery(JavaVM* vm) {
   install_fault_handlers();
   prepare_signals(options->reduce_signals);
   raise_open_file_limit();
+  flags.DumpSharedSpaces |= flags.AOTCompileAll;
   if (flags.DumpSharedSpaces) configure_for_dump(*options);
   if (const char* error = initialize_heap()) return error;
   if (!initialize_code_cache()) return "The addresses of the code cache are taken";
@@ -174,7 +175,7 @@ std::string describe_throwable(Object* throwable) {
 
 void finish_background_work() {
   shut_down_tiering();
-  write_recipe_if_asked();
+  record_run_if_asked();
   finish_logs();
 }
 

@@ -5,6 +5,7 @@
 #include "classfile/descriptor.h"
 #include "runtime/calls.h"
 #include "runtime/classes/access.h"
+#include "runtime/classes/builtin_loaders.h"
 #include "runtime/classes/class_builder.h"
 #include "runtime/classes/dictionary.h"
 #include "runtime/classes/known_fields.h"
@@ -172,6 +173,7 @@ Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& d
   list_defined_class(klass);
   if (wants<ClassLoaded>()) report(ClassLoaded{.name = klass.name, .source = definition.source});
   if (!klass.is_hidden && !loader.is_boot()) {
+    if (loader.is_builtin) note_builtin_definition(klass, definition.source);
     Class& class_loader = *known_class(KnownClass::ClassLoader);
     call_method(thread, required_method(class_loader, "addClass", "(Ljava/lang/Class;)V"),
                 Arguments{loader.java_object(), klass.mirror()});

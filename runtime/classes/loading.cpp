@@ -5,6 +5,7 @@
 
 #include "classfile/descriptor.h"
 #include "runtime/calls.h"
+#include "runtime/classes/builtin_loaders.h"
 #include "runtime/classes/class_builder.h"
 #include "runtime/classes/dictionary.h"
 #include "runtime/classes/known_fields.h"
@@ -44,7 +45,9 @@ Class* load_or_null(JavaThread& thread, Loader& loader, std::string_view name) {
   if (loader.is_boot()) return load_boot_class(thread, name);
   if (loader.name_source != nullptr) return load_or_null(thread, *loader.name_source, name);
   Class* klass = is_left_to_boot_loader(loader, name) ? load_boot_class(thread, name) : nullptr;
-  return klass != nullptr ? record_class(thread, loader, *klass) : ask_java_loader(thread, loader, name);
+  if (klass != nullptr) return record_class(thread, loader, *klass);
+  const bool is_replaced = loader.is_builtin && load_in_place_of_builtin_loaders != nullptr;
+  return is_replaced ? load_in_place_of_builtin_loaders(thread, loader, name) : ask_java_loader(thread, loader, name);
 }
 
 // The nearest supertype of `element[]` that is neither an interface nor an array of one.

@@ -1,6 +1,7 @@
 #include "vm/image/assembly.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "classfile/bytecodes.h"
 #include "classfile/class_path.h"
@@ -12,6 +13,7 @@
 #include "runtime/classes/resolution.h"
 #include "runtime/code/compiled_method.h"
 #include "runtime/code/profile.h"
+#include "vm/image/application_classes.h"
 #include "vm/image/process_watch.h"
 #include "vm/image/restore_list.h"
 #include "vm/tiering.h"
@@ -28,11 +30,11 @@ struct ListedMethod {
 };
 
 // In the order in which they first ran, so that what a short run needs lies on few pages. An updated JDK may lack some.
-std::vector<ListedMethod> methods_of(const Recipe& recipe) {
+std::vector<ListedMethod> methods_of(JavaThread& thread, const Recipe& recipe) {
   std::vector<ListedMethod> methods;
   for (const RecipeClass& listed_class : recipe) {
-    const Class* klass = find_loaded_class(boot_loader(), listed_class.name);
-    if (klass == nullptr) continue;
+    const Class* klass = find_assembled_class(thread, listed_class.name);
+    if (klass == nullptr || !klass->is_linked()) continue;
     for (const RecipeMethod& listed : listed_class.methods) {
       Method* method = klass->find_method(listed.name, listed.descriptor);
       if (method == nullptr || !method->has_bytecode()) continue;
@@ -100,6 +102,24 @@ void link_instructions(JavaThread& thread, Method& method) {
   for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) link_instruction(thread, method, at);
 }
 
+void record_exceptions(Method& method, const RecipeMethod& listed) {
+  for (const int bci : listed.throwing_bcis) {
+    if (bci >= 0 && bci < method.code.length) record_exception(method, bci);
+  }
+}
+
+bool initializes_without_code(const Class& klass) {
+  const auto needs_no_code = [](const Class* type) {
+    return type->is_initialized() || type->find_method("<clinit>", "()V") == nullptr;
+  };
+  for (const Class* ancestor = &klass; ancestor != nullptr; ancestor = ancestor->super) {
+    if (!needs_no_code(ancestor)) return false;
+  }
+  return klass.is_linked() && std::ranges::all_of(klass.secondaries(), [&](const Class* supertype) {
+           return !supertype->declares_default_methods || needs_no_code(supertype);
+         });
+}
+
 // Every call writes a counter. Packed together, they make a run copy few of the image's pages.
 void renew_counters(std::span<const ListedMethod> methods) {
   for_each_class([](Class& klass) {
@@ -127,6 +147,27 @@ void assemble_classes(JavaThread& thread, const Recipe& recipe) {
   run_harmless_steps(to_initialize.size(), [&](size_t index) { initialize_class(thread, *to_initialize[index]); });
 }
 
+void initialize_codeless_classes(JavaThread& thread, const Recipe& recipe) {
+  for (const RecipeClass& listed : recipe) {
+    Class* klass = find_assembled_class(thread, listed.name);
+    if (klass != nullptr && initializes_without_code(*klass)) initialize_class(thread, *klass);
+  }
+}
+
+void list_all_methods(JavaThread& thread, Recipe& recipe) {
+  for (RecipeClass& listed_class : recipe) {
+    const Class* klass = find_assembled_class(thread, listed_class.name);
+    if (klass == nullptr) continue;
+    for (const Method& method : klass->methods) {
+      RecipeMethod listed{std::string(method.name), std::string(method.descriptor), INT64_MAX, kHeatWorthCompiling, {}};
+      for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
+        if (at.op() == Bytecode::invokedynamic) listed.linked_bcis.push_back(at.bci());
+      }
+      listed_class.methods.push_back(std::move(listed));
+    }
+  }
+}
+
 // The library's caches hold their forms weakly, so the loader is kept for good. No program can name its classes.
 void warm_up(JavaThread& thread, const std::string& folder) {
   Class& loader_class = jdk_class(thread, "java/security/SecureClassLoader");
@@ -146,23 +187,41 @@ void warm_up(JavaThread& thread, const std::string& folder) {
 }
 
 void assemble_links(JavaThread& thread, const Recipe& recipe) {
-  for (const auto [method, listed] : methods_of(recipe)) {
+  for (const auto [method, listed] : methods_of(thread, recipe)) {
     link_instructions(thread, *method);
-    for (const int bci : listed->throwing_bcis) {
-      if (bci >= 0 && bci < method->code.length) record_exception(*method, bci);
-    }
+    record_exceptions(*method, *listed);
   }
 }
 
+void assemble_application_links(JavaThread& thread, const Recipe& recipe) {
+  const std::vector<ListedMethod> methods = methods_of(thread, recipe);
+  run_harmless_steps(methods.size(), [&](size_t index) {
+    const auto [method, listed] = methods[index];
+    for (BytecodeCursor at(method->code.bytecode()); !at.done(); at.advance()) {
+      if (at.op() != Bytecode::invokedynamic || std::ranges::count(listed->linked_bcis, at.bci()) != 0) {
+        link_instruction(thread, *method, at);
+      }
+    }
+  });
+  for (const auto [method, listed] : methods) record_exceptions(*method, *listed);
+}
+
 void assemble_code(JavaThread& thread, const Recipe& recipe) {
-  const std::vector<ListedMethod> methods = methods_of(recipe);
+  std::vector<ListedMethod> methods = methods_of(thread, recipe);
+  // Several runs may have listed a method.
+  std::unordered_map<const Method*, int64_t> heat;
+  std::erase_if(methods, [&](ListedMethod one) {
+    const bool is_repeated = heat.contains(one.method);
+    heat[one.method] += one.listed->heat;
+    return is_repeated;
+  });
   renew_counters(methods);
   for (const ListedMethod& one : methods) set_uncompiled_entry(*one.method, interpreted_entry_for(thread, *one.method));
 
   const std::vector<Field*> variables = restored_constants(thread);
   for (Field* field : variables) field->access.bits &= ~AccessFlags::kFinal;
   for (const auto [method, listed] : methods) {
-    if (listed->heat >= kHeatWorthCompiling && !method->is_class_initializer()) compile_for_image(thread, *method);
+    if (heat[method] >= kHeatWorthCompiling && !method->is_class_initializer()) compile_for_image(thread, *method);
   }
   for (Field* field : variables) field->access = field->info->access;
 }

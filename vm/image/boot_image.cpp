@@ -12,6 +12,8 @@
 #include "runtime/classes/loader.h"
 #include "runtime/threads/collection.h"
 #include "vm/boot.h"
+#include "vm/image/application_cache.h"
+#include "vm/image/application_classes.h"
 #include "vm/image/assembly.h"
 #include "vm/image/image_cache.h"
 #include "vm/image/image_file.h"
@@ -34,10 +36,13 @@ constexpr size_t kLargestShareOfHeap = 8;
 // A rehearsal is a copy of the process without the collector's threads, so nothing may be collected before the end.
 constexpr size_t kHeapForDump = 1 * kGiB;
 
+constexpr std::string_view kMainModule = "jdk.module.main";
+
 // These change neither the boot nor generated code, and ask for no account of how code was made.
 // clang-format off
 constexpr std::string_view kFlagsThatSuitAnImage[] = {
     "UseSharedSpaces", "RequireSharedSpaces", "DumpSharedSpaces", "BootImage",
+    "AutoCache", "AutoCacheSize", "AOTCache", "AOTCacheOutput", "AOTConfiguration", "AOTCompileAll",
     "MaxHeapSize", "InitialHeapSize", "NewSize", "MaxRAM", "MaxRAMPercentage", "MaxDirectMemorySize",
     "ThreadStackSize", "ActiveProcessorCount", "DisableExplicitGC", "ExitOnOutOfMemoryError", "BackgroundCompilation",
     "BytecodeVerificationRemote", "EnablePreview", "ShowCodeDetailsInExceptionMessages", "MaxJavaStackTraceDepth",
@@ -46,6 +51,8 @@ constexpr std::string_view kFlagsThatSuitAnImage[] = {
     "UnlockExperimentalVMOptions", "IgnoreUnrecognizedVMOptions",
 };
 // clang-format on
+
+std::string_view image_name = "boot image";
 
 std::string_view unsuitable_flag() {
   const Flags defaults;
@@ -68,7 +75,8 @@ std::string objection_to(const VmOptions& options) {
     return "the library's assertions are on";
   }
   for (const Property& property : options.properties) {
-    if (property.name.starts_with("jdk.module.")) return fmt::format("the module option {} is set", property.name);
+    if (property.name.starts_with("jdk.module.") && property.name != kMainModule)
+      return fmt::format("the module option {} is set", property.name);
   }
   return "";
 }
@@ -90,14 +98,27 @@ std::string image_key(const std::string& java_home) {
   return fmt::format("{} {} {} {} {}", vm_library_build_id(), processor, java_home, classes.st_size, classes.st_mtime);
 }
 
+// The main module decides the boot layer, and the facts about the class path count its entries.
+std::string application_key(const VmOptions& options) {
+  const std::string* module = options.find_property(kMainModule);
+  return fmt::format("{} {} {}", image_key(options.java_home), module != nullptr ? *module : "",
+                     ClassPathFacts(options).entries().size());
+}
+
 std::string installed_image_path() { return vm_library_folder() + "/boot.image"; }
+
+std::string fault_of(const VmOptions& options, const ImageFile& file) {
+  if (!file.fault().empty() || file.class_path_facts().empty()) return file.fault();
+  const std::string changed = ClassPathFacts(options).first_change(file.class_path_facts());
+  return changed.empty() ? "" : changed + " has changed";
+}
 
 // Gives nothing if the file is of no use to anyone, and otherwise the objection to loading it, if there was one.
 std::optional<std::string> try_image(const VmOptions& options, const std::string& path, const std::string& key,
                                      std::string& faults) {
   const ImageFile file(path, key, vm_library_owner());
-  if (!file.fault().empty()) {
-    faults += fmt::format("{}{} is ignored: {}", faults.empty() ? "" : "; ", path, file.fault());
+  if (const std::string fault = fault_of(options, file); !fault.empty()) {
+    faults += fmt::format("{}{} is ignored: {}", faults.empty() ? "" : "; ", path, fault);
     return std::nullopt;
   }
   std::string objection = objection_to(options, file);
@@ -108,8 +129,29 @@ std::optional<std::string> try_image(const VmOptions& options, const std::string
   return objection;
 }
 
+bool load_application_cache(const VmOptions& options) {
+  if (!flags.AutoCache && flags.AOTCache.empty()) return false;
+  const std::string key = application_key(options);
+  std::string faults;
+  for (const std::string& path : application_cache_candidates(options, key)) {
+    const std::optional<std::string> objection = try_image(options, path, key, faults);
+    if (!objection) continue;
+    note_application_cache_in_use(path);
+    if (objection->empty()) return true;
+    faults = *objection;
+    break;
+  }
+  if (flags.TraceClassLoading) fmt::print("Starting without the application cache: {}\n", faults);
+  return false;
+}
+
 std::string find_and_load(const VmOptions& options) {
   if (std::string objection = objection_to(options); !objection.empty()) return objection;
+  if (load_application_cache(options)) {
+    image_name = "application cache";
+    return "";
+  }
+  if (options.find_property(kMainModule) != nullptr) return "there is a main module";
   const std::string key = image_key(options.java_home);
   std::string faults;
   if (!flags.BootImage.empty()) return try_image(options, flags.BootImage, key, faults).value_or(faults);
@@ -123,24 +165,38 @@ std::string find_and_load(const VmOptions& options) {
 
 void report_classes_of_image() {
   std::vector<const Class*> classes;
-  for (const Class* klass = boot_loader().last_defined; klass != nullptr; klass = klass->previous_in_loader) {
-    if (klass->file != nullptr) classes.push_back(klass);
-  }
-  std::ranges::reverse(classes);
-  for (const Class* klass : classes) report(ClassLoaded{.name = klass->name, .source = "boot image"});
+  for_each_class([&](const Class& klass) {
+    if (klass.file != nullptr && klass.loader->is_builtin) classes.push_back(&klass);
+  });
+  std::ranges::sort(classes);
+  for (const Class* klass : classes) report(ClassLoaded{.name = klass->name, .source = image_name});
 }
 
+bool dumps_application() { return !flags.AOTCacheOutput.empty(); }
+
 [[noreturn]] void fail_to_dump(std::string_view why) {
-  fmt::print(stderr, "Error: cannot make the boot image: {}\n", why);
+  fmt::print(stderr, "Error: cannot make the {}: {}\n", dumps_application() ? "application cache" : "boot image", why);
   std::_Exit(EXIT_FAILURE);
 }
 
-Recipe installed_recipe() {
+Recipe recipe_at(const std::string& path) {
   try {
-    return read_recipe(vm_library_folder() + "/training/recipe");
+    return read_recipe(path);
   } catch (const OptionError& error) {
     fail_to_dump(error.message);
   }
+}
+
+// Returns what it has added.
+Recipe assemble_application(JavaThread& thread, ClassPathFacts& facts) {
+  Recipe recipe = flags.AOTCompileAll ? recipe_of_class_path(thread) : recipe_at(flags.AOTConfiguration);
+  assemble_classes(thread, recipe);
+  assemble_application_classes(thread, recipe, facts);
+  initialize_codeless_classes(thread, recipe);
+  if (flags.AOTCompileAll) list_all_methods(thread, recipe);
+  assemble_application_links(thread, recipe);
+  adopt_lambda_classes();
+  return recipe;
 }
 
 }  // namespace
@@ -159,6 +215,9 @@ void resume_from_boot_image(JavaThread& thread) {
 
 void configure_for_dump(const VmOptions& options) {
   if (const std::string objection = objection_to(options); !objection.empty()) fail_to_dump(objection);
+  const bool has_application = flags.AOTCompileAll || !flags.AOTConfiguration.empty();
+  if (has_application && !dumps_application()) fail_to_dump("-XX:AOTCacheOutput=FILE is missing");
+  if (!has_application && dumps_application()) fail_to_dump("it needs a run of the program, or -XX:+AOTCompileAll");
   flags.MaxHeapSize = kHeapForDump;
   flags.NewSize = kHeapForDump / 2;
 }
@@ -170,25 +229,39 @@ void begin_dump() {
 
 void finish_dump(JavaThread& thread) {
   note_end_of_boot();
-  const Recipe recipe = installed_recipe();
+  const VmOptions& options = vm_options();
+  Recipe recipe = recipe_at(vm_library_folder() + "/training/recipe");
   assemble_classes(thread, recipe);
   warm_up(thread, vm_library_folder() + "/training");
   assemble_links(thread, recipe);
+  ClassPathFacts facts(options);
+  if (dumps_application()) std::ranges::move(assemble_application(thread, facts), std::back_inserter(recipe));
   const std::vector<FixedProperty> properties = stop_watching();
   assemble_code(thread, recipe);
   strip_process_state(thread);
   detach_native_addresses();
   if (flags.VerifyHeap) verify_no_native_addresses();
 
-  const std::string path = flags.BootImage.empty() ? installed_image_path() : flags.BootImage;
-  const std::string fault = write_image(path, image_key(vm_options().java_home), properties);
+  const std::string boot_path = flags.BootImage.empty() ? installed_image_path() : flags.BootImage;
+  const std::string path = dumps_application() ? flags.AOTCacheOutput : boot_path;
+  const std::string key = dumps_application() ? application_key(options) : image_key(options.java_home);
+  const std::string fault = write_image(path, key, properties, facts.noted());
   if (!fault.empty()) fail_to_dump(fmt::format("{}: {}", path, fault));
   std::fflush(nullptr);
   std::_Exit(EXIT_SUCCESS);
 }
 
-void write_recipe_if_asked() {
-  if (flags.BootImageListOutput.empty() || record_recipe(flags.BootImageListOutput)) return;
+void record_run_if_asked() {
+  const VmOptions& options = vm_options();
+  if (flags.AutoCache || !flags.AOTCacheOutput.empty()) {
+    const std::string objection = flags.UseSharedSpaces ? objection_to(options) : "-Xshare:off is given";
+    if (objection.empty()) {
+      fill_application_cache(options, application_key(options));
+    } else if (!flags.AOTCacheOutput.empty()) {
+      fmt::print(stderr, "minispot: warning: {} is not written, since {}\n", flags.AOTCacheOutput, objection);
+    }
+  }
+  if (flags.BootImageListOutput.empty() || record_recipe(flags.BootImageListOutput, RecipeScope::Boot)) return;
   fmt::print(stderr, "minispot: warning: cannot write {}: {}\n", flags.BootImageListOutput, std::strerror(errno));
 }
 

@@ -23,7 +23,7 @@ void configure_for_dump(const VmOptions& options);
 void begin_dump();
 [[noreturn]] void finish_dump(JavaThread& thread);
 
-// At exit, for BootImageListOutput.
-void write_recipe_if_asked();
+// At exit: for BootImageListOutput, and to fill an application cache.
+void record_run_if_asked();
 
 }  // namespace minispot

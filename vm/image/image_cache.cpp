@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <glob.h>
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -12,16 +11,17 @@
 #include <algorithm>
 #include <csignal>
 #include <ctime>
-#include <span>
+#include <filesystem>
 #include <vector>
 
+#include "base/sizes.h"
 #include "vm/image/vm_library.h"
 
 namespace minispot::image {
 namespace {
 
-// An image and its log, for each of a few builds or JDKs.
-constexpr size_t kKeptFiles = 8;
+// Enough for a few builds or JDKs.
+constexpr size_t kSpaceForBootImages = 128 * kMiB;
 constexpr time_t kSecondsBetweenFailures = 3600;
 constexpr int kBackgroundNiceness = 10;
 
@@ -31,40 +31,35 @@ void make_folders(const std::string& path) {
   }
 }
 
-// This also takes the drafts of processes that were killed.
-void remove_old_images() {
-  glob_t found{};
-  std::vector<std::pair<time_t, std::string>> files;
-  glob((cache_folder() + "/boot-*").c_str(), 0, nullptr, &found);
-  for (const char* path : std::span(found.gl_pathv, found.gl_pathc)) {
-    struct stat status {};
-    if (lstat(path, &status) == 0) files.emplace_back(status.st_mtime, path);
-  }
-  globfree(&found);
-  std::ranges::sort(files, std::greater());
-  for (size_t i = kKeptFiles; i < files.size(); i++) unlink(files[i].second.c_str());
-}
-
 // Only a failure leaves something in the log.
 bool has_failed_lately(int log) {
   struct stat status {};
   return fstat(log, &status) != 0 || (status.st_size != 0 && time(nullptr) - status.st_mtime < kSecondsBetweenFailures);
 }
 
-// The process belongs to no parent and no terminal, and holds none of the program's files, such as its pipes.
-void start_detached(const char* const* arguments, const char* const* environment, int log) {
-  const pid_t child = fork();
-  if (child > 0) waitpid(child, nullptr, 0);
-  if (child != 0) return;
-  setsid();
-  if (fork() == 0) {
+// Ready to start in a child of a process with many threads, where nothing may be allocated.
+class AssemblerCommand {
+ public:
+  AssemblerCommand(const std::vector<std::string>& arguments, const std::string& java_home)
+      : launcher_(vm_library_folder() + "/../../bin/minispot"), jdk_("JAVA_HOME=" + java_home) {
+    for (const std::string& argument : arguments) words_.push_back(argument.c_str());
+    words_.push_back(nullptr);
+  }
+
+  // The new program holds none of this one's files, such as its pipes.
+  [[noreturn]] void take_over_process(int log) const {
     for (int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(log, standard);
     closefrom(STDERR_FILENO + 1);
-    setpriority(PRIO_PROCESS, 0, kBackgroundNiceness);
-    execve(arguments[0], const_cast<char* const*>(arguments), const_cast<char* const*>(environment));
+    const char* environment[] = {jdk_.c_str(), nullptr};
+    execve(launcher_.c_str(), const_cast<char* const*>(words_.data()), const_cast<char* const*>(environment));
+    _exit(EXIT_FAILURE);
   }
-  _exit(EXIT_SUCCESS);
-}
+
+ private:
+  std::string launcher_;
+  std::string jdk_;
+  std::vector<const char*> words_ = {launcher_.c_str(), "-Xshare:dump"};
+};
 
 }  // namespace
 
@@ -80,21 +75,60 @@ std::string cached_image_path(const std::string& key) {
   return folder.empty() ? "" : fmt::format("{}/boot-{:016x}.image", folder, std::hash<std::string>{}(key));
 }
 
-// The log is also the lock, which the new process inherits and holds until it ends.
-void remake_in_background(const std::string& path, const std::string& java_home) {
-  make_folders(path);
-  const int log = open((path + ".log").c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR);
-  if (log < 0) return;
-  if (flock(log, LOCK_EX | LOCK_NB) == 0 && !has_failed_lately(log) && ftruncate(log, 0) == 0) {
-    remove_old_images();
-    const std::string launcher = vm_library_folder() + "/../../bin/minispot";
-    const std::string output = "-XX:BootImage=" + path;
-    const std::string jdk = "JAVA_HOME=" + java_home;
-    const char* arguments[] = {launcher.c_str(), "-Xshare:dump", output.c_str(), nullptr};
-    const char* environment[] = {jdk.c_str(), nullptr};
-    start_detached(arguments, environment, log);
+std::vector<CachedFile> cached_files(std::string_view prefix) {
+  constexpr int64_t kNanosecondsPerSecond = 1'000'000'000;
+  std::vector<CachedFile> files;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(cache_folder(), ignored)) {
+    struct stat status {};
+    if (!entry.path().filename().native().starts_with(prefix) || lstat(entry.path().c_str(), &status) != 0) continue;
+    const int64_t changed = status.st_mtim.tv_sec * kNanosecondsPerSecond + status.st_mtim.tv_nsec;
+    files.push_back({changed, entry.path(), static_cast<size_t>(status.st_size)});
   }
-  close(log);
+  std::ranges::sort(files, std::greater(), &CachedFile::nanoseconds);
+  return files;
+}
+
+void trim_cache_folder(std::string_view prefix, size_t bytes) {
+  size_t total = 0;
+  for (const CachedFile& file : cached_files(prefix)) {
+    total += file.size;
+    if (total > bytes) unlink(file.path.c_str());
+  }
+}
+
+AssemblyLock::AssemblyLock(const std::string& image_path) {
+  make_folders(image_path);
+  log_ = open((image_path + ".log").c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR);
+  is_held_ = log_ >= 0 && flock(log_, LOCK_EX | LOCK_NB) == 0 && !has_failed_lately(log_) && ftruncate(log_, 0) == 0;
+}
+
+AssemblyLock::~AssemblyLock() {
+  if (log_ >= 0) close(log_);
+}
+
+void assemble_and_wait(const std::vector<std::string>& arguments, const std::string& java_home, int log) {
+  const AssemblerCommand command(arguments, java_home);
+  const pid_t child = fork();
+  if (child == 0) command.take_over_process(log);
+  while (child > 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+// The process belongs to no parent and no terminal.
+void remake_in_background(const std::string& path, const std::string& java_home) {
+  const AssemblyLock lock(path);
+  if (!lock.is_held()) return;
+  trim_cache_folder("boot-", kSpaceForBootImages);
+  const std::vector<std::string> arguments = {"-XX:BootImage=" + path};
+  const AssemblerCommand command(arguments, java_home);
+  const pid_t child = fork();
+  if (child > 0) waitpid(child, nullptr, 0);
+  if (child != 0) return;
+  setsid();
+  if (fork() != 0) _exit(EXIT_SUCCESS);
+  setpriority(PRIO_PROCESS, 0, kBackgroundNiceness);
+  command.take_over_process(lock.log());
 }
 
 }  // namespace minispot::image

@@ -1,16 +1,47 @@
-// The user's cache folder, where an image is made again when the installed one does not fit.
+// The user's cache folder, and the processes that make images for it.
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace minispot::image {
 
 // $XDG_CACHE_HOME/minispot or ~/.cache/minispot, which may not exist. Empty if the environment names neither.
 std::string cache_folder();
-// Empty if there is no cache folder.
+// Of a boot image, for when the installed one does not fit. Empty if there is no cache folder.
 std::string cached_image_path(const std::string& key);
 
-// Has a detached process make the image, unless one is at it or has lately failed. Failing costs nothing but time.
+struct CachedFile {
+  int64_t nanoseconds;  // when it was last changed
+  std::string path;
+  size_t size;
+};
+// Those whose names start so, the newest first.
+std::vector<CachedFile> cached_files(std::string_view prefix);
+// Removes the oldest of those until the rest fit. That also takes the drafts of processes that were killed.
+void trim_cache_folder(std::string_view prefix, size_t bytes);
+
+// The right to make one image. Nobody gets it while another process has it, or for a while after one has failed.
+class AssemblyLock {
+ public:
+  explicit AssemblyLock(const std::string& image_path);
+  AssemblyLock(const AssemblyLock&) = delete;
+  ~AssemblyLock();
+
+  bool is_held() const { return is_held_; }
+  // For the output of the process that makes the image, which holds the lock for as long as it has this file open.
+  int log() const { return log_; }
+
+ private:
+  int log_;
+  bool is_held_;
+};
+
+// Runs `minispot -Xshare:dump` with these further arguments. All that it prints goes to `log`.
+void assemble_and_wait(const std::vector<std::string>& arguments, const std::string& java_home, int log);
+// Has a detached process make a boot image. Failing costs nothing but time.
 void remake_in_background(const std::string& path, const std::string& java_home);
 
 }  // namespace minispot::image

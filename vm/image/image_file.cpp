@@ -30,9 +30,10 @@ struct Header {
 
   uint64_t checksum;
   uint64_t key_hash;
+  uint64_t facts_size;
   uint64_t sizes[kPartCount];
   // Each is NAME or NAME=VALUE, and ends with a NUL.
-  char properties[kHeaderSize - (2 + kPartCount) * sizeof(uint64_t)];
+  char properties[kHeaderSize - (3 + kPartCount) * sizeof(uint64_t)];
 };
 static_assert(sizeof(Header) == kHeaderSize);
 
@@ -51,8 +52,9 @@ AddressRange memory_of(ImageFile::Part part) {
   }
 }
 
-Header make_header(const std::string& key, const std::vector<FixedProperty>& properties) {
+Header make_header(const std::string& key, const std::vector<FixedProperty>& properties, size_t facts_size) {
   Header header{};
+  header.facts_size = facts_size;
   header.key_hash = std::hash<std::string>{}(key);
   for (int part = 0; part < kPartCount; part++) header.sizes[part] = memory_of(ImageFile::Part(part)).size;
   std::string text;
@@ -85,23 +87,26 @@ bool write_all(int file, const void* bytes, size_t size, off_t offset) {
   return true;
 }
 
-bool write_parts(int file, const Header& header) {
+bool write_parts(int file, const Header& header, std::string_view facts) {
   off_t offset = kHeaderSize;
   for (int part = 0; part < kPartCount; part++) {
     const AddressRange memory = memory_of(ImageFile::Part(part));
     if (!write_all(file, reinterpret_cast<const void*>(memory.start), memory.size, offset)) return false;
     offset += static_cast<off_t>(in_whole_pages(memory.size));
   }
-  return write_all(file, &header, sizeof(header), 0) && ftruncate(file, offset) == 0;
+  return write_all(file, &header, sizeof(header), 0) && ftruncate(file, offset) == 0 &&
+         write_all(file, facts.data(), facts.size(), offset);
 }
 
 }  // namespace
 
-std::string write_image(const std::string& path, const std::string& key, const std::vector<FixedProperty>& properties) {
+std::string write_image(const std::string& path, const std::string& key, const std::vector<FixedProperty>& properties,
+                        std::string_view class_path_facts) {
+  const Header header = make_header(key, properties, class_path_facts.size());
   std::string draft = path + ".XXXXXX";
   const int file = mkstemp(draft.data());
   if (file < 0) return std::strerror(errno);
-  const bool is_written = write_parts(file, make_header(key, properties)) && fchmod(file, kWritableByOwnerAlone) == 0 &&
+  const bool is_written = write_parts(file, header, class_path_facts) && fchmod(file, kWritableByOwnerAlone) == 0 &&
                           fdatasync(file) == 0 && rename(draft.c_str(), path.c_str()) == 0;
   std::string fault = is_written ? "" : std::strerror(errno);
   close(file);
@@ -129,11 +134,16 @@ std::string ImageFile::check(const std::string& key, uid_t trusted_owner) {
 
   Header header;
   if (pread(file_, &header, sizeof(header), 0) != sizeof(header)) return "it is cut off";
-  if (header.checksum != header.hash_of_contents()) return "it is damaged, or is no boot image";
+  if (header.checksum != header.hash_of_contents()) return "it is damaged, or is no image";
   if (header.key_hash != std::hash<std::string>{}(key)) return "it is for another build, JDK or processor";
   const uint64_t size = std::transform_reduce(std::begin(header.sizes), std::end(header.sizes), uint64_t{kHeaderSize},
                                               std::plus(), in_whole_pages);
-  if (static_cast<uint64_t>(status.st_size) != size) return "it is cut off, or has grown";
+  if (static_cast<uint64_t>(status.st_size) != size + header.facts_size) return "it is cut off, or has grown";
+  class_path_facts_.resize(header.facts_size);
+  if (pread(file_, class_path_facts_.data(), header.facts_size, static_cast<off_t>(size)) !=
+      std::ssize(class_path_facts_)) {
+    return "it cannot be read";
+  }
   std::ranges::copy(header.sizes, sizes_);
   properties_ = properties_in(header);
   return "";

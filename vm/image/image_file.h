@@ -1,5 +1,5 @@
 // An image on disk: a header, then the used part of each fixed address range, in whole pages, so that they map back
-// copy-on-write with no relocation.
+// copy-on-write with no relocation. Last come the facts of class_path_facts.h, if any.
 #pragma once
 
 #include <sys/types.h>
@@ -18,7 +18,8 @@ struct FixedProperty {
 
 // Saves the VM, whose heap has just been collected in full and which runs no Java code afterwards. The file appears
 // whole or not at all. Returns what went wrong, or an empty string.
-std::string write_image(const std::string& path, const std::string& key, const std::vector<FixedProperty>& properties);
+std::string write_image(const std::string& path, const std::string& key, const std::vector<FixedProperty>& properties,
+                        std::string_view class_path_facts);
 
 class ImageFile {
  public:
@@ -30,6 +31,7 @@ class ImageFile {
   // Why the file cannot be used; empty if it can.
   const std::string& fault() const { return fault_; }
   const std::vector<FixedProperty>& fixed_properties() const { return properties_; }
+  const std::string& class_path_facts() const { return class_path_facts_; }
   size_t heap_bytes() const { return sizes_[kHeap]; }
 
   // Into a VM that has mapped its heap and its code cache, and has put nothing there or in metadata.
@@ -44,6 +46,7 @@ class ImageFile {
   int file_;
   uint64_t sizes_[kPartCount] = {};
   std::vector<FixedProperty> properties_;
+  std::string class_path_facts_;
   std::string fault_;
 };
 

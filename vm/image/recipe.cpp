@@ -5,8 +5,11 @@
 #include <cstdio>
 
 #include "base/text.h"
+#include "classfile/bytecodes.h"
+#include "runtime/classes/builtin_loaders.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
+#include "runtime/classes/resolution.h"
 #include "runtime/code/profile.h"
 #include "vm/option_parser.h"
 #include "vm/tiering.h"
@@ -16,7 +19,16 @@ namespace {
 
 using Words = std::span<const std::string_view>;
 
-void write_method(std::string& out, const Method& method) {
+void write_linked_sites(std::string& out, Method& method) {
+  std::string bcis;
+  for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
+    if (at.op() == Bytecode::invokedynamic && peek_call(method, at.bci()) != nullptr)
+      bcis += fmt::format(" {}", at.bci());
+  }
+  if (!bcis.empty()) out += "linked" + bcis + '\n';
+}
+
+void write_method(std::string& out, Method& method) {
   const int64_t heat = total_heat(method);
   if (heat == 0) return;
   // Counters are made at the first call, at rising addresses.
@@ -25,17 +37,18 @@ void write_method(std::string& out, const Method& method) {
     if (method.profile->exceptions_seen[bci]) out += fmt::format(" {}", bci);
   }
   out += '\n';
+  write_linked_sites(out, method);
 }
 
-void write_classes(std::string& out) {
+void write_classes(std::string& out, const Loader& loader) {
   std::vector<const Class*> classes;
-  for (const Class* klass = boot_loader().last_defined; klass != nullptr; klass = klass->previous_in_loader) {
-    if (klass->file != nullptr && !klass->is_hidden) classes.push_back(klass);
+  for (const Class* klass = loader.last_defined; klass != nullptr; klass = klass->previous_in_loader) {
+    if (klass->file != nullptr && !klass->is_hidden && !was_defined_by_program(*klass)) classes.push_back(klass);
   }
   std::ranges::reverse(classes);
   for (const Class* klass : classes) {
     out += fmt::format("class {} {}\n", klass->name, klass->is_initialized() ? "initialized" : "loaded");
-    for (const Method& method : klass->methods) write_method(out, method);
+    for (Method& method : klass->methods) write_method(out, method);
   }
 }
 
@@ -52,15 +65,20 @@ void read_line(Words words, Recipe& recipe) {
     RecipeMethod method{std::string(words[1]), std::string(words[2]), number_in(words[3]), number_in(words[4]), {}};
     for (std::string_view bci : words.subspan(5)) method.throwing_bcis.push_back(static_cast<int>(number_in(bci)));
     recipe.back().methods.push_back(std::move(method));
+  } else if (words[0] == "linked" && !recipe.empty() && !recipe.back().methods.empty()) {
+    std::vector<int>& bcis = recipe.back().methods.back().linked_bcis;
+    for (std::string_view bci : words.subspan(1)) bcis.push_back(static_cast<int>(number_in(bci)));
   }
 }
 
 }  // namespace
 
-bool record_recipe(const std::string& path) {
+bool record_recipe(const std::string& path, RecipeScope scope) {
   std::string text;
-  write_classes(text);
-  std::FILE* file = std::fopen(path.c_str(), "we");
+  for_each_loader([&](const Loader& loader) {
+    if (scope == RecipeScope::Boot ? loader.is_boot() : loader.is_builtin) write_classes(text, loader);
+  });
+  std::FILE* file = std::fopen(path.c_str(), scope == RecipeScope::Boot ? "we" : "ae");
   if (file == nullptr) return false;
   const bool is_written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
   return std::fclose(file) == 0 && is_written;

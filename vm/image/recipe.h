@@ -1,8 +1,9 @@
-// What a training run used of the JDK: the classes that an image is to hold, and the methods that it is to prepare.
+// What a training run used: the classes that an image is to hold, and the methods that it is to prepare.
 // It names things as class files do, so it still serves once the JDK has been updated. The file has a line for each:
 //
 //     class java/util/ArrayList initialized
 //     method add (Ljava/lang/Object;)Z 40 312 17     its turn, its heat, and the bcis at which exceptions were thrown
+//     linked 40 52                                   the bcis of that method's dynamic call sites that were linked
 #pragma once
 
 #include <cstdint>
@@ -17,6 +18,7 @@ struct RecipeMethod {
   int64_t turn = 0;  // lower for a method that first ran earlier
   int64_t heat = 0;  // calls and back edges
   std::vector<int> throwing_bcis;
+  std::vector<int> linked_bcis = {};  // of invokedynamic instructions
 };
 
 struct RecipeClass {
@@ -28,8 +30,10 @@ struct RecipeClass {
 // In the order of loading.
 using Recipe = std::vector<RecipeClass>;
 
+// The boot loader's classes, in a new file; or those of all built-in loaders, added to the file.
+enum class RecipeScope : uint8_t { Boot, Application };
 // Of this run so far. False if the file cannot be written.
-[[nodiscard]] bool record_recipe(const std::string& path);
+[[nodiscard]] bool record_recipe(const std::string& path, RecipeScope scope);
 // Throws OptionError if the file cannot be read.
 Recipe read_recipe(const std::string& path);
 

@@ -13,6 +13,7 @@
 #include "runtime/threads/collection.h"
 #include "runtime/threads/threads.h"
 #include "vm/boot.h"
+#include "vm/image/application_classes.h"
 
 namespace minispot::image {
 namespace {
@@ -133,8 +134,10 @@ void restore_environment(JavaThread& thread) {
 void restore_class_path(JavaThread& thread) {
   Class& class_path_class = jdk_class(thread, "jdk/internal/loader/URLClassPath");
   Object* key = new_string(thread, "java.class.path");
-  const JavaValue paths = call_static(thread, *known_class(KnownClass::System), "getProperty",
-                                      "(Ljava/lang/String;)Ljava/lang/String;", {key});
+  JavaValue paths = call_static(thread, *known_class(KnownClass::System), "getProperty",
+                                "(Ljava/lang/String;)Ljava/lang/String;", {key});
+  const bool has_main_module = vm_options().find_property("jdk.module.main") != nullptr;
+  if (has_main_module && text_or_empty(paths.as_object()).empty()) paths = nullptr;
   constexpr bool kSkipsCanonicalization = false;
   Object* class_path = construct(thread, class_path_class, "(Ljava/lang/String;Z)V", {paths, kSkipsCanonicalization});
   write_field(application_loader(thread), "ucp", class_path);
@@ -177,6 +180,7 @@ void restore_process_state(JavaThread& thread) {
   restore_system(thread);
   restore_environment(thread);
   restore_class_path(thread);
+  restore_protection_domains(thread);
   for (Ref* thread_object : *postponed_threads) start_thread(thread, Handle<Object>(thread_object));
 }
 
