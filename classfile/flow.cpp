@@ -208,6 +208,13 @@ MethodFlow::MethodFlow(Arena& arena, const CodeInfo& code, int entry_bci) : code
   for (FlowBlock& block : blocks_) link_block(arena, *this, block);
   for (const HandlerEntry& entry : code.handlers()) block_at(entry.handler).is_handler = true;
 
+  // Most of what compilers inline is like this.
+  if (blocks_.size() == 1 && edge_count(blocks_.front()) == 0) {
+    ordered_ = arena.make_array<FlowBlock*>(1);
+    ordered_.front() = &blocks_.front();
+    ordered_.front()->order = 0;
+    return;
+  }
   ordered_ = order_blocks(arena, blocks_.size(), LoopFinder(blocks_.size(), block_at(entry_bci)).postorder());
   for (const FlowBlock* block : ordered_) {
     for (FlowBlock* successor : block->successors) successor->predecessor_count++;

@@ -113,14 +113,18 @@ std::shared_ptr<CompileQueue::Task> CompileQueue::take_most_urgent() {
   return task;
 }
 
-void CompileQueue::run(const Task& task) {
-  sweep_code_cache_if_due();
+CompileResult CompileQueue::compile(const Task& task) {
+  if (!make_room_for_code()) return {.reason = "the code cache is full", .may_retry = true};
   if (wants<CompileStarted>()) report(CompileStarted{identity_of(task.request), task.is_blocking});
   const Clock::time_point start = Clock::now();
   const CompileResult result = compiler_(task.request);
   statistics.compile_nanoseconds += std::chrono::nanoseconds(Clock::now() - start).count();
   if (wants<CompileFinished>()) report(outcome_of(result));
-  on_finished_(task.request, result);
+  return result;
+}
+
+void CompileQueue::run(const Task& task) {
+  on_finished_(task.request, compile(task));
   HeapAccessScope access;
   delete_global_handle(task.class_handle);
 }

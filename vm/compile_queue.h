@@ -45,6 +45,7 @@ class CompileQueue {
   void start_thread();
   [[noreturn]] void serve();
   std::shared_ptr<Task> take_most_urgent();
+  CompileResult compile(const Task& task);
   void run(const Task& task);
 
   const char* thread_name_;

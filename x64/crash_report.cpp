@@ -31,6 +31,7 @@ struct Crash {
 
   CodeAddress pc() const { return reinterpret_cast<CodeAddress>(machine.gregs[REG_RIP]); }
   std::byte* fp() const { return reinterpret_cast<std::byte*>(machine.gregs[REG_RBP]); }
+  std::byte* sp() const { return reinterpret_cast<std::byte*>(machine.gregs[REG_RSP]); }
   bool is_failed_check() const { return info.si_signo == SIGABRT; }
 };
 
@@ -81,6 +82,15 @@ Frame newest_walkable_frame(const Crash& crash, const JavaThread& thread) {
     const InterpreterFrame frame(fp);
     print_java_frame(*frame.method(), frame.bci(), "interpreted, as of its last call");
   }
+  if (blob != nullptr && blob->kind == BlobKind::Compiled) {
+    const auto& code = static_cast<const CompiledMethod&>(*blob);
+    fmt::print(stderr, "  in {} or what it inlines (tier {})\n", code.method->log_name(), code.level);
+  }
+  // A leaf may have no frame, and then its return address is on top.
+  const bool may_be_leaf = blob != nullptr && blob->kind != BlobKind::Interpreter;
+  if (may_be_leaf && find_blob(*reinterpret_cast<void**>(crash.sp())) != nullptr) {
+    return Frame::suspended_at(fp, crash.sp() + kWordSize);
+  }
   const AddressRange stack{thread.stack_end, thread.stack_base - thread.stack_end};
   for (std::byte* callee = nullptr; stack.contains(fp) && fp > callee;) {
     callee = std::exchange(fp, *reinterpret_cast<std::byte**>(fp));
@@ -112,7 +122,7 @@ void print_native_stack(const Crash& crash) {
   if (interrupted != stack.end()) stack = {interrupted, stack.end()};
   if (crash.pc() == nullptr) {
     // A call through null: the unwinder cannot get past it, but its return address is on top.
-    pcs[0] = *reinterpret_cast<void**>(crash.machine.gregs[REG_RSP]);
+    pcs[0] = *reinterpret_cast<void**>(crash.sp());
     stack = {pcs, 1};
   }
   // A return address may already belong to the next line.

@@ -1,6 +1,7 @@
 #include "runtime/code/sweeper.h"
 
 #include <algorithm>
+#include <chrono>
 
 #include "runtime/classes/class.h"
 #include "runtime/classes/unloading.h"
@@ -35,10 +36,21 @@ bool names_a_dead_class(const CompiledMethod& code) {
 bool is_nearly_full() { return code_usage.compiled > compiled_code_limit() / 8 * 7; }
 
 // A sweep takes time in proportion to all the code, so it waits for a share of that.
-bool is_sweep_due() {
+bool is_worth_sweeping() {
   constexpr size_t kLeastWorthSweeping = 1 * kMiB;
-  const std::lock_guard lock(code_lock());
-  return is_nearly_full() || code_usage.retired_since_sweep > std::max(kLeastWorthSweeping, code_usage.compiled / 4);
+  return code_usage.retired_since_sweep > std::max(kLeastWorthSweeping, code_usage.compiled / 4);
+}
+
+// Each turn makes the next one wait twice as long.
+bool take_turn_to_evict() {
+  using Clock = std::chrono::steady_clock;
+  constexpr Clock::duration kLongestPause = std::chrono::seconds(5);
+  static Clock::duration pause = std::chrono::milliseconds(10);
+  static Clock::time_point next_turn;
+  if (Clock::now() < next_turn) return false;
+  next_turn = Clock::now() + pause;
+  pause = std::min(2 * pause, kLongestPause);
+  return true;
 }
 
 void retire_oldest_code() {
@@ -95,16 +107,19 @@ void CodeSweep::free_dead_code() const {
   });
 }
 
-void sweep_code_cache_if_due() {
-  if (!is_sweep_due()) return;
-  stop_the_world([] {
+bool make_room_for_code() {
+  std::unique_lock lock(code_lock());
+  const bool evicts = is_nearly_full();
+  if (evicts ? !take_turn_to_evict() : !is_worth_sweeping()) return !evicts;
+  lock.unlock();
+  stop_the_world([evicts] {
     const CodeSweep sweep;
-    const bool needs_room = is_nearly_full();
     sweep.free_dead_code();
-    if (!needs_room) return;
+    if (!evicts) return;
     retire_oldest_code();
     sweep.free_dead_code();
   });
+  return true;
 }
 
 }  // namespace minispot

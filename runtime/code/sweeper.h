@@ -28,8 +28,9 @@ class CodeSweep {
   std::unordered_set<const CompiledMethod*> lost_a_constant_;
 };
 
-// For a compile thread, before it starts on a method. Stops the world if much code is out of use, or the cache is
-// nearly full. Then the oldest code goes too; what is still hot is soon compiled again.
-void sweep_code_cache_if_due();
+// For a compile thread, before it starts on a method. Stops the world to sweep if much code is out of use, or the cache
+// is nearly full. Then the oldest code goes too, and what is still hot is compiled again.
+// False if the method has to wait: when hot code does not fit, making room at once would leave time for nothing else.
+[[nodiscard]] bool make_room_for_code();
 
 }  // namespace minispot

@@ -1,7 +1,10 @@
 /*
  * @test
  * @summary A code cache far smaller than the hot code is swept again and again, and the program and its compilers go on.
- * @run main/othervm -XX:ReservedCodeCacheSize=200k FullCodeCache
+ * @key no-compare
+ * @library /lib
+ * @build ChildVm
+ * @requires vm.compMode == "Xmixed"
  */
 import java.util.List;
 import java.util.Map;
@@ -17,9 +20,20 @@ public class FullCodeCache {
         return lengths.toString().hashCode();
     }
 
-    public static void main(String[] args) {
+    static String result() {
         long sum = 0;
-        for (int i = 0; i < 1_500; i++) sum = sum * 31 + work(i);
-        System.out.println(sum);
+        for (int i = 0; i < 400; i++) sum = sum * 31 + work(i);
+        return "result " + sum;
+    }
+
+    public static void main(String[] args) throws Exception {
+        if (args.length > 0) {
+            System.out.println(result());
+            return;
+        }
+        String log = ChildVm.run("-XX:ReservedCodeCacheSize=200k", "-XX:TieredStopAtLevel=1", "-Xbatch", "-XX:+PrintCompilation",
+                "FullCodeCache", "child").requireSuccess().require(result()).require("made zombie").output();
+        String afterFirstSweep = log.substring(log.indexOf("made zombie"));
+        ChildVm.check(afterFirstSweep.lines().anyMatch(line -> line.endsWith(" bytes)")), "nothing was compiled after a sweep");
     }
 }
