@@ -6,16 +6,19 @@
 #include <bit>
 #include <cstdio>
 
+#include "heap/heap.h"
+
 namespace minispot {
 namespace {
 
 constexpr size_t kFirstEdenSize = 4 * kMiB;
-constexpr size_t kUsualLargestEden = 128 * kMiB;  // Unless more than that is alive.
-constexpr size_t kLargestEdenSize = 256 * kMiB;
+constexpr size_t kLargeEdenSize = 128 * kMiB;
+constexpr size_t kLargestEdenSize = 1 * kGiB;
 constexpr size_t kSmallestYoungSize = 256 * kKiB;
 constexpr size_t kSmallestOldGrowth = 32 * kMiB;
 
 constexpr double kShareThatGrowsEden = 0.02;
+constexpr double kShareThatGrowsLargeEden = 0.08;
 constexpr double kShareThatShrinksEden = 0.002;
 
 constexpr double kLeastShareAvoidable = 0.1;
@@ -40,7 +43,8 @@ size_t read_container_limit(const char* path) {
 
 SpaceLimits limits_for(const HeapSizes& sizes) {
   if (sizes.young == 0) {
-    const size_t eden = align_down(std::min(sizes.limit / 3, kLargestEdenSize), kPageSize);
+    const size_t addresses_left = align_down((Heap::kCollectedRange.size - sizes.limit) / 2, 4 * kMiB);
+    const size_t eden = align_down(std::min({sizes.limit / 3, kLargestEdenSize, addresses_left}), kPageSize);
     return {sizes.limit, eden, eden / 2};
   }
   // HotSpot's proportions, 8:1:1.
@@ -83,15 +87,14 @@ void Sizing::after_full_collection(PauseTimes times, size_t old_bytes_before, si
 void Sizing::make_room_for_large(size_t size, size_t live_bytes) {
   size_old_space(live_bytes + size);
   const size_t wanted = std::bit_ceil(4 * size);
-  if (wanted <= largest_eden() && wanted <= old_size_ - live_bytes && wanted > eden_size_) resize_eden(wanted);
+  if (wanted <= std::min(kLargeEdenSize, limits_.eden) && wanted <= old_size_ - live_bytes && wanted > eden_size_)
+    resize_eden(wanted);
 }
 
 void Sizing::shrink_eden() { resize_eden(eden_size_ / 4); }
 
-size_t Sizing::largest_eden() const { return std::min(std::max(kUsualLargestEden, old_size_ / 2), limits_.eden); }
-
 void Sizing::resize_eden(size_t size) {
-  eden_size_ = std::max(align_down(std::min(size, largest_eden()), kPageSize), smallest_eden_);
+  eden_size_ = std::max(align_down(std::min(size, limits_.eden), kPageSize), smallest_eden_);
   recent_ = {};
   avoidable_seconds_ = 0;
 }
@@ -101,7 +104,8 @@ void Sizing::review_eden(PauseTimes times, double share_avoidable) {
   avoidable_seconds_ += times.pause.count() * share_avoidable;
   const double share = recent_.pause / recent_.interval;
   const double price = ratio(eden_size_, kMiB) * kSecondsToTouchMiB;
-  if (share > kShareThatGrowsEden && avoidable_seconds_ > price && eden_size_ < largest_eden()) {
+  const double share_tolerated = eden_size_ < kLargeEdenSize ? kShareThatGrowsEden : kShareThatGrowsLargeEden;
+  if (share > share_tolerated && avoidable_seconds_ > price && eden_size_ < limits_.eden) {
     resize_eden(eden_size_ * 2);
   } else if (recent_.interval > kMemory && share < kShareThatShrinksEden) {
     resize_eden(eden_size_ / 2);

@@ -48,7 +48,6 @@ class Sizing {
   void shrink_eden();
 
  private:
-  size_t largest_eden() const;
   void resize_eden(size_t size);
   void review_eden(PauseTimes times, double share_avoidable);
   void review_tenuring(const Survival& survival);

@@ -38,6 +38,14 @@ void forward(Object* object, const Object* copy) {
   }
 }
 
+// What was allocated together tends to survive together, and the walk moves through it in one direction or the other.
+[[gnu::always_inline]] inline void prefetch_neighbours(const Object* object) {
+  constexpr uintptr_t kAhead = 1024;
+  constexpr uintptr_t kBehind = 512;
+  __builtin_prefetch(object_at(address_of(object) + kAhead), /*for writing*/ 1);
+  __builtin_prefetch(object_at(address_of(object) - kBehind), /*for writing*/ 1);
+}
+
 class Scavenger final : public Tracer {
  public:
   Scavenger(Generations& generations, ReferenceProcessor& references, const YoungCollectionPlan& plan, Ref** work)
@@ -137,6 +145,7 @@ class Scavenger final : public Tracer {
         update(slot, forwardee(object));
         continue;
       }
+      prefetch_neighbours(object);
       const ClassShape& shape = *object->shape();
       if (is_small_instance(shape)) [[likely]] {
         for_each_near_reference(evacuate(slot, object, shape.instance_size), shape, push_field);
