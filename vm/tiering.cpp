@@ -42,6 +42,7 @@ void note_result(const CompileRequest& request, const CompileResult& result);
 struct Tiering {
   std::mutex lock;  // guards the policy and MethodCounters; never held across a safepoint, and taken after code_lock()
   TieringPolicy policy{flags};
+  bool is_suspended = false;
   CompileQueue c1{"C1 compiler", c1::compile, std::clamp(processor_count() / 4, 1, kMaxC1Threads), note_result};
   CompileQueue c2{"C2 compiler", c2::compile, std::clamp(processor_count() / 2, 1, kMaxC2Threads), note_result};
 };
@@ -77,7 +78,7 @@ bool may_be_compiled(const Method& method) {
 // Under the lock. One compilation of each kind at a time, so that a lower level never lands on a higher one.
 std::optional<CompileRequest> claim(Method& method, Level present, Level wanted, int osr_bci) {
   const CompileRequest request{.method = &method, .level = wanted, .osr_bci = osr_bci};
-  if (wanted == present || queued_levels(request) != 0) return std::nullopt;
+  if (wanted == present || queued_levels(request) != 0 || tiering->is_suspended) return std::nullopt;
   if (!may_be_compiled(method)) {
     method.counters->refused_levels = method.counters->refused_osr_levels = kAllLevels;
     return std::nullopt;
@@ -192,15 +193,7 @@ int64_t total_heat(const Method& method) {
          (method.profile != nullptr ? total(method.profile->heat) : 0);
 }
 
-void suspend_tiering() {
-  hooks.invocations_overflowed = [](JavaThread& /*thread*/, Method& method) {
-    method.counters->heat.invocations.overflow_after(INT32_MAX);
-  };
-  hooks.back_edges_overflowed = [](JavaThread& /*thread*/, Method& method, int /*bci*/) -> CompiledMethod* {
-    method.counters->heat.back_edges.overflow_after(INT32_MAX);
-    return nullptr;
-  };
-}
+void suspend_tiering() { tiering->is_suspended = true; }
 
 void schedule_first_review(Method& method) { tiering->policy.schedule_review(method, false); }
 
