@@ -8,6 +8,8 @@
 namespace minispot::c2 {
 namespace {
 
+constexpr double kRarePart = 0.01;
+
 // From the interpreter's frame pointer, for a value that enters by on-stack replacement.
 std::optional<int> osr_offset_of(const Node* node, const Method& method, int monitor_count) {
   const auto index = static_cast<int>(node->details.number);
@@ -62,7 +64,8 @@ void InstructionSelector::run(const Schedule& schedule, std::span<Block* const> 
   }
   receive_arguments();
 
-  // Values are selected before their uses, so in reverse postorder. A block may become several, which stay together.
+  // Values are selected before their uses, so in reverse postorder. A block may become several, which stay
+  // together unless they are rare.
   std::vector<size_t> first_part = {0};
   for (Block* block : graph_.blocks()) {
     select_block(block, schedule.nodes_of(block));
@@ -70,9 +73,14 @@ void InstructionSelector::run(const Schedule& schedule, std::span<Block* const> 
   }
   const std::vector<lir::Block*> parts(code.blocks.begin(), code.blocks.end());
   code.blocks.clear();
+  std::vector<lir::Block*> rare_parts;
   for (const Block* block : layout) {
-    for (size_t i = first_part[block->order]; i < first_part[block->order + 1]; i++) code.blocks.push_back(parts[i]);
+    for (size_t i = first_part[block->order]; i < first_part[block->order + 1]; i++) {
+      parts[i]->frequency < block->frequency* kRarePart ? rare_parts.push_back(parts[i])
+                                                        : code.blocks.push_back(parts[i]);
+    }
   }
+  code.blocks.insert(code.blocks.end(), rare_parts.begin(), rare_parts.end());
 }
 
 void InstructionSelector::receive_arguments() {

@@ -195,7 +195,9 @@ lir::Value InstructionSelector::initialize_on_stack(const Node* allocation, lir:
                  builder_.long_constant(low_address(allocation->type.klass)));
   int32_t offset = Object::kHeaderSize;
   if (Node* length = allocation->in(1)) {
-    builder_.store(BasicType::Long, {object, Array::kLengthOffset}, builder_.zero_extend(value(length)));
+    lir::Value padded =
+        length->is_constant() ? builder_.long_constant(*length->integer()) : builder_.zero_extend(value(length));
+    builder_.store(BasicType::Long, {object, Array::kLengthOffset}, padded);
     offset = Array::kElementsOffset;
   }
   const auto end = static_cast<int32_t>(slot.size * kObjectAlignment);
