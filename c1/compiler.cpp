@@ -11,7 +11,7 @@ CompileResult compile(const CompileRequest& request) {
   Compilation compilation(request);
   if (request.is_osr()) {
     const std::optional<OsrEntry> entry = find_osr_entry(compilation.arena, *request.method, request.osr_bci);
-    if (!entry) return CompileResult::declined("the loop is entered with operands or with unpaired locks");
+    if (!entry) return CompileResult::declined("unbalanced monitors");
     Parser(compilation).parse_from(*entry);
   } else {
     Parser(compilation).parse_method();

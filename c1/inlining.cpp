@@ -16,6 +16,8 @@ namespace {
 // Each level of inlining shrinks the largest callee to this share, but never below an accessor's size.
 constexpr double kNestedSizeRatio = 0.9;
 constexpr int kAccessorSize = 6;
+// Profiling makes what is inlined much larger, and that code is soon replaced.
+constexpr int kMaxProfiledSize = 14;
 constexpr int kMaxDepth = 9;
 constexpr int kMaxForcedDepth = 40;
 constexpr int kMaxInlinedBytes = 8000;
@@ -74,6 +76,7 @@ std::string_view Parser::why_too_costly(const Method& callee) const {
   }
   if (depth >= std::min<int64_t>(kMaxDepth, flags.MaxInlineLevel)) return "inlining too deep";
   if (size <= kAccessorSize && size <= flags.MaxInlineSize) return {};
+  if (compilation_.profiles() && size > kMaxProfiledSize) return "callee is too large";
   if (lir_.current()->frequency <= kColdFrequency) return "the path throws";
   return size > static_cast<double>(flags.MaxInlineSize) * std::pow(kNestedSizeRatio, depth) ? "callee is too large"
                                                                                              : "";

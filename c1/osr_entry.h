@@ -12,12 +12,12 @@ struct Method;
 namespace minispot::c1 {
 
 struct OsrEntry {
-  std::span<const BasicType> locals;  // as in FrameShape
-  int monitor_count;                  // with a synchronized method's own
-  const MethodFlow* whole_method;     // as seen from its first instruction, so with its loops nested as written
+  FrameShape shape;
+  int monitor_count;               // with a synchronized method's own
+  const MethodFlow* whole_method;  // as seen from its first instruction, so with its loops nested as written
 };
 
-// Nothing if the operand stack is not empty at `bci`, or the number of locks there depends on the path.
+// Nothing if the number of locks at `bci` depends on the path.
 std::optional<OsrEntry> find_osr_entry(Arena& arena, const Method& method, int bci);
 
 }  // namespace minispot::c1

@@ -78,13 +78,17 @@ void Parser::parse_from(const OsrEntry& entry) {
   Value interpreted = lir_.parameter(Type::Long);
   const int local_count = method_.code.max_locals;
   for (int i = 0; i < local_count; i++) {
-    if (entry.locals[i] == BasicType::Void || !liveness_.live_in(flow_.entry()).contains(i)) continue;
-    local(i) = lir_.load(entry.locals[i], {interpreted, InterpreterFrame::local_offset(i)});
+    if (entry.shape.locals[i] == BasicType::Void || !liveness_.live_in(flow_.entry()).contains(i)) continue;
+    local(i) = lir_.load(entry.shape.locals[i], {interpreted, InterpreterFrame::local_offset(i)});
   }
   frame_.monitors = arena_.make_array<lir::Monitor>(entry.monitor_count);
   for (int i = 0; i < entry.monitor_count; i++) {
     const lir::Address slot{interpreted, InterpreterFrame::monitor_offset(local_count, i)};
     frame_.monitors[i].object = lir_.load(BasicType::Reference, slot);
+  }
+  for (int i = 0; i < std::ssize(entry.shape.stack); i++) {
+    const lir::Address slot{interpreted, InterpreterFrame::local_offset(local_count + entry.monitor_count + i)};
+    if (entry.shape.stack[i] != BasicType::Void) push(lir_.load(entry.shape.stack[i], slot));
   }
   if (method_.is_static()) note_initialized(*method_.holder);
   loops_ = entry.whole_method;
@@ -269,8 +273,7 @@ void Parser::close_edge(const Edge& edge) {
 void Parser::cross_edge(const FlowBlock& target, const uint32_t* counter) {
   if (counter != nullptr) count(counter);
   if (target.start > at_.bci()) return;
-  const bool may_replace_frame = heat_ != nullptr && caller_ == nullptr && frame_.top == method_.code.max_locals;
-  if (may_replace_frame) return lir_.count_back_edge(&heat_->back_edges, state_at(target.start));
+  if (heat_ != nullptr && caller_ == nullptr) return lir_.count_back_edge(&heat_->back_edges, state_at(target.start));
   if (heat_ != nullptr) count(&heat_->back_edges.remaining, -1);
   lir_.poll(state_at(target.start));
 }

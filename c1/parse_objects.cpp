@@ -5,6 +5,7 @@
 #include "c1/parser.h"
 #include "c1/runtime.h"
 #include "classfile/descriptor.h"
+#include "runtime/classes/instruction_linking.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/resolution.h"
 #include "x64/allocation.h"

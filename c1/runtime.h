@@ -12,8 +12,6 @@ struct Method;
 
 namespace minispot::c1 {
 
-// The word that the instruction's pool cell has, or will have once its class is initialized.
-uint32_t link_instruction(JavaThread& thread, Method& method, int32_t bci);
 // `lengths` is an int[].
 Ref new_multi_array_from_list(JavaThread& thread, Class& array_class, Ref lengths);
 

@@ -7,6 +7,7 @@
 #include "interp/runtime.h"
 #include "runtime/classes/boxes.h"
 #include "runtime/classes/class.h"
+#include "runtime/classes/instruction_linking.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/resolution.h"
@@ -22,18 +23,7 @@ BytecodeCursor instruction_of(InterpreterFrame frame) {
 }  // namespace
 
 uint32_t resolve_operand(JavaThread& thread, InterpreterFrame frame) {
-  Method& method = *frame.method();
-  const BytecodeCursor at = instruction_of(frame);
-  const int index = at.pool_index();
-  switch (at.op()) {
-    case Bytecode::getfield: return pack_field_access(*resolve_field(thread, method, index, PoolUse::GetField));
-    case Bytecode::putfield: return pack_field_access(*resolve_field(thread, method, index, PoolUse::PutField));
-    case Bytecode::getstatic: return low_address(resolve_field(thread, method, index, PoolUse::GetStatic));
-    case Bytecode::putstatic: return low_address(resolve_field(thread, method, index, PoolUse::PutStatic));
-    case Bytecode::new_: return low_address(resolve_class_for_new(thread, *method.holder, index));
-    case Bytecode::anewarray: return low_address(resolve_array_class(thread, *method.holder, index));
-    default: return low_address(resolve_class(thread, *method.holder, index));
-  }
+  return link_instruction(thread, *frame.method(), frame.bci());
 }
 
 CallLink* link_call(JavaThread& thread, InterpreterFrame frame) {

@@ -6,6 +6,7 @@
 #include "base/compile_events.h"
 #include "base/optimizer_events.h"
 #include "c2/escape/object_layout.h"
+#include "classfile/lock_depth.h"
 #include "jit/lir/lir.h"
 #include "runtime/code/profile.h"
 
@@ -110,34 +111,14 @@ void Parser::parse_osr(int bci) {
   for (size_t i = 0; i < shape.stack.size(); i++) {
     if (shape.stack[i] != BasicType::Void) frame_.push(receive(Op::OsrStack, shape.stack[i], i));
   }
-  const int monitor_count = monitor_depth_at(entry) + (method_.is_synchronized() ? 1 : 0);
+  const std::optional<int> block_locks = lock_depth_at(analysis_.flow, bci);
+  if (!block_locks) throw Declined{"unbalanced monitors"};
+  const int monitor_count = *block_locks + (method_.is_synchronized() ? 1 : 0);
   for (int i = 0; i < monitor_count; i++) {
     frame_.monitors.push_back(builder_.add(Op::OsrMonitor, Type::non_null(), {}, {.number = i}));
   }
   go_to(bci);
   parse_blocks();
-}
-
-// How many `monitorenter`s are open at the start of a block.
-int Parser::monitor_depth_at(const FlowBlock& target) const {
-  constexpr int kUnknown = INT32_MIN;
-  std::vector<int> depths(analysis_.flow.blocks().size(), kUnknown);
-  depths[analysis_.flow.entry().id] = 0;
-  for (const FlowBlock* block : analysis_.flow.ordered()) {
-    int depth = depths[block->id];
-    for (const FlowHandler& handler : block->handlers) {
-      if (depths[handler.block->id] == kUnknown) depths[handler.block->id] = depth;
-    }
-    for (BytecodeCursor at(method_.code.bytecode(), block->start); at.bci() < block->end; at.advance()) {
-      if (at.op() == Bytecode::monitorenter) depth++;
-      if (at.op() == Bytecode::monitorexit) depth--;
-    }
-    for (const FlowBlock* successor : block->successors) {
-      const int known = std::exchange(depths[successor->id], depth);
-      if (depth < 0 || (known != kUnknown && known != depth)) throw Declined{"unbalanced monitors"};
-    }
-  }
-  return depths[target.id];
 }
 
 void Parser::parse_blocks() {

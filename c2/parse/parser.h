@@ -85,7 +85,6 @@ class Parser {
   void open_loop(const PlaceOrder& order);
   void close_loop(OpenLoop& loop);
   void return_from_method(bool has_result);
-  int monitor_depth_at(const FlowBlock& target) const;
   Node* make_state(int bci, size_t depth, Resume resume);
   Node* state();  // re-executes the present bytecode
   Node* state_at(int bci) { return make_state(bci, frame_.depth, Resume::Reexecute); }
