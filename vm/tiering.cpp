@@ -84,6 +84,7 @@ std::optional<CompileRequest> claim(Method& method, Level present, Level wanted,
     return std::nullopt;
   }
   queued_levels(request) |= 1 << wanted;
+  tiering->policy.note_compilation(method, present);
   return request;
 }
 

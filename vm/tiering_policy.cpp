@@ -4,6 +4,8 @@
 
 #include "base/flags.h"
 #include "classfile/bytecodes.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/loader.h"
 #include "runtime/classes/method.h"
 #include "runtime/code/profile.h"
 
@@ -108,7 +110,8 @@ Level TieringPolicy::next_level(Method& method, Level level, uint8_t refused_lev
   }
   Level next = level;
   if (level == kInterpreted || level == kCounting) {
-    if (is_hot(interpreter_thresholds_, unprofiled_heat(method))) {
+    const bool is_held_back = level == kCounting && is_starting_up_;
+    if (is_hot(is_held_back ? profile_thresholds_ : interpreter_thresholds_, unprofiled_heat(method))) {
       next = compiled_level(method, refused_levels, is_c2_behind);
     }
   } else if (level == kProfiling && highest_level_ == kOptimized) {
@@ -135,6 +138,10 @@ Level TieringPolicy::first_level(Method& method) const {
 }
 
 Level TieringPolicy::level_for_image(const Method& method) const { return is_trivial(method) ? kPlain : kCounting; }
+
+void TieringPolicy::note_compilation(const Method& method, Level present) {
+  if (present != kInterpreted || !method.holder->loader->is_boot()) is_starting_up_ = false;
+}
 
 void TieringPolicy::update_counters(Method& method) const {
   if (is_tiered_) return;

@@ -5,6 +5,9 @@
 //                 0 -> 1           an accessor, a method that C2 refuses, or TieredStopAtLevel=1
 //     not tiered  0 -> 4, with a profile from the interpreter; or 0 -> 1 with -client
 //
+// An image's code is at level 2. Until the program has a hot method, such code stays there unless it is hot enough for
+// C2: a short run would only pay for profiles that nothing reads.
+//
 // When C2 code is thrown away, the method goes back to level 0 and is profiled for a while before C2 sees it again.
 // The policy is not thread-safe, and reaches no safepoint.
 #pragma once
@@ -31,6 +34,8 @@ class TieringPolicy {
   Level first_level(Method& method) const;
   Level level_for_image(const Method& method) const;
 
+  // The method, whose code is at level `present`, is about to be compiled.
+  void note_compilation(const Method& method, Level present);
   // Before a decision: lets the count of calls decay, and has the interpreter start to profile if that is due.
   void update_counters(Method& method) const;
   // After a decision: refills the countdowns. `is_waiting` means that the method is hot, and has been dealt with.
@@ -56,6 +61,7 @@ class TieringPolicy {
 
   bool is_tiered_;
   bool is_sampling_;
+  bool is_starting_up_ = true;
   Level highest_level_;
   Thresholds interpreter_thresholds_;
   Thresholds profile_thresholds_;   // tiered: to leave tier 3; otherwise: to start profiling

@@ -51,21 +51,30 @@ constexpr std::string_view kFlagsThatSuitAnImage[] = {
     "UnlockExperimentalVMOptions", "IgnoreUnrecognizedVMOptions",
 };
 // clang-format on
+// With these, only -Xshare:on asks for an image. Its code then shows in the logs as compilation 0.
+constexpr std::string_view kLogsOfLaterCompilations[] = {"PrintCompilation", "PrintInlining", "TraceDeoptimization",
+                                                         "CITime"};
 
 std::string_view image_name = "boot image";
+
+bool suits_an_image(std::string_view flag) {
+  return std::ranges::count(kFlagsThatSuitAnImage, flag) != 0 ||
+         (flags.RequireSharedSpaces && std::ranges::count(kLogsOfLaterCompilations, flag) != 0);
+}
 
 std::string_view unsuitable_flag() {
   const Flags defaults;
 #define MINISPOT_CHECK_FLAG(type, name, initial, meaning) \
-  if (flags.name != defaults.name && std::ranges::count(kFlagsThatSuitAnImage, #name) == 0) return #name;
+  if (flags.name != defaults.name && !suits_an_image(#name)) return #name;
   MINISPOT_FLAGS(MINISPOT_CHECK_FLAG)
 #undef MINISPOT_CHECK_FLAG
   return {};
 }
 
 bool may_reach_the_library(const AssertionRule& rule) {
-  const auto is_top_package = [&](std::string_view top) { return rule.name.substr(0, rule.name.find('/')) == top; };
-  return rule.enabled && std::ranges::any_of(std::array{"java", "javax", "jdk", "sun", "com"}, is_top_package);
+  const std::string scope = rule.name + "/";
+  const auto overlaps = [&](std::string_view root) { return scope.starts_with(root) || root.starts_with(scope); };
+  return rule.enabled && std::ranges::any_of(std::array{"java/", "javax/", "jdk/", "sun/", "com/sun/"}, overlaps);
 }
 
 // Why no image can serve these options; empty if one can.

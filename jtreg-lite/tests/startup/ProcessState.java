@@ -86,7 +86,7 @@ public class ProcessState {
         Files.createFile(folder.resolve("marker.txt"));
         compare("-Xshare:on", folder + "/x", builder -> builder.directory(folder.toFile()), "ProcessState$Describe");
         withImage("elsewhere/marker.txt", "-cp", System.getProperty("java.class.path") + ":elsewhere");
-        withImage("colour=green", "-Dcolour=green", "-Djava.io.tmpdir=" + folder, "-Duser.home=/nowhere", "-ea");
+        withImage("colour=green", "-Dcolour=green", "-Djava.io.tmpdir=" + folder, "-Duser.home=/nowhere", "-ea", "-ea:com.example...");
         withImage("tıtle", "-Duser.language=tr", "-Duser.country=TR", "-Dfile.encoding=UTF-8");
         withImage("67108864 7\n6", "-Xmx64m", "-XX:ActiveProcessorCount=7");
         inEnvironment("UTF-8 é", "LC_ALL", "C.UTF-8");
