@@ -74,6 +74,9 @@ std::string start_machinery(JavaVM* vm) {
   connect_stubs();
   register_string_table();
   set_jni_functions(make_jni_functions(vm));
+  for (const Property& property : options->properties) {
+    if (property.name.starts_with("jdk.module.patch.")) patch_boot_module(property.value);
+  }
   std::string error = open_boot_class_path(options->java_home, options->boot_class_path);
   return error.empty() ? open_java_library(options->java_home) : error;
 }

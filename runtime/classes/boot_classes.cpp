@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <map>
 
 #include "base/flags.h"
 #include "base/image_data.h"
@@ -21,6 +22,7 @@ namespace {
 
 const ModuleImage* image = nullptr;
 ClassPath appended_path;
+std::map<std::string, ClassPath, std::less<>> module_patches;
 IN_IMAGE std::array<Class*, kBasicTypeCount> primitives = {};
 IN_IMAGE bool has_mirrors = false;
 
@@ -39,8 +41,8 @@ Class* load_from_image(JavaThread& thread, const Module& module, std::string_vie
   return define_boot_class(thread, {.bytes = bytes, .name = name, .source = source, .bytes_are_permanent = true});
 }
 
-Class* load_from_appended_path(JavaThread& thread, std::string_view name) {
-  const std::optional<ClassPath::Found> found = appended_path.find_class(name);
+Class* load_from_path(JavaThread& thread, const ClassPath& path, std::string_view name) {
+  const std::optional<ClassPath::Found> found = path.find_class(name);
   if (!found) return nullptr;
   return define_boot_class(thread, {.bytes = found->bytes, .name = name, .source = found->source});
 }
@@ -62,6 +64,12 @@ std::string open_boot_class_path(const std::string& java_home, std::string_view 
   image = ModuleImage::open(java_home + "/lib/modules", error).release();
   appended_path.append(appended);
   return error;
+}
+
+void patch_boot_module(std::string_view patch) {
+  const size_t equals = patch.find('=');
+  if (equals != std::string_view::npos)
+    module_patches[std::string(patch.substr(0, equals))].append(patch.substr(equals + 1));
 }
 
 std::string load_core_classes(JavaThread& thread) {
@@ -87,7 +95,10 @@ Class* load_boot_class(JavaThread& thread, std::string_view name) {
   if (name.starts_with('[')) return load_array_class(thread, boot_loader(), name);
   if (Class* klass = boot_loader().classes.find(name)) return klass;
   const Module* module = boot_module_of_package(package_of(name));
-  return module != nullptr ? load_from_image(thread, *module, name) : load_from_appended_path(thread, name);
+  if (module == nullptr) return load_from_path(thread, appended_path, name);
+  const auto patch = module_patches.find(module->name);
+  Class* patched = patch != module_patches.end() ? load_from_path(thread, patch->second, name) : nullptr;
+  return patched != nullptr ? patched : load_from_image(thread, *module, name);
 }
 
 Class* primitive_class(BasicType type) { return primitives[index_of(type)]; }

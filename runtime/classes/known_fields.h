@@ -40,6 +40,7 @@ struct Class;
   FIELD(Class, signers, "Ljava/lang/Object;") \
   FIELD(Module, vmModule, "I")              /* Module* */ \
   FIELD(ClassLoader, vmLoader, "I")         /* Loader* */ \
+  FIELD(CallSite, mayBeFolded, "Z")         /* see code/assumptions.cpp */ \
   FIELD(MemberName, vmindex, "I")           /* see method_handles.h */ \
   FIELD(ResolvedMethodName, vmtarget, "I")  /* Method* */ \
   FIELD(ResolvedMethodName, vmholder, "Ljava/lang/Class;")

@@ -17,6 +17,8 @@ struct Loader;
 
 // The first steps of the boot. Each returns what is wrong with the JDK, or an empty string.
 std::string open_boot_class_path(const std::string& java_home, std::string_view appended);
+// The value of a --patch-module, "MODULE=PATHS". The library itself patches the modules of the other loaders.
+void patch_boot_module(std::string_view patch);
 // Loads the known classes, makes their mirrors and finds the known fields. Runs no Java code.
 std::string load_core_classes(JavaThread& thread);
 

@@ -37,6 +37,19 @@ bool has_stale_call_site(const CompiledMethod& code) {
   return code.state != CodeState::Invalid && std::any_of(code.assumptions.begin(), code.assumptions.end(), is_stale);
 }
 
+// Set before code that folds the site is checked and installed, and read after a new target is stored. So a change of a
+// site that no code has folded, which is the usual kind, need not look at any code.
+std::atomic_ref<bool> may_be_folded(const Object* call_site) {
+  return call_site->atomic_at<bool>(known_fields.CallSite_mayBeFolded);
+}
+
+void for_each_folded_call_site(const CompiledMethod& code, FunctionRef<void(const Object*)> visit) {
+  if (code.state == CodeState::Invalid) return;
+  for (const Assumption& assumption : code.assumptions) {
+    if (!is_about_hierarchy(assumption)) visit(decode(code.object_constants[assumption.call_site]));
+  }
+}
+
 bool contains(std::span<const Assumption> assumptions, const Assumption& wanted) {
   return std::find(assumptions.begin(), assumptions.end(), wanted) != assumptions.end();
 }
@@ -74,6 +87,7 @@ void forget_dead_assumptions() {
 }
 
 bool register_assumptions(const CompiledMethod& code) {
+  for_each_folded_call_site(code, [](const Object* call_site) { may_be_folded(call_site) = true; });
   if (has_stale_call_site(code)) return false;
   for (const Assumption& assumption : code.assumptions) {
     if (!is_about_hierarchy(assumption)) continue;
@@ -95,11 +109,16 @@ void invalidate_code_for_new_class(JavaThread& /*thread*/, Class& klass) {
   for (const Assumption& assumption : broken) std::erase((*assumed_below)[assumption.context], assumption);
 }
 
-void call_site_target_changed(JavaThread& /*thread*/, Object* /*call_site*/) {
+void call_site_target_changed(JavaThread& /*thread*/, Object* call_site) {
+  if (!may_be_folded(call_site)) return;
   {
     std::lock_guard lock(code_lock());
-    std::span<CompiledMethod* const> codes = all_compiled_methods();
-    if (std::none_of(codes.begin(), codes.end(), [](auto* code) { return has_stale_call_site(*code); })) return;
+    bool is_folded = false;
+    for (const CompiledMethod* code : all_compiled_methods()) {
+      for_each_folded_call_site(*code, [&](const Object* folded) { is_folded |= folded == call_site; });
+    }
+    may_be_folded(call_site) = is_folded;
+    if (!is_folded) return;
   }
   invalidate_code("a call site's target changed", &has_stale_call_site);
 }

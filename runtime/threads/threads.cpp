@@ -74,18 +74,6 @@ void become(JavaThread& thread) {
   thread.stack_region.claim(thread.stack_base);
 }
 
-// Thread.isAlive reads this field.
-void set_native_thread(Object* thread_object, JavaThread* thread) {
-  if (thread == nullptr) {
-    statistics.live_threads--;
-  } else {
-    statistics.threads_started++;
-    const int32_t live = ++statistics.live_threads;
-    for (int32_t peak = 0; peak < live && !statistics.peak_threads.compare_exchange_weak(peak, live);) continue;
-  }
-  thread_object->atomic_at<JavaThread*>(known_fields.Thread_eetop).store(thread);
-}
-
 // Not a virtual call: some of these are private, and a subclass may use their names.
 void call_thread_method(JavaThread& thread, std::string_view name, std::string_view descriptor, Arguments arguments) {
   call_method(thread, *known_class(KnownClass::Thread)->find_method(name, descriptor), arguments);
@@ -224,6 +212,17 @@ std::vector<Handle<Object>> live_thread_objects(HandleScope& scope) {
     if (each.object() != nullptr && thread_of(each.object()) != nullptr) threads.push_back(scope.keep(each.object()));
   });
   return threads;
+}
+
+void set_native_thread(Object* thread_object, JavaThread* thread) {
+  if (thread == nullptr) {
+    statistics.live_threads--;
+  } else {
+    statistics.threads_started++;
+    const int32_t live = ++statistics.live_threads;
+    for (int32_t peak = 0; peak < live && !statistics.peak_threads.compare_exchange_weak(peak, live);) continue;
+  }
+  thread_object->atomic_at<JavaThread*>(known_fields.Thread_eetop).store(thread);
 }
 
 JavaThread* thread_of(const Object* thread_object) {

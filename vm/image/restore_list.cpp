@@ -5,7 +5,6 @@
 #include "base/image_data.h"
 #include "jdk/java_objects.h"
 #include "runtime/calls.h"
-#include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/metadata_containers.h"
 #include "runtime/classes/strings.h"
@@ -88,7 +87,7 @@ void strip_main_thread(JavaThread& thread) {
 
 void restore_main_thread(JavaThread& thread) {
   thread.thread_object = std::exchange(*main_thread_object, 0);
-  thread.object()->put(known_fields.Thread_eetop, &thread);
+  set_native_thread(thread.object(), &thread);
 }
 
 // libjava keeps these in globals of its own.
@@ -170,7 +169,7 @@ void strip_process_state(JavaThread& thread) {
   for (auto [name, object] : replaced) {
     if (*object != 0) fatal("the boot image would keep this process's `{}`", name);
   }
-  thread.object()->put<JavaThread*>(known_fields.Thread_eetop, nullptr);
+  set_native_thread(thread.object(), nullptr);
 }
 
 void restore_process_state(JavaThread& thread) {

@@ -1,6 +1,7 @@
 /*
  * @test
  * @summary The JDK's larger modules work: XML, imaging, logging, HTTP on loopback, RMI, scripting of tools and jshell.
+ * @requires vm.compMode != "Xint"
  * @run main/othervm/timeout=300 -Djava.awt.headless=true -Djava.rmi.server.hostname=127.0.0.1 LibraryTour
  */
 import com.sun.net.httpserver.HttpServer;

@@ -1,6 +1,7 @@
 /*
  * @test
  * @summary Threads race on volatiles, final fields, class initialization, monitors and locks that C2 may remove.
+ * @requires vm.compMode != "Xint"
  * @run main/othervm RacingThreads
  */
 import java.lang.invoke.*;

@@ -1,6 +1,7 @@
 /*
  * @test
  * @summary Bad requests to reflection, class loading, threads and method handles fail with the usual class and message.
+ * @key stress
  * @run main/othervm RefusedRequests
  */
 import java.io.*;

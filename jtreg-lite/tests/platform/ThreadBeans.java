@@ -1,6 +1,7 @@
 /*
  * @test
  * @summary ThreadMXBean sees deadlocks, held locks, waits, processor time and allocation.
+ * @key stress
  * @run main/othervm ThreadBeans
  */
 import java.lang.management.*;

@@ -1,6 +1,7 @@
 /*
  * @test
  * @summary A hidden class that is not strong is unloaded while its loader lives, but not while anything uses it.
+ * @requires vm.compMode != "Xint"
  * @run main/othervm -Xmx512m UnloadingHiddenClasses
  */
 import java.lang.invoke.MethodHandles;

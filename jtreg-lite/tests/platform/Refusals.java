@@ -1,0 +1,29 @@
+/*
+ * @test
+ * @summary What docs/limits.md lists as unsupported is refused by name.
+ * @key no-compare
+ * @library /lib
+ * @run main/othervm Refusals
+ */
+public class Refusals {
+    public static class Recorded extends jdk.jfr.Event {
+        public static void main(String[] args) {
+            new Recorded().commit();
+            System.out.println("recorder available: " + jdk.jfr.FlightRecorder.isAvailable());
+        }
+    }
+
+    static void refused(String option, String message) throws Exception {
+        ChildVm.check(ChildVm.run(option, "Refusals$Recorded").require(message).exitCode() == 1, option + " did not stop the VM");
+    }
+
+    public static void main(String[] args) throws Exception {
+        refused("-javaagent:agent.jar", "Agents are not supported");
+        refused("-agentlib:jdwp=help", "Agents are not supported");
+        refused("-Dcom.sun.management.jmxremote", "Agents are not supported");
+        refused("-XX:StartFlightRecording=duration=1s", "Flight Recorder is not supported");
+        refused("-XX:+FlightRecorder", "Flight Recorder is not supported");
+        refused("--add-modules=java.sql,jdk.incubator.vector", "Incubator modules are not supported: jdk.incubator.vector");
+        ChildVm.run("Refusals$Recorded").requireSuccess().require("recorder available: false");
+    }
+}
