@@ -12,6 +12,10 @@
 
 namespace minispot {
 
+// Maps the file for good, and only once, so that the VM and the library share its pages. Empty if that fails.
+ByteSpan map_module_image(const std::string& path);
+bool lies_in_module_image(const void* address);
+
 // The JDK's lib/modules. It stays mapped for good, so what it returns may be kept.
 class ModuleImage {
  public:

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <map>
+#include <mutex>
 #include <utility>
 
 #include "classfile/class_path.h"
@@ -47,6 +49,17 @@ ByteSpan map_file(const std::string& path) {
   return memory == MAP_FAILED ? ByteSpan() : ByteSpan(static_cast<const uint8_t*>(memory), status.st_size);
 }
 
+struct MappedImages {
+  std::mutex mutex;
+  std::map<std::string, ByteSpan> by_path;
+};
+
+// Never destroyed: daemon threads load classes while the process exits.
+MappedImages& mapped_images() {
+  static auto* images = new MappedImages;
+  return *images;
+}
+
 // Removes `part` from the start of `text`, if it is there.
 bool consume(std::string_view& text, std::string_view part) {
   if (!text.starts_with(part)) return false;
@@ -55,6 +68,20 @@ bool consume(std::string_view& text, std::string_view part) {
 }
 
 }  // namespace
+
+ByteSpan map_module_image(const std::string& path) {
+  const std::lock_guard lock(mapped_images().mutex);
+  ByteSpan& bytes = mapped_images().by_path[path];
+  if (bytes.empty()) bytes = map_file(path);
+  return bytes;
+}
+
+bool lies_in_module_image(const void* address) {
+  const std::lock_guard lock(mapped_images().mutex);
+  return std::ranges::any_of(mapped_images().by_path, [&](const auto& image) {
+    return address >= image.second.data() && address < image.second.data() + image.second.size();
+  });
+}
 
 // A resource's name is "/module/folder/base.extension", without the parts that are empty.
 struct ModuleImage::Location {
@@ -74,7 +101,7 @@ struct ModuleImage::Location {
 };
 
 std::unique_ptr<ModuleImage> ModuleImage::open(const std::string& path, std::string& error) {
-  ByteSpan rest = map_file(path);
+  ByteSpan rest = map_module_image(path);
   if (rest.empty()) {
     error = fmt::format("cannot read {}: {}", path, std::strerror(errno));
     return nullptr;

@@ -1,8 +1,6 @@
 // The memory that the library takes from the VM as direct buffers: performance counters and the module image.
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
+#include "classfile/class_path.h"
 #include "jdk/java_objects.h"
 #include "jdk/vm_natives.h"
 #include "runtime/classes/loader.h"
@@ -37,12 +35,9 @@ int64_t ticks_per_second(JavaThread& /*thread*/, Unused /*perf*/) { return kNano
 
 // On null the library maps the file through a FileChannel, which takes far longer to start.
 Object* map_image(JavaThread& thread, Unused /*klass*/, Object* path) {
-  int file = open(string_to_utf8(non_null(thread, path)).c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return nullptr;
-  off_t size = lseek(file, 0, SEEK_END);
-  void* image = size > INT32_MAX ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_SHARED, file, 0);
-  close(file);
-  return image == MAP_FAILED ? nullptr : new_direct_buffer(thread, image, static_cast<int32_t>(size));
+  const ByteSpan image = map_module_image(string_to_utf8(non_null(thread, path)));
+  if (image.empty() || image.size() > INT32_MAX) return nullptr;
+  return new_direct_buffer(thread, const_cast<uint8_t*>(image.data()), static_cast<int32_t>(image.size()));
 }
 
 }  // namespace

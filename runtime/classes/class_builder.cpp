@@ -103,8 +103,11 @@ void adopt_methods(Class& klass, std::span<Method> methods) {
 
 void make_pool_cells(Class& klass) {
   MetadataArena& arena = klass.loader->arena;
-  klass.pool_cells = arena.make_array<PoolCell>(klass.pool().count).data();
-  klass.linked_statics = arena.make_array<std::atomic<uint32_t>>(klass.pool().count).data();
+  // A pool tends to end with the names of members and attributes, which are never resolved.
+  size_t count = klass.pool().count;
+  while (klass.pool().tag(count - 1) == PoolTag::Utf8) count--;
+  klass.pool_cells = arena.make_array<PoolCell>(count).data();
+  klass.linked_statics = arena.make_array<std::atomic<uint32_t>>(count).data();
   // No loader could find a hidden class by its name.
   klass.pool_cells[klass.file->this_class_index][PoolUse::Class] = low_address(&klass);
 }
