@@ -31,7 +31,13 @@ bool StressTrigger::is_due() {
 
 uint64_t StressTrigger::chances_until_due() { return 1 + random_number(waits_++) % (2 * interval() - 1); }
 
-void StressTrigger::wait_until_due() { std::this_thread::sleep_for(std::chrono::microseconds(chances_until_due())); }
+void StressTrigger::wait_until_due() {
+  // The first waits are shorter, so that a program which ends in milliseconds is hit often too.
+  constexpr uint64_t kShortWaits = 256;
+  constexpr uint64_t kShortening = 32;
+  const uint64_t divisor = waits_ < kShortWaits ? kShortening : 1;
+  std::this_thread::sleep_for(std::chrono::microseconds(1 + chances_until_due() / divisor));
+}
 
 void print_stress_counts() {
   if (flags.DeoptimizeALot) fmt::print(stderr, "DeoptimizeALot: {} times\n", deoptimization_stress.actions());
