@@ -39,9 +39,7 @@ void report_hot_method(JavaThread& thread, InterpreterFrame frame) {
 }
 
 CodeAddress find_osr_entry(JavaThread& thread, InterpreterFrame frame) {
-  // Compiled code takes over only the locals and the monitors.
-  const int bci = frame.stack_depth() == 0 ? frame.bci() : kNormalEntryBci;
-  const CompiledMethod* code = hooks.back_edges_overflowed(thread, *frame.method(), bci);
+  const CompiledMethod* code = hooks.back_edges_overflowed(thread, *frame.method(), frame.bci());
   if (code == nullptr) return nullptr;
   const uintptr_t lowest_address = reinterpret_cast<uintptr_t>(frame.fp()) - code->stack_needed;
   return thread.is_stack_exhausted(lowest_address) ? nullptr : code->code;

@@ -122,7 +122,7 @@ int rank_of(Level level) { return level == kPlain ? kOptimized : level; }
 Level better_of(Level first, Level second) { return rank_of(first) >= rank_of(second) ? first : second; }
 
 CompiledMethod* review_loop(JavaThread& thread, Method& method, int bci) {
-  const bool may_replace = flags.UseOnStackReplacement && bci != kNormalEntryBci;
+  const bool may_replace = flags.UseOnStackReplacement;
   const Level running = running_level(thread);
   std::unique_lock guard(tiering->lock);
   counters_of(method);

@@ -16,6 +16,31 @@ Ref new_arrays_of_lengths(JavaThread& thread, Class* array_class, Ref lengths) {
   return encode(new_multi_array(thread, array_class, std::vector(elements.begin(), elements.end())));
 }
 
+// Whether `new T[a][b]...` makes only a few arrays, known in number.
+bool makes_few_arrays(Inputs lengths) {
+  constexpr int64_t kMostInnerArrays = 8;
+  int64_t count = 1;
+  for (const Node* length : lengths.first(lengths.size() - 1)) {
+    if (!length->integer()) return false;
+    count *= *length->integer();
+    if (count < 0 || count > kMostInnerArrays) return false;
+  }
+  return true;
+}
+
+// Each can then be taken apart like any other array.
+Node* new_arrays_one_by_one(Builder& builder, Class& klass, Inputs lengths, Node* state) {
+  Graph& graph = builder.graph;
+  Node* array = builder.new_array(graph.pointer_constant(&klass), lengths.front(), state);
+  for (int i = 0; lengths.size() > 1 && i < *lengths.front()->integer(); i++) {
+    Node* inner = new_arrays_one_by_one(builder, *klass.element, lengths.subspan(1), state);
+    builder.add(Op::StoreElement, {}, {array, graph.int_constant(i), nullptr, inner},
+                element_access(BasicType::Reference));
+    builder.checkpoint(state);
+  }
+  return array;
+}
+
 Node* lowest_bit(Graph& graph, Node* value) { return graph.make(Op::And, {value, graph.int_constant(1)}); }
 
 // `bastore` keeps only the lowest bit for an array of booleans.
@@ -134,8 +159,16 @@ void Parser::new_array(Class* array_class) {
 void Parser::new_multi_array() {
   Class* klass = resolved_class();
   if (klass == nullptr) return;
+  std::vector<Node*> checked;
   for (size_t slot = frame_.depth - at_.dimensions(); slot < frame_.depth; slot++) {
-    check(builder_.is_negative(frame_.stack[slot]), false, Fault::NegativeSize, frame_.stack[slot]);
+    Node* length = frame_.stack[slot];
+    Node* guard = check(builder_.is_negative(length), false, Fault::NegativeSize, length);
+    checked.push_back(graph_.pi(length, guard, Type::of(IntRange::between(32, 0, INT32_MAX))));
+  }
+  if (makes_few_arrays(checked)) {
+    Node* array = new_arrays_one_by_one(builder_, *klass, checked, state());
+    frame_.depth -= at_.dimensions();
+    return frame_.push(array);
   }
   Node* int_array_class = graph_.pointer_constant(primitive_array_class(BasicType::Int));
   Node* lengths = builder_.new_array(int_array_class, graph_.int_constant(at_.dimensions()), state());

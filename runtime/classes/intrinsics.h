@@ -117,6 +117,7 @@ struct Method;
   INTRINSIC(Utf16IndexOfLatin1, "java/lang/StringUTF16", "indexOfLatin1Unsafe", "([BI[BII)I") \
   INTRINSIC(Utf16IndexOfChar, "java/lang/StringUTF16", "indexOfCharUnsafe", "([BIII)I") \
   INTRINSIC(Utf16GetChars, "java/lang/StringUTF16", "getChars", "([BII[CI)V") \
+  INTRINSIC(Utf16ToBytes, "java/lang/StringUTF16", "toBytes", "([CII)[B") \
   INTRINSIC(Utf16GetChar, "java/lang/StringUTF16", "getChar", "") \
   INTRINSIC(Utf16PutChar, "java/lang/StringUTF16", "putChar", "") \
   INTRINSIC(Utf16CompressChars, "java/lang/StringUTF16", "compress", "([CI[BII)I") \

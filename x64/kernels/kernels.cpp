@@ -53,6 +53,7 @@ const Row kRows[] = {
     {Intrinsic::Utf16CompressChars, kernels::compress_chars, WritesBytes},
     {Intrinsic::Utf16CompressBytes, kernels::compress_bytes, WritesBytes},
     {Intrinsic::Utf16GetChars, kernels::copy_to_chars, WritesChars},
+    {Intrinsic::Utf16ToBytes, kernels::chars_to_new_bytes, Allocates},
     {Intrinsic::EncodeCharsAsAscii, kernels::encode_chars_as_ascii, WritesBytes},
     {Intrinsic::EncodeCharsAsLatin1, kernels::encode_chars_as_latin1, WritesBytes},
     {Intrinsic::EncodeBytesAsLatin1, kernels::encode_bytes_as_latin1, WritesBytes},

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "runtime/classes/loading.h"
+#include "runtime/exceptions.h"
+#include "runtime/threads/allocation.h"
+#include "runtime/threads/java_thread.h"
 #include "x64/kernels/bytes.h"
 
 namespace minispot::kernels {
@@ -68,23 +72,23 @@ unsigned places_of(Char wanted, const Char* letters) {
   return _mm_movemask_epi8(_mm_cmpeq_epi16(vector, _mm_set1_epi16(static_cast<int16_t>(wanted)))) & kFirstBytesOfChars;
 }
 
-// Compares the whole pattern only where its first and last letters both match.
+// Compares the whole pattern only where its first and last letters both match. The last vector ends where the places
+// do, so in a short text it begins in the array's header.
 template <typename Char, typename PatternChar>
 KernelResult find_pattern(std::span<const Char> text, std::span<const PatternChar> pattern, int64_t at) {
+  static_assert(Array::kElementsOffset >= kVectorSize);
   constexpr int64_t kStep = kVectorSize / sizeof(Char);
-  auto matches_at = [&](int64_t place) { return std::equal(pattern.begin(), pattern.end(), &text[place]); };
-  const Char first = pattern.front();
-  const Char last = pattern.back();
+  const Char* firsts = text.data();
+  const Char* lasts = firsts + pattern.size() - 1;
   const int64_t places_end = std::ssize(text) - std::ssize(pattern) + 1;
-  for (; at + kStep <= places_end; at += kStep) {
-    unsigned candidates = places_of(first, &text[at]) & places_of(last, &text[at + pattern.size() - 1]);
-    for (; candidates != 0; candidates &= candidates - 1) {
+  for (; at < places_end; at += kStep) {
+    const int64_t from = std::min(at, places_end - kStep);
+    unsigned candidates =
+        places_of<Char>(pattern.front(), firsts + from) & places_of<Char>(pattern.back(), lasts + from);
+    for (candidates >>= (at - from) * sizeof(Char); candidates != 0; candidates &= candidates - 1) {
       const int64_t place = at + std::countr_zero(candidates) / sizeof(Char);
-      if (pattern.size() <= 2 || matches_at(place)) return place;
+      if (pattern.size() <= 2 || std::equal(pattern.begin(), pattern.end(), firsts + place)) return place;
     }
-  }
-  for (; at < places_end; at++) {
-    if (text[at] == first && matches_at(at)) return at;
   }
   return kernel_result(kNotFound);
 }
@@ -160,6 +164,20 @@ KernelResult copy_to_chars(const Array* source, int32_t from, int32_t end, Array
   if (from < 0 || end > char_count(source) || !is_in_range(to, end - from, length_of(target))) return kDeclined;
   std::copy_n(source->data<char16_t>() + from, end - from, target->data<char16_t>() + to);
   return 0;
+}
+
+Ref chars_to_new_bytes(JavaThread& thread, Ref chars, int32_t from, int32_t count) {
+  constexpr int32_t kMaxLength = INT32_MAX / sizeof(char16_t);
+  if (count > kMaxLength) {
+    throw_formatted(thread, KnownClass::OutOfMemoryError, "UTF16 String size is {}, should be less than {}", count,
+                    kMaxLength);
+  }
+  HandleScope scope(thread);
+  const Handle<Array> source = scope.keep(decode<Array>(chars));
+  GUARANTEE(is_in_range(from, count, length_of(source.get())));
+  Array* bytes = new_array(thread, primitive_array_class(BasicType::Byte), count * static_cast<int>(sizeof(char16_t)));
+  std::copy_n(source->data<char16_t>() + from, count, bytes->data<char16_t>());
+  return encode(bytes);
 }
 
 KernelResult encode_chars_as_ascii(const Array* source, int32_t from, Array* target, int32_t to, int32_t count) {

@@ -4,6 +4,10 @@
 #include "heap/object.h"
 #include "x64/kernels/kernels.h"
 
+namespace minispot {
+class JavaThread;
+}
+
 namespace minispot::kernels {
 
 KernelResult strings_equal(const Array* a, const Array* b);
@@ -20,6 +24,8 @@ KernelResult has_negatives(const Array* bytes, int32_t start, int32_t count);
 KernelResult inflate_to_chars(const Array* source, int32_t from, Array* target, int32_t to, int32_t count);
 KernelResult inflate_to_bytes(const Array* source, int32_t from, Array* target, int32_t to, int32_t count);
 KernelResult copy_to_chars(const Array* source, int32_t from, int32_t end, Array* target, int32_t to);
+// Its callers have checked the range.
+Ref chars_to_new_bytes(JavaThread& thread, Ref chars, int32_t from, int32_t count);
 KernelResult encode_chars_as_ascii(const Array* source, int32_t from, Array* target, int32_t to, int32_t count);
 KernelResult encode_chars_as_latin1(const Array* source, int32_t from, Array* target, int32_t to, int32_t count);
 KernelResult encode_bytes_as_latin1(const Array* source, int32_t from, Array* target, int32_t to, int32_t count);

@@ -1,8 +1,6 @@
 /*
  * @test
- * @summary C1 takes over running loops with operands on the stack, under locks, and in the middle of a nest.
- * @run main/othervm -Xbatch -XX:TieredStopAtLevel=1 LoopEntries
- * @run main/othervm -Xbatch LoopEntries
+ * @summary Compiled code takes over running loops with operands on the stack, under locks, and in the middle of a nest.
  */
 public class LoopEntries {
     static final int TRIPS = 300_000;
@@ -12,6 +10,7 @@ public class LoopEntries {
     }
 
     // The switch is an argument, so the three before it wait on the stack while it loops.
+    // @jit osr tier 4
     static String withOperands(int kind) {
         return join(1L << 40, " text ", 2.5, switch (kind) {
             case 0 -> 0;
