@@ -16,7 +16,7 @@ namespace {
 
 bool allocate_registers(const CompileRequest& request, lir::Allocation& allocation) {
   if (!lir::analyze_liveness(allocation)) return false;
-  lir::assign_registers(allocation);
+  lir::assign_registers(allocation, lir::is_final_code(request));
   lir::assign_slots(allocation, lir::reserved_frame_bytes(request));
 
   if (wants<LirAllocated>()) report(LirAllocated{[&] { return lir::to_text(allocation); }});

@@ -10,19 +10,18 @@ namespace {
 using namespace Xbyak::util;
 
 constexpr Reg64 kSelector = rax;
-constexpr int kTargetShift = 32;
 
-// With the class in kMethod and a hash in kScratch. Leaves the entry in kCallScratch, and its index in kScratch.
-void load_entry(MacroAssembler& masm) {
+// With the class in kMethod and a hash in kScratch. Leaves the table in kCallScratch, and an index in kScratch.
+void find_entry(MacroAssembler& masm) {
   masm.and_(kScratch.cvt32(), dword[kMethod + offsetof(Class, itable_mask)]);
   masm.mov(kCallScratch, qword[kMethod + offsetof(Class, itable)]);
-  masm.mov(kCallScratch, qword[kCallScratch + kScratch * sizeof(ItableEntry)]);
 }
 
-void take_target(MacroAssembler& masm) {
-  masm.shr(kCallScratch, kTargetShift);
-  masm.mov(kMethod.cvt32(), kCallScratch.cvt32());
-}
+// A used entry never changes, so its halves may be read one after the other.
+Xbyak::Address entry_field(size_t offset) { return dword[kCallScratch + kScratch * sizeof(ItableEntry) + offset]; }
+Xbyak::Address entry_selector() { return entry_field(offsetof(ItableEntry, selector)); }
+
+void take_target(MacroAssembler& masm) { masm.mov(kMethod.cvt32(), entry_field(offsetof(ItableEntry, target))); }
 
 void move_class(MacroAssembler& masm, const Reg64& klass) {
   if (klass != kMethod) masm.mov(kMethod.cvt32(), klass.cvt32());
@@ -70,16 +69,16 @@ void select_virtual(MacroAssembler& masm, const Reg64& klass, const Reg64& vtabl
 void select_interface(MacroAssembler& masm, const Reg64& klass, const Selector& selector) {
   move_class(masm, klass);
   masm.mov(kScratch.cvt32(), selector.hash);
-  load_entry(masm);
-  masm.cmp(kCallScratch.cvt32(), low_address(&selector));
+  find_entry(masm);
+  masm.cmp(entry_selector(), low_address(&selector));
   finish_selection(masm, &selector);
 }
 
 void select_interface(MacroAssembler& masm, const Reg64& klass) {
   move_class(masm, klass);
   masm.mov(kScratch.cvt32(), dword[kSelector + offsetof(Selector, hash)]);
-  load_entry(masm);
-  masm.cmp(kCallScratch.cvt32(), kSelector.cvt32());
+  find_entry(masm);
+  masm.cmp(entry_selector(), kSelector.cvt32());
   finish_selection(masm, nullptr);
 }
 
@@ -88,11 +87,11 @@ void generate_interface_miss_stub() {
   MacroAssembler masm;
   Label probe, absent;
   masm.L(probe);
-  masm.test(kCallScratch, kCallScratch);
+  masm.cmp(entry_selector(), 0);
   masm.jz(absent);
   masm.inc(kScratch.cvt32());
-  load_entry(masm);
-  masm.cmp(kCallScratch.cvt32(), kSelector.cvt32());
+  find_entry(masm);
+  masm.cmp(entry_selector(), kSelector.cvt32());
   masm.jne(probe);
   take_target(masm);
   masm.ret();

@@ -9,6 +9,9 @@
 
 namespace minispot::lir {
 
+// Code that counts is soon replaced, so it is not worth polishing.
+inline bool is_final_code(const CompileRequest& request) { return request.level == 1 || request.level == 4; }
+
 // Null if the code outgrows the assembler's buffer.
 std::optional<MachineCode> emit_code(const CompileRequest& request, const Allocation& allocation,
                                      const FramePlan& frame, DebugInfoWriter& debug_info);

@@ -11,7 +11,6 @@ namespace minispot::lir {
 namespace {
 
 constexpr int kOptimizingLevel = 4;
-constexpr int kUnprofiledLevel = 1;
 // The processor fetches code by lines, so a short loop should touch as few as it can.
 constexpr uint32_t kLineBytes = 64;
 constexpr uint32_t kShortLoopBytes = 4 * kLineBytes;
@@ -23,7 +22,7 @@ std::optional<MachineCode> emit_code(const CompileRequest& request, const Alloca
                                      const FramePlan& frame, DebugInfoWriter& debug_info) {
   try {
     bool shortens_jumps = request.level == kOptimizingLevel;
-    CodeLayout layout(allocation, shortens_jumps || request.level == kUnprofiledLevel);
+    CodeLayout layout(allocation, is_final_code(request));
     JumpPlan jumps;
     if (shortens_jumps) Emitter(allocation, layout, frame, nullptr, jumps).measure_jumps();
     SiteRecorder sites(allocation, debug_info);

@@ -140,8 +140,8 @@ inline Value source_on_edge(Value value, const Block* block, size_t edge) {
 
 // Fills the live sets, the operands, and all distances. False if they are too many.
 [[nodiscard]] bool analyze_liveness(Allocation& allocation);
-// Fills all places and moves. `usable` is narrowed only by tests.
-void assign_registers(Allocation& allocation, RegisterSet usable = kAllocatable);
+// Fills all places and moves. Further scans take spills out of loops. `usable` is narrowed only by tests.
+void assign_registers(Allocation& allocation, bool may_scan_again, RegisterSet usable = kAllocatable);
 // Decides where each spill happens, and gives out frame slots below the first `reserved_bytes`.
 void assign_slots(Allocation& allocation, int32_t reserved_bytes);
 

@@ -34,10 +34,10 @@ class LinearScan {
         live_references_(arena_),
         moves_(arena_) {}
 
-  void run() {
+  void run(int most_scans) {
     for (int scan = 1;; scan++) {
       for (Block* block : allocation_.order) scan_block(*block);
-      if (scan == kMostScans || !planner_.learn_from_back_edges()) break;
+      if (scan == most_scans || !planner_.learn_from_back_edges()) break;
       hints_.forget_settled();
     }
     planner_.add_moves();
@@ -282,6 +282,8 @@ class LinearScan {
 
 }  // namespace
 
-void assign_registers(Allocation& allocation, RegisterSet usable) { LinearScan(allocation, usable).run(); }
+void assign_registers(Allocation& allocation, bool may_scan_again, RegisterSet usable) {
+  LinearScan(allocation, usable).run(may_scan_again ? kMostScans : 1);
+}
 
 }  // namespace minispot::lir

@@ -75,7 +75,7 @@ Method& test_callee() { return *machine().callee; }
 Allocation TestProgram::allocate(RegisterSet usable) {
   Allocation allocation(graph, prepare(graph));
   GUARANTEE(analyze_liveness(allocation));
-  assign_registers(allocation, usable);
+  assign_registers(allocation, is_final_code(request), usable);
   assign_slots(allocation, reserved_frame_bytes(request));
   return allocation;
 }
