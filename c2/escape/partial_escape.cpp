@@ -25,9 +25,11 @@ namespace {
 
 constexpr int kMaxLoopWalks = 8;
 constexpr int kMaxAttempts = 10;
-// Walks of nested loops multiply, so all attempts together get this many steps for each node.
-constexpr int64_t kStepsPerNode = 60;
-constexpr int64_t kLeastSteps = 200'000;
+// Walks of nested loops multiply, so all attempts together get this many steps for each node. A step is to visit
+// a node, to make one, or to copy what is known of an object.
+constexpr int64_t kStepsPerNode = 40;
+constexpr int64_t kLeastSteps = 100'000;
+constexpr int64_t kMostSteps = 600'000;
 // An object that is still allocated this often is not worth moving.
 constexpr double kNoGain = 0.9;
 
@@ -51,6 +53,7 @@ class Walk {
         liveness_(liveness),
         virtualizer_(plan, kept),
         steps_left_(steps_left),
+        last_node_limit_(plan.graph().node_limit()),
         heap_after_(plan.blocks().size()) {}
 
   void walk(std::span<Block* const> blocks) {
@@ -82,7 +85,10 @@ class Walk {
   void run_block(const Block* block, VirtualHeap heap) {
     const std::span<Node* const> nodes = schedule_.nodes_of(block);
     virtualizer_.run(nodes, heap);
-    steps_left_ -= static_cast<int64_t>(nodes.size() + heap.bindings.size());
+    const uint32_t node_limit = plan_.graph().node_limit();
+    const size_t made = node_limit - std::exchange(last_node_limit_, node_limit);
+    steps_left_ -= static_cast<int64_t>(nodes.size() + made + heap.bindings.size() + heap.objects.size());
+    if (plan_.has_grown_too_large()) steps_left_ = 0;
     heap_after_[block->order] = std::move(heap);
   }
 
@@ -91,6 +97,7 @@ class Walk {
     const HeapMerger::Edge back = {Loop::kBack, &heap_after_[loop.latch()->order]};
     HeapMerger merger(plan_, liveness_, loop.header);
     VirtualHeap assumed = merger.merge(std::array{entry, entry});
+    std::vector<const Virtual*> unsettled;
     for (int walks = 0; walks < kMaxLoopWalks; walks++) {
       plan_.of(loop.header) = {};
       run_block(loop.header, assumed);
@@ -99,13 +106,10 @@ class Walk {
       VirtualHeap found = merger.merge(std::array{entry, back});
       if (found.bindings == assumed.bindings && found.objects == assumed.objects) return merger.commit();
       assumed = std::move(found);
+      for (const auto& [object, contents] : assumed.objects) unsettled.push_back(&plan_.virtual_of(object));
     }
-    for (const VirtualHeap* heap : {entry.heap, back.heap}) {
-      for (const auto& [object, contents] : heap->objects) {
-        plan_.of(loop.header).refused.push_back(&plan_.virtual_of(object));
-      }
-    }
-    if (plan_.of(loop.header).refused.empty()) steps_left_ = 0;
+    if (unsettled.empty()) steps_left_ = 0;
+    plan_.of(loop.header).refused = std::move(unsettled);
   }
 
   RewritePlan& plan_;
@@ -113,6 +117,7 @@ class Walk {
   Liveness& liveness_;
   Virtualizer virtualizer_;
   int64_t& steps_left_;
+  uint32_t last_node_limit_;
   std::vector<VirtualHeap> heap_after_;  // by Block::order
 };
 
@@ -178,6 +183,13 @@ bool should_keep(const Node* allocation, const Outcome& outcome) {
   return !is_no_commoner || !(outcome.saves_a_lock || saves_card_marks(allocation, outcome));
 }
 
+bool keeps_all(const RewritePlan& plan, const NodeSet& kept) {
+  return std::ranges::all_of(plan.blocks(), [&](const BlockPlan& block) {
+    return std::ranges::all_of(block.removed_allocations,
+                               [&](const Node* allocation) { return kept.contains(allocation); });
+  });
+}
+
 // One that has merely moved is reported later, with those that are kept.
 void report_removed(const Node* allocation, const Outcome& outcome) {
   if (outcome.replacements.empty())
@@ -212,7 +224,7 @@ bool remove_allocations(Compilation& compilation) {
   const Schedule schedule(graph);
   Liveness liveness(graph, schedule);
   const uint32_t node_limit = graph.node_limit();
-  int64_t steps_left = kLeastSteps + kStepsPerNode * graph.size();
+  int64_t steps_left = std::min(kLeastSteps + kStepsPerNode * graph.size(), kMostSteps);
   NodeSet kept;
   for (int attempt = 0; attempt < kMaxAttempts; attempt++) {
     RewritePlan plan(graph, node_limit);
@@ -223,6 +235,7 @@ bool remove_allocations(Compilation& compilation) {
     for (const auto& [allocation, outcome] : outcomes) {
       if (should_keep(allocation, outcome)) kept.insert(allocation);
     }
+    if (keeps_all(plan, kept)) break;
     if (kept.size() > kept_before) continue;
     const auto has_failed = [](const BlockPlan& block) { return !block.refused.empty(); };
     if (std::any_of(plan.blocks().begin(), plan.blocks().end(), has_failed) || !report_plan(plan, outcomes)) break;

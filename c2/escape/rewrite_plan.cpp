@@ -9,6 +9,8 @@
 namespace minispot::c2 {
 namespace {
 
+// Each state lists all its objects, so a long chain of them costs the square of its length.
+constexpr size_t kMostObjectsInState = 100;
 constexpr double kLeastProbability = 0.01;
 
 }  // namespace
@@ -48,7 +50,7 @@ void RewritePlan::define(Node* node, Node* value, VirtualHeap& heap) {
 }
 
 Node* RewritePlan::describe(Node* state, const VirtualHeap& heap) {
-  if (heap.bindings.empty()) return state;
+  if (heap.bindings.empty() || has_grown_too_large_) return state;
   std::vector<Node*> named;
   Node* mapped = map_state(graph_, state, [&](Node* value) {
     Node* resolved = resolve(value, heap);
@@ -57,6 +59,10 @@ Node* RewritePlan::describe(Node* state, const VirtualHeap& heap) {
   });
   const std::vector<Node*> objects = heap.reachable_from(named);
   if (objects.empty()) return mapped;
+  if (objects.size() > kMostObjectsInState) {
+    has_grown_too_large_ = true;
+    return mapped;
+  }
 
   std::vector<Node*> inputs(mapped->inputs().begin(), mapped->inputs().end());
   for (Node* object : objects) {

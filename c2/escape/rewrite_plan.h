@@ -60,6 +60,8 @@ class RewritePlan {
   // Runs a copy of `access`, on `operands`, only where the Choice among them is real. Returns what it gives there.
   Node* access_if_real(Node* access, std::vector<Node*> operands);
 
+  // Then it cannot be applied.
+  bool has_grown_too_large() const { return has_grown_too_large_; }
   void apply();
 
  private:
@@ -70,6 +72,7 @@ class RewritePlan {
   std::vector<BlockPlan> blocks_;    // by Block::order
   std::vector<Node*> replacements_;  // by id: the real value that takes a node's place everywhere
   std::unordered_map<const Node*, Virtual> virtuals_;
+  bool has_grown_too_large_ = false;
 };
 
 }  // namespace minispot::c2

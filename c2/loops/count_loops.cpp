@@ -39,7 +39,8 @@ void turn_into_ordering(LoopValues& values, Predicates& predicates, const Counte
     return test.goes_up ? graph.make(Op::Less, {a, b}) : graph.make(Op::Less, {b, a});
   };
   Node* compared = test.comparison->in(1 - test.bound_input);
-  predicates.require(is_before(test.bound(), values.affine(compared)->first), false, TrapReason::LoopLimit);
+  Node* first = graph.make(Op::Add, {test.start(), graph.integer_constant(compared->kind(), test.offset)});
+  predicates.require(is_before(test.bound(), first), false, TrapReason::LoopLimit);
   Node* goes_on = is_before(compared, test.bound());
   graph.set_input(test.block->last, 0, test.staying_edge == 0 ? goes_on : graph.make(Op::Not, {goes_on}));
 }

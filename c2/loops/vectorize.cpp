@@ -25,6 +25,7 @@ constexpr double kLeastTrips = 8;
 constexpr double kLeastVectorTrips = 2;
 constexpr double kLeastVectorsPerLaneToAlign = 2;
 constexpr int kLeastLanesForSecondLoop = 16;
+constexpr int kLeastAccessBytes = 4;  // that the back end can load or store as a vector
 constexpr size_t kMaxOverlapTests = 6;
 // Adding in order is no faster than scalar code, so there must be this much else to do.
 constexpr size_t kLeastSizeToAddInOrder = 12;
@@ -70,7 +71,11 @@ class Vectorizer {
     const auto fills_vector = [&](const auto& entry) {
       return lanes_.fills_vector(basic_type_of(entry.first->kind()));
     };
-    return std::ranges::all_of(reductions_, fills_vector) && find_overlaps();
+    const auto is_wide_enough = [&](const Access& access) {
+      return lanes_.count() * size_of(access.scalar->details.basic_type) >= kLeastAccessBytes;
+    };
+    return std::ranges::all_of(reductions_, fills_vector) && std::ranges::all_of(accesses_, is_wide_enough) &&
+           find_overlaps();
   }
 
   int lane_count() const { return lanes_.count(); }

@@ -21,11 +21,16 @@ public class Vectors {
     }
 
     // @jit nodes ConvertLanes
-    static void mixedWidths(byte[] a, char[] b, long[] c, int n) {
+    static void mixedWidths(byte[] a, char[] b, int[] c, int n) {
         for (int i = 0; i < n; i++) {
             b[i] = (char) ((a[i] & 0xff) * b[i] >>> 3);
             c[i] += b[i] - a[i];
         }
+    }
+
+    // Two longs fill a vector of 16 bytes, and two bytes are too few to store as one.
+    static void narrowStore(byte[] a, long[] c, int n) {
+        for (int i = 0; i < n; i++) a[i] = (byte) (c[i] >>> 9);
     }
 
     // @jit nodes StoreVector
@@ -50,10 +55,10 @@ public class Vectors {
     }
 
     // @jit nodes Reduce
-    static long conditionalSum(byte[] a, int n) {
+    static long conditionalSum(char[] a, int n) {
         long sum = 0;
         for (int i = 0; i < n; i++) {
-            if (a[i] < 0) sum += i;
+            if (a[i] < 9000) sum += i;
         }
         return sum;
     }
@@ -101,11 +106,14 @@ public class Vectors {
             int n = i < 11_000 ? length - i % 7 : i % length;
             map(a, b, n, i);
             bytes(small, noise, n);
-            mixedWidths(small, letters, words, n);
+            mixedWidths(small, letters, b, n);
+            narrowStore(small, words, n - 1);
+            total += small[Math.max(n - 1, 0)];
+            words[i % length] = total;
             reals(floats, doubles, a, n);
             shifted(a, i % 2 == 0 ? a : b, n, i % 41 - 20);
             prefixSums(b, n);
-            total = total * 31 + reductions(a, b, n) + conditionalSum(noise, n) + runningSum(a, b, n / 2);
+            total = total * 31 + reductions(a, b, n) + conditionalSum(letters, n) + runningSum(a, b, n / 2);
             total += Double.doubleToLongBits(orderedSum(a, n)) + letters[i % length] + Float.floatToIntBits(floats[i % length]);
         }
         System.out.println(total + " " + Arrays.hashCode(a) + " " + Arrays.hashCode(small) + " " + Arrays.hashCode(words));
