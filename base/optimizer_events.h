@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "base/events.h"
 
@@ -68,7 +69,7 @@ struct GraphAfterPass {
   static constexpr EventKind kKind = EventKind::GraphAfterPass;
 
   std::string_view pass;
-  std::span<const NodeCount> nodes;
+  FunctionRef<std::vector<NodeCount>()> nodes;
   LazyText text;
   bool is_final = false;  // The graph that PrintIdeal shows.
 };

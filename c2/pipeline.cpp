@@ -109,7 +109,8 @@ std::vector<NodeCount> count_nodes(const Graph& graph) {
 void report_graph(const Graph& graph, std::string_view pass, bool is_final) {
   if (!wants<GraphAfterPass>()) return;
   const auto text = [&] { return to_string(graph); };
-  report(GraphAfterPass{pass, count_nodes(graph), text, is_final});
+  const auto counts = [&] { return count_nodes(graph); };
+  report(GraphAfterPass{pass, counts, text, is_final});
 }
 
 // Returns whether the graph has changed.

@@ -2,16 +2,22 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <ctime>
+#include <utility>
 
 #include "base/compile_events.h"
+#include "base/optimizer_events.h"
 
 namespace minispot {
 namespace {
 
+constexpr int kOptimizingTier = 4;
+
 struct Started {
   CompileIdentity compilation;
   double milliseconds;
+  double pass_milliseconds;
 };
 thread_local Started started;
 
@@ -26,9 +32,14 @@ double thread_milliseconds() {
 
 void CompileTimes::on_event(AnyEvent event) {
   if (event.kind == EventKind::CompileStarted) {
-    started = {event.as<CompileStarted>().compilation, thread_milliseconds()};
+    started = {event.as<CompileStarted>().compilation, thread_milliseconds(), thread_milliseconds()};
     return;
   }
+  if (event.kind == EventKind::GraphAfterPass) {
+    if (const auto& graph = event.as<GraphAfterPass>(); !graph.is_final) charge_pass(graph.pass);
+    return;
+  }
+  if (started.compilation.tier == kOptimizingTier) charge_pass("back end");
   const auto& finished = event.as<CompileFinished>();
   const std::lock_guard guard(mutex_);
   Totals& totals = by_tier_.at(started.compilation.tier);
@@ -36,6 +47,14 @@ void CompileTimes::on_event(AnyEvent event) {
   totals.bytecodes += started.compilation.method.bytecode_size;
   totals.code_size += finished.code_size;
   totals.milliseconds += thread_milliseconds() - started.milliseconds;
+}
+
+void CompileTimes::charge_pass(std::string_view pass) {
+  const double now = thread_milliseconds();
+  const std::lock_guard guard(mutex_);
+  auto row = std::ranges::find_if(by_pass_, [&](const auto& known) { return known.first == pass; });
+  if (row == by_pass_.end()) row = by_pass_.emplace(row, pass, 0);
+  row->second += now - std::exchange(started.pass_milliseconds, now);
 }
 
 std::string CompileTimes::table() {
@@ -46,6 +65,8 @@ std::string CompileTimes::table() {
     text += fmt::format("{:4} {:10} {:8} {:10} {:11} {:11.1f}\n", tier, totals.installed, totals.not_installed,
                         totals.bytecodes, totals.code_size, totals.milliseconds);
   }
+  if (!by_pass_.empty()) text += "\npass of tier 4          CPU ms\n";
+  for (const auto& [pass, milliseconds] : by_pass_) text += fmt::format("{:18} {:11.1f}\n", pass, milliseconds);
   return text;
 }
 

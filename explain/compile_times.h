@@ -1,9 +1,10 @@
-// Sums up the compilers' work by tier, for CITime.
+// Sums up the compilers' work by tier, and C2's by pass, for CITime.
 #pragma once
 
 #include <array>
 #include <mutex>
 #include <string>
+#include <vector>
 
 #include "base/events.h"
 
@@ -11,7 +12,8 @@ namespace minispot {
 
 class CompileTimes : public EventListener {
  public:
-  static constexpr EventMask kInterests = mask_of(EventKind::CompileStarted) | mask_of(EventKind::CompileFinished);
+  static constexpr EventMask kInterests =
+      mask_of(EventKind::CompileStarted) | mask_of(EventKind::CompileFinished) | mask_of(EventKind::GraphAfterPass);
 
   void on_event(AnyEvent event) override;
   std::string table();
@@ -25,8 +27,11 @@ class CompileTimes : public EventListener {
     double milliseconds = 0;
   };
 
+  void charge_pass(std::string_view pass);
+
   std::mutex mutex_;
   std::array<Totals, 5> by_tier_;
+  std::vector<std::pair<std::string, double>> by_pass_;  // milliseconds, in the order of first runs
 };
 
 }  // namespace minispot

@@ -152,7 +152,8 @@ Fields describe(const GraphAfterPass& event) {
     return Fields().text("op", nodes.op).number("count", nodes.count).fraction("frequency", nodes.frequency);
   };
   Fields fields = in_compilation("graph").text("pass", event.pass).flag("final", event.is_final);
-  if (current.has_listings || event.is_final) fields.list("nodes", event.nodes, node_fields);
+  if (current.has_listings || event.is_final)
+    fields.list("nodes", std::span<const NodeCount>(event.nodes()), node_fields);
   if (!current.has_listings) return fields;
   std::string text = event.text();
   if (text != current.last_graph) fields.text("text", text);

@@ -8,7 +8,7 @@
 namespace minispot::c2 {
 namespace {
 
-constexpr double kObjectArrayProbability = 0.9;
+constexpr double kDeclaredClassProbability = 0.9;
 
 Class* known_array_class(const Node* value) {
   return value->type.klass != nullptr && value->type.klass->is_array() ? value->type.klass : nullptr;
@@ -59,20 +59,22 @@ Built array_copy(const IntrinsicCall& call) {
   return nullptr;
 }
 
-// `klass` is an array class. An array whose class is a constant is allocated in line, and Object[] is the usual one.
-Node* new_array_of_references(const IntrinsicCall& call, Node* klass, Node* length) {
+// A new array of `length`, which starts with `count` elements of `from`. Only an array whose class is a constant is
+// allocated in line, so the class that the source is declared as gets a path of its own.
+Node* new_copy(const IntrinsicCall& call, Node* klass, Node* length, Slice from, Node* count) {
   Builder& builder = call.builder;
-  Node* state = call.site.state_before();
-  Node* usual = call.graph.pointer_constant(object_array_class());
-  const Fork fork = builder.branch(call.graph.make(Op::Equal, {klass, usual}), kObjectArrayProbability);
-  Join arrays(builder);
+  Graph& graph = call.graph;
+  Class* declared = known_array_class(from.array) != nullptr ? from.array->type.klass : object_array_class();
+  Node* usual = graph.pointer_constant(declared);
+  const Fork fork = builder.branch(graph.make(Op::Equal, {klass, usual}), kDeclaredClassProbability);
+  Join copies(builder, call.site.call_state());
   for (const bool is_usual : {true, false}) {
     builder.continue_in(fork.side(is_usual));
-    Node* array = builder.new_array(is_usual ? usual : klass, length, state);
-    if (array->type.klass == nullptr) array->type = Type::instance_of(object_array_class());
-    arrays.arrive(array);
+    Node* copy = builder.new_array(is_usual ? usual : klass, length, call.site.state_before());
+    copy_elements(call, from, {copy, graph.int_constant(0)}, count, declared->element->type);
+    copies.arrive(copy);
   }
-  return arrays.finish();
+  return copies.finish();
 }
 
 // Arrays.copyOf and copyOfRange, on references.
@@ -87,13 +89,7 @@ Built copy_of(const IntrinsicCall& call, Node* from, Node* to, Node* type) {
   from = call.non_negative(from);
   Node* length = call.non_negative(graph.make(Op::Sub, {call.non_negative(to), from}));
   Node* available = call.non_negative(graph.make(Op::Sub, {builder.length_of(original), from}));
-  if (!builder.is_reachable()) return nullptr;
-
-  Node* copy = new_array_of_references(call, klass, length);
-  builder.checkpoint(call.site.state_before());
-  copy_elements(call, {original, from}, {copy, graph.int_constant(0)}, graph.make(Op::Min, {available, length}),
-                BasicType::Reference);
-  return copy;
+  return new_copy(call, klass, length, {original, from}, graph.make(Op::Min, {available, length}));
 }
 
 Built new_array(const IntrinsicCall& call, Node* component_type, Node* length) {
@@ -144,17 +140,8 @@ Node* access_utf16(const IntrinsicCall& call) {
 }  // namespace
 
 Node* clone_array(const IntrinsicCall& call) {
-  Node* original = call[0];
-  Node* klass = call.builder.class_of(original);
-  Node* length = call.builder.length_of(original);
-  const BasicType element = original->type.klass->element->type;
-  const bool may_be_of_objects = original->type.klass == object_array_class();
-  Node* copy = may_be_of_objects ? new_array_of_references(call, klass, length)
-                                 : call.builder.new_array(klass, length, call.site.state_before());
-  if (copy->type.klass == nullptr) copy->type = original->type;
-  call.builder.checkpoint(call.site.state_before());
-  copy_elements(call, {original, call.graph.int_constant(0)}, {copy, call.graph.int_constant(0)}, length, element);
-  return copy;
+  Node* length = call.builder.length_of(call[0]);
+  return new_copy(call, call.builder.class_of(call[0]), length, {call[0], call.graph.int_constant(0)}, length);
 }
 
 Built build_array_operation(const IntrinsicCall& call) {

@@ -59,7 +59,11 @@ class CheckEliminator {
   Node* reason() {
     const Fact* fact = facts_.reason();
     if (fact == nullptr) return nullptr;
-    return fact->guard != nullptr ? fact->guard : graph_.anchor_at(fact->block);
+    if (fact->guard == nullptr) return graph_.anchor_at(fact->block);
+    if (facts_.reason_suffices()) return fact->guard;
+    // A guard may be moved above the earlier tests, and must not take along what needs those too.
+    Node* next = fact->guard->next;
+    return next->is(Op::Anchor) ? next : graph_.insert_before(next, graph_.create(Op::Anchor, {}, {}));
   }
 
   Graph& graph_;

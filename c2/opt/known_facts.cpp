@@ -135,6 +135,7 @@ IntRange KnownFacts::known_range(Node* value, int depth) {
 
 Type KnownFacts::type_of(Node* value) {
   reason_ = kNone;
+  reason_suffices_ = false;
   return known_type(value);
 }
 
@@ -145,7 +146,9 @@ std::optional<bool> KnownFacts::decide(Node* condition) {
     const std::optional<bool> opposite = decide(condition->in(0));
     return opposite ? std::optional(!*opposite) : std::nullopt;
   }
-  if (const std::optional<bool> outcome = repeat_of(condition)) return outcome;
+  const std::optional<bool> repeated = repeat_of(condition);
+  reason_suffices_ = repeated.has_value();
+  if (repeated) return repeated;
   if (compares_integers(condition)) return decide_integers(condition);
   return condition->in(0)->kind() == Kind::Ref ? decide_objects(condition) : std::nullopt;
 }
@@ -162,7 +165,12 @@ std::optional<bool> KnownFacts::repeat_of(Node* condition) {
     if (is_same(known->in(0), x) && is_same(known->in(1), condition->in(1))) return true;
     return known->has(kCommutes) && is_same(known->in(1), x) && is_same(known->in(0), condition->in(1));
   });
-  return same != nullptr ? std::optional(same->outcome) : std::nullopt;
+  if (same != nullptr) return same->outcome;
+  const auto proves_an_object = [&](const Fact& fact) {
+    return fact.outcome && fact.condition->is(Op::HasType) && fact.condition->details.type->is_non_null();
+  };
+  const bool is_null_test = condition->is(Op::Equal) && condition->in(1)->type.is_null();
+  return is_null_test && find_fact(x, proves_an_object) != nullptr ? std::optional(false) : std::nullopt;
 }
 
 std::optional<bool> KnownFacts::decide_objects(Node* condition) {

@@ -26,6 +26,8 @@ class KnownFacts {
   Type type_of(Node* value);
   // The latest fact that the last of these two answers rests on. Null if it needed none.
   const Fact* reason() const { return reason_ == kNone ? nullptr : &facts_[reason_]; }
+  // Whether that fact would have been enough without those before it.
+  bool reason_suffices() const { return reason_suffices_; }
 
  private:
   static constexpr int kNone = -1;
@@ -63,6 +65,7 @@ class KnownFacts {
   std::vector<int> newest_note_;  // by the id of a subject
   std::vector<Node*> lengths_;    // by the id of an array: the ArrayLength that stands for all of them
   int reason_ = kNone;
+  bool reason_suffices_ = false;
 };
 
 }  // namespace minispot::c2
