@@ -4,6 +4,7 @@
 
 #include "classfile/descriptor.h"
 #include "runtime/classes/class.h"
+#include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/modules.h"
 #include "runtime/classes/resolution.h"
@@ -108,6 +109,12 @@ Class& nest_host_of(JavaThread& thread, Class& klass) {
 
 std::string describe_origin(const Class& klass) {
   return fmt::format("{} is in {}", klass.java_name(), describe_place(klass));
+}
+
+std::string describe_origin_and_parent(const Class& klass) {
+  if (klass.loader->resolver().is_builtin) return describe_origin(klass);
+  Object* parent = klass.loader->java_object()->get_ref(known_fields.ClassLoader_parent);
+  return fmt::format("{}, parent loader {}", describe_origin(klass), describe(loader_of(parent)));
 }
 
 std::string describe_origins(const Class& a, const Class& b) {

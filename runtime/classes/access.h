@@ -24,6 +24,8 @@ Class& nest_host_of(JavaThread& thread, Class& klass);
 
 // "A is in module java.base of loader 'bootstrap'", and the same for two classes, as HotSpot's messages end.
 std::string describe_origin(const Class& klass);
+// The same, and for a program's own loader ", parent loader 'app'".
+std::string describe_origin_and_parent(const Class& klass);
 std::string describe_origins(const Class& a, const Class& b);
 
 }  // namespace minispot

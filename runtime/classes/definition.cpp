@@ -8,7 +8,6 @@
 #include "runtime/classes/builtin_loaders.h"
 #include "runtime/classes/class_builder.h"
 #include "runtime/classes/dictionary.h"
-#include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/modules.h"
@@ -144,13 +143,8 @@ void check_inheritance(JavaThread& thread, Class& klass) {
 
 [[noreturn]] void throw_duplicate(JavaThread& thread, const Loader& loader, const Class& earlier) {
   const char* kind = earlier.is_interface() ? "interface" : earlier.is_instantiable() ? "class" : "abstract class";
-  std::string origin = describe_origin(earlier);
-  if (!earlier.loader->is_builtin) {
-    Object* parent = earlier.loader->java_object()->get_ref(known_fields.ClassLoader_parent);
-    origin += ", parent loader " + describe(loader_of(parent));
-  }
   throw_formatted(thread, KnownClass::LinkageError, "loader {} attempted duplicate {} definition for {}. ({})",
-                  describe(loader), kind, earlier.java_name(), origin);
+                  describe(loader), kind, earlier.java_name(), describe_origin_and_parent(earlier));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "classfile/descriptor.h"
+#include "runtime/classes/access.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
 #include "runtime/exceptions.h"
@@ -85,8 +86,9 @@ Class* record_class(JavaThread& thread, Loader& loader, Class& klass) {
   }
   throw_formatted(thread, KnownClass::LinkageError,
                   "loader constraint violation: loader {} wants to load class {}. A different class with the same name "
-                  "was previously loaded by {}.",
-                  describe(loader), klass.java_name(), describe(*required->loader));
+                  "was previously loaded by {}. ({})",
+                  describe(loader), klass.java_name(), describe(*required->loader),
+                  describe_origin_and_parent(*required));
 }
 
 void list_defined_class(Class& klass) {

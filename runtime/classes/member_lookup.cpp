@@ -52,6 +52,7 @@ class MemberLinker {
   Method* find_method();
   bool check_access(Class& holder, AccessFlags access, FunctionRef<std::string()> member);
   bool check_loaders(const Class& holder, FunctionRef<std::string()> member);
+  std::string describe_violation(const Class& holder, std::string_view member, std::string_view type) const;
   bool link_special(Method& resolved, CallLink& link);
 
   JavaThread* thread_;
@@ -75,19 +76,25 @@ bool MemberLinker::check_access(Class& holder, AccessFlags access, FunctionRef<s
   });
 }
 
+std::string MemberLinker::describe_violation(const Class& holder, std::string_view member,
+                                             std::string_view type) const {
+  const bool is_method = reference_.descriptor.starts_with('(');
+  const std::string type_name = dotted_name(type);
+  return fmt::format(
+      "loader constraint violation: when resolving {} the class loader {} of the current class, {}, and the class "
+      "loader {} for the {}'s defining class, {}, have different Class objects for {} ({}; {})",
+      is_method ? std::string(member) : fmt::format("field \"{}\" of type {},", reference_.name, type_name),
+      describe(*accessor_->loader), accessor_->name, describe(*holder.loader), is_method ? "method" : "field",
+      holder.name, is_method ? fmt::format("the type {} used in the signature", type) : "type " + type_name,
+      describe_origin_and_parent(*accessor_), describe_origin_and_parent(holder));
+}
+
 bool MemberLinker::check_loaders(const Class& holder, FunctionRef<std::string()> member) {
   if (accessor_ == nullptr) return true;
   Loader& own = *accessor_->loader;
   if (thread_ == nullptr) return loaders_agree(own, *holder.loader, reference_.descriptor);
   const std::string_view type = constrain_loaders(own, *holder.loader, reference_.descriptor);
-  return type.empty() || fail(KnownClass::LinkageError, [&] {
-           return fmt::format(
-               "loader constraint violation: when resolving {} the class loader {} of the current class, {}, and the "
-               "class "
-               "loader {} for the defining class, {}, have different Class objects for the type {} used in the "
-               "signature",
-               member(), describe(own), accessor_->name, describe(*holder.loader), holder.name, type);
-         });
+  return type.empty() || fail(KnownClass::LinkageError, [&] { return describe_violation(holder, member(), type); });
 }
 
 Field* MemberLinker::link_field(bool is_static) {
