@@ -55,6 +55,21 @@ Module* named_module_of(std::string_view class_name) {
   return nullptr;
 }
 
+// Such a program would notice that its classes are there before it has asked for them.
+bool watches_class_loading(const Recipe& recipe) {
+  using Name = std::pair<std::string_view, std::string_view>;
+  constexpr Name kWatchers[] = {{"java/lang/ClassLoader", "getDefinedPackages"},
+                                {"java/lang/ClassLoader", "getPackages"},
+                                {"java/lang/Package", "getPackages"},
+                                {"sun/management/ClassLoadingImpl", "getLoadedClassCount"},
+                                {"sun/management/ClassLoadingImpl", "getTotalLoadedClassCount"}};
+  return std::ranges::any_of(recipe, [&](const RecipeClass& listed) {
+    return std::ranges::any_of(listed.methods, [&](const RecipeMethod& method) {
+      return std::ranges::count(kWatchers, Name(listed.name, method.name)) != 0;
+    });
+  });
+}
+
 void add_to_origin(Class& klass, const Place& place) {
   const auto is_same = [&](const Origin& origin) {
     return origin.module == &klass.module() && origin.entry == place.entry && origin.relative == place.relative;
@@ -157,8 +172,9 @@ void assemble_application_classes(JavaThread& thread, const Recipe& recipe, Clas
   HandleScope scope(thread);
   ClassSearch search(thread, scope, facts);
   std::vector<const RecipeClass*> wanted;
+  const bool is_watched = watches_class_loading(recipe);
   for (const RecipeClass& listed : recipe) {
-    if (find_loaded_class(boot_loader(), listed.name) != nullptr) continue;
+    if (is_watched || find_loaded_class(boot_loader(), listed.name) != nullptr) continue;
     if (named_module_of(listed.name) == nullptr) {
       std::optional<ClassSearch::Found> found = search.find(listed.name);
       if (!found) continue;

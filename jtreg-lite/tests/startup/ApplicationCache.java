@@ -71,6 +71,7 @@ public class ApplicationCache {
         folders();
         jars();
         namedFiles();
+        watcher();
         crowd();
     }
 
@@ -129,6 +130,22 @@ public class ApplicationCache {
                 "whole");
         ChildVm.check(run("-XX:+AOTCompileAll -XX:AOTCacheOutput=whole.aot -cp whole").isEmpty(), "something ran");
         result("-verbose -XX:AOTCache=whole.aot -cp whole Whole").require("Whole source: application cache").require("ran 0");
+    }
+
+    static void watcher() throws Exception {
+        compile("""
+                public class Watcher {
+                    static class Late {}
+
+                    public static void main(String[] args) {
+                        var bean = java.lang.management.ManagementFactory.getClassLoadingMXBean();
+                        long before = bean.getTotalLoadedClassCount();
+                        new Late();
+                        System.out.println(bean.getTotalLoadedClassCount() > before);
+                    }
+                }""", "watcher");
+        requireSameWithCache("-cp watcher Watcher");
+        requireSameWithCache("-cp watcher Watcher").require("source: application cache").require("true");
     }
 
     /** One of many runs fills the cache, and the folder then shrinks to its cap. */
