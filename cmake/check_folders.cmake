@@ -1,5 +1,5 @@
 # Fails if a folder of the VM includes one that CMakeLists.txt does not allow it. Tests may include anything.
-# Run by the target `check-folders`, with ROOT, FOLDERS and a MAY_INCLUDE_<folder> for each.
+# The target `check-folders` runs it. The file RULES sets ROOT, FOLDERS and a MAY_INCLUDE_<folder> for each.
 cmake_minimum_required(VERSION 3.25)
 include(${RULES})
 
@@ -7,7 +7,7 @@ foreach(folder IN LISTS FOLDERS)
   file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${folder}/*.cpp ${ROOT}/${folder}/*.h)
   list(FILTER files EXCLUDE REGEX "/tests/")
   foreach(file IN LISTS files)
-    file(STRINGS ${ROOT}/${file} includes REGEX "^#include \"")
+    file(STRINGS ${ROOT}/${file} includes REGEX "^#include \".*/")
     foreach(line IN LISTS includes)
       string(REGEX MATCH "\"([^/\"]+)/" unused "${line}")
       if(NOT CMAKE_MATCH_1 IN_LIST MAY_INCLUDE_${folder})

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "jtreg-lite/commands.h"
+#include "jtreg-lite/diagnose/minimize.h"
 #include "jtreg-lite/fuzz/coverage.h"
 #include "jtreg-lite/fuzz/generator.h"
 #include "jtreg-lite/fuzz/shrink.h"
@@ -17,8 +18,8 @@ namespace {
 
 constexpr size_t kBatchSize = 50;
 constexpr uint64_t kProgramsPerSeed = 1'000'000;
-constexpr double kStartSeconds = 20;
-constexpr double kSecondsPerProgram = 2;
+constexpr double kStartSeconds = 10;
+constexpr double kSecondsPerByte = 0.0005;
 
 // With thresholds this low, compiling the library's start-up would cost more than the programs.
 Words flags_for(const std::string& class_name) {
@@ -47,8 +48,7 @@ std::string test_text(const std::string& name, const Mode& mode, const std::stri
 // A generated class, compiled and run on the reference.
 class Trial {
  public:
-  Trial(const Options& options, Javac& javac, const std::string& name, const std::string& java, size_t programs)
-      : options_(options) {
+  Trial(const Options& options, Javac& javac, const std::string& name, const std::string& java) : options_(options) {
     const Path source = folder_.path() / (name + ".java");
     write_file(source, java);
     const Javac::Result result = javac.compile({"-proc:none", "-nowarn", "-cp", folder_.path(), source});
@@ -56,7 +56,7 @@ class Trial {
       error_ = result.messages;
       return;
     }
-    const Run run{flags_for(name), {name}, kStartSeconds + kSecondsPerProgram * static_cast<double>(programs)};
+    const Run run{flags_for(name), {name}, kStartSeconds + kSecondsPerByte * static_cast<double>(java.size())};
     program_ = {.common_flags = {"-cp", folder_.path()}, .runs = {run}};
     // An interpreter is the better judge, and as quick for programs that are this short.
     expected_ = run_program(options.reference.with({"-Xint"}), program_).front();
@@ -123,7 +123,7 @@ class Fuzzer {
   // Reports the first program that fails, and returns its index.
   std::optional<size_t> find_failure(std::span<const FuzzProgram> programs) {
     const std::string name = fmt::format("Fuzz{}", programs.front().number);
-    const Trial trial(options_, javac_, name, lay_out(text_of(assemble(name, programs))), programs.size());
+    const Trial trial(options_, javac_, name, lay_out(text_of(assemble(name, programs))));
     if (!trial.error().empty())
       fail("the programs from number {} on are no valid test:\n{}", programs.front().number, trial.error());
     for (const Mode& mode : options_.modes) {
@@ -132,7 +132,7 @@ class Fuzzer {
       if (fs::exists(trial.log_file())) add_coverage(read_event_log(trial.log_file()), name + "$P");
       if (const std::optional<std::string> difference = find_difference(outcome, trial.expected())) {
         const size_t culprit = std::min(count_right_lines(outcome, trial.expected()), programs.size() - 1);
-        if (failed_++ < options_.most_failures) report(programs.first(culprit + 1), mode, *difference);
+        if (failed_++ < options_.most_failures) report(programs.first(culprit + 1), mode, outcome, *difference);
         return culprit;
       }
     }
@@ -144,48 +144,52 @@ class Fuzzer {
     coverage_.add(log, prefix);
   }
 
-  // The outcome, if the class is a valid test and fails.
-  std::optional<Outcome> failure_of(const std::string& name, const std::string& java, const Mode& mode) {
-    const Trial trial(options_, javac_, name, java, 1);
-    if (!trial.error().empty()) return std::nullopt;
+  // Whether the class is a valid test, and fails as `original` did: a crash must not turn into some other failure.
+  bool fails_alike(const std::string& name, const std::string& java, const Mode& mode, const Outcome& original) {
+    show_progress(fmt::format("shrinking {}: {} bytes", name, java.size()));
+    const Trial trial(options_, javac_, name, java);
+    if (!trial.error().empty()) return false;
     const Outcome outcome = trial.run(mode);
-    return find_difference(outcome, trial.expected()) ? std::optional(outcome) : std::nullopt;
+    return outcome.end == original.end && outcome.code == original.code && find_difference(outcome, trial.expected());
   }
 
-  // The last of `programs` went wrong.
-  void report(std::span<const FuzzProgram> programs, const Mode& mode, const std::string& difference) {
+  // The last of `programs` went wrong. It may need others before it, which warm up the harness and the library.
+  void report(std::span<const FuzzProgram> programs, const Mode& mode, const Outcome& outcome,
+              const std::string& difference) {
     const uint64_t number = programs.back().number;
     const std::string name = fmt::format("Fuzz{}", number);
+    const std::string summary =
+        fmt::format("Generated program {}, which went wrong in the mode {}.", number, mode.name);
     const Path file = options_.output / (name + ".java");
-    auto save = [&](const Code& code) {
-      write_file(
-          file,
-          test_text(name, mode,
-                    fmt::format("Generated program {}, which went wrong in the mode {}.", number, mode.name), code));
-    };
-    Code code = assemble(name, programs.last(1));
-    const std::optional<Outcome> alone = failure_of(name, text_of(code), mode);
-    save(alone ? code : assemble(name, programs));
-    say(fmt::format("FAIL program {} [{}]\n{}    saved as {}; {}\n", number, mode.name,
-                    prefix_lines(difference, "    "), file.string(),
-                    alone ? "shrinking it" : "it passes alone, so the file also has those that ran before it"));
-    if (!alone) return;
+    Code code = assemble(name, programs);
+    write_file(file, test_text(name, mode, summary, code));
+    say(fmt::format("FAIL program {} [{}]\n{}    saved as {}; shrinking it\n", number, mode.name,
+                    prefix_lines(difference, "    "), file.string()));
 
-    // A crash must not turn into some other failure on the way.
-    auto still_fails = [&](const std::string& java) {
-      show_progress(fmt::format("shrinking {}: {} bytes", name, java.size()));
-      const std::optional<Outcome> outcome = failure_of(name, java, mode);
-      if (!outcome || outcome->end != alone->end || outcome->code != alone->code) return false;
-      save(code);
+    auto still_fails = [&](const Code& smaller) {
+      if (!fails_alike(name, text_of(smaller), mode, outcome)) return false;
+      write_file(file, test_text(name, mode, summary, smaller));
       return true;
     };
-    shrink(code, first_program_in(code), grammar_, still_fails);
-    shrink(code, harness_in(code), grammar_, still_fails);
-    say(fmt::format("shrank program {} to {}; next: {}\n", number,
-                    counted(std::ranges::count(lay_out(text_of(first_program_in(code))), '\n'), "line"),
-                    shell_command(concat({{options_.repeating_command.front(), "bisect"},
-                                          {options_.repeating_command.begin() + 1, options_.repeating_command.end()},
-                                          {"--modes=default", file}}))));
+    auto are_enough = [&](const std::vector<FuzzProgram>& some) { return still_fails(assemble(name, some)); };
+    std::vector<FuzzProgram> needed = {programs.back()};
+    if (!are_enough(needed)) {
+      needed.assign(programs.begin(), programs.end());
+      if (!are_enough(needed))
+        return say(fmt::format("program {} does not fail again, so it stays as it is\n", number));
+      needed = minimize(needed, are_enough);
+    }
+    code = assemble(name, needed);
+    // The harness is the first part, and goes last, when the programs no longer use most of it.
+    for (auto part = code.parts.rbegin(); part != code.parts.rend(); ++part) shrink(code, *part, grammar_, still_fails);
+    say(fmt::format("shrank {} to {}; next: {}\n", file.string(),
+                    counted(std::ranges::count(read_file(file), '\n'), "line"), bisect_command(file)));
+  }
+
+  std::string bisect_command(const Path& file) const {
+    Words words = concat({options_.repeating_command, {"--modes=default", file}});
+    words.insert(words.begin() + 1, "bisect");
+    return shell_command(words);
   }
 
   const Options& options_;

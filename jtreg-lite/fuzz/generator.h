@@ -19,8 +19,4 @@ FuzzProgram generate_program(const Grammar& grammar, uint64_t number);
 // A class called `name`: the harness with these programs. Its main prints a line for each, starting with its number.
 Code assemble(const std::string& name, std::span<const FuzzProgram> programs);
 
-// Those parts of such a class.
-inline Code& harness_in(Code& file) { return file.parts[0]; }
-inline Code& first_program_in(Code& file) { return file.parts[1]; }
-
 }  // namespace minispot::jtreg

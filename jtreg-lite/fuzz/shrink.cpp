@@ -24,7 +24,7 @@ bool is_block(const Code& code) {
 
 class Shrinker {
  public:
-  Shrinker(Code& whole, const Grammar& grammar, const std::function<bool(const std::string&)>& still_fails)
+  Shrinker(Code& whole, const Grammar& grammar, const std::function<bool(const Code&)>& still_fails)
       : whole_(whole), grammar_(grammar), still_fails_(still_fails) {}
 
   // Goes backwards, so that uses go before their declarations. Returns whether anything changed.
@@ -53,8 +53,7 @@ class Shrinker {
     for (Code& replacement : replacements_for(code)) {
       if (text_of(replacement).size() >= length) continue;
       std::swap(code, replacement);
-      const std::string text = text_of(whole_);
-      if (tried_.insert(std::hash<std::string>()(text)).second && still_fails_(text)) return true;
+      if (tried_.insert(std::hash<std::string>()(text_of(whole_))).second && still_fails_(whole_)) return true;
       std::swap(code, replacement);
     }
     return false;
@@ -62,7 +61,7 @@ class Shrinker {
 
   Code& whole_;
   const Grammar& grammar_;
-  const std::function<bool(const std::string&)>& still_fails_;
+  const std::function<bool(const Code&)>& still_fails_;
   std::set<size_t> tried_;
 };
 
@@ -72,8 +71,7 @@ bool is_statement(const Code& code) {
 
 }  // namespace
 
-void shrink(Code& code, Code& part, const Grammar& grammar,
-            const std::function<bool(const std::string&)>& still_fails) {
+void shrink(Code& code, Code& part, const Grammar& grammar, const std::function<bool(const Code&)>& still_fails) {
   Shrinker shrinker(code, grammar, still_fails);
   // Statements first: each that goes takes many expressions along.
   shrinker.sweep(part, is_statement);
