@@ -192,7 +192,8 @@ Value Folder::load(BasicType type, const lir::Address& address, Partition partit
 void Folder::store(BasicType type, const lir::Address& address, Partition partition, Value value) {
   lir_.store(type, address, value);
   table_.note_write(partition);
-  if (!is_subword(type)) table_.add(key_of_load(type, address, partition), value);
+  // A reference is loaded again, because its place gives it a class that holds on this path alone.
+  if (!is_subword(type) && type != BasicType::Reference) table_.add(key_of_load(type, address, partition), value);
 }
 
 }  // namespace minispot::c1

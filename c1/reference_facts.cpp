@@ -11,10 +11,8 @@ bool is_allocation(Value value) {
 
 }  // namespace
 
-// The first source stays: a stored value comes back from later loads, and `array` must never lead round in a circle.
 Value ReferenceFacts::note_source(Value value, const Source& source) {
   if (value->type != lir::Type::Ref || source_of(value) != nullptr) return value;
-  if (source.array != nullptr && source.array->id >= value->id) return value;
   if (value->id >= sources_.size()) sources_.resize(2 * value->id + 1);
   sources_[value->id] = arena_.make<Source>(source);
   return value;

@@ -21,7 +21,7 @@ class ReferenceFacts {
   ReferenceFacts(Arena& arena, HeapView& heap, ValueTable& table)
       : arena_(arena), heap_(heap), table_(table), sources_(arena) {}
 
-  // Returns `value`, which may also be a primitive.
+  // It holds on every path, so `value` is new or a constant. Returns `value`, which may also be a primitive.
   Value note_source(Value value, const Source& source);
   // Whether the value came from a @Stable field, so that an array's elements are constant once they are set.
   bool is_stable(Value value) const;

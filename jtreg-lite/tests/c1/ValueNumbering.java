@@ -11,6 +11,7 @@ public class ValueNumbering {
         int value;
         byte small;
         Object link;
+        String name;
     }
 
     static int shared;
@@ -72,6 +73,16 @@ public class ValueNumbering {
         return array[0].hashCode();
     }
 
+    // That it fits the field on one path says nothing of the other.
+    static int typeFromField(Cell cell, Object first, Object second, int n) {
+        Object either = n % 2 == 0 ? first : second;
+        if (n % 2 == 0) {
+            cell.name = (String) either;
+            n += cell.name.length();
+        }
+        return either instanceof String ? n : -n;
+    }
+
     static void run(String name, IntUnaryOperator test) {
         long sum = 0;
         for (int n = 0; n < 2_000; n++) {
@@ -94,6 +105,7 @@ public class ValueNumbering {
         run("check on one path", n -> checkOnOnePath(arrays[n % 3], objects[n % 7], n));
         run("handler sees stores", n -> handlerSeesStores(cells[0], arrays[n % 2], n));
         run("type from a test", n -> typeFromTest(objects[n % 7], n));
+        run("type from a field", n -> typeFromField(cells[0], "text", cells[1], n));
         run("covariant store", n -> covariantStore(n % 3 == 0 ? new String[1] : new Object[1], cells[0], n));
     }
 }
