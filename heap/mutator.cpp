@@ -38,7 +38,9 @@ int32_t Mutator::identity_hash(Object* object) {
   uint32_t status = object->status().load(std::memory_order_relaxed);
   while ((status >> Status::kHashShift) == 0) {
     hash_seed = next_random(hash_seed);
-    const uint32_t hashed = status | (hash_seed << Status::kHashShift);
+    // The owner of a lock rewrites the lowest byte without an atomic instruction, so no bit may be added there.
+    const uint32_t free_bits = (status & Status::kLocked) != 0 ? ~uint32_t{UINT8_MAX} : ~uint32_t{0};
+    const uint32_t hashed = status | ((hash_seed << Status::kHashShift) & free_bits);
     if (object->status().compare_exchange_weak(status, hashed)) status = hashed;
   }
   return static_cast<int32_t>(status >> Status::kHashShift);

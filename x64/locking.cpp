@@ -1,4 +1,4 @@
-// The protocol is that of runtime/threads/monitors.cpp: one atomic instruction each way, and none for a recursive lock.
+// The protocol is that of runtime/threads/monitors.cpp: one atomic instruction to lock, and none to unlock.
 #include "x64/locking.h"
 
 #include "runtime/threads/monitors.h"
@@ -20,6 +20,9 @@ Xbyak::Address is_recursive(MacroAssembler& masm, const Reg64& entry) {
 }
 Xbyak::Address status_of(MacroAssembler& masm, const Reg64& object) {
   return masm.dword[MacroAssembler::field(object, Object::kStatusOffset)];
+}
+Xbyak::Address lock_byte_of(MacroAssembler& masm, const Reg64& object) {
+  return masm.byte[MacroAssembler::field(object, Object::kStatusOffset)];
 }
 
 // The carry flag says whether it was locked already.
@@ -49,7 +52,7 @@ void lock_object(MacroAssembler& masm, const Reg64& object, const Reg64& temp, c
   masm.mov(entry, stack_top(masm));
   masm.cmp(entry, stack_limit(masm));
   masm.je(slow, kNear);
-  masm.test(status_of(masm, object), Status::kLocked);
+  masm.test(lock_byte_of(masm, object), Status::kLocked);
   masm.jz(acquire, kShort);
 
   jump_unless_held(masm, object, entry, slow);
@@ -77,9 +80,8 @@ void unlock_object(MacroAssembler& masm, const Reg64& object, const Reg64& temp,
   masm.cmp(is_recursive(masm, entry), 0);
   masm.jne(pop, kShort);
 
-  masm.lock();
-  masm.and_(status_of(masm, object), ~Status::kLocked);
-  masm.test(status_of(masm, object), Status::kContended);
+  masm.xor_(lock_byte_of(masm, object), Status::kLocked);
+  masm.test(lock_byte_of(masm, object), Status::kContended);
   masm.jz(pop, kShort);
   // A thread must be woken. Take the lock back, for the slow path to release; if another has it, that one will wake it.
   set_locked_bit(masm, object);

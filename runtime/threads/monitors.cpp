@@ -5,6 +5,10 @@
 // A thread queues for a lock only while it is locked, and sets kContended. An exit that finds kContended clears it and
 // wakes one thread, which competes afresh. That thread sets kContended again if others are left, so while it is on its
 // way no more are woken in vain.
+//
+// Generated code unlocks with a plain update of the status word's lowest byte, which halves the cost of an uncontended
+// lock. It may overwrite a kContended that is set in the same instant. So a thread that queues sleeps only briefly at
+// first, and then looks whether its bit has held.
 #include "runtime/threads/monitors.h"
 
 #include <mutex>
@@ -14,6 +18,11 @@
 
 namespace minispot {
 namespace {
+
+// In nanoseconds.
+constexpr int64_t kFirstNap = 500'000;
+constexpr int64_t kLongestNap = 4'000'000'000;
+constexpr int64_t kNapGrowth = 16;
 
 enum class Wish : uint8_t { Notification, Lock, Nothing };
 
@@ -142,8 +151,19 @@ class Wait {
   }
 
   void sleep_while_queued() {
-    const SafeScope safe(thread_);
-    while (waiter_.wish != Wish::Nothing) thread_.monitor_parker.park(kNoDeadline);
+    for (int64_t nap = kFirstNap; waiter_.wish != Wish::Nothing; nap = std::min(nap * kNapGrowth, kLongestNap)) {
+      {
+        const SafeScope safe(thread_);
+        thread_.monitor_parker.park(monotonic_nanoseconds() + nap);
+      }
+      if (waiter_.wish != Wish::Nothing) leave_queue_if_forgotten();
+    }
+  }
+
+  void leave_queue_if_forgotten() {
+    constexpr uint32_t kWillWake = Status::kLocked | Status::kContended;
+    const std::lock_guard lock(queue_.mutex);
+    if (waiter_.wish != Wish::Nothing && (object()->status().load() & kWillWake) != kWillWake) queue_.remove(waiter_);
   }
 
   JavaThread& thread_;

@@ -23,13 +23,13 @@ public class HeapSizes {
 
     static void growAndShrink() throws Exception {
         long first = residentMegabytes();
-        ChildVm.check(Runtime.getRuntime().totalMemory() < 64 << 20, "starts large");
+        if (Runtime.getRuntime().totalMemory() > 64 << 20) throw new AssertionError("starts large");
         hold(150);
-        ChildVm.check(residentMegabytes() > first + 100, "did not grow");
+        if (residentMegabytes() < first + 100) throw new AssertionError("did not grow");
         held = null;
         System.gc();
         long last = residentMegabytes();
-        ChildVm.check(last < first + 40, "still has " + last + " MB, and began with " + first);
+        if (last > first + 40) throw new AssertionError("still has " + last + " MB, and began with " + first);
     }
 
     public static void main(String[] args) throws Exception {
