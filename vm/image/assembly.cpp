@@ -13,6 +13,8 @@
 #include "runtime/classes/resolution.h"
 #include "runtime/code/compiled_method.h"
 #include "runtime/code/profile.h"
+#include "runtime/exceptions.h"
+#include "runtime/hooks.h"
 #include "vm/image/application_classes.h"
 #include "vm/image/process_watch.h"
 #include "vm/image/restore_list.h"
@@ -120,6 +122,17 @@ bool initializes_without_code(const Class& klass) {
          });
 }
 
+// A method's first call would generate its entry, and patch every direct call of it, all over the image.
+void make_entry(JavaThread& thread, Method& method) {
+  if (method.entry != hooks.lazy_entry) return;
+  if (method.direct_callers == nullptr && !(method.is_native() && method.holder->is_initialized())) return;
+  try {
+    set_uncompiled_entry(method, interpreted_entry_for(thread, method));
+  } catch (const JavaException&) {
+    take_pending_exception(thread);  // Its library is not loaded.
+  }
+}
+
 // Every call writes a counter. Packed together, they make a run copy few of the image's pages.
 void renew_counters(std::span<const ListedMethod> methods) {
   for_each_class([](Class& klass) {
@@ -224,6 +237,9 @@ void assemble_code(JavaThread& thread, const Recipe& recipe) {
     if (heat[method] >= kHeatWorthCompiling && !method->is_class_initializer()) compile_for_image(thread, *method);
   }
   for (Field* field : variables) field->access = field->info->access;
+  for_each_class([&](Class& klass) {
+    for (Method& method : klass.methods) make_entry(thread, method);
+  });
 }
 
 }  // namespace minispot::image

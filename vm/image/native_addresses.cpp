@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cinttypes>
 #include <cstdio>
+#include <utility>
 
 #include "base/image_data.h"
 #include "runtime/classes/class.h"
@@ -15,13 +16,15 @@
 namespace minispot::image {
 namespace {
 
-// In an image each of these words holds an offset into libjvm.so.
-IN_IMAGE InMetadata<MetadataVector<uintptr_t*>> vm_addresses;
+struct Relocation {
+  uintptr_t* word;
+  uintptr_t offset;  // into libjvm.so
+};
+IN_IMAGE InMetadata<MetadataVector<Relocation>> relocations;
 
 void make_relative(void* pointer) {
   auto* word = static_cast<uintptr_t*>(pointer);
-  *word -= vm_library_range().start;
-  vm_addresses->push_back(word);
+  relocations->push_back({word, std::exchange(*word, 0) - vm_library_range().start});
 }
 
 void detach_native_methods(Class& klass) {
@@ -82,8 +85,7 @@ void verify_no_native_addresses() {
 
 void attach_native_addresses() {
   const uintptr_t base = vm_library_range().start;
-  for (uintptr_t* word : *vm_addresses) *word += base;
-  vm_addresses->clear();
+  for (const auto [word, offset] : *relocations) *word = base + offset;
 }
 
 }  // namespace minispot::image

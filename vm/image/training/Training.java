@@ -40,6 +40,10 @@ final class Training {
     private static final List<String> WORDS = List.of("pear", "Apple", "fig", "plum", "quince", "fig");
 
     public static void main(String[] args) throws Exception {
+        // The image is laid out in the order of first use, and every run ends a thread.
+        Thread first = new Thread();
+        first.start();
+        first.join();
         Warmup.run();
         for (int round = 0; round < ROUNDS; round++) {
             strings();
