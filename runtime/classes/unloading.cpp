@@ -14,11 +14,10 @@
 namespace minispot {
 namespace {
 
-constexpr size_t kFirstMetadataThreshold = 48 * kMiB;
+constexpr size_t kLeastMetadataGrowth = 48 * kMiB;
 // The rest of the range is for what classes need after they are defined: profiles, links and interface tables.
 constexpr size_t kMetadataLimit = kMetadataRange.size / 4 * 3;
 
-std::atomic<size_t> metadata_threshold = kFirstMetadataThreshold;
 std::atomic<uint64_t> classes_unloaded = 0;
 
 std::vector<Loader*> unlist_dead_loaders() {
@@ -56,9 +55,13 @@ bool has_unloadable_loaders() {
 
 void make_room_for_class(JavaThread& thread, size_t file_size) {
   const auto needed = [&] { return MetadataArena::total_bytes() + file_size; };
-  if (needed() <= metadata_threshold) return;
+  const auto next_threshold = [&] {
+    return std::min(needed() + std::max(needed(), kLeastMetadataGrowth), kMetadataLimit);
+  };
+  static std::atomic<size_t> threshold = next_threshold();
+  if (needed() <= threshold) return;
   if (has_unloadable_loaders()) collect_for_metadata(thread);
-  metadata_threshold = std::clamp(2 * needed(), kFirstMetadataThreshold, kMetadataLimit);
+  threshold = next_threshold();
   if (needed() > kMetadataLimit) throw_new(thread, KnownClass::OutOfMemoryError, "Metaspace");
 }
 
