@@ -56,9 +56,9 @@ Value Parser::arithmetic_intrinsic(const Call& call) {
   if (const std::optional<Op> op = operation_of(call.callee->intrinsic)) {
     return in.size() == 1 ? lir_.unary(*op, in[0]) : lir_.binary(*op, in[0], in[1]);
   }
-  if (const void* function = math_function_of(*call.callee)) return lir_.call_leaf(function, Type::Double, in);
+  if (call.callee->intrinsic == MathFma && cpu_features().fma) return lir_.multiply_add(in[0], in[1], in[2]);
+  if (const void* function = math_function_of(*call.callee)) return lir_.call_leaf(function, in[0]->type, in);
   switch (call.callee->intrinsic) {
-    case MathFma: return cpu_features().fma ? lir_.multiply_add(in[0], in[1], in[2]) : nullptr;
     case FloatToRawIntBits:
     case IntBitsToFloat:
     case DoubleToRawLongBits:

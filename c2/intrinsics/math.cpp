@@ -38,15 +38,17 @@ Node* call_math_function(const IntrinsicCall& call, const void* function) {
   if (squares) return call.graph.make(Op::Mul, {call[0], call[0]});
   Details details = Builder::target(function);
   details.location = Location::none();
-  return call.builder.add(Op::CallLeaf, Type::of(Kind::Double), call.arguments, details);
+  return call.builder.add(Op::CallLeaf, Type::of(call[0]->kind()), call.arguments, details);
 }
 
 }  // namespace
 
 Built build_math(const IntrinsicCall& call) {
-  if (const void* function = math_function_of(call.method)) return call_math_function(call, function);
   const std::optional<Op> op = operation_of(call.method);
-  if (!op) return std::nullopt;
+  if (!op) {
+    const void* function = math_function_of(call.method);
+    return function != nullptr ? Built(call_math_function(call, function)) : std::nullopt;
+  }
   if (op == Op::Reinterpret) return call.graph.make(*op, call.arguments, {.basic_type = call.method.signature.result});
   return call.graph.make(*op, call.arguments);
 }

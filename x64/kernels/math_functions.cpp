@@ -23,6 +23,11 @@ const void* unary() {
   return reinterpret_cast<const void*>(+[](double argument) { return function(argument); });
 }
 
+template <typename Real>
+const void* fused(Real (*function)(Real, Real, Real)) {
+  return reinterpret_cast<const void*>(function);
+}
+
 }  // namespace
 
 // The C library's log10 is not within Java's bound, so Math.log10 stays StrictMath's.
@@ -34,11 +39,13 @@ const void* math_function_of(const Method& method) {
     case Intrinsic::MathLog: return unary<std::log>();
     case Intrinsic::MathExp: return unary<std::exp>();
     case Intrinsic::MathPow: return reinterpret_cast<const void*>(power);
+    case Intrinsic::MathFma:
+      return method.signature.result == BasicType::Float ? fused<float>(std::fma) : fused<double>(std::fma);
     default: return nullptr;
   }
 }
 
-// Doubles are passed and returned as in C.
+// Floats and doubles are passed and returned as in C.
 CodeAddress generate_math_entry(const Method& method) {
   MacroAssembler masm;
   masm.enter_frame(0);

@@ -8,7 +8,8 @@ namespace minispot {
 
 struct Method;
 
-// A pure C function with the method's own parameters, which are doubles. Null for other methods.
+// A pure C function with the method's own parameters and result. Null for other methods. Math.fma has one too,
+// because its bytecode computes in BigDecimal; a compiler prefers the instruction.
 const void* math_function_of(const Method& method);
 
 CodeAddress generate_math_entry(const Method& method);

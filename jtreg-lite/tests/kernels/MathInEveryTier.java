@@ -2,6 +2,7 @@
  * @test
  * @summary Math's functions keep their results as a method warms up, stay next to StrictMath, and have Java's special cases.
  * @run main/othervm -Xbatch MathInEveryTier
+ * @run main/othervm -Xbatch -XX:UseAVX=0 MathInEveryTier
  */
 import java.util.Arrays;
 import java.util.Random;
@@ -11,12 +12,13 @@ public class MathInEveryTier {
 
     // @jit inlined Math::sin "(intrinsic)"
     static double[] all(double x, double y) {
-        return new double[] {Math.sin(x), Math.cos(x), Math.tan(x), Math.log(x), Math.exp(y), Math.pow(x, y), Math.pow(x, 2)};
+        return new double[] {Math.sin(x), Math.cos(x), Math.tan(x), Math.log(x), Math.exp(y), Math.pow(x, y), Math.pow(x, 2),
+                Math.fma(x, y, -x), Math.fma((float) x, (float) y, -1f)};
     }
 
     static double[] strict(double x, double y) {
         return new double[] {StrictMath.sin(x), StrictMath.cos(x), StrictMath.tan(x), StrictMath.log(x), StrictMath.exp(y),
-                StrictMath.pow(x, y), StrictMath.pow(x, 2)};
+                StrictMath.pow(x, y), StrictMath.pow(x, 2), StrictMath.fma(x, y, -x), StrictMath.fma((float) x, (float) y, -1f)};
     }
 
     public static void main(String[] args) {
