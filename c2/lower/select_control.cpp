@@ -33,8 +33,7 @@ int osr_monitor_count(const Block* entry) {
 
 bool is_null_check(const Node* guard) {
   const Node* condition = guard->in(0);
-  return guard->details.trap == TrapReason::NullCheck && !guard->details.expected && condition->is(Op::Equal) &&
-         condition->in(1)->type.is_null();
+  return !guard->details.expected && condition->is(Op::Equal) && condition->in(1)->type.is_null();
 }
 
 // `after` has an entry for each block that comes earlier.

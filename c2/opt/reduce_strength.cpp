@@ -4,6 +4,7 @@
 //
 // It runs late, since the other passes learn more from a division than from what replaces it.
 // After Granlund and Montgomery, "Division by invariant integers using multiplication", PLDI 1994.
+#include <algorithm>
 #include <bit>
 
 #include "c2/opt/passes.h"
@@ -64,7 +65,20 @@ class Divider {
   int bits_;
 };
 
+// x % y  =>  x - x / y * y, if that quotient is needed anyway.
+Node* share_quotient(Graph& graph, const Node* remainder) {
+  Node* x = remainder->in(0);
+  const auto quotient = std::ranges::find_if(x->uses(), [&](const Node* user) {
+    return user->is(Op::Div) && std::ranges::equal(user->inputs(), remainder->inputs());
+  });
+  if (quotient == x->uses().end()) return nullptr;
+  return graph.make(Op::Sub, {x, graph.make(Op::Mul, {*quotient, remainder->in(1)})});
+}
+
 Node* reduce_division(Graph& graph, const Node* division) {
+  if (division->is(Op::Rem) && is_integer(division->kind()) && !division->in(1)->is_constant()) {
+    return share_quotient(graph, division);
+  }
   const int64_t divisor = division->in(1)->integer().value_or(0);
   const uint64_t magnitude = divisor < 0 ? -static_cast<uint64_t>(divisor) : divisor;
   if (magnitude < 2) return nullptr;

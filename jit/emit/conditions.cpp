@@ -24,8 +24,12 @@ constexpr void (Code::*kMoveIf[])(const Xbyak::Reg&, const Xbyak::Operand&) = {
 
 }  // namespace
 
-void Emitter::set_if(Cc condition, const Xbyak::Reg& destination) {
+void Emitter::set_low_byte_if(Cc condition, const Xbyak::Reg& destination) {
   (this->*kSetIf[static_cast<int>(condition)])(destination.cvt8());
+}
+
+void Emitter::set_if(Cc condition, const Xbyak::Reg& destination) {
+  set_low_byte_if(condition, destination);
   movzx(destination.cvt32(), destination.cvt8());
 }
 
@@ -56,7 +60,9 @@ Cc Emitter::emit_flags(const Instruction& question) {
     return question.condition == Condition::NotEqual ? Cc::Overflow : Cc::NoOverflow;
   }
   if (question.is(Op::Compare)) {
-    compare_integers(left, right);
+    bool asks_for_zero = right->is_constant(0) && question.condition <= Condition::NotEqual;
+    if (!asks_for_zero || flags_source_.first != left || flags_source_.second != offset())
+      compare_integers(left, right);
   } else if (right->is_immediate()) {
     test(operand(left), static_cast<uint32_t>(right->immediate));
   } else {
@@ -144,9 +150,12 @@ void Emitter::jump_on_subtype(const Instruction& test, bool holds, Label& target
 }
 
 void Emitter::emit_test_value(const Instruction& test) {
-  if (!test.is(Op::IsSubtype)) return set_if(emit_flags(test), result_gpr());
-  Label& done = new_label();
+  auto is_in_result = [&](const Operand& operand) { return operand.place == step().result; };
+  if (std::ranges::any_of(step().operands, is_in_result)) return set_if(emit_flags(test), result_gpr());
+  // Writing the low byte would otherwise wait for the register's last value.
   xor_(result_gpr(), result_gpr());
+  if (!test.is(Op::IsSubtype)) return set_low_byte_if(emit_flags(test), result_gpr());
+  Label& done = new_label();
   jump_on_subtype(test, false, done);
   mov(result_gpr(), 1);
   L(done);

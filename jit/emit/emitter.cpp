@@ -117,6 +117,7 @@ void Emitter::note_position(const SourcePosition& innermost) {
 
 void Emitter::emit_part(const CodeLayout::Part& part) {
   const Block& block = *part.block;
+  flags_source_ = {};
   if (!part.is_copy) L(block_labels_[block.id]);
   if (is_annotated_) {
     comment(fmt::format("B{}{}, frequency {:.3g}", block.id, part.is_copy ? " again" : "", part.frequency));

@@ -160,6 +160,7 @@ class Emitter : public MacroAssembler {
   void jump_on_float_equality(const Instruction& test, bool holds, Label& target);
   void emit_guard(const Instruction& guard);
   void jump_on_subtype(const Instruction& test, bool holds, Label& target);
+  void set_low_byte_if(Cc condition, const Xbyak::Reg& destination);
   void set_if(Cc condition, const Xbyak::Reg& destination);
   void move_if(Cc condition, const Xbyak::Reg& destination, const Xbyak::Operand& source);
   void emit_test_value(const Instruction& test);
@@ -251,6 +252,8 @@ class Emitter : public MacroAssembler {
   Instruction* current_ = nullptr;
   std::vector<Place> places_;  // by value; kInMemory but for the operands of `current_`
   bool flags_are_live_ = false;
+  std::pair<const Instruction*, uint32_t>
+      flags_source_;  // what last set the zero flag by its result, and where it ends
   std::string last_position_;
   std::vector<Copy> copies_;
   size_t jump_count_ = 0;

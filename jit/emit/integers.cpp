@@ -70,7 +70,11 @@ void Emitter::emit_two_address(const Instruction& instruction) {
     }
   }
   load(result, left);
-  if (!instruction.is(Op::Min) && !instruction.is(Op::Max)) return apply(instruction.op, result, right);
+  if (!instruction.is(Op::Min) && !instruction.is(Op::Max)) {
+    apply(instruction.op, result, right);
+    flags_source_ = {&instruction, offset()};
+    return;
+  }
   if (!is_in_register(right)) load(kScratch, right);
   Xbyak::Reg other = is_in_register(right) ? gpr(right) : scratch(right->type);
   cmp(result, other);
@@ -166,6 +170,7 @@ void Emitter::emit_shift(const Instruction& shift) {
     if (rotates && cpu_.bmi2 && is_in_register(value)) {
       return rorx(wide, gpr(value), shift.is(Op::RotateRight) ? amount : -amount & mask);
     }
+    if (shift.is(Op::Shl) && amount == 1 && is_in_register(value)) return lea(result, ptr[gpr64(value) + gpr64(value)]);
     load(result, value);
     return shift_by(amount);
   }

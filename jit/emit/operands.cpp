@@ -143,15 +143,15 @@ void Emitter::copy_all_at_once(std::vector<Copy>& copies) {
   auto end =
       std::partition(copies.begin(), copies.end(), [](const Copy& copy) { return copy.from.constant == nullptr; });
   const auto constants = end;
-  bool float_scratch_is_taken = false;
+  bool scratch_is_taken = false;
   while (end != copies.begin()) {
     auto ready = std::find_if(copies.begin(), end, [&](const Copy& candidate) {
       return std::none_of(copies.begin(), end, [&](const Copy& other) { return other.from == candidate.to; });
     });
     if (ready == end) {
       Copy blocked = copies.front();
-      float_scratch_is_taken = lives_in_xmm(blocked.type);
-      Spot aside = float_scratch_is_taken ? Spot::in(kFloatScratch) : Spot::in(kScratch);
+      scratch_is_taken = !lives_in_xmm(blocked.type);
+      Spot aside = scratch_is_taken ? Spot::in(kScratch) : Spot::in(kFloatScratch);
       copy({blocked.from, aside, blocked.type});
       for (auto other = copies.begin(); other != end; ++other) {
         if (other->from == blocked.from) other->from = aside;
@@ -161,7 +161,7 @@ void Emitter::copy_all_at_once(std::vector<Copy>& copies) {
     if (ready->from.is_register() || ready->to.is_register()) {
       copy(*ready);
     } else {
-      copy_between_slots(*ready, float_scratch_is_taken);
+      copy_between_slots(*ready, /*through_gpr=*/!scratch_is_taken);
     }
     *ready = *--end;
   }

@@ -16,6 +16,8 @@
 namespace minispot::lir {
 namespace {
 
+constexpr int kMostLoadsToPass = 4;
+
 bool is_memory_access(const Instruction& instruction) { return instruction.is(Op::Load) || instruction.is(Op::Store); }
 
 bool faults_if_null(const Instruction& access, Value object) {
@@ -66,11 +68,32 @@ class Folder {
     if (instruction.is(Op::Load)) loaded_at_[instruction.id] = now_;
   }
 
+  static Instruction* next_effect_after(const Instruction& instruction) {
+    Instruction* next = instruction.next;
+    while (!has_any(next->op, Reads | Writes | Exits | Ends)) next = next->next;
+    return next;
+  }
+
+  // Finds a load through the checked object that only other loads precede, and moves it up to the check.
+  static Instruction* pull_up_load(Instruction& check) {
+    Value object = check.input(0);
+    Instruction* load = next_effect_after(check);
+    for (int passed = 0; passed < kMostLoadsToPass && load->is(Op::Load); passed++, load = next_effect_after(*load)) {
+      if (base_of(*load->input(0)) != object || !faults_if_null(*load, object)) continue;
+      check.block->remove(load);
+      load->previous = &check;
+      load->next = std::exchange(check.next, load);
+      load->next->previous = load;
+      return load;
+    }
+    return nullptr;
+  }
+
   bool make_implicit(Instruction& check) {
     if (!flags.ImplicitNullChecks) return false;
-    Instruction* access = check.next;
-    while (!has_any(access->op, Reads | Writes | Exits | Ends)) access = access->next;
-    if (!is_memory_access(*access) || !faults_if_null(*access, check.input(0))) return false;
+    Instruction* access = next_effect_after(check);
+    if (!is_memory_access(*access) || !faults_if_null(*access, check.input(0))) access = pull_up_load(check);
+    if (access == nullptr) return false;
     access->exit = check.exit;
     access->state = check.state;
     check.block->remove(&check);

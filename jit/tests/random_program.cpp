@@ -133,7 +133,9 @@ class Generator {
   Value test() {
     using enum Condition;
     Type type = kTypes[dice_.below(std::size(kTypes))];
-    Value left = is_floating(type) || type == Type::Ref || !dice_.one_in(4) ? operand(type) : binary(Op::And, type);
+    Value left = is_floating(type) || type == Type::Ref || !dice_.one_in(3)
+                     ? operand(type)
+                     : binary(dice_.one_of({Op::And, Op::Sub, Op::Xor}), type);
     Value right = dice_.one_in(4) ? lir_.constant(type, 0) : operand(type);
     if (type == Type::Ref) return lir_.compare(dice_.one_of({Equal, NotEqual}), left, right);
     if (is_floating(type)) {

@@ -34,6 +34,11 @@ public class InstructionForms {
         return values[0] + values[values.length - 1];
     }
 
+    // @jit assembly "idiv" = 1
+    static int quotientAndRemainder(int x, int y) {
+        return x / y * 1000 + x % y;
+    }
+
     public static void main(String[] args) {
         InstructionForms counter = new InstructionForms();
         byte[] bytes = {0, -1, 127, -128};
@@ -42,8 +47,9 @@ public class InstructionForms {
         for (int i = 0; i < 30_000; i++) {
             increment(counter, i);
             sum += scaledSum(sum, i) + (hasFlag(i) ? 1 : 0) + unsignedAt(bytes, i & 3) + sumOfEnds(values);
+            sum += quotientAndRemainder(i - 15_000, i % 19 - 9 | 1);
         }
-        System.out.println(sum + " " + counter.count);
+        System.out.println(sum + " " + counter.count + " " + quotientAndRemainder(Integer.MIN_VALUE, -1));
         try {
             sumOfEnds(new int[0]);
         } catch (ArrayIndexOutOfBoundsException e) {
