@@ -38,6 +38,12 @@ class AllRoots final : public RootSet {
   ReferenceProcessor& references_;
 };
 
+std::chrono::nanoseconds thread_time() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
 void unmap(AddressRange range) { release_memory(reinterpret_cast<void*>(range.start), range.size); }
 
 void poison(AddressRange range) { std::memset(reinterpret_cast<void*>(range.start), kPoison, range.size); }
@@ -169,7 +175,9 @@ void Heap::collect(Collection kind, RootSet& roots) {
 
   wasted_in_eden_ = 0;
   generations_.eden.trim_to(sizing_.eden_size());
-  generations_.empty_survivor_space().trim_to(sizing_.young_plan().survivor_capacity);
+  for (Space* space : {&generations_.survivors(), &generations_.empty_survivor_space()}) {
+    space->trim_to(sizing_.young_plan().survivor_capacity);
+  }
   if (kind == Collection::Explicit) generations_.old.trim_to(generations_.old.used() + sizing_.eden_size());
   last_collection_end_ = Clock::now();
   references_.set_soft_clock((last_collection_end_ - start_time_) / std::chrono::milliseconds(1));
@@ -178,6 +186,7 @@ void Heap::collect(Collection kind, RootSet& roots) {
 
 void Heap::run_young_collection(RootSet& roots) {
   const Clock::time_point start = Clock::now();
+  const std::chrono::nanoseconds work_start = thread_time();
   const Survival survival = collect_young(generations_, references_, roots, sizing_.young_plan(), young_work_.data());
   const bool work_was_deep = young_work_[kKeptWorkEntries] != nullptr;
   if (work_was_deep) young_work_.discard_from(kKeptWorkEntries);
@@ -188,7 +197,7 @@ void Heap::run_young_collection(RootSet& roots) {
   young_totals_.count++;
   young_totals_.nanoseconds += pause.count();
   if (options_.stress) return;
-  sizing_.after_young_collection({pause, interval}, survival);
+  sizing_.after_young_collection({thread_time() - work_start, interval}, survival);
   generations_.eden.expect(sizing_.eden_size());
   // Data that is being built will be promoted again.
   if (sizing_.young_plan().tenuring_age == 0) {
@@ -201,12 +210,14 @@ void Heap::run_full_collection(Collection kind, RootSet& roots) {
   const int64_t soft_lifetime = kind == Collection::LastResort
                                     ? ReferenceProcessor::kKeepNoSoftReferences
                                     : static_cast<int64_t>(free_bytes() / kMiB) * kSoftMillisecondsPerFreeMiB;
+  const std::chrono::nanoseconds work_start = thread_time();
   const size_t old_before = generations_.old.used();
   collect_full(generations_, references_, roots, soft_lifetime);
   const Clock::time_point end = Clock::now();
-  sizing_.after_full_collection({end - start, end - last_collection_end_}, old_before, generations_.old.used());
+  sizing_.after_full_collection({thread_time() - work_start, end - last_collection_end_}, old_before,
+                                generations_.old.used());
   generations_.old.trim_to(sizing_.old_size());
-  if (kind == Collection::Explicit) sizing_.shrink_eden();
+  if (kind == Collection::Explicit) sizing_.shrink_eden(generations_.old.used());
   full_totals_.count++;
   full_totals_.nanoseconds += std::chrono::nanoseconds(end - start).count();
 }

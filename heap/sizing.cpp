@@ -17,8 +17,6 @@ constexpr size_t kLargestEdenSize = 1 * kGiB;
 constexpr size_t kSmallestYoungSize = 256 * kKiB;
 constexpr size_t kSmallestOldGrowth = 32 * kMiB;
 
-constexpr double kShareThatGrowsEden = 0.02;
-constexpr double kShareThatGrowsLargeEden = 0.08;
 constexpr double kShareThatShrinksEden = 0.002;
 
 constexpr double kLeastShareAvoidable = 0.1;
@@ -26,6 +24,12 @@ constexpr double kSecondsToTouchMiB = 0.0003;
 constexpr std::chrono::seconds kMemory{2};  // Older pauses fade.
 
 constexpr uint32_t kLongTenuringAge = 4;
+
+// The share of the time that collections may take before eden grows. The more memory it holds, the more they may.
+double share_tolerated(size_t eden_size) {
+  if (eden_size < kLargeEdenSize / 8) return 0.02;
+  return eden_size < kLargeEdenSize ? 0.04 : 0.08;
+}
 
 double ratio(size_t part, size_t whole) {
   return whole == 0 ? 1 : static_cast<double>(part) / static_cast<double>(whole);
@@ -74,14 +78,23 @@ YoungCollectionPlan Sizing::young_plan() const { return {std::min(eden_size_ / 2
 
 void Sizing::after_young_collection(PauseTimes times, const Survival& survival) {
   review_tenuring(survival);
-  // While a program builds its data, all of it is copied whatever eden's size.
-  review_eden(times, std::max(1 - ratio(survival.from_eden, survival.in_eden), kLeastShareAvoidable));
+  // Data that lives on is copied whatever eden's size. The last survivors show how much of it there is.
+  const double lasting = survival.in_survivor_space != 0
+                             ? ratio(survival.from_survivor_space, survival.in_survivor_space)
+                             : ratio(survival.from_eden, survival.in_eden);
+  const double share_avoidable = std::max(1 - lasting, kLeastShareAvoidable);
+  avoidable_seconds_ += times.pause.count() * share_avoidable;
+  doubtful_seconds_ += times.pause.count() * (1 - share_avoidable);
+  review_eden(times);
 }
 
 void Sizing::after_full_collection(PauseTimes times, size_t old_bytes_before, size_t live_bytes) {
   size_old_space(live_bytes);
   // What died in the old space might have died in a larger eden.
-  review_eden(times, 1 - ratio(std::min(live_bytes, old_bytes_before), old_bytes_before));
+  const double share_dead = 1 - ratio(std::min(live_bytes, old_bytes_before), old_bytes_before);
+  avoidable_seconds_ += (times.pause.count() + doubtful_seconds_) * share_dead;
+  doubtful_seconds_ = 0;
+  review_eden(times);
 }
 
 void Sizing::make_room_for_large(size_t size, size_t live_bytes) {
@@ -91,21 +104,21 @@ void Sizing::make_room_for_large(size_t size, size_t live_bytes) {
     resize_eden(wanted);
 }
 
-void Sizing::shrink_eden() { resize_eden(eden_size_ / 4); }
+void Sizing::shrink_eden(size_t live_bytes) { resize_eden(std::min(eden_size_ / 2, live_bytes)); }
 
 void Sizing::resize_eden(size_t size) {
   eden_size_ = std::max(align_down(std::min(size, limits_.eden), kPageSize), smallest_eden_);
   recent_ = {};
-  avoidable_seconds_ = 0;
 }
 
-void Sizing::review_eden(PauseTimes times, double share_avoidable) {
+void Sizing::review_eden(PauseTimes times) {
   recent_ = {recent_.pause + times.pause, recent_.interval + times.interval};
-  avoidable_seconds_ += times.pause.count() * share_avoidable;
   const double share = recent_.pause / recent_.interval;
   const double price = ratio(eden_size_, kMiB) * kSecondsToTouchMiB;
-  const double share_tolerated = eden_size_ < kLargeEdenSize ? kShareThatGrowsEden : kShareThatGrowsLargeEden;
-  if (share > share_tolerated && avoidable_seconds_ > price && eden_size_ < limits_.eden) {
+  // Savings for the next two steps at most, so that a long run does not make growth free.
+  avoidable_seconds_ = std::min(avoidable_seconds_, 3 * price);
+  if (share > share_tolerated(eden_size_) && avoidable_seconds_ > price && eden_size_ < limits_.eden) {
+    avoidable_seconds_ -= price;
     resize_eden(eden_size_ * 2);
   } else if (recent_.interval > kMemory && share < kShareThatShrinksEden) {
     resize_eden(eden_size_ / 2);

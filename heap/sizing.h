@@ -26,7 +26,7 @@ struct HeapSizes {
 size_t available_memory();
 
 struct PauseTimes {
-  std::chrono::duration<double> pause;
+  std::chrono::duration<double> pause;     // On the processor: a busy machine is no reason to grow.
   std::chrono::duration<double> interval;  // Since the end of the previous collection, this pause included.
 };
 
@@ -45,11 +45,11 @@ class Sizing {
   // An object too large for eden has brought about a full collection, which `live_bytes` survived.
   void make_room_for_large(size_t size, size_t live_bytes);
   // For a program that says it has finished with some memory.
-  void shrink_eden();
+  void shrink_eden(size_t live_bytes);
 
  private:
   void resize_eden(size_t size);
-  void review_eden(PauseTimes times, double share_avoidable);
+  void review_eden(PauseTimes times);
   void review_tenuring(const Survival& survival);
   void size_old_space(size_t live_bytes);
 
@@ -60,9 +60,9 @@ class Sizing {
   size_t old_size_ = 0;
   uint32_t tenuring_age_;
 
-  // Since eden was last resized.
-  PauseTimes recent_{};
-  double avoidable_seconds_ = 0;
+  PauseTimes recent_{};           // Since eden was last resized.
+  double avoidable_seconds_ = 0;  // Of pauses that a larger eden would have saved.
+  double doubtful_seconds_ = 0;   // Of pauses for data that lived on, and that the next full collection may find dead.
 };
 
 }  // namespace minispot

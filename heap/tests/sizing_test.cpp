@@ -25,7 +25,7 @@ TEST_CASE("eden stays small while pauses are cheap, grows while they are not, an
   const size_t first = sizing.eden_size();
   collect_often(sizing, 1000, 5ms, [](size_t) { return 10 * kKiB; });
   CHECK(sizing.eden_size() == first);
-  collect_often(sizing, 1000, 20ms, [](size_t) { return kMiB; });
+  collect_often(sizing, 1000, 15ms, [](size_t) { return kMiB; });
   CHECK(sizing.eden_size() == 128 * kMiB);
   collect_often(sizing, 1000, 5ms, [](size_t) { return kMiB; });
   CHECK(sizing.eden_size() == kGiB);

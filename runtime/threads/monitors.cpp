@@ -7,8 +7,8 @@
 // way no more are woken in vain.
 //
 // Generated code unlocks with a plain update of the status word's lowest byte, which halves the cost of an uncontended
-// lock. It may overwrite a kContended that is set in the same instant. So a thread that queues sleeps only briefly at
-// first, and then looks whether its bit has held.
+// lock. It may overwrite a kContended that is set in the same instant. So the thread that sets the bit sleeps only
+// briefly at first, and then looks whether it has held.
 #include "runtime/threads/monitors.h"
 
 #include <mutex>
@@ -130,7 +130,7 @@ class Wait {
     const StatusScope status(thread_, ThreadStatus::BlockedOnMonitor);
     sleep_while_queued();
     while (!spin_for_lock(object())) {
-      queue_if_locked();
+      if (queue_if_locked()) watch_contended_bit();
       sleep_while_queued();
     }
     const std::lock_guard lock(queue_.mutex);
@@ -140,17 +140,25 @@ class Wait {
  private:
   Object* object() const { return decode(thread_.awaited); }
 
-  void queue_if_locked() {
+  // Returns whether this thread has set kContended.
+  bool queue_if_locked() {
     const std::lock_guard lock(queue_.mutex);
     uint32_t status = object()->status().load();
     while ((status & Status::kLocked) != 0) {
       if (object()->status().compare_exchange_weak(status, status | Status::kContended)) {
-        return queue_.add(waiter_, Wish::Lock);
+        queue_.add(waiter_, Wish::Lock);
+        return (status & Status::kContended) == 0;
       }
     }
+    return false;
   }
 
   void sleep_while_queued() {
+    const SafeScope safe(thread_);
+    while (waiter_.wish != Wish::Nothing) thread_.monitor_parker.park(kNoDeadline);
+  }
+
+  void watch_contended_bit() {
     for (int64_t nap = kFirstNap; waiter_.wish != Wish::Nothing; nap = std::min(nap * kNapGrowth, kLongestNap)) {
       {
         const SafeScope safe(thread_);
