@@ -16,6 +16,7 @@
 #include "runtime/code/machine_code.h"
 #include "runtime/code/perf_map.h"
 #include "runtime/code/profile.h"
+#include "runtime/code/young_code.h"
 #include "runtime/hooks.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
@@ -25,6 +26,7 @@ namespace {
 
 // Changed under code_lock(), by a thread that holds off safepoints. Never destroyed: threads outlive `exit`.
 IN_IMAGE InMetadata<MetadataVector<CompiledMethod*>> installed;
+IN_IMAGE size_t old_code_count = 0;  // how many at its start have only old constants
 
 bool is_direct_call(const MachineCode::Relocation& relocation) {
   return relocation.kind == MachineCode::Relocation::Kind::DirectCall;
@@ -211,11 +213,21 @@ void set_uncompiled_entry(Method& method, const void* entry) {
 
 std::span<CompiledMethod* const> all_compiled_methods() { return *installed; }
 
+std::span<CompiledMethod* const> code_installed_since_full_collection() {
+  return all_compiled_methods().subspan(old_code_count);
+}
+
+void note_full_collection_of_code() { old_code_count = installed->size(); }
+
 void free_compiled_methods(FunctionRef<bool(const CompiledMethod&)> is_dead) {
   ASSERT(is_world_stopped());
   std::lock_guard lock(code_lock());
+  const size_t first_young = old_code_count;
+  size_t position = 0;
   std::erase_if(*installed, [&](CompiledMethod* code) {
+    const bool is_old = position++ < first_young;
     if (!is_dead(*code)) return false;
+    if (is_old) old_code_count--;
     take_out_of_use(*code, "unloaded");
     report_retired(*code, true, {});
     unlink_direct_calls(*code);

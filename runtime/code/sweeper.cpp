@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "runtime/classes/class.h"
+#include "runtime/classes/loader.h"
 #include "runtime/classes/unloading.h"
 #include "runtime/code/code_usage.h"
 #include "runtime/code/frame.h"
@@ -64,7 +65,9 @@ void retire_oldest_code() {
 }  // namespace
 
 CodeSweep::CodeSweep() {
-  for (CompiledMethod* code : all_compiled_methods()) code->on_stack = false;
+  for (CompiledMethod* code : all_compiled_methods()) {
+    if (code->on_stack) code->on_stack = false;  // A needless store would copy a page of an image.
+  }
   for_each_frame([](const Frame& frame) {
     if (frame.kind() == FrameKind::Compiled) frame.compiled_method().on_stack = true;
   });
@@ -102,8 +105,11 @@ void CodeSweep::for_each_group_in_use(FunctionRef<void(RootGroup&)> action) cons
 }
 
 void CodeSweep::free_dead_code() const {
-  free_compiled_methods([this](const CompiledMethod& code) {
-    return !code.on_stack && (!code.is_in_use() || lost_a_constant_.contains(&code) || names_a_dead_class(code));
+  bool have_classes_died = false;
+  for_each_loader([&](const Loader& loader) { have_classes_died |= !loader.roots.is_reached(); });
+  free_compiled_methods([&](const CompiledMethod& code) {
+    if (code.on_stack) return false;
+    return !code.is_in_use() || lost_a_constant_.contains(&code) || (have_classes_died && names_a_dead_class(code));
   });
 }
 

@@ -7,6 +7,7 @@
 #include "runtime/code/compiled_method.h"
 #include "runtime/code/frame_roots.h"
 #include "runtime/code/sweeper.h"
+#include "runtime/code/young_code.h"
 #include "runtime/threads/collection.h"
 #include "runtime/threads/threads.h"
 
@@ -50,7 +51,7 @@ class YoungRoots final : public RootSet {
  public:
   void visit_strong(RefVisitor visitor) override {
     visit_threads_and_tables(visitor);
-    for (CompiledMethod* code : all_compiled_methods()) visit_object_constants(*code, visitor);
+    for (CompiledMethod* code : code_installed_since_full_collection()) visit_object_constants(*code, visitor);
   }
   void visit_weak(RefVisitor visitor) override { weak_tables.visit(visitor); }
   void for_each_group_in_use(FunctionRef<void(RootGroup&)> action) override { RootGroup::for_each(action); }
@@ -91,6 +92,7 @@ void collect_with_runtime_roots(Heap& heap, Collection kind, bool may_unload) {
   FullRoots roots(sweep, may_unload);
   heap.collect(kind, roots);
   sweep.free_dead_code();
+  note_full_collection_of_code();
   unload_dead_loaders();
 }
 
