@@ -49,7 +49,8 @@ bool rewrites_final_statics(Class& klass) {
 }
 
 bool is_constant_static_field(const Field& field) {
-  return field.access.is_final() && !is_standard_stream(field) && !rewrites_final_statics(*field.holder);
+  return field.access.is_final() && !field.is_stored_late && !is_standard_stream(field) &&
+         !rewrites_final_statics(*field.holder);
 }
 
 Class* declared_class(const Class& user, std::string_view descriptor) {
@@ -180,7 +181,7 @@ std::string HeapView::describe(ObjectConstant object) const {
 
 bool is_constant_instance_field(const Field& field) {
   const Class& holder = *field.holder;
-  if (!field.access.is_final() || field.is_static()) return false;
+  if (!field.access.is_final() || field.is_static() || field.is_stored_late) return false;
   if (&holder == known_class(KnownClass::CallSite) && field.offset == known_fields.CallSite_target) return false;
   if (field.is_trusted_final()) return true;
   if (!holder.loader->is_boot()) return false;

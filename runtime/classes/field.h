@@ -14,6 +14,7 @@ struct Class;
 struct Field {
   int32_t offset = 0;  // in an instance, or for a static in its class's mirror
   BasicType type = BasicType::Int;
+  bool is_stored_late = false;  // it is final, yet not only an initializer stores to it, as old class files may
   AccessFlags access;
   Ref* static_base = nullptr;  // the slot of the holder's mirror
   Class* holder = nullptr;

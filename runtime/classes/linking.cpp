@@ -1,4 +1,5 @@
 // Makes a loaded class ready to run (JVMS 5.4). Threads may race here: each step gives the same result twice.
+#include "classfile/bytecodes.h"
 #include "classfile/descriptor.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/dictionary.h"
@@ -44,6 +45,22 @@ void constrain_overrides(JavaThread& thread, Class& klass) {
   }
 }
 
+// The compilers must not take such a field for a constant.
+void find_finals_stored_late(Class& klass) {
+  const auto is_final = [](const Field& field) { return field.access.is_final(); };
+  if (klass.file->major_version >= kJava9 || std::ranges::none_of(klass.fields, is_final)) return;
+  const PoolView& pool = klass.pool();
+  for (const Method& method : klass.methods) {
+    for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
+      const bool is_late = (at.op() == Bytecode::putstatic && !method.is_class_initializer()) ||
+                           (at.op() == Bytecode::putfield && !method.is_constructor());
+      if (!is_late) continue;
+      Field* field = klass.find_field(pool.member_name(at.pool_index()), pool.member_descriptor(at.pool_index()));
+      if (field != nullptr && is_final(*field)) field->is_stored_late = true;
+    }
+  }
+}
+
 }  // namespace
 
 void link_class(JavaThread& thread, Class& klass) {
@@ -52,6 +69,7 @@ void link_class(JavaThread& thread, Class& klass) {
   for (Class* interface : klass.interfaces) link_class(thread, *interface);
 
   verify_if_required(thread, klass);
+  find_finals_stored_late(klass);
   if (klass.loader->is_boot()) {
     assign_intrinsics(klass);
   } else if (!klass.is_interface() && !klass.is_magic_accessor) {

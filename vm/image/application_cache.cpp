@@ -63,7 +63,8 @@ void fill_named_cache(const VmOptions& options) {
 // The recipe stays beside the cache, so that a refill adds to what earlier runs needed.
 void fill_automatic_cache(const VmOptions& options, const std::string& key) {
   const bool is_refill = !cache_in_use.empty();
-  if (is_refill && classes_missed_by_cache() < kClassesWorthRefilling) return;
+  // A run that has loaded no class of its own, such as -version, has nothing to keep.
+  if (classes_missed_by_cache() < (is_refill ? kClassesWorthRefilling : 1)) return;
   const std::string path = is_refill ? cache_in_use : own_path(options, key);
   const AssemblyLock lock(path);
   if (!lock.is_held()) return;

@@ -30,7 +30,7 @@ Class* find_assembled_class(JavaThread& thread, const std::string& name);
 // Once all is linked: a lambda's class is to get the protection domain of its host.
 void adopt_lambda_classes();
 
-// In a run from an application cache: how many classes it lacked, beyond those that it is known to be unable to hold.
+// How many such classes this run has had to load, beyond those that its cache is known to be unable to hold.
 size_t classes_missed_by_cache();
 // Once the application loader has its class path. Does nothing for an image without such classes.
 void restore_protection_domains(JavaThread& thread);
