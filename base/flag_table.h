@@ -69,7 +69,7 @@
   FLAG(bool, ShowCodeDetailsInExceptionMessages, true, "Say what was null in a NullPointerException") \
   FLAG(int64_t, MaxJavaStackTraceDepth, 1024, "The most frames in an exception's stack trace") \
   /* The boot image */ \
-  FLAG(bool, UseSharedSpaces, false, "Start from the boot image if it suits the options; -Xshare:off turns this off") \
+  FLAG(bool, UseSharedSpaces, true, "Start from the boot image if it suits the options; -Xshare:off turns this off") \
   FLAG(bool, RequireSharedSpaces, false, "Fail unless the boot image can be used (-Xshare:on)") \
   FLAG(bool, DumpSharedSpaces, false, "Make the boot image, and exit (-Xshare:dump)") \
   FLAG(std::string, BootImage, {}, "The boot image to use or to make, in place of the usual ones") \

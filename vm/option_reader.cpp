@@ -30,7 +30,6 @@ size_t parse_stack_size(const std::string& text) {
 }
 
 OptionReader::OptionReader(VmOptions& options, Flags& flags) : options_(options), flags_(flags) {
-  flags_.UseSharedSpaces = true;
   add_class_options();
   add_module_options();
   add_memory_options();

@@ -15,7 +15,8 @@ struct CompiledMethod;
 struct Method;
 
 struct Assumption {
-  enum class Kind : uint8_t { UniqueConcreteClass, UniqueTarget, CallSiteTarget };
+  // A whole word, so that no padding carries stray addresses into an image.
+  enum class Kind : uint64_t { UniqueConcreteClass, UniqueTarget, CallSiteTarget };
 
   Kind kind;
   Class* context = nullptr;
