@@ -1,4 +1,4 @@
-// Turns the scalar expressions of a loop into vectors, in which lane k holds the value of the k-th trip from now.
+// Turns the scalar expressions of a loop into vectors, in which each lane holds the value of one trip.
 //
 // Java computes bytes and shorts as ints. An expression is asked for in the lanes that its user needs, and stays in
 // narrow ones as far as its low bits depend only on its operands' low bits. All vectors have the same number of
@@ -36,6 +36,7 @@ class Lanes {
   Node* select(Node* condition, BasicType lane, Node* if_true, Node* if_false);
   // What `scalar` computes: it is under its Pis, and a phi where branches meet is a Select.
   Node* flattened(Node* scalar);
+  Node* convert(Node* vector, BasicType to, BasicType from);
   Node* broadcast(Node* scalar, BasicType lane);
 
   // These two are final once all expressions have been asked for.
@@ -53,7 +54,6 @@ class Lanes {
   Node* operation(Node* scalar, BasicType lane);
   Node* shift(Op op, BasicType lane, Node* vector, Node* count);
   Node* mask(Node* condition, BasicType lane);
-  Node* convert(Node* vector, BasicType to, BasicType from);
   Node* make(Op op, Inputs inputs, BasicType lane, int64_t number = 0);
 
   Graph& graph_;

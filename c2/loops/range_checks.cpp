@@ -34,7 +34,7 @@ class RangeChecks {
   bool run() {
     bool changed = false;
     for (const Block* block : loop_.blocks) {
-      if (!counted_.body()->dominates(block)) continue;
+      if (!counted_.body()->dominates(block) && !counted_.stride->is_constant()) continue;
       for (Node* node : block->nodes()) changed |= node->is(Op::Guard) && eliminate(node);
     }
     return changed;
@@ -48,7 +48,7 @@ class RangeChecks {
     if (!values_.is_invariant(test->in(1 - changing))) return false;
     const std::optional<Interval> allowed = allowed_by(guard, changing);
     const std::optional<Affine> index = values_.affine(test->in(changing));
-    const std::optional<Interval> reached = allowed && index ? reached_by(*index) : std::nullopt;
+    const std::optional<Interval> reached = allowed && index ? reached_by(*index, guard->block) : std::nullopt;
     if (!reached) return false;
 
     std::vector<Node*> failures = {is_less(reached->low, allowed->low), is_less(allowed->end, reached->end)};
@@ -77,9 +77,10 @@ class RangeChecks {
     return Interval{bound, graph_.long_constant(int64_t{INT32_MAX} + 1)};
   }
 
-  std::optional<Interval> reached_by(const Affine& index) {
+  std::optional<Interval> reached_by(const Affine& index, const Block* block) {
     Node* first = widened(index.first);
-    Node* travel = travel_of(index);
+    const bool follows_test = counted_.body()->dominates(block);
+    Node* travel = follows_test ? travel_of(index) : travel_before_test(index);
     if (travel == nullptr) return std::nullopt;
     Node* last = graph_.make(Op::Add, {first, travel});
     if (index.step->type.range.low >= 0) return Interval{first, plus(last, 1)};
@@ -99,6 +100,12 @@ class RangeChecks {
     }
     if (!counted_.stride->is_constant()) return nullptr;
     return graph_.make(Op::Mul, {plus(counted_.trips(graph_), -1), widened(index.step)});
+  }
+
+  // What comes before the test, as in a do-while loop, runs once more than the test passes.
+  Node* travel_before_test(const Affine& index) {
+    return graph_.make(Op::Mul,
+                       {graph_.make(Op::Max, {counted_.trips(graph_), graph_.long_constant(0)}), widened(index.step)});
   }
 
   bool bet_against(std::span<Node* const> failures, const Block* block) {

@@ -34,9 +34,7 @@ class PartialResults {
     if (next == nullptr || !op_) return std::nullopt;
     graph_.add_input(vector_, lanes_.broadcast(neutral_value(), lane_));
     graph_.add_input(vector_, next);
-    const Details details = {.number = static_cast<int64_t>(*op_), .basic_type = lane_};
-    Node* gathered = graph_.make_typed(Op::Reduce, Type::of(lane_), {vector_}, details);
-    return Reduction{vector_, graph_.make(*op_, {scalar_->in(Loop::kEntry), gathered})};
+    return Reduction{scalar_, vector_, *op_};
   }
 
  private:
@@ -74,7 +72,7 @@ std::optional<Reduction> sum_in_order(Graph& graph, Lanes& lanes, Node* scalar) 
   if (terms == nullptr) return std::nullopt;
   Node* phi = graph.create(Op::Phi, scalar->type, {scalar->in(Loop::kEntry)});
   graph.add_input(phi, graph.make_typed(Op::AddInOrder, scalar->type, {phi, terms}, {.basic_type = lane}));
-  return Reduction{phi, phi};
+  return Reduction{scalar, phi, Op::Add};
 }
 
 }  // namespace
@@ -82,6 +80,21 @@ std::optional<Reduction> sum_in_order(Graph& graph, Lanes& lanes, Node* scalar) 
 std::optional<Reduction> Reduction::of(LoopValues& values, Lanes& lanes, Node* scalar_phi) {
   if (is_floating(scalar_phi->kind())) return sum_in_order(values.graph, lanes, scalar_phi);
   return is_integer(scalar_phi->kind()) ? PartialResults(values.graph, lanes, scalar_phi).build() : std::nullopt;
+}
+
+bool Reduction::finish(Graph& graph, Lanes& lanes) {
+  const BasicType lane = basic_type_of(scalar->kind());
+  if (is_floating(lane)) {
+    result = phi;
+    return lanes.fills_vector(lane);
+  }
+  // Beside longs or doubles, only the lower half of the ints means anything. Widening drops the rest.
+  const BasicType whole = lanes.fills_vector(lane) ? lane : BasicType::Long;
+  if (!lir::supports_reduction(*lir_op_of(op), whole)) return false;
+  const Details details = {.number = static_cast<int64_t>(op), .basic_type = whole};
+  Node* gathered = graph.make_typed(Op::Reduce, Type::of(whole), {lanes.convert(phi, whole, lane)}, details);
+  result = graph.make(op, {scalar->in(Loop::kEntry), graph.convert(gathered, scalar->kind())});
+  return true;
 }
 
 }  // namespace minispot::c2

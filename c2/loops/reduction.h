@@ -9,11 +9,15 @@
 namespace minispot::c2 {
 
 struct Reduction {
-  Node* phi;     // of the vector loop. It has both inputs, and is in no block yet
-  Node* result;  // what the scalar phi would hold, given `phi`
+  Node* scalar;
+  Node* phi;               // of the vector loop. It has both inputs, and is in no block yet
+  Op op;                   // that gathers
+  Node* result = nullptr;  // what `scalar` would hold, given `phi`
 
   // None if `scalar_phi` is updated in any other way.
   static std::optional<Reduction> of(LoopValues& values, Lanes& lanes, Node* scalar_phi);
+  // Sets `result` once the number of lanes is known, if it can.
+  bool finish(Graph& graph, Lanes& lanes);
 };
 
 }  // namespace minispot::c2

@@ -3,9 +3,8 @@
 //     for (; i < n; i++) a[i] += b[i];   =>   for (; i < n - 7; i += 8) a[i..i+7] += b[i..i+7];
 //                                             for (; i < n; i++) a[i] += b[i];
 //
-// Each access must move on by one element a trip, and each phi must be affine or a reduction (reduction.h). The
-// vector loop makes each access for all its lanes before the next access. That is wrong only if a later access of one
-// trip meets an earlier access of a following trip; where that cannot be ruled out, a test skips the vector loop.
+// Each access must move by one element a trip (vector_accesses.h), and each phi must be affine or a reduction
+// (reduction.h). A store to an invariant field is left to the scalar loop, which then makes at least the last trip.
 //
 // Needs: no checks left in the loop, and multiplications and divisions by constants reduced.
 #include "base/flags.h"
@@ -13,6 +12,7 @@
 #include "c2/loops/loop_facts.h"
 #include "c2/loops/passes.h"
 #include "c2/loops/reduction.h"
+#include "c2/loops/vector_accesses.h"
 #include "heap/object.h"
 #include "jit/vector_support.h"
 
@@ -25,8 +25,6 @@ constexpr double kLeastTrips = 8;
 constexpr double kLeastVectorTrips = 2;
 constexpr double kLeastVectorsPerLaneToAlign = 2;
 constexpr int kLeastLanesForSecondLoop = 16;
-constexpr int kLeastAccessBytes = 4;  // that the back end can load or store as a vector
-constexpr size_t kMaxOverlapTests = 6;
 // Adding in order is no faster than scalar code, so there must be this much else to do.
 constexpr size_t kLeastSizeToAddInOrder = 12;
 
@@ -34,6 +32,7 @@ bool fits_in_vector_loop(const Node* node) {
   switch (node->op) {
     case Op::LoadElement:
     case Op::StoreElement: return node->details.basic_type != BasicType::Reference && !node->details.ordered;
+    case Op::StoreField: return !node->details.ordered;
     case Op::Poll:
     case Op::Anchor:
     case Op::If:
@@ -44,12 +43,12 @@ bool fits_in_vector_loop(const Node* node) {
 
 // Its branches only choose between values, so all its accesses are made on every trip.
 bool has_simple_body(const Loop& loop, const CountedLoop& counted) {
-  if (counted.block != loop.header || loop.blocks.size() > kMaxBlocks || !loop.children.empty()) return false;
+  if (loop.blocks.size() > kMaxBlocks || !loop.children.empty()) return false;
   return !any_node_in(loop, [&](const Node* node) {
     const Block* block = node->block;
-    if (node->has(kReads | kWrites) && (block == loop.header || !runs_on_every_trip(block, loop))) return true;
+    if (node->has(kReads | kWrites) && !runs_on_every_trip(block, loop)) return true;
     const auto is_outside = [&](const Block* successor) { return !loop.contains(successor); };
-    return !fits_in_vector_loop(node) || (block != loop.header && std::ranges::any_of(block->successors, is_outside));
+    return !fits_in_vector_loop(node) || (block != counted.block && std::ranges::any_of(block->successors, is_outside));
   });
 }
 
@@ -57,7 +56,12 @@ bool has_simple_body(const Loop& loop, const CountedLoop& counted) {
 class Vectorizer {
  public:
   Vectorizer(LoopValues& values, const CountedLoop& counted, int vector_bytes)
-      : graph_(values.graph), loop_(values.loop), values_(values), counted_(counted), lanes_(values, vector_bytes) {}
+      : graph_(values.graph),
+        loop_(values.loop),
+        values_(values),
+        counted_(counted),
+        lanes_(values, vector_bytes),
+        accesses_(values, lanes_) {}
 
   bool plan() {
     for (const Block* block : loop_.blocks) {
@@ -68,26 +72,16 @@ class Vectorizer {
     for (Node* phi : loop_.header->phis) {
       if (values_.step_of(phi) == nullptr && !add_reduction(phi)) return false;
     }
-    const auto fills_vector = [&](const auto& entry) {
-      return lanes_.fills_vector(basic_type_of(entry.first->kind()));
-    };
-    const auto is_wide_enough = [&](const Access& access) {
-      return lanes_.count() * size_of(access.scalar->details.basic_type) >= kLeastAccessBytes;
-    };
-    return std::ranges::all_of(reductions_, fills_vector) && std::ranges::all_of(accesses_, is_wide_enough) &&
-           find_overlaps();
+    if (!accesses_.are_wide_enough() || (accesses_.go_down() && depends_on_lane_order())) return false;
+    is_safe_ = accesses_.are_independent();
+    const auto finish = [&](Reduction& reduction) { return reduction.finish(graph_, lanes_); };
+    return !is_safe_->is_constant(0) && std::ranges::all_of(reductions_, finish);
   }
 
   int lane_count() const { return lanes_.count(); }
-  // Null if no store fills a vector.
-  const Node* widest_store() const {
-    const auto found = std::ranges::find_if(accesses_, [&](const Access& access) {
-      return access.scalar->is(Op::StoreElement) && lanes_.fills_vector(access.scalar->details.basic_type);
-    });
-    return found != accesses_.end() ? found->scalar : nullptr;
-  }
+  const Node* store_to_align() const { return accesses_.go_down() ? nullptr : accesses_.widest_store(); }
   // Then the scalar loop may still have to make all the trips.
-  bool may_be_skipped() const { return !overlaps_.empty(); }
+  bool may_be_skipped() const { return !is_safe_->is_constant(); }
 
   void build(double expected_trips, bool needs_poll) {
     Prologue prologue(graph_, loop_);
@@ -107,54 +101,23 @@ class Vectorizer {
   }
 
  private:
-  struct Access {
-    Node* scalar;
-    Node* vector;  // its index is not set yet
-    Node* first_index;
-  };
+  bool add_access(Node* access) {
+    if (!access->is(Op::StoreField)) return accesses_.add(access);
+    leaves_last_trip_ = true;
+    // At a poll, the interpreter could take over and find the field out of date.
+    return poll_of(loop_) == nullptr && values_.is_invariant(access->in(0));
+  }
 
-  bool add_access(Node* scalar) {
-    const std::optional<Affine> index = values_.affine(scalar->in(1));
-    if (!index || !index->step->is_constant(1) || !values_.is_invariant(scalar->in(0))) return false;
-    Node* vector = nullptr;
-    if (scalar->is(Op::LoadElement)) {
-      vector = graph_.create(Op::LoadVector, lanes_.type(), {scalar->in(0), nullptr}, scalar->details);
-      lanes_.set_loaded(scalar, vector);
-    } else if (Node* stored = lanes_.of(scalar->inputs().back(), Lanes::lane_for(scalar->details.basic_type))) {
-      vector = graph_.create(Op::StoreVector, {}, {scalar->in(0), nullptr, stored}, scalar->details);
-    }
-    accesses_.push_back({scalar, vector, index->first});
-    return vector != nullptr;
+  bool depends_on_lane_order() const {
+    const auto is_ordered = [](const Reduction& reduction) { return is_floating(reduction.scalar->kind()); };
+    return !lanes_.inductions().empty() || std::ranges::any_of(reductions_, is_ordered);
   }
 
   bool add_reduction(Node* phi) {
     if (is_floating(phi->kind()) && values_.size() < kLeastSizeToAddInOrder) return false;
     const std::optional<Reduction> reduction = Reduction::of(values_, lanes_, phi);
-    if (reduction) reductions_.emplace_back(phi, *reduction);
+    if (reduction) reductions_.push_back(*reduction);
     return reduction.has_value();
-  }
-
-  // False if they are certain, or too many to test.
-  bool find_overlaps() {
-    for (size_t later = 0; later < accesses_.size(); later++) {
-      for (size_t earlier = 0; earlier < later; earlier++) {
-        Node* overlap = overlap_of(accesses_[earlier], accesses_[later]);
-        if (overlap->is_constant(1)) return false;
-        if (!overlap->is_constant() && std::ranges::count(overlaps_, overlap) == 0) overlaps_.push_back(overlap);
-      }
-    }
-    return overlaps_.size() <= kMaxOverlapTests;
-  }
-
-  // 1 if the arrays are the same, and the later access is ahead by less than a vector. Otherwise 0.
-  Node* overlap_of(const Access& earlier, const Access& later) {
-    const bool may_conflict = earlier.scalar->writes().overlaps(later.scalar->details.location) ||
-                              later.scalar->writes().overlaps(earlier.scalar->details.location);
-    if (!may_conflict) return graph_.int_constant(0);
-    Node* lead = graph_.make(Op::Sub, {later.first_index, earlier.first_index});
-    Node* gap = graph_.make(Op::Add, {lead, graph_.int_constant(-1)});
-    Node* is_near = graph_.make(Op::Below, {gap, graph_.int_constant(lanes_.count() - 1)});
-    return graph_.make(Op::And, {is_near, graph_.make(Op::Equal, {earlier.scalar->in(0), later.scalar->in(0)})});
   }
 
   // Returns what stands for each of the scalar loop's phis.
@@ -166,8 +129,8 @@ class Vectorizer {
         Node* phi = scalars.emplace_back(graph_.add_phi(header, scalar->type, {scalar->in(Loop::kEntry)}));
         graph_.add_input(phi, graph_.make(Op::Add, {phi, times_lanes(step)}));
       } else {
-        graph_.place_phi(header, reduction->second.phi);
-        scalars.push_back(reduction++->second.result);
+        graph_.place_phi(header, reduction->phi);
+        scalars.push_back(reduction++->result);
       }
     }
     for (const auto& [phi, step, lane] : lanes_.inductions()) {
@@ -184,23 +147,15 @@ class Vectorizer {
         if (node->is(Op::Anchor)) first_lane.set(node, anchor);
       }
     }
-    for (const Access& access : accesses_) {
-      graph_.set_input(access.vector, 1, first_lane.of(access.scalar->in(1)));
-      access.vector->details.number = lanes_.count();
-      access.vector->position = access.scalar->position;
-      graph_.append(body, access.vector);
-    }
+    accesses_.append_to(body, first_lane);
   }
 
   Node* vector_limit() {
-    Node* limit = counted_.limit_for_groups_of(graph_, lanes_.count());
-    if (overlaps_.empty()) return limit;
-    Node* any_overlap = graph_.int_constant(0);
-    for (Node* overlap : overlaps_) any_overlap = graph_.make(Op::Or, {any_overlap, overlap});
+    Node* limit = counted_.limit_for_groups_of(graph_, lanes_.count() + (leaves_last_trip_ ? 1 : 0));
     const int bits = bits_of(limit->kind());
     Node* at_once =
         graph_.integer_constant(limit->kind(), counted_.goes_up ? IntRange::min_of(bits) : IntRange::max_of(bits));
-    return graph_.make(Op::Select, {graph_.make(Op::Equal, {any_overlap, graph_.int_constant(0)}), limit, at_once});
+    return graph_.make(Op::Select, {is_safe_, limit, at_once});
   }
 
   Node* times_lanes(Node* step) {
@@ -212,9 +167,10 @@ class Vectorizer {
   LoopValues& values_;
   const CountedLoop& counted_;
   Lanes lanes_;
-  std::vector<Access> accesses_;
-  std::vector<std::pair<const Node*, Reduction>> reductions_;  // in the order of their scalar phis
-  std::vector<Node*> overlaps_;
+  VectorAccesses accesses_;
+  std::vector<Reduction> reductions_;  // in the order of their scalar phis
+  Node* is_safe_ = nullptr;
+  bool leaves_last_trip_ = false;
 };
 
 // Makes scalar trips until `store` is aligned, since a vector that straddles two cache lines is slow to store. The
@@ -255,7 +211,7 @@ bool add_vector_loops(LoopValues& values, const CountedLoop& counted) {
     if (!main->plan()) return false;
     if (trips < kLeastVectorTrips * main->lane_count()) continue;
     const bool is_long = trips >= kLeastVectorsPerLaneToAlign * main->lane_count() * main->lane_count();
-    if (const Node* store = main->widest_store(); store != nullptr && is_long && bytes > narrowest) {
+    if (const Node* store = main->store_to_align(); store != nullptr && is_long && bytes > narrowest) {
       align(values, counted, store, bytes);
       main.emplace(values, counted, bytes).plan();
     }

@@ -76,6 +76,26 @@ public class Vectors {
         for (int i = 20; i < n - 20; i++) to[i + distance] = from[i] + 1;
     }
 
+    // @jit nodes StoreVector
+    static void downwards(int[] to, int[] from, int n, int distance) {
+        for (int i = n - 21; i >= 20; i--) to[i + distance] = from[i] - from[7];
+    }
+
+    // @jit nodes StoreVector
+    static void testedLast(int[] a, int n) {
+        int i = 0;
+        do {
+            a[i] += 3;
+        } while (++i < n);
+    }
+
+    static int counted;
+
+    // @jit nodes Reduce
+    static void countInField(double[] a, int n) {
+        for (int i = 0; i < n; i++) counted += a[i] > 0 ? 1 : -2;
+    }
+
     // @jit not nodes StoreVector
     static void prefixSums(int[] a, int n) {
         for (int i = 1; i < n; i++) a[i] += a[i - 1];
@@ -112,11 +132,14 @@ public class Vectors {
             words[i % length] = total;
             reals(floats, doubles, a, n);
             shifted(a, i % 2 == 0 ? a : b, n, i % 41 - 20);
+            downwards(b, i % 3 == 0 ? b : a, n, i % 41 - 20);
+            testedLast(a, n);
+            countInField(doubles, n);
             prefixSums(b, n);
             total = total * 31 + reductions(a, b, n) + conditionalSum(letters, n) + runningSum(a, b, n / 2);
             total += Double.doubleToLongBits(orderedSum(a, n)) + letters[i % length] + Float.floatToIntBits(floats[i % length]);
         }
         System.out.println(total + " " + Arrays.hashCode(a) + " " + Arrays.hashCode(small) + " " + Arrays.hashCode(words));
-        System.out.println(Arrays.hashCode(doubles) + " " + Arrays.hashCode(floats));
+        System.out.println(Arrays.hashCode(doubles) + " " + Arrays.hashCode(floats) + " " + counted);
     }
 }
