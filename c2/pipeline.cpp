@@ -32,6 +32,7 @@ constexpr Pass kPipeline[] = {
     {"thread-jumps",     thread_jumps},
     {"eliminate-checks", eliminate_checks},
     {"inline",           inline_calls, Pass::Optional, "thread-jumps"},
+    {"peel-chains",      peel_chains, Pass::Optional, "thread-jumps"},
     {"unroll-short",     unroll_short_loops},
     {"escape",           remove_allocations},
     {"eliminate-loads",  eliminate_loads},
@@ -41,6 +42,7 @@ constexpr Pass kPipeline[] = {
     {"thread-jumps",     thread_jumps},
     {"eliminate-checks", eliminate_checks},
     {"expand-boxes",     expand_boxes, Pass::Required},
+    {"short-copies",     expand_short_copies},
     {"drop-checkpoints", drop_checkpoints, Pass::Required},
     {"if-chains",        convert_if_chains},
     {"selects",          convert_to_selects},
@@ -67,7 +69,7 @@ constexpr Pass kPipeline[] = {
 // clang-format on
 
 constexpr size_t kPassCount = std::size(kPipeline);
-constexpr int kMaxRepeats = 8;
+constexpr int kMaxRepeats = 12;
 
 constexpr size_t index_of(std::string_view name) {
   return std::ranges::find(kPipeline, name, &Pass::name) - std::begin(kPipeline);

@@ -18,7 +18,7 @@ namespace minispot::c2 {
 namespace {
 
 // Bounds the time for each node. The oldest fact makes way.
-constexpr size_t kMaxFacts = 48;
+constexpr size_t kMaxFacts = 128;
 constexpr size_t kMaxZeroedFields = 12;
 
 struct Fact {

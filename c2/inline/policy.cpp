@@ -22,6 +22,10 @@ constexpr int kTrivialSize = 6;
 constexpr int kMaxInlinedBytes = 8000;
 constexpr int kMaxForcedDepth = 100;
 constexpr int kMaxRecursion = 1;
+// A method this small costs little more than its call, and is inlined into itself once more.
+constexpr int kSmallRecursiveSize = 48;
+// Each object of a fresh chain passes the call on to the next, as a stream's stages do.
+constexpr int kMaxRecursionOnFreshObjects = 6;
 // Leaves the rest of the budget to the loop optimizations.
 constexpr uint32_t kMaxNodesForInlining = Compilation::kNodeBudget / 2;
 constexpr uint64_t kMinHotCount = 100;
@@ -66,6 +70,11 @@ bool is_fresh(Node* value) {
   return object->is(Op::New) || object->is(Op::Box) || (object->is(Op::NewArray) && object->in(1)->is_constant());
 }
 
+int recursion_limit(const Method& callee, Inputs arguments) {
+  if (callee.code.length > kSmallRecursiveSize) return kMaxRecursion;
+  return !callee.is_static() && is_fresh(arguments[0]) ? kMaxRecursionOnFreshObjects : kMaxRecursion + 1;
+}
+
 bool is_lambda(const Node* value) { return value->type.exact && value->type.klass->is_hidden; }
 
 bool may_return_fresh_object(const Method& method) {
@@ -100,10 +109,7 @@ std::optional<InlineDecision> decide_by_rule(const Compilation& compilation, con
   if (compilation.graph.size() > Compilation::kNodeBudget)
     return InlineDecision{Verdict::NotNow, "NodeCountInliningCutoff"};
   if (nesting.depth > kMaxForcedDepth) return InlineDecision{Verdict::Never, "MaxForceInlineLevel"};
-  if (is_forced(callee) && (nesting.recursions <= kMaxRecursion || callee.hints.has(Hint::LambdaFormCompiled))) {
-    return InlineDecision{Verdict::Always, "force inline by annotation"};
-  }
-  if (nesting.recursions > kMaxRecursion) return InlineDecision{Verdict::Never, "recursive inlining is too deep"};
+  if (is_forced(callee)) return InlineDecision{Verdict::Always, "force inline by annotation"};
   if (compile_commands.must_inline(name)) return InlineDecision{Verdict::Always, "force inline by CompileCommand"};
   if (!flags.Inline) return InlineDecision{Verdict::Never, "not inlineable"};
   if (nesting.chosen_depth > flags.MaxInlineLevel) return InlineDecision{Verdict::Never, "inlining too deep"};
@@ -115,6 +121,9 @@ std::optional<InlineDecision> decide_by_rule(const Compilation& compilation, con
 InlineDecision decide_inlining(const Compilation& compilation, const InlineSite& site, const Method& callee,
                                Inputs arguments) {
   const Nesting nesting = nesting_at(site.state, callee);
+  if (!callee.hints.has(Hint::LambdaFormCompiled) && nesting.recursions > recursion_limit(callee, arguments)) {
+    return {Verdict::NotNow, "recursive inlining is too deep"};
+  }
   if (const std::optional<InlineDecision> decision = decide_by_rule(compilation, callee, nesting)) return *decision;
   const int size = callee.code.length;
   if (size <= std::min<int64_t>(kTrivialSize, flags.MaxInlineSize)) return {Verdict::Always, "accessor"};
@@ -125,13 +134,16 @@ InlineDecision decide_inlining(const Compilation& compilation, const InlineSite&
   if (compilation.graph.size() > kMaxNodesForInlining) return {Verdict::NotNow, "NodeCountInliningCutoff"};
 
   const bool is_hot = count >= kMinHotCount && site.frequency >= kMinHotFrequency;
-  const bool gets_fresh_object = std::any_of(arguments.begin(), arguments.end(), is_fresh);
+  const auto fresh_count = std::ranges::count_if(arguments, is_fresh);
   const bool gains =
-      is_hot && (gets_fresh_object || std::ranges::any_of(arguments, is_lambda) || may_return_fresh_object(callee));
+      is_hot && (fresh_count > 0 || std::ranges::any_of(arguments, is_lambda) || may_return_fresh_object(callee));
   const int bonus = gains ? kGainBonus : 1;
   if (is_exception_method(callee) && !is_hot) return {Verdict::NotNow, "exception method"};
-  if (site.frequency < kMinFrequency && !gets_fresh_object) return {Verdict::NotNow, "call site not reached"};
-  if (is_compiled_and_big(callee, bonus)) return {Verdict::NotNow, "already compiled into a big method"};
+  if (site.frequency < kMinFrequency && fresh_count == 0) return {Verdict::NotNow, "call site not reached"};
+  // The callee's own code serves all its callers, and says little about what is left of it with known objects.
+  const bool specializes = is_hot && fresh_count >= 2;
+  if (!specializes && is_compiled_and_big(callee, bonus))
+    return {Verdict::NotNow, "already compiled into a big method"};
   if (size <= flags.MaxInlineSize) {
     return {nesting.recursions == 0 ? Verdict::Always : Verdict::Worthwhile, is_hot ? "inline (hot)" : "inline"};
   }

@@ -5,6 +5,7 @@
 
 namespace minispot::c2 {
 
+bool peel_chains(Compilation& compilation);
 bool peel_loops(Compilation& compilation);
 bool unroll_short_loops(Compilation& compilation);
 bool hoist_invariants(Compilation& compilation);

@@ -8,7 +8,12 @@
 // "unroll-short" takes all trips of a small loop with a constant count. Indices become constants, so escape analysis
 // can take the arrays apart.
 //
+// "peel-chains" takes one trip for each object of a fresh linked list that the loop walks. That is how a stream wraps
+// its stages, so their classes become known, and their calls can be inlined.
+//
 // Needs: Checkpoints, which take the place of the peeled Polls.
+#include "c2/escape/passes.h"
+#include "c2/ir/features.h"
 #include "c2/ir/frame_state.h"
 #include "c2/loops/loop_copy.h"
 #include "c2/loops/loop_exits.h"
@@ -24,6 +29,8 @@ constexpr uint64_t kMaxShortTrips = 16;
 constexpr size_t kMaxUnrolledSize = 200;
 // More is spent where an allocation may go.
 constexpr size_t kMaxUnrolledSizeForNewArray = 600;
+constexpr uint64_t kMaxChainLength = 8;
+constexpr size_t kMaxChainTripSize = 300;
 constexpr double kLeastEntriesToUnroll = 0.05;
 
 void turn_into_checkpoint(Graph& graph, Node* poll) {
@@ -93,7 +100,50 @@ bool unroll_fully(Compilation& compilation, const Loop& loop) {
   return true;
 }
 
+Node* value_stored_in(const Node* object, const Field* field) {
+  for (const Node* user : object->uses()) {
+    if (user->is(Op::StoreField) && user->in(0) == object && user->details.field == field)
+      return user->in(1)->unwrapped();
+  }
+  return nullptr;
+}
+
+// For `p = fresh; …; p = p.next`, an estimate of how many fresh objects `p` will be.
+uint64_t length_of_fresh_chain(const Node* phi) {
+  const Node* step = phi->in(Loop::kBack)->unwrapped();
+  if (!step->is(Op::LoadField) || step->in(0)->unwrapped() != phi) return 0;
+  uint64_t length = 0;
+  const Node* object = phi->in(Loop::kEntry)->unwrapped();
+  for (; object != nullptr && object->is(Op::New) && length < kMaxChainLength; length++) {
+    object = value_stored_in(object, step->details.field);
+  }
+  return length;
+}
+
+bool peel_chain(Compilation& compilation, const Loop& loop) {
+  if (!loop.children.empty() || poll_of(loop) == nullptr || loop.preheader()->frequency < kLeastEntriesToUnroll) {
+    return false;
+  }
+  uint64_t trips = 0;
+  for (const Node* phi : loop.header->phis) trips = std::max(trips, length_of_fresh_chain(phi));
+  if (trips < 2) return false;
+  LoopValues values(compilation.graph, loop);
+  const size_t size = values.size();
+  if (size > kMaxChainTripSize || !has_room_to_copy(compilation, size, trips)) return false;
+  if (!route_values_through_exits(compilation.graph, loop)) return false;
+  peel(values, trips);
+  return true;
+}
+
 }  // namespace
+
+bool peel_chains(Compilation& compilation) {
+  if (!transform_loops(compilation.graph, [&](Loop& loop) { return peel_chain(compilation, loop); })) return false;
+  // Follows the links now, so that escape analysis does not see the calls and branches that they rule out.
+  simplify(compilation);
+  if (!is_disabled("eliminate-loads")) eliminate_loads(compilation);
+  return true;
+}
 
 bool peel_loops(Compilation& compilation) {
   return transform_loops(compilation.graph, [&](Loop& loop) { return peel_first_trip(compilation, loop); });

@@ -8,6 +8,7 @@ namespace minispot::c2 {
 bool eliminate_checks(Compilation& compilation);
 bool thread_jumps(Compilation& compilation);
 bool expand_boxes(Compilation& compilation);
+bool expand_short_copies(Compilation& compilation);
 bool drop_checkpoints(Compilation& compilation);
 bool convert_if_chains(Compilation& compilation);
 bool convert_to_selects(Compilation& compilation);

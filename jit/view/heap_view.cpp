@@ -187,8 +187,8 @@ bool is_constant_instance_field(const Field& field) {
   if (!holder.loader->is_boot()) return false;
   // The library's own code never writes these after construction, and modules keep reflection out.
   const std::string_view package = holder.package->name;
-  return package == "java/lang" || package == "java/lang/invoke" || package.starts_with("sun/invoke") ||
-         holder.name.starts_with("java/util/Optional") ||
+  return package == "java/lang" || package == "java/lang/invoke" || package == "java/util/stream" ||
+         package.starts_with("sun/invoke") || holder.name.starts_with("java/util/Optional") ||
          (package == "java/util/concurrent/atomic" && holder.name.find("FieldUpdater") != std::string_view::npos);
 }
 

@@ -26,6 +26,12 @@ public class Intrinsics {
         return count;
     }
 
+    // @jit not nodes ArrayCopy unless -XX:DisablePass=short-copies
+    static int shiftUp(int[] array) {
+        System.arraycopy(array, 0, array, 1, 3);
+        return array[3] * 10 + array[2];
+    }
+
     // @jit not nodes Call unless -XX:DisablePass=intrinsics
     static Object[] copyOf(Object[] array, int length, Class<? extends Object[]> type) { return Arrays.copyOf(array, length, type); }
 
@@ -108,7 +114,7 @@ public class Intrinsics {
             sum += (kernels(bytes, new byte[20], "left", new String("left".toCharArray())) ? 1 : 0) + (sameClass(values[i % 3], "") ? 1 : 0);
             sum += classTests(types[i % 5], values[i % 4]) + (hash(pair) == pair.hashCode() ? 1 : 0) + cloned(pair);
             sum += clonedArray(i % 2 == 0 ? values : strings).length + atomics(counter, pair) + checked(i & 3, 4);
-            sum += product(big, big.add(BigInteger.ONE)).bitLength();
+            sum += shiftUp(new int[] {i, 1, 2, 3}) + product(big, big.add(BigInteger.ONE)).bitLength();
         }
         System.out.println(sum + " " + hash(null) + " " + clonedArray(strings).getClass());
         attempt(() -> copy(ints, new int[4], 2, 3));

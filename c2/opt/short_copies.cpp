@@ -1,0 +1,48 @@
+// Turns the copy of a few elements into loads and stores, which are quicker than a call and may fold.
+//
+//     System.arraycopy(a, 0, b, i, 2);      =>      x = a[0]; y = a[1]; b[i] = x; b[i + 1] = y;
+//
+// All loads come first, since the two ranges may overlap.
+#include "c2/escape/object_layout.h"
+#include "c2/opt/passes.h"
+
+namespace minispot::c2 {
+namespace {
+
+constexpr int kMaxPrimitives = 8;
+constexpr int kMaxReferences = 3;  // each store marks a card
+
+void expand(Graph& graph, Node* copy, int count) {
+  const PositionScope scope(graph, copy);
+  const BasicType element = copy->details.basic_type;
+  const auto add = [&](Op op, const Type& type, Inputs inputs) {
+    return graph.insert_before(copy, graph.create(op, type, inputs, element_access(element)));
+  };
+  const auto index = [&](Node* start, int offset) { return graph.make(Op::Add, {start, graph.int_constant(offset)}); };
+  Node* checked = graph.insert_before(copy, graph.create(Op::Anchor, {}, {}));
+  std::vector<Node*> values;
+  for (int i = 0; i < count; i++) {
+    values.push_back(add(Op::LoadElement, Type::of(element), {copy->in(0), index(copy->in(1), i), checked}));
+  }
+  for (int i = 0; i < count; i++) add(Op::StoreElement, {}, {copy->in(2), index(copy->in(3), i), checked, values[i]});
+  graph.remove(copy);
+}
+
+}  // namespace
+
+bool expand_short_copies(Compilation& compilation) {
+  bool changed = false;
+  for (const Block* block : compilation.graph.blocks()) {
+    for (Node* node : block->nodes()) {
+      if (!node->is(Op::ArrayCopy)) continue;
+      const std::optional<int64_t> count = node->in(4)->integer();
+      if (!count || *count > (node->details.basic_type == BasicType::Reference ? kMaxReferences : kMaxPrimitives))
+        continue;
+      expand(compilation.graph, node, static_cast<int>(*count));
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+}  // namespace minispot::c2
