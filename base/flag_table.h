@@ -38,7 +38,7 @@
   FLAG(int64_t, MaxInlineSize, 35, "The most bytecodes to inline at a call that is not hot") \
   FLAG(int64_t, FreqInlineSize, 325, "The most bytecodes to inline at a hot call") \
   FLAG(int64_t, InlineSmallCode, 2500, "Do not inline a method whose compiled code is larger than this") \
-  FLAG(int64_t, MaxInlineLevel, 15, "The deepest nest of inlined calls") \
+  FLAG(int64_t, MaxInlineLevel, 40, "The deepest nest of inlined calls") \
   FLAG(bool, DoEscapeAnalysis, true, "Find the objects that do not escape") \
   FLAG(bool, PartialEscapeAnalysis, true, "Allocate an object only on the paths where it escapes") \
   FLAG(bool, EliminateAllocations, true, "Replace an object that does not escape by its fields") \

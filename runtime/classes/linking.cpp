@@ -1,4 +1,5 @@
 // Makes a loaded class ready to run (JVMS 5.4). Threads may race here: each step gives the same result twice.
+#include "classfile/byte_reader.h"
 #include "classfile/bytecodes.h"
 #include "classfile/descriptor.h"
 #include "runtime/classes/class.h"
