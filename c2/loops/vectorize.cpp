@@ -213,7 +213,8 @@ bool add_vector_loops(LoopValues& values, const CountedLoop& counted) {
     const bool is_long = trips >= kLeastVectorsPerLaneToAlign * main->lane_count() * main->lane_count();
     if (const Node* store = main->store_to_align(); store != nullptr && is_long && bytes > narrowest) {
       align(values, counted, store, bytes);
-      main.emplace(values, counted, bytes).plan();
+      // The indices now start from phis, so ruling out overlaps may take too many tests.
+      if (!main.emplace(values, counted, bytes).plan()) return true;
     }
     main->build(trips / main->lane_count(), true);
     Vectorizer rest(values, counted, narrowest);
