@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "classfile/bytecodes.h"
 #include "classfile/descriptor.h"
 #include "runtime/classes/boxes.h"
 #include "runtime/classes/class.h"
@@ -26,31 +25,8 @@ bool is_standard_stream(const Field& field) {
          (field.name == "in" || field.name == "out" || field.name == "err");
 }
 
-bool stores_final_static(const Method& method) {
-  const PoolView& pool = method.holder->pool();
-  for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
-    if (at.op() != Bytecode::putstatic) continue;
-    const int index = at.pool_index();
-    const Field* field = method.holder->find_field(pool.member_name(index), pool.member_descriptor(index));
-    if (field != nullptr && field->access.is_final()) return true;
-  }
-  return false;
-}
-
-// Before version 53, any method of a class may store to its final fields.
-bool rewrites_final_statics(Class& klass) {
-  constexpr int kFirstStrictVersion = 53;
-  if (klass.file->major_version >= kFirstStrictVersion) return false;
-  if (klass.rewrites_final_statics < 0) {
-    auto rewrites = [](const Method& method) { return !method.is_class_initializer() && stores_final_static(method); };
-    klass.rewrites_final_statics = std::ranges::any_of(klass.methods, rewrites);
-  }
-  return klass.rewrites_final_statics != 0;
-}
-
 bool is_constant_static_field(const Field& field) {
-  return field.access.is_final() && !field.is_stored_late && !is_standard_stream(field) &&
-         !rewrites_final_statics(*field.holder);
+  return field.access.is_final() && !field.is_stored_late && !is_standard_stream(field);
 }
 
 Class* declared_class(const Class& user, std::string_view descriptor) {

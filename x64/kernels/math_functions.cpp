@@ -30,7 +30,7 @@ const void* fused(Real (*function)(Real, Real, Real)) {
 
 }  // namespace
 
-// The C library's log10 is not within Java's bound, so Math.log10 stays StrictMath's.
+// Java wants log10 exact at the powers of ten, which C does not promise, so that one stays StrictMath's.
 const void* math_function_of(const Method& method) {
   switch (method.intrinsic) {
     case Intrinsic::MathSin: return unary<std::sin>();
