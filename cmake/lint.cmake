@@ -13,6 +13,11 @@ add_custom_target(check-folders COMMAND ${CMAKE_COMMAND} -D RULES=${PROJECT_BINA
 # clang-tidy's options, one on each line. Tests and programs add definitions of their own, so it gets all of them.
 set(options -std=c++20 -I${PROJECT_SOURCE_DIR} -I${PROJECT_BINARY_DIR}/explain
             -isystem${JNI_INCLUDE} -isystem${JNI_INCLUDE}/linux)
+# clang 16 knows fewer of the processor's features by name than GCC does.
+list(APPEND options "-D__builtin_cpu_supports(name)=(sizeof(name)>0)")
+get_target_property(precompiled standard_headers PRECOMPILE_HEADERS)
+list(TRANSFORM precompiled REPLACE "<(.*)>" "--include=\\1")
+list(APPEND options ${precompiled})
 get_directory_property(targets BUILDSYSTEM_TARGETS)
 foreach(target IN LISTS targets)
   list(APPEND definitions $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)

@@ -102,7 +102,8 @@ uint64_t call_java(JavaThread& thread, Method& method, const uint64_t* arguments
       case Location::Kind::Frame: sorted.stack[sorted.stack_slots++] = bits; break;
     }
   });
-  const RawResult result = reinterpret_cast<CallStub>(address_of(Stub::CallJava))(thread, method, sorted);
+  const auto stub = reinterpret_cast<CallStub>(const_cast<uint8_t*>(address_of(Stub::CallJava)));
+  const RawResult result = stub(thread, method, sorted);
   const BasicType type = method.signature.result;
   const uint64_t bits = is_floating(type) ? std::bit_cast<uint64_t>(result.floating) : result.integer;
   return slots_of(type) == 2 ? bits : static_cast<uint32_t>(bits);

@@ -27,7 +27,7 @@ uint64_t enter_runtime(const FunctionRow& row, uint64_t a, uint64_t b, uint64_t 
   if (flags.DeoptimizeALot) take_chance_to_deoptimize(thread);
   HandleScope scope(thread);
   try {
-    const uint64_t result = reinterpret_cast<Function>(row.function)(thread, a, b, c, d, e);
+    const uint64_t result = reinterpret_cast<Function>(const_cast<void*>(row.function))(thread, a, b, c, d, e);
     return row.narrow_result ? static_cast<uint32_t>(result) : result;
   } catch (const JavaException&) {
     return 0;

@@ -38,7 +38,7 @@ std::string compilations_line(const RunLog& log) {
     if (compilation.outcome == "declined") declined++;
   }
   return fmt::format("{:.0f} ms, {} loaded; {} by C1, {} by C2{}\n", log.facts().duration,
-                     counted(log.facts().classes_loaded, "class"), counted(by_c1, "compilation"), by_c2,
+                     counted(log.facts().classes_loaded, "class"), counted(by_c1, "compilation"), grouped(by_c2),
                      declined > 0 ? fmt::format(", {} declined", declined) : "");
 }
 
@@ -60,7 +60,7 @@ std::string method_line(const Method& method, const RunLog& log) {
     parts.push_back(fmt::format("{} of {} removed", removed, counted(std::ssize(allocations), "allocation")));
   }
   if (method.deoptimizations() > 0) parts.push_back(counted(method.deoptimizations(), "deoptimization"));
-  return fmt::format("  {}: {}\n", method.name, join(parts, ", "));
+  return fmt::format("  {}: {}\n", without_addresses(method.name), join(parts, ", "));
 }
 
 std::string own_methods_text(const RunLog& log) {
@@ -100,7 +100,9 @@ Facts facts_of(const Method* method, const RunLog& log) {
       facts[fmt::format("deoptimizes in {}: {}", each.trap.place.method, each.trap.reason)]++;
     }
   }
-  return facts;
+  Facts comparable;
+  for (const auto& [fact, count] : facts) comparable[without_addresses(fact)] += count;
+  return comparable;
 }
 
 std::string surplus_text(char sign, const Facts& facts, const Facts& others) {
@@ -122,9 +124,11 @@ std::string summary_text(const RunLog& log) {
 std::string allocations_text(const RunLog& log) {
   std::string text;
   for (const Method* method : log.methods()) {
+    std::vector<Allocation> listed;
     for (const Compilation* compilation : last_optimized_code(*method)) {
       const std::vector<Allocation> allocations = log.read_decisions(*compilation).allocations;
-      if (allocations.empty()) continue;
+      if (allocations.empty() || allocations == listed) continue;
+      listed = allocations;
       text += fmt::format("{}, #{}, {}\n", signature_text(*method), compilation->id, tier_text(*compilation));
       for (const Allocation& allocation : allocations)
         text += fmt::format("  {}\n", allocation_text(allocation, *method));
@@ -140,7 +144,8 @@ std::string diff_text(const RunLog& before, const RunLog& after, bool with_libra
   }
   std::string text;
   for (const Method* method : methods) {
-    if (method->is_library && !with_library) continue;
+    const bool is_hidden = without_addresses(method->name) != method->name;
+    if (is_hidden || (method->is_library && !with_library)) continue;
     const Facts old_facts = facts_of(before.find_method(method->name, method->descriptor), before);
     const Facts new_facts = facts_of(after.find_method(method->name, method->descriptor), after);
     if (old_facts == new_facts) continue;

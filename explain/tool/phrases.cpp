@@ -53,12 +53,26 @@ std::string size_cure(const Call& call, const RunLog& log, const std::string& fl
 
 }  // namespace
 
-std::string counted(int64_t count, std::string_view noun) {
+std::string grouped(int64_t number) {
   constexpr int kGroup = 3;
-  std::string digits = std::to_string(count);
+  std::string digits = std::to_string(number);
   for (int at = static_cast<int>(digits.size()) - kGroup; at > 0; at -= kGroup) digits.insert(at, ",");
+  return digits;
+}
+
+std::string counted(int64_t count, std::string_view noun) {
   const char* plural = noun.ends_with('s') ? "es" : "s";
-  return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : plural);
+  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : plural);
+}
+
+std::string without_addresses(std::string text) {
+  constexpr std::string_view kMark = "+0x";
+  constexpr size_t kDigits = 16;
+  for (size_t at = text.find(kMark); at != std::string::npos; at = text.find(kMark, at + 1)) {
+    const size_t end = std::min(text.find_first_not_of("0123456789abcdef", at + kMark.size()), text.size());
+    if (end - at == kMark.size() + kDigits) text.erase(at, end - at);
+  }
+  return text;
 }
 
 std::string signature_text(const Method& method) {
@@ -68,7 +82,7 @@ std::string signature_text(const Method& method) {
     const std::string type = source_type_name(parameter);
     parameters.push_back(type.substr(type.rfind('.') + 1));
   }
-  return fmt::format("{}({})", method.name, join(parameters, ", "));
+  return fmt::format("{}({})", without_addresses(method.name), join(parameters, ", "));
 }
 
 std::string place_text(const Place& place, const Method& context) {
@@ -88,7 +102,7 @@ std::string allocation_text(const Allocation& allocation, const Method& context)
                                  allocation.state, fate_text(allocation));
   if (!allocation.cause.empty()) text += "; it is " + allocation.cause;
   if (allocation.cause_place) text += " at " + place_text(*allocation.cause_place, context);
-  return text;
+  return without_addresses(text);
 }
 
 std::string bet_text(const std::string& trap_reason) {

@@ -5,8 +5,12 @@
 
 namespace minispot::explain {
 
+// "12,000"
+std::string grouped(int64_t number);
 // "1 call", "12,000 calls"
 std::string counted(int64_t count, std::string_view noun);
+// Drops what makes the name of a hidden class, such as a lambda's, differ from run to run.
+std::string without_addresses(std::string text);
 // "Demo::test(int, String)"
 std::string signature_text(const Method& method);
 // "line 7" within `context`, and "Point::<init> line 3" elsewhere.

@@ -104,6 +104,7 @@ struct Compilation {
   std::optional<double> retirement_time{};
   std::string retirement_reason{};
   int deoptimizations = 0;
+  int loops_handed_over = 0;  // C1's code reaches C2's for a running loop through the interpreter.
 
   std::vector<LineOffset> decision_lines{};  // With the first deoptimizations alone.
   std::vector<LineOffset> graph_lines{};

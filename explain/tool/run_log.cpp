@@ -217,6 +217,7 @@ void RunLog::index_in_compilation(const std::string& kind, const Json& event, Li
   Compilation& compilation = entry->second;
 
   if (kind == "deoptimized") {
+    if (compilation.tier < kC2Tier && text_at(event, "reason") == "none") return void(compilation.loops_handed_over++);
     deoptimizations_.push_back({time_of(event), &compilation, static_cast<int>(event.at("objects").size())});
     if (++compilation.deoptimizations > kDeoptimizationsKept) return;
   }

@@ -37,7 +37,8 @@ std::string history_line(const Compilation& compilation) {
       fmt::format("{:.0f} ms: #{}, {}", compilation.start_time, compilation.id, tier_text(compilation));
   if (compilation.outcome.empty()) return start + ": not finished when the log ends";
   if (!compilation.is_installed()) return fmt::format("{}: {}: {}", start, compilation.outcome, compilation.failure);
-  const std::string installed = fmt::format("{}: {} of code", start, counted(compilation.code_size, "byte"));
+  std::string installed = fmt::format("{}: {} of code", start, counted(compilation.code_size, "byte"));
+  if (compilation.loops_handed_over > 0) installed += "; handed a running loop over";
   if (!compilation.retirement_time) return installed;
   return fmt::format("{}; retired at {:.0f} ms ({})", installed, *compilation.retirement_time,
                      compilation.retirement_reason);
@@ -67,7 +68,7 @@ class Storyteller {
   bool is_optimized() const { return best_ != nullptr && best_->tier == kC2Tier; }
   void begin(std::string title) { sections_.push_back({std::move(title), {}}); }
   void begin_about_best(std::string_view title) { begin(fmt::format("{} in #{}", title, best_->id)); }
-  void say(std::string line) { sections_.back().lines.push_back(std::move(line)); }
+  void say(std::string line) { sections_.back().lines.push_back(without_addresses(std::move(line))); }
   std::string at(const Place& place) const { return place_text(place, method_); }
 
   void tell_compilations() {

@@ -86,6 +86,7 @@ void Emitter::emit_exit(const Instruction& owner) {
   RegisterSet unused = kAllocatableGprs;
   for (const Operand& kept : step().kept) unused &= ~set_of(kept.place);
   bool names_registers = unused != kAllocatableGprs;
+  if (names_registers) unused |= set_of(kScratchGpr);
   auto call = [&](std::initializer_list<RuntimeArgument> arguments) {
     RuntimeFunction thrower = thrower_of(exit.fault);
     record_site(names_registers ? call_runtime_preserving(thrower, arguments) : call_runtime(thrower, arguments),

@@ -61,8 +61,8 @@ Cc Emitter::emit_flags(const Instruction& question) {
   }
   if (question.is(Op::Compare)) {
     bool asks_for_zero = right->is_constant(0) && question.condition <= Condition::NotEqual;
-    if (!asks_for_zero || flags_source_.first != left || flags_source_.second != offset())
-      compare_integers(left, right);
+    bool flags_are_set = flags_source_.instruction == left && flags_source_.end_offset == offset();
+    if (!asks_for_zero || !flags_are_set) compare_integers(left, right);
   } else if (right->is_immediate()) {
     test(operand(left), static_cast<uint32_t>(right->immediate));
   } else {

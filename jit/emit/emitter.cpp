@@ -281,15 +281,9 @@ void Emitter::jump(Label& target, std::optional<Cc> condition) {
   condition ? jump_if(*condition, target, reach) : jmp(target, reach);
 }
 
-Label& Emitter::out_of_line(std::function<void()> emit) {
-  return slow_path([this, instruction = current_, emit = std::move(emit)] {
-    take_up(*instruction);
-    emit();
-  });
-}
-
 Label& Emitter::detour(Label& resume, std::function<void()> emit) {
-  return out_of_line([this, &resume, emit = std::move(emit)] {
+  return slow_path([this, &resume, instruction = current_, emit = std::move(emit)] {
+    take_up(*instruction);
     emit();
     jmp(resume);
   });

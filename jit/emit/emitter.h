@@ -94,9 +94,8 @@ class Emitter : public MacroAssembler {
   void go_to(const Block* block);
   void jump(Label& target, std::optional<Cc> condition = std::nullopt);
   void note_padding(uint32_t most_bytes);
-  // Has `emit` run after the method's blocks, with the operands of the instruction in hand.
-  Label& out_of_line(std::function<void()> emit);
-  // The same, and then goes back to `resume`, which the caller binds.
+  // Has `emit` run after the method's blocks, with the operands of the instruction in hand, and then go back to
+  // `resume`, which the caller binds.
   Label& detour(Label& resume, std::function<void()> emit);
   // For one that has a site.
   Label& detour_with_frame(Label& resume, std::function<void()> emit);
@@ -218,6 +217,12 @@ class Emitter : public MacroAssembler {
   void emit_profile(const Instruction& profile);
   void record_all_sites();
 
+  // The last instruction that set the zero flag by its result.
+  struct FlagsSource {
+    const Instruction* instruction = nullptr;
+    uint32_t end_offset = 0;
+  };
+
   struct TrialJump {
     uint32_t start;
     Label* target;
@@ -252,8 +257,7 @@ class Emitter : public MacroAssembler {
   Instruction* current_ = nullptr;
   std::vector<Place> places_;  // by value; kInMemory but for the operands of `current_`
   bool flags_are_live_ = false;
-  std::pair<const Instruction*, uint32_t>
-      flags_source_;  // what last set the zero flag by its result, and where it ends
+  FlagsSource flags_source_;
   std::string last_position_;
   std::vector<Copy> copies_;
   size_t jump_count_ = 0;

@@ -43,6 +43,12 @@ Demand arithmetic_demand(const Instruction& instruction) {
   }
 }
 
+// An exit's arguments need registers. The scratch register serves one, and a folded test has the other in a register.
+Demand exit_demand(const Instruction& instruction) {
+  bool has_folded_test = instruction.is(Op::Guard) && instruction.input(0)->folded;
+  return {.temp = instruction.exit->arguments[1] != nullptr && !has_folded_test ? Type::Int : Type::Void};
+}
+
 bool is_arithmetic(Op op) { return op >= Op::Add && op <= Op::Abs; }
 
 }  // namespace
@@ -74,6 +80,8 @@ Demand demand_of(const Instruction& instruction) {
       demand.operands_avoid_clobbers = true;
       return demand;
     }
+    case Op::Guard:
+    case Op::Leave: return exit_demand(instruction);
     case Op::Lock:
     case Op::Unlock: return {.temp = Type::Long};
     default: return {};

@@ -44,7 +44,7 @@ Trampoline generate_trampoline() {
   masm.call(rdi);
   for (auto one = std::rbegin(saved); one != std::rend(saved); ++one) masm.pop(*one);
   masm.ret();
-  return reinterpret_cast<Trampoline>(masm.install("trampoline"));
+  return reinterpret_cast<Trampoline>(const_cast<uint8_t*>(masm.install("trampoline")));
 }
 
 struct Machine {

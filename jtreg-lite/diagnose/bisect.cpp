@@ -13,6 +13,9 @@
 namespace minispot::jtreg {
 namespace {
 
+constexpr double kSpareSeconds = 3;
+constexpr double kSlowdownOverInterpreter = 5;
+
 // What can be turned off that is not a pass.
 const Words kSwitches = {"-XX:-Inline", "-XX:-ImplicitNullChecks", "-XX:UseAVX=0", "-XX:-UseOnStackReplacement"};
 
@@ -60,6 +63,7 @@ class Bisection {
     std::ranges::stable_partition(modes, [](const Mode& mode) { return !mode.flags.empty(); });
     for (const Mode& mode : modes) {
       vm_ = options_.vm_in(mode);
+      mode_slowdown_ = mode.timeout_factor * options_.vm.timeout_factor;
       if (const std::optional<std::string> difference = difference_on(vm_)) {
         say(fmt::format("mode:    {}\n{}", mode.name, prefix_lines(*difference, "         ")));
         return true;
@@ -69,7 +73,12 @@ class Bisection {
   }
 
   int find_tier() {
-    if (differs_with({"-Xint"})) return 0;
+    const Outcomes interpreted = run_program(vm_.forcing({"-Xint"}), user_.program());
+    if (find_difference(interpreted, user_.expected())) return 0;
+    // If the fault is a hang, half of the runs to come wait for their limit. No right run is far slower than this one.
+    const double enough_seconds = kSpareSeconds + kSlowdownOverInterpreter * total_seconds(interpreted);
+    vm_.timeout_factor =
+        std::min(vm_.timeout_factor, enough_seconds / user_.program().runs.front().timeout_seconds * mode_slowdown_);
     for (int tier = 1; tier < Compilation::kTopTier; tier++) {
       const Words flags = {"-XX:+TieredCompilation", fmt::format("-XX:TieredStopAtLevel={}", tier)};
       if (differs_with(flags)) {
@@ -185,6 +194,7 @@ class Bisection {
   const ScratchFolder scratch_;
   Vm vm_;  // With all that is known to keep the difference.
   std::map<std::string, Words> inlined_by_;
+  double mode_slowdown_ = 1;
   int runs_ = 0;
 };
 

@@ -30,7 +30,7 @@ class AssertionParser {
       fail("{} takes {}", subject.name, counted(subject.fewest_operands, "word"));
 
     if (is_negated) {
-      assertion.comparison = "=";
+      assertion.comparison = std::string("=");
     } else if (!rest_.empty() && contains(kComparisons, rest_.front())) {
       parse_comparison(assertion);
     }

@@ -23,7 +23,7 @@ constexpr size_t kMaxCandidates = 8;
 // A run that had to load this many classes has found a use of the program that the cache does not serve.
 constexpr size_t kClassesWorthRefilling = 100;
 
-constinit std::string cache_in_use;
+std::string cache_in_use;
 
 size_t hash_of(const std::string& text) { return std::hash<std::string>{}(text); }
 

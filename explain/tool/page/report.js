@@ -8,7 +8,7 @@ function methodLink({ name, tier, deoptimizations }, index) {
   return link(
     { method: index },
     [
-      element("span", { title: name }, [shortName(name)]),
+      element("span", { title: name }, [element("bdi", {}, [shortName(name).split("(")[0]])]),
       deoptimizations > 0 ? badge(`${deoptimizations} deopt`, "bad") : "",
       badge(tier === 0 ? "interpreted" : `tier ${tier}`, tier === 4 ? "good" : ""),
     ],
