@@ -159,7 +159,7 @@ class CallStub : public Assembler {
         break;
       case Dispatch::Interface:
         load_class(kMethod, kReceiver);
-        mov(rax, qword[kLink + offsetof(CallLink, selector)]);
+        mov(kSelector, qword[kLink + offsetof(CallLink, selector)]);
         select_interface(*this, kMethod);
         break;
     }

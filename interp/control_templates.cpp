@@ -2,7 +2,6 @@
 #include "interp/runtime.h"
 #include "interp/templates.h"
 #include "runtime/classes/method.h"
-#include "runtime/threads/java_thread.h"
 #include "x64/locking.h"
 #include "x64/profiling.h"
 
@@ -44,7 +43,7 @@ class ControlTemplates : public Templates {
     jle(backward, T_SHORT);
     dispatch(Top::Empty, 0);
     L(backward);
-    cmp(rsp, qword[kThread + offsetof(JavaThread, poll_word)]);
+    cmp(rsp, thread_poll_word());
     jump_to(Cc::BelowOrEqual, shared_code.stop_at_back_edge);
     if (counts_heat()) count_back_edge();
     dispatch(Top::Empty, 0);

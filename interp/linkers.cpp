@@ -69,7 +69,7 @@ class Linker : public Assembler {
       mov(kMethod.cvt32(), dword[field(kMethod, known_fields.ResolvedMethodName_vmtarget)]);
       return;
     }
-    const Reg64 offset_or_selector = rax;
+    const Reg64 offset_or_selector = kSelector;
     mov(offset_or_selector.cvt32(), dword[field(kMemberName, known_fields.MemberName_vmindex)]);
     load_class(kMethod, kReceiver);
     if (kind == MethodKind::LinkToVirtual) {

@@ -13,9 +13,6 @@
 namespace minispot::interp {
 namespace {
 
-constexpr Gpr kCArgumentGprs[] = {Gpr::Rdi, Gpr::Rsi, Gpr::Rdx, Gpr::Rcx, Gpr::R8, Gpr::R9};
-constexpr int kCArgumentXmmCount = 8;
-
 // These survive a call of C.
 constexpr Reg64 kSavedLocalHandles = to_register(Gpr::R12);
 constexpr Reg64 kSavedResult = to_register(Gpr::R13);
@@ -39,12 +36,12 @@ class NativeWrapper : public Assembler {
     bind_if_unbound();
     if (method_.is_synchronized()) lock_monitor();
     pass_arguments();
-    mov(qword[kThread + offsetof(JavaThread, exit_frame)], rbp);
+    mov(thread_exit_frame(), rbp);
     is_direct_ ? call_direct_function() : call_jni_function();
-    mov(qword[kThread + offsetof(JavaThread, exit_frame)], 0);
+    mov(thread_exit_frame(), 0);
     if (method_.is_synchronized()) unlock_monitor();
     leave();
-    cmp(dword[kThread + offsetof(JavaThread, pending_exception)], 0);
+    cmp(thread_pending_exception(), 0);
     jump_to(Cc::NotEqual, address_of(Stub::ThrowPending));
     widen_result();
     ret();
@@ -75,8 +72,8 @@ class NativeWrapper : public Assembler {
 
   void unlock_monitor() {
     save_result();
-    mov(to_register(kCArgumentGprs[0]), kThread);
-    mov(to_register(kCArgumentGprs[1]), rbp);
+    mov(c_argument_register(0), kThread);
+    mov(c_argument_register(1), rbp);
     call_leaf(unlock_native_monitor);
     restore_result();
   }
@@ -86,7 +83,7 @@ class NativeWrapper : public Assembler {
 
   // Has `load` put the next argument that is no float into a register, and moves it on if it belongs on the stack.
   void pass_word(FunctionRef<void(const Reg64&)> load) {
-    if (used_gprs_ < std::ssize(kCArgumentGprs)) return load(to_register(kCArgumentGprs[used_gprs_++]));
+    if (used_gprs_ < std::ssize(kCArgumentGprs)) return load(c_argument_register(used_gprs_++));
     pass_on_stack(load);
   }
 
@@ -146,10 +143,10 @@ class NativeWrapper : public Assembler {
   void stop_if_asked() {
     static_assert(JavaThread::kPollArmed == static_cast<uintptr_t>(-1));
     Label& done = new_label();
-    cmp(qword[kThread + offsetof(JavaThread, poll_word)], -1);
+    cmp(thread_poll_word(), -1);
     je(slow_path([this, &done] {
       save_result();
-      mov(to_register(kCArgumentGprs[0]), kThread);
+      mov(c_argument_register(0), kThread);
       call_leaf(stop_at_safepoint);
       restore_result();
       jmp(done);
@@ -160,7 +157,7 @@ class NativeWrapper : public Assembler {
   // A function that throws may return anything.
   void resolve_result_handle() {
     Label done;
-    cmp(dword[kThread + offsetof(JavaThread, pending_exception)], 0);
+    cmp(thread_pending_exception(), 0);
     jne(done, T_SHORT);
     test(kResult, kResult);
     jz(done, T_SHORT);

@@ -6,13 +6,12 @@ namespace minispot::interp {
 namespace {
 
 constexpr size_t kTemplateAlignment = 32;
-constexpr uint8_t kBreakpointOpcode = 0xcc;
 
 }  // namespace
 
 void Templates::begin(Bytecode op, Top input) {
   // Nothing falls into a template, and the decoder should not run on from the jump before it.
-  while (offset() % kTemplateAlignment != 0) db(kBreakpointOpcode);
+  align_with_breakpoints(kTemplateAlignment);
   if (wants<CodeEmitted>()) comment(name_of(op));
   length_ = length_of(op);
   if (input == Top::Empty) {

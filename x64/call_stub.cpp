@@ -29,6 +29,7 @@ struct RawResult {
 using CallStub = RawResult (*)(JavaThread&, Method&, const SortedArguments&);
 
 constexpr Reg64 kCalleeSaved[] = {rbx, r12, r13, r14, r15};
+// The previous exit frame, and below it those registers.
 constexpr int kFrameSize = (1 + std::size(kCalleeSaved)) * kWordSize;
 
 constexpr int saved_offset(size_t index) {
@@ -60,14 +61,14 @@ void load_register_arguments(MacroAssembler& masm, const Reg64& arguments) {
 
 CodeAddress generate() {
   MacroAssembler masm;
-  const Xbyak::Address exit_frame = qword[kThread + offsetof(JavaThread, exit_frame)];
+  const Xbyak::Address exit_frame = masm.thread_exit_frame();
   const Xbyak::Address previous_exit_frame = qword[rbp + EntryFrame::kPreviousExitFrameOffset];
   const Reg64 arguments = rax;
   masm.enter_frame(kFrameSize);
   for (size_t i = 0; i < std::size(kCalleeSaved); i++) masm.mov(qword[rbp + saved_offset(i)], kCalleeSaved[i]);
-  masm.mov(kThread, rdi);
-  masm.mov(kMethod, rsi);
-  masm.mov(arguments, rdx);
+  masm.mov(kThread, c_argument_register(0));
+  masm.mov(kMethod, c_argument_register(1));
+  masm.mov(arguments, c_argument_register(2));
   masm.mov(kScratch, exit_frame);
   masm.mov(previous_exit_frame, kScratch);
   masm.mov(exit_frame, 0);

@@ -37,6 +37,12 @@ Decode load_zydis() {
   return library == nullptr ? nullptr : reinterpret_cast<Decode>(dlsym(library, "ZydisDisassembleIntel"));
 }
 
+// Null if Zydis is not installed.
+Decode decoder() {
+  static const Decode decode = load_zydis();
+  return decode;
+}
+
 std::vector<uint64_t> addresses_in(const ZydisDisassembledInstruction& decoded) {
   std::vector<uint64_t> addresses;
   const uint64_t next_pc = decoded.runtime_address + decoded.info.length;
@@ -61,7 +67,7 @@ std::string without_leading_zeros(std::string text) {
 
 Instruction decode_at(const CodeBlob& blob, uint32_t offset) {
   constexpr uint32_t kBytesPerLine = 8;
-  static const Decode decode = load_zydis();
+  const Decode decode = decoder();
   const uint8_t* bytes = blob.code + offset;
   const uint32_t left = blob.instructions_size - offset;
   ZydisDisassembledInstruction decoded;
@@ -187,7 +193,7 @@ std::string disassemble(const CodeBlob& blob, std::span<const MachineCode::Comme
 }
 
 size_t instruction_length(CodeAddress pc) {
-  static const Decode decode = load_zydis();
+  const Decode decode = decoder();
   ZydisDisassembledInstruction decoded;
   const bool is_known = decode != nullptr &&
                         ZYAN_SUCCESS(decode(ZYDIS_MACHINE_MODE_LONG_64, 0, pc, ZYDIS_MAX_INSTRUCTION_LENGTH, &decoded));

@@ -9,8 +9,6 @@ namespace {
 
 using namespace Xbyak::util;
 
-constexpr Reg64 kSelector = rax;
-
 // With the class in kMethod and a hash in kScratch. Leaves the table in kCallScratch, and an index in kScratch.
 void find_entry(MacroAssembler& masm) {
   masm.and_(kScratch.cvt32(), dword[kMethod + offsetof(Class, itable_mask)]);
@@ -47,24 +45,16 @@ void call_lookup(MacroAssembler& masm) {
   masm.and_(rsp, -kStackAlignment);
   for (int i = 0; i < kArgumentGprCount; i++) masm.mov(gpr_slot(i), argument_register(i));
   for (int i = 0; i < kArgumentXmmCount; i++) masm.movsd(xmm_slot(i), Xmm(i));
-  masm.mov(rdi, kMethod);
-  masm.mov(rsi, kSelector);
+  masm.mov(c_argument_register(0), kMethod);
+  masm.mov(c_argument_register(1), kSelector);
   masm.call_leaf(lookup_interface_target);
-  masm.mov(kMethod, rax);
+  masm.mov(kMethod, kResult);
   for (int i = 0; i < kArgumentGprCount; i++) masm.mov(argument_register(i), gpr_slot(i));
   for (int i = 0; i < kArgumentXmmCount; i++) masm.movsd(Xmm(i), xmm_slot(i));
   masm.leave();
 }
 
 }  // namespace
-
-void select_virtual(MacroAssembler& masm, const Reg64& klass, int vtable_index) {
-  masm.mov(kMethod.cvt32(), dword[klass + Class::vtable_offset(vtable_index)]);
-}
-
-void select_virtual(MacroAssembler& masm, const Reg64& klass, const Reg64& vtable_index) {
-  masm.mov(kMethod.cvt32(), dword[klass + vtable_index * sizeof(Method*) + Class::vtable_offset(0)]);
-}
 
 void select_interface(MacroAssembler& masm, const Reg64& klass, const Selector& selector) {
   move_class(masm, klass);

@@ -1,6 +1,6 @@
-// Selects the callee of a virtual or interface call. `klass` holds the receiver's Class* (MacroAssembler::load_class),
-// and may be kMethod. The result is in kMethod, ready for call_method(). The arguments survive; rax and kCallScratch
-// do not. Neither is a site: a linkage error is thrown by the method that is selected.
+// Selects the callee of an interface call. `klass` holds the receiver's Class* (MacroAssembler::load_class), and may be
+// kMethod. The result is in kMethod, ready for call_method(). The arguments survive; kSelector and kCallScratch do not.
+// It is no site: a linkage error is thrown by the method that is selected.
 #pragma once
 
 #include "x64/macro_assembler.h"
@@ -9,11 +9,10 @@ namespace minispot {
 
 struct Selector;
 
-void select_virtual(MacroAssembler& masm, const Reg64& klass, int vtable_index);
-void select_virtual(MacroAssembler& masm, const Reg64& klass, const Reg64& vtable_index);
+inline constexpr Reg64 kSelector = to_register(Gpr::Rax);
 
 void select_interface(MacroAssembler& masm, const Reg64& klass, const Selector& selector);
-// With the Selector* in rax.
+// With the Selector* in kSelector.
 void select_interface(MacroAssembler& masm, const Reg64& klass);
 
 void generate_interface_miss_stub();

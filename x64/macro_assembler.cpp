@@ -7,7 +7,6 @@
 
 #include "base/address_space.h"
 #include "base/check.h"
-#include "heap/object.h"
 #include "runtime/classes/method.h"
 #include "runtime/code/frame_layout.h"
 #include "runtime/threads/java_thread.h"
@@ -67,6 +66,10 @@ void MacroAssembler::align_code(size_t alignment) {
   nop(align_up(getSize(), alignment) - getSize());
 }
 
+void MacroAssembler::align_with_breakpoints(size_t alignment) {
+  while (getSize() % alignment != 0) db(kBreakpointOpcode);
+}
+
 void MacroAssembler::comment(std::string_view text) { result_.comments.push_back({offset(), std::string(text)}); }
 
 Label& MacroAssembler::slow_path(std::function<void()> emit) {
@@ -99,15 +102,12 @@ MachineCode MacroAssembler::finish() {
 }
 
 void MacroAssembler::emit_tables() {
-  auto pad_to = [this](size_t alignment) {
-    while (getSize() % alignment != 0) db(kBreakpointOpcode);
-  };
   for (const DataConstant& constant : data_constants_) {
-    pad_to(constant.bytes.size());
+    align_with_breakpoints(constant.bytes.size());
     L(*constant.label);
     db(reinterpret_cast<const uint8_t*>(constant.bytes.data()), constant.bytes.size());
   }
-  pad_to(sizeof(Ref));
+  align_with_breakpoints(sizeof(Ref));
   L(object_constants_);
   result_.object_constants_offset = offset();
   for (size_t i = 0; i < result_.object_constants.size(); i++) dd(0);
@@ -124,6 +124,14 @@ void MacroAssembler::load_address(const Xbyak::Reg& destination, const void* add
 
 void MacroAssembler::load_class(const Xbyak::Reg& destination, const Xbyak::Reg& reference) {
   mov(destination.cvt32(), dword[field(reference, Object::kClassOffset)]);
+}
+
+Xbyak::Address MacroAssembler::thread_poll_word() const { return qword[kThread + offsetof(JavaThread, poll_word)]; }
+
+Xbyak::Address MacroAssembler::thread_exit_frame() const { return qword[kThread + offsetof(JavaThread, exit_frame)]; }
+
+Xbyak::Address MacroAssembler::thread_pending_exception() const {
+  return dword[kThread + offsetof(JavaThread, pending_exception)];
 }
 
 uint32_t MacroAssembler::object_constant_index(const Ref* root) {
@@ -203,7 +211,7 @@ void MacroAssembler::poll_at_entry(const Method* method, int stack_needed) {
     jump_to(Stub::EntryPoll);
   });
   if (checked_bytes != 0) lea(kCallScratch, ptr[rsp - checked_bytes]);
-  cmp(checked_bytes != 0 ? kCallScratch : rsp, qword[kThread + offsetof(JavaThread, poll_word)]);
+  cmp(checked_bytes != 0 ? kCallScratch : rsp, thread_poll_word());
   jbe(slow);
   offer_chance_to_deoptimize(*this, slow);
 }
@@ -216,7 +224,7 @@ void MacroAssembler::enter_frame(int frame_size) {
 }
 
 void MacroAssembler::poll(const Label& slow) {
-  cmp(rsp, qword[kThread + offsetof(JavaThread, poll_word)]);
+  cmp(rsp, thread_poll_word());
   jbe(slow);
   offer_chance_to_deoptimize(*this, slow);
 }
@@ -226,13 +234,9 @@ uint32_t MacroAssembler::call_method() {
   return offset();
 }
 
-uint32_t MacroAssembler::call_method(Method& callee) {
-  load_address(kMethod, &callee);
-  return call_method();
-}
-
 uint32_t MacroAssembler::call_direct(Method& callee) {
   load_address(kMethod, &callee);
+  // The displacement is rewritten while other threads may run it.
   const size_t room = kFetchBlockSize - (getSize() + sizeof(kCallOpcode)) % kFetchBlockSize;
   if (room < kDisplacementSize) nop(room);
   db(kCallOpcode);
@@ -252,7 +256,7 @@ void MacroAssembler::move_arguments(std::initializer_list<RuntimeArgument> argum
   int index = 0;
   for (const RuntimeArgument& argument : arguments) {
     const int destination = argument_register(index++).getIdx();
-    if (argument.gpr >= 0 && argument.gpr != destination) moves.push_back({argument.gpr, destination});
+    if (argument.is_register() && argument.gpr != destination) moves.push_back({argument.gpr, destination});
   }
   while (!moves.empty()) {
     auto is_ready = [&](Move move) {
@@ -270,7 +274,7 @@ void MacroAssembler::move_arguments(std::initializer_list<RuntimeArgument> argum
   index = 0;
   for (const RuntimeArgument& argument : arguments) {
     const Reg64 destination = argument_register(index++);
-    if (argument.gpr < 0) mov(destination.cvt32(), argument.immediate);
+    if (!argument.is_register()) mov(destination.cvt32(), argument.immediate);
   }
 }
 
@@ -286,7 +290,7 @@ uint32_t MacroAssembler::call_runtime_preserving(RuntimeFunction function,
   // These slots are within the 128 bytes below rsp that a signal handler leaves alone.
   int slot_offset = ExitFrame::kArgumentsOffset - kFrameLinkSize;
   for (const RuntimeArgument& argument : arguments) {
-    if (argument.gpr >= 0) {
+    if (argument.is_register()) {
       mov(qword[rsp + slot_offset], Reg64(argument.gpr));
     } else {
       mov(qword[rsp + slot_offset], argument.immediate);

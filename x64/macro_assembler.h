@@ -13,6 +13,7 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "heap/object.h"
 #include "runtime/code/calling_convention.h"
 #include "runtime/code/machine_code.h"
 #include "runtime/code/stub_table.h"
@@ -36,6 +37,11 @@ inline constexpr Reg64 kCallScratch = to_register(kCallScratchGpr);
 inline constexpr Xmm kFloatScratch(kScratchXmm);
 constexpr Reg64 argument_register(int index) { return to_register(kArgumentGprs[index]); }
 
+// The System V convention, for calls of C and from it. Its results are in the same registers as Java's.
+inline constexpr Gpr kCArgumentGprs[] = {Gpr::Rdi, Gpr::Rsi, Gpr::Rdx, Gpr::Rcx, Gpr::R8, Gpr::R9};
+inline constexpr int kCArgumentXmmCount = 8;
+constexpr Reg64 c_argument_register(int index) { return to_register(kCArgumentGprs[index]); }
+
 // By their hardware numbers.
 // clang-format off
 enum class Cc : uint8_t {
@@ -51,7 +57,10 @@ struct RuntimeArgument {
   RuntimeArgument(int32_t value) : immediate(value) {}
   RuntimeArgument(const void* metadata) : immediate(static_cast<int32_t>(reinterpret_cast<uintptr_t>(metadata))) {}
 
-  int gpr = -1;
+  bool is_register() const { return gpr != kNoRegister; }
+
+  static constexpr int kNoRegister = -1;
+  int gpr = kNoRegister;
   int32_t immediate = 0;
 };
 
@@ -68,6 +77,8 @@ class MacroAssembler : public Xbyak::CodeGenerator {
   uint32_t offset_of(const Label& label) const { return static_cast<uint32_t>(label.getAddress() - getCode()); }
   // Pads with long no-ops, to a power of two up to kCodeAlignment.
   void align_code(size_t alignment);
+  // Pads with breakpoints, where nothing falls through.
+  void align_with_breakpoints(size_t alignment);
   // Shown by the disassembler before the next instruction.
   void comment(std::string_view text);
 
@@ -86,14 +97,21 @@ class MacroAssembler : public Xbyak::CodeGenerator {
   // Operands.
 
   // The field at `offset` of the object whose Ref is in `reference`: `dword[field(object, offset)]`.
-  static Xbyak::RegExp field(const Xbyak::Reg& reference, int offset) { return reference.cvt64() * 8 + offset; }
+  static Xbyak::RegExp field(const Xbyak::Reg& reference, int offset) {
+    return reference.cvt64() * (1 << kRefShift) + offset;
+  }
   // A low address: `dword[absolute(&counter)]`.
   static Xbyak::RegExp absolute(const void* address) { return Xbyak::RegExp(reinterpret_cast<size_t>(address)); }
   void load_address(const Xbyak::Reg& destination, const void* low_address);
   void decode(const Reg64& destination, const Xbyak::Reg& reference) { lea(destination, ptr[field(reference, 0)]); }
-  void encode(const Reg64& pointer) { shr(pointer, 3); }
+  void encode(const Reg64& pointer) { shr(pointer, kRefShift); }
   // The Class* of an object. It is one instruction, so it may be an implicit null check.
   void load_class(const Xbyak::Reg& destination, const Xbyak::Reg& reference);
+
+  // Fields of the JavaThread.
+  Xbyak::Address thread_poll_word() const;
+  Xbyak::Address thread_exit_frame() const;
+  Xbyak::Address thread_pending_exception() const;
 
   // Constants, in tables after the code.
 
@@ -123,9 +141,8 @@ class MacroAssembler : public Xbyak::CodeGenerator {
   // In a loop: jumps to `slow` if the thread has to stop. That calls Stub::Poll, and jumps back.
   void poll(const Label& slow);
 
-  // Java calls, with the arguments in place. Virtual and interface calls select the method first (dispatch.h).
+  // Java calls, with the arguments in place. An interface call selects the method first (dispatch.h).
   uint32_t call_method();                // the one in kMethod
-  uint32_t call_method(Method& callee);  // through its entry
   uint32_t call_direct(Method& callee);  // by a displacement that follows the entry; compiled methods only
   void jump_to_method();                 // the one in kMethod
 
@@ -134,7 +151,7 @@ class MacroAssembler : public Xbyak::CodeGenerator {
   uint32_t call_runtime(RuntimeFunction function, std::initializer_list<RuntimeArgument> arguments = {});
   // A site that saves all registers, vectors too, for slow paths. At most three arguments; the result is in kScratch.
   uint32_t call_runtime_preserving(RuntimeFunction function, std::initializer_list<RuntimeArgument> arguments = {});
-  // No site. The C convention (rdi, rsi, rdx, rcx, r8, r9; rbx and r12-r14 survive), with rsp aligned.
+  // No site. The arguments are in c_argument_register(0) and up, and rsp is aligned. rbx and r12-r15 survive.
   void call_leaf(LeafFunction function);
 
  private:

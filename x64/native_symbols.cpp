@@ -17,6 +17,12 @@
 namespace minispot {
 namespace {
 
+Dl_info vm_library() {
+  Dl_info library;
+  dladdr(reinterpret_cast<void*>(vm_library), &library);
+  return library;
+}
+
 std::string describe_by_loader(const void* address) {
   if (const CodeBlob* blob = find_blob(address)) return describe(*blob);
   Dl_info place;
@@ -47,8 +53,7 @@ std::vector<std::string> output_lines(const std::string& command) {
 class SymbolTable {
  public:
   SymbolTable() {
-    Dl_info vm;
-    dladdr(reinterpret_cast<void*>(describe_by_loader), &vm);
+    const Dl_info vm = vm_library();
     base_ = reinterpret_cast<uintptr_t>(vm.dli_fbase);
     const int descriptor = open(vm.dli_fname, O_RDONLY | O_CLOEXEC);
     void* mapped = mmap(nullptr, lseek(descriptor, 0, SEEK_END), PROT_READ, MAP_PRIVATE, descriptor, 0);
@@ -93,8 +98,7 @@ std::string vm_function_name(const void* function) {
 }
 
 std::vector<std::string> describe_native_code(std::span<void* const> addresses) {
-  Dl_info vm;
-  dladdr(reinterpret_cast<void*>(describe_by_loader), &vm);
+  const Dl_info vm = vm_library();
   std::string command = "addr2line --functions --demangle --basenames --pretty-print -e " + shell_quoted(vm.dli_fname);
   std::vector<std::string> texts;
   std::vector<size_t> in_vm;

@@ -1,9 +1,9 @@
 #include "x64/profiling.h"
 
+#include <mutex>
+
 #include "base/image_data.h"
 #include "heap/object.h"
-
-#include <mutex>
 
 namespace minispot {
 namespace {
@@ -16,6 +16,7 @@ constexpr int count_offset(int row) { return row * sizeof(TypeProfile::Row) + of
 // Counts the class in kScratch at the site whose address was pushed before the call, which it pops.
 CodeAddress generate_count_class() {
   MacroAssembler masm;
+  constexpr int kSiteOffset = 2 * kWordSize;  // above the saved register and the return address
   const Reg64 site = rax;
   const Reg32 klass = kScratch.cvt32();
   auto count_and_return = [&](int offset) {
@@ -24,7 +25,7 @@ CodeAddress generate_count_class() {
     masm.ret(kWordSize);
   };
   masm.push(site);
-  masm.mov(site, qword[rsp + 2 * kWordSize]);
+  masm.mov(site, qword[rsp + kSiteOffset]);
   for (int row = 0; row < TypeProfile::kRows; row++) {
     Label is_this_row;
     Label next_row;
@@ -101,6 +102,7 @@ void profile_type(MacroAssembler& masm, const Reg64& site, const Xbyak::Reg& obj
   count_class_or_null(masm, site, object);
 }
 
+// The word holds the first class that was seen, with flags in its low bits.
 void profile_argument(MacroAssembler& masm, const Xbyak::RegExp& seen_type, const Xbyak::Reg& object) {
   const Reg32 klass = kScratch.cvt32();
   Label& done = masm.new_label();

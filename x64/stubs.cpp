@@ -97,30 +97,32 @@ class ExitStub : public MacroAssembler {
     unwind_and_continue();
   }
 
+  // The deoptimizer builds the interpreter's frames in a buffer, since it runs on the stack that they will cover.
   void trap() {
     const Reg64 next = rbx;
     open_frame();
-    mov(rdi, kThread);
+    mov(c_argument_register(0), kThread);
     call_leaf(deoptimize_caller);
-    mov(exit_frame(), 0);
-    mov(next, rax);
+    mov(thread_exit_frame(), 0);
+    mov(next, kResult);
     // With rsp set first, a signal cannot damage the new frames.
     mov(rsp, qword[next + offsetof(Continuation, sp)]);
-    mov(rdi, rsp);
-    mov(rsi, qword[next + offsetof(Continuation, frames)]);
-    mov(rcx, qword[next + offsetof(Continuation, frames_size)]);
-    rep();
-    movsb();
+    copy_frames_to_stack(next);
     mov(rbp, qword[next + offsetof(Continuation, fp)]);
     mov(kResult, qword[next + offsetof(Continuation, result)]);
     movsd(xmm0, qword[next + offsetof(Continuation, float_result)]);
     jmp(qword[next + offsetof(Continuation, pc)]);
   }
 
-  Xbyak::Address pending_exception() const { return dword[kThread + offsetof(JavaThread, pending_exception)]; }
-
  private:
-  Xbyak::Address exit_frame() const { return qword[kThread + offsetof(JavaThread, exit_frame)]; }
+  // `rep movsb` copies rcx bytes from rsi to rdi.
+  void copy_frames_to_stack(const Reg64& continuation) {
+    mov(rdi, rsp);
+    mov(rsi, qword[continuation + offsetof(Continuation, frames)]);
+    mov(rcx, qword[continuation + offsetof(Continuation, frames_size)]);
+    rep();
+    movsb();
+  }
 
   void open_frame() {
     enter_frame(0);
@@ -130,28 +132,28 @@ class ExitStub : public MacroAssembler {
     save_registers();
     // Dirty upper halves would slow down the SSE code that C++ has.
     if (cpu_features().avx) vzeroupper();
-    mov(exit_frame(), rbp);
+    mov(thread_exit_frame(), rbp);
   }
 
   void close_frame() {
-    mov(exit_frame(), 0);
+    mov(thread_exit_frame(), 0);
     restore_registers();
     leave();
   }
 
   void call_function() {
-    mov(rdi, kScratch);
+    mov(c_argument_register(0), kScratch);
     call_leaf(enter_runtime);
-    cmp(pending_exception(), 0);
+    cmp(thread_pending_exception(), 0);
     jne(slow_path([this] { unwind_and_continue(); }));
   }
 
   void unwind_and_continue() {
     sub(rsp, align_up(sizeof(Continuation), kStackAlignment));
-    mov(rdi, kThread);
-    mov(rsi, rsp);
+    mov(c_argument_register(0), kThread);
+    mov(c_argument_register(1), rsp);
     call_leaf(unwind);
-    mov(exit_frame(), 0);
+    mov(thread_exit_frame(), 0);
     restore_registers();
     mov(kScratch, qword[rsp + offsetof(Continuation, pc)]);
     mov(kResult, qword[rsp + offsetof(Continuation, result)]);
@@ -180,7 +182,8 @@ class ExitStub : public MacroAssembler {
   }
 
   Xbyak::Address xmm_slot(int number) const {
-    return ptr[rbp + ExitFrame::kRegisterFileOffset + number * sizeof(RegisterFile::Vector)];
+    return ptr[rbp + ExitFrame::kRegisterFileOffset + offsetof(RegisterFile, xmms) +
+               number * sizeof(RegisterFile::Vector)];
   }
 
   void save_registers() {
@@ -188,7 +191,11 @@ class ExitStub : public MacroAssembler {
       if (is_saved(static_cast<Gpr>(i))) mov(gpr_slot(i), Reg64(i));
     }
     for (int i = 0; i < saved_xmm_count(); i++) {
-      saves_wide_vectors() ? vmovups(xmm_slot(i), Xbyak::Ymm(i)) : movups(xmm_slot(i), Xmm(i));
+      if (saves_wide_vectors()) {
+        vmovups(xmm_slot(i), Xbyak::Ymm(i));
+      } else {
+        movups(xmm_slot(i), Xmm(i));
+      }
     }
   }
 
@@ -250,7 +257,7 @@ void generate_method_entries() {
 void generate_throws() {
   generate(Stub::ThrowPending, "throw pending", ExitKind::Call, [](ExitStub& masm) { masm.throw_pending(); });
   generate(Stub::Throw, "throw", ExitKind::Call, [](ExitStub& masm) {
-    masm.mov(masm.pending_exception(), kException.cvt32());
+    masm.mov(masm.thread_pending_exception(), kException.cvt32());
     masm.throw_pending();
   });
 }

@@ -1,5 +1,10 @@
-// The scheme is described with Class.
+// The class's word at `super.super_check_offset` is compared with `super`. For a primary supertype that decides. For an
+// interface or a deep class the word is only a cache, and a miss searches the list of secondary supertypes.
+//
+// The fields are described with Class. After Click and Rose, "Fast subtype checking in the HotSpot JVM", 2002.
 #include "x64/type_checks.h"
+
+#include <climits>
 
 #include "base/check.h"
 #include "runtime/classes/class.h"
@@ -9,15 +14,13 @@ namespace {
 
 using namespace Xbyak::util;
 
-constexpr int kBitsPerByte = 8;
-
 // Ends with a jump to `yes` or `no`.
 void search_secondaries(MacroAssembler& masm, const Reg64& klass, const Class& super, const Label& yes,
                         const Label& no) {
   masm.cmp(klass.cvt32(), low_address(&super));
   masm.je(yes);
-  masm.test(byte[klass + offsetof(Class, secondary_filter) + super.filter_bit / kBitsPerByte],
-            1 << (super.filter_bit % kBitsPerByte));
+  const size_t filter_byte = offsetof(Class, secondary_filter) + super.filter_bit / CHAR_BIT;
+  masm.test(byte[klass + filter_byte], 1 << (super.filter_bit % CHAR_BIT));
   masm.jz(no);
   masm.push(klass);
   masm.push(low_address(&super));
@@ -78,11 +81,12 @@ void generate_subtype_check_stub() {
   MacroAssembler masm;
   const Reg64 klass = rax, super = rcx, list = rdx, index = rbx;
   const Reg64 saved[] = {klass, super, list, index};
-  const int arguments_offset = (std::size(saved) + 1) * kWordSize;
+  const int super_offset = (std::size(saved) + 1) * kWordSize;  // above those and the return address
+  const int class_offset = super_offset + kWordSize;
   Label next, done;
   for (const Reg64& one : saved) masm.push(one);
-  masm.mov(super, qword[rsp + arguments_offset]);
-  masm.mov(klass, qword[rsp + arguments_offset + kWordSize]);
+  masm.mov(super, qword[rsp + super_offset]);
+  masm.mov(klass, qword[rsp + class_offset]);
   masm.mov(list, qword[klass + offsetof(Class, secondary_supers)]);
   masm.mov(index.cvt32(), dword[klass + offsetof(Class, secondary_count)]);
   masm.L(next);

@@ -1,5 +1,7 @@
 #include "x64/kernels/kernels.h"
 
+#include <algorithm>
+
 #include "base/check.h"
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/method.h"
@@ -77,17 +79,18 @@ const Row kRows[] = {
     {Intrinsic::Crc32UpdateBytes, kernels::crc32_of_bytes},
 };
 
-constexpr Reg64 kCArguments[] = {rdi, rsi, rdx, rcx, r8, r9};
-
-// Java's argument registers are C's, rotated by one, so each move frees the next one's destination.
+// Java's argument registers are C's, rotated by one, so each move frees the next one's destination. Java's last is C's
+// first, and waits in kScratch.
 void pass_arguments(MacroAssembler& masm, std::span<const BasicType> types) {
-  for (size_t i = 0; i < types.size(); i++) {
-    Reg64 source = argument_register(static_cast<int>(i));
-    if (source == kCArguments[0]) source = kScratch;
+  constexpr int kLast = kArgumentGprCount - 1;
+  static_assert(kArgumentGprs[kLast] == kCArgumentGprs[0]);
+  if (std::ssize(types) > kLast) masm.mov(kScratch, argument_register(kLast));
+  for (int i = 0; i < std::ssize(types); i++) {
+    const Reg64 source = i == kLast ? kScratch : argument_register(i);
     if (types[i] == BasicType::Reference) {
-      masm.decode(kCArguments[i], source);
+      masm.decode(c_argument_register(i), source);
     } else {
-      masm.mov(kCArguments[i], source);
+      masm.mov(c_argument_register(i), source);
     }
   }
 }
@@ -99,7 +102,6 @@ void try_leaf(MacroAssembler& masm, const Method& method, const Kernel& kernel, 
   Label declined;
   masm.enter_frame(align_up(count * kWordSize, kStackAlignment));
   for (int i = 0; i < count; i++) masm.mov(saved(i), argument_register(i));
-  if (count == kArgumentGprCount) masm.mov(kScratch, kCArguments[0]);
   pass_arguments(masm, method.signature.arguments());
   masm.call_leaf(LeafFunction(kernel.function));
   masm.test(kResult, kResult);
@@ -117,8 +119,7 @@ void try_leaf(MacroAssembler& masm, const Method& method, const Kernel& kernel, 
 
 const Kernel* kernel_of(const Method& method) {
   if (method.intrinsic == Intrinsic::None) return nullptr;
-  auto row =
-      std::find_if(std::begin(kRows), std::end(kRows), [&](auto& one) { return one.intrinsic == method.intrinsic; });
+  const Row* row = std::ranges::find(kRows, method.intrinsic, &Row::intrinsic);
   return row != std::end(kRows) && cpu_features().*row->needs ? &row->kernel : nullptr;
 }
 
