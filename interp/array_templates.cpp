@@ -4,6 +4,7 @@
 #include "runtime/classes/class.h"
 #include "x64/allocation.h"
 #include "x64/profiling.h"
+#include "x64/runtime_entries.h"
 #include "x64/type_checks.h"
 
 namespace minispot::interp {
@@ -115,9 +116,8 @@ class ArrayTemplates : public Templates {
     jz(store);
     load_element_class(element_class);
     load_class(value_class, kTop);
-    jump_unless_subtype(*this, value_class, element_class, slow_path([this] {
-      call_vm(throw_array_store, {rbp, kTop});
-    }));
+    jump_unless_subtype(*this, value_class, element_class,
+                        slow_path([this] { call_vm(entries::throw_array_store, {kTop}); }));
     L(store);
     mov(dword[element], kTop32);
     mark_card_at(*this, element);

@@ -6,15 +6,9 @@
 #include "runtime/classes/resolution.h"
 #include "runtime/code/profile.h"
 #include "runtime/threads/java_thread.h"
-#include "x64/runtime_entries.h"
 
 namespace minispot::interp {
 namespace {
-
-// So that C2 does not bet on a check that is known to fail.
-void record_failed_check(InterpreterFrame frame, TrapReason reason) {
-  if (flags.UseCompiler) record_trap(*frame.method(), frame.bci(), reason);
-}
 
 // A catch type that does not resolve replaces the exception with its error, which is thrown at that handler.
 bool move_to_handler(JavaThread& thread, InterpreterFrame frame, Handle<Object> exception) {
@@ -65,31 +59,6 @@ uint64_t enter_handler(JavaThread& thread, InterpreterFrame frame, Ref exception
     thrown.set(unbalanced_monitors_exception(thread));
   }
   return *thrown.slot() | uint64_t{1} << kUnhandledBit;
-}
-
-void throw_null_pointer(JavaThread& thread, InterpreterFrame frame) {
-  record_failed_check(frame, TrapReason::NullCheck);
-  entries::throw_null_pointer(thread);
-}
-
-void throw_division_by_zero(JavaThread& thread, InterpreterFrame frame) {
-  record_failed_check(frame, TrapReason::DivideByZero);
-  entries::throw_division_by_zero(thread);
-}
-
-void throw_array_index(JavaThread& thread, InterpreterFrame frame, Ref array, int32_t index) {
-  record_failed_check(frame, TrapReason::RangeCheck);
-  entries::throw_array_index(thread, index, decode<Array>(array)->length());
-}
-
-void throw_array_store(JavaThread& thread, InterpreterFrame frame, Ref value) {
-  record_failed_check(frame, TrapReason::ArrayCheck);
-  entries::throw_array_store(thread, value);
-}
-
-void throw_class_cast(JavaThread& thread, InterpreterFrame frame, Ref object, Class& wanted) {
-  record_failed_check(frame, TrapReason::ClassCheck);
-  entries::throw_class_cast(thread, object, wanted);
 }
 
 void throw_wrong_receiver(JavaThread& thread, const CallLink& link, Class& receiver) {

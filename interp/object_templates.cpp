@@ -6,6 +6,7 @@
 #include "runtime/classes/class.h"
 #include "x64/allocation.h"
 #include "x64/profiling.h"
+#include "x64/runtime_entries.h"
 #include "x64/type_checks.h"
 
 namespace minispot::interp {
@@ -187,7 +188,7 @@ class ObjectTemplates : public Templates {
     const Reg64 wanted = rsi;
     Label passed;
     begin(Bytecode::checkcast, Top::Word);
-    test_type(wanted, passed, slow_path([this, wanted] { call_vm(throw_class_cast, {rbp, kTop, wanted}); }));
+    test_type(wanted, passed, slow_path([this, wanted] { call_vm(entries::throw_class_cast, {kTop, wanted}); }));
     L(passed);
     next(Top::Word);
   }

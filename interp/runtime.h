@@ -39,11 +39,6 @@ CodeAddress find_osr_entry(JavaThread& thread, InterpreterFrame frame);
 inline constexpr int kUnhandledBit = 32;
 uint64_t enter_handler(JavaThread& thread, InterpreterFrame frame, Ref exception);
 
-void throw_null_pointer(JavaThread& thread, InterpreterFrame frame);
-void throw_division_by_zero(JavaThread& thread, InterpreterFrame frame);
-void throw_array_index(JavaThread& thread, InterpreterFrame frame, Ref array, int32_t index);
-void throw_array_store(JavaThread& thread, InterpreterFrame frame, Ref value);
-void throw_class_cast(JavaThread& thread, InterpreterFrame frame, Ref object, Class& wanted);
 void throw_wrong_receiver(JavaThread& thread, const CallLink& link, Class& receiver);
 // The top of the stack has the wrong size for the instruction, which only unverified code can do.
 void throw_invalid_instruction(JavaThread& thread, InterpreterFrame frame);

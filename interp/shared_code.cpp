@@ -7,6 +7,7 @@
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
 #include "x64/locking.h"
+#include "x64/runtime_entries.h"
 
 namespace minispot::interp {
 namespace {
@@ -59,11 +60,13 @@ class SharedRoutines : public Assembler {
 
   void implicit_exceptions() {
     start(shared_code.throw_null_pointer, "throw NullPointerException");
-    call_vm(throw_null_pointer, {rbp});
+    call_vm(entries::throw_null_pointer, {});
     start(shared_code.throw_array_index, "throw ArrayIndexOutOfBoundsException");
-    call_vm(throw_array_index, {rbp, kArray, kIndex});
+    const Reg32 length = kArray.cvt32();
+    mov(length, dword[field(kArray, Array::kLengthOffset)]);
+    call_vm(entries::throw_array_index, {kIndex, length});
     start(shared_code.throw_division_by_zero, "throw ArithmeticException");
-    call_vm(throw_division_by_zero, {rbp});
+    call_vm(entries::throw_division_by_zero, {});
   }
 
   void throwing() {

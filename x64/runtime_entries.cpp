@@ -3,9 +3,11 @@
 #include <cmath>
 #include <vector>
 
+#include "base/flags.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/initialization.h"
 #include "runtime/code/frame.h"
+#include "runtime/code/interpreter_frame.h"
 #include "runtime/code/profile.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/allocation.h"
@@ -14,12 +16,16 @@
 namespace minispot::entries {
 namespace {
 
-// So that C2 does not bet on a check that is known to fail. The interpreter does the same for itself.
+// So that C2 does not bet on a check that is known to fail.
 void record_failed_check(JavaThread& thread, TrapReason reason) {
   const Frame frame = Frame::newest(thread).caller();
-  if (frame.kind() != FrameKind::Compiled || frame.site().position == kNoPosition) return;
-  const PackedPosition& position = frame.compiled_method().debug_info.positions[frame.site().position];
-  record_trap(*position.method_pointer(), position.bci, reason);
+  if (frame.kind() == FrameKind::Interpreted && flags.UseCompiler) {
+    const InterpreterFrame interpreted(frame.fp());
+    record_trap(*interpreted.method(), interpreted.bci(), reason);
+  } else if (frame.kind() == FrameKind::Compiled && frame.site().position != kNoPosition) {
+    const PackedPosition& position = frame.compiled_method().debug_info.positions[frame.site().position];
+    record_trap(*position.method_pointer(), position.bci, reason);
+  }
 }
 
 // The stub does the throwing, which spares the microseconds of a C++ exception.

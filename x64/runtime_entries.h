@@ -18,7 +18,7 @@ void initialize_class(JavaThread& thread, Class& klass);
 // `lengths` has one 8-byte stack slot for each of `rank` dimensions, the outermost at the lowest address.
 Ref new_multi_array(JavaThread& thread, Class& array_class, int32_t rank, const uint64_t* lengths);
 
-// These throw, with HotSpot's messages.
+// These throw, with HotSpot's messages, and note the failure in the caller's profile.
 void throw_null_pointer(JavaThread& thread);
 void throw_division_by_zero(JavaThread& thread);
 void throw_array_index(JavaThread& thread, int32_t index, int32_t length);
