@@ -10,6 +10,9 @@ using Xbyak::Reg32e;
 // The 32 bits of `reg` for an int or a float; all of it for a long or a double.
 Reg32e sized(const Reg64& reg, Top size) { return Reg32e(reg.getIdx(), size == Top::Wide ? 64 : 32); }
 
+// The left operand of an instruction whose right one is in kTop.
+constexpr Reg64 kLeft = to_register(Gpr::Rdx);
+
 class ArithmeticTemplates : public Templates {
  public:
   void generate() {
@@ -43,7 +46,7 @@ class ArithmeticTemplates : public Templates {
 
   // ..., left, right -> ..., result, with `right` in kTop
   void binary(Bytecode word_op, FunctionRef<void(const Reg32e& left)> operate) {
-    define(variant(word_op), size_, size_, [&] { operate(pop_operand(rdx)); });
+    define(variant(word_op), size_, size_, [&] { operate(pop_operand(kLeft)); });
   }
 
   void integer_operations() {
@@ -74,6 +77,7 @@ class ArithmeticTemplates : public Templates {
     shift(Bytecode::iushr, [&] { shr(top(), cl); });
   }
 
+  // ..., dividend, divisor -> ..., result. `idiv` divides rdx:rax, and leaves the remainder in rdx.
   void division(Bytecode word_op) {
     const bool is_remainder = word_op == Bytecode::irem;
     const Reg32e divisor = sized(rcx, size_);
@@ -105,8 +109,8 @@ class ArithmeticTemplates : public Templates {
   // Leaves the left operand in xmm0, and the right one in xmm1.
   void pop_floating_operands() {
     to_float_register(xmm1, kTop, size_);
-    pop_operand(rdx);
-    to_float_register(xmm0, rdx, size_);
+    pop_operand(kLeft);
+    to_float_register(xmm0, kLeft, size_);
   }
 
   void floating_binary(Bytecode word_op, FunctionRef<void()> operate) {
@@ -142,19 +146,21 @@ class ArithmeticTemplates : public Templates {
       xor_(kTop32, kTop32);
       is_wide() ? ucomisd(first, second) : ucomiss(first, second);
       seta(kTop.cvt8());
-      sbb(kTop32, 0);
+      sbb(kTop32, 0);  // above - below
       if (if_unordered > 0) neg(kTop32);
     });
   }
 
   void lcmp() {
+    const Xbyak::Reg8 is_greater = al;
+    const Xbyak::Reg8 is_less = dl;
     define(Bytecode::lcmp, Top::Wide, Top::Word, [&] {
-      pop_wide(rdx);
-      cmp(rdx, kTop);
-      setg(al);
-      setl(dl);
-      sub(al, dl);
-      movsx(kTop32, al);
+      pop_wide(kLeft);
+      cmp(kLeft, kTop);
+      setg(is_greater);
+      setl(is_less);
+      sub(is_greater, is_less);
+      movsx(kTop32, is_greater);
     });
   }
 
@@ -181,7 +187,7 @@ class ArithmeticTemplates : public Templates {
     begin(op, from);
     to_float_register(xmm0, kTop, from);
     from == Top::Wide ? cvttsd2si(result, xmm0) : cvttss2si(result, xmm0);
-    cmp(result, 1);
+    cmp(result, 1);  // Only MIN_VALUE overflows.
     jo(out_of_range, T_SHORT);
     L(done);
     next(to);
@@ -191,9 +197,9 @@ class ArithmeticTemplates : public Templates {
     xorps(xmm1, xmm1);
     from == Top::Wide ? ucomisd(xmm1, xmm0) : ucomiss(xmm1, xmm0);
     ja(done);
-    not_(result);
+    not_(result);  // MAX_VALUE
     jnp(done);
-    xor_(kTop32, kTop32);
+    xor_(kTop32, kTop32);  // for NaN
     jmp(done);
   }
 

@@ -126,13 +126,14 @@ class ArrayTemplates : public Templates {
 
   // ..., length -> ..., array
   void newarray() {
+    const Reg64 element_type = rcx;
     const Reg64 array_class = rsi;
     const Reg32 length = edx;
     Label slow;
     begin(Bytecode::newarray, Top::Word);
     mov(length, kTop32);
-    movzx(ecx, byte[kInstruction + 1]);
-    mov(array_class.cvt32(), dword[absolute(shared_code.primitive_array_classes) + rcx * sizeof(uint32_t)]);
+    movzx(element_type.cvt32(), byte_operand());
+    mov(array_class.cvt32(), dword[absolute(shared_code.primitive_array_classes) + element_type * sizeof(uint32_t)]);
     test(array_class, array_class);
     jz(slow);
     for (int shift = 0; shift <= kLargestElementShift; shift++) {

@@ -1,5 +1,7 @@
 #include "interp/assembler.h"
 
+#include <climits>
+
 #include "base/compile_events.h"
 #include "base/flags.h"
 #include "base/image_data.h"
@@ -7,8 +9,14 @@
 #include "runtime/classes/class.h"
 #include "runtime/code/profile.h"
 #include "x64/disassembler.h"
+#include "x64/profiling.h"
 
 namespace minispot::interp {
+namespace {
+
+constexpr int kOperandBits = 16;
+
+}  // namespace
 
 IN_IMAGE SharedCode shared_code = {};
 
@@ -57,7 +65,7 @@ void Assembler::store_arguments(std::span<const BasicType> types) {
 }
 
 void Assembler::push_top(Top state) {
-  for (int slot = 0; slot < static_cast<int>(state); slot++) push(kTop);
+  for (int slot = 0; slot < slot_count_of(state); slot++) push(kTop);
 }
 
 void Assembler::pop_top(Top state) {
@@ -70,25 +78,39 @@ void Assembler::pop_wide(const Reg64& destination) {
   pop(destination);
 }
 
-void Assembler::load_unsigned_operand(const Reg32& destination, int offset) {
-  movzx(destination, word[kInstruction + offset]);
-  rol(destination.cvt16(), 8);
+void Assembler::move_result_to_top(BasicType result) {
+  if (result == BasicType::Float) movd(kTop32, xmm0);
+  if (result == BasicType::Double) movq(kTop, xmm0);
 }
 
+void Assembler::load_mirror_slot(const Reg64& destination) {
+  mov(destination, qword[kMethod + offsetof(Method, holder)]);
+  mov(destination, qword[destination + offsetof(Class, mirror_slot)]);
+}
+
+void Assembler::load_unsigned_operand(const Reg32& destination, int offset) {
+  movzx(destination, word[kInstruction + offset]);
+  rol(destination.cvt16(), CHAR_BIT);
+}
+
+// Swapping a register's bytes leaves the operand in its highest bits.
 void Assembler::load_signed_operand(const Reg64& destination, int offset) {
   movzx(destination.cvt32(), word[kInstruction + offset]);
   bswap(destination);
-  sar(destination, 48);
+  sar(destination, destination.getBit() - kOperandBits);
 }
 
+Xbyak::Address Assembler::cell_word(const Reg64& cell_offset, PoolUse use) const {
+  return dword[kPoolCells + cell_offset + static_cast<int>(use) * sizeof(uint32_t)];
+}
+
+// One shift both brings the swapped index down and scales it.
 void Assembler::load_cell(const Reg64& destination, PoolUse use) {
-  constexpr int kSwappedIndexShift = 16;
-  constexpr int kCellShift = std::countr_zero(sizeof(PoolCell));
   const Reg32 cell = destination.cvt32();
-  movzx(cell, word[kInstruction + 1]);
+  movzx(cell, word[kInstruction + kOperandOffset]);
   bswap(cell);
-  shr(cell, kSwappedIndexShift - kCellShift);
-  mov(cell, dword[kPoolCells + destination + static_cast<int>(use) * sizeof(uint32_t)]);
+  shr(cell, cell.getBit() - kOperandBits - kPoolCellShift);
+  mov(cell, cell_word(destination, use));
 }
 
 void Assembler::load_resolved_cell(const Reg64& destination, PoolUse use, Top live) {
@@ -132,6 +154,27 @@ void Assembler::call_vm(RuntimeFunction function, std::initializer_list<RuntimeA
 void Assembler::throw_if_null(const Xbyak::Reg& reference) {
   test(reference.cvt32(), reference.cvt32());
   jump_to(Cc::Equal, shared_code.throw_null_pointer);
+}
+
+// A locked instruction on a dead word is cheaper than `mfence`.
+void Assembler::full_fence() {
+  lock();
+  add(dword[stack_slot(-1)], 0);
+}
+
+// A profile has counters of its own, which only measure: the method's decide when to call the runtime.
+void Assembler::count_heat(const Reg64& method, const Reg64& temp, size_t countdown_offset, CodeAddress overflowed) {
+  if (writes_profiles()) {
+    Label unprofiled;
+    mov(temp, qword[method + offsetof(Method, profile)]);
+    test(temp, temp);
+    jz(unprofiled, T_SHORT);
+    count_down(*this, temp + offsetof(MethodProfile, heat) + countdown_offset);
+    L(unprofiled);
+  }
+  mov(temp, qword[method + offsetof(Method, counters)]);
+  count_down(*this, temp + offsetof(MethodCounters, heat) + countdown_offset);
+  jump_to(Cc::Sign, overflowed);
 }
 
 void Assembler::if_profiling(const Reg64& site, FunctionRef<void()> emit) {

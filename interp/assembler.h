@@ -5,6 +5,8 @@
 // state, and goes on through the dispatch table of the state that it leaves, so the state is never stored or tested.
 #pragma once
 
+#include <bit>
+
 #include "classfile/bytecodes.h"
 #include "runtime/classes/constant_pool.h"
 #include "runtime/code/interpreter_frame.h"
@@ -17,6 +19,9 @@ inline constexpr Reg32 kTop32(kTop.getIdx());
 inline constexpr Reg64 kInstruction = to_register(Gpr::R13);
 inline constexpr Reg64 kPoolCells = to_register(Gpr::R14);
 inline constexpr int kSlotSize = InterpreterFrame::kSlotSize;
+inline constexpr int kPoolCellShift = std::countr_zero(sizeof(PoolCell));
+// An instruction's first operand follows its opcode.
+inline constexpr int kOperandOffset = 1;
 
 // What kTop holds. A float or a double is there as its bits.
 enum class Top : uint8_t {
@@ -28,6 +33,12 @@ inline constexpr int kTopCount = 3;
 
 // Each state's number is the number of slots that it stands for.
 constexpr Top top_for(BasicType type) { return static_cast<Top>(slots_of(type)); }
+constexpr int slot_count_of(Top state) { return static_cast<int>(state); }
+
+// The interpreter moves a reference as it moves an int.
+constexpr BasicType moved_type_of(BasicType type) {
+  return type == BasicType::Reference ? BasicType::Int : stack_type_of(type);
+}
 
 struct DispatchTables {
   static constexpr int kOpcodes = 256;
@@ -52,8 +63,11 @@ struct SharedCode {
 };
 extern SharedCode shared_code;
 
+// The operands of an array access, where throw_array_index finds them.
 inline constexpr Reg64 kArray = to_register(Gpr::Rdx);
 inline constexpr Reg64 kIndex = to_register(Gpr::Rcx);
+// For lock_object and unlock_object.
+inline constexpr Reg64 kLockTemp = to_register(Gpr::Rdx);
 
 // Whether the interpreter has to write counters, and profiles, under the present flags.
 bool counts_heat();
@@ -80,11 +94,19 @@ class Assembler : public MacroAssembler {
   void push_top(Top state);
   void pop_top(Top state);
   void pop_wide(const Reg64& destination);
+  // From where the calling convention has it.
+  void move_result_to_top(BasicType result);
+  // The address of the root that holds the mirror of kMethod's class.
+  void load_mirror_slot(const Reg64& destination);
 
   // The instruction.
 
-  void load_unsigned_operand(const Reg32& destination, int offset);
-  void load_signed_operand(const Reg64& destination, int offset);
+  Xbyak::Address byte_operand(int offset = kOperandOffset) const { return byte[kInstruction + offset]; }
+  // These two load 16 bits, which are big-endian.
+  void load_unsigned_operand(const Reg32& destination, int offset = kOperandOffset);
+  void load_signed_operand(const Reg64& destination, int offset = kOperandOffset);
+  // A word of the pool cell that lies `cell_offset` bytes into the cells.
+  Xbyak::Address cell_word(const Reg64& cell_offset, PoolUse use) const;
   // The word of the pool cell that the instruction names. It is zero until resolved.
   void load_cell(const Reg64& destination, PoolUse use);
   // The same, but resolves it if need be. Then only `destination` and the `live` top survive.
@@ -97,9 +119,15 @@ class Assembler : public MacroAssembler {
   void save_state();
   void restore_state();
   // With the whole operand stack in memory. The function may change the frame's instruction and stack.
-  void call_vm(RuntimeFunction function, std::initializer_list<RuntimeArgument> arguments);
+  void call_vm(RuntimeFunction function, std::initializer_list<RuntimeArgument> arguments = {});
   void throw_if_null(const Xbyak::Reg& reference);
+  // Orders an earlier store before later loads.
+  void full_fence();
 
+  // Counters and profiles.
+
+  // Counts the Countdown at this offset in the HeatCounters of `method`, and jumps to `overflowed` if it has run out.
+  void count_heat(const Reg64& method, const Reg64& temp, size_t countdown_offset, CodeAddress overflowed);
   // If the method is being profiled, runs the code of `emit` with `site` at the instruction's part of the profile.
   // Destroys kScratch and the flags.
   void if_profiling(const Reg64& site, FunctionRef<void()> emit);

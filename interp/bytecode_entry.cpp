@@ -7,7 +7,7 @@
 #include "interp/stub_cache.h"
 #include "runtime/classes/method.h"
 #include "runtime/code/frame_layout.h"
-#include "x64/profiling.h"
+#include "runtime/code/profile.h"
 
 namespace minispot::interp {
 namespace {
@@ -24,9 +24,7 @@ class BytecodeEntry : public Assembler {
     poll_at_entry(nullptr, static_cast<int>(stack_needed_by(method)));
     mov(kInstruction, qword[kMethod + offsetof(Method, code.bytes)]);
     push_frame_header();
-    movzx(eax, word[kMethod + offsetof(Method, code.max_locals)]);
-    shl(eax, std::countr_zero<unsigned>(kSlotSize));
-    sub(rsp, rax);
+    reserve_locals();
     store_arguments(method.signature.arguments());
     if (counts_heat()) count_invocation();
     if (method.is_synchronized()) {
@@ -38,19 +36,16 @@ class BytecodeEntry : public Assembler {
   }
 
  private:
+  void reserve_locals() {
+    const Reg64 size = rax;
+    movzx(size.cvt32(), word[kMethod + offsetof(Method, code.max_locals)]);
+    shl(size.cvt32(), std::countr_zero<unsigned>(kSlotSize));
+    sub(rsp, size);
+  }
+
   void count_invocation() {
-    const Reg64 counters = rax;
-    if (writes_profiles()) {
-      Label unprofiled;
-      mov(counters, qword[kMethod + offsetof(Method, profile)]);
-      test(counters, counters);
-      jz(unprofiled, T_SHORT);
-      count_down(*this, counters + offsetof(MethodProfile, heat.invocations));
-      L(unprofiled);
-    }
-    mov(counters, qword[kMethod + offsetof(Method, counters)]);
-    count_down(*this, counters + offsetof(MethodCounters, heat.invocations));
-    jump_to(Cc::Sign, shared_code.invocations_overflowed);
+    const Reg64 temp = rax;
+    count_heat(kMethod, temp, offsetof(HeatCounters, invocations), shared_code.invocations_overflowed);
   }
 };
 

@@ -14,6 +14,7 @@ namespace minispot::interp {
 namespace {
 
 constexpr Reg64 kLink = to_register(Gpr::R12);
+constexpr Reg64 kStub = to_register(Gpr::Rcx);
 constexpr Reg64 kReceiver = argument_register(0);
 
 class CallTemplates : public Templates {
@@ -27,14 +28,15 @@ class CallTemplates : public Templates {
     L(unlinked_);
     call_vm(link_call, {rbp});
     mov(kLink, kResult);
-    mov(ecx, dword[kLink + offsetof(CallLink, interpreter_stub)]);
-    jmp(rcx);
+    load_stub();
+    jmp(kStub);
     install_templates("interpreter: calls");
   }
 
  private:
+  void load_stub() { mov(kStub.cvt32(), dword[kLink + offsetof(CallLink, interpreter_stub)]); }
+
   void invoke(Bytecode op, PoolUse use) {
-    const Reg64 stub = rcx;
     begin(op, Top::Empty);
     load_cell(kLink, use);
     if (op == Bytecode::invokedynamic) {
@@ -43,12 +45,13 @@ class CallTemplates : public Templates {
       test(kLink, kLink);
       jz(unlinked_);
     }
-    mov(stub.cvt32(), dword[kLink + offsetof(CallLink, interpreter_stub)]);
-    test(stub, stub);
+    load_stub();
+    test(kStub, kStub);
     jz(unlinked_);
-    jmp(stub);
+    jmp(kStub);
   }
 
+  // Several invokedynamic instructions may name one pool entry, and each is a call site of its own.
   void find_link_of_instruction() {
     Label search;
     Label found;
@@ -76,14 +79,11 @@ class CallStub : public Assembler {
     if (link_.required_receiver != nullptr) check_receiver_type();
     profile_call();
     select_callee();
-    mov(frame_instruction(), kInstruction);
-    lea(kCallScratch, ptr[stack_slot(signature_.slots)]);
-    mov(frame_stack_top(), kCallScratch);
+    save_state_without_arguments();
     push_stack_arguments();
     call_method();
     restore_state();
-    if (signature_.result == BasicType::Float) movd(kTop32, xmm0);
-    if (signature_.result == BasicType::Double) movq(kTop, xmm0);
+    move_result_to_top(signature_.result);
     dispatch(top_for(signature_.result), length_of(op_));
     return install_code("interpreter: call stub");
   }
@@ -115,7 +115,13 @@ class CallStub : public Assembler {
     });
   }
 
-  // kCallScratch is where the operand stack ends without the arguments.
+  // The arguments are the callee's from here on. Leaves in kCallScratch where the operand stack ends without them.
+  void save_state_without_arguments() {
+    mov(frame_instruction(), kInstruction);
+    lea(kCallScratch, ptr[stack_slot(signature_.slots)]);
+    mov(frame_stack_top(), kCallScratch);
+  }
+
   void push_stack_arguments() {
     if (stack_argument_count_ != 0) sub(rsp, stack_argument_count_ * kWordSize);
     and_(rsp, -kStackAlignment);
@@ -149,13 +155,14 @@ class CallStub : public Assembler {
   }
 
   void select_callee() {
+    const Reg64 vtable_offset = rax;
     switch (link_.dispatch) {
       case Dispatch::Static:
       case Dispatch::Direct: mov(kMethod, qword[kLink + offsetof(CallLink, method)]); break;
       case Dispatch::Virtual:
         load_class(kMethod, kReceiver);
-        mov(eax, dword[kLink + offsetof(CallLink, vtable_offset)]);
-        mov(kMethod, qword[kMethod + rax]);
+        mov(vtable_offset.cvt32(), dword[kLink + offsetof(CallLink, vtable_offset)]);
+        mov(kMethod, qword[kMethod + vtable_offset]);
         break;
       case Dispatch::Interface:
         load_class(kMethod, kReceiver);

@@ -2,8 +2,8 @@
 #include "interp/runtime.h"
 #include "interp/templates.h"
 #include "runtime/classes/method.h"
+#include "runtime/code/profile.h"
 #include "x64/locking.h"
-#include "x64/profiling.h"
 
 namespace minispot::interp {
 namespace {
@@ -20,6 +20,9 @@ constexpr int kJumpsOffset = 3 * kSwitchWord;
 constexpr int kPairCountOffset = kSwitchWord;
 constexpr int kPairsOffset = 2 * kSwitchWord;
 constexpr int kPairSize = 2 * kSwitchWord;
+constexpr int kJumpInPairOffset = kSwitchWord;
+
+constexpr Reg64 kDistance = to_register(Gpr::Rdx);  // of a jump
 
 class ControlTemplates : public Templates {
  public:
@@ -51,24 +54,14 @@ class ControlTemplates : public Templates {
 
   void count_back_edge() {
     const Reg64 method = rcx;
-    const Reg64 counters = rdx;
+    const Reg64 temp = rdx;
     mov(method, frame_method());
-    if (writes_profiles()) {
-      Label unprofiled;
-      mov(counters, qword[method + offsetof(Method, profile)]);
-      test(counters, counters);
-      jz(unprofiled, T_SHORT);
-      count_down(*this, counters + offsetof(MethodProfile, heat.back_edges));
-      L(unprofiled);
-    }
-    mov(counters, qword[method + offsetof(Method, counters)]);
-    count_down(*this, counters + offsetof(MethodCounters, heat.back_edges));
-    jump_to(Cc::Sign, shared_code.back_edges_overflowed);
+    count_heat(method, temp, offsetof(HeatCounters, back_edges), shared_code.back_edges_overflowed);
   }
 
   void jump_by_operand() {
-    load_signed_operand(rdx, 1);
-    jump_by(rdx);
+    load_signed_operand(kDistance);
+    jump_by(kDistance);
   }
 
   // The flags are set.
@@ -84,6 +77,7 @@ class ControlTemplates : public Templates {
   }
 
   void branches() {
+    const Reg64 left = rdx;
     for (int i = 0; i < std::ssize(kConditions); i++) {
       const Cc condition = kConditions[i];
       const bool is_equality = condition == Cc::Equal || condition == Cc::NotEqual;
@@ -94,14 +88,14 @@ class ControlTemplates : public Templates {
 
       begin(Bytecode::if_icmpeq + i, Top::Word);
       if (is_equality) also_for(Bytecode::if_acmpeq + i);
-      pop(rdx);
-      cmp(edx, kTop32);
+      pop(left);
+      cmp(left.cvt32(), kTop32);
       branch_if(condition);
     }
     begin(Bytecode::goto_, Top::Empty);
     jump_by_operand();
     begin(Bytecode::goto_w, Top::Empty);
-    jump_by_word_at(kInstruction + 1);
+    jump_by_word_at(kInstruction + kOperandOffset);
   }
 
   void load_word(const Reg32& destination, const Xbyak::RegExp& address) {
@@ -110,9 +104,9 @@ class ControlTemplates : public Templates {
   }
 
   void jump_by_word_at(const Xbyak::RegExp& address) {
-    load_word(edx, address);
-    movsxd(rdx, edx);
-    jump_by(rdx);
+    load_word(kDistance.cvt32(), address);
+    movsxd(kDistance, kDistance.cvt32());
+    jump_by(kDistance);
   }
 
   // The padding depends on the bci: the code itself lies at any address.
@@ -128,7 +122,8 @@ class ControlTemplates : public Templates {
 
   void jump_to_case(const Reg64& position, const Xbyak::RegExp& distance) {
     const Reg64 counts = r8;
-    if_profiling(counts, [&] { inc(dword[counts + position * sizeof(uint32_t) + sizeof(uint32_t)]); });
+    const Xbyak::RegExp case_counts = counts + sizeof(uint32_t);  // The default's comes first.
+    if_profiling(counts, [&] { inc(dword[case_counts + position * sizeof(uint32_t)]); });
     jump_by_word_at(distance);
   }
 
@@ -185,7 +180,7 @@ class ControlTemplates : public Templates {
     cmovg(first, middle);
     jmp(search);
     L(found);
-    jump_to_case(middle, middle_pair + kSwitchWord);
+    jump_to_case(middle, middle_pair + kJumpInPairOffset);
     L(no_case);
     jump_to_default(table);
   }
@@ -219,7 +214,7 @@ class ControlTemplates : public Templates {
     mov(object.cvt32(), dword[object]);
     test(object, object);
     jz(unusual);
-    unlock_object(*this, object, rdx, unusual);
+    unlock_object(*this, object, kLockTemp, unusual);
     jmp(released);
 
     L(unusual);
@@ -236,11 +231,12 @@ class ControlTemplates : public Templates {
 
   // An int that is returned as a smaller type loses its other bits.
   void ireturn() {
+    const Reg64 method = rcx;
     const Reg32 type = ecx;
     begin(Bytecode::ireturn, Top::Word);
     release_monitors(Top::Word);
-    mov(rcx, frame_method());
-    movzx(type, byte[rcx + offsetof(Method, signature.result)]);
+    mov(method, frame_method());
+    movzx(type, byte[method + offsetof(Method, signature.result)]);
     auto return_if = [&](BasicType result, FunctionRef<void()> narrow) {
       Label other;
       cmp(type, static_cast<int>(result));
@@ -282,16 +278,17 @@ class ControlTemplates : public Templates {
   // ..., object -> ...   If nothing else is on the stack, the object's slot becomes the monitor's.
   void monitorenter() {
     const Reg64 object = rsi;
+    const Reg64 method = rcx;
     const Reg64 bottom = rdx;
     Label unusual;
     begin(Bytecode::monitorenter, Top::Word);
     throw_if_null(kTop);
     mov(object, kTop);
-    mov(rcx, frame_method());
-    load_stack_bottom(bottom, rcx);
+    mov(method, frame_method());
+    load_stack_bottom(bottom, method);
     cmp(rsp, bottom);
     jne(unusual);
-    lock_object(*this, object, rdx, unusual);
+    lock_object(*this, object, kLockTemp, unusual);
     push(object);
     inc(frame_monitor_count());
     next(Top::Empty);
@@ -321,7 +318,7 @@ class ControlTemplates : public Templates {
     load_stack_bottom(slot, method);
     cmp(dword[slot], object.cvt32());
     jne(unusual);
-    unlock_object(*this, object, rdx, unusual);
+    unlock_object(*this, object, kLockTemp, unusual);
     dec(frame_monitor_count());
     close_stack_over(slot);
     next(Top::Empty);

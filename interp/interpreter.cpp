@@ -79,8 +79,7 @@ CallLink* link_interpreted_call(JavaThread& thread, Method& method, int bci) {
 const void* interpreter_reexecute_pc() { return interp::shared_code.reexecute; }
 
 const void* interpreter_return_pc(BasicType result) {
-  const BasicType moved_as = result == BasicType::Reference ? BasicType::Int : stack_type_of(result);
-  return interp::shared_code.resume_after_call[index_of(moved_as)];
+  return interp::shared_code.resume_after_call[index_of(interp::moved_type_of(result))];
 }
 
 const void* interpreter_throw_pc() { return interp::shared_code.throw_in_frame; }

@@ -15,8 +15,13 @@
 namespace minispot::interp {
 namespace {
 
-constexpr Reg64 kFirst = argument_register(0);
 constexpr Reg32 kResult32(kResult.getIdx());
+constexpr Reg64 kFirst = argument_register(0);
+// Unsafe's accesses take (Unsafe, base, offset, value), or (Unsafe, base, offset, expected value, new value).
+constexpr Reg64 kBase = argument_register(1);
+constexpr Reg64 kOffset = argument_register(2);
+constexpr Reg64 kValue = argument_register(3);
+constexpr Reg64 kNewValue = argument_register(4);
 
 class IntrinsicEntry : public Assembler {
  public:
@@ -44,7 +49,7 @@ class IntrinsicEntry : public Assembler {
       case Intrinsic::LongBitsToDouble: movq(xmm0, kFirst); break;
       case Intrinsic::LoadFence:
       case Intrinsic::StoreFence: break;
-      case Intrinsic::FullFence: fence(); break;
+      case Intrinsic::FullFence: full_fence(); break;
       case Intrinsic::UnsafeAccess: return method.is_native() && unsafe_access(unsafe_access_of(method));
       default: return false;
     }
@@ -54,8 +59,9 @@ class IntrinsicEntry : public Assembler {
   // Finalizer.register takes the same argument as Object.<init>.
   void register_finalizer() {
     Method* register_method = known_class(KnownClass::Finalizer)->find_method("register", "(Ljava/lang/Object;)V");
-    load_class(rax, kFirst);
-    cmp(byte[rax + offsetof(Class, has_finalizer)], 0);
+    const Reg64 klass = rax;
+    load_class(klass, kFirst);
+    cmp(byte[klass + offsetof(Class, has_finalizer)], 0);
     jne(slow_path([this, register_method] {
       load_address(kMethod, register_method);
       jump_to_method();
@@ -68,6 +74,7 @@ class IntrinsicEntry : public Assembler {
     mov(kResult32, dword[kResult]);
   }
 
+  // Null, and an object that has no hash yet, go to the usual entry.
   void identity_hash() {
     test(kFirst, kFirst);
     jump_to(Cc::Equal, fallback_);
@@ -76,14 +83,9 @@ class IntrinsicEntry : public Assembler {
     jump_to(Cc::Equal, fallback_);
   }
 
-  void fence() {
-    lock();
-    add(dword[stack_slot(-1)], 0);
-  }
-
-  // (Unsafe, base, offset, values...). With a null base, the offset is an address.
+  // With a null base, the offset is an address.
   bool unsafe_access(const UnsafeAccess& access) {
-    const Xbyak::RegExp address = field(argument_register(1), 0) + argument_register(2);
+    const Xbyak::RegExp address = field(kBase, 0) + kOffset;
     switch (access.operation) {
       case UnsafeAccess::Operation::Get: load(access.type, address); return true;
       case UnsafeAccess::Operation::Put: store(access.type, address); break;
@@ -96,7 +98,7 @@ class IntrinsicEntry : public Assembler {
       default: return false;
     }
     if (access.type == BasicType::Reference) mark_card_at(*this, address);
-    if (access.operation == UnsafeAccess::Operation::Put && access.order == UnsafeAccess::Order::Volatile) fence();
+    if (access.operation == UnsafeAccess::Operation::Put && access.order == UnsafeAccess::Order::Volatile) full_fence();
     return true;
   }
 
@@ -119,16 +121,15 @@ class IntrinsicEntry : public Assembler {
   static Xbyak::Reg sized(const Reg64& reg, BasicType type) { return reg.changeBit(size_of(type) * CHAR_BIT); }
 
   void store(BasicType type, const Xbyak::RegExp& address) {
-    const Reg64 value = argument_register(3);
-    if (is_floating(type)) movq(value, xmm0);
-    mov(ptr[address], sized(value, type));
+    if (is_floating(type)) movq(kValue, xmm0);
+    mov(ptr[address], sized(kValue, type));
   }
 
   // Leaves the old value in kResult, and the zero flag set if it was the expected one.
   void compare_and_exchange(BasicType type, const Xbyak::RegExp& address) {
-    mov(kResult, argument_register(3));
+    mov(kResult, kValue);
     lock();
-    cmpxchg(ptr[address], sized(argument_register(4), type));
+    cmpxchg(ptr[address], sized(kNewValue, type));
   }
 
   CodeAddress fallback_;

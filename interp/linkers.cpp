@@ -49,7 +49,8 @@ class Linker : public Assembler {
  private:
   void load_member_name(Location location) {
     if (location.is_frame()) {
-      mov(kMemberName.cvt32(), dword[rsp + kWordSize + outgoing_offset(location)]);
+      const Xbyak::RegExp stack_arguments = rsp + kWordSize;  // above the return address
+      mov(kMemberName.cvt32(), dword[stack_arguments + outgoing_offset(location)]);
     } else {
       mov(kMemberName, to_register(location.gpr()));
     }
@@ -73,7 +74,7 @@ class Linker : public Assembler {
     mov(offset_or_selector.cvt32(), dword[field(kMemberName, known_fields.MemberName_vmindex)]);
     load_class(kMethod, kReceiver);
     if (kind == MethodKind::LinkToVirtual) {
-      // A class's method may come from an interface.
+      // A class's method may come from an interface. A Selector* is larger than any offset in a vtable.
       Label is_selector;
       cmp(offset_or_selector.cvt32(), kMetadataRange.start);
       jae(is_selector, T_SHORT);
@@ -91,10 +92,9 @@ IN_IMAGE StubCache linkers;
 
 CodeAddress linker_entry_for(const Method& method) {
   const Location member_name = method.kind == MethodKind::InvokeBasic ? Location{} : last_argument_of(method);
+  const int register_or_slot = member_name.is_frame() ? member_name.number / kWordSize : member_name.number;
   StubKey key;
-  key.add(method.kind)
-      .add(member_name.kind)
-      .add(member_name.is_frame() ? member_name.number / kWordSize : member_name.number);
+  key.add(method.kind).add(member_name.kind).add(register_or_slot);
   return linkers.find_or_generate(key, [&] { return Linker().generate(method.kind, member_name); });
 }
 

@@ -37,7 +37,11 @@ class NativeWrapper : public Assembler {
     if (method_.is_synchronized()) lock_monitor();
     pass_arguments();
     mov(thread_exit_frame(), rbp);
-    is_direct_ ? call_direct_function() : call_jni_function();
+    if (is_direct_) {
+      call(function());
+    } else {
+      call_jni_function();
+    }
     mov(thread_exit_frame(), 0);
     if (method_.is_synchronized()) unlock_monitor();
     leave();
@@ -88,12 +92,14 @@ class NativeWrapper : public Assembler {
   }
 
   void pass_on_stack(FunctionRef<void(const Reg64&)> load) {
-    load(rax);
-    mov(qword[stack_slot(used_stack_slots_++)], rax);
+    const Reg64 value = rax;
+    load(value);
+    mov(qword[stack_slot(used_stack_slots_++)], value);
   }
 
   void pass_arguments() {
-    pass_word([&](const Reg64& first) { lea(first, ptr[kThread + (is_direct_ ? 0 : offsetof(JavaThread, jni_env))]); });
+    const size_t offset_in_thread = is_direct_ ? 0 : offsetof(JavaThread, jni_env);
+    pass_word([&](const Reg64& thread_or_env) { lea(thread_or_env, ptr[kThread + offset_in_thread]); });
     if (method_.is_static()) pass_word([&](const Reg64& mirror) { load_mirror(mirror); });
     int index = 0;
     for (BasicType type : signature_.arguments()) {
@@ -110,8 +116,7 @@ class NativeWrapper : public Assembler {
   }
 
   void load_mirror(const Reg64& destination) {
-    mov(destination, qword[kMethod + offsetof(Method, holder)]);
-    mov(destination, qword[destination + offsetof(Class, mirror_slot)]);
+    load_mirror_slot(destination);
     if (is_direct_) mov(destination.cvt32(), dword[destination]);
   }
 
@@ -125,16 +130,15 @@ class NativeWrapper : public Assembler {
     cmovnz(destination, kScratch);
   }
 
-  void call_direct_function() { call(function()); }
-
   void call_jni_function() {
     const Xbyak::Address state = dword[kThread + offsetof(JavaThread, state)];
+    const Reg32 running = ecx;
     mov(kSavedLocalHandles, qword[kThread + kLocalHandlesTop]);
     mov(state, static_cast<uint32_t>(ThreadState::Native));
     call(function());
     // The exchange is also a fence: a safepoint either sees this thread as running, or is seen by it.
-    mov(ecx, static_cast<uint32_t>(ThreadState::Running));
-    xchg(state, ecx);
+    mov(running, static_cast<uint32_t>(ThreadState::Running));
+    xchg(state, running);
     stop_if_asked();
     if (signature_.result == BasicType::Reference) resolve_result_handle();
     mov(qword[kThread + kLocalHandlesTop], kSavedLocalHandles);

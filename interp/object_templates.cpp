@@ -17,7 +17,7 @@ constexpr Reg64 kHolder = to_register(Gpr::Rsi);
 constexpr Reg64 kOffset = to_register(Gpr::Rcx);
 constexpr Reg64 kAccess = to_register(Gpr::Rdx);
 
-// A set of the values of a FieldAccess's low bits: these types, volatile or not.
+// A set of the values of a FieldAccess's low five bits, which are all that `bt` looks at: these types, volatile or not.
 constexpr uint32_t accesses_of(std::initializer_list<BasicType> types) {
   uint32_t plain = 0;
   for (BasicType type : types) plain |= 1U << static_cast<int>(type);
@@ -96,8 +96,9 @@ class ObjectTemplates : public Templates {
 
   // ... -> ..., value
   void getstatic() {
+    const Reg64 declaration = rdi;
     begin(Bytecode::getstatic, Top::Empty);
-    describe_static_field(PoolUse::GetStatic, rdi);
+    describe_static_field(PoolUse::GetStatic, declaration);
     load_field(kHolder);
   }
 
@@ -133,8 +134,7 @@ class ObjectTemplates : public Templates {
     store(Top::Word, [&] { mov(word[address], kTop.cvt16()); });
 
     L(fence);
-    lock();
-    add(dword[stack_slot(-1)], 0);
+    full_fence();
     next(Top::Empty);
   }
 
@@ -142,7 +142,7 @@ class ObjectTemplates : public Templates {
   void putfield() {
     begin(Bytecode::putfield, Top::Empty);
     describe_instance_field(PoolUse::PutField, Top::Empty);
-    store_field(false);
+    store_field(/*is_static=*/false);
   }
 
   // ..., value -> ...
@@ -155,7 +155,7 @@ class ObjectTemplates : public Templates {
     jz(described, T_SHORT);
     or_(kAccess.cvt32(), FieldAccess::kVolatile);
     L(described);
-    store_field(true);
+    store_field(/*is_static=*/true);
   }
 
   // ... -> ..., object
@@ -195,9 +195,10 @@ class ObjectTemplates : public Templates {
 
   // ..., object -> ..., 0 or 1
   void instance_of() {
+    const Reg64 wanted = rsi;
     Label is_no_instance;
     begin(Bytecode:: instanceof, Top::Word);
-    test_type(rsi, is_no_instance, is_no_instance);
+    test_type(wanted, is_no_instance, is_no_instance);
     mov(kTop32, 1);
     next(Top::Word);
     L(is_no_instance);

@@ -47,8 +47,7 @@ class SharedRoutines : public Assembler {
 
   void resume_after_call(BasicType result) {
     restore_state();
-    if (result == BasicType::Float) movd(kTop32, xmm0);
-    if (result == BasicType::Double) movq(kTop, xmm0);
+    move_result_to_top(result);
     Label long_instruction;
     static_assert(Bytecode::invokedynamic > Bytecode::invokeinterface);
     cmp(byte[kInstruction], static_cast<int>(Bytecode::invokeinterface));
@@ -60,13 +59,13 @@ class SharedRoutines : public Assembler {
 
   void implicit_exceptions() {
     start(shared_code.throw_null_pointer, "throw NullPointerException");
-    call_vm(entries::throw_null_pointer, {});
+    call_vm(entries::throw_null_pointer);
     start(shared_code.throw_array_index, "throw ArrayIndexOutOfBoundsException");
     const Reg32 length = kArray.cvt32();
     mov(length, dword[field(kArray, Array::kLengthOffset)]);
     call_vm(entries::throw_array_index, {kIndex, length});
     start(shared_code.throw_division_by_zero, "throw ArithmeticException");
-    call_vm(entries::throw_division_by_zero, {});
+    call_vm(entries::throw_division_by_zero);
   }
 
   void throwing() {
@@ -113,7 +112,7 @@ class SharedRoutines : public Assembler {
     jz(run);
     const Reg64 object = rsi;
     load_method_monitor(object);
-    lock_object(*this, object, rdx, slow_path([this] {
+    lock_object(*this, object, kLockTemp, slow_path([this] {
       call_vm(lock_method_monitor, {rbp});
       push(kResult);
       inc(frame_monitor_count());
@@ -133,8 +132,7 @@ class SharedRoutines : public Assembler {
     mov(object.cvt32(), dword[local(0)]);
     jmp(done, T_SHORT);
     L(is_static);
-    mov(object, qword[kMethod + offsetof(Method, holder)]);
-    mov(object, qword[object + offsetof(Class, mirror_slot)]);
+    load_mirror_slot(object);
     mov(object.cvt32(), dword[object]);
     L(done);
   }
@@ -146,8 +144,8 @@ class SharedRoutines : public Assembler {
 
 void generate_shared_code() {
   shared_code.dispatch = boot_loader().arena.make<DispatchTables>();
-  shared_code.primitive_array_classes =
-      boot_loader().arena.make_array<uint32_t>(static_cast<int>(BasicType::Reference)).data();
+  constexpr int kArrayTypeLimit = static_cast<int>(BasicType::Long) + 1;  // the operands of `newarray`
+  shared_code.primitive_array_classes = boot_loader().arena.make_array<uint32_t>(kArrayTypeLimit).data();
   SharedRoutines().generate();
 }
 

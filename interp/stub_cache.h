@@ -6,6 +6,7 @@
 
 #include "base/function_ref.h"
 #include "base/image_data.h"
+#include "interp/assembler.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/metadata_containers.h"
 #include "runtime/classes/signature.h"
@@ -21,10 +22,7 @@ class StubKey {
     bytes_.push_back(static_cast<char>(value));
     return *this;
   }
-  // The interpreter moves ints and references alike.
-  StubKey& add_moved_type(BasicType type) {
-    return add(type == BasicType::Reference ? BasicType::Int : stack_type_of(type));
-  }
+  StubKey& add_moved_type(BasicType type) { return add(moved_type_of(type)); }
   StubKey& add_moved_arguments(const Signature& signature) {
     for (BasicType type : signature.arguments()) add_moved_type(type);
     return *this;

@@ -1,4 +1,13 @@
-// One piece of machine code for each bytecode. Each group of bytecodes has a file, and becomes one blob.
+// One piece of machine code for each bytecode. Each group of bytecodes has a file, and becomes one blob. This is iadd:
+//
+//     pop rax                        the entry for Top::Empty
+//     pop rdx                        the entry for Top::Word
+//     add eax, edx
+//     movzx ebx, byte [r13 + 1]      the next opcode
+//     add r13, 1
+//     jmp [table + rbx * 8]          the table of Top::Word
+//
+// After HotSpot's template interpreter. The states are those of Ertl, "Stack caching for interpreters", PLDI 1995.
 #pragma once
 
 #include <vector>

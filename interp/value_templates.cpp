@@ -12,8 +12,17 @@ namespace {
 constexpr BasicType kLocalTypes[] = {BasicType::Int, BasicType::Long, BasicType::Float, BasicType::Double,
                                      BasicType::Reference};
 constexpr int kShortFormCount = 4;  // iload_0 to iload_3
+
+// iinc, index, increment
+constexpr int kIncrementOffset = 2;
+// wide, opcode, index (2 bytes), and for iinc the increment (2 bytes)
+constexpr int kWideIndexOffset = 2;
+constexpr int kWideIncrementOffset = 4;
 constexpr int kWideLength = 4;
 constexpr int kWideIncrementLength = 6;
+
+constexpr Reg64 kLocalIndex = to_register(Gpr::Rcx);
+constexpr Reg64 kIncrement = to_register(Gpr::Rdx);
 
 class ValueTemplates : public Templates {
  public:
@@ -41,14 +50,15 @@ class ValueTemplates : public Templates {
     for (int i = 0; i <= 1; i++) constant(Bytecode::lconst_0 + i, Top::Wide, i);
     for (int i = 0; i <= 2; i++) constant(Bytecode::fconst_0 + i, Top::Word, std::bit_cast<uint32_t>(1.0F * i));
     for (int i = 0; i <= 1; i++) constant(Bytecode::dconst_0 + i, Top::Wide, std::bit_cast<uint64_t>(1.0 * i));
-    define(Bytecode::bipush, Top::Empty, Top::Word, [&] { movsx(kTop32, byte[kInstruction + 1]); });
+    define(Bytecode::bipush, Top::Empty, Top::Word, [&] { movsx(kTop32, byte_operand()); });
     define(Bytecode::sipush, Top::Empty, Top::Word, [&] {
-      load_unsigned_operand(kTop32, 1);
+      load_unsigned_operand(kTop32);
       cwde();
     });
   }
 
-  // Sets the flags by comparing the tag of the pool's entry with `tag`.
+  // Sets the flags by comparing the tag of the pool's entry with `tag`. Leaves the ClassFile* in `file`, and the
+  // entry's tag in kScratch.
   void compare_tag(const Reg64& file, const Reg64& index, PoolTag tag) {
     mov(file, frame_method());
     mov(file, qword[file + offsetof(Method, holder)]);
@@ -75,9 +85,9 @@ class ValueTemplates : public Templates {
     Label unresolved;
     begin(op, Top::Empty);
     if (op == Bytecode::ldc) {
-      movzx(index.cvt32(), byte[kInstruction + 1]);
+      movzx(index.cvt32(), byte_operand());
     } else {
-      load_unsigned_operand(index.cvt32(), 1);
+      load_unsigned_operand(index.cvt32());
     }
     compare_tag(file, index, PoolTag::Float);
     ja(not_number, T_SHORT);
@@ -88,9 +98,9 @@ class ValueTemplates : public Templates {
     // A dynamic constant may be a boxed primitive.
     cmp(kScratch.cvt32(), static_cast<int>(PoolTag::Dynamic));
     je(unresolved, T_SHORT);
-    shl(index.cvt32(), std::countr_zero(sizeof(PoolCell)));
+    shl(index.cvt32(), kPoolCellShift);
     const Reg64 root = rcx;
-    mov(root.cvt32(), dword[kPoolCells + index + static_cast<int>(PoolUse::Constant) * sizeof(uint32_t)]);
+    mov(root.cvt32(), cell_word(index, PoolUse::Constant));
     test(root, root);
     jz(unresolved, T_SHORT);
     mov(kTop32, dword[root]);
@@ -107,7 +117,7 @@ class ValueTemplates : public Templates {
     const Reg64 index = rcx;
     Label dynamic;
     begin(Bytecode::ldc2_w, Top::Empty);
-    load_unsigned_operand(index.cvt32(), 1);
+    load_unsigned_operand(index.cvt32());
     compare_tag(file, index, PoolTag::Dynamic);
     je(dynamic, T_SHORT);
     load_number(kTop, file, index);
@@ -126,50 +136,60 @@ class ValueTemplates : public Templates {
   }
 
   Xbyak::RegExp named_local() {
-    movzx(ecx, byte[kInstruction + 1]);
-    return indexed_local(rcx);
+    movzx(kLocalIndex.cvt32(), byte_operand());
+    return indexed_local(kLocalIndex);
   }
 
-  // Types of the same size share their templates. `first_op` is the variant for ints; the variants are `stride` apart.
-  void move_local(Bytecode first_op, int stride, bool is_load, FunctionRef<Xbyak::RegExp()> address) {
-    for (Top size : {Top::Word, Top::Wide}) {
-      bool has_begun = false;
-      for (int variant = 0; variant < std::ssize(kLocalTypes); variant++) {
-        if (top_for(kLocalTypes[variant]) != size) continue;
-        const Bytecode op = first_op + variant * stride;
-        if (std::exchange(has_begun, true)) {
-          also_for(op);
-        } else {
-          begin(op, is_load ? Top::Empty : size);
-        }
-      }
-      if (is_load) {
-        mov(top_register(size), ptr[address()]);
+  // Types of the same size share a template. `int_op` is the variant for ints; the variants are `stride` apart.
+  void begin_for_size(Top size, Bytecode int_op, int stride, Top input) {
+    bool has_begun = false;
+    for (int variant = 0; variant < std::ssize(kLocalTypes); variant++) {
+      if (top_for(kLocalTypes[variant]) != size) continue;
+      const Bytecode op = int_op + variant * stride;
+      if (std::exchange(has_begun, true)) {
+        also_for(op);
       } else {
-        mov(ptr[address()], top_register(size));
+        begin(op, input);
       }
-      next(is_load ? size : Top::Empty);
+    }
+  }
+
+  // ... -> ..., value
+  void loads(Bytecode int_op, int stride, FunctionRef<Xbyak::RegExp()> address) {
+    for (Top size : {Top::Word, Top::Wide}) {
+      begin_for_size(size, int_op, stride, Top::Empty);
+      mov(top_register(size), ptr[address()]);
+      next(size);
+    }
+  }
+
+  // ..., value -> ...
+  void stores(Bytecode int_op, int stride, FunctionRef<Xbyak::RegExp()> address) {
+    for (Top size : {Top::Word, Top::Wide}) {
+      begin_for_size(size, int_op, stride, size);
+      mov(ptr[address()], top_register(size));
+      next(Top::Empty);
     }
   }
 
   void loads_and_stores() {
-    move_local(Bytecode::iload, 1, true, [&] { return named_local(); });
-    move_local(Bytecode::istore, 1, false, [&] { return named_local(); });
+    loads(Bytecode::iload, 1, [&] { return named_local(); });
+    stores(Bytecode::istore, 1, [&] { return named_local(); });
     for (int index = 0; index < kShortFormCount; index++) {
-      move_local(Bytecode::iload_0 + index, kShortFormCount, true, [&] { return local(index); });
-      move_local(Bytecode::istore_0 + index, kShortFormCount, false, [&] { return local(index); });
+      loads(Bytecode::iload_0 + index, kShortFormCount, [&] { return local(index); });
+      stores(Bytecode::istore_0 + index, kShortFormCount, [&] { return local(index); });
     }
   }
 
   void iinc() {
     define(Bytecode::iinc, Top::Empty, Top::Empty, [&] {
-      movsx(edx, byte[kInstruction + 2]);
-      add(dword[named_local()], edx);
+      movsx(kIncrement.cvt32(), byte_operand(kIncrementOffset));
+      add(dword[named_local()], kIncrement.cvt32());
     });
   }
 
   void jump_if_widened_is(Bytecode op, const Label& target) {
-    cmp(byte[kInstruction + 1], static_cast<int>(op));
+    cmp(byte_operand(), static_cast<int>(op));
     je(target);
   }
 
@@ -179,8 +199,8 @@ class ValueTemplates : public Templates {
     Label store_wide;
     Label store_word;
     begin(Bytecode::wide, Top::Empty);
-    load_unsigned_operand(ecx, 2);
-    const Xbyak::RegExp slot = indexed_local(rcx);
+    load_unsigned_operand(kLocalIndex.cvt32(), kWideIndexOffset);
+    const Xbyak::RegExp slot = indexed_local(kLocalIndex);
     jump_if_widened_is(Bytecode::iinc, increment);
     for (Bytecode op : {Bytecode::lload, Bytecode::dload}) jump_if_widened_is(op, load_wide);
     for (Bytecode op : {Bytecode::lstore, Bytecode::dstore}) jump_if_widened_is(op, store_wide);
@@ -199,8 +219,8 @@ class ValueTemplates : public Templates {
     dispatch(Top::Empty, kWideLength);
 
     L(increment);
-    load_signed_operand(rdx, 4);
-    add(dword[slot], edx);
+    load_signed_operand(kIncrement, kWideIncrementOffset);
+    add(dword[slot], kIncrement.cvt32());
     dispatch(Top::Empty, kWideIncrementLength);
   }
 
@@ -215,22 +235,23 @@ class ValueTemplates : public Templates {
   }
 
   void shuffles() {
+    const Reg64 second = rdx;
     define(Bytecode::pop, Top::Word, Top::Empty, [] {});
     define(Bytecode::pop2, Top::Empty, Top::Empty, [&] { add(rsp, 2 * kSlotSize); });
     define(Bytecode::dup, Top::Word, Top::Word, [&] { push(kTop); });
     define(Bytecode::dup_x1, Top::Word, Top::Word, [&] {
-      pop(rdx);
+      pop(second);
       push(kTop);
-      push(rdx);
+      push(second);
     });
     duplicate(Bytecode::dup_x2, 1, 2);
     duplicate(Bytecode::dup2, 2, 0);
     duplicate(Bytecode::dup2_x1, 2, 1);
     duplicate(Bytecode::dup2_x2, 2, 2);
     define(Bytecode::swap, Top::Word, Top::Word, [&] {
-      pop(rdx);
+      pop(second);
       push(kTop);
-      mov(kTop, rdx);
+      mov(kTop, second);
     });
   }
 };
