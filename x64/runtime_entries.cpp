@@ -54,10 +54,6 @@ void throw_array_index(JavaThread& thread, int32_t index, int32_t length) {
         index_out_of_bounds_message(index, length));
 }
 
-void throw_negative_array_size(JavaThread& thread, int32_t length) {
-  raise(thread, TrapReason::RangeCheck, KnownClass::NegativeArraySizeException, std::to_string(length));
-}
-
 void throw_class_cast(JavaThread& thread, Ref object, Class& target) {
   raise(thread, TrapReason::ClassCheck, KnownClass::ClassCastException,
         class_cast_message(*decode(object)->klass(), target));

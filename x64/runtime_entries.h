@@ -22,7 +22,6 @@ Ref new_multi_array(JavaThread& thread, Class& array_class, int32_t rank, const 
 void throw_null_pointer(JavaThread& thread);
 void throw_division_by_zero(JavaThread& thread);
 void throw_array_index(JavaThread& thread, int32_t index, int32_t length);
-void throw_negative_array_size(JavaThread& thread, int32_t length);
 void throw_class_cast(JavaThread& thread, Ref object, Class& target);
 void throw_array_store(JavaThread& thread, Ref value);
 
