@@ -1,4 +1,4 @@
-// Decodes an instruction, and handles constants, locals, the stack, arithmetic and locks.
+// Decodes an instruction, and handles constants, locals, the stack and arithmetic.
 #include "base/check.h"
 #include "c1/parser.h"
 #include "classfile/descriptor.h"
@@ -131,29 +131,6 @@ void Parser::parse_ldc() {
   }
   const BasicType type = type_of_descriptor(user.pool().member_descriptor(index));
   push(type == BasicType::Reference ? object : lir_.load(type, {object, box_value_offset(type)}));
-}
-
-// A frame that is deoptimized while it waits for the lock goes on at `next_bci`, holding it.
-void Parser::lock(Value object, int next_bci) {
-  std::span<lir::Monitor> monitors = arena_.make_array<lir::Monitor>(frame_.monitors.size() + 1);
-  std::ranges::copy(frame_.monitors, monitors.begin());
-  monitors.back().object = object;
-  frame_.monitors = monitors;
-  lir_.lock(object, state_at(next_bci));
-  table_.note_any_write();
-}
-
-// The frame holds this lock, so unlocking neither throws nor reaches a safepoint, and needs no state.
-void Parser::unlock_newest() {
-  lir_.unlock(frame_.monitors.back().object, nullptr);
-  frame_.monitors = frame_.monitors.first(frame_.monitors.size() - 1);
-}
-
-void Parser::parse_monitorexit() {
-  Value object = pop_reference();
-  if (!holds_block_locks()) return leave_to_interpreter(state_before());
-  leave_to_interpreter_if(fold_.compare(Condition::NotEqual, object, frame_.monitors.back().object));
-  unlock_newest();
 }
 
 }  // namespace minispot::c1

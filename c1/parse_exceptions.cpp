@@ -1,4 +1,4 @@
-// States for the runtime, checks, and the way from a throw to a handler.
+// Checks, and the way from a throw to a handler.
 //
 // Most handlers never run, so a site gets a landing pad only once an exception has come out of it. Until then the
 // unwinder deoptimizes the frame if a handler wants the exception, and notes the site. The pads of one bytecode block
@@ -10,69 +10,13 @@ namespace minispot::c1 {
 namespace {
 
 using lir::Exit;
-using lir::State;
 
 // A method that has been compiled again this often gets a pad at every site.
 constexpr uint32_t kRecompilationsBeforeAllPads = 2;
 
 }  // namespace
 
-const State* Parser::make_state(int bci, int top, Resume resume, const BitSet& live) {
-  const int local_count = method_.code.max_locals;
-  int used_locals = local_count;
-  while (used_locals > 0 && !live.contains(used_locals - 1)) used_locals--;
-  const std::span<Value> locals = arena_.make_array<Value>(used_locals);
-  live.for_each([&](size_t i) { locals[i] = frame_.slots[i]; });
-  return lir_.state({.caller = caller_ != nullptr ? caller_->state_in_call() : nullptr,
-                     .method = &method_,
-                     .bci = bci,
-                     .resume = resume,
-                     .locals = locals,
-                     .stack = arena_.copy<Value>(frame_.slots.subspan(local_count, top - local_count)),
-                     .monitors = frame_.monitors});
-}
-
-const State* Parser::state_before() {
-  if (state_before_ == nullptr) {
-    state_before_ = make_state(at_.bci(), top_before_, Resume::Reexecute, liveness_.live_at(at_.bci()));
-  }
-  return state_before_;
-}
-
-// The arguments are popped.
-const State* Parser::state_in_call() {
-  if (state_in_call_ == nullptr) {
-    state_in_call_ = make_state(at_.bci(), frame_.top, Resume::AfterCall, liveness_.live_at(at_.bci()));
-  }
-  return state_in_call_;
-}
-
-// With no handler to go to, the frame needs no values: only its place for the trace, and its locks.
-const State* Parser::state_for_throw() { return is_covered() ? state_before() : position_only(); }
-
-const State* Parser::position_only() {
-  if (position_ == nullptr) {
-    position_ = lir_.state({.caller = caller_ != nullptr ? caller_->position_only() : nullptr,
-                            .method = &method_,
-                            .bci = at_.bci(),
-                            .monitors = frame_.monitors});
-  }
-  return position_;
-}
-
-void Parser::leave_to_interpreter_if(Value test) {
-  if (!test->is_constant(0)) lir_.exit_if(test, Exit::trap(TrapReason::None), state_before());
-}
-
 bool Parser::is_covered() const { return !block_->handlers.empty() || (caller_ != nullptr && caller_->is_covered()); }
-
-bool Parser::holds_locks() const { return !frame_.monitors.empty() || (caller_ != nullptr && caller_->holds_locks()); }
-
-// An exception that leaves a frame with a lock held turns into IllegalMonitorStateException, in the interpreter alone.
-bool Parser::may_leak_locks() const {
-  if (!holds_block_locks() || !can_throw(at_.op()) || at_.op() == Bytecode::monitorexit) return false;
-  return block_->handlers.empty() || block_->handlers.back().entry->catch_type_index != 0;
-}
 
 // Asked once for each of the root's instructions: the profile may change meanwhile, and inlining relies on the answer.
 bool Parser::expects_exception() const {

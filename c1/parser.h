@@ -7,8 +7,7 @@
 // What is rare is left to the interpreter, by deoptimizing: locks that do not pair up, and the first exception that a
 // handler catches at each place, after which the method is compiled again with a landing pad there.
 //
-// Its parts: parse_blocks (joins and edges), parse_branches, parse_bytecodes (the rest of the instruction set, locks),
-// parse_objects, parse_calls, parse_exceptions (checks, handlers, states), inlining and intrinsics.
+// The class's sections name the file that holds each part.
 #pragma once
 
 #include "base/function_ref.h"
@@ -84,7 +83,8 @@ class Parser {
 
   Parser(Compilation& compilation, Method& method, Parser* caller, int entry_bci);
 
-  // The frame.
+  // parser.cpp
+  void enter_method(std::span<const Value> arguments);
   Value& local(int index) { return frame_.slots[index]; }
   void set_local(int index, Value value);
   void push(Value value);
@@ -96,7 +96,6 @@ class Parser {
   void restore(const Frame& frame);
 
   // parse_blocks.cpp
-  void enter_method(std::span<const Value> arguments);
   void parse_blocks();
   void parse_block(const FlowBlock& block);
   void parse_instructions();
@@ -104,15 +103,8 @@ class Parser {
   double frequency_of(const FlowBlock& block) const;
   bool is_entered_late(const FlowBlock& block) const;
   bool has_one_edge(const FlowBlock& block) const;
-  Join& join_of(const FlowBlock& block);
-  void arrive(Join& join);
-  void arrive_late(Join& join);
-  void merge(const Join& join, const BitSet& live);
-  Value merge_values(const Join& join, FunctionRef<Value(const Frame&)> value_in);
-  void open_for_late_edges(Join& join, const FlowBlock& block);
   Edge open_edge(const FlowBlock& target, const uint32_t* counter);
   void close_edge(const Edge& edge);
-  bool locks_agree(const FlowBlock& target) const;
   void go_to(const FlowBlock& target, const uint32_t* counter = nullptr);
   void jump_to(const FlowBlock& target);
   void cross_edge(const FlowBlock& target, const uint32_t* counter);
@@ -121,6 +113,15 @@ class Parser {
   void rarely(Value test, FunctionRef<void()> emit);
   Value unless_null(Value object, Value if_null, FunctionRef<Value()> emit);
   void count(const void* counter, int32_t step = 1) { lir_.increment(lir::Address::absolute(counter), step); }
+
+  // parse_joins.cpp
+  Join& join_of(const FlowBlock& block);
+  void arrive(Join& join);
+  void arrive_late(Join& join);
+  void merge(const Join& join, const BitSet& live);
+  Value merge_values(const Join& join, FunctionRef<Value(const Frame&)> value_in);
+  void open_for_late_edges(Join& join, const FlowBlock& block);
+  bool locks_agree(const FlowBlock& target) const;
 
   // parse_branches.cpp
   void parse_conditional(Bytecode op);
@@ -141,21 +142,30 @@ class Parser {
   void parse_shuffle(Bytecode op);
   void parse_ldc();
   Value value_of(const Constant& constant);
+
+  // parse_locks.cpp
   void lock(Value object, int next_bci);
   void unlock_newest();
   void parse_monitorexit();
+  bool holds_locks() const;
+  bool holds_block_locks() const { return std::ssize(frame_.monitors) > (method_.is_synchronized() ? 1 : 0); }
+  bool may_leak_locks() const;
 
-  // parse_objects.cpp
+  // parse_linking.cpp
   Value linked_word(PoolUse use);
   Value link_if_zero(Value word);
   Value class_operand(Class* klass) { return klass != nullptr ? fold_.metadata(klass) : linked_word(PoolUse::Class); }
   void ensure_initialized(Class& klass);
   void note_initialized(const Class& klass);
+
+  // parse_fields.cpp
   void parse_get(PoolUse use);
   Value load_in_order(BasicType type, const lir::Address& address);
   void parse_put(PoolUse use);
   Value base_of(Field& field, Value object);
   LinkedField link_field(PoolUse use, Value object);
+
+  // parse_arrays.cpp
   Value checked_length(Value array);
   lir::Address checked_element(Value array, Value index, BasicType element);
   Value stable_element(Value array, Value index);
@@ -163,6 +173,8 @@ class Parser {
   void parse_array_store(BasicType element);
   Value narrow_for_byte_array(Value array, Value value);
   void check_array_store(Value array, Value value);
+
+  // parse_objects.cpp
   void parse_new();
   void parse_new_array();
   void parse_new_multi_array();
@@ -199,7 +211,7 @@ class Parser {
   bool skip_object_constructor(const Call& call);
   void access_unsafely(const Call& call);
 
-  // parse_exceptions.cpp
+  // states.cpp
   const lir::State* make_state(int bci, int top, Resume resume, const BitSet& live);
   const lir::State* state_at(int bci) { return make_state(bci, frame_.top, Resume::Reexecute, liveness_.live_at(bci)); }
   const lir::State* state_before();
@@ -208,10 +220,9 @@ class Parser {
   const lir::State* position_only();
   void leave_to_interpreter(const lir::State* state) { lir_.leave(lir::Exit::trap(TrapReason::None), state); }
   void leave_to_interpreter_if(Value test);
+
+  // parse_exceptions.cpp
   bool is_covered() const;
-  bool holds_locks() const;
-  bool holds_block_locks() const { return std::ssize(frame_.monitors) > (method_.is_synchronized() ? 1 : 0); }
-  bool may_leak_locks() const;
   bool expects_exception() const;
   bool needs_landing_pad() const { return root_.expects_exception_; }
   Block* landing_pad();
