@@ -56,24 +56,18 @@ bool is_boolean(Value value) {
 Value Folder::constant(Type type, int64_t bits) {
   if (!lir::is_64_bit(type)) bits = static_cast<int32_t>(bits);
   const Key key{.op = Op::Constant, .variant = static_cast<uint8_t>(type), .second = bits};
-  Value value = table_.find(key);
-  if (value == nullptr) table_.add_for_all_blocks(key, value = lir_.constant(type, bits));
-  return value;
+  return table_.find_or_add_constant(key, [&] { return lir_.constant(type, bits); });
 }
 
 Value Folder::object(const Ref* slot) {
   const Key key{.op = Op::ObjectConstant, .first = slot};
-  Value value = table_.find(key);
-  if (value == nullptr) table_.add_for_all_blocks(key, value = lir_.object_constant(slot));
-  return value;
+  return table_.find_or_add_constant(key, [&] { return lir_.object_constant(slot); });
 }
 
 template <typename Make>
 Value Folder::shared(Op op, Value first, Value second, uint8_t variant, Make make) {
   const Key key{op, variant, table_.version_of(Partition::Registers), first, Key::operand(second)};
-  Value value = table_.find(key);
-  if (value == nullptr) table_.add(key, value = make());
-  return value;
+  return table_.find_or_add(key, make);
 }
 
 Value Folder::binary(Op op, Value left, Value right) {
@@ -108,25 +102,31 @@ Value Folder::simplify(Op op, Value left, int64_t right) {
   }
 }
 
-// After Granlund and Montgomery, "Division by invariant integers using multiplication", PLDI 1994. Null if the divisor
-// is not positive.
+//     x / 8    =>  (x + (x >> 31 >>> 29)) >> 3
+//     x / 10   =>  (int) (x * 0xCCCCCCCDL >> 35) - (x >> 31)
+//
+// A shift rounds down and Java toward zero, so both correct by the dividend's sign. Null if the divisor is not
+// positive. After Granlund and Montgomery, "Division by invariant integers using multiplication", PLDI 1994.
 Value Folder::divide_by_constant(Value dividend, int64_t divisor) {
   if (divisor <= 1) return divisor == 1 ? dividend : nullptr;
   const int bits = bits_in(dividend->type);
-  const int log = std::bit_width(static_cast<uint64_t>(divisor - 1));
+  const int log = std::bit_width(static_cast<uint64_t>(divisor - 1));  // rounded up
   auto shift = [&](Op op, Value value, int count) { return binary(op, value, int_constant(count)); };
   Value sign = shift(Op::Shr, dividend, bits - 1);
   if (std::has_single_bit(static_cast<uint64_t>(divisor))) {
-    return shift(Op::Shr, binary(Op::Add, dividend, shift(Op::UnsignedShr, sign, bits - log)), log);
+    Value bias = shift(Op::UnsignedShr, sign, bits - log);
+    return shift(Op::Shr, binary(Op::Add, dividend, bias), log);
   }
-  // It has `bits` bits, of which the highest is set.
-  Value factor = constant(Type::Long, static_cast<int64_t>((__uint128_t{1} << (bits + log - 1)) / divisor + 1));
+  // 2^scale / divisor, rounded up. It has `bits` bits, of which the highest is set.
+  const int scale = bits + log - 1;
+  Value factor = constant(Type::Long, static_cast<int64_t>((__uint128_t{1} << scale) / divisor + 1));
   if (dividend->type == Type::Int) {
     Value product = binary(Op::Mul, convert(Type::Long, dividend), factor);
-    return binary(Op::Sub, convert(Type::Int, shift(Op::Shr, product, bits + log - 1)), sign);
+    return binary(Op::Sub, convert(Type::Int, shift(Op::Shr, product, scale)), sign);
   }
+  // MulHigh is signed, so it reads the factor as 2^64 less.
   Value high = binary(Op::Add, binary(Op::MulHigh, dividend, factor), dividend);
-  return binary(Op::Sub, shift(Op::Shr, high, log - 1), sign);
+  return binary(Op::Sub, shift(Op::Shr, high, scale - bits), sign);
 }
 
 Value Folder::negate(Value input) {
@@ -183,10 +183,7 @@ Key Folder::key_of_load(BasicType type, const lir::Address& address, Partition p
 }
 
 Value Folder::load(BasicType type, const lir::Address& address, Partition partition) {
-  const Key key = key_of_load(type, address, partition);
-  Value value = table_.find(key);
-  if (value == nullptr) table_.add(key, value = lir_.load(type, address));
-  return value;
+  return table_.find_or_add(key_of_load(type, address, partition), [&] { return lir_.load(type, address); });
 }
 
 void Folder::store(BasicType type, const lir::Address& address, Partition partition, Value value) {

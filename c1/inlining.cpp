@@ -58,8 +58,9 @@ std::string_view Parser::why_not_inline(Method& callee) const {
   if (has_loop_or_lock(callee)) return "callee has loops or locks";
   // A landing pad serves the root alone. Without one, the unwinder deals with all inlined frames.
   const bool has_handlers = !callee.code.handlers().empty();
-  if (has_handlers && (has_seen_exception(callee) || !compilation_.may_assume()))
+  if (has_handlers && (has_seen_exception(callee) || !compilation_.may_assume())) {
     return "callee has exception handlers";
+  }
   if ((has_handlers || callee.is_synchronized()) && needs_landing_pad()) return "callee needs its own unwinding";
   return {};
 }
@@ -72,14 +73,14 @@ std::string_view Parser::why_too_costly(const Method& callee) const {
   int depth = 0;
   for (const Parser* scope = this; scope != nullptr; scope = scope->caller_) {
     if (&scope->method_ == &callee) return "recursive inlining too deep";
-    depth += scope->caller_ != nullptr && !is_forced(scope->method_);
+    if (scope->caller_ != nullptr && !is_forced(scope->method_)) depth++;
   }
   if (depth >= std::min<int64_t>(kMaxDepth, flags.MaxInlineLevel)) return "inlining too deep";
   if (size <= kAccessorSize && size <= flags.MaxInlineSize) return {};
   if (compilation_.profiles() && size > kMaxProfiledSize) return "callee is too large";
   if (lir_.current()->frequency <= kColdFrequency) return "the path throws";
-  return size > static_cast<double>(flags.MaxInlineSize) * std::pow(kNestedSizeRatio, depth) ? "callee is too large"
-                                                                                             : "";
+  const double largest_size = static_cast<double>(flags.MaxInlineSize) * std::pow(kNestedSizeRatio, depth);
+  return size > largest_size ? "callee is too large" : "";
 }
 
 bool Parser::try_inline(const Call& call) {

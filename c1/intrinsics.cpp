@@ -73,8 +73,7 @@ Value Parser::query_intrinsic(const Call& call) {
   auto class_byte = [&](int32_t offset) { return lir_.load(BasicType::Byte, {mirrored_class(), offset}); };
   switch (call.callee->intrinsic) {
     case ObjectGetClass: {
-      Value slot = lir_.load(BasicType::Long, {fold_.class_of(in[0]), offsetof(Class, mirror_slot)});
-      Value mirror = lir_.load(BasicType::Reference, {slot});
+      Value mirror = load_root({fold_.class_of(in[0]), offsetof(Class, mirror_slot)});
       facts_.note_non_null(mirror);
       return mirror;
     }
@@ -121,10 +120,11 @@ bool Parser::skip_object_constructor(const Call& call) {
 
 // (Unsafe, base, offset, values...). With a null base, the offset is an address.
 void Parser::access_unsafely(const Call& call) {
+  enum { kBase = 1, kOffset, kFirstValue };
   using Operation = minispot::UnsafeAccess::Operation;
   const auto [operation, order, type] = unsafe_access_of(*call.callee);
-  const std::span<Value> values = call.arguments.subspan(3);
-  const lir::Address address{call.arguments[1], 0, call.arguments[2]};
+  const std::span<Value> values = call.arguments.subspan(kFirstValue);
+  const lir::Address address{call.arguments[kBase], 0, call.arguments[kOffset]};
   switch (operation) {
     case Operation::Get: {
       Value value = load_in_order(type, address);

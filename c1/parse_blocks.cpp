@@ -24,26 +24,29 @@ void Parser::parse_blocks() {
     for (const FlowBlock* block : flow_.ordered()) {
       Join* join = joins_[block->id];
       if (join == nullptr || join->arrivals.empty() || join->started_with != nullptr) continue;
-      waiting_joins_--;
-      lir_.start(join->block);
-      flow_.has_irreducible_loops() ? table_.enter_block_of_unknown_dominator() : table_.enter_block();
-      merge(*join, liveness_.live_in(*block));
-      join->started_with = &join->arrivals.front()->frame;
-      if (is_entered_late(*block)) open_for_late_edges(*join, *block);
-      if (join->counter != nullptr) count(join->counter);
+      start_join(*join, *block);
       parse_block(*block);
     }
   }
 }
 
+// Also parses the bytecode blocks that go on in the same LIR block.
 void Parser::parse_block(const FlowBlock& block) {
-  for (block_ = &block; block_ != nullptr; block_ = std::exchange(next_in_same_block_, nullptr)) parse_instructions();
+  block_ = &block;
+  while (block_ != nullptr) {
+    parse_instructions();
+    block_ = std::exchange(next_in_same_block_, nullptr);
+  }
 }
 
 void Parser::parse_instructions() {
   for (at_ = BytecodeCursor(method_.code.bytecode(), block_->start);; at_.advance()) {
     begin_instruction();
-    may_leak_locks() ? leave_to_interpreter(state_before()) : parse_instruction();
+    if (may_leak_locks()) {
+      leave_to_interpreter(state_before());
+    } else {
+      parse_instruction();
+    }
     if (lir_.current() == nullptr || at_.bci() == block_->last_bci) break;
   }
   const bool runs_on = lir_.current() != nullptr && !is_branch(at_.op()) && falls_through(at_.op());
@@ -78,6 +81,7 @@ bool Parser::has_one_edge(const FlowBlock& block) const {
   return block.predecessor_count == 1 && !block.is_handler && !is_entered_late(block);
 }
 
+// Before the branch. An edge that counts, polls or deoptimizes gets a block of its own, which close_edge fills.
 Edge Parser::open_edge(const FlowBlock& target, const uint32_t* counter) {
   Join& join = join_of(target);
   if (has_one_edge(target)) join.counter = std::exchange(counter, nullptr);
@@ -101,7 +105,7 @@ void Parser::cross_edge(const FlowBlock& target, const uint32_t* counter) {
   if (counter != nullptr) count(counter);
   if (target.start > at_.bci()) return;
   if (heat_ != nullptr && caller_ == nullptr) return lir_.count_back_edge(&heat_->back_edges, state_at(target.start));
-  if (heat_ != nullptr) count(&heat_->back_edges.remaining, -1);
+  if (heat_ != nullptr) count_down(heat_->back_edges);
   lir_.poll(state_at(target.start));
 }
 
@@ -128,8 +132,10 @@ void Parser::start(Block* block) {
   table_.enter_block();
 }
 
+// if (test) emit(), out of line.
 void Parser::rarely(Value test, FunctionRef<void()> emit) {
-  if (test->is(Op::Constant)) return test->immediate != 0 ? emit() : void();
+  if (test->is_constant(0)) return;
+  if (test->is(Op::Constant)) return emit();
   Block* rare = lir_.new_block(kColdFrequency);
   Block* done = new_block();
   lir_.branch(test, rare, done);

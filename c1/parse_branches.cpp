@@ -14,16 +14,19 @@ Condition condition_of(Bytecode op, Bytecode first) {
   return kConditions[static_cast<int>(op) - static_cast<int>(first)];
 }
 
-// The place in a switch's profile: the default is first.
+// A switch's edges are numbered as its profile's counters are.
+constexpr int kDefaultEdge = 0;
+constexpr int edge_of_case(int position) { return 1 + position; }
+
 int edge_for_key(const SwitchTable& table, int64_t key) {
   for (int i = 0; i < table.case_count(); i++) {
-    if (table.key(i) == key) return 1 + i;
+    if (table.key(i) == key) return edge_of_case(i);
   }
-  return 0;
+  return kDefaultEdge;
 }
 
 int target_of_edge(const SwitchTable& table, int edge) {
-  return edge == 0 ? table.default_target() : table.target(edge - 1);
+  return edge == kDefaultEdge ? table.default_target() : table.target(edge - edge_of_case(0));
 }
 
 }  // namespace
@@ -39,6 +42,7 @@ void Parser::parse_conditional(Bytecode op) {
   if (op <= Bytecode::ifle) {
     return branch(fold_.compare(condition_of(op, Bytecode::ifeq), pop_int(), fold_.int_constant(0)));
   }
+  // A reference takes one slot too.
   Value right = pop_int();
   Value left = pop_int();
   if (op <= Bytecode::if_icmple) return branch(fold_.compare(condition_of(op, Bytecode::if_icmpeq), left, right));
@@ -111,40 +115,52 @@ void Parser::parse_switch() {
   std::span<Edge> edges = arena_.make_array<Edge>(1 + case_count);
   for (int edge = 0; edge <= case_count; edge++) edges[edge] = open_edge(target_of(edge), counter_of(edge));
   if (table.is_dense() && case_count > kMaxChainedCases) {
-    Value index = fold_.binary(Op::Sub, key, fold_.int_constant(table.key(0)));
-    Block* in_range = new_block();
-    lir_.branch(fold_.compare(Condition::AboveEqual, index, fold_.int_constant(case_count)), edges[0].block, in_range);
-    start(in_range);
-    std::span<Block*> targets = arena_.make_array<Block*>(case_count);
-    for (int i = 0; i < case_count; i++) targets[i] = edges[1 + i].block;
-    lir_.table_switch(index, targets);
+    jump_through_table(key, edges);
   } else {
     search_cases(key, edges, 0, case_count);
   }
   for (const Edge& edge : edges) close_edge(edge);
 }
 
+void Parser::jump_through_table(Value key, std::span<const Edge> edges) {
+  const SwitchTable table = at_.switch_table();
+  const int case_count = table.case_count();
+  Value index = fold_.binary(Op::Sub, key, fold_.int_constant(table.key(0)));
+  Block* in_range = new_block();
+  Value is_outside = fold_.compare(Condition::AboveEqual, index, fold_.int_constant(case_count));
+  lir_.branch(is_outside, edges[kDefaultEdge].block, in_range);
+  start(in_range);
+  std::span<Block*> targets = arena_.make_array<Block*>(case_count);
+  for (int i = 0; i < case_count; i++) targets[i] = edges[edge_of_case(i)].block;
+  lir_.table_switch(index, targets);
+}
+
+// A binary search of the cases from `first` up to, and without, `end`.
 void Parser::search_cases(Value key, std::span<const Edge> edges, int first, int end) {
   auto compare_to = [&](Condition condition, int position) {
     return lir_.compare(condition, key, fold_.int_constant(at_.switch_table().key(position)));
   };
-  if (end - first == 1) return lir_.branch(compare_to(Condition::Equal, first), edges[1 + first].block, edges[0].block);
+  auto try_first = [&](Block* otherwise) {
+    lir_.branch(compare_to(Condition::Equal, first), edges[edge_of_case(first)].block, otherwise);
+  };
+  if (end - first == 1) return try_first(edges[kDefaultEdge].block);
   Block* rest = new_block();
-  const int middle = end - first > kMaxChainedCases ? (first + end) / 2 : first + 1;
-  if (middle == first + 1) {
-    lir_.branch(compare_to(Condition::Equal, first), edges[1 + first].block, rest);
-  } else {
-    Block* lower = new_block();
-    lir_.branch(compare_to(Condition::Less, middle), lower, rest);
-    start(lower);
-    search_cases(key, edges, first, middle);
+  if (end - first <= kMaxChainedCases) {
+    try_first(rest);
+    start(rest);
+    return search_cases(key, edges, first + 1, end);
   }
+  const int middle = (first + end) / 2;
+  Block* lower = new_block();
+  lir_.branch(compare_to(Condition::Less, middle), lower, rest);
+  start(lower);
+  search_cases(key, edges, first, middle);
   start(rest);
   search_cases(key, edges, middle, end);
 }
 
 void Parser::parse_return(Bytecode op) {
-  if (std::ssize(frame_.monitors) != (method_.is_synchronized() ? 1 : 0)) return leave_to_interpreter(state_before());
+  if (std::ssize(frame_.monitors) != method_lock_count()) return leave_to_interpreter(state_before());
   const BasicType type = method_.signature.result;
   Value result = op == Bytecode::return_ ? nullptr : fold_.narrow(type, pop(type));
   if (method_.is_synchronized()) unlock_newest();

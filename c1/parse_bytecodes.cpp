@@ -1,7 +1,6 @@
 // Decodes an instruction, and handles constants, locals, the stack and arithmetic.
 #include "base/check.h"
 #include "c1/parser.h"
-#include "classfile/descriptor.h"
 #include "classfile/stack_shuffle.h"
 #include "runtime/classes/boxes.h"
 #include "runtime/classes/resolution.h"
@@ -14,8 +13,9 @@ using enum Bytecode;
 bool is_between(Bytecode op, Bytecode first, Bytecode last) { return first <= op && op <= last; }
 int distance(Bytecode from, Bytecode to) { return static_cast<int>(to) - static_cast<int>(from); }
 
-// The letters of an instruction's effect: "JI>J".
-BasicType type_in_effect(Bytecode op, int position) { return type_of_letter(facts_of(op).effect[position]); }
+// An instruction's effect is written as in "JI>J".
+BasicType operand_type(Bytecode op, int position) { return type_of_letter(facts_of(op).effect[position]); }
+BasicType result_type(Bytecode op) { return type_of_letter(std::string_view(facts_of(op).effect).back()); }
 
 // iadd to drem come in runs of four types; shifts and bitwise operations in runs of two.
 Op operation_of(Bytecode op) {
@@ -59,11 +59,7 @@ void Parser::parse_instruction() {
     case athrow: return parse_throw();
     case checkcast: return parse_checkcast();
     case instanceof: return parse_instanceof();
-    case monitorenter: {
-      Value object = pop_reference();
-      check_null(object);
-      return lock(object, at_.next_bci());
-    }
+    case monitorenter: return parse_monitorenter();
     case monitorexit: return parse_monitorexit();
     default: return parse_family(op);
   }
@@ -78,15 +74,15 @@ void Parser::parse_family(Bytecode op) {
   if (is_shuffle(op)) return parse_shuffle(op);
   if (is_between(op, iaload, saload)) return parse_array_load(element_type_of(op));
   if (is_between(op, iastore, sastore)) return parse_array_store(element_type_of(op));
-  if (is_between(op, ineg, dneg)) return push(fold_.negate(pop(type_in_effect(op, 0))));
+  if (is_between(op, ineg, dneg)) return push(fold_.negate(pop(operand_type(op, 0))));
   if (is_between(op, i2l, i2s)) return parse_conversion(op);
   GUARANTEE(is_between(op, iadd, dcmpg));
   parse_arithmetic(op);
 }
 
 void Parser::parse_arithmetic(Bytecode op) {
-  Value right = pop(type_in_effect(op, 1));
-  Value left = pop(type_in_effect(op, 0));
+  Value right = pop(operand_type(op, 1));
+  Value left = pop(operand_type(op, 0));
   if (op == lcmp && left->is_constant() && right->is_constant()) {
     return push(fold_.int_constant((left->immediate > right->immediate) - (left->immediate < right->immediate)));
   }
@@ -97,9 +93,9 @@ void Parser::parse_arithmetic(Bytecode op) {
 
 void Parser::parse_conversion(Bytecode op) {
   constexpr BasicType kNarrowTypes[] = {BasicType::Byte, BasicType::Char, BasicType::Short};
-  Value input = pop(type_in_effect(op, 0));
+  Value input = pop(operand_type(op, 0));
   if (op >= i2b) return push(fold_.narrow(kNarrowTypes[distance(i2b, op)], input));
-  push(fold_.convert(lir::type_of(type_in_effect(op, 2)), input));
+  push(fold_.convert(lir::type_of(result_type(op)), input));
 }
 
 void Parser::parse_shuffle(Bytecode op) {
@@ -129,7 +125,7 @@ void Parser::parse_ldc() {
     facts_.note_non_null(object);
     return push(object);
   }
-  const BasicType type = type_of_descriptor(user.pool().member_descriptor(index));
+  const BasicType type = member_type();
   push(type == BasicType::Reference ? object : lir_.load(type, {object, box_value_offset(type)}));
 }
 

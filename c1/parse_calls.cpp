@@ -86,12 +86,17 @@ void Parser::profile_call(std::span<const Value> arguments, bool depends_on_rece
   }
 }
 
+// The instruction's CallLink, found when it runs.
+Value Parser::load_link() {
+  if (at_.op() != Bytecode::invokedynamic) return linked_word(use_of_invoke(at_.op()));
+  Value method = fold_.metadata(&method_);
+  Value bci = fold_.int_constant(at_.bci());
+  return link_if_zero(lir_.call_leaf(address_of_leaf(find_dynamic_link), Type::Int, {method, bci}));
+}
+
 void Parser::call_unlinked(std::span<Value> arguments, BasicType result, bool appends) {
   const Bytecode op = at_.op();
-  Value link = op != Bytecode::invokedynamic
-                   ? linked_word(use_of_invoke(op))
-                   : link_if_zero(lir_.call_leaf(address_of_leaf(find_dynamic_link), Type::Int,
-                                                 {fold_.metadata(&method_), fold_.int_constant(at_.bci())}));
+  Value link = load_link();
   Value callee = nullptr;
   if (has_receiver(op)) {
     check_null(arguments.front());
@@ -100,11 +105,9 @@ void Parser::call_unlinked(std::span<Value> arguments, BasicType result, bool ap
   } else {
     callee = lir_.load(BasicType::Int, {link, offsetof(CallLink, method)});
   }
-  profile_call(arguments.first(arguments.size() - appends), has_receiver(op) && op != Bytecode::invokespecial);
-  if (appends) {
-    Value slot = lir_.load(BasicType::Long, {link, offsetof(CallLink, appendix)});
-    arguments.back() = lir_.load(BasicType::Reference, {slot});
-  }
+  const bool depends_on_receiver = op == Bytecode::invokevirtual || op == Bytecode::invokeinterface;
+  profile_call(arguments.first(arguments.size() - appends), depends_on_receiver);
+  if (appends) arguments.back() = load_root({link, offsetof(CallLink, appendix)});
   call_selected(callee, {nullptr, arguments, result});
 }
 
@@ -117,14 +120,19 @@ void Parser::call_linked(const CallLink& link, const Call& call) {
   // Right after the null check, which it then makes implicit.
   Value klass = callee == nullptr ? fold_.class_of(receiver) : nullptr;
   if (link.required_receiver != nullptr) {
-    leave_to_interpreter_if(fold_.is_zero(is_subtype(receiver, fold_.metadata(link.required_receiver))));
+    check_receiver_type(receiver, *link.required_receiver);
   }
   profile_call(call.arguments.first(call.arguments.size() - (link.appendix != nullptr)), !is_bound);
   if (callee != nullptr) return call_bound({callee, call.arguments, call.result});
   report_inlining(*link.method, false, "no static binding");
-  call_selected(link.dispatch == Dispatch::Virtual ? lir_.find_virtual(klass, vtable_index_of(link))
-                                                   : lir_.find_interface(klass, *link.selector),
-                call);
+  Value selected = link.dispatch == Dispatch::Virtual ? lir_.find_virtual(klass, vtable_index_of(link))
+                                                      : lir_.find_interface(klass, *link.selector);
+  call_selected(selected, call);
+}
+
+// The verifier lets any object pass for an interface. The interpreter throws the error.
+void Parser::check_receiver_type(Value receiver, const Class& required) {
+  leave_to_interpreter_if(fold_.is_zero(is_subtype(receiver, fold_.metadata(&required))));
 }
 
 // Null if the callee depends on the receiver.
@@ -149,9 +157,8 @@ Method* Parser::assume_target(const CallLink& link, Value receiver) {
   Method* target = unique_target(*context, *link.method);
   if (target == nullptr || (compilation_.counts() && !why_not_inline(*target).empty())) return nullptr;
   if (context->is_interface()) {
-    // The verifier lets any object pass for an interface. The interpreter throws the error.
     check_null(receiver);
-    leave_to_interpreter_if(fold_.is_zero(is_subtype(receiver, fold_.metadata(context))));
+    check_receiver_type(receiver, *context);
   }
   const Assumption assumption = Assumption::unique_method(*context, *link.method, *target);
   if (std::ranges::count(compilation_.assumptions, assumption) == 0) compilation_.assumptions.push_back(assumption);

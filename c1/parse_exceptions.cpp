@@ -16,6 +16,7 @@ constexpr uint32_t kRecompilationsBeforeAllPads = 2;
 
 }  // namespace
 
+// By a handler, of this method or of one that inlines it.
 bool Parser::is_covered() const { return !block_->handlers.empty() || (caller_ != nullptr && caller_->is_covered()); }
 
 // Asked once for each of the root's instructions: the profile may change meanwhile, and inlining relies on the answer.
@@ -66,7 +67,11 @@ void Parser::fail_if(Value test, const Exit& fault) {
 void Parser::check_null(Value object) {
   if (facts_.is_non_null(object)) return;
   const Exit fault = Exit::raise(lir::Fault::NullPointer);
-  needs_landing_pad() ? fail_if(fold_.is_zero(object), fault) : lir_.null_check(object, fault, state_for_throw());
+  if (needs_landing_pad()) {
+    fail_if(fold_.is_zero(object), fault);
+  } else {
+    lir_.null_check(object, fault, state_for_throw());
+  }
   facts_.note_non_null(object);
 }
 
@@ -74,7 +79,8 @@ void Parser::parse_throw() {
   Value exception = pop_reference();
   check_null(exception);
   if (!needs_landing_pad()) {
-    return is_covered() || holds_locks() ? lir_.throw_exception(exception, state_for_throw()) : lir_.unwind(exception);
+    if (!is_covered() && !holds_locks()) return lir_.unwind(exception);
+    return lir_.throw_exception(exception, state_for_throw());
   }
   // The unwinder, which would tell the profiles, does not see this one.
   for (Parser* scope = this; scope != nullptr && profile_ != nullptr; scope = scope->caller_) {

@@ -12,6 +12,11 @@ bool is_static(PoolUse use) { return use == PoolUse::GetStatic || use == PoolUse
 
 }  // namespace
 
+// Of the field or the dynamic constant that the instruction names.
+BasicType Parser::member_type() const {
+  return type_of_descriptor(method_.holder->pool().member_descriptor(at_.pool_index()));
+}
+
 // `object` is null for a static field.
 Value Parser::base_of(Field& field, Value object) {
   if (object == nullptr) {
@@ -30,7 +35,7 @@ Parser::LinkedField Parser::link_field(PoolUse use, Value object) {
     Value offset = lir_.binary(Op::UnsignedShr, word, fold_.int_constant(FieldAccess::kOffsetShift));
     return {{object, 0, offset}, masked(word, FieldAccess::kVolatile)};
   }
-  Value mirror = lir_.load(BasicType::Reference, {lir_.load(BasicType::Long, {word, offsetof(Field, static_base)})});
+  Value mirror = load_root({word, offsetof(Field, static_base)});
   Value offset = lir_.load(BasicType::Int, {word, offsetof(Field, offset)});
   Value access = lir_.load(BasicType::Char, {word, offsetof(Field, access)});
   return {{mirror, 0, offset}, masked(access, AccessFlags::kVolatile)};
@@ -40,7 +45,7 @@ void Parser::parse_get(PoolUse use) {
   Value object = is_static(use) ? nullptr : pop_reference();
   Field* field = peek_field(method_, at_.pool_index(), use);
   if (field == nullptr) {
-    const BasicType type = type_of_descriptor(method_.holder->pool().member_descriptor(at_.pool_index()));
+    const BasicType type = member_type();
     return push(load_in_order(type, link_field(use, object).address));
   }
   const bool has_constant_base = object == nullptr || object->is(Op::ObjectConstant);
@@ -56,6 +61,12 @@ void Parser::parse_get(PoolUse use) {
   push(facts_.note_source(value, {.field = field}));
 }
 
+// Metadata holds no reference itself, but a pointer to a root slot.
+Value Parser::load_root(const Address& pointer) {
+  Value slot = lir_.load(BasicType::Long, pointer);
+  return lir_.load(BasicType::Reference, {slot});
+}
+
 // No later access is done before it.
 Value Parser::load_in_order(BasicType type, const Address& address) {
   Value value = lir_.load(type, address);
@@ -65,7 +76,7 @@ Value Parser::load_in_order(BasicType type, const Address& address) {
 }
 
 void Parser::parse_put(PoolUse use) {
-  const BasicType type = type_of_descriptor(method_.holder->pool().member_descriptor(at_.pool_index()));
+  const BasicType type = member_type();
   Value value = pop(type);
   Value object = is_static(use) ? nullptr : pop_reference();
   if (type == BasicType::Boolean) value = fold_.narrow(type, value);

@@ -22,7 +22,8 @@ void Parser::arrive(Join& join) {
   if (join.arrivals.size() == join.block->predecessors.size()) return;
   if (join.started_with != nullptr) return arrive_late(join);
   if (join.arrivals.empty() && &join != exception_join_) waiting_joins_++;
-  join.arrivals.resize(join.block->predecessors.size(), arena_.make<Join::Arrival>(copy_of(frame_), table_.versions()));
+  const Join::Arrival* arrival = arena_.make<Join::Arrival>(copy_of(frame_), table_.versions());
+  join.arrivals.resize(join.block->predecessors.size(), arrival);
 }
 
 void Parser::arrive_late(Join& join) {
@@ -36,6 +37,20 @@ void Parser::arrive_late(Join& join) {
     for (size_t i = 0; i < header.monitors.size(); i++) pass(header.monitors[i].object, frame_.monitors[i].object);
     join.arrivals.push_back(nullptr);
   }
+}
+
+void Parser::start_join(Join& join, const FlowBlock& block) {
+  waiting_joins_--;
+  lir_.start(join.block);
+  if (flow_.has_irreducible_loops()) {
+    table_.enter_block_of_unknown_dominator();
+  } else {
+    table_.enter_block();
+  }
+  merge(join, liveness_.live_in(block));
+  join.started_with = &join.arrivals.front()->frame;
+  if (is_entered_late(block)) open_for_late_edges(join, block);
+  if (join.counter != nullptr) count(join.counter);
 }
 
 void Parser::merge(const Join& join, const BitSet& live) {
@@ -65,6 +80,7 @@ Value Parser::merge_values(const Join& join, FunctionRef<Value(const Frame&)> va
   return phi;
 }
 
+// Makes a phi of each value that a later edge may change.
 void Parser::open_for_late_edges(Join& join, const FlowBlock& block) {
   auto open = [&](Value& value) {
     if (value == nullptr || (value->is(Op::Phi) && value->block == join.block)) return;

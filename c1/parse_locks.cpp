@@ -24,6 +24,12 @@ void Parser::unlock_newest() {
   frame_.monitors = frame_.monitors.first(frame_.monitors.size() - 1);
 }
 
+void Parser::parse_monitorenter() {
+  Value object = pop_reference();
+  check_null(object);
+  lock(object, at_.next_bci());
+}
+
 void Parser::parse_monitorexit() {
   Value object = pop_reference();
   if (!holds_block_locks()) return leave_to_interpreter(state_before());

@@ -64,7 +64,11 @@ void Parser::parse_method() {
     arguments[i] = lir_.parameter(lir::type_of(method_.signature.types[i]));
     facts_.note_source(arguments[i], {.method = &method_, .argument = i});
   }
-  method_.is_static() ? note_initialized(*method_.holder) : facts_.note_non_null(arguments[0]);
+  if (method_.is_static()) {
+    note_initialized(*method_.holder);
+  } else {
+    facts_.note_non_null(arguments[0]);
+  }
   enter_method(arguments);
   parse_blocks();
 }
@@ -96,10 +100,13 @@ void Parser::enter_method(std::span<const Value> arguments) {
     set_local(index, argument);
     index += is_wide(argument) ? 2 : 1;
   }
-  if (method_.is_synchronized()) lock(method_.is_static() ? fold_.object(method_.holder->mirror_slot) : local(0), 0);
+  if (method_.is_synchronized()) {
+    Value object = method_.is_static() ? fold_.object(method_.holder->mirror_slot) : local(0);
+    lock(object, /*next_bci=*/0);
+  }
   if (heat_ == nullptr) return;
   if (caller_ == nullptr) return lir_.count_invocation(&heat_->invocations, state_at(0));
-  count(&heat_->invocations.remaining, -1);
+  count_down(heat_->invocations);
 }
 
 }  // namespace minispot::c1

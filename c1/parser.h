@@ -113,11 +113,14 @@ class Parser {
   void rarely(Value test, FunctionRef<void()> emit);
   Value unless_null(Value object, Value if_null, FunctionRef<Value()> emit);
   void count(const void* counter, int32_t step = 1) { lir_.increment(lir::Address::absolute(counter), step); }
+  // For an inlined method, whose count never calls the runtime.
+  void count_down(const Countdown& countdown) { count(&countdown.remaining, -1); }
 
   // parse_joins.cpp
   Join& join_of(const FlowBlock& block);
   void arrive(Join& join);
   void arrive_late(Join& join);
+  void start_join(Join& join, const FlowBlock& block);
   void merge(const Join& join, const BitSet& live);
   Value merge_values(const Join& join, FunctionRef<Value(const Frame&)> value_in);
   void open_for_late_edges(Join& join, const FlowBlock& block);
@@ -130,6 +133,7 @@ class Parser {
   std::pair<Edge, Edge> open_branch_edges();
   bool branch_on_instance_of(Value object, Class& klass);
   void parse_switch();
+  void jump_through_table(Value key, std::span<const Edge> edges);
   void search_cases(Value key, std::span<const Edge> edges, int first, int end);
   void parse_return(Bytecode op);
   Value merge_returns();
@@ -146,9 +150,11 @@ class Parser {
   // parse_locks.cpp
   void lock(Value object, int next_bci);
   void unlock_newest();
+  void parse_monitorenter();
   void parse_monitorexit();
   bool holds_locks() const;
-  bool holds_block_locks() const { return std::ssize(frame_.monitors) > (method_.is_synchronized() ? 1 : 0); }
+  int method_lock_count() const { return method_.is_synchronized() ? 1 : 0; }
+  bool holds_block_locks() const { return std::ssize(frame_.monitors) > method_lock_count(); }
   bool may_leak_locks() const;
 
   // parse_linking.cpp
@@ -159,7 +165,9 @@ class Parser {
   void note_initialized(const Class& klass);
 
   // parse_fields.cpp
+  BasicType member_type() const;
   void parse_get(PoolUse use);
+  Value load_root(const lir::Address& pointer);
   Value load_in_order(BasicType type, const lir::Address& address);
   void parse_put(PoolUse use);
   Value base_of(Field& field, Value object);
@@ -188,8 +196,10 @@ class Parser {
   std::span<Value> pop_arguments(std::string_view descriptor, bool has_appendix);
   bool has_appendix() const;
   void profile_call(std::span<const Value> arguments, bool depends_on_receiver);
+  Value load_link();
   void call_unlinked(std::span<Value> arguments, BasicType result, bool appends);
   void call_linked(const CallLink& link, const Call& call);
+  void check_receiver_type(Value receiver, const Class& required);
   Method* devirtualize(const CallLink& link, Value receiver);
   Method* assume_target(const CallLink& link, Value receiver);
   void call_bound(const Call& call);

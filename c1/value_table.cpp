@@ -70,7 +70,11 @@ void ValueTable::enter_block() {
   const Block* block = lir_.current();
   place(block);
   path_.resize(node_of(block).depth + 1);
-  for (; path_[node_of(block).depth] != block; block = node_of(block).parent) path_[node_of(block).depth] = block;
+  // Up the tree, to where the new path joins the old one.
+  while (path_[node_of(block).depth] != block) {
+    path_[node_of(block).depth] = block;
+    block = node_of(block).parent;
+  }
 }
 
 void ValueTable::enter_block_of_unknown_dominator() {

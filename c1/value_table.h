@@ -5,6 +5,8 @@
 // An entry counts if the block that made it dominates the current one. Blocks are built after their forward
 // predecessors, so the dominator tree grows along with the graph. Memory is split into a few partitions, each with a
 // version that a write replaces; a load's key holds the version, so nothing is ever removed.
+//
+// After the dominator-based method in Briggs, Cooper and Simpson, "Value numbering", 1997.
 #pragma once
 
 #include <array>
@@ -50,7 +52,15 @@ class ValueTable {
   void add(const Key& key, Value value) { add(key, value, lir_.current()); }
   // `block` may be one that is not started yet.
   void add(const Key& key, Value value, const Block* block);
-  void add_for_all_blocks(const Key& key, Value value) { add(key, value, lir_.graph().blocks.front()); }
+  template <typename Make>
+  Value find_or_add(const Key& key, Make make) {
+    return find_or_add_in(lir_.current(), key, make);
+  }
+  // A constant serves every block.
+  template <typename Make>
+  Value find_or_add_constant(const Key& key, Make make) {
+    return find_or_add_in(lir_.graph().blocks.front(), key, make);
+  }
 
   // For the block that was just started, before a back edge reaches it.
   void enter_block();
@@ -77,6 +87,15 @@ class ValueTable {
     int depth = -1;  // until the block is placed in the tree
   };
   static constexpr size_t kBucketCount = 512;
+
+  // `make` starts no block.
+  template <typename Make>
+  Value find_or_add_in(const Block* block, const Key& key, Make make) {
+    if (Value known = find(key)) return known;
+    Value value = make();
+    add(key, value, block);
+    return value;
+  }
 
   static size_t bucket_of(const Key& key);
   TreeNode& node_of(const Block* block);
