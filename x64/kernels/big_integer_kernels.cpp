@@ -39,7 +39,9 @@ class Number {
   size_t size() const { return count_; }
 
  private:
-  Limb inline_[256];
+  static constexpr size_t kInlineLimbs = 256;
+
+  Limb inline_[kInlineLimbs];
   std::unique_ptr<Limb[]> large_;
   size_t count_;
 };
@@ -73,8 +75,11 @@ bool combine(std::span<const uint32_t> x, std::span<const uint32_t> y, uint32_t*
     const Limb b = load_pair(&y[left - 2]);
     const Limb plain = kSubtracts ? a - b : a + b;
     store_pair(&result[at - 2], kSubtracts ? plain - carry : plain + carry);
-    carry = (kSubtracts ? a < b : plain < a) | (carry & (plain == (kSubtracts ? 0 : UINT64_MAX)));
+    const bool overflows = kSubtracts ? a < b : plain < a;
+    const bool passes_carry_on = plain == (kSubtracts ? 0 : UINT64_MAX);
+    carry = overflows | (carry & passes_carry_on);
   }
+  // The odd int of `y`, if it has one, and the rest of `x`.
   for (uint64_t rest = carry + uint64_t{left != 0 ? y[0] : 0}; at > 0; rest = carry) {
     at--;
     const uint64_t total = kSubtracts ? x[at] - rest : x[at] + rest;
@@ -95,8 +100,9 @@ uint32_t divide(std::span<const uint32_t> dividend, uint32_t divisor, uint32_t* 
   Limb remainder = 0;
   size_t at = dividend.size() % 2;
   if (at != 0) quotient[0] = static_cast<uint32_t>(divide_step(remainder, dividend[0], divisor));
-  for (; at < dividend.size(); at += 2)
+  for (; at < dividend.size(); at += 2) {
     store_pair(&quotient[at], divide_step(remainder, load_pair(&dividend[at]), divisor));
+  }
   return static_cast<uint32_t>(remainder);
 }
 

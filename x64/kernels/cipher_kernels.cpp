@@ -43,11 +43,15 @@ Block block_of(uint64_t high, uint64_t low) { return Block{high} << kHalfBits | 
 // In GF(2^128) modulo x^128 + x^7 + x^2 + x + 1, where the highest bit is the coefficient of x^0. So a shift to the
 // right multiplies by x, and the product's low half is the one to reduce.
 [[gnu::target("pclmul")]] Block multiply(Block left, Block right) {
+  // The halves of `a` and `b` that the instruction multiplies.
+  constexpr int kLowByLow = 0x00, kHighByLow = 0x01, kLowByHigh = 0x10, kHighByHigh = 0x11;
   const auto a = std::bit_cast<__m128i>(left);
   const auto b = std::bit_cast<__m128i>(right);
-  const auto middle = std::bit_cast<Block>(_mm_clmulepi64_si128(a, b, 0x01) ^ _mm_clmulepi64_si128(a, b, 0x10));
-  Block low = std::bit_cast<Block>(_mm_clmulepi64_si128(a, b, 0x00)) ^ middle << kHalfBits;
-  Block high = std::bit_cast<Block>(_mm_clmulepi64_si128(a, b, 0x11)) ^ middle >> kHalfBits;
+  const auto middle =
+      std::bit_cast<Block>(_mm_clmulepi64_si128(a, b, kHighByLow) ^ _mm_clmulepi64_si128(a, b, kLowByHigh));
+  Block low = std::bit_cast<Block>(_mm_clmulepi64_si128(a, b, kLowByLow)) ^ middle << kHalfBits;
+  Block high = std::bit_cast<Block>(_mm_clmulepi64_si128(a, b, kHighByHigh)) ^ middle >> kHalfBits;
+  // A product of reflected numbers lies one bit too low.
   high = high << 1 | low >> 127;
   low <<= 1;
   // What the shifts below push out has to be reduced as well.

@@ -18,16 +18,19 @@ constexpr int kWindow = kBlockSize / kVectorSize;
 constexpr int kWordsInVector = 4;
 constexpr int kReversedWords = _MM_SHUFFLE(0, 1, 2, 3);
 
-// The first 32 bits of the fractional part.
+// The first 32 bits of the fractional part, found bit by bit in fixed point.
 constexpr uint32_t cube_root_fraction(uint32_t number) {
+  constexpr int kFractionBits = 32;
+  constexpr int kHighestBit = kFractionBits + 4;
   __uint128_t root = 0;
-  for (uint64_t bit = uint64_t{1} << 36; bit != 0; bit >>= 1) {
+  for (uint64_t bit = uint64_t{1} << kHighestBit; bit != 0; bit >>= 1) {
     const __uint128_t trial = root | bit;
-    if (trial * trial * trial <= __uint128_t{number} << 96) root = trial;
+    if (trial * trial * trial <= __uint128_t{number} << 3 * kFractionBits) root = trial;
   }
   return static_cast<uint32_t>(root);
 }
 
+// From the first 64 primes.
 constexpr auto kSha256Constants = [] {
   std::array<uint32_t, 64> constants{};
   size_t count = 0;

@@ -107,6 +107,8 @@ void square_limbs(ConstLimbs a, Limbs product) {
   }
 }
 
+// Each step adds the multiple of the modulus that clears the lowest limb. After Montgomery, "Modular multiplication
+// without trial division", 1985.
 Limbs montgomery_reduce(Limbs value, ConstLimbs modulus, Limb inverse) {
   const Multiplier multiplier;
   const Limbs result = value.last(modulus.size());
