@@ -12,6 +12,8 @@ namespace {
 
 double power(double base, double exponent) {
   if (exponent == 2) return base * base;
+  // C gives NaN if the base is a signalling one.
+  if (exponent == 0) return 1;
   // C gives 1 for these.
   if (std::fabs(base) == 1 && !std::isfinite(exponent)) return std::numeric_limits<double>::quiet_NaN();
   return std::pow(base, exponent);
