@@ -26,8 +26,8 @@ const void* unary() {
 }
 
 template <typename Real>
-const void* fused(Real (*function)(Real, Real, Real)) {
-  return reinterpret_cast<const void*>(function);
+const void* fused() {
+  return reinterpret_cast<const void*>(+[](Real a, Real b, Real addend) { return std::fma(a, b, addend); });
 }
 
 }  // namespace
@@ -41,8 +41,7 @@ const void* math_function_of(const Method& method) {
     case Intrinsic::MathLog: return unary<std::log>();
     case Intrinsic::MathExp: return unary<std::exp>();
     case Intrinsic::MathPow: return reinterpret_cast<const void*>(power);
-    case Intrinsic::MathFma:
-      return method.signature.result == BasicType::Float ? fused<float>(std::fma) : fused<double>(std::fma);
+    case Intrinsic::MathFma: return method.signature.result == BasicType::Float ? fused<float>() : fused<double>();
     default: return nullptr;
   }
 }
