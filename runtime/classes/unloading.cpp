@@ -7,6 +7,7 @@
 #include "runtime/classes/hierarchy.h"
 #include "runtime/classes/loader.h"
 #include "runtime/code/assumptions.h"
+#include "runtime/code/interpreter_frame.h"
 #include "runtime/code/profile.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/collection.h"
@@ -71,6 +72,7 @@ void unload_dead_loaders() {
   const std::vector<Loader*> dead = unlist_dead_loaders();
   if (dead.empty()) return;
   forget_dead_assumptions();
+  forget_interpreter_reference_maps();
   for_each_class([](Class& klass) {
     for (Method& method : klass.methods) forget_dead_classes_in_profile(method);
   });
