@@ -23,6 +23,8 @@ std::mutex dispatch_lock;
 struct Thrower : Method {
   KnownClass error;
   std::string_view message;
+  // Set in place of a message: the receiver does not implement this interface.
+  const Class* missing_interface = nullptr;
 };
 
 Method* make_thrower(Class& receiver, const Method& method, KnownClass error, const std::string& message) {
@@ -34,13 +36,19 @@ Method* make_thrower(Class& receiver, const Method& method, KnownClass error, co
   return thrower;
 }
 
+// A class may outlive an interface that it does not implement, so the selector keeps this, and the class's table does not.
+Method* thrower_for_strangers(Selector& selector) {
+  if (selector.for_strangers != nullptr) return selector.for_strangers;
+  auto* thrower = selector.named->loader->arena.make<Thrower>();
+  derive_method(*thrower, *selector.method, MethodKind::Thrower, selector.method->descriptor);
+  thrower->missing_interface = selector.named;
+  selector.for_strangers = thrower;
+  return thrower;
+}
+
+// `receiver` is a subtype of `selector.named`.
 Method* select_interface_method(Class& receiver, const Selector& selector) {
   Method& method = *selector.method;
-  if (!receiver.is_subtype_of(*selector.named)) {
-    return make_thrower(receiver, method, KnownClass::IncompatibleClassChangeError,
-                        fmt::format("Class {} does not implement the requested interface {}", receiver.java_name(),
-                                    selector.named->java_name()));
-  }
   for (Class* klass = &receiver; klass != nullptr; klass = klass->super) {
     Method* found = klass->find_method(method.name, method.descriptor);
     if (found == nullptr || found->access.has_any(AccessFlags::kPrivate | AccessFlags::kStatic)) continue;
@@ -120,9 +128,8 @@ Method* lookup_interface_target(Class* receiver, Selector* selector) {
   if (Method* target = cached_target(*receiver, selector)) return target;
   const std::lock_guard guard(dispatch_lock);
   if (Method* target = cached_target(*receiver, selector)) return target;
+  if (!receiver->is_subtype_of(*selector->named)) return thrower_for_strangers(*selector);
   Method* target = select_interface_method(*receiver, *selector);
-  // A class may outlive an interface that it does not implement, so such a selector stays out of its table.
-  if (!receiver->is_subtype_of(*selector->named)) return target;
   make_room_in_itable(*receiver);
   probe(receiver->itable, receiver->itable_mask, selector).store({low_address(selector), low_address(target)});
   return target;
@@ -142,7 +149,13 @@ void throw_uncallable(JavaThread& thread, Method& method, Class* receiver) {
                     method.holder == known_class(KnownClass::VarHandle) ? "VarHandle" : "MethodHandle", method.name);
   }
   const auto& thrower = static_cast<const Thrower&>(method);
+  if (thrower.missing_interface != nullptr) throw_not_implemented(thread, *receiver, *thrower.missing_interface);
   throw_new(thread, thrower.error, thrower.message);
+}
+
+void throw_not_implemented(JavaThread& thread, const Class& receiver, const Class& interface) {
+  throw_formatted(thread, KnownClass::IncompatibleClassChangeError,
+                  "Class {} does not implement the requested interface {}", receiver.java_name(), interface.java_name());
 }
 
 }  // namespace minispot

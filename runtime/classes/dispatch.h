@@ -21,6 +21,7 @@ struct Selector {
   Class* named;  // a receiver must be an instance of this
   Method* method;
   Selector* next;  // in `named`
+  Method* for_strangers = nullptr;  // the Thrower that all other receivers get, once one has come
 };
 
 // Written as one word. Both halves are 32-bit addresses. A colliding entry sits in the next free slot, and a free
@@ -42,7 +43,8 @@ Method* lookup_interface_target(Class* receiver, Selector* selector);
 // `receiver` is a subtype of the method's class.
 Method* select_method(Class& receiver, Method& method);
 
-// What the entry of an abstract or Thrower method does. `receiver` may be null.
+// What the entry of an abstract or Thrower method does. `receiver` is null if the method is static.
 [[noreturn]] void throw_uncallable(JavaThread& thread, Method& method, Class* receiver);
+[[noreturn]] void throw_not_implemented(JavaThread& thread, const Class& receiver, const Class& interface);
 
 }  // namespace minispot

@@ -6,6 +6,7 @@
 #include "runtime/classes/access.h"
 #include "runtime/classes/boxes.h"
 #include "runtime/classes/class.h"
+#include "runtime/classes/dispatch.h"
 #include "runtime/classes/initialization.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
@@ -162,6 +163,12 @@ PoolUse use_of_invoke(Bytecode op) {
   }
 }
 
+// Only once linking has succeeded: a call may fail any number of times, and an arena frees nothing.
+CallLink* copy_to_metadata(Class& user, const CallLink& link) {
+  return user.loader->arena.make<CallLink>(link.method, link.selector, link.appendix, link.required_receiver,
+                                           link.vtable_offset, link.dispatch, link.is_special);
+}
+
 CallLink* link_member_call(JavaThread* thread, Class& user, int index, PoolUse use) {
   const MemberReference reference = member_at(thread, user, index);
   if (reference.klass == nullptr) return nullptr;
@@ -181,8 +188,7 @@ CallLink* link_member_call(JavaThread* thread, Class& user, int index, PoolUse u
     if (thread == nullptr) return nullptr;
     link_polymorphic_call(*thread, user, *link.method, reference.descriptor, link);
   }
-  return user.loader->arena.make<CallLink>(link.method, link.selector, link.appendix, link.required_receiver,
-                                           link.vtable_offset, link.dispatch, link.is_special);
+  return copy_to_metadata(user, link);
 }
 
 CallLink* member_call_at(JavaThread* thread, Class& user, int index, PoolUse use) {
@@ -201,13 +207,14 @@ CallLink* find_dynamic_call(const Word& word, const uint8_t* instruction) {
 CallLink* resolve_dynamic_call(JavaThread& thread, Class& user, int index, const uint8_t* instruction) {
   Word& word = user.pool_cells[index][PoolUse::InvokeDynamic];
   if (CallLink* linked = find_dynamic_call(word, instruction)) return linked;
-  auto* link = user.loader->arena.make<CallLink>();
-  link->instruction = instruction;
-  resolve_or_remember_failure(thread, user, instruction, [&] { link_dynamic_call(thread, user, index, *link); });
+  CallLink resolved;
+  resolve_or_remember_failure(thread, user, instruction, [&] { link_dynamic_call(thread, user, index, resolved); });
 
   static std::mutex list_lock;
   const std::lock_guard guard(list_lock);
   if (CallLink* linked_meanwhile = find_dynamic_call(word, instruction)) return linked_meanwhile;
+  CallLink* link = copy_to_metadata(user, resolved);
+  link->instruction = instruction;
   link->next = read<CallLink>(word);
   word = low_address(link);
   return link;
@@ -298,9 +305,7 @@ void throw_receiver_mismatch(JavaThread& thread, const CallLink& link, Class& re
                     "Receiver class {} must be the current class or a subtype of interface {}", receiver.java_name(),
                     link.required_receiver->java_name());
   }
-  throw_formatted(thread, KnownClass::IncompatibleClassChangeError,
-                  "Class {} does not implement the requested interface {}", receiver.java_name(),
-                  link.required_receiver->java_name());
+  throw_not_implemented(thread, receiver, *link.required_receiver);
 }
 
 Class* peek_class(Class& user, int index) {
