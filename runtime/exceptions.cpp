@@ -34,6 +34,11 @@ void throw_new(JavaThread& thread, KnownClass kind, std::string_view message, Ha
 
 Object* take_pending_exception(JavaThread& thread) { return decode(std::exchange(thread.pending_exception, 0)); }
 
+bool is_throwable_of(JavaThread& thread, Handle<Object> throwable, KnownClass kind) {
+  const Class& klass = *load_known_class(thread, kind);
+  return is_instance_of(throwable.get(), klass);
+}
+
 std::string index_out_of_bounds_message(int32_t index, int32_t length) {
   return fmt::format("Index {} out of bounds for length {}", index, length);
 }

@@ -34,6 +34,8 @@ template <typename... Args>
 
 // In a `catch (const JavaException&)`: takes the throwable, and leaves none pending.
 Object* take_pending_exception(JavaThread& thread);
+// Loads `kind` if need be, which may collect.
+bool is_throwable_of(JavaThread& thread, Handle<Object> throwable, KnownClass kind);
 
 // The messages of the exceptions that bytecodes throw, the same in every tier.
 std::string index_out_of_bounds_message(int32_t index, int32_t length);

@@ -47,8 +47,7 @@ Class& find_nest_host(JavaThread& thread, Class& klass) {
   } catch (const JavaException&) {
     HandleScope scope(thread);
     const Handle<Object> thrown = scope.keep(take_pending_exception(thread));
-    if (is_instance_of(thrown.get(), *load_known_class(thread, KnownClass::VirtualMachineError)))
-      throw_object(thread, thrown.get());
+    if (is_throwable_of(thread, thrown, KnownClass::VirtualMachineError)) throw_object(thread, thrown.get());
     return klass;
   }
 }

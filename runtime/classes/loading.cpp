@@ -90,9 +90,7 @@ Class* load_class(JavaThread& thread, Loader& loader, std::string_view name) {
     if (Class* klass = load_or_null(thread, loader, name)) return klass;
   } catch (const JavaException&) {
     cause = scope.keep(take_pending_exception(thread));
-    if (!is_instance_of(cause.get(), *load_known_class(thread, KnownClass::ClassNotFoundException))) {
-      throw_object(thread, cause.get());
-    }
+    if (!is_throwable_of(thread, cause, KnownClass::ClassNotFoundException)) throw_object(thread, cause.get());
   }
   throw_new(thread, KnownClass::NoClassDefFoundError, name, cause);
 }
