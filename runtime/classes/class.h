@@ -83,7 +83,6 @@ struct Class : ClassShape {
   Class* previous_in_loader = nullptr;
   uint32_t itable_count = 0;
   bool is_in_hierarchy = false;
-  std::atomic<int8_t> rewrites_final_statics = -1;  // -1 until a compiler has looked: jit/view/heap_view.cpp
   std::atomic<uint32_t>* linked_statics = nullptr;  // by pool index: the Field* or CallLink*, initialized or not
 
   bool is_array() const { return has_elements(); }

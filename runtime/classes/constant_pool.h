@@ -43,7 +43,6 @@ struct PoolCell {
 
 // An instance field, packed into a word: the low byte is its BasicType, plus kVolatile; the rest is its offset.
 struct FieldAccess {
-  static constexpr uint32_t kTypeMask = 0x0f;
   static constexpr uint32_t kVolatile = 0x10;
   static constexpr int kOffsetShift = 8;
 };

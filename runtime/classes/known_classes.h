@@ -60,7 +60,6 @@ struct Class;
   CLASS(ArithmeticException, "java/lang/ArithmeticException") \
   CLASS(ArrayIndexOutOfBoundsException, "java/lang/ArrayIndexOutOfBoundsException") \
   CLASS(ArrayStoreException, "java/lang/ArrayStoreException") \
-  CLASS(BootstrapMethodError, "java/lang/BootstrapMethodError") \
   CLASS(ClassCastException, "java/lang/ClassCastException") \
   CLASS(ClassCircularityError, "java/lang/ClassCircularityError") \
   CLASS(ClassFormatError, "java/lang/ClassFormatError") \
@@ -70,7 +69,6 @@ struct Class;
   CLASS(IllegalAccessError, "java/lang/IllegalAccessError") \
   CLASS(IllegalAccessException, "java/lang/IllegalAccessException") \
   CLASS(IllegalArgumentException, "java/lang/IllegalArgumentException") \
-  CLASS(IllegalCallerException, "java/lang/IllegalCallerException") \
   CLASS(IllegalMonitorStateException, "java/lang/IllegalMonitorStateException") \
   CLASS(IllegalStateException, "java/lang/IllegalStateException") \
   CLASS(IllegalThreadStateException, "java/lang/IllegalThreadStateException") \
@@ -91,7 +89,6 @@ struct Class;
   CLASS(SecurityException, "java/lang/SecurityException") \
   CLASS(StackOverflowError, "java/lang/StackOverflowError") \
   CLASS(StringIndexOutOfBoundsException, "java/lang/StringIndexOutOfBoundsException") \
-  CLASS(ThreadDeath, "java/lang/ThreadDeath") \
   CLASS(UnsatisfiedLinkError, "java/lang/UnsatisfiedLinkError") \
   CLASS(UnsupportedClassVersionError, "java/lang/UnsupportedClassVersionError") \
   CLASS(UnsupportedOperationException, "java/lang/UnsupportedOperationException") \

@@ -13,7 +13,7 @@ struct Class;
 #define MINISPOT_KNOWN_FIELDS(FIELD) \
   FIELD(Class, classLoader) FIELD(Class, module) FIELD(Class, componentType) FIELD(Class, classData) \
   FIELD(Class, name) \
-  FIELD(String, value) FIELD(String, coder) FIELD(String, hash) \
+  FIELD(String, value) FIELD(String, coder) \
   FIELD(Thread, eetop) FIELD(Thread, threadStatus) FIELD(Thread, interrupted) FIELD(Thread, priority) \
   FIELD(Thread, daemon) FIELD(Thread, name) FIELD(Thread, group) FIELD(Thread, stackSize) FIELD(Thread, tid) \
   FIELD(Thread, inheritedAccessControlContext) FIELD(Thread, parkBlocker) FIELD(Thread, contextClassLoader) \
@@ -23,16 +23,16 @@ struct Class;
   FIELD(StackTraceElement, methodName) FIELD(StackTraceElement, fileName) FIELD(StackTraceElement, lineNumber) \
   FIELD(StackTraceElement, classLoaderName) FIELD(StackTraceElement, moduleName) \
   FIELD(StackTraceElement, moduleVersion) \
-  FIELD(Reference, referent) FIELD(Reference, discovered) FIELD(Reference, next) FIELD(Reference, queue) \
+  FIELD(Reference, referent) FIELD(Reference, discovered) FIELD(Reference, next) \
   FIELD(SoftReference, timestamp) FIELD(SoftReference, clock) /* static */ \
   FIELD(Module, name) FIELD(Module, loader) \
   FIELD(ClassLoader, parent) FIELD(ClassLoader, name) FIELD(ClassLoader, nameAndId) \
   FIELD(ClassLoader, unnamedModule) FIELD(ClassLoader, parallelLockMap) \
   FIELD(MemberName, clazz) FIELD(MemberName, name) FIELD(MemberName, type) FIELD(MemberName, flags) \
   FIELD(MemberName, method) \
-  FIELD(MethodHandle, type) FIELD(MethodHandle, form) FIELD(DirectMethodHandle, member) FIELD(LambdaForm, vmentry) \
+  FIELD(MethodHandle, form) FIELD(LambdaForm, vmentry) \
   FIELD(MethodType, rtype) FIELD(MethodType, ptypes) \
-  FIELD(CallSite, target) FIELD(CallSite, context)
+  FIELD(CallSite, target)
 
 // Fields that the VM adds. They are in Class::injected_fields, so reflection does not see them.
 #define MINISPOT_INJECTED_FIELDS(FIELD) \

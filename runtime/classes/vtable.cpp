@@ -8,6 +8,12 @@
 namespace minispot {
 namespace {
 
+// Whether a method of the same name and descriptor, in a subclass in `package`, overrides `inherited`.
+bool can_be_overridden_from(const Method& inherited, const Package& package) {
+  if (inherited.access.has_any(AccessFlags::kPrivate | AccessFlags::kStatic)) return false;
+  return !inherited.access.is_package_private() || inherited.holder->package == &package;
+}
+
 // Overriding is transitive: a method takes a slot if it can override any of the methods that have held it.
 bool can_take_slot(Class* super, size_t slot, const Package& package) {
   for (Class* ancestor = super; ancestor != nullptr && slot < ancestor->vtable_length; ancestor = ancestor->super) {
@@ -46,11 +52,6 @@ class SlotIndex {
 };
 
 }  // namespace
-
-bool can_be_overridden_from(const Method& inherited, const Package& package) {
-  if (inherited.access.has_any(AccessFlags::kPrivate | AccessFlags::kStatic)) return false;
-  return !inherited.access.is_package_private() || inherited.holder->package == &package;
-}
 
 std::vector<Method*> build_vtable(Class* super, const Package& package, AccessFlags class_access,
                                   std::span<Method> methods) {

@@ -12,7 +12,4 @@ namespace minispot {
 std::vector<Method*> build_vtable(Class* super, const Package& package, AccessFlags class_access,
                                   std::span<Method> methods);
 
-// Whether a method of the same name and descriptor, in a subclass in `package`, overrides `inherited`.
-bool can_be_overridden_from(const Method& inherited, const Package& package);
-
 }  // namespace minispot

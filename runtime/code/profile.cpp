@@ -127,7 +127,6 @@ void record_trap(Method& method, int bci, TrapReason reason) {
     std::atomic_ref(profile.traps).store(trap, std::memory_order_release);
   }
   if (trap->count != UINT32_MAX) trap->count++;
-  profile.trap_total++;
 }
 
 void record_exception(Method& method, int bci) { profile_of(method).exceptions_seen[bci] = true; }

@@ -116,7 +116,6 @@ struct MethodProfile {
   uint32_t* site_addresses;  // by bci: the low address of the instruction's site, or 0
   bool* exceptions_seen;     // by bci: an exception was thrown there, or came out of the call there
   TrapRecord* traps;
-  uint32_t trap_total;
   uint32_t recompilations;  // how many times C2 code of this method was thrown away after a trap
 
   int64_t invocation_count() const { return heat.invocations.count(); }

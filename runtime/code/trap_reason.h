@@ -11,7 +11,6 @@ namespace minispot {
 #define MINISPOT_TRAP_REASONS(REASON) \
   REASON(None, "none")                      /* no bet was lost: a stress flag, or a broken assumption */ \
   REASON(NullCheck, "null_check")           /* a reference was null */ \
-  REASON(NullAssert, "null_assert")         /* a reference that had always been null was not */ \
   REASON(RangeCheck, "range_check")         /* an index or a length was out of range */ \
   REASON(ClassCheck, "class_check")         /* a cast failed, or a class was not the profiled one */ \
   REASON(ArrayCheck, "array_check")         /* an array store check failed */ \

@@ -79,7 +79,6 @@ class JavaThread : public Mutator {
   std::atomic<ThreadState> state = ThreadState::Blocked;
   Ref thread_object = 0;
   Ref pending_exception = 0;
-  Ref result = 0;                   // Carries a reference across a safepoint for generated code, which clears it.
   std::byte* exit_frame = nullptr;  // See runtime/code/frame_layout.h.
   LockStack locks;
   StackRegion stack_region;
