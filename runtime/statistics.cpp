@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "runtime/threads/parker.h"
+#include "runtime/threads/clock.h"
 
 namespace minispot {
 

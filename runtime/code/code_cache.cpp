@@ -8,7 +8,6 @@
 #include "base/check.h"
 #include "base/flags.h"
 #include "base/image_data.h"
-#include "runtime/code/code_usage.h"
 #include "runtime/code/machine_code.h"
 #include "runtime/code/perf_map.h"
 #include "runtime/code/stub_table.h"

@@ -56,6 +56,13 @@ std::mutex& code_lock();
 
 // For installing and sweeping, under code_lock().
 
+// The bytes that compiled methods take.
+struct CodeUsage {
+  size_t compiled = 0;
+  size_t retired_since_sweep = 0;
+};
+extern CodeUsage code_usage;
+
 // Sets `kind` and `blob_size` in zeroed memory, or returns null if the cache is full.
 CodeBlob* allocate_blob(BlobKind kind, size_t size);
 void free_blob(CodeBlob& blob);

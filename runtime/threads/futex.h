@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstdint>
 
-#include "runtime/threads/parker.h"
+#include "runtime/threads/clock.h"
 
 namespace minispot {
 

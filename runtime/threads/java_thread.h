@@ -12,6 +12,7 @@
 #include "runtime/threads/lock_stack.h"
 #include "runtime/threads/parker.h"
 #include "runtime/threads/stack_region.h"
+#include "runtime/threads/wait_totals.h"
 
 namespace minispot {
 
@@ -28,19 +29,6 @@ enum class ThreadStatus : int32_t {
   Parked = 0x291,
   TimedParked = 0x2a1,
   BlockedOnMonitor = 0x401,
-};
-
-// How often and how long a thread has waited in one way, for ThreadMXBean.
-struct WaitTotals {
-  void begin();
-  void end();
-  void reset_time();
-  // With the wait that is going on.
-  int64_t milliseconds() const;
-
-  int64_t count = 0;
-  int64_t nanoseconds = 0;
-  int64_t since = 0;  // 0 unless it is waiting.
 };
 
 class JavaThread : public Mutator {

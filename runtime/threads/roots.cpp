@@ -7,7 +7,6 @@
 #include "runtime/code/compiled_method.h"
 #include "runtime/code/frame_roots.h"
 #include "runtime/code/sweeper.h"
-#include "runtime/code/young_code.h"
 #include "runtime/threads/collection.h"
 #include "runtime/threads/threads.h"
 
