@@ -55,8 +55,11 @@ class EventBuilder {
       Object* object = values_.object(id);
       if (object == nullptr) continue;
       std::vector<NamedValue>& list = lists_.emplace_back();
-      object->klass()->is_array() ? add_elements(list, static_cast<Array*>(object), site_.objects[id])
-                                  : add_fields(list, object, *object->klass(), site_.objects[id]);
+      if (object->klass()->is_array()) {
+        add_elements(list, static_cast<Array*>(object), site_.objects[id]);
+      } else {
+        add_fields(list, object, *object->klass(), site_.objects[id]);
+      }
       objects.push_back({id, object->klass()->name, list, relock_count(object)});
     }
     return objects;
@@ -129,7 +132,7 @@ class EventBuilder {
 
   const DebugSite& site_;
   const Rematerializer& values_;
-  std::deque<std::vector<NamedValue>> lists_;
+  std::deque<std::vector<NamedValue>> lists_;  // what the event's spans point to
 };
 
 }  // namespace

@@ -46,6 +46,13 @@ size_t frame_size(const DebugScope& scope) {
   return align_up(size, kStackAlignment);
 }
 
+// The outermost frame's link to its caller is on the stack already.
+size_t size_of_frames(std::span<const DebugScope> scopes) {
+  size_t size = (scopes.size() - 1) * kFrameLinkSize;
+  for (const DebugScope& scope : scopes) size += frame_size(scope);
+  return size;
+}
+
 class Deoptimizer {
  public:
   explicit Deoptimizer(JavaThread& thread)
@@ -54,7 +61,7 @@ class Deoptimizer {
         frame_(Frame::newest(thread).caller()),
         site_(frame_.compiled_method().debug_info.unpack(frame_.site(), arena_)),
         values_(thread, frame_, site_),
-        exception_(handles_.keep(decode(std::exchange(thread.pending_exception, 0)))),
+        exception_(handles_.keep(take_pending_exception(thread))),
         reference_result_(handles_.keep(has_reference_result() ? decode(saved_result()) : nullptr)) {
     GUARANTEE(site_.resume != Resume::Never);
   }
@@ -94,21 +101,14 @@ class Deoptimizer {
   // Without its objects the frame cannot go on, not even in a handler. The pending error is thrown in its caller.
   Continuation abandon_frame() {
     release_locks(thread_, frame_);
-    return {
-        .pc = address_of(Stub::ThrowPending),
-        .fp = frame_.slot<std::byte*>(kCallerFpOffset),
-        .sp = frame_.fp() + kReturnAddressOffset,
-        .result = 0,
-        .float_result = 0,
-        .frames = nullptr,
-        .frames_size = 0,
-    };
+    return {.pc = address_of(Stub::ThrowPending),
+            .fp = frame_.slot<std::byte*>(kCallerFpOffset),
+            .sp = frame_.fp() + kReturnAddressOffset};
   }
 
   // The outermost frame takes over the compiled frame's rbp, and with it the link to the caller.
   Continuation build_frames() {
-    size_t size = (site_.scopes.size() - 1) * kFrameLinkSize;
-    for (const DebugScope& scope : site_.scopes) size += frame_size(scope);
+    const size_t size = size_of_frames(site_.scopes);
     outcome.frames.assign(size, std::byte{0});
     std::byte* const sp = frame_.fp() - size;
     auto in_buffer = [&](std::byte* address) { return outcome.frames.data() + (address - sp); };

@@ -16,17 +16,23 @@ JavaValue from_bits(uint64_t bits) { return static_cast<int64_t>(bits); }
 
 void Rematerializer::rematerialize(Handle<Object> result) {
   stack_objects_.reach(encode(result.get()));
+  reach_from_scopes();
+  // Nothing is allocated from here on, so raw references stay good.
+  for (size_t index : reached_) fill(site_.objects[index], object(index));
+  stack_objects_.copy_contents();
+  result.set(decode(stack_objects_.moved(encode(result.get()))));
+}
+
+void Rematerializer::reach_from_scopes() {
   for (const DebugScope& scope : site_.scopes) {
     for (const DebugValue& local : scope.locals) reach(local);
     for (const DebugValue& operand : scope.stack) reach(operand);
     for (const DebugMonitor& monitor : scope.monitors) reach(monitor.object);
   }
+  // The list grows as it is walked.
   for (size_t done = 0; done < reached_.size(); done++) {
     for (const ScalarField& field : site_.objects[reached_[done]].fields) reach(field.value);
   }
-  for (size_t index : reached_) fill(site_.objects[index], object(index));
-  stack_objects_.copy_contents();
-  result.set(decode(stack_objects_.moved(encode(result.get()))));
 }
 
 void Rematerializer::reach(const DebugValue& value) {

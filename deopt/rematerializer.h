@@ -30,6 +30,8 @@ class Rematerializer {
   Object* object(size_t index) const { return objects_[index].get(); }
 
  private:
+  void reach_from_scopes();
+  // Allocates the object that `value` stands for, unless it has one.
   void reach(const DebugValue& value);
   Object* allocate(const ScalarObject& scalar);
   void fill(const ScalarObject& scalar, Object* object) const;
@@ -37,8 +39,8 @@ class Rematerializer {
   JavaThread& thread_;
   const Frame& frame_;
   const DebugSite& site_;
-  std::vector<Handle<Object>> objects_;
-  std::vector<size_t> reached_;
+  std::vector<Handle<Object>> objects_;  // by index in the site's objects
+  std::vector<size_t> reached_;  // those indices, in the order of allocation
   StackObjects stack_objects_;
 };
 

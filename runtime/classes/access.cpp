@@ -17,9 +17,9 @@ namespace {
 std::string describe(const Module& module) {
   if (module.is_named()) return fmt::format("module {}", module.name);
   Object* object = decode(*module.object);
-  const JavaThread* thread = JavaThread::current();
+  JavaThread* thread = JavaThread::current();
   if (object == nullptr || thread == nullptr) return "unnamed module";
-  return fmt::format("unnamed module @0x{:x}", JavaThread::current()->identity_hash(object));
+  return fmt::format("unnamed module @0x{:x}", thread->identity_hash(object));
 }
 
 std::string describe_place(const Class& klass) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <vector>
 
 #include "classfile/descriptor.h"
@@ -49,7 +50,7 @@ void set_supertypes(Class& klass, Class* parent, std::vector<Class*> secondaries
   } else {
     klass.super_check_offset = offsetof(Class, secondary_cache);
   }
-  klass.filter_bit = hash_name(klass.name) % 64;
+  klass.filter_bit = hash_name(klass.name) % std::numeric_limits<decltype(klass.secondary_filter)>::digits;
 
   std::sort(secondaries.begin(), secondaries.end());
   secondaries.erase(std::unique(secondaries.begin(), secondaries.end()), secondaries.end());

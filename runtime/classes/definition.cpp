@@ -73,32 +73,38 @@ std::string checked_name(JavaThread& thread, const Loader& loader, const ClassFi
                   dotted_name(file.name()), kMaxHierarchyDepth, supertypes);
 }
 
+Class* load_superinterface(JavaThread& thread, Loader& loader, const ClassFile& file, int index) {
+  Class* interface = load_class(thread, loader, file.pool.class_name(index));
+  if (!interface->is_interface()) {
+    throw_formatted(thread, KnownClass::IncompatibleClassChangeError,
+                    "class {} can not implement {}, because it is not an interface ({})", dotted_name(file.name()),
+                    interface->java_name(), describe_origin(*interface));
+  }
+  if (interface->secondary_count >= kMaxHierarchyDepth) throw_too_deep(thread, file, "superinterfaces");
+  return interface;
+}
+
+Class* load_superclass(JavaThread& thread, Loader& loader, const ClassFile& file) {
+  Class* super = load_class(thread, loader, file.pool.class_name(file.super_class_index));
+  if (super->is_interface()) {
+    throw_formatted(thread, KnownClass::IncompatibleClassChangeError, "class {} has interface {} as super class",
+                    dotted_name(file.name()), super->java_name());
+  }
+  if (super->access.is_final()) {
+    throw_formatted(thread, KnownClass::IncompatibleClassChangeError, "class {} cannot inherit from final class {}",
+                    dotted_name(file.name()), super->java_name());
+  }
+  if (super->depth >= kMaxHierarchyDepth) throw_too_deep(thread, file, "superclasses");
+  return super;
+}
+
 Supertypes load_supertypes(JavaThread& thread, Loader& loader, const ClassFile& file) {
   const PendingDefinition pending(thread, loader, file.name());
   Supertypes supertypes{.interfaces = loader.arena.make_array<Class*>(file.interfaces.size())};
   for (size_t i = 0; i < file.interfaces.size(); i++) {
-    Class* interface = load_class(thread, loader, file.pool.class_name(file.interfaces[i]));
-    if (!interface->is_interface()) {
-      throw_formatted(thread, KnownClass::IncompatibleClassChangeError,
-                      "class {} can not implement {}, because it is not an interface ({})", dotted_name(file.name()),
-                      interface->java_name(), describe_origin(*interface));
-    }
-    if (interface->secondary_count >= kMaxHierarchyDepth) throw_too_deep(thread, file, "superinterfaces");
-    supertypes.interfaces[i] = interface;
+    supertypes.interfaces[i] = load_superinterface(thread, loader, file, file.interfaces[i]);
   }
-  if (file.super_class_index == 0) return supertypes;
-
-  Class& super = *load_class(thread, loader, file.pool.class_name(file.super_class_index));
-  if (super.is_interface()) {
-    throw_formatted(thread, KnownClass::IncompatibleClassChangeError, "class {} has interface {} as super class",
-                    dotted_name(file.name()), super.java_name());
-  }
-  if (super.access.is_final()) {
-    throw_formatted(thread, KnownClass::IncompatibleClassChangeError, "class {} cannot inherit from final class {}",
-                    dotted_name(file.name()), super.java_name());
-  }
-  if (super.depth >= kMaxHierarchyDepth) throw_too_deep(thread, file, "superclasses");
-  supertypes.super = &super;
+  if (file.super_class_index != 0) supertypes.super = load_superclass(thread, loader, file);
   return supertypes;
 }
 
@@ -147,13 +153,19 @@ void check_inheritance(JavaThread& thread, Class& klass) {
                   describe(loader), kind, earlier.java_name(), describe_origin_and_parent(earlier));
 }
 
+void add_to_java_loader(JavaThread& thread, const Loader& loader, const Class& klass) {
+  Method& add_class = required_method(*known_class(KnownClass::ClassLoader), "addClass", "(Ljava/lang/Class;)V");
+  call_method(thread, add_class, Arguments{loader.java_object(), klass.mirror()});
+}
+
 }  // namespace
 
 Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& definition) {
   if (!loader.is_boot()) make_room_for_class(thread, definition.bytes.size());
   const ClassFile& file = parse(thread, loader, definition);
   const std::string name = checked_name(thread, loader, file, definition);
-  Class& klass = *build_class(loader, file, load_supertypes(thread, loader, file), name, definition.hidden);
+  const Supertypes supertypes = load_supertypes(thread, loader, file);
+  Class& klass = *build_class(loader, file, supertypes, name, definition.hidden);
   klass.nest_host = definition.nest_host;
   check_inheritance(thread, klass);
   if (mirrors_can_be_made()) create_mirror(thread, klass, definition.protection_domain, definition.class_data);
@@ -168,9 +180,7 @@ Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& d
   if (wants<ClassLoaded>()) report(ClassLoaded{.name = klass.name, .source = definition.source});
   if (!klass.is_hidden && !loader.is_boot()) {
     if (loader.is_builtin) note_builtin_definition(klass, definition.source);
-    Class& class_loader = *known_class(KnownClass::ClassLoader);
-    call_method(thread, required_method(class_loader, "addClass", "(Ljava/lang/Class;)V"),
-                Arguments{loader.java_object(), klass.mirror()});
+    add_to_java_loader(thread, loader, klass);
   }
   return &klass;
 }

@@ -17,13 +17,6 @@
 namespace minispot {
 namespace {
 
-// "Square: method 'void <init>(int)' not found", where only a superclass has that constructor.
-std::string why_constructor_is_missing(const Class& named, const Method& inherited) {
-  const std::string declaration = inherited.declaration();
-  return fmt::format("{}: method 'void {}' not found", named.java_name(),
-                     declaration.substr(declaration.find("<init>")));
-}
-
 // One attempt to link a member. Each check says whether it passed. Without a thread nobody reads the messages, and
 // making them would touch the heap.
 class MemberLinker {
@@ -50,6 +43,8 @@ class MemberLinker {
   bool link_named_class();
   bool check_class_kind(PoolUse use);
   Method* find_method();
+  std::string describe_missing_method() const;
+  bool check_static(const Method& method, PoolUse use);
   bool check_access(Class& holder, AccessFlags access, FunctionRef<std::string()> member);
   bool check_loaders(const Class& holder, FunctionRef<std::string()> member);
   std::string describe_violation(const Class& holder, std::string_view member, std::string_view type) const;
@@ -135,6 +130,27 @@ Method* MemberLinker::find_method() {
   return lookup_method(named_, reference_.name, reference_.descriptor);
 }
 
+std::string MemberLinker::describe_missing_method() const {
+  const Method* inherited =
+      lookup_method(named_.is_interface() ? *named_.super : named_, reference_.name, reference_.descriptor);
+  if (reference_.name != "<init>" || inherited == nullptr) {
+    return fmt::format("'{}'", method_declaration(named_, reference_.name, reference_.descriptor));
+  }
+  // "Square: method 'void <init>(int)' not found", where only a superclass has that constructor.
+  const std::string declaration = inherited->declaration();
+  return fmt::format("{}: method 'void {}' not found", named_.java_name(),
+                     declaration.substr(declaration.find("<init>")));
+}
+
+bool MemberLinker::check_static(const Method& method, PoolUse use) {
+  if (method.is_static() == (use == PoolUse::InvokeStatic)) return true;
+  const char* wanted = use == PoolUse::InvokeStatic    ? "Expected static method"
+                       : use == PoolUse::InvokeVirtual ? "Expecting non-static method"
+                                                       : "Expected instance not static method";
+  return fail_incompatible(
+      [&] { return fmt::format("{} '{}'", wanted, method_declaration(named_, method.name, method.descriptor)); });
+}
+
 // Unlike resolution, this passes over static methods. `resolved` is a member of a supertype of `start`.
 Method* select_from_superclass(Class& start, const Method& resolved) {
   for (const Class* holder = &start; holder != nullptr; holder = holder->super) {
@@ -178,27 +194,14 @@ bool MemberLinker::link_special(Method& resolved, CallLink& link) {
 bool MemberLinker::link_call(PoolUse use, CallLink& link) {
   if (!check_class_kind(use) || !link_named_class()) return false;
   Method* method = find_method();
-  if (method == nullptr) {
-    return fail(KnownClass::NoSuchMethodError, [&] {
-      const Method* inherited =
-          lookup_method(named_.is_interface() ? *named_.super : named_, reference_.name, reference_.descriptor);
-      if (reference_.name == "<init>" && inherited != nullptr) return why_constructor_is_missing(named_, *inherited);
-      return fmt::format("'{}'", method_declaration(named_, reference_.name, reference_.descriptor));
-    });
-  }
+  if (method == nullptr) return fail(KnownClass::NoSuchMethodError, [&] { return describe_missing_method(); });
 
   const auto member = [&] { return fmt::format("method '{}'", method->declaration()); };
   const bool is_array_clone = named_.is_array() && method->name == "clone";
   if (!is_array_clone && !check_access(*method->holder, method->access, member)) return false;
   const bool takes_any_descriptor = method->is_linker() || is_signature_polymorphic(*method);
   if (!takes_any_descriptor && !check_loaders(*method->holder, member)) return false;
-  if (method->is_static() != (use == PoolUse::InvokeStatic)) {
-    const char* wanted = use == PoolUse::InvokeStatic    ? "Expected static method"
-                         : use == PoolUse::InvokeVirtual ? "Expecting non-static method"
-                                                         : "Expected instance not static method";
-    return fail_incompatible(
-        [&] { return fmt::format("{} '{}'", wanted, method_declaration(named_, method->name, method->descriptor)); });
-  }
+  if (!check_static(*method, use)) return false;
 
   if (use == PoolUse::InvokeSpecial) return link_special(*method, link);
   set_dispatch(link, named_, *method);

@@ -18,8 +18,10 @@ bool Method::is_hidden() const { return holder->is_hidden || hints.has(Hint::Hid
 int Method::index() const { return static_cast<int>(info - holder->file->methods.data()); }
 
 int Method::line_at(int bci) const {
-  if (is_native()) return -2;
-  return has_bytecode() ? line_number_at(*holder->file, code, bci) : -1;
+  constexpr int kUnknownLine = -1;
+  constexpr int kNativeLine = -2;
+  if (is_native()) return kNativeLine;
+  return has_bytecode() ? line_number_at(*holder->file, code, bci) : kUnknownLine;
 }
 
 std::string Method::log_name() const { return fmt::format("{}::{}", holder->java_name(), name); }

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "classfile/byte_reader.h"
 #include "classfile/bytecodes.h"
 #include "runtime/classes/access.h"
 #include "runtime/classes/boxes.h"
@@ -107,10 +108,9 @@ std::nullptr_t fail(JavaThread* thread, const LinkError& error) {
 bool is_static_use(PoolUse use) { return use == PoolUse::GetStatic || use == PoolUse::PutStatic; }
 bool is_store(PoolUse use) { return use == PoolUse::PutField || use == PoolUse::PutStatic; }
 
-// Since version 53, only an initializer may store to a final field.
+// Since Java 9, only an initializer may store to a final field.
 bool may_store_final(const Method& user, bool is_static) {
-  constexpr int kFirstStrictVersion = 53;
-  return user.holder->file->major_version < kFirstStrictVersion ||
+  return user.holder->file->major_version < kJava9 ||
          (is_static ? user.is_class_initializer() : user.is_constructor());
 }
 

@@ -128,7 +128,7 @@ void publish(CompiledMethod& code) {
   if (replaced == nullptr) return;
   replaced->state = CodeState::NotEntrant;
   code_usage.retired_since_sweep += replaced->blob_size;
-  report_retired(*replaced, false, "replaced");
+  report_retired(*replaced, /*is_freed=*/false, "replaced");
 }
 
 // Under code_lock().
@@ -142,7 +142,7 @@ bool take_out_of_use(CompiledMethod& code, std::string_view reason) {
     code.method->compiled = nullptr;
     set_entry(*code.method, hooks.lazy_entry);
   }
-  report_retired(code, false, reason);
+  report_retired(code, /*is_freed=*/false, reason);
   if (hooks.code_discarded != nullptr) hooks.code_discarded(code);
   return true;
 }
@@ -227,7 +227,7 @@ void free_compiled_methods(FunctionRef<bool(const CompiledMethod&)> is_dead) {
     if (!is_dead(*code)) return false;
     if (is_old) old_code_count--;
     take_out_of_use(*code, "unloaded");
-    report_retired(*code, true, {});
+    report_retired(*code, /*is_freed=*/true, {});
     unlink_direct_calls(*code);
     free_blob(*code);
     return true;

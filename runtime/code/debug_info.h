@@ -66,13 +66,18 @@ struct ScalarObject {
     Instance,
     Array,
     Box,     // a result of valueOf, with one field: it comes from the library's cache if it is in range
-    Choice,  // no object of its own: fields[1] if the int fields[0] is not zero, else fields[2]
+    Choice,  // no object of its own: `condition() != 0 ? if_true() : if_false()`
   };
 
   Kind kind = Kind::Instance;
   Class* klass = nullptr;
   int32_t length = 0;                   // of an array
   std::span<const ScalarField> fields;  // in any order; what is not listed is zero
+
+  // The fields of a Choice.
+  const DebugValue& condition() const { return fields[0].value; }
+  const DebugValue& if_true() const { return fields[1].value; }
+  const DebugValue& if_false() const { return fields[2].value; }
 };
 
 struct DebugMonitor {

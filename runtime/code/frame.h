@@ -24,6 +24,8 @@ class Frame {
 
   FrameKind kind() const { return kind_; }
   bool is_end() const { return kind_ == FrameKind::End; }
+  // An exit frame on the way into a method, which has no frame yet.
+  bool is_entering_method() const { return kind_ == FrameKind::Exit && exit_kind() == ExitKind::MethodArguments; }
   std::byte* fp() const { return fp_; }
   template <typename T>
   T& slot(int offset) const {
@@ -33,6 +35,8 @@ class Frame {
   // For exit frames.
   ExitKind exit_kind() const { return slot<ExitKind>(ExitFrame::kKindOffset); }
   RegisterFile& register_file() const { return slot<RegisterFile>(ExitFrame::kRegisterFileOffset); }
+  // Of ExitKind::MethodArguments: the method that is being entered.
+  Method& entered_method() const { return *reinterpret_cast<Method*>(register_file()[kMethodGpr]); }
 
   // For a frame that has called generated code.
   std::byte* sp() const { return sp_; }

@@ -9,8 +9,8 @@ const DebugValue& chosen_value(const Frame& frame, const DebugSite& site, const 
   if (value.kind != DebugValue::Kind::Scalar) return value;
   const ScalarObject& scalar = site.objects[value.bits];
   if (scalar.kind != ScalarObject::Kind::Choice) return value;
-  const bool takes_first = frame.read(scalar.fields[0].value) != 0;
-  return chosen_value(frame, site, scalar.fields[takes_first ? 1 : 2].value);
+  const bool is_true = frame.read(scalar.condition()) != 0;
+  return chosen_value(frame, site, is_true ? scalar.if_true() : scalar.if_false());
 }
 
 void for_each_held_lock(const Frame& frame, FunctionRef<void(int, Object*)> visit) {

@@ -26,7 +26,7 @@ void visit_compiled_frame(const Frame& frame, RefVisitor visitor) {
 // The caller has given these away, and the callee has no frame yet.
 void visit_arguments_in_transit(const Frame& exit, RefVisitor visitor) {
   RegisterFile& registers = exit.register_file();
-  for_each_argument(*reinterpret_cast<Method*>(registers[kMethodGpr]), [&](BasicType type, Location location) {
+  for_each_argument(exit.entered_method(), [&](BasicType type, Location location) {
     if (type != BasicType::Reference) return;
     visitor(location.is_frame() ? exit.slot<Ref>(location.number) : reinterpret_cast<Ref&>(registers[location.gpr()]));
   });
@@ -40,7 +40,7 @@ void visit_frame_roots(JavaThread& thread, RefVisitor visitor) {
       InterpreterFrame(frame.fp()).visit_references(visitor);
     } else if (frame.kind() == FrameKind::Compiled) {
       visit_compiled_frame(frame, visitor);
-    } else if (frame.kind() == FrameKind::Exit && frame.exit_kind() == ExitKind::MethodArguments) {
+    } else if (frame.is_entering_method()) {
       visit_arguments_in_transit(frame, visitor);
     }
   }

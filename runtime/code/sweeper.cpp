@@ -98,8 +98,7 @@ void CodeSweep::for_each_group_in_use(FunctionRef<void(RootGroup&)> action) cons
   });
   for_each_frame([&](const Frame& frame) {
     if (frame.kind() == FrameKind::Compiled) for_each_class_named_by(frame.compiled_method(), keep);
-    const bool is_entering_a_method = frame.kind() == FrameKind::Exit && frame.exit_kind() == ExitKind::MethodArguments;
-    if (is_entering_a_method) keep(*reinterpret_cast<Method*>(frame.register_file()[kMethodGpr])->holder);
+    if (frame.is_entering_method()) keep(*frame.entered_method().holder);
   });
 }
 
@@ -115,7 +114,8 @@ void CodeSweep::free_dead_code() const {
 bool make_room_for_code() {
   std::unique_lock lock(code_lock());
   const bool evicts = is_nearly_full();
-  if (evicts ? !take_turn_to_evict() : !is_worth_sweeping()) return !evicts;
+  if (evicts && !take_turn_to_evict()) return false;
+  if (!evicts && !is_worth_sweeping()) return true;
   lock.unlock();
   stop_the_world([evicts] {
     const CodeSweep sweep;

@@ -54,12 +54,12 @@ void give_up_code(CompiledMethod& code, const PackedSite& site) {
 }
 
 Continuation hand_over_exception(JavaThread& thread, const Frame& frame, CodeAddress pc) {
-  return {pc, frame.fp(), frame.sp(), std::exchange(thread.pending_exception, 0), 0, nullptr, 0};
+  return {.pc = pc, .fp = frame.fp(), .sp = frame.sp(), .result = std::exchange(thread.pending_exception, 0)};
 }
 
 Continuation keep_exception_pending(const Frame& frame, CodeAddress pc) {
   const uint64_t saved_result = frame.registers() != nullptr ? (*frame.registers())[kResultGpr] : 0;
-  return {pc, frame.fp(), frame.sp(), saved_result, 0, nullptr, 0};
+  return {.pc = pc, .fp = frame.fp(), .sp = frame.sp(), .result = saved_result};
 }
 
 // Nothing if the frame does not want the exception; its locks are then released.

@@ -9,6 +9,7 @@
 
 namespace minispot {
 
+class Frame;
 class JavaThread;
 
 // The state in which a stub goes on, instead of returning to its caller.
@@ -16,17 +17,16 @@ struct Continuation {
   CodeAddress pc;
   std::byte* fp;
   std::byte* sp;
-  uint64_t result;  // rax
+  uint64_t result = 0;  // rax
   // After a deoptimization only.
-  uint64_t float_result;    // xmm0
-  const std::byte* frames;  // what to copy to `sp`
-  size_t frames_size;
+  uint64_t float_result = 0;    // xmm0
+  const std::byte* frames = nullptr;  // what to copy to `sp`
+  size_t frames_size = 0;
 };
 
 // For the pending exception, from the thread's exit frame. No safepoint.
 void unwind(JavaThread& thread, Continuation& next);
 
-class Frame;
 // Releases the locks that a compiled frame really holds.
 void release_locks(JavaThread& thread, const Frame& frame);
 

@@ -163,8 +163,9 @@ Object* allocate_outside_tlab(JavaThread& thread, size_t size) {
 void collect_garbage(JavaThread& thread) {
   if (thread.critical_depth == 0) collect(Collection::Explicit, "System.gc()");
   // Programs call System.gc() in a loop until another thread has done something, so let the others run.
+  constexpr std::chrono::microseconds kTimeForOthers(200);
   const SafeScope safe(thread);
-  std::this_thread::sleep_for(std::chrono::microseconds(200));
+  std::this_thread::sleep_for(kTimeForOthers);
 }
 
 void collect_for_metadata(JavaThread& thread) {

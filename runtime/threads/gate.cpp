@@ -20,7 +20,10 @@ void wait_for_zero(const std::atomic<int32_t>& word) {
 }  // namespace
 
 void Gate::enter() {
-  for (inside_++; closed_ != 0; inside_++) {
+  while (true) {
+    // Counted before looking, so that either this thread sees the gate closed or the closer sees it inside.
+    inside_++;
+    if (closed_ == 0) return;
     leave();
     wait_for_zero(closed_);
   }

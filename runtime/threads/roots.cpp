@@ -22,7 +22,9 @@ class RootTables {
   }
 
  private:
-  std::array<RootTable, 16> tables_{};
+  static constexpr size_t kMaxTables = 16;
+
+  std::array<RootTable, kMaxTables> tables_{};
   size_t count_ = 0;
 };
 
@@ -69,7 +71,8 @@ class FullRoots final : public RootSet {
     sweep_.visit_weak_constants(visitor);
   }
   void for_each_group_in_use(FunctionRef<void(RootGroup&)> action) override {
-    may_unload_ ? sweep_.for_each_group_in_use(action) : RootGroup::for_each(action);
+    if (may_unload_) return sweep_.for_each_group_in_use(action);
+    RootGroup::for_each(action);
   }
 
  private:

@@ -149,6 +149,11 @@ void end_thread_object(JavaThread& thread) {
   monitor_notify_all(thread, thread.object());
 }
 
+void raise_peak_threads(int32_t live) {
+  int32_t peak = statistics.peak_threads;
+  while (peak < live && !statistics.peak_threads.compare_exchange_weak(peak, live)) continue;
+}
+
 }  // namespace
 
 void set_jni_functions(const void* table) { jni_functions = table; }
@@ -219,8 +224,7 @@ void set_native_thread(Object* thread_object, JavaThread* thread) {
     statistics.live_threads--;
   } else {
     statistics.threads_started++;
-    const int32_t live = ++statistics.live_threads;
-    for (int32_t peak = 0; peak < live && !statistics.peak_threads.compare_exchange_weak(peak, live);) continue;
+    raise_peak_threads(++statistics.live_threads);
   }
   thread_object->atomic_at<JavaThread*>(known_fields.Thread_eetop).store(thread);
 }
