@@ -1,4 +1,10 @@
 // Puts a site's scalar objects and its frame's stack objects on the heap, and takes the locks that the code left out.
+//
+//     local 2 = scalar #0, locked          a = new Account;  b = new Account;       allocate
+//     #0 Account {partner: #1}       =>    a.partner = b;    b.partner = a;         fill
+//     #1 Account {partner: #0}             monitorenter a                           relock
+//
+// After Kotzmann and Mössenböck, "Run-Time Support for Optimizations Based on Escape Analysis", CGO 2007.
 #pragma once
 
 #include <vector>

@@ -28,6 +28,7 @@ enum class ClassState : uint8_t { Loaded, Linked, Initializing, Failed, Initiali
 // S is a subtype of T if the 32-bit word at `S + T.super_check_offset` is T. Otherwise, if T is a primary supertype (a
 // class, or an array of one, less than kPrimaryDepth deep), it is not. Otherwise it is exactly if S is T or T is among
 // `S.secondary_supers`, which cannot be unless `S.secondary_filter` has bit `T.filter_bit`.
+// After Click and Rose, "Fast Subtype Checking in the HotSpot JVM", 2002.
 struct Class : ClassShape {
   static constexpr int kPrimaryDepth = 8;
 

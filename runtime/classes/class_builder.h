@@ -25,7 +25,7 @@ Class* build_primitive_class(BasicType type);
 // Makes `derived` stand in for `original` under another kind and descriptor: a linker, or a method that only throws.
 void derive_method(Method& derived, const Method& original, MethodKind kind, std::string_view descriptor);
 
-// Not until the core classes are loaded.
+// Not until the core classes are loaded: boot_classes.cpp then makes the mirrors that are missing.
 bool mirrors_can_be_made();
 void create_mirror(JavaThread& thread, Class& klass, Handle<Object> protection_domain = {},
                    Handle<Object> class_data = {});

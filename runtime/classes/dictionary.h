@@ -1,4 +1,9 @@
 // Which class each loader means by a name, and the constraints that two loaders mean the same one (JVMS 5.3.4).
+//
+// When a class of loader 1 links to `void take(Gift)` in a class of loader 2, both must mean one Gift, or an object
+// could pass for one of another layout. Neither has to load Gift for that: the two join a group for the name, and the
+// first that has such a class decides for all. After Liang and Bracha, "Dynamic Class Loading in the Java Virtual
+// Machine", OOPSLA 1998.
 #pragma once
 
 #include <string>

@@ -1,6 +1,11 @@
 // What the classes linked so far allow a call or a cast to mean. A new class can change every answer, so compiled code
 // that relies on one asks again when it is installed, under hierarchy_lock, and is invalidated from
 // Hooks::class_added, which runs after a class joins the hierarchy and before any instance of it can exist.
+//
+//     abstract class Shape { abstract double area(); }     unique_target(Shape, area) is Circle.area,
+//     class Circle extends Shape { double area() {…} }     until another subclass with an area of its own is linked
+//
+// This is class hierarchy analysis: Dean, Grove and Chambers, ECOOP 1995.
 #pragma once
 
 #include <mutex>

@@ -1,4 +1,6 @@
-// Links (JVMS 5.4) and initializes (JVMS 5.5) classes.
+// Links (JVMS 5.4) and initializes (JVMS 5.5) classes. The first is in linking.cpp.
+//
+//     Loaded -> Linked -> Initializing -> Initialized, or Failed for good
 #pragma once
 
 namespace minispot {

@@ -46,7 +46,7 @@ void constrain_overrides(JavaThread& thread, Class& klass) {
   }
 }
 
-// The compilers must not take such a field for a constant.
+// Before Java 9, any method of a class may store to its final fields. The compilers must not take those for constants.
 void find_finals_stored_late(Class& klass) {
   const auto is_final = [](const Field& field) { return field.access.is_final(); };
   if (klass.file->major_version >= kJava9 || std::ranges::none_of(klass.fields, is_final)) return;

@@ -1,4 +1,5 @@
 // Finds, loads and defines classes (JVMS 5.3). Names have slashes; an array's name is its descriptor.
+// loading.cpp asks loaders, definition.cpp makes a class from its bytes, and boot_classes.cpp is the boot loader.
 #pragma once
 
 #include <cstdint>

@@ -81,7 +81,6 @@ std::string_view MetadataArena::copy(std::string_view text) {
 }
 
 void MetadataArena::release() {
-  // The arena may itself live in its first chunk.
   for (Chunk* chunk = last_; chunk != nullptr;) {
     const AddressRange pages{reinterpret_cast<uintptr_t>(chunk), chunk->size};
     chunk = chunk->previous;

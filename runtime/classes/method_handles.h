@@ -2,7 +2,7 @@
 // `invokedynamic`, signature-polymorphic calls and the constants that the library makes.
 //
 // A resolved MemberName of a method holds its Method* in `method.vmtarget`. Its `vmindex` is the vtable offset in
-// bytes for linkToVirtual, and the Selector* for linkToInterface. A field's `vmindex` is its offset.
+// bytes for linkToVirtual, or the Selector* if an interface declares the method. A field's `vmindex` is its offset.
 #pragma once
 
 #include <string>

@@ -1,5 +1,8 @@
 // Facts that compiled code relies on without checking them. A compiler notes each one as it asks; installation checks
 // them again; and whoever is about to make one false first has the code that needs it thrown away.
+//
+//     Circle is the only Shape so far, so C2 inlines shape.area() with no check, and notes UniqueTarget(Shape, area).
+//     Square is linked: before it can have an instance, that code becomes Invalid and its frames are marked.
 #pragma once
 
 #include <cstdint>

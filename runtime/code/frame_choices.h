@@ -1,4 +1,5 @@
-// Debug values that choose, at run time, between a scalar object and a real one.
+// Debug values that choose, at run time, between a scalar object and a real one. Where paths meet, and only one
+// of them has allocated the object, a flag in the frame tells which was taken.
 #pragma once
 
 #include "runtime/code/frame.h"

@@ -11,7 +11,8 @@
 namespace minispot {
 namespace {
 
-// The slots that hold references before one instruction, each list in increasing order.
+// The interpreter's slots carry no tags, so a flow analysis of the bytecode tells the collector which hold references.
+// These are the ones before one instruction, each list in increasing order.
 struct ReferenceMap {
   std::vector<uint16_t> locals;
   std::vector<uint16_t> stack;

@@ -1,4 +1,4 @@
-// The VM's one heap. For this folder; others use allocation.h and collection.h.
+// The VM's one heap. Most code needs only allocation.h and collection.h.
 #pragma once
 
 #include "heap/heap.h"

@@ -85,10 +85,9 @@ class JavaThread : public Mutator {
     return *reinterpret_cast<JavaThread*>(static_cast<char*>(env) - offsetof(JavaThread, jni_env));
   }
 
-  // Owned by the deoptimizer; the collector does not look at it.
   int64_t chances_until_deoptimization = 0;  // runtime/code/stress.h
 
-  // For runtime/threads/ alone.
+  // Kept by runtime/threads/.
   Ref awaited = 0;  // The object whose lock or notification the thread is waiting for.
   Parker monitor_parker;
   Parker unsafe_parker;

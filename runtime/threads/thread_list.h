@@ -1,4 +1,5 @@
-// The list of attached threads, which safepoints rely on. For this folder; others use threads.h.
+// The list of attached threads, which safepoints rely on. It lives in safepoint.cpp. Other folders use
+// threads.h.
 #pragma once
 
 #include "base/function_ref.h"
