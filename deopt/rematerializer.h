@@ -46,7 +46,7 @@ class Rematerializer {
   const Frame& frame_;
   const DebugSite& site_;
   std::vector<Handle<Object>> objects_;  // by index in the site's objects
-  std::vector<size_t> reached_;  // those indices, in the order of allocation
+  std::vector<size_t> reached_;          // those indices, in the order of allocation
   StackObjects stack_objects_;
 };
 

@@ -36,7 +36,8 @@ Method* make_thrower(Class& receiver, const Method& method, KnownClass error, co
   return thrower;
 }
 
-// A class may outlive an interface that it does not implement, so the selector keeps this, and the class's table does not.
+// A class may outlive an interface that it does not implement, so the selector keeps this, and the class's table does
+// not.
 Method* thrower_for_strangers(Selector& selector) {
   if (selector.for_strangers != nullptr) return selector.for_strangers;
   auto* thrower = selector.named->loader->arena.make<Thrower>();
@@ -155,7 +156,8 @@ void throw_uncallable(JavaThread& thread, Method& method, Class* receiver) {
 
 void throw_not_implemented(JavaThread& thread, const Class& receiver, const Class& interface) {
   throw_formatted(thread, KnownClass::IncompatibleClassChangeError,
-                  "Class {} does not implement the requested interface {}", receiver.java_name(), interface.java_name());
+                  "Class {} does not implement the requested interface {}", receiver.java_name(),
+                  interface.java_name());
 }
 
 }  // namespace minispot

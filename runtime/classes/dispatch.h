@@ -20,7 +20,7 @@ struct Selector {
   uint32_t hash;
   Class* named;  // a receiver must be an instance of this
   Method* method;
-  Selector* next;  // in `named`
+  Selector* next;                   // in `named`
   Method* for_strangers = nullptr;  // the Thrower that all other receivers get, once one has come
 };
 

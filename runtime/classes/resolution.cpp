@@ -110,8 +110,7 @@ bool is_store(PoolUse use) { return use == PoolUse::PutField || use == PoolUse::
 
 // Since Java 9, only an initializer may store to a final field.
 bool may_store_final(const Method& user, bool is_static) {
-  return user.holder->file->major_version < kJava9 ||
-         (is_static ? user.is_class_initializer() : user.is_constructor());
+  return user.holder->file->major_version < kJava9 || (is_static ? user.is_class_initializer() : user.is_constructor());
 }
 
 // A filled cell would let every method of the class store through the entry.

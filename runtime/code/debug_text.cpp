@@ -40,8 +40,8 @@ std::string to_string(const DebugValue& value) {
 
 std::string to_string(const ScalarObject& object, int id) {
   if (object.kind == ScalarObject::Kind::Choice) {
-    return fmt::format("scalar #{} {} ? {} : {}", id, to_string(object.condition()),
-                       to_string(object.if_true()), to_string(object.if_false()));
+    return fmt::format("scalar #{} {} ? {} : {}", id, to_string(object.condition()), to_string(object.if_true()),
+                       to_string(object.if_false()));
   }
   std::vector<std::string> fields;
   for (const ScalarField& field : object.fields) {

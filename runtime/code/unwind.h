@@ -19,7 +19,7 @@ struct Continuation {
   std::byte* sp;
   uint64_t result = 0;  // rax
   // After a deoptimization only.
-  uint64_t float_result = 0;    // xmm0
+  uint64_t float_result = 0;          // xmm0
   const std::byte* frames = nullptr;  // what to copy to `sp`
   size_t frames_size = 0;
 };

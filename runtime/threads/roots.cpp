@@ -36,8 +36,7 @@ void visit_thread_roots(JavaThread& thread, RefVisitor visitor) {
   thread.handles.visit(visitor);
   thread.jni_locals.visit(visitor);
   for (LockEntry& lock : thread.locks.entries()) visitor(lock.object);
-  for (Ref* slot :
-       {&thread.thread_object, &thread.pending_exception, &thread.awaited, &thread.stop_exception})
+  for (Ref* slot : {&thread.thread_object, &thread.pending_exception, &thread.awaited, &thread.stop_exception})
     visitor(*slot);
 }
 

@@ -11,8 +11,8 @@ namespace minispot {
 class JavaThread;
 
 // Runs `operation` on the calling thread, while no other Java thread is Running. The caller is a Running Java thread
-// whose `exit_frame` is set, or no Java thread at all. Other safepoints may come first, so it may collect; calls may nest.
-// The operation runs no Java, does not allocate in the heap, and takes no VmMutex: a stopped thread may hold it.
+// whose `exit_frame` is set, or no Java thread at all. Other safepoints may come first, so it may collect; calls may
+// nest. The operation runs no Java, does not allocate in the heap, and takes no VmMutex: a stopped thread may hold it.
 void stop_the_world(FunctionRef<void()> operation);
 // For the VM's exit: the other threads never run again, and the caller goes on alone.
 void stop_the_world_forever();
