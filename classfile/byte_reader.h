@@ -8,20 +8,9 @@
 #include <utility>
 
 #include "classfile/class_file.h"
+#include "classfile/format.h"
 
 namespace minispot {
-
-// The first class file version of each Java release that changed the format.
-inline constexpr uint16_t kJava1 = 45;
-inline constexpr uint16_t kJava5 = 49;
-inline constexpr uint16_t kJava6 = 50;
-inline constexpr uint16_t kJava7 = 51;
-inline constexpr uint16_t kJava8 = 52;
-inline constexpr uint16_t kJava9 = 53;
-inline constexpr uint16_t kJava11 = 55;
-inline constexpr uint16_t kJava12 = 56;
-inline constexpr uint16_t kJava16 = 60;
-inline constexpr uint16_t kJava17 = 61;
 
 [[noreturn]] void throw_class_file_error(ClassFileError::Kind kind, fmt::string_view format,
                                          fmt::format_args arguments);

@@ -14,7 +14,6 @@ namespace {
 
 using Access = AccessFlags;
 
-constexpr int kMaxParameterSlots = 255;
 constexpr std::string_view kObject = "java/lang/Object";
 
 bool has_one_visibility(Access access) { return std::popcount(unsigned{access.bits} & Access::kVisibility) <= 1; }
@@ -126,7 +125,7 @@ void check_method(const ClassFile& file, const MethodInfo& method) {
     format_error("Method \"{}\" has illegal modifiers 0x{:X}", name, method.access.bits);
   }
   const int slots = parameter_slots(descriptor) + (method.access.is_static() ? 0 : 1);
-  if (slots > kMaxParameterSlots) format_error("Too many arguments in the signature of method \"{}\"", name);
+  if (slots > kParameterSlotLimit) format_error("Too many arguments in the signature of method \"{}\"", name);
 
   if (method.access.has_any(Access::kNative | Access::kAbstract)) {
     if (method.has_code()) format_error("Code attribute in native or abstract method \"{}\"", name);

@@ -99,7 +99,7 @@ void check_text(const PoolView& pool, size_t index, uint16_t version) {
   switch (pool.tag(index)) {
     case Utf8:
       // Before Java 1.4, compilers could spend more bytes on a character than it needs.
-      if (version >= kJava5 - 1 && !is_valid_modified_utf8(pool.utf8(index))) {
+      if (version >= kJava1_4 && !is_valid_modified_utf8(pool.utf8(index))) {
         format_error("Illegal UTF8 string in constant pool");
       }
       break;

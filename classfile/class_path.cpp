@@ -11,8 +11,8 @@
 #include <filesystem>
 #include <mutex>
 
-#include "base/sizes.h"
 #include "base/text.h"
+#include "classfile/format.h"
 
 namespace minispot {
 namespace {
@@ -20,7 +20,7 @@ namespace {
 using Bytes = std::vector<uint8_t>;
 
 // Of a larger file only this much is read, which is enough for the parser to refuse it.
-constexpr size_t kMaxReadSize = 64 * kMiB + 1;
+constexpr size_t kMaxReadSize = kClassFileSizeLimit + 1;
 
 class Folder : public ClassPathEntry {
  public:

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "classfile/format.h"
+
 namespace minispot {
 namespace {
 
-constexpr size_t kMaxDimensions = 255;
+constexpr std::string_view kPrimitiveLetters = "ZCFDBSIJ";
 constexpr size_t kNone = std::string_view::npos;
 
 std::string replaced(std::string_view text, char from, char to) {
@@ -27,8 +29,9 @@ bool is_valid_binary_name(std::string_view name) {
 // The length of the field descriptor that `text` starts with, or 0 if there is none.
 size_t field_descriptor_length(std::string_view text) {
   size_t dimensions = text.find_first_not_of('[');
-  if (dimensions > kMaxDimensions) return 0;
-  if (text[dimensions] != 'L') return std::string_view("ZCFDBSIJ").find(text[dimensions]) != kNone ? dimensions + 1 : 0;
+  if (dimensions == kNone || dimensions > kArrayDimensionLimit) return 0;
+  if (kPrimitiveLetters.find(text[dimensions]) != kNone) return dimensions + 1;
+  if (text[dimensions] != 'L') return 0;
   size_t end = text.find(';', dimensions);
   return end != kNone && is_valid_binary_name(text.substr(dimensions + 1, end - dimensions - 1)) ? end + 1 : 0;
 }

@@ -13,7 +13,6 @@ using Kind = ClassFileError::Kind;
 
 constexpr uint32_t kMagic = 0xCAFEBABE;
 constexpr uint16_t kPreviewMinorVersion = 0xFFFF;
-constexpr size_t kMaxFileSize = 64 * kMiB;
 
 // The bytes that follow a tag; for Utf8, those of its length. 0 for an unknown tag.
 size_t body_size(PoolTag tag) {
@@ -87,7 +86,7 @@ class Parser {
   }
 
   void read_version() {
-    if (file_.bytes.size() > kMaxFileSize) format_error("More than {} MB of data", kMaxFileSize / kMiB);
+    if (file_.bytes.size() > kClassFileSizeLimit) format_error("More than {} MB of data", kClassFileSizeLimit / kMiB);
     if (uint32_t magic = reader_.u4(); magic != kMagic) format_error("Incompatible magic value {}", magic);
     const uint16_t minor = file_.minor_version = reader_.u2();
     const uint16_t major = file_.major_version = reader_.u2();

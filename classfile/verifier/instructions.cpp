@@ -4,6 +4,7 @@
 
 #include "classfile/bytecodes.h"
 #include "classfile/descriptor.h"
+#include "classfile/format.h"
 #include "classfile/stack_shuffle.h"
 #include "classfile/verifier/method_state.h"
 
@@ -182,11 +183,10 @@ void Step::check_protected(Type receiver) {
 }
 
 void Step::pop_arguments() {
-  constexpr size_t kMaxParameters = 255;
-  std::array<std::string_view, kMaxParameters> parameters;
+  std::array<std::string_view, kParameterSlotLimit> parameters;
   size_t count = 0;
   for (const std::string_view parameter : Parameters(member_descriptor())) {
-    if (count == kMaxParameters) state_.fail("Too many arguments");
+    if (count == parameters.size()) state_.fail("Too many arguments");
     parameters[count++] = parameter;
   }
   while (count > 0) state_.pop(types_.of_descriptor(parameters[--count]));

@@ -8,8 +8,6 @@
 namespace minispot::verifier {
 namespace {
 
-constexpr size_t kMaxDimensions = 255;
-
 void expect_tag(const MethodState& state, int index, bool is_right) {
   if (!is_right) state.fail("Illegal type at constant pool entry {}", index);
 }
@@ -83,7 +81,8 @@ void check_instruction(const MethodState& state, const BytecodeCursor& at) {
         state.fail("Illegal primitive array type");
       return;
     case Bytecode::anewarray:
-      if (dimensions_of_class(state, at.pool_index()) >= kMaxDimensions) state.fail("Array with too many dimensions");
+      if (dimensions_of_class(state, at.pool_index()) >= kArrayDimensionLimit)
+        state.fail("Array with too many dimensions");
       return;
     case Bytecode::multianewarray:
       if (at.dimensions() == 0 || static_cast<size_t>(at.dimensions()) > dimensions_of_class(state, at.pool_index())) {
