@@ -41,18 +41,12 @@ struct AccessFlags {
   constexpr bool is_package_private() const { return !has_any(kVisibility); }
   constexpr bool is_static() const { return has_any(kStatic); }
   constexpr bool is_final() const { return has_any(kFinal); }
-  constexpr bool is_super() const { return has_any(kSuper); }
   constexpr bool is_synchronized() const { return has_any(kSynchronized); }
   constexpr bool is_volatile() const { return has_any(kVolatile); }
-  constexpr bool is_bridge() const { return has_any(kBridge); }
-  constexpr bool is_transient() const { return has_any(kTransient); }
   constexpr bool is_varargs() const { return has_any(kVarargs); }
   constexpr bool is_native() const { return has_any(kNative); }
   constexpr bool is_interface() const { return has_any(kInterface); }
   constexpr bool is_abstract() const { return has_any(kAbstract); }
-  constexpr bool is_synthetic() const { return has_any(kSynthetic); }
-  constexpr bool is_annotation() const { return has_any(kAnnotation); }
-  constexpr bool is_enum() const { return has_any(kEnum); }
 
   uint16_t bits = 0;
 };

@@ -14,7 +14,7 @@
 
 namespace minispot {
 
-// The JDK's internal annotations. They count only in classes that are parsed as `privileged`.
+// The JDK's internal annotations that the VM acts on. They count only in classes that are parsed as `privileged`.
 enum class Hint : uint16_t {
   Stable = 1 << 0,
   ForceInline = 1 << 1,
@@ -23,11 +23,6 @@ enum class Hint : uint16_t {
   CallerSensitive = 1 << 4,
   LambdaFormCompiled = 1 << 5,
   IntrinsicCandidate = 1 << 6,
-  InjectedProfile = 1 << 7,
-  Contended = 1 << 8,
-  ReservedStackAccess = 1 << 9,
-  Scoped = 1 << 10,
-  ValueBased = 1 << 11,
 };
 
 struct Hints {

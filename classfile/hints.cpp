@@ -16,13 +16,8 @@ constexpr NamedHint kHints[] = {
     {"Ljdk/internal/vm/annotation/DontInline;", Hint::DontInline},
     {"Ljdk/internal/vm/annotation/Stable;", Hint::Stable},
     {"Ljdk/internal/vm/annotation/Hidden;", Hint::Hidden},
-    {"Ljdk/internal/vm/annotation/Contended;", Hint::Contended},
-    {"Ljdk/internal/vm/annotation/ReservedStackAccess;", Hint::ReservedStackAccess},
     {"Ljdk/internal/reflect/CallerSensitive;", Hint::CallerSensitive},
-    {"Ljdk/internal/misc/ScopedMemoryAccess$Scoped;", Hint::Scoped},
-    {"Ljdk/internal/ValueBased;", Hint::ValueBased},
     {"Ljava/lang/invoke/LambdaForm$Compiled;", Hint::LambdaFormCompiled},
-    {"Ljava/lang/invoke/InjectedProfile;", Hint::InjectedProfile},
 };
 
 constexpr int kMaxNesting = 100;
