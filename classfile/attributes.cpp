@@ -25,10 +25,6 @@ void for_each_debug_row(const ClassFile& file, const CodeInfo& code, std::string
   });
 }
 
-int original_bci(const CodeInfo& code, int bci) {
-  return code.original_bcis != nullptr && 0 <= bci && bci < code.length ? code.original_bcis[bci] : bci;
-}
-
 // In older files, these attributes have no meaning and are not checked.
 std::optional<ByteSpan> find_java5_attribute(const ClassFile& file, AttributeTable table, std::string_view name) {
   return file.major_version >= kJava5 ? find_attribute(file, table, name) : std::nullopt;
@@ -97,14 +93,13 @@ ByteSpan written_bytecode(const ClassFile& file, const MethodInfo& method) {
 }
 
 int line_number_at(const ClassFile& file, const CodeInfo& code, int bci) {
-  bci = std::max(original_bci(code, bci), 0);
+  bci = std::max(code.original_bci(bci), 0);
   int best_start = -1;
   int best_line = -1;
   for_each_debug_row(file, code, "LineNumberTable", [&](ByteReader& row) {
     const int start = row.u2();
     const int line = row.u2();
-    // As in HotSpot: of the rows that start at one place, the first is for that very instruction, the last for the
-    // rest.
+    // As in HotSpot: of the rows that start at one place, the first is for that instruction, the last for the rest.
     if (start <= bci && start >= best_start && best_start != bci) {
       best_start = start;
       best_line = line;
@@ -125,7 +120,7 @@ std::vector<LocalVariable> local_variables(const ClassFile& file, const CodeInfo
 }
 
 std::string_view local_variable_name(const ClassFile& file, const CodeInfo& code, int slot, int bci) {
-  bci = original_bci(code, bci);
+  bci = code.original_bci(bci);
   for (const LocalVariable& variable : local_variables(file, code)) {
     if (variable.slot == slot && variable.start <= bci && bci < variable.start + variable.length) {
       return file.pool.utf8(variable.name_index);

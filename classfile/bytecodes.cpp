@@ -26,8 +26,7 @@ Bytecode generalize(Bytecode op) {
   return op == jsr_w ? jsr : op;
 }
 
-// A switch's operands start at a multiple of four.
-int switch_operands_bci(int bci) { return align_up(bci + 1, 4); }
+int switch_operands_bci(int bci) { return align_up(bci + 1, SwitchTable::kWordBytes); }
 
 // The words of a tableswitch are: default, low, high, offsets. Those of a lookupswitch: default, count, pairs.
 constexpr int kDefaultWord = 0;
@@ -64,6 +63,16 @@ SwitchTable::SwitchTable(const uint8_t* code, int bci)
     : words_(code + switch_operands_bci(bci)),
       bci_(bci),
       dense_(static_cast<Bytecode>(code[bci]) == Bytecode::tableswitch) {}
+
+bool SwitchTable::has_sane_case_count(ByteSpan code, int bci) {
+  const SwitchTable table(code.data(), bci);
+  const int header_words = table.dense_ ? kFirstOffsetWord : kFirstPairWord;
+  if (switch_operands_bci(bci) + kWordBytes * header_words > std::ssize(code)) return false;
+  if (!table.dense_) return 0 <= table.word(kCountWord) && table.word(kCountWord) <= UINT16_MAX;
+  const int64_t low = table.word(kLowWord);
+  const int64_t high = table.word(kHighWord);
+  return low <= high && high - low <= UINT16_MAX;
+}
 
 int SwitchTable::case_count() const { return dense_ ? word(kHighWord) - word(kLowWord) + 1 : word(kCountWord); }
 
@@ -116,7 +125,7 @@ int BytecodeCursor::variable_length() const {
   if (is_wide()) return 2 * length_of(op());
   SwitchTable table = switch_table();
   int words = table.is_dense() ? kFirstOffsetWord + table.case_count() : kFirstPairWord + 2 * table.case_count();
-  return switch_operands_bci(bci_) + 4 * words - bci_;
+  return switch_operands_bci(bci_) + SwitchTable::kWordBytes * words - bci_;
 }
 
 }  // namespace minispot

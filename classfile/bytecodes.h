@@ -51,6 +51,8 @@ inline bool stores_local(Bytecode op) { return (facts_of(op).traits & BytecodeFa
 inline bool is_conditional_branch(Bytecode op) {
   return is_branch(op) && falls_through(op) && op != Bytecode::jsr && op != Bytecode::jsr_w;
 }
+// A return throws too, if the method's locking is unbalanced.
+inline bool can_reach_handler(Bytecode op) { return can_throw(op) || is_return(op); }
 // Of an invoke.
 inline bool has_receiver(Bytecode op) { return op != Bytecode::invokestatic && op != Bytecode::invokedynamic; }
 // The type that a load or a store of a local moves.
@@ -61,6 +63,12 @@ BasicType element_type_of(Bytecode op);
 // The cases of a tableswitch or a lookupswitch, in increasing order of their keys. Targets are bcis.
 class SwitchTable {
  public:
+  // The operands are words, after up to three bytes of padding that align them.
+  static constexpr int kWordBytes = 4;
+
+  // For unchecked code: whether the switch's counts are there, and small enough that its length can be computed.
+  static bool has_sane_case_count(ByteSpan code, int bci);
+
   SwitchTable(const uint8_t* code, int bci);
 
   bool is_dense() const { return dense_; }
@@ -70,9 +78,9 @@ class SwitchTable {
   int default_target() const;
 
  private:
-  int32_t word(int position) const { return static_cast<int32_t>(read_u4(words_ + 4 * position)); }
+  int32_t word(int position) const { return static_cast<int32_t>(read_u4(words_ + kWordBytes * position)); }
   // The sum is unsigned, so that a wild offset in unchecked code wraps.
-  int target_in(int position) const { return static_cast<int>(bci_ + read_u4(words_ + 4 * position)); }
+  int target_in(int position) const { return static_cast<int>(bci_ + read_u4(words_ + kWordBytes * position)); }
 
   const uint8_t* words_;
   int bci_;
@@ -115,6 +123,8 @@ class BytecodeCursor {
   BasicType array_type() const { return static_cast<BasicType>(start()[1]); }
   // Of multianewarray.
   int dimensions() const { return start()[3]; }
+  // Of invokeinterface or invokedynamic: the two bytes after the pool index, which only the verifier reads.
+  uint16_t unused_operands() const { return read_u2(start() + 3); }
 
   // Visits the target of a branch, or the targets of a switch with the default last. Others have none.
   void for_each_target(FunctionRef<void(int)> visit) const;

@@ -77,7 +77,9 @@ void check_constant_value(const Owner& owner, ByteReader& contents) {
   expect_entry(pool, contents.u2(), constant_tag_for(pool.utf8(owner.field->descriptor_index)), "a constant value");
 }
 
-void check_parameters(const Owner& /*owner*/, ByteReader& contents) { contents.take(4 * size_t{contents.u1()}); }
+void check_parameters(const Owner& /*owner*/, ByteReader& contents) {
+  for (int left = contents.u1(); left > 0; left--) contents.u4();  // A name and flags, which reflection checks.
+}
 
 void check_line_numbers(const Owner& owner, ByteReader& contents) {
   for (int left = contents.u2(); left > 0; left--) {
@@ -87,16 +89,16 @@ void check_line_numbers(const Owner& owner, ByteReader& contents) {
 }
 
 void check_variables(const Owner& owner, ByteReader& contents, bool has_descriptors) {
+  const CodeInfo& code = *owner.code;
   for (int left = contents.u2(); left > 0; left--) {
     const int start = contents.u2();
     const int end = start + contents.u2();
     const std::string_view name = read_utf8(owner, contents);
     const std::string_view type = read_utf8(owner, contents);
     const int last_slot = contents.u2() + (type == "J" || type == "D" ? 1 : 0);
-    if (start >= owner.code->length || end > owner.code->length || last_slot >= owner.code->max_locals ||
-        !is_valid_field_name(name) || (has_descriptors && !is_valid_field_descriptor(type))) {
-      format_error("Invalid entry for local variable \"{}\"", name);
-    }
+    const bool fits = start < code.length && end <= code.length && last_slot < code.max_locals;
+    const bool is_well_formed = is_valid_field_name(name) && (!has_descriptors || is_valid_field_descriptor(type));
+    if (!fits || !is_well_formed) format_error("Invalid entry for local variable \"{}\"", name);
   }
 }
 

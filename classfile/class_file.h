@@ -51,10 +51,14 @@ struct HandlerEntry {
 struct CodeInfo {
   ByteSpan bytecode() const { return {bytes, length}; }
   std::span<const HandlerEntry> handlers() const { return {handler_entries, handler_count}; }
+  // Where the file has the instruction that is now at `bci`. The debug tables and error messages count in those terms.
+  int original_bci(int bci) const {
+    return original_bcis != nullptr && 0 <= bci && bci < length ? original_bcis[bci] : bci;
+  }
 
   const uint8_t* bytes = nullptr;
   const HandlerEntry* handler_entries = nullptr;
-  const uint16_t* original_bcis = nullptr;  // By bci, if subroutines were inlined; the debug tables use these.
+  const uint16_t* original_bcis = nullptr;  // By bci, if subroutines were inlined.
   AttributeTable attributes;
   uint16_t length = 0;
   uint16_t handler_count = 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/sizes.h"
 #include "classfile/bytecodes.h"
 
 namespace minispot {
@@ -12,24 +11,16 @@ bool names_local(Bytecode op) {
   return loads_local(op) || stores_local(op) || op == Bytecode::iinc || op == Bytecode::ret;
 }
 
-// Whether a switch's counts are there, and small enough that its length can be computed.
-bool has_sane_case_count(ByteSpan code, int bci) {
-  const bool is_dense = static_cast<Bytecode>(code[bci]) == Bytecode::tableswitch;
-  const size_t counts = align_up(bci + 1, 4) + 4;
-  if (counts + (is_dense ? 8 : 4) > code.size()) return false;
-  const int64_t first = static_cast<int32_t>(read_u4(&code[counts]));
-  if (!is_dense) return 0 <= first && first <= UINT16_MAX;
-  const int64_t last = static_cast<int32_t>(read_u4(&code[counts + 4]));
-  return first <= last && last - first <= UINT16_MAX;
-}
+// Not iload_0 and the like, which have no operand.
+bool may_be_widened(Bytecode op) { return names_local(op) && length_of(op) != 1; }
 
 bool is_whole_instruction(ByteSpan code, int bci) {
   if (code[bci] >= kBytecodeCount) return false;
   const BytecodeCursor at(code, bci);
   if (at.is_wide()) {
     bool has_opcode = bci + size_t{1} < code.size() && code[bci + 1] < kBytecodeCount;
-    if (!has_opcode || !names_local(at.op()) || length_of(at.op()) == 1) return false;
-  } else if (is_switch(at.op()) && !has_sane_case_count(code, bci)) {
+    if (!has_opcode || !may_be_widened(at.op())) return false;
+  } else if (is_switch(at.op()) && !SwitchTable::has_sane_case_count(code, bci)) {
     return false;
   }
   return static_cast<size_t>(at.next_bci()) <= code.size();

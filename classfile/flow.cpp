@@ -30,8 +30,7 @@ void link_block(Arena& arena, const MethodFlow& flow, FlowBlock& block) {
   bool may_throw = false;
   for (BytecodeCursor at(code.bytecode(), block.start); at.bci() < block.end; at.advance()) {
     block.last_bci = at.bci();
-    // A return throws if the method's locking is unbalanced.
-    may_throw |= can_throw(at.op()) || is_return(at.op());
+    may_throw |= can_reach_handler(at.op());
   }
 
   const BytecodeCursor last(code.bytecode(), block.last_bci);

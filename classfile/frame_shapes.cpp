@@ -139,7 +139,7 @@ FrameShapes::FrameShapes(Arena& arena, const PoolView& pool, const MethodInfo& m
 void FrameShapes::walk(const FlowBlock& block, State& state) {
   static constexpr BasicType kException[] = {BasicType::Reference};
   for (BytecodeCursor at(flow_.code().bytecode(), block.start); at.bci() < block.end; at.advance()) {
-    if (can_throw(at.op()) || is_return(at.op())) {
+    if (can_reach_handler(at.op())) {
       for (const FlowHandler& handler : block.handlers) flow_into(*handler.block, {state.locals, kException});
     }
     consistent_ = consistent_ && state.execute(pool_, at);

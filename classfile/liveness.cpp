@@ -29,7 +29,7 @@ void walk_back(const CodeInfo& code, const FlowBlock& block, std::span<BitSet> l
   for (size_t i = bcis.size(); i-- > 0;) {
     const BytecodeCursor at(code.bytecode(), bcis[i]);
     step_back(at, live);
-    if (can_throw(at.op()) || is_return(at.op())) {
+    if (can_reach_handler(at.op())) {
       for (const FlowHandler& handler : block.handlers) live.add_all(live_in[handler.block->id]);
     }
     visit(at.bci());

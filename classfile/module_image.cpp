@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "classfile/class_path.h"
+#include "classfile/descriptor.h"
 
 namespace minispot {
 namespace {
@@ -87,11 +88,15 @@ bool lies_in_module_image(const void* address) {
 struct ModuleImage::Location {
   enum Attribute { kEnd, kModule, kFolder, kBase, kExtension, kOffset, kCompressedSize, kSize, kAttributeCount };
 
-  // Each attribute is a byte with its kind and its length, then a big-endian value.
+  static constexpr int kLengthBits = 3;
+  static constexpr int kLengthMask = (1 << kLengthBits) - 1;
+
+  // Each attribute is a byte with its kind above its length less one, then a big-endian value of that length.
   explicit Location(ByteSpan stream) {
     for (size_t at = 0; at < stream.size();) {
-      const int kind = stream[at] >> 3;
-      const size_t end = at + 1 + (stream[at] & 7) + 1;
+      const int kind = stream[at] >> kLengthBits;
+      const size_t length = (stream[at] & kLengthMask) + 1;
+      const size_t end = at + 1 + length;
       if (kind == kEnd || kind >= kAttributeCount || end > stream.size()) return;
       while (++at < end) values[kind] = values[kind] << 8 | stream[at];
     }
@@ -110,8 +115,8 @@ std::unique_ptr<ModuleImage> ModuleImage::open(const std::string& path, std::str
   error = fmt::format("{} is not a module image, or is damaged", path);
   if (rest.size() < sizeof(ImageHeader) || header->magic != kImageMagic || header->table_length == 0) return nullptr;
   const size_t table_size = header->table_length * sizeof(uint32_t);
-  if (sizeof(ImageHeader) + 2 * table_size + header->locations_size + header->strings_size > rest.size())
-    return nullptr;
+  const size_t index_size = sizeof(ImageHeader) + 2 * table_size + header->locations_size + header->strings_size;
+  if (index_size > rest.size()) return nullptr;
 
   auto take = [&](size_t size) { return std::exchange(rest, rest.subspan(size)).first(size); };
   take(sizeof(ImageHeader));
@@ -135,9 +140,7 @@ std::unique_ptr<ModuleImage> ModuleImage::open(const std::string& path, std::str
 }
 
 std::string_view ModuleImage::module_of_package(std::string_view package) const {
-  std::string path = "/packages/";
-  for (char letter : package) path += letter == '/' ? '.' : letter;
-  std::optional<Location> location = find(path);
+  std::optional<Location> location = find("/packages/" + dotted_name(package));
   if (!location) return {};
   const ByteSpan entries = contents(*location);
   for (size_t at = 0; at + sizeof(PackageEntry) <= entries.size(); at += sizeof(PackageEntry)) {

@@ -245,6 +245,7 @@ ParseResult parse_class_file(ByteSpan bytes, const ParseOptions& options, Alloca
   try {
     return {parser.parse(), {}};
   } catch (ClassFileError& error) {
+    // HotSpot's "Truncated class file" names no class.
     if (error.kind == Kind::ClassFormatError && !error.message.ends_with("class file"))
       error.message += fmt::format(" in class file {}", parser.class_name());
     return {nullptr, std::move(error)};

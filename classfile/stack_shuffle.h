@@ -27,7 +27,7 @@ constexpr StackShuffle shuffle_of(Bytecode op) {
     case Bytecode::dup2: return {2, "0101"};
     case Bytecode::dup2_x1: return {3, "12012"};
     case Bytecode::dup2_x2: return {4, "230123"};
-    default: return {2, "10"};
+    default: return {2, "10"};  // swap
   }
 }
 

@@ -24,19 +24,28 @@ namespace minispot {
 namespace {
 
 constexpr int kMaxDepth = 64;
+// The bytes of a conditional branch's offset, and those of goto_w's or of a switch's operand.
+constexpr int kNarrow = 2;
+constexpr int kWide = 4;
 
 struct CannotInline {};
 
 // The bcis of a routine's instructions, in order.
 using Body = std::vector<int>;
 
+// Where an instruction's new code lies.
+struct Placement {
+  int start;
+  int end;
+};
+
 struct Copy {
   const Copy* caller;
   const Body* body;
   int start;
   int return_bci;
-  // By the old bci, for the instructions that belong to this copy: where its new code starts and ends.
-  std::map<int, std::pair<int, int>> placed{};
+  // By the old bci, for the instructions that belong to this copy.
+  std::map<int, Placement> placed{};
 };
 
 // A branch offset that is filled in once all code is placed.
@@ -110,7 +119,7 @@ class Inliner {
     return *owner;
   }
 
-  static int new_bci(const Copy& copy, int old_bci) { return owner_of(copy, old_bci).placed.at(old_bci).first; }
+  static int new_bci(const Copy& copy, int old_bci) { return owner_of(copy, old_bci).placed.at(old_bci).start; }
 
   int here() const { return static_cast<int>(bytes_.size()); }
 
@@ -134,7 +143,7 @@ class Inliner {
 
     if (is_branch(op)) {
       const int from = emit_opcode(op);
-      emit_offset(from, 2, copy, instruction.branch_target());
+      emit_offset(from, kNarrow, copy, instruction.branch_target());
     } else {
       const ByteSpan same = old_.bytecode().subspan(instruction.bci(), instruction.length());
       bytes_.insert(bytes_.end(), same.begin(), same.end());
@@ -166,19 +175,19 @@ class Inliner {
 
   void emit_goto(const Copy& copy, int old_target) {
     const int from = emit_opcode(Bytecode::goto_w);
-    emit_offset(from, 4, copy, old_target);
+    emit_offset(from, kWide, copy, old_target);
   }
 
   void emit_switch(const Copy& copy, const BytecodeCursor& instruction) {
     const SwitchTable table = instruction.switch_table();
     const int from = emit_opcode(instruction.op());
-    bytes_.resize(align_up(bytes_.size(), 4));
-    emit_offset(from, 4, copy, table.default_target());
+    bytes_.resize(align_up(bytes_.size(), SwitchTable::kWordBytes));
+    emit_offset(from, kWide, copy, table.default_target());
     if (table.is_dense()) emit_word(table.key(0));
     emit_word(table.is_dense() ? table.key(table.case_count() - 1) : table.case_count());
     for (int i = 0; i < table.case_count(); i++) {
       if (!table.is_dense()) emit_word(table.key(i));
-      emit_offset(from, 4, copy, table.target(i));
+      emit_offset(from, kWide, copy, table.target(i));
     }
   }
 
@@ -189,8 +198,8 @@ class Inliner {
   }
 
   void emit_word(int32_t value) {
-    bytes_.resize(bytes_.size() + 4);
-    write(here() - 4, 4, value);
+    bytes_.resize(bytes_.size() + kWide);
+    write(here() - kWide, kWide, value);
   }
 
   void emit_offset(int from, int size, const Copy& copy, int old_target) {
@@ -204,7 +213,7 @@ class Inliner {
 
   void patch(const Jump& jump) {
     const int offset = new_bci(*jump.copy, jump.old_target) - jump.from;
-    if (jump.offset_size == 2 && offset != static_cast<int16_t>(offset)) throw CannotInline{};
+    if (jump.offset_size == kNarrow && offset != static_cast<int16_t>(offset)) throw CannotInline{};
     write(jump.offset_at, jump.offset_size, offset);
   }
 
@@ -216,8 +225,8 @@ class Inliner {
         auto first = copy.placed.lower_bound(entry.start);
         auto after_last = copy.placed.lower_bound(entry.end);
         if (first == after_last) continue;
-        entry.start = static_cast<uint16_t>(first->second.first);
-        entry.end = static_cast<uint16_t>(std::prev(after_last)->second.second);
+        entry.start = static_cast<uint16_t>(first->second.start);
+        entry.end = static_cast<uint16_t>(std::prev(after_last)->second.end);
         entry.handler = static_cast<uint16_t>(new_bci(copy, entry.handler));
         handlers.push_back(entry);
       }

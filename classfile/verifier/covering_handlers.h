@@ -28,7 +28,7 @@ class CoveringHandlers {
   void for_each_new(Visit visit) {
     if (caught_.empty() || (last_version_ == state_.locals_version() && !range_starts_here_[state_.bci])) return;
     last_version_ = state_.locals_version();
-    state_.spend(caught_.size() / 8);
+    state_.spend_on_scan(caught_.size());
     for (size_t i = 0; i < caught_.size(); i++) {
       const HandlerEntry& handler = state_.code.handlers()[i];
       if (!handler.covers(state_.bci) || std::exchange(versions_seen_[i], last_version_) == last_version_) continue;

@@ -60,8 +60,8 @@ class Inference {
 
   // A jsr has become aconst_null and a jump, and a ret has become a jump.
   void check_subroutine_use(const BytecodeCursor& at) {
-    const uint16_t* written_bcis = state_.code.original_bcis;
-    const BytecodeCursor written(written_code_, written_bcis[at.bci()]);
+    const CodeInfo& code = state_.code;
+    const BytecodeCursor written(written_code_, code.original_bci(at.bci()));
     if (written.general_op() == Bytecode::jsr && at.op() == Bytecode::aconst_null) {
       state_.stack().back() = Type(Type::ReturnAddress, written.next_bci());
       const size_t height = state_.stack().size();
@@ -69,7 +69,8 @@ class Inference {
         state_.fail("Inconsistent stack height in calls of a subroutine");
       }
     } else if (written.general_op() == Bytecode::ret &&
-               state_.local(written.local_index()) != Type(Type::ReturnAddress, written_bcis[at.branch_target()])) {
+               state_.local(written.local_index()) !=
+                   Type(Type::ReturnAddress, code.original_bci(at.branch_target()))) {
       state_.fail("Local {} does not contain the return address", written.local_index());
     }
   }

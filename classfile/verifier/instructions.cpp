@@ -164,7 +164,7 @@ void Step::put_field() {
   };
   if (!state_.stack().empty() && state_.stack().back() == Type::UninitializedThis &&
       member_class() == types_.current()) {
-    state_.spend(state_.file.fields.size() / 8);
+    state_.spend_on_scan(state_.file.fields.size());
     if (std::ranges::any_of(state_.file.fields, is_named_field)) return state_.stack().pop_back();
   }
   check_protected(state_.pop(member_class()));
@@ -173,8 +173,8 @@ void Step::put_field() {
 // Code may use a protected member from another package only on objects of its own class (JVMS 4.10.1.8).
 void Step::check_protected(Type receiver) {
   const Type named = member_class();
-  if (receiver == types_.current() || receiver == Type::Null || named == types_.current() || types_.is_array(named))
-    return;
+  if (receiver == types_.current() || receiver == Type::Null) return;
+  if (named == types_.current() || types_.is_array(named)) return;
   if (!types_.oracle().is_protected_elsewhere(types_.name(named), member_name(), member_descriptor())) return;
   if (types_.is_array(receiver) && member_name() == "clone") return;
   if (receiver != types_.object() && types_.is_assignable(receiver, types_.current())) return;

@@ -33,10 +33,9 @@ MethodState::MethodState(TypeTable& table, const ClassFile& class_file, const Me
 }
 
 void MethodState::fail_with(const std::string& reason) const {
-  throw ClassFileError{
-      ClassFileError::Kind::VerifyError,
-      fmt::format("{} (in {}.{}{} at bytecode offset {})", reason, dotted_name(file.name()), name, descriptor,
-                  code.original_bcis != nullptr && bci < code.length ? code.original_bcis[bci] : bci)};
+  throw ClassFileError{ClassFileError::Kind::VerifyError,
+                       fmt::format("{} (in {}.{}{} at bytecode offset {})", reason, dotted_name(file.name()), name,
+                                   descriptor, code.original_bci(bci))};
 }
 
 void MethodState::spend(size_t steps) {
@@ -88,8 +87,7 @@ void MethodState::store_local(int index, Type type) {
 }
 
 void MethodState::replace(Type old_type, Type new_type) {
-  // These loops are simple enough for vectors.
-  spend((locals_.size() + stack_.size()) / 8);
+  spend_on_scan(locals_.size() + stack_.size());
   std::replace(stack_.begin(), stack_.end(), old_type, new_type);
   for (size_t index = 0; index < locals_.size(); index++) {
     if (locals_[index] == old_type) set_local(index, new_type);

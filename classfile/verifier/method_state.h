@@ -18,6 +18,8 @@ struct FrameTypes {
   bool is_this_uninitialized = false;  // A constructor has yet to call another.
 };
 
+// A method may have 65,535 locals and thousands of joins, so nothing here may cost their product. The state therefore
+// notes which locals have changed since the last frame was set: the next frame mostly shares that one's locals.
 class MethodState {
  public:
   // Starts with the method's arguments.
@@ -30,6 +32,8 @@ class MethodState {
   }
   // Counts steps, and fails a method that takes far more than any compiler's output does.
   void spend(size_t steps);
+  // For a loop that only compares each of `count` things, which is far quicker than a step.
+  void spend_on_scan(size_t count) { spend(count / kComparisonsPerStep); }
 
   FrameTypes frame() const { return {locals_, stack_, is_this_uninitialized}; }
   // `types` stays unchanged while it is the last frame that was set.
@@ -61,6 +65,8 @@ class MethodState {
   bool is_this_uninitialized = false;
 
  private:
+  static constexpr size_t kComparisonsPerStep = 8;
+
   [[noreturn]] void fail_with(const std::string& reason) const;
   void set_local(size_t index, Type type);
   Type pop_slot();
@@ -81,6 +87,7 @@ void step_over_instruction(MethodState& state);
 // The type of the exception that a handler gets.
 Type caught_type(MethodState& state, const HandlerEntry& handler);
 
+// The two ways to verify a whole method. Each throws a ClassFileError.
 void check_against_stack_map(MethodState& state);
 void infer_types(MethodState& state);
 

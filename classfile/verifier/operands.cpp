@@ -1,7 +1,9 @@
 // The rules on operands that need no types: each pool entry is of the kind that its instruction wants.
-#include "classfile/byte_reader.h"
+#include <climits>
+
 #include "classfile/bytecodes.h"
 #include "classfile/descriptor.h"
+#include "classfile/format.h"
 #include "classfile/format_check.h"
 #include "classfile/verifier/method_state.h"
 
@@ -44,18 +46,18 @@ void check_invoke(const MethodState& state, const BytecodeCursor& at) {
   if (name.starts_with('<') && (at.op() != Bytecode::invokespecial || name != "<init>"))
     state.fail("Illegal call to internal method {}", name);
 
-  const uint8_t* extra = state.code.bytes + at.bci() + 3;
-  if (at.op() == Bytecode::invokeinterface &&
-      (extra[0] != parameter_slots(pool.member_descriptor(index)) + 1 || extra[1] != 0)) {
-    state.fail("Inconsistent args count operand in invokeinterface");
+  if (at.op() == Bytecode::invokeinterface) {
+    // A byte with the count, then a zero byte.
+    const int slots = parameter_slots(pool.member_descriptor(index)) + 1;
+    if (at.unused_operands() != slots << CHAR_BIT) state.fail("Inconsistent args count operand in invokeinterface");
   }
-  if (at.op() == Bytecode::invokedynamic && read_u2(extra) != 0)
+  if (at.op() == Bytecode::invokedynamic && at.unused_operands() != 0)
     state.fail("Third and fourth operand bytes of invokedynamic must be zero");
 }
 
 void check_switch_padding(const MethodState& state) {
   if (state.file.major_version >= kJava7) return;
-  for (int bci = state.bci + 1; bci % 4 != 0; bci++) {
+  for (int bci = state.bci + 1; bci % SwitchTable::kWordBytes != 0; bci++) {
     if (state.code.bytes[bci] != 0) state.fail("Nonzero padding byte in lookupswitch or tableswitch");
   }
 }
