@@ -1,7 +1,14 @@
 // Splits a method into blocks, finds its loops, and orders the blocks.
 //
+//     A: i = 0                       Loops: B, which holds B and D.
+//     B: if (i < n) goto D           Order: A B D C, so that the loop is in one piece.
+//     C: return
+//     D: i++; goto B
+//
 // A depth-first search finds the back edges. The loops are then collected from the inside out, by walking backwards
 // from each header's back edges, after Havlak, "Nesting of reducible and irreducible loops", TOPLAS 1997.
+//
+// Needs: code whose structure is sound (code_structure.h), with no jsr or ret.
 #include "classfile/flow.h"
 
 #include <vector>

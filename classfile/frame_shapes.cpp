@@ -1,4 +1,12 @@
-// Forward analysis of the basic type in each slot of a frame. A slot only goes from a type to Void, so it ends.
+// Finds the basic type in each slot of a frame. Slots carry no tags, so this is how the collector tells an interpreter
+// frame's references from its numbers.
+//
+//     if (c) { int a = 1; }          local 1 is Int
+//     else { Object b = this; }      local 1 is Reference
+//     return;                        local 1 is Void: verified code cannot read it
+//
+// Walks the blocks forwards, and again those whose entry has changed. At an entry a slot only goes from a type to Void,
+// so that ends. It is the verifier's inference without the classes, and so loads none.
 #include <vector>
 
 #include "classfile/bytecodes.h"

@@ -1,4 +1,12 @@
-// Backward liveness of locals. The sets only grow, so the iteration ends.
+// Liveness of locals: whose values may still be read. The compilers keep no others for a deoptimization.
+//
+//     iload_0        live before it: 0
+//     istore_1                       none
+//     iload_1                        1
+//     ireturn                        none
+//
+// Walks each block backwards from the union of its successors' sets: a load adds a local, a store removes it, and an
+// instruction that may throw adds what its handlers need. The sets only grow, so the iteration ends.
 #include <vector>
 
 #include "classfile/bytecodes.h"

@@ -1,6 +1,14 @@
-// Verification by type inference (JVMS 4.10.2), for code that has no stack map. It walks from each join, merges the
-// frame into the joins that it reaches, and walks again from those that changed. That ends, because a merge only moves
-// a type toward Top. The parser has inlined subroutines: what is left of a jsr or ret is checked against the written
+// Verification by type inference (JVMS 4.10.2), for code that has no stack map.
+//
+//     x = anInteger;
+//     while (c) {            the first walk has x as an Integer; the back edge brings a Long
+//       x = aLong;           the second has it as a Number, and changes nothing
+//     }
+//
+// It walks from each join, merges the frame into the joins that it reaches, and walks again from those that changed.
+// That ends, because a merge only moves a type toward Top.
+//
+// Needs: the operands checked, and subroutines inlined. What is left of a jsr or ret is checked against the file's
 // code.
 #include <map>
 #include <set>

@@ -1,5 +1,12 @@
 // Verification by type checking (JVMS 4.10.1): one pass in the order of the code. Wherever control goes other than to
 // the next instruction, the stack map has a frame, and the present one must be assignable to it.
+//
+//     0: iload_0; ifeq 9
+//     4: ldc "a"; goto 10         the stack is [String], which is assignable to the frame at 10
+//     9: aconst_null              frame: []
+//    10: areturn                  frame: [Object]; the walk goes on from this, and not from [null]
+//
+// The compiler has done the merging, so no instruction is visited twice. Needs: the operands checked.
 #include "classfile/attributes.h"
 #include "classfile/bytecodes.h"
 #include "classfile/verifier/covering_handlers.h"
