@@ -173,14 +173,14 @@ class Compactor {
   uintptr_t slide(AddressRange range, uintptr_t destination) {
     const uintptr_t end = range.end();
     for (uintptr_t start = live_.next_live(range.start, end); start < end;) {
+      const bool moves = destination != start;
       uintptr_t address = start;
       do {
         const size_t size = update_fields(object_at(address));
-        if (destination != start) generations_.old_object_starts.record(destination + (address - start), size);
+        if (moves) generations_.old_object_starts.record(destination + (address - start), size);
         address += size;
       } while (address < end && address - start < kLongestRun && live_.is_live(encode(object_at(address))));
-      if (destination != start)
-        std::memmove(object_at(destination)->address_at<char>(0), object_at(start), address - start);
+      if (moves) std::memmove(object_at(destination)->address_at<char>(0), object_at(start), address - start);
       destination += address - start;
       start = live_.next_live(address, end);
     }

@@ -1,9 +1,15 @@
 // The full collection: marks all that is alive, and slides it to the start of the old space, in address order.
 //
+//                old          survivor   eden
+//     before:  | A x B y C  | S        | z D  |      x, y and z are dead
+//     after:   | A B C S D  |          |      |      A has not moved
+//
 // Marking uses an explicit stack. A root group that is not permanent is traced only once it is reached; the others
 // have their slots cleared, and their classes can be unloaded. One pass then updates and moves each live object.
-// Afterwards the young spaces are empty and every card is clean. Time is linear in the live data, plus a little for
-// each 512 bytes in use.
+// One is enough because the marks alone give every new address (live_map.h).
+// Time is linear in the live data, plus a little for each 512 bytes in use.
+//
+// Needs: the TLABs retired. Leaves: the young spaces empty, and every card clean.
 #pragma once
 
 #include "heap/generations.h"
@@ -12,6 +18,7 @@
 
 namespace minispot {
 
+// `soft_lifetime` is as for ReferenceProcessor::begin_discovery.
 void collect_full(Generations& generations, ReferenceProcessor& references, RootSet& roots, int64_t soft_lifetime);
 
 }  // namespace minispot

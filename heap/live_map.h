@@ -2,6 +2,9 @@
 //
 // There is a bit for every word of every live object. An object's new address is that of its 64-word block's first
 // live word, plus the live words before it in the block, so objects need no forwarding pointer.
+//
+//     a block's bits:  11 000 111 0 11      the last object goes to the block's destination + 5 words
+//
 // After Kermany and Petrank, "The Compressor", PLDI 2006.
 #pragma once
 

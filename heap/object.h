@@ -31,6 +31,7 @@ T* decode(Ref ref) {
   return reinterpret_cast<T*>(uintptr_t{ref} << kRefShift);
 }
 
+// The order matters: the first two have their size in their shape, and the last two have elements.
 enum class ShapeKind : uint8_t { Instance, Reference, Mirror, PrimitiveArray, RefArray };
 enum class ReferenceKind : uint8_t { None, Soft, Weak, Final, Phantom };
 

@@ -10,6 +10,7 @@ void ReferenceProcessor::begin_discovery(int64_t soft_lifetime) {
 const Ref* ReferenceProcessor::discover(Object* reference) {
   if (!is_discovering_ || referent_of(reference) == 0) return nullptr;
   const ReferenceKind kind = reference->shape()->reference_kind;
+  // `revive_finalizable` has made `next` point to the reference itself, which is how the library marks an inactive one.
   const bool is_being_finalized = kind == ReferenceKind::Final && reference->get<Ref>(layout_.next) != 0;
   if (is_being_finalized) return nullptr;
   if (kind == ReferenceKind::Soft) {

@@ -18,6 +18,8 @@ struct RootGroup::Block {
     return reinterpret_cast<Block*>(align_down(reinterpret_cast<uintptr_t>(slot), kSize));
   }
 
+  bool is_full() const { return used == kAllUsed; }
+
   static Block* free_list;
 
   Block* next;
@@ -32,7 +34,7 @@ namespace {
 
 std::mutex groups_mutex;
 IN_IMAGE RootGroup* first_group = nullptr;
-IN_IMAGE size_t ever_allocated = 0;  // blocks
+IN_IMAGE size_t ever_allocated = 0;  // Blocks, from the start of kRootSlotRange.
 
 }  // namespace
 
@@ -45,20 +47,24 @@ RootGroup::Block* RootGroup::Block::allocate() {
 }
 
 // The second list starts in the newest block, which is also the first to be filled.
-Ref* RootGroup::add_locked(const Object* object) {
+RootGroup::Block* RootGroup::block_with_room() {
   if (blocks_ == nullptr) {
     next_ = std::exchange(first_group, this);
     if (next_ != nullptr) next_->previous_ = this;
     blocks_ = Block::allocate();
   }
-  if (blocks_->used == Block::kAllUsed && blocks_->next_with_room == 0) {
-    Block* fresh = Block::allocate();
-    fresh->next = std::exchange(blocks_, fresh);
-  }
-  Block* block = blocks_->used != Block::kAllUsed ? blocks_ : from_low_address<Block>(blocks_->next_with_room);
+  if (!blocks_->is_full()) return blocks_;
+  if (blocks_->next_with_room != 0) return from_low_address<Block>(blocks_->next_with_room);
+  Block* fresh = Block::allocate();
+  fresh->next = std::exchange(blocks_, fresh);
+  return fresh;
+}
+
+Ref* RootGroup::add_locked(const Object* object) {
+  Block* block = block_with_room();
   const int index = std::countr_one(block->used);
   block->used |= 1U << index;
-  if (block != blocks_ && block->used == Block::kAllUsed) {
+  if (block != blocks_ && block->is_full()) {
     blocks_->next_with_room = std::exchange(block->next_with_room, 0);
   }
   block->slots[index] = encode(object);
@@ -73,7 +79,7 @@ Ref* RootGroup::add(const Object* object) {
 void RootGroup::remove(Ref* slot) {
   const std::lock_guard lock(groups_mutex);
   Block* block = Block::containing(slot);
-  if (block != blocks_ && block->used == Block::kAllUsed) {
+  if (block != blocks_ && block->is_full()) {
     block->next_with_room = std::exchange(blocks_->next_with_room, low_address(block));
   }
   block->used &= ~(1U << (slot - block->slots));

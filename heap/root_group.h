@@ -38,6 +38,7 @@ class RootGroup {
 
  private:
   struct Block;
+  Block* block_with_room();
   Ref* add_locked(const Object* object);
 
   Block* blocks_ = nullptr;

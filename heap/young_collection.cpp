@@ -8,7 +8,7 @@
 namespace minispot {
 namespace {
 
-constexpr uint32_t kForwarded = 1;
+constexpr uint32_t kForwarded = 1;  // No class lies at this address.
 constexpr size_t kCardsAtATime = 4;
 
 bool is_forwarded(const Object* object) { return object->get<uint32_t>(Object::kClassOffset) == kForwarded; }
@@ -25,6 +25,7 @@ void forward(Object* object, const Object* copy) {
   const auto move = [&](size_t offset) {
     std::memcpy(to->address_at<char>(offset), from->address_at<char>(offset), kMove);
   };
+  // The differences are unsigned, so an object that is smaller than one move takes the last branch.
   if (size - kMove <= kMove) {
     move(0);
     move(size - kMove);
@@ -80,6 +81,8 @@ class Scavenger final : public Tracer {
   }
 
  private:
+  enum Origin : uint8_t { kFromEden, kFromSurvivorSpace, kOriginCount };
+
   bool is_evacuated(Ref ref) const { return evacuated_.contains(address_of(ref)); }
 
   // An instance across two runs of cards is seen twice, and the second cleaning may have undone a new mark.
@@ -134,7 +137,7 @@ class Scavenger final : public Tracer {
     Ref** const base = work_base_;
     Ref** top = work_top_;
     const auto push_field = [&](Ref & field) __attribute__((always_inline)) {
-      if (field - first_evacuated >= evacuated_count) return;
+      if (field - first_evacuated >= evacuated_count) return;  // Unsigned, so also for null and old objects.
       __builtin_prefetch(decode(field), /*for writing*/ 1);
       *top++ = &field;
     };
@@ -160,6 +163,7 @@ class Scavenger final : public Tracer {
     work_top_ = top;
   }
 
+  // An old slot that still refers to a young object is a root of the next collection too.
   void update(Ref* slot, Ref moved) const {
     *slot = moved;
     if (old_.contains(slot) && !old_.contains(address_of(moved))) mark_card(slot);
@@ -168,7 +172,7 @@ class Scavenger final : public Tracer {
   [[gnu::always_inline]] Object* evacuate(Ref* slot, Object* object, size_t size) {
     auto status = object->get<uint32_t>(Object::kStatusOffset);
     const uint32_t age = (status >> Status::kAgeShift) & Status::kMaxAge;
-    bytes_copied_[age == 0 ? 0 : 1] += size;
+    bytes_copied_[age == 0 ? kFromEden : kFromSurvivorSpace] += size;
     Object* copy = nullptr;
     if (age < tenuring_age_ && survivor_top_ + size <= survivor_space_.end()) {
       copy = object_at(std::exchange(survivor_top_, survivor_top_ + size));
@@ -185,8 +189,10 @@ class Scavenger final : public Tracer {
   }
 
   Survival finish() {
-    const Survival survival{generations_.eden.used(), bytes_copied_[0], generations_.survivors().used(),
-                            bytes_copied_[1]};
+    const Survival survival{.in_eden = generations_.eden.used(),
+                            .from_eden = bytes_copied_[kFromEden],
+                            .in_survivor_space = generations_.survivors().used(),
+                            .from_survivor_space = bytes_copied_[kFromSurvivorSpace]};
     generations_.old.set_top(old_top_);
     generations_.eden.clear();
     generations_.survivors().clear();
@@ -203,7 +209,7 @@ class Scavenger final : public Tracer {
   const uint32_t tenuring_age_;
   uintptr_t survivor_top_;
   uintptr_t old_top_;
-  std::array<size_t, 2> bytes_copied_{};  // From eden, and from the survivor space.
+  std::array<size_t, kOriginCount> bytes_copied_{};
   Ref** const work_base_;
   Ref** work_top_;
 };
