@@ -1,12 +1,12 @@
 #include "launcher/command_line.h"
 
-#include <dirent.h>
 #include <unistd.h>
 
 #include <algorithm>
 
 #include "base/text.h"
 #include "launcher/argument_files.h"
+#include "launcher/wildcards.h"
 #include "vm/option_reader.h"
 
 namespace minispot {
@@ -14,22 +14,10 @@ namespace {
 
 using enum OptionForm;
 using Action = LaunchRequest::Action;
+using Handler = std::function<void(const std::string& value)>;
 
 constexpr const char* kSourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.Main";
 constexpr const char* kOptionsVariable = "JDK_JAVA_OPTIONS";
-
-std::vector<std::string> jars_in(const std::string& folder_prefix) {
-  std::vector<std::string> jars;
-  DIR* folder = opendir(folder_prefix.empty() ? "." : folder_prefix.c_str());
-  if (folder == nullptr) return jars;
-  while (const dirent* entry = readdir(folder)) {
-    const std::string_view name = entry->d_name;
-    const bool is_jar = name.ends_with(".jar") || name.ends_with(".JAR");
-    if (is_jar && name.find(':') == std::string_view::npos) jars.push_back(folder_prefix + entry->d_name);
-  }
-  closedir(folder);
-  return jars;
-}
 
 class CommandLineReader {
  public:
@@ -37,6 +25,7 @@ class CommandLineReader {
     request_.stack_size = flags.ThreadStackSize * kKiB;
     if (const char* from_environment = std::getenv("CLASSPATH")) class_path_ = from_environment;
     add_launch_options();
+    add_module_information_options();
     add_information_options();
   }
 
@@ -58,37 +47,27 @@ class CommandLineReader {
 
  private:
   void add_launch_options() {
-    auto launches = [this](LaunchMode mode) {
-      return [this, mode](const std::string& main) {
-        request_.mode = mode;
-        request_.main = main;
-      };
-    };
+    auto set_class_path = [this](const std::string& paths) { class_path_ = paths; };
+    auto set_module_path = [this](const std::string& paths) { pass_on("--module-path=" + paths); };
+    auto set_source_version = [this](const std::string& version) { source_version_ = version; };
+    auto ignore = [](const std::string& /*value*/) {};
     table_ = {
         {{"-cp", "-classpath", "--class-path"},
          Separate,
          "PATHS",
          "Where to find classes; folder/* means its jars",
-         [this](auto& paths) { class_path_ = paths; }},
-        {{"-Djava.class.path="}, Joined, "", "", [this](auto& paths) { class_path_ = paths; }},
-        {{"-p", "--module-path"},
-         Separate,
-         "PATHS",
-         "Where to find modules",
-         [this](auto& paths) { pass_on("--module-path=" + paths); }},
+         set_class_path},
+        {{"-Djava.class.path="}, Joined, "", "", set_class_path},
+        {{"-p", "--module-path"}, Separate, "PATHS", "Where to find modules", set_module_path},
         {{"-jar"}, Final, "FILE", "Run the main class of a jar", launches(LaunchMode::Jar)},
         {{"-m", "--module"}, Final, "MODULE[/CLASS]", "Run the main class of a module", launches(LaunchMode::Module)},
-        {{"--source"},
-         Separate,
-         "VERSION",
-         "Run a source file as this version of Java",
-         [this](auto& version) { source_version_ = version; }},
+        {{"--source"}, Separate, "VERSION", "Run a source file as this version of Java", set_source_version},
         {{"--dry-run"}, Plain, "", "Load the main class, and stop", does(Action::LoadOnly)},
         {{"-Xss", "-ss"}, Joined, "", "", [this](auto& size) { set_stack_size(size); }},
         {{"-XX:ThreadStackSize="}, Joined, "", "", [this](auto& kilobytes) { set_stack_kilobytes(kilobytes); }},
         {{"-Xdiag"}, Plain, "", "", [this](auto&) { pass_on("-Dsun.java.launcher.diag=true"); }},
-        {{"--disable-@files"}, Plain, "", "Stop expanding @FILE", [](auto&) {}},
-        {{"-splash:"}, Joined, "", "", [](auto&) {}},
+        {{"--disable-@files"}, Plain, "", "Stop expanding @FILE", ignore},  // `add_expanded` has seen it.
+        {{"-splash:"}, Joined, "", "", ignore},
     };
     // The VM's options that may be two arguments here.
     for (std::string_view name : {"--upgrade-module-path", "--limit-modules", "--add-modules", "--add-reads",
@@ -98,13 +77,7 @@ class CommandLineReader {
     }
   }
 
-  void add_information_options() {
-    auto shows_version = [this](Stream stream) {
-      return [this, stream](const std::string& /*value*/) {
-        request_.shows_version = true;
-        request_.stream = stream;
-      };
-    };
+  void add_module_information_options() {
     auto describe = [this](const std::string& module) {
       request_.action = Action::DescribeModule;
       request_.described_module = module;
@@ -113,38 +86,52 @@ class CommandLineReader {
       request_.action = Action::BootOnly;
       pass_on("-Djdk.module.validation=true");
     };
-    table_.insert(table_.end(),
-                  {
-                      {{"--list-modules"}, Plain, "", "List the modules, and stop", does(Action::ListModules)},
-                      {{"-d", "--describe-module"}, Separate, "MODULE", "Describe a module, and stop", describe},
-                      {{"--validate-modules"}, Plain, "", "Check the module path, and stop", validate},
-                      {{"--show-module-resolution"},
-                       Plain,
-                       "",
-                       "Show how modules are resolved",
-                       [this](auto&) { pass_on("-Djdk.module.showModuleResolution=true"); }},
-                      {{"-XshowSettings"},
-                       Qualified,
-                       "vm|properties|locale",
-                       "Show the settings, and go on",
-                       [this](auto& category) { request_.shown_settings = category; }},
-                      {{"--version"}, Plain, "", "Print the version, and stop", does(Action::Version, Stream::Output)},
-                      {{"-version"}, Plain, "", "The same, on standard error", does(Action::Version)},
-                      {{"--full-version"}, Plain, "", "", does(Action::FullVersion, Stream::Output)},
-                      {{"-fullversion"}, Plain, "", "", does(Action::FullVersion)},
-                      {{"-Xinternalversion"}, Plain, "", "", does(Action::FullVersion, Stream::Output)},
-                      {{"--show-version"}, Plain, "", "Print the version, and go on", shows_version(Stream::Output)},
-                      {{"-showversion"}, Plain, "", "The same, on standard error", shows_version(Stream::Error)},
-                      {{"--help"}, Plain, "", "Print this help", does(Action::Help, Stream::Output)},
-                      {{"-h", "-?", "-help"}, Plain, "", "The same, on standard error", does(Action::Help)},
-                      {{"--help-extra"}, Plain, "", "List the -XX flags", does(Action::FlagHelp, Stream::Output)},
-                      {{"-X"}, Plain, "", "", does(Action::FlagHelp)},
-                  });
+    auto show_resolution = [this](const std::string& /*value*/) { pass_on("-Djdk.module.showModuleResolution=true"); };
+    add_options({
+        {{"--list-modules"}, Plain, "", "List the modules, and stop", does(Action::ListModules)},
+        {{"-d", "--describe-module"}, Separate, "MODULE", "Describe a module, and stop", describe},
+        {{"--validate-modules"}, Plain, "", "Check the module path, and stop", validate},
+        {{"--show-module-resolution"}, Plain, "", "Show how modules are resolved", show_resolution},
+    });
   }
 
-  std::function<void(const std::string&)> does(Action action, Stream stream = Stream::Error) {
+  void add_information_options() {
+    auto show_settings = [this](const std::string& category) { request_.shown_settings = category; };
+    add_options({
+        {{"-XshowSettings"}, Qualified, "vm|properties|locale", "Show the settings, and go on", show_settings},
+        {{"--version"}, Plain, "", "Print the version, and stop", does(Action::Version, Stream::Output)},
+        {{"-version"}, Plain, "", "The same, on standard error", does(Action::Version)},
+        {{"--full-version"}, Plain, "", "", does(Action::FullVersion, Stream::Output)},
+        {{"-fullversion"}, Plain, "", "", does(Action::FullVersion)},
+        {{"-Xinternalversion"}, Plain, "", "", does(Action::FullVersion, Stream::Output)},
+        {{"--show-version"}, Plain, "", "Print the version, and go on", shows_version(Stream::Output)},
+        {{"-showversion"}, Plain, "", "The same, on standard error", shows_version(Stream::Error)},
+        {{"--help"}, Plain, "", "Print this help", does(Action::Help, Stream::Output)},
+        {{"-h", "-?", "-help"}, Plain, "", "The same, on standard error", does(Action::Help)},
+        {{"--help-extra"}, Plain, "", "List the -XX flags", does(Action::FlagHelp, Stream::Output)},
+        {{"-X"}, Plain, "", "", does(Action::FlagHelp)},
+    });
+  }
+
+  void add_options(std::initializer_list<Option> options) { table_.insert(table_.end(), options); }
+
+  Handler launches(LaunchMode mode) {
+    return [this, mode](const std::string& main) {
+      request_.mode = mode;
+      request_.main = main;
+    };
+  }
+
+  Handler does(Action action, Stream stream = Stream::Error) {
     return [this, action, stream](const std::string& /*value*/) {
       request_.action = action;
+      request_.stream = stream;
+    };
+  }
+
+  Handler shows_version(Stream stream) {
+    return [this, stream](const std::string& /*value*/) {
+      request_.shows_version = true;
       request_.stream = stream;
     };
   }
@@ -228,20 +215,6 @@ class CommandLineReader {
 }  // namespace
 
 LaunchRequest read_command_line(std::span<const std::string> arguments) { return CommandLineReader().read(arguments); }
-
-std::string expand_wildcards(std::string_view class_path) {
-  std::vector<std::string> entries;
-  for (std::string_view part : split(class_path, ':')) {
-    const std::string entry(part);
-    const bool is_wildcard = (entry == "*" || entry.ends_with("/*")) && access(entry.c_str(), F_OK) != 0;
-    std::vector<std::string> jars =
-        is_wildcard ? jars_in(entry.substr(0, entry.size() - 1)) : std::vector<std::string>();
-    // A wildcard that finds nothing stays: an empty entry would mean the current folder.
-    if (jars.empty()) jars.push_back(entry);
-    entries.insert(entries.end(), jars.begin(), jars.end());
-  }
-  return join(entries, ":");
-}
 
 std::string usage() {
   VmOptions unused_options;

@@ -4,7 +4,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace minispot {
@@ -33,9 +32,6 @@ struct LaunchRequest {
 // `arguments` is without the program's name. Also reads JDK_JAVA_OPTIONS, CLASSPATH and the files that `@` names.
 // Throws OptionError.
 LaunchRequest read_command_line(std::span<const std::string> arguments);
-
-// Replaces each entry `folder/*` by the folder's jars.
-std::string expand_wildcards(std::string_view class_path);
 
 std::string usage();
 

@@ -46,16 +46,20 @@ class Launch {
   }
 
  private:
+  void check() {
+    if (jni_.ExceptionCheck() == JNI_TRUE) throw LaunchFailed{};
+  }
+
   template <typename Result>
   Result checked(Result result) {
-    if (jni_.ExceptionCheck() == JNI_TRUE) throw LaunchFailed{};
+    check();
     return result;
   }
 
   template <typename... Args>
   void call_void(jclass holder, const char* name, const char* descriptor, Args... arguments) {
     jni_.CallStaticVoidMethod(holder, checked(jni_.GetStaticMethodID(holder, name, descriptor)), arguments...);
-    if (jni_.ExceptionCheck() == JNI_TRUE) throw LaunchFailed{};
+    check();
   }
 
   template <typename... Args>

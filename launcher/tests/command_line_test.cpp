@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "launcher/argument_files.h"
+#include "launcher/wildcards.h"
 #include "vm/option_parser.h"
 
 using namespace minispot;
