@@ -8,8 +8,7 @@
 // It walks from each join, merges the frame into the joins that it reaches, and walks again from those that changed.
 // That ends, because a merge only moves a type toward Top.
 //
-// Needs: the operands checked, and subroutines inlined. What is left of a jsr or ret is checked against the file's
-// code.
+// Needs: the operands checked, and subroutines inlined. A former jsr or ret is checked against the file's own code.
 #include <map>
 #include <set>
 
