@@ -28,10 +28,8 @@ class Marker final : public Tracer {
     roots.for_each_group_in_use([this](RootGroup& group) { reach(group); });
     roots.visit_strong([this](Ref& slot) { keep_alive(slot); });
     drain();
-    reach_groups_with_live_holders();
+    trace_held_groups();
     references_.process(*this);
-    // A finalizer may have revived a loader.
-    reach_groups_with_live_holders();
   }
 
   bool is_alive(Ref ref) const override { return !heap_.contains(address_of(ref)) || live_.is_live(ref); }
@@ -39,6 +37,17 @@ class Marker final : public Tracer {
   void keep_alive(Ref& slot) override {
     push(slot);
     drain();
+  }
+
+  // Ends because each round takes at least one group off the list.
+  void trace_held_groups() override {
+    const auto reach_if_held = [this](RootGroup* group) {
+      if (is_alive(group->holder())) reach(*group);
+      drain();
+      return group->is_reached();
+    };
+    while (std::erase_if(unreached_groups_, reach_if_held) != 0) {
+    }
   }
 
  private:
@@ -104,17 +113,6 @@ class Marker final : public Tracer {
     if (group.is_reached()) return;
     group.set_reached(true);
     reached_groups_.push_back(&group);
-  }
-
-  // Ends because each round takes at least one group off the list.
-  void reach_groups_with_live_holders() {
-    const auto reach_if_held = [this](RootGroup* group) {
-      if (is_alive(group->holder())) reach(*group);
-      drain();
-      return group->is_reached();
-    };
-    while (std::erase_if(unreached_groups_, reach_if_held) != 0) {
-    }
   }
 
   const AddressRange heap_;

@@ -27,6 +27,7 @@ void ReferenceProcessor::process(Tracer& tracer) {
   clear_dead(ReferenceKind::Soft, tracer);
   clear_dead(ReferenceKind::Weak, tracer);
   revive_finalizable(tracer);
+  tracer.trace_held_groups();  // What was revived may include a loader.
   clear_dead(ReferenceKind::Phantom, tracer);
 }
 

@@ -20,6 +20,8 @@ class Tracer {
   virtual bool is_alive(Ref ref) const = 0;
   // Traces from the slot, to the end, and updates it if its object has moved.
   virtual void keep_alive(Ref& slot) = 0;
+  // Traces what live objects keep other than through their fields: the root groups that they hold.
+  virtual void trace_held_groups() {}
 };
 
 class ReferenceProcessor {
