@@ -170,6 +170,7 @@ class CommandLineReader {
   }
 
   void take_main_operand() {
+    if (!class_path_ && source_version_.empty()) class_path_ = ".";  // With --source, `java` too leaves it empty.
     std::vector<std::string>& operands = request_.program_arguments;
     const bool is_source = operands.front().ends_with(".java") && access(operands.front().c_str(), F_OK) == 0;
     if (!is_source && source_version_.empty()) {
