@@ -17,7 +17,6 @@ struct Compilation {
 
   bool counts() const { return request.level >= 2; }
   bool profiles() const { return request.level == 3; }
-  bool may_assume() const { return !request.is_ahead_of_time; }
 
   const CompileRequest& request;
   Arena arena;

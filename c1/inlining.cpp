@@ -58,9 +58,7 @@ std::string_view Parser::why_not_inline(Method& callee) const {
   if (has_loop_or_lock(callee)) return "callee has loops or locks";
   // A landing pad serves the root alone. Without one, the unwinder deals with all inlined frames.
   const bool has_handlers = !callee.code.handlers().empty();
-  if (has_handlers && (has_seen_exception(callee) || !compilation_.may_assume())) {
-    return "callee has exception handlers";
-  }
+  if (has_handlers && has_seen_exception(callee)) return "callee has exception handlers";
   if ((has_handlers || callee.is_synchronized()) && needs_landing_pad()) return "callee needs its own unwinding";
   return {};
 }

@@ -117,8 +117,8 @@ void Parser::parse_ldc() {
   const PoolTag tag = user.pool().tag(index);
   if (tag == PoolTag::String || tag == PoolTag::Class) {
     if (const Ref* slot = peek_constant(user, index)) return push(fold_.object(slot));
-  } else if (tag <= PoolTag::Double || compilation_.may_assume()) {
-    if (const auto constant = compilation_.heap.pool_constant(user, index)) return push(value_of(*constant));
+  } else if (const auto constant = compilation_.heap.pool_constant(user, index)) {
+    return push(value_of(*constant));
   }
   Value object = lir_.load(BasicType::Reference, {linked_word(PoolUse::Constant)});
   if (tag != PoolTag::Dynamic) {

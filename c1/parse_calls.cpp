@@ -42,9 +42,7 @@ void Parser::parse_invoke() {
   const CallLink* link = peek_call(method_, at_.bci());
   const bool appends = link != nullptr ? link->appendix != nullptr : has_appendix();
   const std::span<Value> arguments = pop_arguments(descriptor, appends);
-  if (link == nullptr || (appends && !compilation_.may_assume())) {
-    return call_unlinked(arguments, return_type(descriptor), appends);
-  }
+  if (link == nullptr) return call_unlinked(arguments, return_type(descriptor), appends);
   if (appends) arguments.back() = fold_.object(link->appendix);
   call_linked(*link, {link->method, arguments, return_type(descriptor)});
 }
@@ -138,7 +136,7 @@ void Parser::check_receiver_type(Value receiver, const Class& required) {
 // Null if the callee depends on the receiver.
 Method* Parser::devirtualize(const CallLink& link, Value receiver) {
   Class* exact = facts_.exact_class_of(receiver);
-  if (exact == nullptr) return compilation_.may_assume() ? assume_target(link, receiver) : nullptr;
+  if (exact == nullptr) return assume_target(link, receiver);
   const Class& required = link.dispatch == Dispatch::Interface ? *link.selector->named : *link.method->holder;
   if (!exact->is_linked() || !exact->is_subtype_of(required)) return nullptr;
   Method* target = select_method(*exact, *link.method);

@@ -23,7 +23,6 @@ bool Parser::is_covered() const { return !block_->handlers.empty() || (caller_ !
 bool Parser::expects_exception() const {
   if (caller_ != nullptr || block_->handlers.empty()) return false;
   if (exception_join_ != nullptr && locks_at_throw_ != frame_.monitors.size()) return false;
-  if (!compilation_.may_assume()) return true;
   const MethodProfile* history = method_.profile;
   if (history == nullptr) return false;
   return history->exceptions_seen[at_.bci()] || history->recompilations >= kRecompilationsBeforeAllPads;

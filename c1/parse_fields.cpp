@@ -49,7 +49,7 @@ void Parser::parse_get(PoolUse use) {
     return push(load_in_order(type, link_field(use, object).address));
   }
   const bool has_constant_base = object == nullptr || object->is(Op::ObjectConstant);
-  if (has_constant_base && compilation_.may_assume() && (field->access.is_final() || field->is_stable())) {
+  if (has_constant_base && (field->access.is_final() || field->is_stable())) {
     const ObjectConstant holder = object != nullptr ? facts_.object_of(object) : ObjectConstant{};
     if (const auto constant = compilation_.heap.constant_field(holder, *field)) {
       return push(facts_.note_source(value_of(*constant), {.field = field}));

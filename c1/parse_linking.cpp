@@ -37,7 +37,7 @@ Value Parser::link_if_zero(Value word) {
 void Parser::note_initialized(const Class& klass) { table_.add(initialized_key(klass), fold_.metadata(&klass)); }
 
 void Parser::ensure_initialized(Class& klass) {
-  if ((klass.is_initialized() && compilation_.may_assume()) || table_.find(initialized_key(klass)) != nullptr) return;
+  if (klass.is_initialized() || table_.find(initialized_key(klass)) != nullptr) return;
   Value state = lir_.load(BasicType::Byte, Address::absolute(&klass.state));
   Value done = fold_.int_constant(static_cast<int>(ClassState::Initialized));
   rarely(fold_.compare(Condition::NotEqual, state, done), [&] {

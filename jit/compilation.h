@@ -17,8 +17,6 @@ struct CompileRequest {
   int level;             // 1 to 3 for C1, 4 for C2
   int osr_bci = kNoOsr;  // the loop header to enter at
   uint32_t id = 0;       // the number in the logs
-  // The code may run in another process: it assumes nothing of the hierarchy, and folds only strings and mirrors.
-  bool is_ahead_of_time = false;
 
   bool is_osr() const { return osr_bci != kNoOsr; }
 };

@@ -10,7 +10,6 @@ namespace {
 
 const std::map<std::string_view, std::string_view> kBets = {
     {"null_check", "a reference is never null"},
-    {"null_assert", "a reference is always null"},
     {"range_check", "an index is in range"},
     {"class_check", "an object has the class that the profile or a cast expects"},
     {"array_check", "an array accepts what is stored in it"},
