@@ -35,9 +35,6 @@ class BitSet {
   void remove_all(const BitSet& other) {
     for (size_t i = 0; i < words_.size(); i++) words_[i] &= ~other.words_[i];
   }
-  void retain_all(const BitSet& other) {
-    for (size_t i = 0; i < words_.size(); i++) words_[i] &= other.words_[i];
-  }
 
   bool empty() const {
     return std::all_of(words_.begin(), words_.end(), [](uint64_t word) { return word == 0; });

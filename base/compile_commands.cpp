@@ -32,10 +32,13 @@ constexpr NamedVerb kVerbs[] = {
 
 constexpr std::string_view kSeparators = ", \t\r";
 
+bool is_word(std::string_view typed, std::string_view word) {
+  return typed.size() == word.size() && strncasecmp(typed.data(), word.data(), word.size()) == 0;
+}
+
 std::optional<CompileVerb> verb_named(std::string_view name) {
   for (const NamedVerb& each : kVerbs) {
-    bool same = each.name.size() == name.size() && strncasecmp(each.name.data(), name.data(), name.size()) == 0;
-    if (same) return each.verb;
+    if (is_word(name, each.name)) return each.verb;
   }
   return std::nullopt;
 }
@@ -77,10 +80,14 @@ CompileCommands compile_commands;
 
 std::optional<std::string> CompileCommands::add(std::string_view command) {
   std::vector<std::string_view> words = split_words(command);
-  // HotSpot echoes its commands unless one is `quiet`. This VM never does.
-  if (words.empty() || words.front() == "quiet") return std::nullopt;
+  // HotSpot echoes its commands unless one is `quiet`, and `log` selects for its XML log. This VM has neither.
+  if (words.empty() || is_word(words.front(), "quiet") || is_word(words.front(), "log")) return std::nullopt;
 
-  bool is_option = words.front() == "option" && words.size() > 2;
+  // No method is named by these two keywords, so they are the command's value.
+  if (words.size() > 2 && words.back() == "false") return std::nullopt;
+  if (words.size() > 2 && words.back() == "true") words.pop_back();
+
+  bool is_option = is_word(words.front(), "option") && words.size() > 2;
   std::string_view verb_name = is_option ? words.back() : words.front();
   if (is_option) words.pop_back();
   std::optional<CompileVerb> verb = verb_named(verb_name);

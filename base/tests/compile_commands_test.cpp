@@ -17,12 +17,14 @@ bool excludes_index_of(std::string_view command) {
 }  // namespace
 
 TEST_CASE("a compile command has several spellings") {
-  for (const char* command : {"exclude,java.lang.String::indexOf", "exclude,java/lang/String.indexOf",
-                              "exclude java/lang/String indexOf (II)I", "Exclude,*String::index*", "exclude,*lang*::*",
-                              "exclude,*.*", "compileonly,Other::*"}) {
+  for (const char* command :
+       {"exclude,java.lang.String::indexOf", "exclude,java/lang/String.indexOf",
+        "exclude java/lang/String indexOf (II)I", "Exclude,*String::index*", "exclude,*lang*::*", "exclude,*.*",
+        "exclude,*::indexOf,true", "option,*::indexOf,Exclude,true", "compileonly,Other::*"}) {
     CHECK_MESSAGE(excludes_index_of(command), command);
   }
-  for (const char* command : {"exclude,String::indexOf", "exclude,*::indexOf(I)I", "quiet", "compileonly,*::indexOf"}) {
+  for (const char* command : {"exclude,String::indexOf", "exclude,*::indexOf(I)I", "Quiet", "log,*::*",
+                              "exclude,*::indexOf,false", "compileonly,*::indexOf"}) {
     CHECK_MESSAGE(!excludes_index_of(command), command);
   }
 }
