@@ -46,13 +46,13 @@ size_t read_container_limit(const char* path) {
 }
 
 SpaceLimits limits_for(const HeapSizes& sizes) {
+  const size_t addresses_left = align_down(Heap::kCollectedRange.size - sizes.limit, 8 * kMiB);
   if (sizes.young == 0) {
-    const size_t addresses_left = align_down((Heap::kCollectedRange.size - sizes.limit) / 2, 4 * kMiB);
-    const size_t eden = align_down(std::min({sizes.limit / 3, kLargestEdenSize, addresses_left}), kPageSize);
+    const size_t eden = align_down(std::min({sizes.limit / 3, kLargestEdenSize, addresses_left / 2}), kPageSize);
     return {sizes.limit, eden, eden / 2};
   }
   // HotSpot's proportions, 8:1:1.
-  const size_t young = std::max(std::min(sizes.young, sizes.limit), kSmallestYoungSize);
+  const size_t young = std::max(std::min({sizes.young, sizes.limit, addresses_left}), kSmallestYoungSize);
   const size_t survivor = align_down(young / 10, kPageSize);
   return {sizes.limit, align_down(young - 2 * survivor, kPageSize), survivor};
 }
