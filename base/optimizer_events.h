@@ -71,6 +71,7 @@ struct GraphAfterPass {
   std::string_view pass;
   FunctionRef<std::vector<NodeCount>()> nodes;
   LazyText text;
+  bool has_changed = true;
   bool is_final = false;  // The graph that PrintIdeal shows.
 };
 

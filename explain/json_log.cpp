@@ -1,12 +1,12 @@
 #include "explain/json_log.h"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "base/compile_commands.h"
 #include "base/flags.h"
 #include "classfile/attributes.h"
 #include "explain/bytecode_listing.h"
+#include "explain/json_fields.h"
 #include "explain/log_file.h"
 #include "explain/visit_event.h"
 #include "explain/wording.h"
@@ -14,13 +14,18 @@
 namespace minispot {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using Fields = JsonFields;
+
+// A compilation in the background stops listing its graphs here, since the program runs slower code meanwhile.
+constexpr size_t kGraphBytesInBackground = 32 * 1024;
 
 // The compilation that this thread is at.
 struct Current {
   int id = 0;
   bool has_listings = false;
-  std::string last_graph{};
+  size_t graph_bytes = 0;
+  // Paths of inlined calls name the same few methods again and again. None is unloaded during a compilation.
+  std::unordered_map<const CodeInfo*, Fields> method_fields{};
 };
 thread_local Current current;
 
@@ -31,39 +36,14 @@ bool is_of_interest(const MethodName& method) {
 
 bool gets_listings(const MethodName& method) { return flags.EventLogListings && is_of_interest(method); }
 
-// Builds one line. It has few templates, since each use of nlohmann's is slow to compile.
-class Fields {
- public:
-  Fields& text(const char* key, std::string_view value) { return set(key, value); }
-  Fields& number(const char* key, int64_t value) { return set(key, value); }
-  Fields& fraction(const char* key, double value) { return set(key, value); }
-  Fields& flag(const char* key, bool value) { return set(key, value); }
-  Fields& object(const char* key, const Fields& value) { return set(key, value.json_); }
-  Fields& texts(const char* key, std::span<const std::string> values) {
-    return set(key, Json::array_t(values.begin(), values.end()));
-  }
-
-  template <typename Element, typename Describe>
-  Fields& list(const char* key, std::span<const Element> elements, Describe describe) {
-    Json::array_t array;
-    for (const Element& element : elements) array.push_back(describe(element).json_);
-    return set(key, std::move(array));
-  }
-
-  Fields& method(const MethodName& name) {
-    return text("method", method_text(name)).text("descriptor", name.descriptor).number("bytes", name.bytecode_size);
-  }
-
-  std::string line() const { return json_.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"; }
-
- private:
-  Fields& set(const char* key, Json value) {
-    json_[key] = std::move(value);
-    return *this;
-  }
-
-  Json json_ = Json::object();
-};
+Fields method_fields(const MethodName& name) {
+  const auto known = current.method_fields.find(name.code);
+  if (known != current.method_fields.end()) return known->second;
+  Fields fields;
+  fields.text("method", method_text(name)).text("descriptor", name.descriptor).number("bytes", name.bytecode_size);
+  if (current.id != 0 && name.code != nullptr) current.method_fields.emplace(name.code, fields);
+  return fields;
+}
 
 Fields event_named(const char* name) {
   constexpr double kMicrosecondsPerMillisecond = 1000;
@@ -76,19 +56,15 @@ Fields in_compilation(const char* name) { return event_named(name).number("compi
 Fields about_compilation(const char* name, const CompileIdentity& compilation) {
   Fields fields = event_named(name).number("compile", compilation.id).number("tier", compilation.tier);
   if (compilation.osr_bci != CompileIdentity::kNotOsr) fields.number("osr_bci", compilation.osr_bci);
-  return fields.method(compilation.method);
+  return fields.all_of(method_fields(compilation.method));
 }
 
 Fields position_fields(const CodePosition& position) {
-  return Fields().method(position.method).number("bci", position.bci).number("line", position.line);
+  return method_fields(position.method).number("bci", position.bci).number("line", position.line);
 }
 
 Fields value_fields(const NamedValue& value) {
   return Fields().text("name", value.name).text("value", value.value).text("origin", value.origin);
-}
-
-Fields with_listing(Fields fields, LazyText text) {
-  return current.has_listings ? fields.text("text", text()) : fields;
 }
 
 Fields describe(const CompileStarted& event) {
@@ -109,11 +85,11 @@ Fields describe(const CodeRetired& event) {
       .text("reason", event.reason);
 }
 
-Fields describe(const LirAllocated& event) { return with_listing(in_compilation("lir"), event.text); }
+Fields describe(const LirAllocated& event) { return in_compilation("lir").text("text", event.text()); }
 
 Fields describe(const CodeEmitted& event) {
   if (!event.name.empty()) return event_named("stub").text("name", event.name);
-  return with_listing(in_compilation("assembly"), event.text);
+  return in_compilation("assembly").text("text", event.text());
 }
 
 Fields describe(const InlineDecided& event) {
@@ -121,7 +97,7 @@ Fields describe(const InlineDecided& event) {
     return Fields().text("class", class_text(receiver.class_name)).number("count", receiver.count);
   };
   return in_compilation("inline")
-      .method(event.callee)
+      .all_of(method_fields(event.callee))
       .flag("inlined", event.inlined)
       .text("reason", event.reason)
       .list("path", event.path, position_fields)
@@ -152,13 +128,23 @@ Fields describe(const GraphAfterPass& event) {
     return Fields().text("op", nodes.op).number("count", nodes.count).fraction("frequency", nodes.frequency);
   };
   Fields fields = in_compilation("graph").text("pass", event.pass).flag("final", event.is_final);
-  if (current.has_listings || event.is_final)
-    fields.list("nodes", std::span<const NodeCount>(event.nodes()), node_fields);
-  if (!current.has_listings) return fields;
-  std::string text = event.text();
-  if (text != current.last_graph) fields.text("text", text);
-  current.last_graph = std::move(text);
-  return fields;
+  const bool has_room = !flags.BackgroundCompilation || current.graph_bytes < kGraphBytesInBackground;
+  const bool is_listed = current.has_listings && (event.is_final ? !has_room : event.has_changed && has_room);
+  if (is_listed || event.is_final) fields.list("nodes", std::span<const NodeCount>(event.nodes()), node_fields);
+  if (!is_listed) return fields;
+  const std::string text = event.text();
+  current.graph_bytes += text.size();
+  return fields.text("text", text);
+}
+
+// Without listings, a line about a pass that changed nothing or about the back end would say nothing.
+bool is_empty(AnyEvent event) {
+  if (current.has_listings) return false;
+  if (event.kind == EventKind::GraphAfterPass) {
+    return !event.as<GraphAfterPass>().has_changed && !event.as<GraphAfterPass>().is_final;
+  }
+  return event.kind == EventKind::LirAllocated ||
+         (event.kind == EventKind::CodeEmitted && event.as<CodeEmitted>().name.empty());
 }
 
 Fields describe(const Deoptimized& event) {
@@ -210,7 +196,7 @@ Fields progress_fields(const Progress& progress) {
 
 Fields describe(const MethodCounted& event) {
   return event_named("counts")
-      .method(event.method)
+      .all_of(method_fields(event.method))
       .flag("may_compile", event.may_compile)
       .object("interpreted", progress_fields(event.interpreted))
       .object("profiled", progress_fields(event.profiled));
@@ -218,7 +204,7 @@ Fields describe(const MethodCounted& event) {
 
 Fields describe_method(const MethodName& method, bool with_bytecode) {
   Fields fields = event_named("method")
-                      .method(method)
+                      .all_of(method_fields(method))
                       .flag("library", is_library_class(method.holder))
                       .text("source", source_path_of(*method.file))
                       .number("line", line_number_at(*method.file, *method.code, 0));
@@ -269,6 +255,7 @@ void JsonLog::introduce(const MethodName& method, bool with_bytecode) {
 }
 
 void JsonLog::on_event(AnyEvent event) {
+  if (is_empty(event)) return;
   if (event.kind == EventKind::CompileStarted) {
     const MethodName& method = event.as<CompileStarted>().compilation.method;
     introduce(method, gets_listings(method));

@@ -210,8 +210,7 @@ void RunLog::index_start(const Json& event) {
 }
 
 void RunLog::index_in_compilation(const std::string& kind, const Json& event, LineOffset offset) {
-  // Code that came from an image has no start in the log.
-  if (event.contains("tier") && !compilations_.contains(int_at(event, "compile"))) index_start(event);
+  // The library's code in the boot image has no start in the log.
   const auto entry = compilations_.find(int_at(event, "compile"));
   if (entry == compilations_.end()) return;
   Compilation& compilation = entry->second;
