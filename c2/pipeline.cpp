@@ -1,72 +1,22 @@
-// C2's passes in their order, and the one loop that runs, verifies, reports and disables them.
+// The one loop that runs, verifies, reports and disables the passes of c2/passes.h.
 #include <algorithm>
 
 #include "base/optimizer_events.h"
 #include "c2/compiler.h"
-#include "c2/escape/passes.h"
-#include "c2/inline/inline_calls.h"
 #include "c2/ir/features.h"
 #include "c2/ir/printer.h"
 #include "c2/ir/verifier.h"
-#include "c2/loops/passes.h"
 #include "c2/lower/lower.h"
-#include "c2/opt/passes.h"
-#include "c2/parse/parser.h"
+#include "c2/passes.h"
 
 namespace minispot::c2 {
 namespace {
 
-struct Pass {
-  enum Need : uint8_t { Optional, Required };
-
-  std::string_view name;
-  PassFunction run;
-  Need need = Optional;
-  std::string_view back_to = {};  // where the pipeline resumes if this pass has changed the graph
-};
-
-// clang-format off
 constexpr Pass kPipeline[] = {
-    {"parse",            parse, Pass::Required},
-    {"inline",           inline_calls},
-    {"thread-jumps",     thread_jumps},
-    {"eliminate-checks", eliminate_checks},
-    {"inline",           inline_calls, Pass::Optional, "thread-jumps"},
-    {"peel-chains",      peel_chains, Pass::Optional, "thread-jumps"},
-    {"unroll-short",     unroll_short_loops},
-    {"escape",           remove_allocations},
-    {"eliminate-loads",  eliminate_loads},
-    {"inline",           inline_calls, Pass::Optional, "thread-jumps"},
-    {"settle-calls",     settle_calls, Pass::Required},
-    {"peel",             peel_loops},
-    {"thread-jumps",     thread_jumps},
-    {"eliminate-checks", eliminate_checks},
-    {"expand-boxes",     expand_boxes, Pass::Required},
-    {"short-copies",     expand_short_copies},
-    {"drop-checkpoints", drop_checkpoints, Pass::Required},
-    {"if-chains",        convert_if_chains},
-    {"selects",          convert_to_selects},
-    {"eliminate-loads",  eliminate_loads},
-    {"hoist",            hoist_invariants},
-    {"unswitch",         unswitch_loops},
-    {"count-loops",      count_loops},
-    {"eliminate-checks", eliminate_checks},
-    {"range-checks",     predicate_range_checks},
-    {"hoist",            hoist_invariants},
-    {"empty-loops",      remove_empty_loops},
-    {"eliminate-checks", eliminate_checks},
-    {"merge-locks",      merge_locks},
-    {"eliminate-loads",  eliminate_loads},
-    {"dead-stores",      eliminate_dead_stores},
-    {"selects",          convert_to_selects},
-    {"stack",            allocate_on_stack},
-    {"reduce-strength",  reduce_strength},
-    {"short-loops",      remove_polls_of_short_loops},
-    {"vectorize",        vectorize_loops},
-    {"unroll",           unroll_loops},
-    {"strips",           cut_loops_into_strips},
+#define MINISPOT_C2_PASS_ROW(label, function, ...) {.name = label, .run = function, __VA_ARGS__},
+    MINISPOT_C2_PASSES(MINISPOT_C2_PASS_ROW)
+#undef MINISPOT_C2_PASS_ROW
 };
-// clang-format on
 
 constexpr size_t kPassCount = std::size(kPipeline);
 constexpr int kMaxRepeats = 12;
@@ -117,7 +67,7 @@ void report_graph(const Graph& graph, std::string_view pass, bool is_final) {
 
 // Returns whether the graph has changed.
 bool run_pass(Compilation& compilation, const Pass& pass) {
-  if (pass.need == Pass::Optional && (is_disabled(pass.name) || compilation.is_out_of_time())) return false;
+  if (!pass.is_required && (is_disabled(pass.name) || compilation.is_out_of_time())) return false;
   const bool changed = pass.run(compilation);
   if (changed) {
     simplify(compilation);
@@ -152,7 +102,7 @@ CompileResult compile(const CompileRequest& request) {
 }
 
 bool can_disable(std::string_view name) {
-  if (index_of(name) < kPassCount) return kPipeline[index_of(name)].need == Pass::Optional;
+  if (index_of(name) < kPassCount) return !kPipeline[index_of(name)].is_required;
   return std::ranges::find(kFeatureNames, name) != std::end(kFeatureNames);
 }
 

@@ -9,7 +9,7 @@
 #include <algorithm>
 
 #include "c2/escape/memory_cell.h"
-#include "c2/escape/passes.h"
+#include "c2/passes.h"
 
 namespace minispot::c2 {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "c2/escape/loop_writes.h"
 #include "c2/escape/object_layout.h"
-#include "c2/escape/passes.h"
 #include "c2/loops/loop_values.h"
+#include "c2/passes.h"
 #include "runtime/classes/class.h"
 
 namespace minispot::c2 {

@@ -12,8 +12,8 @@
 
 #include "base/flags.h"
 #include "c2/escape/escape_events.h"
-#include "c2/escape/passes.h"
 #include "c2/ir/frame_state.h"
+#include "c2/passes.h"
 
 namespace minispot::c2 {
 namespace {

@@ -17,8 +17,8 @@
 #include "c2/escape/escape_events.h"
 #include "c2/escape/heap_merger.h"
 #include "c2/escape/materialize.h"
-#include "c2/escape/passes.h"
 #include "c2/escape/virtualizer.h"
+#include "c2/passes.h"
 
 namespace minispot::c2 {
 namespace {

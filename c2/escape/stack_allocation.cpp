@@ -13,8 +13,8 @@
 #include "c2/escape/escape_states.h"
 #include "c2/escape/materialize.h"
 #include "c2/escape/object_layout.h"
-#include "c2/escape/passes.h"
 #include "c2/ir/frame_state.h"
+#include "c2/passes.h"
 #include "runtime/classes/class.h"
 #include "runtime/threads/stack_region.h"
 

@@ -1,9 +1,17 @@
-#include "c2/inline/inline_calls.h"
-
+// Inlines the calls that the parser has left, the most frequent first, until the budget is spent.
+//
+//     f = new Adder(k);  y = f.apply(x);      =>      f = new Adder(k);  y = x + f.k;
+//
+// Each call is cut out of its block, and built again (invocation.h) with what is known by now. So this also takes
+// virtual calls and method handles whose targets other passes have made known. When inlining is over, "settle-calls"
+// reports why each call that was kept open is still a call.
+//
+// Needs: Checkpoints. Reports: InlineDecided.
 #include <algorithm>
 
 #include "c2/inline/invocation.h"
 #include "c2/inline/policy.h"
+#include "c2/passes.h"
 #include "runtime/classes/intrinsics.h"
 
 namespace minispot::c2 {

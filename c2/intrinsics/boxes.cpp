@@ -4,7 +4,7 @@
 //     Box(i)      =>      i + 128 <u cache.length ? cache[i + 128] : new Integer(i)
 #include "c2/escape/object_layout.h"
 #include "c2/intrinsics/intrinsics.h"
-#include "c2/opt/passes.h"
+#include "c2/passes.h"
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/loading.h"
 

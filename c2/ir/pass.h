@@ -1,4 +1,4 @@
-// What a pass works on. c2/pipeline.cpp lists the passes.
+// What a pass works on. c2/passes.h lists the passes.
 #pragma once
 
 #include <string_view>

@@ -6,7 +6,7 @@
 #include "c2/loops/counted_loop.h"
 #include "c2/loops/loop_exits.h"
 #include "c2/loops/loop_facts.h"
-#include "c2/loops/passes.h"
+#include "c2/passes.h"
 
 namespace minispot::c2 {
 namespace {

@@ -7,8 +7,8 @@
 #include "c2/escape/loop_writes.h"
 #include "c2/loops/loop_facts.h"
 #include "c2/loops/loop_values.h"
-#include "c2/loops/passes.h"
 #include "c2/loops/predicates.h"
+#include "c2/passes.h"
 
 namespace minispot::c2 {
 namespace {

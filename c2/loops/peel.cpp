@@ -12,13 +12,12 @@
 // its stages, so their classes become known, and their calls can be inlined.
 //
 // Needs: Checkpoints, which take the place of the peeled Polls.
-#include "c2/escape/passes.h"
 #include "c2/ir/features.h"
 #include "c2/ir/frame_state.h"
 #include "c2/loops/loop_copy.h"
 #include "c2/loops/loop_exits.h"
 #include "c2/loops/loop_facts.h"
-#include "c2/loops/passes.h"
+#include "c2/passes.h"
 
 namespace minispot::c2 {
 namespace {

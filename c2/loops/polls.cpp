@@ -11,8 +11,8 @@
 // Needs: no more predicates to come, since those take their frame state from the poll.
 #include "c2/loops/loop_copy.h"
 #include "c2/loops/loop_facts.h"
-#include "c2/loops/passes.h"
 #include "c2/loops/predicates.h"
+#include "c2/passes.h"
 
 namespace minispot::c2 {
 namespace {

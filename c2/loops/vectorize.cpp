@@ -10,9 +10,9 @@
 #include "base/flags.h"
 #include "c2/loops/loop_copy.h"
 #include "c2/loops/loop_facts.h"
-#include "c2/loops/passes.h"
 #include "c2/loops/reduction.h"
 #include "c2/loops/vector_accesses.h"
+#include "c2/passes.h"
 #include "heap/object.h"
 #include "jit/vector_support.h"
 

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <set>
 
-#include "c2/opt/passes.h"
 #include "c2/parse/switches.h"
+#include "c2/passes.h"
 
 namespace minispot::c2 {
 namespace {

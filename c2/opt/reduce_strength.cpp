@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "c2/opt/passes.h"
+#include "c2/passes.h"
 
 namespace minispot::c2 {
 namespace {

@@ -6,7 +6,7 @@
 // Needs: no Checkpoints.
 #include <algorithm>
 
-#include "c2/opt/passes.h"
+#include "c2/passes.h"
 
 namespace minispot::c2 {
 namespace {

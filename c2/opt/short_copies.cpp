@@ -4,7 +4,7 @@
 //
 // All loads come first, since the two ranges may overlap.
 #include "c2/escape/object_layout.h"
-#include "c2/opt/passes.h"
+#include "c2/passes.h"
 
 namespace minispot::c2 {
 namespace {

@@ -7,8 +7,10 @@
 //
 // Each round but the last removes an edge, so it ends. Leaves: an analyzed graph with no dead node, in which no If and
 // no Guard tests a constant or a Not, and no two blocks could be one.
+#include <algorithm>
+
+#include "c2/ir/pass.h"
 #include "c2/opt/fold_values.h"
-#include "c2/opt/passes.h"
 
 namespace minispot::c2 {
 namespace {
@@ -128,16 +130,6 @@ bool simplify(Compilation& compilation) {
   }
   graph.remove_dead_nodes();
   return graph.size() != size_before;
-}
-
-// States are kept for the passes that move code. After those, they would only keep values alive.
-bool drop_checkpoints(Compilation& compilation) {
-  for (const Block* block : compilation.graph.blocks()) {
-    for (Node* node : block->nodes()) {
-      if (node->is(Op::Checkpoint)) compilation.graph.remove(node);
-    }
-  }
-  return true;
 }
 
 }  // namespace minispot::c2

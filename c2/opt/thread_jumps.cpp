@@ -10,7 +10,7 @@
 
 #include "c2/opt/bypass.h"
 #include "c2/opt/known_facts.h"
-#include "c2/opt/passes.h"
+#include "c2/passes.h"
 
 namespace minispot::c2 {
 namespace {

@@ -159,9 +159,6 @@ class Parser {
   Node* state_before_ = nullptr;
 };
 
-// The first pass.
-bool parse(Compilation& compilation);
-
 // Whether a handler covers `bci`.
 bool is_in_try_block(const Method& method, int bci);
 
