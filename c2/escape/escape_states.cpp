@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "c2/escape/object_layout.h"
+#include "c2/ir/object_layout.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/dispatch.h"
 

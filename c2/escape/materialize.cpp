@@ -1,6 +1,6 @@
 #include "c2/escape/materialize.h"
 
-#include "c2/escape/object_layout.h"
+#include "c2/ir/object_layout.h"
 #include "runtime/classes/class.h"
 
 namespace minispot::c2 {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "c2/escape/object_layout.h"
 #include "c2/ir/frame_state.h"
+#include "c2/ir/object_layout.h"
 #include "runtime/classes/class.h"
 
 namespace minispot::c2 {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "c2/escape/object_layout.h"
+#include "c2/ir/object_layout.h"
 #include "runtime/classes/class.h"
 
 namespace minispot::c2 {

@@ -1,6 +1,6 @@
 // The intrinsics that make, copy and index arrays, those inside strings too.
-#include "c2/escape/object_layout.h"
 #include "c2/intrinsics/intrinsics.h"
+#include "c2/ir/object_layout.h"
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/known_classes.h"
 #include "runtime/classes/loading.h"

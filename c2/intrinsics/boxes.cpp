@@ -2,8 +2,8 @@
 // The pass "expand-boxes" turns those that are left into what the library does:
 //
 //     Box(i)      =>      i + 128 <u cache.length ? cache[i + 128] : new Integer(i)
-#include "c2/escape/object_layout.h"
 #include "c2/intrinsics/intrinsics.h"
+#include "c2/ir/object_layout.h"
 #include "c2/passes.h"
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/loading.h"

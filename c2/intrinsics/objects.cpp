@@ -1,6 +1,6 @@
 // The intrinsics of Object, Class, Thread and Reference, and those that method handles rely on.
-#include "c2/escape/object_layout.h"
 #include "c2/intrinsics/intrinsics.h"
+#include "c2/ir/object_layout.h"
 #include "runtime/classes/hierarchy.h"
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/known_classes.h"

@@ -1,8 +1,8 @@
 // Unsafe's accesses and fences, which VarHandles and the atomic classes come down to. An access at the constant offset
 // of a field that its object is known to have becomes an access to that field.
-#include "c2/escape/object_layout.h"
 #include "c2/intrinsics/intrinsics.h"
 #include "c2/ir/fold.h"
+#include "c2/ir/object_layout.h"
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/known_classes.h"
 

@@ -1,7 +1,7 @@
 #include "c2/lower/debug_states.h"
 
 #include "base/check.h"
-#include "c2/escape/object_layout.h"
+#include "c2/ir/object_layout.h"
 #include "runtime/classes/class.h"
 
 namespace minispot::c2 {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "c2/escape/object_layout.h"
 #include "c2/ir/fold.h"
+#include "c2/ir/object_layout.h"
 #include "c2/parse/builder.h"
 #include "runtime/classes/class.h"
 

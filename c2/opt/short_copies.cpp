@@ -3,7 +3,7 @@
 //     System.arraycopy(a, 0, b, i, 2);      =>      x = a[0]; y = a[1]; b[i] = x; b[i + 1] = y;
 //
 // All loads come first, since the two ranges may overlap.
-#include "c2/escape/object_layout.h"
+#include "c2/ir/object_layout.h"
 #include "c2/passes.h"
 
 namespace minispot::c2 {

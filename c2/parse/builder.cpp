@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "c2/escape/object_layout.h"
 #include "c2/ir/fold.h"
 #include "c2/ir/frame_state.h"
+#include "c2/ir/object_layout.h"
 #include "classfile/bytecodes.h"
 #include "runtime/classes/class.h"
 

@@ -1,6 +1,6 @@
 // The bytecodes that work on objects: fields, arrays, allocation, casts, locks and calls.
-#include "c2/escape/object_layout.h"
 #include "c2/inline/invocation.h"
+#include "c2/ir/object_layout.h"
 #include "c2/parse/parser.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/resolution.h"

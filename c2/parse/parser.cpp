@@ -5,7 +5,7 @@
 #include "base/check.h"
 #include "base/compile_events.h"
 #include "base/optimizer_events.h"
-#include "c2/escape/object_layout.h"
+#include "c2/ir/object_layout.h"
 #include "c2/passes.h"
 #include "classfile/lock_depth.h"
 #include "jit/lir/lir.h"

@@ -1,4 +1,4 @@
-// How an object is taken apart: which slots it has, and what a slot holds.
+// The slots of an object, its fields or elements: which it has, what they can hold, and how the graph accesses one.
 #pragma once
 
 #include <span>

@@ -1,4 +1,4 @@
-#include "c2/escape/object_layout.h"
+#include "c2/ir/object_layout.h"
 
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_classes.h"

@@ -8,7 +8,7 @@
 // Needs: no Checkpoints, or they hide most dead stores.
 #include <algorithm>
 
-#include "c2/escape/memory_cell.h"
+#include "c2/memory/memory_cell.h"
 #include "c2/passes.h"
 
 namespace minispot::c2 {

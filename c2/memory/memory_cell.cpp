@@ -1,4 +1,4 @@
-#include "c2/escape/memory_cell.h"
+#include "c2/memory/memory_cell.h"
 
 namespace minispot::c2 {
 namespace {

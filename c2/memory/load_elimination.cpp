@@ -8,9 +8,9 @@
 // does a field that a loop writes, which then stays in a register from one trip to the next.
 #include <algorithm>
 
-#include "c2/escape/loop_writes.h"
-#include "c2/escape/object_layout.h"
+#include "c2/ir/object_layout.h"
 #include "c2/loops/loop_values.h"
+#include "c2/memory/loop_writes.h"
 #include "c2/passes.h"
 #include "runtime/classes/class.h"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "c2/escape/memory_cell.h"
+#include "c2/memory/memory_cell.h"
 
 namespace minispot::c2 {
 
