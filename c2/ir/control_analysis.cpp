@@ -160,10 +160,7 @@ class ControlAnalysis {
       blocks_[next++] = block;
       if (!block->is_loop_header()) continue;
       Loop* loop = graph_.loops_.emplace_back(block->loop);
-      if (loop->parent != nullptr) {
-        loop->depth = loop->parent->depth + 1;
-        loop->parent->children.push_back(loop);
-      }
+      if (loop->parent != nullptr) loop->parent->children.push_back(loop);
       place(members[block->id], members, next);
       loop->blocks = std::span(blocks_).subspan(start, next - start);
     }

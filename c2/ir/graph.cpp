@@ -249,12 +249,16 @@ void Graph::replace(Node* node, Node* replacement) {
 }
 
 // A dead node keeps its inputs, since other nodes that are about to die may still look through it.
-void Graph::remove(Node* node) {
-  if (node->dead_) return;
+void Graph::mark_dead(Node* node) {
   if (node->block != nullptr) unlink(node);
   forget_number(node);
   node->dead_ = true;
   dead_count_++;
+}
+
+void Graph::remove(Node* node) {
+  if (node->dead_) return;
+  mark_dead(node);
   may_have_unused_ = true;
   for (Node* input : node->inputs_) drop_use(input, node);
 }
@@ -283,18 +287,14 @@ void Graph::mark_needed_nodes() {
   }
 }
 
-bool Graph::remove_dead_nodes() {
+void Graph::remove_dead_nodes() {
   analyze();
-  if (!std::exchange(may_have_unused_, false)) return false;
+  if (!std::exchange(may_have_unused_, false)) return;
   mark_needed_nodes();
-  const uint32_t dead_before = dead_count_;
-  std::vector<Node*> bereaved;
+  std::vector<Node*> bereaved;  // live nodes with a user that dies now; each list of uses is then swept just once
   std::erase_if(recent_nodes_, [&](Node* node) {
     if (node->dead_ || node->mark_ == sweep_count_) return node->dead_;
-    if (node->block != nullptr) unlink(node);
-    forget_number(node);
-    node->dead_ = true;
-    dead_count_++;
+    mark_dead(node);
     for (Node* input : node->inputs_) {
       if (input != nullptr && input->mark_ == sweep_count_ && !std::exchange(input->has_dead_use_, true))
         bereaved.push_back(input);
@@ -305,7 +305,6 @@ bool Graph::remove_dead_nodes() {
     node->has_dead_use_ = false;
     std::erase_if(node->uses_, [](const Node* user) { return user->dead_; });
   }
-  return dead_count_ != dead_before;
 }
 
 }  // namespace minispot::c2

@@ -76,7 +76,6 @@ class Graph {
   Node* append(Block* block, Node* node);  // to a block that has no end yet
   Node* prepend(Block* block, Node* node);
   Node* insert_before(Node* position, Node* node);
-  Node* insert_after(Node* position, Node* node);
   // Takes a node out of its block, to be placed again. It keeps its inputs and its uses.
   void unlink(Node* node);
 
@@ -127,7 +126,7 @@ class Graph {
   std::span<Loop* const> loops() const { return loops_; }
 
   // Deletes all that no effect or control needs, cycles of phis too. Afterwards every list of uses is exact.
-  bool remove_dead_nodes();
+  void remove_dead_nodes();
   // All nodes but the constants, as of the last `remove_dead_nodes`, and those made since. Some may have died since.
   std::span<Node* const> recent_nodes() const { return recent_nodes_; }
   // The live nodes, as of the last `remove_dead_nodes`, and those made since.
@@ -147,6 +146,7 @@ class Graph {
   Node* allocate(Op op, const Type& type, Inputs inputs, const Details& details);
   Node* number(Op op, const Type& type, Inputs inputs, const Details& details);
   void forget_number(Node* node);
+  void mark_dead(Node* node);
   static void add_use(Node* input, Node* user);
   void mark_needed_nodes();
   void drop_use(Node* input, Node* user);

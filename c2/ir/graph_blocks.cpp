@@ -45,8 +45,6 @@ Node* Graph::insert_before(Node* position, Node* node) {
   return link(position->block, position->previous, node, position);
 }
 
-Node* Graph::insert_after(Node* position, Node* node) { return link(position->block, position, node, position->next); }
-
 void Graph::unlink(Node* node) {
   Block* block = std::exchange(node->block, nullptr);
   if (node->is(Op::Phi)) {

@@ -25,7 +25,6 @@ class Location {
 
   bool is_none() const { return id_ == 0; }
   bool is_any() const { return id_ == kAny; }
-  bool is_field() const { return id_ >= kFirstArray + kBasicTypeCount; }
   bool overlaps(Location other) const {
     if (is_none() || other.is_none()) return false;
     return is_any() || other.is_any() || id_ == other.id_;

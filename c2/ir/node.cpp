@@ -55,8 +55,6 @@ size_t Block::index_of_predecessor(const Block* predecessor) const {
 
 bool Block::is_loop_header() const { return loop != nullptr && loop->header == this; }
 
-int Block::loop_depth() const { return loop == nullptr ? 0 : loop->depth; }
-
 Block* common_dominator(Block* a, Block* b) {
   while (!a->dominates(b)) a = a->dominator;
   return a;

@@ -201,7 +201,6 @@ struct Block {
   // A block dominates itself.
   bool dominates(const Block* other) const { return tree_begin <= other->tree_begin && other->tree_begin < tree_end; }
   bool is_loop_header() const;
-  int loop_depth() const;
 };
 
 Block* common_dominator(Block* a, Block* b);
@@ -217,7 +216,6 @@ struct Loop {
   Block* header;
   Loop* parent = nullptr;
   ArenaVector<Loop*> children;
-  int depth = 1;
   std::span<Block* const> blocks;  // a stretch of Graph::blocks(), with those of inner loops; the header is first
 
   Block* preheader() const { return header->predecessors[kEntry]; }

@@ -43,6 +43,6 @@ struct Declined {
 using PassFunction = bool (*)(Compilation& compilation);
 
 // Folds until nothing changes; see c2/opt/simplify.cpp. A pass may call it between its own rounds.
-bool simplify(Compilation& compilation);
+void simplify(Compilation& compilation);
 
 }  // namespace minispot::c2

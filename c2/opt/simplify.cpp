@@ -113,9 +113,8 @@ void join_blocks(Graph& graph, Block* block) {
 
 }  // namespace
 
-bool simplify(Compilation& compilation) {
+void simplify(Compilation& compilation) {
   Graph& graph = compilation.graph;
-  const uint32_t size_before = graph.size();
   for (bool control_changed = true; control_changed;) {
     graph.remove_dead_nodes();
     fold_values(graph);
@@ -129,7 +128,6 @@ bool simplify(Compilation& compilation) {
     if (block->last != nullptr && block->last->is(Op::If)) discount_traps(graph, block);
   }
   graph.remove_dead_nodes();
-  return graph.size() != size_before;
 }
 
 }  // namespace minispot::c2
