@@ -41,12 +41,7 @@ EscapeStates::EscapeStates(Graph& graph) : graph_(graph), callees_(graph.arena()
 }
 
 void EscapeStates::find_sites() {
-  std::vector<Node*> allocations;
-  for (const Block* block : graph_.blocks()) {
-    for (Node* node : block->nodes()) {
-      if (node->is(Op::New) || node->is(Op::NewArray)) allocations.push_back(node);
-    }
-  }
+  std::vector<Node*> allocations = graph_.find_all({Op::New, Op::NewArray});
   std::ranges::stable_sort(allocations, std::greater(), [](const Node* node) { return node->block->frequency; });
   for (Node* allocation : allocations) {
     const Class* klass = allocation->in(0)->constant_class();
@@ -79,7 +74,8 @@ void EscapeStates::visit_fixed(Node* node) {
     case Op::LoadElement: return add(named_[node->id], contents_of(named_by(node->in(0))));
     case Op::StoreField:
     case Op::StoreElement: return visit_store(node, node->in(0), named_by(node->inputs().back()));
-    case Op::ArrayCopy: return visit_store(node, node->in(2), contents_of(named_by(node->in(0))));
+    case Op::ArrayCopy:
+      return visit_store(node, node->in(copy_input::kTarget), contents_of(named_by(node->in(copy_input::kSource))));
     case Op::Call: return visit_call(node);
     case Op::LoadVector:
     case Op::StoreVector:

@@ -110,12 +110,7 @@ bool remove_if_adjacent(Graph& graph, Node* enter) {
 bool merge_locks(Compilation& compilation) {
   if (!flags.EliminateLocks) return false;
   Graph& graph = compilation.graph;
-  std::vector<Node*> enters;
-  for (const Block* block : graph.blocks()) {
-    for (Node* node : block->nodes()) {
-      if (node->is(Op::MonitorEnter)) enters.push_back(node);
-    }
-  }
+  const std::vector<Node*> enters = graph.find_all({Op::MonitorEnter});
   bool changed = false;
   // Inner locks come later in the order, and have to go first.
   std::for_each(enters.rbegin(), enters.rend(), [&](Node* enter) { changed |= remove_if_nested(graph, enter); });

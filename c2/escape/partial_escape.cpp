@@ -33,16 +33,7 @@ constexpr int64_t kMostSteps = 600'000;
 // An object that is still allocated this often is not worth moving.
 constexpr double kNoGain = 0.9;
 
-bool is_allocation(const Node* node) { return node->is(Op::New) || node->is(Op::NewArray) || node->is(Op::Box); }
-
-bool has_allocation(const Graph& graph) {
-  for (const Block* block : graph.blocks()) {
-    for (const Node* node : block->nodes()) {
-      if (is_allocation(node)) return true;
-    }
-  }
-  return false;
-}
+bool has_allocation(const Graph& graph) { return !graph.find_all({Op::New, Op::NewArray, Op::Box}).empty(); }
 
 // One walk over the whole graph.
 class Walk {

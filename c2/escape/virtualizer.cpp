@@ -78,7 +78,7 @@ Node* Virtualizer::fold(Node* node, const Operands& operands) {
       if (!flags.PartialEscapeAnalysis) return nullptr;
       if (is_real(operands[2])) return choose(graph_, first, operands[1], operands[2], node->type);
       if (!is_real(operands[1])) return nullptr;
-      return choose(graph_, graph_.make(Op::Not, {first}), operands[2], operands[1], node->type);
+      return choose(graph_, graph_.negated(first), operands[2], operands[1], node->type);
     default: return nullptr;
   }
 }
@@ -111,7 +111,7 @@ Node* Virtualizer::either(Node* selector, Node* if_virtual, Node* if_real) {
   if (if_virtual == if_real) return if_real;
   if (if_virtual->is_constant() && if_real->is_constant()) {
     Node* is_real_side = picks_real(graph_, selector);
-    return if_real->is_constant(1) ? is_real_side : graph_.make(Op::Not, {is_real_side});
+    return if_real->is_constant(1) ? is_real_side : graph_.negated(is_real_side);
   }
   return graph_.make(Op::Equal, {pick(graph_, selector, if_virtual, if_real), graph_.int_constant(1)});
 }
@@ -275,11 +275,13 @@ bool Virtualizer::can_copy(Node* array, const Node* index, int64_t count) {
 }
 
 bool Virtualizer::copy_elements(Node* copy, const Operands& operands) {
-  Node* source = operands[0];
-  Node* target = operands[2];
-  const int64_t count = operands[4]->integer().value_or(-1);
+  Node* source = operands[copy_input::kSource];
+  Node* source_start = operands[copy_input::kSourceStart];
+  Node* target = operands[copy_input::kTarget];
+  Node* target_start = operands[copy_input::kTargetStart];
+  const int64_t count = operands[copy_input::kCount]->integer().value_or(-1);
   if (count < 0 || (is_real(source) && is_real(target))) return false;
-  if (!can_copy(source, operands[1], count) || !can_copy(target, operands[3], count)) return false;
+  if (!can_copy(source, source_start, count) || !can_copy(target, target_start, count)) return false;
   const BasicType element = copy->details.basic_type;
   if (is_real(target) && element == BasicType::Reference) return false;
 
@@ -293,14 +295,14 @@ bool Virtualizer::copy_elements(Node* copy, const Operands& operands) {
   std::vector<Node*> values;
   for (int32_t i = 0; i < count; i++) {
     values.push_back(is_real(source)
-                         ? emit(Op::LoadElement, Type::of(element), {source, index(operands[1], i), checked})
-                         : contents_of(source).slots[*operands[1]->integer() + i]);
+                         ? emit(Op::LoadElement, Type::of(element), {source, index(source_start, i), checked})
+                         : contents_of(source).slots[*source_start->integer() + i]);
   }
   for (int32_t i = 0; i < count; i++) {
     if (is_real(target)) {
-      emit(Op::StoreElement, Type{}, {target, index(operands[3], i), checked, values[i]});
+      emit(Op::StoreElement, Type{}, {target, index(target_start, i), checked, values[i]});
     } else {
-      contents_of(target).slots[*operands[3]->integer() + i] = values[i];
+      contents_of(target).slots[*target_start->integer() + i] = values[i];
     }
   }
   has_real_effect_ |= is_real(target);

@@ -70,12 +70,7 @@ Built build_box(const IntrinsicCall& call) {
 }
 
 bool expand_boxes(Compilation& compilation) {
-  std::vector<Node*> boxes;
-  for (const Block* block : compilation.graph.blocks()) {
-    for (Node* node : block->nodes()) {
-      if (node->is(Op::Box)) boxes.push_back(node);
-    }
-  }
+  const std::vector<Node*> boxes = compilation.graph.find_all({Op::Box});
   for (Node* box : boxes) expand(compilation, box);
   return !boxes.empty();
 }

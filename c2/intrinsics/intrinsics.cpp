@@ -26,7 +26,7 @@ Node* IntrinsicCall::non_null(Node* object) const {
 
 Node* IntrinsicCall::non_negative(Node* number) const {
   const int bits = bits_of(number->kind());
-  const Type type = Type::of(IntRange::between(bits, 0, IntRange::max_of(bits)));
+  const Type type = Type::of(IntRange::non_negative(bits));
   return graph.pi(number, require(builder.is_negative(number), false), type);
 }
 

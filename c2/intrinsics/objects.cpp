@@ -25,8 +25,6 @@ Class* constant_class_of(const IntrinsicCall& call, Node* mirror) {
   return mirror->unwrapped()->constant_object() ? call.builder.class_of_mirror(mirror)->constant_class() : nullptr;
 }
 
-Node* negated(Graph& graph, Node* condition) { return graph.make(Op::Not, {condition}); }
-
 // A member of the Class that the receiver stands for.
 Node* class_member(const IntrinsicCall& call, size_t offset, BasicType type) {
   return call.builder.load_immutable(call.builder.class_of_mirror(call[0]), offset, type);
@@ -34,14 +32,14 @@ Node* class_member(const IntrinsicCall& call, size_t offset, BasicType type) {
 
 Node* is_primitive(const IntrinsicCall& call) {
   Node* type = class_member(call, offsetof(Class, type), BasicType::Byte);
-  return negated(call.graph,
-                 call.graph.make(Op::Equal, {type, call.graph.int_constant(static_cast<int>(BasicType::Reference))}));
+  return call.graph.negated(
+      call.graph.make(Op::Equal, {type, call.graph.int_constant(static_cast<int>(BasicType::Reference))}));
 }
 
 Node* is_interface(const IntrinsicCall& call) {
   Node* access = class_member(call, offsetof(Class, access), BasicType::Char);
   Node* bit = call.graph.make(Op::And, {access, call.graph.int_constant(AccessFlags::kInterface)});
-  return negated(call.graph, call.builder.is_zero(bit));
+  return call.graph.negated(call.builder.is_zero(bit));
 }
 
 Node* is_instance(const IntrinsicCall& call) {
@@ -196,7 +194,7 @@ Built build_object_operation(const IntrinsicCall& call) {
     case ClassCast: return cast(call);
     case ClassIsAssignableFrom: return is_assignable_from(call);
     case ClassIsArray:
-      return negated(graph, builder.is_zero(class_member(call, offsetof(Class, element), BasicType::Long)));
+      return graph.negated(builder.is_zero(class_member(call, offsetof(Class, element), BasicType::Long)));
     case ClassIsPrimitive: return is_primitive(call);
     case ClassIsInterface: return is_interface(call);
     case ClassIsHidden: return class_member(call, offsetof(Class, is_hidden), BasicType::Boolean);

@@ -73,7 +73,7 @@ class Access {
     const bool is_boolean = access_.type == BasicType::Boolean;
     if (is_boolean) details_.basic_type = BasicType::Byte;
     Node* value = builder.add(Op::LoadRaw, Type::of(details_.basic_type), {call_[kBase], call_[kOffset]}, details_);
-    return is_boolean ? call_.graph.make(Op::Not, {builder.is_zero(value)}) : value;
+    return is_boolean ? call_.graph.negated(builder.is_zero(value)) : value;
   }
 
   Node* put() {
@@ -84,7 +84,7 @@ class Access {
     } else {
       builder.add(Op::StoreRaw, {}, {call_[kBase], call_[kOffset], value}, details_);
     }
-    if (access_.order == Order::Volatile) builder.add(Op::Fence, {}, {}, {.number = 1});
+    if (access_.order == Order::Volatile) builder.add(Op::Fence, {}, {}, {.number = kFullFence});
     return nullptr;
   }
 
@@ -106,7 +106,7 @@ Built build_unsafe_access(const IntrinsicCall& call) {
   if (id != UnsafeAccess && id != LoadFence && id != StoreFence && id != FullFence) return std::nullopt;
   call.builder.checkpoint(call.site.state_before());
   if (id == UnsafeAccess) return Access(call).build();
-  call.builder.add(Op::Fence, {}, {}, {.number = id == FullFence ? 1 : 0});
+  call.builder.add(Op::Fence, {}, {}, {.number = id == FullFence ? kFullFence : kCompilerFence});
   return nullptr;
 }
 

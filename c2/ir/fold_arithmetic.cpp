@@ -9,15 +9,11 @@
 namespace minispot::c2 {
 namespace {
 
-bool has_constant_operand(const Node* node, Op op) { return node->is(op) && node->in(1)->is_constant(); }
-
 // (a op c1) op c2  =>  a op (c1 op c2)
 Node* combine_constants(Graph& graph, Op op, Node* x, Node* y) {
-  if (!y->is_constant() || !has_constant_operand(x, op)) return nullptr;
+  if (!y->is_constant() || !x->has_constant_operand(op)) return nullptr;
   return graph.make(op, {x->in(0), graph.make(op, {x->in(1), y})});
 }
-
-bool is_movable_term(const Node* sum) { return has_constant_operand(sum, Op::Add); }
 
 Node* fold_add(Graph& graph, Node* x, Node* y) {
   if (y->is_constant(0)) return x;
@@ -33,8 +29,8 @@ Node* fold_add(Graph& graph, Node* x, Node* y) {
     return combine_constants(graph, Op::Add, x, y);
   }
   // (a + c) + b  =>  (a + b) + c
-  if (is_movable_term(y)) std::swap(x, y);
-  if (is_movable_term(x)) return graph.make(Op::Add, {graph.make(Op::Add, {x->in(0), y}), x->in(1)});
+  if (y->has_constant_operand(Op::Add)) std::swap(x, y);
+  if (x->has_constant_operand(Op::Add)) return graph.make(Op::Add, {graph.make(Op::Add, {x->in(0), y}), x->in(1)});
   return nullptr;
 }
 
@@ -48,8 +44,8 @@ Node* fold_sub(Graph& graph, Node* x, Node* y) {
   if (y->is(Op::Sub) && y->in(0) == x) return y->in(1);  // a - (a - b)  =>  b
   if (y->is(Op::Add) && y->in(0) == x) return graph.make(Op::Neg, {y->in(1)});
   // (a + c) - b  =>  (a - b) + c, and a - (b + c)  =>  (a - b) - c
-  if (is_movable_term(x)) return graph.make(Op::Add, {graph.make(Op::Sub, {x->in(0), y}), x->in(1)});
-  if (is_movable_term(y)) return graph.make(Op::Sub, {graph.make(Op::Sub, {x, y->in(0)}), y->in(1)});
+  if (x->has_constant_operand(Op::Add)) return graph.make(Op::Add, {graph.make(Op::Sub, {x->in(0), y}), x->in(1)});
+  if (y->has_constant_operand(Op::Add)) return graph.make(Op::Sub, {graph.make(Op::Sub, {x, y->in(0)}), y->in(1)});
   return nullptr;
 }
 
@@ -106,21 +102,21 @@ Node* fold_or(Graph& graph, Node* x, Node* y) {
 Node* fold_xor(Graph& graph, Node* x, Node* y) {
   if (x == y) return graph.zero(x->kind());
   if (y->is_constant(0)) return x;
-  if (y->is_constant(1) && x->has(kCondition)) return graph.make(Op::Not, {x});
+  if (y->is_constant(1) && x->has(kCondition)) return graph.negated(x);
   return combine_constants(graph, Op::Xor, x, y);
 }
 
 Node* fold_shift(Graph& graph, Op op, Node* x, Node* count) {
   const int mask = bits_of(x->kind()) - 1;
   // The shift masks its count anyway.
-  if (has_constant_operand(count, Op::And) && (*count->in(1)->integer() & mask) == mask) {
+  if (count->has_constant_operand(Op::And) && (*count->in(1)->integer() & mask) == mask) {
     return graph.make(op, {x, count->in(0)});
   }
   if (!count->is_constant()) return nullptr;
   const int shift = static_cast<int>(*count->integer() & mask);
   if (shift == 0) return x;
   if (!count->is_constant(shift)) return graph.make(op, {x, graph.int_constant(shift)});
-  if (has_constant_operand(x, op) && shift + *x->in(1)->integer() <= mask) {
+  if (x->has_constant_operand(op) && shift + *x->in(1)->integer() <= mask) {
     return graph.make(op, {x->in(0), graph.make(Op::Add, {x->in(1), count})});
   }
   // (a << n) >> n  =>  a, if the first shift loses nothing.

@@ -10,12 +10,10 @@ namespace {
 
 Node* truth(Graph& graph, bool value) { return graph.int_constant(value ? 1 : 0); }
 
-Node* negated(Graph& graph, Node* condition) { return graph.make(Op::Not, {condition}); }
-
 // a < b, or with `or_unordered` also true for a NaN.
 Node* less(Graph& graph, Node* a, Node* b, bool or_unordered) {
   if (is_integer(a->kind()) || !or_unordered) return graph.make(Op::Less, {a, b});
-  return negated(graph, graph.make(Op::LessEqual, {b, a}));
+  return graph.negated(graph.make(Op::LessEqual, {b, a}));
 }
 
 // A three-way comparison that is only tested for its sign is a plain comparison.
@@ -25,7 +23,7 @@ Node* fold_sign_test(Graph& graph, Op op, Node* compare, int64_t bound) {
   const bool nan_is_less = compare->details.number < 0;
   if (op == Op::Equal && bound == 0) return graph.make(Op::Equal, {a, b});
   if (op == Op::Less && bound == 0) return less(graph, a, b, nan_is_less);
-  if (op == Op::Less && bound == 1) return negated(graph, less(graph, b, a, !nan_is_less));
+  if (op == Op::Less && bound == 1) return graph.negated(less(graph, b, a, !nan_is_less));
   return nullptr;
 }
 
@@ -48,9 +46,9 @@ Node* compare_as_ints(Graph& graph, Op op, Node* x, Node* y) {
 }
 
 Node* fold_equal_to_constant(Graph& graph, Node* x, Node* constant) {
-  if (x->has(kCondition)) return constant->is_constant(1) ? x : negated(graph, x);
+  if (x->has(kCondition)) return constant->is_constant(1) ? x : graph.negated(x);
   if (x->type.range.is_within(0, 1) && constant->is_constant(1)) {
-    return negated(graph, graph.make(Op::Equal, {x, graph.zero(x->kind())}));
+    return graph.negated(graph.make(Op::Equal, {x, graph.zero(x->kind())}));
   }
   if (constant->is_constant(0) && (x->is(Op::Sub) || x->is(Op::Xor)))
     return graph.make(Op::Equal, {x->in(0), x->in(1)});
@@ -74,7 +72,7 @@ Node* without_bias(Graph& graph, Node* node) {
 Node* fold_less(Graph& graph, Node* x, Node* y) {
   if (x->is_constant()) {
     Node* successor = graph.make(Op::Add, {x, graph.integer_constant(x->kind(), 1)});
-    return negated(graph, graph.make(Op::Less, {y, successor}));
+    return graph.negated(graph.make(Op::Less, {y, successor}));
   }
   Node* unsigned_x = x->is(Op::Add) ? without_bias(graph, x) : nullptr;
   Node* unsigned_y = unsigned_x != nullptr ? without_bias(graph, y) : nullptr;
@@ -91,7 +89,7 @@ Node* fold_below(Graph& graph, Node* index, Node* length) {
   const bool is_masked =
       index->is(Op::And) && (is_predecessor_of(index->in(0), length) || is_predecessor_of(index->in(1), length));
   if (is_masked || is_predecessor_of(index, length) || index->is_constant(0)) {
-    return negated(graph, graph.make(Op::Less, {length, graph.integer_constant(length->kind(), 1)}));
+    return graph.negated(graph.make(Op::Less, {length, graph.integer_constant(length->kind(), 1)}));
   }
   return nullptr;
 }
@@ -119,11 +117,9 @@ Node* fold_floating_comparison(Graph& graph, Op op, Node* x, Node* y) {
   return truth(graph, op == Op::Equal ? a == b : op == Op::Less ? a < b : a <= b);
 }
 
-bool is_allocation(const Node* node) { return node->is(Op::New) || node->is(Op::NewArray); }
-
 // Whether a fresh object cannot be `other`.
 bool is_distinct(const Node* fresh, const Node* other) {
-  return is_allocation(fresh) && (is_allocation(other) || other->is_constant() || other->is(Op::Parameter));
+  return fresh->is_new() && (other->is_new() || other->is_constant() || other->is(Op::Parameter));
 }
 
 // Mirrors are the same exactly if their classes are, and those take two loads less.
@@ -180,7 +176,7 @@ Node* fold_select(Graph& graph, const Operation& operation) {
   if (!is_integer(if_true->kind())) return nullptr;
   if (if_true->is_constant(1) && if_false->is_constant(0)) return graph.convert(condition, if_true->kind());
   if (if_true->is_constant(0) && if_false->is_constant(1))
-    return graph.convert(negated(graph, condition), if_true->kind());
+    return graph.convert(graph.negated(condition), if_true->kind());
   if (!condition->is(Op::Less)) return nullptr;
   Node* a = condition->in(0);
   Node* b = condition->in(1);

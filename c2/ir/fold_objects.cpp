@@ -20,7 +20,7 @@ Node* fold_has_type(Graph& graph, Node* object, const Type& wanted) {
   if (wanted.contains(known)) return graph.int_constant(1);
   if (wanted.excludes(known)) return graph.int_constant(0);
   if (wanted.may_be_null && known.is_non_null()) return graph.has_type(object, wanted.without_null());
-  if (wanted.or_null().contains(known)) return graph.make(Op::Not, {graph.is_null(object)});
+  if (wanted.or_null().contains(known)) return graph.negated(graph.is_null(object));
   if (wanted.excludes(known.without_null())) return graph.is_null(object);
   return nullptr;
 }

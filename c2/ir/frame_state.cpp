@@ -59,9 +59,8 @@ Node* state_before(const Node* position) {
 }
 
 Node* state_at_entry(Graph& graph, const Loop& loop) {
-  const Node* poll = loop.header->first;
-  while (poll->is(Op::Anchor)) poll = poll->next;
-  if (!poll->is(Op::Poll)) return nullptr;
+  const Node* poll = loop.poll();
+  if (poll == nullptr) return nullptr;
   std::unordered_map<Node*, Node*> known;
   return value_at_entry(graph, loop, poll->state(), known);
 }

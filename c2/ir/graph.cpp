@@ -40,7 +40,7 @@ Node* fold(Graph& graph, const Operation& operation) {
     case Op::Select: return fold_select(graph, operation);
     default: break;
   }
-  if (operation.op < Op::Add || operation.op > Op::Fma) return fold_object(graph, operation);
+  if (!is_arithmetic(operation.op)) return fold_object(graph, operation);
   if (!is_on(Feature::Algebra)) return nullptr;
   return is_integer(operation.x()->kind()) ? fold_integer(graph, operation) : fold_floating(graph, operation);
 }
@@ -65,7 +65,7 @@ size_t Graph::SameValue::operator()(const Node* node) const {
 }
 
 bool Graph::SameValue::operator()(const Node* a, const Node* b) const {
-  if (a != b && a->op >= Op::Add && a->op <= Op::Fma && !is_on(Feature::ValueNumbering)) return false;
+  if (a != b && is_arithmetic(a->op) && !is_on(Feature::ValueNumbering)) return false;
   return a->op == b->op && a->kind() == b->kind() && a->type.vector_bytes == b->type.vector_bytes &&
          a->inputs_ == b->inputs_ && same_details(a->op, a->details, b->details);
 }
@@ -265,7 +265,7 @@ void Graph::remove(Node* node) {
 
 void Graph::remove_guard(Node* guard, Node* reason) {
   if (guard->uses().empty()) return remove(guard);
-  replace(guard, reason != nullptr ? reason : insert_before(guard, create(Op::Anchor, {}, {})));
+  replace(guard, reason != nullptr ? reason : anchor_before(guard));
 }
 
 void Graph::mark_needed_nodes() {

@@ -57,6 +57,7 @@ class Graph {
   Node* make(Op op, Inputs inputs, const Details& details = {});
   Node* pi(Node* value, Node* guard, const Type& type);
   Node* has_type(Node* object, const Type& type);
+  Node* negated(Node* condition) { return make(Op::Not, {condition}); }
   Node* is_null(Node* object) { return make(Op::Equal, {object, zero(Kind::Ref)}); }
   Node* convert(Node* value, Kind to) { return make(Op::Convert, {value}, {.basic_type = basic_type_of(to)}); }
   // For a pure operation whose type does not follow from its inputs, such as one on vectors. It is not folded.
@@ -92,6 +93,7 @@ class Graph {
   void remove_guard(Node* guard, Node* reason = nullptr);
   // An Anchor at the start of `block`, for what is known there. Not for loop headers and exception edges' blocks.
   Node* anchor_at(Block* block);
+  Node* anchor_before(Node* position) { return insert_before(position, create(Op::Anchor, {}, {})); }
 
   // Control. All of these leave the results of `analyze` stale.
   Block* add_block();
@@ -124,6 +126,8 @@ class Graph {
   std::span<Block* const> blocks() const { return blocks_; }
   // Outer loops come before those inside them.
   std::span<Loop* const> loops() const { return loops_; }
+  // The fixed nodes of these operations, in the order of the blocks. No phis.
+  std::vector<Node*> find_all(std::initializer_list<Op> ops) const;
 
   // Deletes all that no effect or control needs, cycles of phis too. Afterwards every list of uses is exact.
   void remove_dead_nodes();

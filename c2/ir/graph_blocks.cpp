@@ -62,6 +62,16 @@ Node* Graph::anchor_at(Block* block) {
   return prepend(block, create(Op::Anchor, {}, {}));
 }
 
+std::vector<Node*> Graph::find_all(std::initializer_list<Op> ops) const {
+  std::vector<Node*> found;
+  for (const Block* block : blocks_) {
+    for (Node* node : block->nodes()) {
+      if (std::ranges::find(ops, node->op) != ops.end()) found.push_back(node);
+    }
+  }
+  return found;
+}
+
 Block* Graph::add_block() {
   analyzed_ = false;
   return all_blocks_.emplace_back(arena_.make<Block>(arena_, block_limit_++));

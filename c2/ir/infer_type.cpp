@@ -71,7 +71,7 @@ std::optional<Type> infer_type(const Operation& operation) {
   const Op op = operation.op;
   const BasicType basic_type = operation.details.basic_type;
   if (has_any(op, kCondition)) return Type::condition();
-  if (op >= Op::Add && op <= Op::Fma) return arithmetic_type(operation);
+  if (is_arithmetic(op)) return arithmetic_type(operation);
   switch (op) {
     case Op::Pi: {
       // An empty type would mark code that cannot be reached, which the guard already shows.

@@ -18,6 +18,7 @@ struct IntRange {
   static IntRange full(int bits);
   static IntRange none(int bits);
   static IntRange constant(int bits, int64_t value) { return between(bits, value, value); }
+  static IntRange non_negative(int bits) { return between(bits, 0, max_of(bits)); }
   // Empty if low > high.
   static IntRange between(int bits, int64_t low, int64_t high);
   static int64_t min_of(int bits) { return bits == 32 ? INT32_MIN : INT64_MIN; }

@@ -60,4 +60,14 @@ Block* common_dominator(Block* a, Block* b) {
   return a;
 }
 
+bool Loop::is_left_from(const Block* block) const {
+  return std::ranges::any_of(block->successors, [&](const Block* successor) { return !contains(successor); });
+}
+
+Node* Loop::poll() const {
+  Node* node = header->first;
+  while (node->is(Op::Anchor)) node = node->next;
+  return node->is(Op::Poll) ? node : nullptr;
+}
+
 }  // namespace minispot::c2

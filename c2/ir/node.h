@@ -87,6 +87,7 @@ class Node {
   bool is(Op other) const { return op == other; }
   bool has(uint32_t traits) const { return has_any(op, traits); }
   bool is_fixed() const { return has(kFixed); }
+  bool is_new() const { return is(Op::New) || is(Op::NewArray); }
   bool is_dead() const { return dead_; }
   // A pure node is numbered until its inputs change.
   bool is_numbered() const { return numbered_; }
@@ -110,6 +111,8 @@ class Node {
     return is_constant() && is_integer(kind()) ? std::optional(details.number) : std::nullopt;
   }
   bool is_constant(int64_t value) const { return integer() == value; }
+  // Whether it is `x op c`, for a constant c.
+  bool has_constant_operand(Op other) const { return is(other) && in(1)->is_constant(); }
   // The value of a Float or Double constant.
   std::optional<double> real() const;
   // Of a constant Class pointer, else null.
@@ -221,6 +224,9 @@ struct Loop {
   Block* preheader() const { return header->predecessors[kEntry]; }
   Block* latch() const { return header->predecessors[kBack]; }
   bool contains(const Block* block) const { return block->order - header->order < blocks.size(); }
+  bool is_left_from(const Block* block) const;
+  // The header's. Null once the loop is known to be short.
+  Node* poll() const;
 };
 
 }  // namespace minispot::c2

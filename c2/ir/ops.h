@@ -6,6 +6,7 @@
 // there is none. Arithmetic is Java's, and takes its kind from its first input.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -39,7 +40,7 @@ inline constexpr int kMany = -1;
   OP(Thread,        0, kPure)                  /* the JavaThread's address */ \
   OP(Phi,       kMany, kFixed | kRemovable)    /* one value for each predecessor; stands in Block::phis */ \
   OP(Pi,            2, kPure)                  /* value, guard [type]: the value, known below `guard` to have that type */ \
-  /* Arithmetic on all four kinds of number */ \
+  /* Arithmetic runs from Add to Fma. First, that on all four kinds of number */ \
   OP(Add,           2, kCommutes) \
   OP(Sub,           2, kPure) \
   OP(Mul,           2, kCommutes) \
@@ -99,7 +100,7 @@ inline constexpr int kMany = -1;
   OP(CompareAndExchange, 4, kFixed | kReads | kWrites) /* the same, but gives the old value */ \
   OP(GetAndAdd,     3, kFixed | kReads | kWrites)      /* base, offset, value [basic_type: Int or Long] */ \
   OP(GetAndSet,     3, kFixed | kReads | kWrites)      /* base, offset, value [basic_type: Int, Long or Reference] */ \
-  OP(Fence,         0, kFixed | kReads | kWrites)      /* [number: 1 orders stores before loads; 0 makes no code] */ \
+  OP(Fence,         0, kFixed | kReads | kWrites)      /* [number: kCompilerFence or kFullFence] */ \
   /* source, its index, target, its index, count [basic_type, location]: all checks are done; the two may overlap */ \
   OP(ArrayCopy,     5, kFixed | kReads | kWrites) \
   /* Allocation, of zeroed objects. The class is initialized. The state re-executes. */ \
@@ -175,5 +176,15 @@ inline constexpr OpFacts kOpFacts[] = {
 constexpr const OpFacts& facts_of(Op op) { return kOpFacts[static_cast<int>(op)]; }
 constexpr std::string_view name_of(Op op) { return facts_of(op).name; }
 constexpr bool has_any(Op op, uint32_t traits) { return (facts_of(op).traits & traits) != 0; }
+constexpr bool is_arithmetic(Op op) { return op >= Op::Add && op <= Op::Fma; }
+
+// The inputs of an ArrayCopy.
+namespace copy_input {
+enum : size_t { kSource, kSourceStart, kTarget, kTargetStart, kCount };
+}
+
+// The `number` of a Fence. Both keep the compiler from moving accesses; a full one also orders stores before loads.
+inline constexpr int64_t kCompilerFence = 0;
+inline constexpr int64_t kFullFence = 1;
 
 }  // namespace minispot::c2

@@ -42,7 +42,7 @@ void turn_into_ordering(LoopValues& values, Predicates& predicates, const Counte
   Node* first = graph.make(Op::Add, {test.start(), graph.integer_constant(compared->kind(), test.offset)});
   predicates.require(is_before(test.bound(), first), false, TrapReason::LoopLimit);
   Node* goes_on = is_before(compared, test.bound());
-  graph.set_input(test.block->last, 0, test.staying_edge == 0 ? goes_on : graph.make(Op::Not, {goes_on}));
+  graph.set_input(test.block->last, 0, test.staying_edge == 0 ? goes_on : graph.negated(goes_on));
 }
 
 bool bet_on_safety(Graph& graph, Predicates& predicates, const CounterTest& test) {

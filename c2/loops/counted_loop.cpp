@@ -158,7 +158,7 @@ void CountedLoop::expect_trips(Graph& graph, double trips) const {
 }
 
 Node* as_long(Graph& graph, Node* value) {
-  const bool has_term = value->is(Op::Add) && value->in(1)->is_constant();
+  const bool has_term = value->has_constant_operand(Op::Add);
   if (!has_term || ranges::add_may_overflow(value->in(0)->type.range, value->in(1)->type.range))
     return graph.convert(value, Kind::Long);
   return graph.make(Op::Add, {as_long(graph, value->in(0)), graph.convert(value->in(1), Kind::Long)});

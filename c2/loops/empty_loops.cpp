@@ -12,12 +12,11 @@ namespace minispot::c2 {
 namespace {
 
 bool only_counts(const Loop& loop, const CountedLoop& counted) {
-  return loop.children.empty() && !any_node_in(loop, [&](const Node* node) {
-           if (!node->has(kEnds))
-             return !node->is(Op::Poll) && (node->has(kHasState) || !node->is_removable_if_unused());
-           const auto is_outside = [&](const Block* successor) { return !loop.contains(successor); };
-           return node->block != counted.block && std::ranges::any_of(node->block->successors, is_outside);
-         });
+  const auto does_more = [&](const Node* node) {
+    if (node->has(kEnds)) return node->block != counted.block && loop.is_left_from(node->block);
+    return !node->is(Op::Poll) && (node->has(kHasState) || !node->is_removable_if_unused());
+  };
+  return loop.children.empty() && !any_node_in(loop, does_more);
 }
 
 // All that is known only by running the loop.
@@ -55,7 +54,7 @@ bool remove_if_empty(Graph& graph, const Loop& loop) {
     Node* travel = graph.make(Op::Mul, {step, graph.convert(trips, phi->kind())});
     graph.set_input(phi, Loop::kEntry, graph.make(Op::Add, {phi->in(Loop::kEntry), travel}));
   }
-  if (Node* poll = poll_of(loop)) graph.remove(poll);
+  if (Node* poll = loop.poll()) graph.remove(poll);
   graph.keep_only_successor(counted->block, counted->leaving_edge());
   return true;
 }

@@ -16,12 +16,6 @@ bool transform_loops(Graph& graph, FunctionRef<bool(Loop&)> transform) {
   return changed;
 }
 
-Node* poll_of(const Loop& loop) {
-  Node* node = loop.header->first;
-  while (node->is(Op::Anchor)) node = node->next;
-  return node->is(Op::Poll) ? node : nullptr;
-}
-
 double expected_trips(const Loop& loop) {
   const double entries = loop.preheader()->frequency;
   return entries > 0 ? loop.header->frequency / entries : 1;

@@ -9,8 +9,6 @@ namespace minispot::c2 {
 // Inner loops first. `transform` may change control, and says whether it changed anything. New loops are not visited.
 bool transform_loops(Graph& graph, FunctionRef<bool(Loop&)> transform);
 
-// Null once the loop is known to be short.
-Node* poll_of(const Loop& loop);
 // How often the header runs for each entry, by the profile.
 double expected_trips(const Loop& loop);
 bool runs_on_every_trip(const Block* block, const Loop& loop);

@@ -42,7 +42,7 @@ void peel(LoopValues& values, uint64_t count) {
   Progress progress = prologue.start();
   for (uint64_t i = 0; i < count; i++) {
     Trip trip(values, progress);
-    turn_into_checkpoint(values.graph, trip.copy_of(poll_of(values.loop)));
+    turn_into_checkpoint(values.graph, trip.copy_of(values.loop.poll()));
     progress = trip.end();
   }
   prologue.enter_loop(progress);
@@ -58,14 +58,14 @@ bool has_flag_of_first_trip(LoopValues& values) {
 }
 
 bool has_check_that_cannot_be_hoisted(LoopValues& values) {
-  return !may_bet(poll_of(values.loop)->state(), TrapReason::Predicate) &&
+  return !may_bet(values.loop.poll()->state(), TrapReason::Predicate) &&
          any_node_in(values.loop, [&](const Node* node) {
            return node->is(Op::Guard) && runs_on_every_trip(node->block, values.loop);
          });
 }
 
 bool peel_first_trip(Compilation& compilation, const Loop& loop) {
-  if (!loop.children.empty() || poll_of(loop) == nullptr || expected_trips(loop) < kLeastTripsToPeel) return false;
+  if (!loop.children.empty() || loop.poll() == nullptr || expected_trips(loop) < kLeastTripsToPeel) return false;
   LoopValues values(compilation.graph, loop);
   if (is_dominated_by_calls(loop) || !(has_flag_of_first_trip(values) || has_check_that_cannot_be_hoisted(values)))
     return false;
@@ -82,7 +82,7 @@ bool indexes_new_array(const Node* node) {
 
 bool unroll_fully(Compilation& compilation, const Loop& loop) {
   Graph& graph = compilation.graph;
-  if (!loop.children.empty() || poll_of(loop) == nullptr || loop.preheader()->frequency < kLeastEntriesToUnroll)
+  if (!loop.children.empty() || loop.poll() == nullptr || loop.preheader()->frequency < kLeastEntriesToUnroll)
     return false;
   LoopValues values(graph, loop);
   const std::optional<CountedLoop> counted = CountedLoop::of(values);
@@ -94,7 +94,7 @@ bool unroll_fully(Compilation& compilation, const Loop& loop) {
   if (trips > kMaxShortTrips || trips * size > budget || !has_room_to_copy(compilation, size, trips)) return false;
   if (!route_values_through_exits(graph, loop)) return false;
   peel(values, trips);
-  turn_into_checkpoint(graph, poll_of(loop));
+  turn_into_checkpoint(graph, loop.poll());
   graph.keep_only_successor(counted->block, counted->leaving_edge());
   return true;
 }
@@ -120,7 +120,7 @@ uint64_t length_of_fresh_chain(const Node* phi) {
 }
 
 bool peel_chain(Compilation& compilation, const Loop& loop) {
-  if (!loop.children.empty() || poll_of(loop) == nullptr || loop.preheader()->frequency < kLeastEntriesToUnroll) {
+  if (!loop.children.empty() || loop.poll() == nullptr || loop.preheader()->frequency < kLeastEntriesToUnroll) {
     return false;
   }
   uint64_t trips = 0;

@@ -41,7 +41,7 @@ void cut_into_strips(Graph& graph, const Loop& loop, const CountedLoop& counted,
   Node* branch = counted.block->last;
   Node* in_strip =
       counted.is_before(graph, counted.counter, counted.limit_within(graph, length_of_strip(graph, counted)));
-  graph.set_input(branch, 0, counted.staying_edge == 0 ? in_strip : graph.make(Op::Not, {in_strip}));
+  graph.set_input(branch, 0, counted.staying_edge == 0 ? in_strip : graph.negated(in_strip));
 
   Block* between = graph.split_edge(counted.block, counted.leaving_edge());
   Block* exit = graph.split_before(between->last);
@@ -80,7 +80,7 @@ bool bet_on_few_trips(Graph& graph, const Loop& loop, const CountedLoop& counted
 }
 
 bool is_candidate(const Loop& loop) {
-  return poll_of(loop) != nullptr && loop.children.empty() && !is_dominated_by_calls(loop);
+  return loop.poll() != nullptr && loop.children.empty() && !is_dominated_by_calls(loop);
 }
 
 bool remove_poll_if_short(Graph& graph, const Loop& loop) {
@@ -90,7 +90,7 @@ bool remove_poll_if_short(Graph& graph, const Loop& loop) {
   const size_t most_trips = kMostWorkWithoutPoll / values.size();
   if (counted->most_trips() > most_trips && !bet_on_few_trips(graph, loop, *counted, static_cast<int64_t>(most_trips)))
     return false;
-  graph.remove(poll_of(loop));
+  graph.remove(loop.poll());
   return true;
 }
 
@@ -102,7 +102,7 @@ bool cut_if_long(Graph& graph, const Loop& loop) {
   const bool has_vectors =
       any_node_in(loop, [](const Node* node) { return node->is(Op::LoadVector) || node->is(Op::StoreVector); });
   if (expected_trips(loop) < kLeastTripsToCut && !has_vectors) return false;
-  cut_into_strips(graph, loop, *counted, poll_of(loop));
+  cut_into_strips(graph, loop, *counted, loop.poll());
   return true;
 }
 

@@ -62,7 +62,7 @@ class RangeChecks {
   // An index that is known not to be negative makes for better addresses.
   void note_non_negative(Node* index) {
     if (index != counted_.counter || !counted_.goes_up || index->type.range.high < 0) return;
-    index->type = index->type.intersect(Type::of(IntRange::between(32, 0, INT32_MAX)));
+    index->type = index->type.intersect(Type::of(IntRange::non_negative(32)));
   }
 
   std::optional<Interval> allowed_by(const Node* guard, size_t changing) {
@@ -122,7 +122,7 @@ class RangeChecks {
   // These longs are far from wrapping round, so two that differ by a constant compare by that.
   Node* is_less(Node* a, Node* b) {
     const auto split = [](Node* sum) {
-      const bool has_term = sum->is(Op::Add) && sum->in(1)->is_constant();
+      const bool has_term = sum->has_constant_operand(Op::Add);
       Node* base = has_term ? sum->in(0) : sum;
       return std::pair(base->is(Op::Convert) ? base->in(0)->unwrapped() : base, has_term ? *sum->in(1)->integer() : 0);
     };

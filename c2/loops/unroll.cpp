@@ -36,7 +36,7 @@ void add_unrolled_loop(LoopValues& values, const CountedLoop& counted, int facto
   Substitution at_header(values);
   for (size_t i = 0; i < loop.header->phis.size(); i++)
     at_header.set(loop.header->phis[i], unrolled.header().values[i]);
-  if (Node* poll = poll_of(loop)) {
+  if (Node* poll = loop.poll()) {
     graph.append(unrolled.header().block, graph.copy(poll, {at_header.of(poll->state())}));
     graph.remove(poll);
   }

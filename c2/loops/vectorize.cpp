@@ -47,8 +47,7 @@ bool has_simple_body(const Loop& loop, const CountedLoop& counted) {
   return !any_node_in(loop, [&](const Node* node) {
     const Block* block = node->block;
     if (node->has(kReads | kWrites) && !runs_on_every_trip(block, loop)) return true;
-    const auto is_outside = [&](const Block* successor) { return !loop.contains(successor); };
-    return !fits_in_vector_loop(node) || (block != counted.block && std::ranges::any_of(block->successors, is_outside));
+    return !fits_in_vector_loop(node) || (block != counted.block && loop.is_left_from(block));
   });
 }
 
@@ -90,7 +89,7 @@ class Vectorizer {
     const std::vector<Node*> scalars = add_phis(header);
     Substitution first_lane(values_);
     for (size_t i = 0; i < scalars.size(); i++) first_lane.set(loop_.header->phis[i], scalars[i]);
-    const Node* poll = poll_of(loop_);
+    const Node* poll = loop_.poll();
     if (needs_poll && poll != nullptr) graph_.append(header, graph_.copy(poll, {first_lane.of(poll->state())}));
 
     Node* goes_on = counted_.is_before(graph_, first_lane.of(counted_.counter), vector_limit());
@@ -105,7 +104,7 @@ class Vectorizer {
     if (!access->is(Op::StoreField)) return accesses_.add(access);
     leaves_last_trip_ = true;
     // At a poll, the interpreter could take over and find the field out of date.
-    return poll_of(loop_) == nullptr && values_.is_invariant(access->in(0));
+    return loop_.poll() == nullptr && values_.is_invariant(access->in(0));
   }
 
   bool depends_on_lane_order() const {
@@ -197,7 +196,7 @@ void align(LoopValues& values, const CountedLoop& counted, const Node* store, in
   const auto [body, exit] = leading.repeat_while(goes_on, 2);
   Trip trip(values, {body, leading.header().values});
   graph.keep_only_successor(trip.copy_of(counted.block), counted.staying_edge);
-  if (Node* poll = poll_of(values.loop)) graph.remove(trip.copy_of(poll));
+  if (Node* poll = values.loop.poll()) graph.remove(trip.copy_of(poll));
   leading.close(trip.end());
   prologue.enter_loop({exit, leading.header().values});
 }
@@ -222,7 +221,7 @@ bool add_vector_loops(LoopValues& values, const CountedLoop& counted) {
         bytes > narrowest && main->lane_count() >= kLeastLanesForSecondLoop && !main->may_be_skipped();
     if (needs_rest && rest.plan() && !rest.may_be_skipped()) rest.build(1, false);
     counted.expect_trips(values.graph, 2);
-    if (Node* poll = poll_of(values.loop); poll != nullptr && !main->may_be_skipped()) values.graph.remove(poll);
+    if (Node* poll = values.loop.poll(); poll != nullptr && !main->may_be_skipped()) values.graph.remove(poll);
     return true;
   }
   return false;

@@ -51,18 +51,13 @@ class Layout {
     place_region(&loop, loop.blocks);
     // With its leading test moved behind the latch, a trip takes one jump and not two.
     const bool has_body = order_.size() > static_cast<size_t>(first) + 1;
-    if (!has_body || !leaves(loop.header, loop) || order_.back() != loop.latch()) return;
+    if (!has_body || !loop.is_left_from(loop.header) || order_.back() != loop.latch()) return;
     // A latch that holds only its jump makes no code, so the test before it is at the bottom already.
-    if (is_bare(loop.latch()) && leaves(loop.latch()->predecessors[0], loop)) return;
+    if (is_bare(loop.latch()) && loop.is_left_from(loop.latch()->predecessors[0])) return;
     std::rotate(order_.begin() + first, order_.begin() + first + 1, order_.end());
   }
 
   static bool is_bare(const Block* block) { return block->first == block->last; }
-
-  static bool leaves(const Block* block, const Loop& loop) {
-    const auto is_outside = [&](const Block* successor) { return !loop.contains(successor); };
-    return std::any_of(block->successors.begin(), block->successors.end(), is_outside);
-  }
 
   // The likeliest successor within `loop` that has no likelier way in.
   Block* best_follower(const Block* block, const Loop* loop) const {

@@ -146,7 +146,7 @@ lir::Value InstructionSelector::select(Node* node) {
     case Op::StoreVector:
     case Op::StoreRaw: select_store(node); break;
     case Op::ArrayCopy: select_array_copy(node); break;
-    case Op::Fence: node->details.number != 0 ? builder_.full_fence() : builder_.compiler_fence(); break;
+    case Op::Fence: node->details.number == kFullFence ? builder_.full_fence() : builder_.compiler_fence(); break;
     case Op::MonitorEnter: builder_.lock(value(node->in(0)), state_of(node)); break;
     case Op::MonitorExit: builder_.unlock(value(node->in(0)), nullptr); break;
     case Op::Relock: relock(node->in(0)); break;

@@ -122,14 +122,15 @@ lir::Value InstructionSelector::select_atomic(const Node* node) {
 }
 
 void InstructionSelector::select_array_copy(const Node* copy) {
+  using namespace copy_input;
   const BasicType element = copy->details.basic_type;
-  lir::Value from = builder_.address_of(element_address(copy->in(0), copy->in(1), element));
-  lir::Value to = builder_.address_of(element_address(copy->in(2), copy->in(3), element));
-  lir::Value bytes = builder_.zero_extend(value(copy->in(4)));
+  lir::Value from = builder_.address_of(element_address(copy->in(kSource), copy->in(kSourceStart), element));
+  lir::Value to = builder_.address_of(element_address(copy->in(kTarget), copy->in(kTargetStart), element));
+  lir::Value bytes = builder_.zero_extend(value(copy->in(kCount)));
   if (const int shift = std::countr_zero(static_cast<unsigned>(size_of(element))); shift != 0) {
     bytes = builder_.binary(lir::Op::Shl, bytes, builder_.int_constant(shift));
   }
-  const bool needs_cards = element == BasicType::Reference && copy->in(2)->unwrapped() != newest_object_;
+  const bool needs_cards = element == BasicType::Reference && copy->in(kTarget)->unwrapped() != newest_object_;
   const auto function = needs_cards ? copy_references : copy_primitives;
   builder_.call_leaf(reinterpret_cast<const void*>(function), lir::Type::Void, {to, from, bytes});
 }

@@ -13,8 +13,7 @@ constexpr double kHotFrequency = 2;
 constexpr size_t kMostUses = 256;
 
 bool is_cheap(const Node* node) {
-  const bool is_integer = node->kind() == Kind::Int || node->kind() == Kind::Long;
-  return node->is(Op::Decode) || (node->is(Op::Add) && is_integer && node->in(1)->is_constant());
+  return node->is(Op::Decode) || (node->has_constant_operand(Op::Add) && is_integer(node->kind()));
 }
 
 // The uses below one child of the value's block in the dominator tree.

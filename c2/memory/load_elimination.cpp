@@ -146,7 +146,7 @@ class LoadElimination {
     if (known == nullptr) return learn(facts, fact_of(load, cell, load));
     Node* value = known->value;
     if (says_more_than(load, value)) {
-      value = graph_.pi(value, graph_.insert_before(load, graph_.create(Op::Anchor, Type{}, {})), load->type);
+      value = graph_.pi(value, graph_.anchor_before(load), load->type);
     }
     graph_.replace(load, value);
     changed_ = true;

@@ -3,8 +3,6 @@
 namespace minispot::c2 {
 namespace {
 
-bool is_new(const Node* object) { return object->is(Op::New) || object->is(Op::NewArray); }
-
 bool is_older_than_the_call(const Node* object) {
   return object->is_constant() || object->is(Op::Parameter) || object->is(Op::OsrLocal);
 }
@@ -12,8 +10,8 @@ bool is_older_than_the_call(const Node* object) {
 bool are_different_objects(const Node* a, const Node* b) {
   if (a == b) return false;
   if (a->is_constant() && b->is_constant()) return true;
-  if (is_new(b)) std::swap(a, b);
-  if (is_new(a) && (is_new(b) || is_older_than_the_call(b))) return true;
+  if (b->is_new()) std::swap(a, b);
+  if (a->is_new() && (b->is_new() || is_older_than_the_call(b))) return true;
   return a->type.without_null().excludes(b->type);
 }
 

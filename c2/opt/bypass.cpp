@@ -78,7 +78,7 @@ class Bypass {
     for (Node* node = merge_->first; node != test_; node = node->next) {
       versions_[key_of(node, from)] = graph_.insert_before(shortcut.jump, copy_for(node, from));
     }
-    versions_[key_of(test_, from)] = graph_.insert_before(shortcut.jump, graph_.create(Op::Anchor, {}, {}));
+    versions_[key_of(test_, from)] = graph_.anchor_before(shortcut.jump);
 
     if (test_->is(Op::If)) return graph_.redirect_edge(from, 0, targets[shortcut.outcome ? 0 : 1]);
     if (shortcut.outcome == test_->details.expected) return graph_.redirect_edge(from, 0, targets[0]);

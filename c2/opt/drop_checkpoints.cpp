@@ -5,11 +5,7 @@
 namespace minispot::c2 {
 
 bool drop_checkpoints(Compilation& compilation) {
-  for (const Block* block : compilation.graph.blocks()) {
-    for (Node* node : block->nodes()) {
-      if (node->is(Op::Checkpoint)) compilation.graph.remove(node);
-    }
-  }
+  for (Node* checkpoint : compilation.graph.find_all({Op::Checkpoint})) compilation.graph.remove(checkpoint);
   return true;
 }
 

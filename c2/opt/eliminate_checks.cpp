@@ -63,7 +63,7 @@ class CheckEliminator {
     if (facts_.reason_suffices()) return fact->guard;
     // A guard may be moved above the earlier tests, and must not take along what needs those too.
     Node* next = fact->guard->next;
-    return next->is(Op::Anchor) ? next : graph_.insert_before(next, graph_.create(Op::Anchor, {}, {}));
+    return next->is(Op::Anchor) ? next : graph_.anchor_before(next);
   }
 
   Graph& graph_;

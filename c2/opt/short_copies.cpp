@@ -13,18 +13,22 @@ constexpr int kMaxPrimitives = 8;
 constexpr int kMaxReferences = 3;  // each store marks a card
 
 void expand(Graph& graph, Node* copy, int count) {
+  using namespace copy_input;
   const PositionScope scope(graph, copy);
   const BasicType element = copy->details.basic_type;
   const auto add = [&](Op op, const Type& type, Inputs inputs) {
     return graph.insert_before(copy, graph.create(op, type, inputs, element_access(element)));
   };
   const auto index = [&](Node* start, int offset) { return graph.make(Op::Add, {start, graph.int_constant(offset)}); };
-  Node* checked = graph.insert_before(copy, graph.create(Op::Anchor, {}, {}));
+  Node* checked = graph.anchor_before(copy);
   std::vector<Node*> values;
   for (int i = 0; i < count; i++) {
-    values.push_back(add(Op::LoadElement, Type::of(element), {copy->in(0), index(copy->in(1), i), checked}));
+    values.push_back(
+        add(Op::LoadElement, Type::of(element), {copy->in(kSource), index(copy->in(kSourceStart), i), checked}));
   }
-  for (int i = 0; i < count; i++) add(Op::StoreElement, {}, {copy->in(2), index(copy->in(3), i), checked, values[i]});
+  for (int i = 0; i < count; i++) {
+    add(Op::StoreElement, {}, {copy->in(kTarget), index(copy->in(kTargetStart), i), checked, values[i]});
+  }
   graph.remove(copy);
 }
 
@@ -32,15 +36,12 @@ void expand(Graph& graph, Node* copy, int count) {
 
 bool expand_short_copies(Compilation& compilation) {
   bool changed = false;
-  for (const Block* block : compilation.graph.blocks()) {
-    for (Node* node : block->nodes()) {
-      if (!node->is(Op::ArrayCopy)) continue;
-      const std::optional<int64_t> count = node->in(4)->integer();
-      if (!count || *count > (node->details.basic_type == BasicType::Reference ? kMaxReferences : kMaxPrimitives))
-        continue;
-      expand(compilation.graph, node, static_cast<int>(*count));
-      changed = true;
-    }
+  for (Node* copy : compilation.graph.find_all({Op::ArrayCopy})) {
+    const std::optional<int64_t> count = copy->in(copy_input::kCount)->integer();
+    const int most = copy->details.basic_type == BasicType::Reference ? kMaxReferences : kMaxPrimitives;
+    if (!count || *count > most) continue;
+    expand(compilation.graph, copy, static_cast<int>(*count));
+    changed = true;
   }
   return changed;
 }

@@ -84,7 +84,7 @@ void Builder::store_field(Node* object, Field& field, Node* value) {
   Details access = field_access(&field);
   access.ordered = field.access.is_volatile();
   add(Op::StoreField, {}, {object, value}, access);
-  if (access.ordered) add(Op::Fence, {}, {}, {.number = 1});
+  if (access.ordered) add(Op::Fence, {}, {}, {.number = kFullFence});
 }
 
 Node* Builder::load_element(Node* array, Node* index, Node* guard, BasicType element) {

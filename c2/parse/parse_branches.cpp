@@ -26,15 +26,14 @@ Node* Parser::pop_condition() {
   Node* y = has_two_operands ? frame_.pop() : nullptr;
   Node* x = frame_.pop();
   if (y == nullptr) y = graph_.zero(x->kind());
-  const auto negated = [&](Node* condition) { return graph_.make(Op::Not, {condition}); };
   // clang-format off
   switch (op) {
     case ifeq: case if_icmpeq: case if_acmpeq: case ifnull: return graph_.make(Op::Equal, {x, y});
     case iflt: case if_icmplt: return graph_.make(Op::Less, {x, y});
     case ifgt: case if_icmpgt: return graph_.make(Op::Less, {y, x});
-    case ifge: case if_icmpge: return negated(graph_.make(Op::Less, {x, y}));
-    case ifle: case if_icmple: return negated(graph_.make(Op::Less, {y, x}));
-    default: return negated(graph_.make(Op::Equal, {x, y}));
+    case ifge: case if_icmpge: return graph_.negated(graph_.make(Op::Less, {x, y}));
+    case ifle: case if_icmple: return graph_.negated(graph_.make(Op::Less, {y, x}));
+    default: return graph_.negated(graph_.make(Op::Equal, {x, y}));
   }
   // clang-format on
 }

@@ -152,7 +152,7 @@ void Parser::new_array(Class* array_class) {
   if (array_class == nullptr) return leave_to_interpreter(TrapReason::Unloaded);
   Node* length = frame_.pop();
   Node* guard = check(builder_.is_negative(length), false, Fault::NegativeSize, length);
-  length = graph_.pi(length, guard, Type::of(IntRange::between(32, 0, INT32_MAX)));
+  length = graph_.pi(length, guard, Type::of(IntRange::non_negative(32)));
   frame_.push(builder_.new_array(graph_.pointer_constant(array_class), length, state()));
 }
 
@@ -163,7 +163,7 @@ void Parser::new_multi_array() {
   for (size_t slot = frame_.depth - at_.dimensions(); slot < frame_.depth; slot++) {
     Node* length = frame_.stack[slot];
     Node* guard = check(builder_.is_negative(length), false, Fault::NegativeSize, length);
-    checked.push_back(graph_.pi(length, guard, Type::of(IntRange::between(32, 0, INT32_MAX))));
+    checked.push_back(graph_.pi(length, guard, Type::of(IntRange::non_negative(32))));
   }
   if (makes_few_arrays(checked)) {
     Node* array = new_arrays_one_by_one(builder_, *klass, checked, state());
