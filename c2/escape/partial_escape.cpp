@@ -181,6 +181,10 @@ bool keeps_all(const RewritePlan& plan, const NodeSet& kept) {
   });
 }
 
+bool refuses_any(const RewritePlan& plan) {
+  return std::ranges::any_of(plan.blocks(), [](const BlockPlan& block) { return !block.refused.empty(); });
+}
+
 // One that has merely moved is reported later, with those that are kept.
 void report_removed(const Node* allocation, const Outcome& outcome) {
   if (outcome.replacements.empty())
@@ -192,19 +196,13 @@ void report_removed(const Node* allocation, const Outcome& outcome) {
   for (Node* replacement : outcome.replacements) set_placement(replacement, Placed::AtItsEscape);
 }
 
-// Returns whether the plan removes any allocation.
-bool report_plan(const RewritePlan& plan, Outcomes& outcomes) {
-  bool removes_any = false;
+void report_plan(const RewritePlan& plan, Outcomes& outcomes) {
   for (const BlockPlan& block : plan.blocks()) {
-    for (Node* allocation : block.removed_allocations) {
-      removes_any = true;
-      report_removed(allocation, outcomes[allocation]);
-    }
+    for (Node* allocation : block.removed_allocations) report_removed(allocation, outcomes[allocation]);
     for (const BlockPlan::ElidedLock& lock : block.elided_locks) {
       report_lock(LockEliminated::Why::Unshared, &lock.object->klass(), lock.enter);
     }
   }
-  return removes_any;
 }
 
 }  // namespace
@@ -228,8 +226,8 @@ bool remove_allocations(Compilation& compilation) {
     }
     if (keeps_all(plan, kept)) break;
     if (kept.size() > kept_before) continue;
-    const auto has_failed = [](const BlockPlan& block) { return !block.refused.empty(); };
-    if (std::any_of(plan.blocks().begin(), plan.blocks().end(), has_failed) || !report_plan(plan, outcomes)) break;
+    if (refuses_any(plan)) break;
+    report_plan(plan, outcomes);
     plan.apply();
     return true;
   }

@@ -42,8 +42,9 @@ std::optional<size_t> bytes_for(const Node* allocation) {
 }
 
 bool always_fits(const Node* allocation) {
-  return has_fixed_size(allocation) || Array::size_for(allocation->in(1)->type.range.high,
-                                                       allocation->type.klass->element_shift) <= kMaxVariableBytes;
+  if (has_fixed_size(allocation)) return true;
+  const int64_t longest = allocation->in(1)->type.range.high;
+  return Array::size_for(longest, allocation->type.klass->element_shift) <= kMaxVariableBytes;
 }
 
 bool is_lock_operation(const Node* node) {
@@ -59,6 +60,7 @@ class Placement {
     if (!sites_.empty()) {
       find_locks();
       choose_objects();
+      give_up_objects_held_by_heap();
     }
     report();
     const bool has_elided = elide_locks();
@@ -119,7 +121,9 @@ class Placement {
   void choose_objects() {
     size_t bytes = 0;
     for (size_t i = 0; i < sites_.size(); i++) {
-      if (!is_unshared(i) || !(obstacles_[i] = obstacle_to(i)).empty()) continue;
+      if (!is_unshared(i)) continue;
+      obstacles_[i] = obstacle_to(i);
+      if (!obstacles_[i].empty()) continue;
       const size_t size = *bytes_for(sites_[i].allocation);
       if (bytes + size > kMaxFrameBytes) {
         obstacles_[i] = "too much for one frame";
@@ -128,6 +132,10 @@ class Placement {
       bytes += size;
       on_stack_ |= Sites{1} << i;
     }
+  }
+
+  // The heap never points into the region.
+  void give_up_objects_held_by_heap() {
     Sites held_by_heap = 0;
     for (size_t i = 0; i < sites_.size(); i++) {
       const bool may_be_in_heap = !includes(on_stack_, i) || !always_fits(sites_[i].allocation);

@@ -46,6 +46,31 @@ Type result_type(const Method& method) {
   return method.is_linker() ? Type::of(Kind::Ref) : Type::declared(declared_result_class_of(method));
 }
 
+struct Receivers {
+  std::vector<TypeProfile::Row> rows;  // the commonest first
+  double unlisted = 0;                 // calls that no row accounts for
+  double total = 0;
+};
+
+// A profile is shared by all callers of its method, so it may name classes that cannot come here.
+Receivers likely_receivers(const TypeProfile& seen, const CallSite& target, const Type& receiver) {
+  Receivers likely;
+  likely.unlisted = seen.others;
+  for (const TypeProfile::Row& row : seen.rows) {
+    auto* klass = from_low_address<Class>(row.klass);
+    if (klass == nullptr || row.count == 0 || Type::exactly(klass).excludes(receiver)) continue;
+    if (target_in(*klass, target) != nullptr) {
+      likely.rows.push_back(row);
+    } else {
+      likely.unlisted += row.count;
+    }
+  }
+  std::sort(likely.rows.begin(), likely.rows.end(), [](const auto& a, const auto& b) { return a.count > b.count; });
+  likely.total = likely.unlisted;
+  for (const TypeProfile::Row& row : likely.rows) likely.total += row.count;
+  return likely;
+}
+
 CallSite through_selector(Selector* selector) { return {selector->method, Dispatch::Interface, selector}; }
 
 }  // namespace
@@ -64,9 +89,8 @@ Method* sole_target(Graph& graph, const CallSite& target, const Type& receiver) 
 }
 
 std::optional<ObjectConstant> linker_constant(const Method& linker, Inputs arguments) {
-  return (linker.kind == MethodKind::InvokeBasic ? arguments.front() : arguments.back())
-      ->unwrapped()
-      ->constant_object();
+  Node* handle_or_member = linker.kind == MethodKind::InvokeBasic ? arguments.front() : arguments.back();
+  return handle_or_member->unwrapped()->constant_object();
 }
 
 uint64_t knowledge_of(Inputs arguments) {
@@ -128,30 +152,25 @@ Node* Invocation::call_virtual(const CallSite& target, Inputs arguments) {
   return call_by_profile(target, arguments);
 }
 
+//     x.f()   =>   x is exactly A ? A::f(x) : x is exactly B ? B::f(x) : x.f()
+//
+// If the profile has seen no other class, the last test is a guard, and no virtual call is left.
 Node* Invocation::call_by_profile(const CallSite& target, Inputs arguments) {
   const FrameState frame(site_.state);
   Node* receiver = arguments[0];
   const MethodProfile* profile = frame.method()->profile;
   const TypeProfile seen = profile != nullptr ? profile->call_at(frame.bci())->receivers : TypeProfile{};
 
-  // A profile is shared by all callers of its method, so it may name classes that cannot come here.
-  std::vector<TypeProfile::Row> rows;
-  double unlisted = seen.others;
-  for (const TypeProfile::Row& row : seen.rows) {
-    auto* klass = from_low_address<Class>(row.klass);
-    if (klass == nullptr || row.count == 0 || Type::exactly(klass).excludes(receiver->type)) continue;
-    target_in(*klass, target) != nullptr ? rows.push_back(row) : void(unlisted += row.count);
-  }
-  std::sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) { return a.count > b.count; });
-  double remaining = unlisted;
-  for (const TypeProfile::Row& row : rows) remaining += row.count;
-  const double total = remaining;
+  Receivers likely = likely_receivers(seen, target, receiver->type);
+  std::vector<TypeProfile::Row>& rows = likely.rows;
+  const double total = likely.total;
   const TrapReason reason = rows.size() == 1 ? TrapReason::ClassCheck : TrapReason::Bimorphic;
-  const bool is_complete = unlisted == 0 && may_bet(reason);
+  const bool is_complete = likely.unlisted == 0 && may_bet(reason);
   if (!is_complete) std::erase_if(rows, [&](const auto& row) { return row.count < kMinReceiverShare * total; });
   if (rows.empty()) return call_unprofiled(target, arguments);
 
   receivers_ = seen;
+  double remaining = total;
   Join results(builder_, site_.state);
   for (const TypeProfile::Row& row : rows) {
     Class& klass = *from_low_address<Class>(row.klass);

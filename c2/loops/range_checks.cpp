@@ -142,11 +142,12 @@ class RangeChecks {
 }  // namespace
 
 bool predicate_range_checks(Compilation& compilation) {
-  return flags.RangeCheckElimination && transform_loops(compilation.graph, [&](Loop& loop) {
-           LoopValues values(compilation.graph, loop);
-           const std::optional<CountedLoop> counted = CountedLoop::of(values);
-           return counted && counted->counter->kind() == Kind::Int && RangeChecks(values, *counted).run();
-         });
+  if (!flags.RangeCheckElimination) return false;
+  return transform_loops(compilation.graph, [&](Loop& loop) {
+    LoopValues values(compilation.graph, loop);
+    const std::optional<CountedLoop> counted = CountedLoop::of(values);
+    return counted && counted->counter->kind() == Kind::Int && RangeChecks(values, *counted).run();
+  });
 }
 
 }  // namespace minispot::c2

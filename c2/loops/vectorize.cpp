@@ -24,6 +24,8 @@ constexpr size_t kMaxBlocks = 14;
 constexpr double kLeastTrips = 8;
 constexpr double kLeastVectorTrips = 2;
 constexpr double kLeastVectorsPerLaneToAlign = 2;
+// What the scalar loops before and after a vector loop count as making.
+constexpr double kScalarTrips = 2;
 constexpr int kLeastLanesForSecondLoop = 16;
 // Adding in order is no faster than scalar code, so there must be this much else to do.
 constexpr size_t kLeastSizeToAddInOrder = 12;
@@ -172,28 +174,33 @@ class Vectorizer {
   bool leaves_last_trip_ = false;
 };
 
+// How many trips pass before `store` starts at a multiple of `vector_bytes`. All is counted in elements.
+Node* trips_to_align(LoopValues& values, const Node* store, int vector_bytes) {
+  Graph& graph = values.graph;
+  const auto apply = [&](Op op, Node* x, int32_t y) { return graph.make(op, {x, graph.int_constant(y)}); };
+  const int element_shift = std::countr_zero<unsigned>(size_of(store->details.basic_type));
+  Node* reference = graph.make(Op::Reinterpret, {store->in(0)}, {.basic_type = BasicType::Int});
+  Node* array = apply(Op::Shl, reference, kRefShift - element_shift);
+  Node* elements = apply(Op::Add, array, Array::kElementsOffset >> element_shift);
+  Node* position = graph.make(Op::Add, {elements, values.affine(store->in(1))->first});
+  const int lanes = vector_bytes >> element_shift;
+  return apply(Op::And, graph.make(Op::Neg, {position}), lanes - 1);
+}
+
 // Makes scalar trips until `store` is aligned, since a vector that straddles two cache lines is slow to store. The
 // array may move later on, which costs only time.
 void align(LoopValues& values, const CountedLoop& counted, const Node* store, int vector_bytes) {
   Graph& graph = values.graph;
-  const auto apply = [&](Op op, Node* x, int32_t y) { return graph.make(op, {x, graph.int_constant(y)}); };
-  const int element_shift = std::countr_zero<unsigned>(size_of(store->details.basic_type));
-  Node* array = graph.make(Op::Reinterpret, {store->in(0)}, {.basic_type = BasicType::Int});
-  Node* elements =
-      apply(Op::Add, apply(Op::Shl, array, kRefShift - element_shift), Array::kElementsOffset >> element_shift);
-  Node* position = graph.make(Op::Add, {elements, values.affine(store->in(1))->first});
-  const int lanes = vector_bytes >> element_shift;
-  Node* trips = apply(Op::And, graph.make(Op::Neg, {position}), lanes - 1);
-  Node* distance = graph.convert(apply(Op::Mul, trips, static_cast<int32_t>(std::abs(*counted.stride->integer()))),
-                                 counted.counter->kind());
+  Node* trips = trips_to_align(values, store, vector_bytes);
+  Node* step = graph.int_constant(static_cast<int32_t>(std::abs(*counted.stride->integer())));
+  Node* distance = graph.convert(graph.make(Op::Mul, {trips, step}), counted.counter->kind());
 
   Prologue prologue(graph, values.loop);
   NewLoop leading(graph, prologue.start(), phi_types(values.loop));
-  Node* counter =
-      leading.header()
-          .values[std::ranges::find(values.loop.header->phis, counted.counter) - values.loop.header->phis.begin()];
+  const ArenaVector<Node*>& phis = values.loop.header->phis;
+  Node* counter = leading.header().values[std::ranges::find(phis, counted.counter) - phis.begin()];
   Node* goes_on = counted.is_before(graph, counter, counted.limit_within(graph, distance));
-  const auto [body, exit] = leading.repeat_while(goes_on, 2);
+  const auto [body, exit] = leading.repeat_while(goes_on, kScalarTrips);
   Trip trip(values, {body, leading.header().values});
   graph.keep_only_successor(trip.copy_of(counted.block), counted.staying_edge);
   if (Node* poll = values.loop.poll()) graph.remove(trip.copy_of(poll));
@@ -220,7 +227,7 @@ bool add_vector_loops(LoopValues& values, const CountedLoop& counted) {
     const bool needs_rest =
         bytes > narrowest && main->lane_count() >= kLeastLanesForSecondLoop && !main->may_be_skipped();
     if (needs_rest && rest.plan() && !rest.may_be_skipped()) rest.build(1, false);
-    counted.expect_trips(values.graph, 2);
+    counted.expect_trips(values.graph, kScalarTrips);
     if (Node* poll = values.loop.poll(); poll != nullptr && !main->may_be_skipped()) values.graph.remove(poll);
     return true;
   }

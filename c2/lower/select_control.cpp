@@ -44,6 +44,23 @@ const Node* newest_object_into(const Block* block, std::span<const Node* const> 
   return std::ranges::all_of(block->predecessors, agrees) ? newest : nullptr;
 }
 
+// A block may have become several, which stay together unless they are rare. `first_part` is by Block::order.
+void lay_out_parts(lir::Graph& code, std::span<Block* const> layout, std::span<const size_t> first_part) {
+  const std::vector<lir::Block*> parts(code.blocks.begin(), code.blocks.end());
+  code.blocks.clear();
+  std::vector<lir::Block*> rare_parts;
+  for (const Block* block : layout) {
+    for (size_t i = first_part[block->order]; i < first_part[block->order + 1]; i++) {
+      if (parts[i]->frequency < block->frequency * kRarePart) {
+        rare_parts.push_back(parts[i]);
+      } else {
+        code.blocks.push_back(parts[i]);
+      }
+    }
+  }
+  code.blocks.insert(code.blocks.end(), rare_parts.begin(), rare_parts.end());
+}
+
 const void* target_of(const Node* call) { return reinterpret_cast<const void*>(call->details.number); }
 
 }  // namespace
@@ -63,23 +80,13 @@ void InstructionSelector::run(const Schedule& schedule, std::span<Block* const> 
   }
   receive_arguments();
 
-  // Values are selected before their uses, so in reverse postorder. A block may become several, which stay
-  // together unless they are rare.
+  // Values are selected before their uses, so in reverse postorder.
   std::vector<size_t> first_part = {0};
   for (Block* block : graph_.blocks()) {
     select_block(block, schedule.nodes_of(block));
     first_part.push_back(code.blocks.size());
   }
-  const std::vector<lir::Block*> parts(code.blocks.begin(), code.blocks.end());
-  code.blocks.clear();
-  std::vector<lir::Block*> rare_parts;
-  for (const Block* block : layout) {
-    for (size_t i = first_part[block->order]; i < first_part[block->order + 1]; i++) {
-      parts[i]->frequency < block->frequency* kRarePart ? rare_parts.push_back(parts[i])
-                                                        : code.blocks.push_back(parts[i]);
-    }
-  }
-  code.blocks.insert(code.blocks.end(), rare_parts.begin(), rare_parts.end());
+  lay_out_parts(code, layout, first_part);
 }
 
 void InstructionSelector::receive_arguments() {
@@ -136,11 +143,7 @@ lir::Value InstructionSelector::select(Node* node) {
     case Op::NewOnStack: return select_stack_allocation(node);
     case Op::Call: return select_call(node);
     case Op::CallLeaf: return select_leaf_call(node);
-    case Op::CallRuntime: {
-      const lir::Type result = lir_type_of(node->type);
-      const RuntimeFunction function(target_of(node), result == lir::Type::Int || result == lir::Type::Ref);
-      return builder_.call_runtime(function, result, values(node->operands()), state_of(node));
-    }
+    case Op::CallRuntime: return select_runtime_call(node);
     case Op::StoreField:
     case Op::StoreElement:
     case Op::StoreVector:
@@ -200,7 +203,11 @@ void InstructionSelector::select_guard(const Node* guard) {
   const lir::Exit trap = lir::Exit::trap(guard->details.trap);
   const bool expected = guard->details.expected;
   const auto exit_unless_expected = [&](lir::Value outcome) {
-    expected ? builder_.exit_unless(outcome, trap, state_of(guard)) : builder_.exit_if(outcome, trap, state_of(guard));
+    if (expected) {
+      builder_.exit_unless(outcome, trap, state_of(guard));
+    } else {
+      builder_.exit_if(outcome, trap, state_of(guard));
+    }
   };
   if (is_null_check(guard)) return builder_.null_check(value(condition->in(0)), trap, state_of(guard));
   if (!condition->is(Op::HasType) || !needs_branches(condition)) return exit_unless_expected(test(condition));
@@ -241,6 +248,12 @@ lir::Value InstructionSelector::select_call(const Node* call) {
   lir::Value callee = site.dispatch == CallSite::Dispatch::Virtual ? builder_.find_virtual(klass, method.vtable_index)
                                                                    : builder_.find_interface(klass, *site.selector);
   return builder_.call_method(callee, result, arguments, state_of(call), handler);
+}
+
+lir::Value InstructionSelector::select_runtime_call(const Node* call) {
+  const lir::Type result = lir_type_of(call->type);
+  const RuntimeFunction function(target_of(call), result == lir::Type::Int || result == lir::Type::Ref);
+  return builder_.call_runtime(function, result, values(call->operands()), state_of(call));
 }
 
 lir::Value InstructionSelector::select_leaf_call(const Node* call) {

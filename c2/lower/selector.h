@@ -35,6 +35,7 @@ class InstructionSelector {
   void select_guard(const Node* guard);
   void branch_on(Node* condition, lir::Block* if_true, lir::Block* if_false);
   lir::Value select_call(const Node* call);
+  lir::Value select_runtime_call(const Node* call);
   lir::Value select_leaf_call(const Node* call);
   lir::Block* new_local_block();
   lir::Block* start_of(const Block* block) const { return starts_[block->order]; }
@@ -80,7 +81,7 @@ class InstructionSelector {
   std::vector<lir::Block*> starts_;  // by Block::order
   std::vector<lir::Value> arguments_;
   const Block* block_ = nullptr;
-  const Node* newest_object_ = nullptr;           // allocated with no safepoint since
+  const Node* newest_object_ = nullptr;           // allocated with no safepoint since: it needs no card marks
   std::vector<const Node*> newest_object_after_;  // by Block::order
 };
 

@@ -35,7 +35,11 @@ class LoopWrites {
     const Location written = node->writes();
     if (written.is_none() || (!written.is_any() && covers(written)) || is_anything()) return;
     const std::optional<MemoryCell> cell = MemoryCell::of(node);
-    cell&& cells_.size() < kMaxCells ? cells_.push_back(*cell) : locations_.push_back(written);
+    if (cell && cells_.size() < kMaxCells) {
+      cells_.push_back(*cell);
+    } else {
+      locations_.push_back(written);
+    }
   }
 
   bool covers(Location location) const {

@@ -42,7 +42,8 @@ class PhiTypes {
     std::optional<Type> type = before;
     for (const Node* input : phi->inputs()) {
       const std::optional<Type> given = of(input);
-      if (given && !given->is_empty() && !(type && type->contains(*given))) type = type ? type->unite(*given) : *given;
+      if (!given || given->is_empty() || (type && type->contains(*given))) continue;
+      type = type ? type->unite(*given) : *given;
     }
     if (type == before) return false;
     types_[phi] = *type;

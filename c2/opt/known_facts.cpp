@@ -39,7 +39,8 @@ Node* KnownFacts::subject_of(Node* value) {
   value = value->unwrapped();
   if (!value->is(Op::ArrayLength) || value->in(0)->unwrapped()->id >= lengths_.size()) return value;
   Node*& first = lengths_[value->in(0)->unwrapped()->id];
-  return first != nullptr ? first : first = value;
+  if (first == nullptr) first = value;
+  return first;
 }
 
 const KnownFacts::Note* KnownFacts::newest_note(Node* value) {
@@ -72,7 +73,8 @@ void KnownFacts::learn(const Fact& fact) {
   if (compares_integers(condition)) return learn_ranges(condition, fact.outcome);
   if (condition->is(Op::HasType)) {
     const Type& tested = *condition->details.type;
-    return note(x, fact.outcome ? tested : tested.may_be_null ? Type::non_null() : x->type);
+    if (fact.outcome) return note(x, tested);
+    return note(x, tested.may_be_null ? Type::non_null() : x->type);  // null would have passed
   }
   Node* y = condition->in(1);
   if (x->kind() == Kind::Ref && fact.outcome) {

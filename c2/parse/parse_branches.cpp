@@ -45,7 +45,7 @@ void Parser::parse_if() {
   if (condition->is_constant() || target == next) return go_to(condition->is_constant(0) ? next : target);
 
   const BranchProfile counts = profile_ != nullptr ? *profile_->branch_at(at_.bci()) : BranchProfile{};
-  const double total = double{1} * counts.taken + counts.not_taken;
+  const double total = static_cast<double>(counts.taken) + counts.not_taken;
   if (may_prune(total)) {
     if (counts.taken == 0 && may_bet(target, TrapReason::UnstableIf)) return prune(condition, false, next, target);
     if (counts.not_taken == 0 && may_bet(next, TrapReason::UnstableIf)) return prune(condition, true, target, next);
@@ -90,6 +90,13 @@ void Parser::learn(Node* condition, bool outcome, Node* guard) {
   }
 }
 
+// How often the default was taken, and then each case.
+std::vector<double> Parser::switch_counts(const minispot::SwitchTable& table) const {
+  std::vector<double> counts(1 + table.case_count());
+  if (profile_ != nullptr) std::copy_n(profile_->switch_counts_at(at_.bci()), counts.size(), counts.begin());
+  return counts;
+}
+
 void Parser::parse_switch() {
   const minispot::SwitchTable table = at_.switch_table();
   Node* key = frame_.pop();
@@ -100,8 +107,7 @@ void Parser::parse_switch() {
     return go_to(table.default_target());
   }
 
-  std::vector<double> counts(1 + table.case_count());
-  if (profile_ != nullptr) std::copy_n(profile_->switch_counts_at(at_.bci()), counts.size(), counts.begin());
+  const std::vector<double> counts = switch_counts(table);
   std::map<int, double> count_by_target = {{table.default_target(), counts[0]}};
   for (int i = 0; i < table.case_count(); i++) count_by_target[table.target(i)] += counts[1 + i];
   const bool prunes = may_prune(std::accumulate(counts.begin(), counts.end(), 0.0)) && may_bet(TrapReason::Unreached);
@@ -110,7 +116,8 @@ void Parser::parse_switch() {
   std::map<int, Block*> blocks;
   const auto block_for = [&](int bci) {
     Block*& block = blocks[prunes && count_by_target[bci] == 0 ? kPruned : bci];
-    return block != nullptr ? block : block = graph_.add_block();
+    if (block == nullptr) block = graph_.add_block();
+    return block;
   };
   std::vector<SwitchCase> cases;
   for (int i = 0; i < table.case_count(); i++) {
@@ -120,7 +127,11 @@ void Parser::parse_switch() {
   for (const auto& [bci, block] : blocks) {
     if (block->predecessors.empty()) continue;
     builder_.continue_in(block);
-    bci == kPruned ? builder_.trap(TrapReason::Unreached, state()) : go_to(bci);
+    if (bci == kPruned) {
+      builder_.trap(TrapReason::Unreached, state());
+    } else {
+      go_to(bci);
+    }
   }
 }
 

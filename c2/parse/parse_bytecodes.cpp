@@ -36,6 +36,35 @@ void Parser::parse_bytecode() {
     case dup2: case dup2_x1: case dup2_x2: return duplicate(2, distance_from(dup2));
     case swap: return std::swap(frame_.stack[frame_.depth - 1], frame_.stack[frame_.depth - 2]);
 
+    case goto_: return go_to(at_.branch_target());
+    case athrow: return throw_exception(null_checked(frame_.pop()));
+
+    case getstatic: return access_field(PoolUse::GetStatic);
+    case putstatic: return access_field(PoolUse::PutStatic);
+    case getfield: return access_field(PoolUse::GetField);
+    case putfield: return access_field(PoolUse::PutField);
+    case new_: return new_instance();
+    case newarray: return new_array(primitive_array_class(at_.array_type()));
+    case anewarray: {
+      const Class* element = resolved_class();
+      return new_array(element != nullptr ? element->array_class.load() : nullptr);
+    }
+    case multianewarray: return new_multi_array();
+    case arraylength: return frame_.push(builder_.length_of(null_checked(frame_.pop())));
+    case checkcast: return check_cast();
+    case instanceof: return instance_of();
+    case monitorenter: return monitor_enter();
+    case monitorexit: return monitor_exit();
+    default: return parse_arithmetic();
+  }
+  // clang-format on
+}
+
+void Parser::parse_arithmetic() {
+  using enum Bytecode;
+  const Bytecode op = at_.general_op();
+  // clang-format off
+  switch (op) {
     case iadd: case ladd: case fadd: case dadd: return binary(Op::Add);
     case isub: case lsub: case fsub: case dsub: return binary(Op::Sub);
     case imul: case lmul: case fmul: case dmul: return binary(Op::Mul);
@@ -62,30 +91,6 @@ void Parser::parse_bytecode() {
     case i2c: return frame_.push(graph_.make(Op::And, {frame_.pop(), graph_.int_constant(UINT16_MAX)}));
     case lcmp: case fcmpl: case dcmpl: return binary(Op::Compare, {.number = -1});
     case fcmpg: case dcmpg: return binary(Op::Compare, {.number = 1});
-
-    case goto_: return go_to(at_.branch_target());
-    case athrow: return throw_exception(null_checked(frame_.pop()));
-
-    case getstatic: return access_field(PoolUse::GetStatic);
-    case putstatic: return access_field(PoolUse::PutStatic);
-    case getfield: return access_field(PoolUse::GetField);
-    case putfield: return access_field(PoolUse::PutField);
-    case new_: return new_instance();
-    case newarray: return new_array(primitive_array_class(at_.array_type()));
-    case anewarray: {
-      const Class* element = resolved_class();
-      return new_array(element != nullptr ? element->array_class.load() : nullptr);
-    }
-    case multianewarray: return new_multi_array();
-    case arraylength: return frame_.push(builder_.length_of(null_checked(frame_.pop())));
-    case checkcast: return check_cast();
-    case instanceof: return instance_of();
-    case monitorenter: {
-      Node* object = null_checked(frame_.pop());
-      builder_.checkpoint(state());
-      return lock(object, at_.next_bci());
-    }
-    case monitorexit: return monitor_exit();
     default: fatal("C2 cannot parse {}", name_of(op));
   }
   // clang-format on
@@ -93,7 +98,8 @@ void Parser::parse_bytecode() {
 
 void Parser::load_constant() {
   const std::optional<Constant> value = graph_.heap().pool_constant(*method_.holder, at_.pool_index());
-  value ? frame_.push(graph_.constant(*value)) : leave_to_interpreter(TrapReason::Unloaded);
+  if (!value) return leave_to_interpreter(TrapReason::Unloaded);
+  frame_.push(graph_.constant(*value));
 }
 
 // Copies the top `slots`, and puts the copy under the `below` slots that are beneath them.

@@ -78,8 +78,7 @@ void Parser::throw_exception(Node* exception) {
   if (must_handle_exceptions()) {
     if (has_seen_exception()) enter_handlers(exception);
     if (!builder_.is_reachable()) return;
-    const bool is_only_method_lock = frame_.monitors.size() == (method_.is_synchronized() ? 1 : 0);
-    if (!has_seen_exception() || !is_only_method_lock)
+    if (!has_seen_exception() || holds_block_lock())
       return unwind(exception, make_state(at_.bci(), 0, Resume::Reexecute));
     if (method_.is_synchronized()) builder_.add(Op::MonitorExit, {}, {frame_.monitors[0]});
   }

@@ -148,11 +148,14 @@ void Parser::new_instance() {
   frame_.push(builder_.new_instance(*klass, state()));
 }
 
+Node* Parser::checked_length(Node* length) {
+  Node* guard = check(builder_.is_negative(length), false, Fault::NegativeSize, length);
+  return graph_.pi(length, guard, Type::of(IntRange::non_negative(32)));
+}
+
 void Parser::new_array(Class* array_class) {
   if (array_class == nullptr) return leave_to_interpreter(TrapReason::Unloaded);
-  Node* length = frame_.pop();
-  Node* guard = check(builder_.is_negative(length), false, Fault::NegativeSize, length);
-  length = graph_.pi(length, guard, Type::of(IntRange::non_negative(32)));
+  Node* length = checked_length(frame_.pop());
   frame_.push(builder_.new_array(graph_.pointer_constant(array_class), length, state()));
 }
 
@@ -161,9 +164,7 @@ void Parser::new_multi_array() {
   if (klass == nullptr) return;
   std::vector<Node*> checked;
   for (size_t slot = frame_.depth - at_.dimensions(); slot < frame_.depth; slot++) {
-    Node* length = frame_.stack[slot];
-    Node* guard = check(builder_.is_negative(length), false, Fault::NegativeSize, length);
-    checked.push_back(graph_.pi(length, guard, Type::of(IntRange::non_negative(32))));
+    checked.push_back(checked_length(frame_.stack[slot]));
   }
   if (makes_few_arrays(checked)) {
     Node* array = new_arrays_one_by_one(builder_, *klass, checked, state());
@@ -181,13 +182,17 @@ void Parser::new_multi_array() {
                            Builder::target(new_arrays_of_lengths)));
 }
 
+// For a type test whose class is not resolved yet: only null can be tested without it.
+void Parser::require_null(Node* object) {
+  const TrapReason reason = may_bet(TrapReason::Unloaded) ? TrapReason::Unloaded : TrapReason::None;
+  builder_.guard(graph_.is_null(object), true, reason, state());
+}
+
 void Parser::check_cast() {
   Node* object = frame_.pop();
   Class* klass = peek_class(*method_.holder, at_.pool_index());
   if (klass == nullptr) {
-    // Null passes without resolving the class.
-    builder_.guard(graph_.is_null(object), true,
-                   may_bet(TrapReason::Unloaded) ? TrapReason::Unloaded : TrapReason::None, state());
+    require_null(object);
     return frame_.push(graph_.zero(Kind::Ref));
   }
   const Type type = Type::instance_of(klass).or_null();
@@ -200,8 +205,7 @@ void Parser::instance_of() {
   Node* object = frame_.pop();
   Class* klass = peek_class(*method_.holder, at_.pool_index());
   if (klass == nullptr) {
-    builder_.guard(graph_.is_null(object), true,
-                   may_bet(TrapReason::Unloaded) ? TrapReason::Unloaded : TrapReason::None, state());
+    require_null(object);
     return frame_.push(graph_.int_constant(0));
   }
   const Type type = Type::instance_of(klass);
@@ -213,10 +217,16 @@ void Parser::lock(Node* object, int next_bci) {
   builder_.add(Op::MonitorEnter, {}, {object, state_at(next_bci)});
 }
 
+void Parser::monitor_enter() {
+  Node* object = null_checked(frame_.pop());
+  builder_.checkpoint(state());
+  lock(object, at_.next_bci());
+}
+
 // Locks that are not released in reverse order are left to the interpreter.
 void Parser::monitor_exit() {
   Node* object = frame_.pop();
-  if (frame_.monitors.size() == (method_.is_synchronized() ? 1 : 0)) return leave_to_interpreter(TrapReason::None);
+  if (!holds_block_lock()) return leave_to_interpreter(TrapReason::None);
   builder_.guard(graph_.make(Op::Equal, {object, frame_.monitors.back()}), true, TrapReason::None, state());
   builder_.add(Op::MonitorExit, {}, {frame_.monitors.back()});
   frame_.monitors.pop_back();

@@ -50,7 +50,11 @@ bool parse(Compilation& compilation) {
   const CompileRequest& request = compilation.request;
   Builder builder(compilation, compilation.graph.entry());
   Parser parser(builder, *request.method, {});
-  request.is_osr() ? parser.parse_osr(request.osr_bci) : parser.parse_root();
+  if (request.is_osr()) {
+    parser.parse_osr(request.osr_bci);
+  } else {
+    parser.parse_root();
+  }
   compilation.graph.set_position(nullptr);
   return true;
 }
@@ -251,7 +255,7 @@ void Parser::close_loop(OpenLoop& loop) {
 }
 
 void Parser::return_from_method(bool has_result) {
-  if (frame_.monitors.size() != (method_.is_synchronized() ? 1 : 0)) return leave_to_interpreter(TrapReason::None);
+  if (holds_block_lock()) return leave_to_interpreter(TrapReason::None);
   Node* result = has_result ? frame_.pop() : nullptr;
   if (has_result) {
     const bool is_boolean = method_.signature.result == BasicType::Boolean;
@@ -262,7 +266,8 @@ void Parser::return_from_method(bool has_result) {
   if (is_root && has_result && result->kind() == Kind::Ref) builder_.checkpoint(state());
   if (method_.is_synchronized()) builder_.add(Op::MonitorExit, {}, {frame_.monitors[0]});
   if (!is_root) return returns_.arrive(result);
-  has_result ? builder_.end(Op::Return, {result}) : builder_.end(Op::Return, {});
+  if (!has_result) return builder_.end(Op::Return, {});
+  builder_.end(Op::Return, {result});
 }
 
 Node* Parser::make_state(int bci, size_t depth, Resume resume) {

@@ -85,6 +85,8 @@ class Parser {
   void open_loop(const PlaceOrder& order);
   void close_loop(OpenLoop& loop);
   void return_from_method(bool has_result);
+  // Any lock but a synchronized method's own.
+  bool holds_block_lock() const { return frame_.monitors.size() != (method_.is_synchronized() ? 1 : 0); }
   Node* make_state(int bci, size_t depth, Resume resume);
   Node* state();  // re-executes the present bytecode
   Node* state_at(int bci) { return make_state(bci, frame_.depth, Resume::Reexecute); }
@@ -94,6 +96,7 @@ class Parser {
 
   // parse_bytecodes.cpp: values, locals and arithmetic.
   void parse_bytecode();
+  void parse_arithmetic();
   void load_constant();
   void duplicate(size_t slots, size_t below);
   void unary(Op op, const Details& details = {});
@@ -106,6 +109,7 @@ class Parser {
   void prune(Node* condition, bool outcome, int taken_bci, int pruned_bci);
   void follow(Block* side, Node* condition, bool outcome, int bci);
   void learn(Node* condition, bool outcome, Node* guard);
+  std::vector<double> switch_counts(const minispot::SwitchTable& table) const;
   void parse_switch();
 
   // parse_objects.cpp
@@ -117,11 +121,14 @@ class Parser {
   Node* check_index(Node* array, Node* index);
   void check_store(Node* array, Node* value);
   void new_instance();
+  Node* checked_length(Node* length);
   void new_array(Class* array_class);
   void new_multi_array();
+  void require_null(Node* object);
   void check_cast();
   void instance_of();
   void lock(Node* object, int next_bci);
+  void monitor_enter();
   void monitor_exit();
   void invoke();
 

@@ -42,7 +42,8 @@ class SwitchBuilder {
     const size_t index = heaviest - stretches.begin();
     if (heaviest->weight > kDominantShare * weight_of(stretches)) return test_first(from, stretches, index);
     if (stretches.size() == 3 && stretches[0].target == stretches[2].target) return test_first(from, stretches, 1);
-    is_dense(stretches) ? build_table(from, stretches) : split(from, stretches);
+    if (is_dense(stretches)) return build_table(from, stretches);
+    split(from, stretches);
   }
 
  private:
