@@ -1,7 +1,10 @@
 // What a method that is not inlined may do with one of its arguments, from its bytecode and that of its callees.
 //
+//     static Link f(Link a) { cache = a.next; return a; }      the contents of `a` escape, and it is itself returned
+//
 // The answer holds on all paths, and for good: a call is followed only if it is statically bound, or if its receiver
 // is the argument and the exact class of that is known. Whatever is not modelled escapes.
+// After HotSpot's BCEscapeAnalyzer.
 #pragma once
 
 #include <map>

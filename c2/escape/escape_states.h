@@ -1,8 +1,12 @@
 // The escape state of each allocation that is still in the graph, for the method as a whole.
 //
+//     a = new A(); b = new B(); c = new C();      a: NoEscape    b: ArgEscape    c: GlobalEscape
+//     onlyReads(b); cache = c;
+//
 // Each reference gets the set of allocations that it may name, and each allocation the set that its fields may name.
 // The sets grow until they are stable. An allocation escapes if a reference to it is stored outside the known
 // allocations, leaves the method, or meets anything that is not modelled; so does all that it holds.
+// The three states are those of Choi et al., "Escape Analysis for Java", OOPSLA 1999.
 #pragma once
 
 #include "c2/escape/callee_effects.h"

@@ -1,5 +1,8 @@
 // Merges the virtual heaps that meet at a block.
 //
+//     p = f ? new Point(1) : new Point(2);      one virtual Point, whose x is phi(1, 2)
+//     p = f ? new Point(1) : origin;            Choice(phi(1, 0), a virtual Point, origin)
+//
 // Each live reference has one value on each edge. Real values meet in a phi. Virtual objects of one shape meet in one
 // virtual object, whose slots are merged in turn; where some edges bring a real value instead, the result is a Choice.
 // Identity is kept by letting an object of an edge go into one merged object only. An object that would have to go

@@ -6,7 +6,7 @@
 // The frame states within a nested lock still list it, as an ElidedLock. Adjacent locks merge only where no frame
 // state lies between them, since that one would not list the lock that is now held.
 //
-// Needs: no Checkpoints. Reports: each lock that it removes.
+// Needs: no Checkpoints. Reports: each lock that it removes. After HotSpot's nested locks and lock coarsening.
 #include <algorithm>
 #include <unordered_set>
 

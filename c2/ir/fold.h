@@ -1,5 +1,6 @@
 // The rules by which the graph types and folds a pure operation, before it makes a node for it.
-// Every rule moves toward a simpler or a canonical form, so folding ends.
+// Every rule moves toward a simpler or a canonical form, so folding ends. A rule returns the node to use instead,
+// which it makes by `Graph::make` so that it is folded in turn. LuaJIT folds as it builds in this way.
 #pragma once
 
 #include "c2/ir/graph.h"

@@ -1,5 +1,8 @@
 // All of C2's reasoning about integers: an interval together with known bits, and what each operation does to them.
-// Bounds are computed in wider arithmetic, and a result that may wrap round is unknown.
+//
+//     x in 0..100      x << 2 in 0..400, with its two low bits 0      so (x << 2) & 3 is 0, and x << 2 < 500 holds
+//
+// Bounds are computed in wider arithmetic, and a result that may wrap round is unknown. After Graal's IntegerStamp.
 #pragma once
 
 #include <cstdint>

@@ -4,6 +4,8 @@
 //
 // A load leaves if the loop cannot write its cell; a call, a lock or a volatile access may write any. A check becomes
 // a predicate (predicates.h), which frees the loads that depend on it, so one walk in order takes whole chains.
+//
+// Needs: the Poll of the loop, for the state of its predicates.
 #include "c2/loops/loop_facts.h"
 #include "c2/loops/loop_values.h"
 #include "c2/loops/predicates.h"

@@ -1,4 +1,8 @@
 // Prepares the code after a loop for copies of the loop's body, which leave by the same exits.
+//
+//     do { x = f(); } while (c); use(x);      =>      do { x = f(); } while (c); y = phi(x); use(y);
+//
+// This is LLVM's loop-closed SSA form, made for one loop when it is needed.
 #pragma once
 
 #include "c2/ir/graph.h"

@@ -9,6 +9,7 @@
 //                                               }
 //
 // Needs: no more predicates to come, since those take their frame state from the poll.
+// After HotSpot's loop strip mining.
 #include "c2/loops/loop_copy.h"
 #include "c2/loops/loop_facts.h"
 #include "c2/loops/predicates.h"

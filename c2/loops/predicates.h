@@ -1,5 +1,6 @@
 // Guards in front of a loop, which bet on all its trips at once. One that fails leaves the whole loop to the
 // interpreter, so an exception still comes from the trip that throws it, after the effects of those before.
+// After HotSpot's loop predication.
 #pragma once
 
 #include "c2/ir/frame_state.h"

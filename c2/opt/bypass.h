@@ -1,4 +1,6 @@
 // Leads some of a merge's edges round its test, for jump threading.
+//
+//     A, B -> M: p = phi(1, x); if (p) T else F      =>      A -> T;  B -> M: if (x) T else F;  T: p = phi(1, x)
 #pragma once
 
 #include "c2/ir/graph.h"

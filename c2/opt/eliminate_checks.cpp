@@ -5,6 +5,7 @@
 //
 // Walks the dominator tree with the facts that hold at each point. What was tied to a removed guard is tied to the test
 // that implies it. A virtual call gets the type that is known of its receiver, which may name its target.
+// After Graal's conditional elimination.
 #include "c2/opt/known_facts.h"
 #include "c2/passes.h"
 

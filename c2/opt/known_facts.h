@@ -1,4 +1,8 @@
 // What the tests that have been passed say about values, during a walk of the dominator tree.
+//
+//     if (i >= 0 && i < n) { here i is in 0..MAX-1, n is in 1..MAX, and `i < n` is known as such }
+//
+// Facts form a stack, which is cut back when the walk leaves a subtree. A question looks at a bounded number of them.
 #pragma once
 
 #include <vector>

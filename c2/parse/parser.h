@@ -1,5 +1,7 @@
 // Turns one method's bytecode into graph, by running it on a frame of nodes. Each inlined method has its own Parser.
 //
+//     iload_0; iconst_1; iadd; istore_0      =>      locals[0] = Add(locals[0], 1)
+//
 // Blocks are parsed in an order in which all forward edges into a block come before it. A path that enters a loop
 // anywhere but at its header, as on-stack replacement does, gets a copy of the loop's blocks that lasts until it
 // reaches the header. So the graph has only reducible loops, nested as they are in the source.
