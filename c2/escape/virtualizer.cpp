@@ -153,7 +153,7 @@ void Virtualizer::keep(Node* node) {
 }
 
 void Virtualizer::note_restart_point(const Node* node, Node* state) {
-  if (node->has_side_effect()) return;
+  if (!offers_state(node)) return;
   heap_->restart_state = state;
   has_real_effect_ = false;
 }

@@ -8,18 +8,6 @@
 namespace minispot::c2 {
 namespace {
 
-bool offers_state(const Node* node) {
-  switch (node->op) {
-    case Op::Checkpoint:
-    case Op::Poll:
-    case Op::New:
-    case Op::NewArray:
-    case Op::Box: return true;
-    case Op::Guard: return node->details.trap != TrapReason::UnstableIf;
-    default: return false;
-  }
-}
-
 // A value as it is on the first pass through the loop's header.
 Node* value_at_entry(Graph& graph, const Loop& loop, Node* value, std::unordered_map<Node*, Node*>& known) {
   if (value == nullptr || value->is_constant()) return value;
@@ -43,6 +31,18 @@ Node* map_state(Graph& graph, Node* state, FunctionRef<Node*(Node*)> substitute)
     changed |= std::exchange(input, mapped) != mapped;
   }
   return changed ? graph.copy(state, inputs) : state;
+}
+
+bool offers_state(const Node* node) {
+  switch (node->op) {
+    case Op::Checkpoint:
+    case Op::Poll:
+    case Op::New:
+    case Op::NewArray:
+    case Op::Box: return true;
+    case Op::Guard: return node->details.trap != TrapReason::UnstableIf;
+    default: return false;
+  }
 }
 
 Node* state_before(const Node* position) {

@@ -57,6 +57,9 @@ class FrameState {
 // `state` names, through callers, scalar objects and elided locks, and copies only the nodes that change.
 Node* map_state(Graph& graph, Node* state, FunctionRef<Node*(Node*)> substitute);
 
+// Whether the state of this fixed node re-executes from where it stands, so that code after it may use that state too.
+bool offers_state(const Node* node);
+
 // A state from which the interpreter can re-execute up to the fixed node `position`, for code that is inserted before
 // it. It is that of the nearest Checkpoint, Poll, Guard or allocation, with no side effect or merge in between.
 // Null if there is none, and then nothing that needs a state can go there.
