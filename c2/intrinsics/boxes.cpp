@@ -2,6 +2,8 @@
 // The pass "expand-boxes" turns those that are left into what the library does:
 //
 //     Box(i)      =>      i + 128 <u cache.length ? cache[i + 128] : new Integer(i)
+#include <ranges>
+
 #include "c2/intrinsics/intrinsics.h"
 #include "c2/ir/object_layout.h"
 #include "c2/passes.h"
@@ -71,7 +73,8 @@ Built build_box(const IntrinsicCall& call) {
 
 bool expand_boxes(Compilation& compilation) {
   const std::vector<Node*> boxes = compilation.graph.find_all({Op::Box});
-  for (Node* box : boxes) expand(compilation, box);
+  // Each expansion moves the rest of its block, so the other order would take quadratic time.
+  for (Node* box : boxes | std::views::reverse) expand(compilation, box);
   return !boxes.empty();
 }
 
