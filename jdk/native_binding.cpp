@@ -15,10 +15,10 @@ namespace {
 void* java_library = nullptr;
 
 constexpr const VmNatives* kAllVmNatives[] = {
-    &kObjectNatives,       &kClassNatives,        &kArrayCopyNatives,     &kUnsafeNatives,      &kThreadNatives,
-    &kRuntimeNatives,      &kReferenceNatives,    &kCallerNatives,        &kStackTraceNatives,  &kMemberNameNatives,
-    &kReflectArrayNatives, &kNativeBufferNatives, &kAbsentFeatureNatives, &kRuntimeBeanNatives, &kThreadBeanNatives,
-    &kMemoryBeanNatives,   &kNotificationNatives,
+    &kObjectNatives,     &kClassNatives,        &kArrayCopyNatives,    &kUnsafeNatives,        &kThreadNatives,
+    &kClockNatives,      &kFloatBitsNatives,    &kReferenceNatives,    &kCallerNatives,        &kStackTraceNatives,
+    &kMemberNameNatives, &kReflectArrayNatives, &kNativeBufferNatives, &kAbsentFeatureNatives, &kRuntimeBeanNatives,
+    &kThreadBeanNatives, &kMemoryBeanNatives,   &kNotificationNatives, &kFlagBeanNatives,
 };
 
 void* find_among(const VmNativesOfClass& natives, const Method& method) {

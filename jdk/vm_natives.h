@@ -33,10 +33,14 @@ using VmNatives = std::initializer_list<VmNativesOfClass>;
 // For a `registerNatives` that has nothing left to do.
 inline void do_nothing(JavaThread& /*thread*/, Unused /*klass*/) {}
 
+// Each is also a row of kAllVmNatives, in native_binding.cpp.
 extern const VmNatives kAbsentFeatureNatives;
 extern const VmNatives kArrayCopyNatives;
 extern const VmNatives kCallerNatives;
 extern const VmNatives kClassNatives;
+extern const VmNatives kClockNatives;
+extern const VmNatives kFlagBeanNatives;
+extern const VmNatives kFloatBitsNatives;
 extern const VmNatives kMemberNameNatives;
 extern const VmNatives kMemoryBeanNatives;
 extern const VmNatives kNativeBufferNatives;
@@ -45,7 +49,6 @@ extern const VmNatives kObjectNatives;
 extern const VmNatives kReferenceNatives;
 extern const VmNatives kReflectArrayNatives;
 extern const VmNatives kRuntimeBeanNatives;
-extern const VmNatives kRuntimeNatives;
 extern const VmNatives kStackTraceNatives;
 extern const VmNatives kThreadBeanNatives;
 extern const VmNatives kThreadNatives;

@@ -1,33 +1,16 @@
-// The natives of Runtime and System about clocks, memory and processors, and the bit casts of Float and Double.
+// What Runtime and the library ask about the machine: its memory, its processors and its temporary folder.
 #include <sched.h>
 
 #include <chrono>
 #include <fstream>
 
 #include "base/flags.h"
-#include "jdk/vm_natives.h"
+#include "jdk/native_adapter.h"
 #include "runtime/classes/strings.h"
 #include "runtime/threads/collection.h"
 
 namespace minispot {
 namespace {
-
-std::chrono::nanoseconds time_since_epoch() { return std::chrono::system_clock::now().time_since_epoch(); }
-
-int64_t nano_time(JavaThread& /*thread*/, Unused /*klass*/) { return monotonic_nanoseconds(); }
-
-int64_t current_time_millis(JavaThread& /*thread*/, Unused /*klass*/) {
-  return std::chrono::floor<std::chrono::milliseconds>(time_since_epoch()).count();
-}
-
-// The nanoseconds since a given second of the epoch, or -1 if that is too far away.
-int64_t nano_time_adjustment(JavaThread& /*thread*/, Unused /*klass*/, int64_t second) {
-  constexpr int64_t kMaxDistance = int64_t{1} << 32;
-  std::chrono::nanoseconds now = time_since_epoch();
-  int64_t present_second = std::chrono::floor<std::chrono::seconds>(now).count();
-  if (second <= present_second - kMaxDistance || second >= present_second + kMaxDistance) return -1;
-  return (now - std::chrono::seconds(second)).count();
-}
 
 int64_t total_memory(JavaThread& /*thread*/) { return static_cast<int64_t>(heap_usage().capacity); }
 int64_t max_memory(JavaThread& /*thread*/) { return static_cast<int64_t>(heap_usage().limit); }
@@ -60,32 +43,13 @@ std::optional<int64_t> processor_quota() {
 
 Object* temporary_directory(JavaThread& thread) { return new_string(thread, "/tmp"); }
 
-template <typename To, typename From>
-To same_bits(JavaThread& /*thread*/, Unused /*klass*/, From value) {
-  return std::bit_cast<To>(value);
-}
-
 }  // namespace
 
-const VmNatives kRuntimeNatives = {
-    {"java/lang/System", {{"nanoTime", direct<nano_time>}, {"currentTimeMillis", direct<current_time_millis>}}},
-    {"java/lang/Float",
-     {{"floatToRawIntBits", direct<same_bits<int32_t, float>>}, {"intBitsToFloat", direct<same_bits<float, int32_t>>}}},
-    {"java/lang/Double",
-     {{"doubleToRawLongBits", direct<same_bits<int64_t, double>>},
-      {"longBitsToDouble", direct<same_bits<double, int64_t>>}}},
-};
-
-JVM_EXPORT(CurrentTimeMillis, current_time_millis);
-JVM_EXPORT(GetNanoTimeAdjustment, nano_time_adjustment);
 JVM_EXPORT(GetTemporaryDirectory, temporary_directory);
 JVM_EXPORT_WITHOUT_ENV(TotalMemory, total_memory);
 JVM_EXPORT_WITHOUT_ENV(MaxMemory, max_memory);
 JVM_EXPORT_WITHOUT_ENV(FreeMemory, free_memory);
 JVM_EXPORT_WITHOUT_ENV(GC, request_collection);
-
-// libnet calls this with no environment.
-C_EXPORT jlong JVM_NanoTime(JNIEnv* /*env*/, jclass /*klass*/) { return monotonic_nanoseconds(); }
 
 // In milliseconds. RMI asks for a collection when this grows too large.
 C_EXPORT jlong JVM_MaxObjectInspectionAge() {

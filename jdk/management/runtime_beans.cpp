@@ -1,4 +1,4 @@
-// The beans of the runtime, the classes and the compilers, and the VM's flags.
+// The beans of the runtime, the classes and the compilers.
 //
 // libmanagement would forward every native to a table of functions whose layout differs between the JDK's vendors.
 // So this folder binds the natives themselves, and the table need only let that library load.
@@ -7,8 +7,6 @@
 #include "base/flags.h"
 #include "jdk/java_objects.h"
 #include "jdk/vm_natives.h"
-#include "runtime/calls.h"
-#include "runtime/classes/boxes.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/strings.h"
@@ -66,69 +64,6 @@ struct Verbosity {
   static inline std::optional<bool> chosen;
 };
 
-Object* box_flag(JavaThread& thread, bool value) { return new_box(thread, BasicType::Boolean, value); }
-Object* box_flag(JavaThread& thread, int64_t value) { return new_box(thread, BasicType::Long, value); }
-Object* box_flag(JavaThread& thread, ByteSize value) { return box_flag(thread, static_cast<int64_t>(value)); }
-Object* box_flag(JavaThread& thread, double value) { return new_box(thread, BasicType::Double, value); }
-Object* box_flag(JavaThread& thread, const std::string& value) { return new_string(thread, value); }
-
-Object* box_flag(JavaThread& thread, const StringList& values) {
-  std::string lines;
-  for (const std::string& value : values) lines += (lines.empty() ? "" : "\n") + value;
-  return new_string(thread, lines);
-}
-
-struct FlagView {
-  std::string_view name;
-  Object* (*box)(JavaThread& thread);
-  bool (*is_default)();
-};
-
-#define MINISPOT_FLAG_VIEW(type, name, initial, meaning)                           \
-  FlagView{#name, [](JavaThread& thread) { return box_flag(thread, flags.name); }, \
-           [] { return flags.name == Flags().name; }},
-// Libraries that estimate the size of objects ask for the last three.
-constexpr std::array kFlagViews = {
-    MINISPOT_FLAGS(MINISPOT_FLAG_VIEW)
-        FlagView{"UseCompressedOops", [](JavaThread& thread) { return box_flag(thread, true); }, [] { return true; }},
-    FlagView{"UseCompressedClassPointers", [](JavaThread& thread) { return box_flag(thread, true); },
-             [] { return true; }},
-    FlagView{"ObjectAlignmentInBytes", [](JavaThread& thread) { return box_flag(thread, ByteSize{kObjectAlignment}); },
-             [] { return true; }},
-};
-#undef MINISPOT_FLAG_VIEW
-
-Object* new_flag(JavaThread& thread, Class& flag_class, const FlagView& flag) {
-  HandleScope scope(thread);
-  const Handle<Object> origin_name = scope.keep(new_string(thread, flag.is_default() ? "DEFAULT" : "VM_CREATION"));
-  Class& origin_class = jdk_class(thread, "com/sun/management/VMOption$Origin");
-  const Handle<Object> origin =
-      scope.keep(call_static(thread, origin_class, "valueOf",
-                             "(Ljava/lang/String;)Lcom/sun/management/VMOption$Origin;", {origin_name})
-                     .as_object());
-  const Handle<Object> name = scope.keep(new_string(thread, flag.name));
-  const Handle<Object> value = scope.keep(flag.box(thread));
-  constexpr bool kIsWritable = false;
-  constexpr bool kIsExternal = true;
-  return construct(thread, flag_class, "(Ljava/lang/String;Ljava/lang/Object;ZZLcom/sun/management/VMOption$Origin;)V",
-                   {name, value, kIsWritable, kIsExternal, origin});
-}
-
-int32_t flag_count(JavaThread& /*thread*/, Unused /*klass*/) { return kFlagViews.size(); }
-
-// The library names one flag, or with null all of them.
-int32_t find_flags(JavaThread& thread, Class& flag_class, RefArray* names, Handle<RefArray> found, int32_t /*count*/) {
-  const std::optional<std::string> wanted =
-      names == nullptr ? std::nullopt : std::optional(string_to_utf8(names->at(0)));
-  int32_t count = 0;
-  for (const FlagView& flag : kFlagViews) {
-    if (wanted && flag.name != *wanted) continue;
-    const Object* object = new_flag(thread, flag_class, flag);
-    found->store(count++, object);
-  }
-  return count;
-}
-
 void refuse_heap_dump(JavaThread& thread, Unused /*self*/, Unused /*file*/, bool /*live_only*/) {
   throw_new(thread, KnownClass::UnsupportedOperationException, "minispot does not support heap dumps");
 }
@@ -167,10 +102,6 @@ const VmNatives kRuntimeBeanNatives = {
     {"sun/management/HotspotThread", {{"getInternalThreadCount", direct<refuse_counter>}}},
     {"sun/management/ClassLoadingImpl", {{"setVerboseClass", direct<Verbosity<&Flags::TraceClassLoading>::set>}}},
     {"sun/management/MemoryImpl", {{"setVerboseGC", direct<Verbosity<&Flags::PrintGC>::set>}}},
-    {"com/sun/management/internal/Flag",
-     {{"initialize", direct<do_nothing>},
-      {"getInternalFlagCount", direct<flag_count>},
-      {"getFlags", direct<find_flags>}}},
     {"com/sun/management/internal/HotSpotDiagnostic", {{"dumpHeap0", direct<refuse_heap_dump>}}},
 };
 
