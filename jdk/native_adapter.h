@@ -4,7 +4,7 @@
 //
 //     JVM_EXPORT(IsInterface, is_interface);       // for the JDK's libraries
 //     {"isInterface", direct<is_interface>}        // for Java code, with no JNI in between (vm_natives.h)
-//     table.IsAssignableFrom = jni<is_subtype>;    // for the JNI table
+//     table.GetSuperclass = jni<superclass_of>;    // for the JNI table
 //
 // The function runs on a Running thread, inside a HandleScope, and may throw JavaException. Its parameter types say how
 // it wants each argument:

@@ -66,6 +66,19 @@ std::string mangle(std::string_view text) {
   return mangled;
 }
 
+// The two symbols that may define a method, by the JNI specification. For `p.Foo.get_all(int[])`:
+//
+//     Java_p_Foo_get_1all        Java_p_Foo_get_1all___3I
+std::string short_jni_name(std::string_view class_name, std::string_view method_name) {
+  return "Java_" + mangle(class_name) + "_" + mangle(method_name);
+}
+
+std::string long_jni_name(std::string_view class_name, std::string_view method_name, std::string_view descriptor) {
+  std::string name = short_jni_name(class_name, method_name) + "__";
+  for (std::string_view parameter : Parameters(descriptor)) name += mangle(parameter);
+  return name;
+}
+
 void* find_symbol(JavaThread& thread, const Loader& loader, const std::string& symbol) {
   if (loader.is_boot()) {
     if (void* address = dlsym(java_library, symbol.c_str())) return address;
@@ -116,16 +129,6 @@ NativeFunction bind_native(JavaThread& thread, Method& method) {
 
 void register_native(Method& method, void* function) {
   if (find_vm_native(method) == nullptr) method.native_function = function;
-}
-
-std::string short_jni_name(std::string_view class_name, std::string_view method_name) {
-  return "Java_" + mangle(class_name) + "_" + mangle(method_name);
-}
-
-std::string long_jni_name(std::string_view class_name, std::string_view method_name, std::string_view descriptor) {
-  std::string name = short_jni_name(class_name, method_name) + "__";
-  for (std::string_view parameter : Parameters(descriptor)) name += mangle(parameter);
-  return name;
 }
 
 }  // namespace minispot

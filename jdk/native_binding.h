@@ -21,8 +21,4 @@ NativeFunction bind_native(JavaThread& thread, Method& method);
 // JNI's RegisterNatives; null undoes it. The VM's own natives stay as they are.
 void register_native(Method& method, void* function);
 
-// The two symbols that may define a method, by the JNI specification.
-std::string short_jni_name(std::string_view class_name, std::string_view method_name);
-std::string long_jni_name(std::string_view class_name, std::string_view method_name, std::string_view descriptor);
-
 }  // namespace minispot

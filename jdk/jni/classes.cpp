@@ -2,6 +2,7 @@
 #include "classfile/descriptor.h"
 #include "jdk/java_objects.h"
 #include "jdk/jni/function_table.h"
+#include "jdk/lang/class_facts.h"
 #include "jdk/native_adapter.h"
 #include "jdk/native_binding.h"
 #include "jdk/reflect/members.h"
@@ -47,16 +48,12 @@ Class* define(JavaThread& thread, const char* name, Handle<Object> loader, const
   return define_class(thread, loader_of(loader.get()), definition);
 }
 
-Class* superclass_of(JavaThread& /*thread*/, Class& klass) { return klass.is_interface() ? nullptr : klass.super; }
-
-bool is_assignable(JavaThread& /*thread*/, Class& from, Class& to) {
-  return from.is_primitive() || to.is_primitive() ? &from == &to : from.is_subtype_of(to);
-}
+bool is_assignable_to(JavaThread& thread, Class& from, Class& to) { return is_assignable_from(thread, to, from); }
 
 Class* class_of(JavaThread& thread, Object* object) { return non_null(thread, object)->klass(); }
 
-bool is_null_or_instance(JavaThread& /*thread*/, Object* object, Class& klass) {
-  return object == nullptr || (!klass.is_primitive() && is_instance_of(object, klass));
+bool is_null_or_instance(JavaThread& thread, Object* object, Class& klass) {
+  return object == nullptr || class_has_instance(thread, klass, object);
 }
 
 Object* module_of_class(JavaThread& /*thread*/, Class& klass) {
@@ -157,7 +154,7 @@ void add_class_functions(JNINativeInterface_& table) {
   table.FindClass = jni<find_class>;
   table.DefineClass = jni<define>;
   table.GetSuperclass = jni<superclass_of>;
-  table.IsAssignableFrom = jni<is_assignable>;
+  table.IsAssignableFrom = jni<is_assignable_to>;
   table.GetObjectClass = jni<class_of>;
   table.IsInstanceOf = jni<is_null_or_instance>;
   table.GetModule = jni<module_of_class>;

@@ -9,14 +9,6 @@
 namespace minispot {
 namespace {
 
-bool is_instance(JavaThread& /*thread*/, Class& klass, Object* object) {
-  return !klass.is_primitive() && is_instance_of(object, klass);
-}
-
-bool is_assignable_from(JavaThread& /*thread*/, Class& klass, Class& other) {
-  return klass.is_primitive() || other.is_primitive() ? &klass == &other : other.is_subtype_of(klass);
-}
-
 bool is_interface(JavaThread& /*thread*/, Class& klass) { return klass.is_interface(); }
 bool is_array(JavaThread& /*thread*/, Class& klass) { return klass.is_array(); }
 bool is_primitive(JavaThread& /*thread*/, Class& klass) { return klass.is_primitive(); }
@@ -25,8 +17,6 @@ bool is_hidden(JavaThread& /*thread*/, Class& klass) { return klass.is_hidden; }
 bool is_record(JavaThread& /*thread*/, Class& klass) {
   return klass.super == known_class(KnownClass::Record) && klass.access.is_final() && klass.file->is_record;
 }
-
-Class* superclass(JavaThread& /*thread*/, Class& klass) { return klass.is_interface() ? nullptr : klass.super; }
 
 RefArray* interfaces(JavaThread& thread, Class& klass) {
   if (!klass.is_array()) return new_class_array(thread, klass.interfaces);
@@ -53,6 +43,16 @@ void set_signers(JavaThread& /*thread*/, Class& klass, Object* signers) {
 
 }  // namespace
 
+bool class_has_instance(JavaThread& /*thread*/, Class& klass, Object* object) {
+  return !klass.is_primitive() && is_instance_of(object, klass);
+}
+
+bool is_assignable_from(JavaThread& /*thread*/, Class& klass, Class& other) {
+  return klass.is_primitive() || other.is_primitive() ? &klass == &other : other.is_subtype_of(klass);
+}
+
+Class* superclass_of(JavaThread& /*thread*/, Class& klass) { return klass.is_interface() ? nullptr : klass.super; }
+
 Object* class_name_string(JavaThread& thread, Class& klass) {
   if (Object* cached = klass.mirror()->get_ref(known_fields.Class_name)) return cached;
   Object* name = intern_string(thread, klass.java_name());
@@ -63,13 +63,13 @@ Object* class_name_string(JavaThread& thread, Class& klass) {
 const VmNatives kClassNatives = {
     {"java/lang/Class",
      {
-         {"isInstance", direct<is_instance>},
+         {"isInstance", direct<class_has_instance>},
          {"isAssignableFrom", direct<is_assignable_from>},
          {"isInterface", direct<is_interface>},
          {"isArray", direct<is_array>},
          {"isPrimitive", direct<is_primitive>},
          {"isHidden", direct<is_hidden>},
-         {"getSuperclass", direct<superclass>},
+         {"getSuperclass", direct<superclass_of>},
          {"getModifiers", direct<class_modifiers>},
      }},
     {"jdk/internal/reflect/Reflection", {{"getClassAccessFlags", direct<access_flags_of>}}},
