@@ -1,6 +1,7 @@
 // The natives of MethodHandleNatives, which resolve a MemberName to the field or method that it names.
 // runtime/classes/method_handles.h says what a resolved one holds.
 #include "jdk/member_names.h"
+
 #include "jdk/java_objects.h"
 #include "jdk/reflect/members.h"
 #include "jdk/vm_natives.h"
@@ -133,9 +134,9 @@ Object* resolve(JavaThread& thread, Unused /*klass*/, Handle<Object> member, Cla
   LinkError error;
   link_class(thread, klass);
   bool is_field = (flags_of(member.get()) & kIsField) != 0;
-  if (is_field ? resolve_field_name(member, reference, error) : resolve_method_name(thread, member, reference, error)) {
-    return member.get();
-  }
+  bool is_resolved =
+      is_field ? resolve_field_name(member, reference, error) : resolve_method_name(thread, member, reference, error);
+  if (is_resolved) return member.get();
   if (is_speculative) return nullptr;
   error.raise(thread);
 }
@@ -143,7 +144,7 @@ Object* resolve(JavaThread& thread, Unused /*klass*/, Handle<Object> member, Cla
 // The member stays empty for a signature-polymorphic method, which the library then handles.
 void init_from_reflected(JavaThread& thread, Unused /*klass*/, Handle<Object> member, Object* reflected) {
   if (non_null(thread, reflected)->klass()->name == "java/lang/reflect/Field") {
-    set_field(member.get(), field_of_reflected(reflected), false);
+    set_field(member.get(), field_of_reflected(reflected), /*is_setter=*/false);
     return;
   }
   Method& method = method_of_executable(reflected);

@@ -1,5 +1,4 @@
 // The memory that the library takes from the VM as direct buffers: performance counters and the module image.
-
 #include "classfile/class_path.h"
 #include "jdk/java_objects.h"
 #include "jdk/vm_natives.h"

@@ -178,13 +178,16 @@ int32_t load_average(JavaThread& /*thread*/, Unused /*unsafe*/, Array* samples, 
 
 }  // namespace
 
-#define ACCESSORS(Type, T)                                                                    \
-  {"get" #Type, direct<get<T, kPlain>>}, {"get" #Type "Volatile", direct<get<T, kVolatile>>}, \
-      {"put" #Type, direct<put<T, kPlain>>}, {                                                \
-    "put" #Type "Volatile", direct<put<T, kVolatile>>                                         \
-  }
-#define ATOMICS(Type, T) \
-  {"compareAndSet" #Type, direct<set_if<T>>}, { "compareAndExchange" #Type, direct<exchange_if<T>> }
+// clang-format off
+#define ACCESSORS(Type, T)                             \
+  {"get" #Type, direct<get<T, kPlain>>},               \
+  {"get" #Type "Volatile", direct<get<T, kVolatile>>}, \
+  {"put" #Type, direct<put<T, kPlain>>},               \
+  {"put" #Type "Volatile", direct<put<T, kVolatile>>}
+#define ATOMICS(Type, T)                      \
+  {"compareAndSet" #Type, direct<set_if<T>>}, \
+  {"compareAndExchange" #Type, direct<exchange_if<T>>}
+// clang-format on
 
 const VmNatives kUnsafeNatives = {
     {"jdk/internal/misc/Unsafe",

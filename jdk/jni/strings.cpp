@@ -9,6 +9,8 @@
 namespace minispot {
 namespace {
 
+constexpr uint8_t kLatin1Coder = 0;  // String.LATIN1
+
 Object* from_utf16(JavaThread& thread, const char16_t* units, jsize length) {
   if (length < 0) throw_formatted(thread, KnownClass::NegativeArraySizeException, "{}", length);
   return new_string(thread, std::u16string_view(units, length));
@@ -53,8 +55,7 @@ void check_region(JavaThread& thread, Object* string, jsize start, jsize length)
 void get_utf16_region(JavaThread& thread, Object* string, jsize start, jsize length, jchar* buffer) {
   check_region(thread, string, start, length);
   auto* value = string->get_ref<Array>(known_fields.String_value);
-  bool is_latin1 = string->get<uint8_t>(known_fields.String_coder) == 0;
-  if (is_latin1) {
+  if (string->get<uint8_t>(known_fields.String_coder) == kLatin1Coder) {
     std::copy_n(value->data<uint8_t>() + start, length, buffer);
   } else {
     std::copy_n(value->data<jchar>() + start, length, buffer);

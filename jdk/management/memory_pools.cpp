@@ -4,6 +4,7 @@
 
 #include "base/flags.h"
 #include "jdk/java_objects.h"
+#include "jdk/management/milliseconds.h"
 #include "jdk/vm_natives.h"
 #include "runtime/calls.h"
 #include "runtime/classes/loader.h"
@@ -19,7 +20,6 @@ constexpr std::array kManagers = {kYoungCollector, kFullCollector, kMetadataMana
 constexpr std::string_view kPoolNames[] = {"Eden Space", "Survivor Space", "Tenured Gen", "Metaspace", "CodeCache"};
 constexpr std::string_view kManagerNames[] = {"Copy", "MarkSweepCompact", "Metaspace Manager", "CodeCacheManager"};
 constexpr int64_t kUnsupportedThreshold = -1;
-constexpr int64_t kNanosecondsPerMillisecond = 1'000'000;
 
 std::atomic<Ref*> pool_beans[kMemoryPoolCount];
 std::atomic<Ref*> manager_beans[kMemoryManagerCount];
@@ -92,7 +92,7 @@ Object* present_usage(JavaThread& thread, Object* self) {
 Object* peak_usage(JavaThread& thread, Object* self) {
   const MemoryPool pool = pool_of_bean(self);
   if (is_heap_pool(pool)) return new_memory_usage(thread, peak_space_usages()[pool]);
-  const size_t limit = usage_of(pool).limit;
+  const size_t limit = usage_of(pool).limit;  // This also brings the peak up to date.
   return new_memory_usage(thread, {peaks_outside_heap[pool], peaks_outside_heap[pool], limit});
 }
 
@@ -102,11 +102,16 @@ void reset_peak(JavaThread& /*thread*/, Object* self) {
   if (is_heap_pool(pool)) reset_peak_usage(static_cast<HeapSpace>(pool));
 }
 
+// Null if there has been none. Only a full collection collects the old space.
+const CollectionRecord* last_collection_of(MemoryPool pool) {
+  const int32_t count = recorded_collections();
+  return pool == kOldPool || count == 0 ? last_collection(/*is_full=*/true) : collection_record(count - 1);
+}
+
 Object* usage_after_collection(JavaThread& thread, Object* self) {
   const MemoryPool pool = pool_of_bean(self);
   if (!is_heap_pool(pool)) return nullptr;
-  const int32_t count = recorded_collections();
-  const CollectionRecord* last = pool == kOldPool || count == 0 ? last_collection(true) : collection_record(count - 1);
+  const CollectionRecord* last = last_collection_of(pool);
   return new_memory_usage(thread, last != nullptr ? last->after[pool] : HeapUsage{0, 0, usage_of(pool).limit});
 }
 
@@ -117,7 +122,7 @@ CollectionTotals totals_of(Object* bean) {
 int64_t collection_count(JavaThread& /*thread*/, Object* self) { return static_cast<int64_t>(totals_of(self).count); }
 
 int64_t collection_milliseconds(JavaThread& /*thread*/, Object* self) {
-  return static_cast<int64_t>(totals_of(self).nanoseconds) / kNanosecondsPerMillisecond;
+  return whole_milliseconds(static_cast<int64_t>(totals_of(self).nanoseconds));
 }
 
 // A GcInfo has no attributes beyond the standard ones.
@@ -188,8 +193,8 @@ Object* new_gc_info(JavaThread& thread, Handle<Object> builder, CollectionRecord
   return construct(thread, info_class,
                    "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;"
                    "[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V",
-                   {builder, record.number, record.start / kNanosecondsPerMillisecond,
-                    record.end / kNanosecondsPerMillisecond, before, after, extras});
+                   {builder, record.number, whole_milliseconds(record.start), whole_milliseconds(record.end), before,
+                    after, extras});
 }
 
 const VmNatives kMemoryBeanNatives = {

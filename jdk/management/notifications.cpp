@@ -3,6 +3,7 @@
 // collection.
 #include "jdk/java_objects.h"
 #include "jdk/management/memory_pools.h"
+#include "jdk/management/milliseconds.h"
 #include "jdk/service_thread.h"
 #include "jdk/vm_natives.h"
 #include "runtime/calls.h"
@@ -22,8 +23,9 @@ struct Sensor {
     if (threshold == 0 || static_cast<int64_t>(usage.used) < threshold) return clear(thread);
     if (is_on.exchange(true) && !repeats) return;
     Object* usage_object = new_memory_usage(thread, usage);
+    constexpr int32_t kCrossings = 1;
     call_virtual(thread, "trigger", "(ILjava/lang/management/MemoryUsage;)V",
-                 {Handle<Object>(object), 1, usage_object});
+                 {Handle<Object>(object), kCrossings, usage_object});
   }
 
   Ref* object = nullptr;
@@ -47,7 +49,7 @@ void announce(JavaThread& thread, const CollectionRecord& record) {
   const Handle<Object> name = scope.keep(new_string(thread, name_of(collector)));
   const Handle<Object> action = scope.keep(new_string(thread, record.is_full ? "end of major GC" : "end of minor GC"));
   const Handle<Object> cause = scope.keep(new_string(thread, record.cause));
-  const int64_t time = statistics.start_milliseconds + record.end / 1'000'000;
+  const int64_t time = statistics.start_milliseconds + whole_milliseconds(record.end);
   call_virtual(thread, "createGCNotification",
                "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V",
                {bean, time, name, action, cause, info});

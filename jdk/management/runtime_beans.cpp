@@ -6,6 +6,7 @@
 
 #include "base/flags.h"
 #include "jdk/java_objects.h"
+#include "jdk/management/milliseconds.h"
 #include "jdk/vm_natives.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
@@ -16,7 +17,6 @@
 namespace minispot {
 namespace {
 
-constexpr int64_t kNanosecondsPerMillisecond = 1'000'000;
 constexpr jint kManagementVersion = 0x20030000;
 
 struct ManagementTable {
@@ -37,12 +37,10 @@ void declare_support(JavaThread& /*thread*/, Class& klass) {
 int32_t process_id(JavaThread& /*thread*/, Unused /*self*/) { return getpid(); }
 int64_t start_time(JavaThread& /*thread*/, Unused /*self*/) { return statistics.start_milliseconds; }
 
-int64_t uptime(JavaThread& /*thread*/, Unused /*self*/) {
-  return statistics.uptime_nanoseconds() / kNanosecondsPerMillisecond;
-}
+int64_t uptime(JavaThread& /*thread*/, Unused /*self*/) { return whole_milliseconds(statistics.uptime_nanoseconds()); }
 
 int64_t compile_time(JavaThread& /*thread*/, Unused /*self*/) {
-  return statistics.compile_nanoseconds / kNanosecondsPerMillisecond;
+  return whole_milliseconds(statistics.compile_nanoseconds);
 }
 
 int64_t unloaded_classes(JavaThread& /*thread*/, Unused /*self*/) {

@@ -1,4 +1,5 @@
 // The natives of ThreadMXBean. The library names a thread by its Thread.getId(), and the current one by 0.
+#include <chrono>
 #include <ctime>
 
 #include "jdk/java_objects.h"
@@ -13,6 +14,7 @@
 namespace minispot {
 namespace {
 
+constexpr int64_t kCurrentThreadId = 0;
 constexpr int64_t kNoSuchThread = -1;
 
 std::atomic<bool> measures_contention = false;
@@ -38,7 +40,7 @@ std::vector<JavaThread*> find_threads(JavaThread& thread, std::span<const int64_
   for_each_thread([&](JavaThread& each) {
     if (is_alive(each)) by_id[id_of(each)] = &each;
   });
-  by_id[0] = &thread;
+  by_id[kCurrentThreadId] = &thread;
   std::vector<JavaThread*> found;
   for (const int64_t id : ids) found.push_back(by_id[id]);
   return found;
@@ -56,15 +58,21 @@ int32_t count_threads(JavaThread& /*thread*/, Unused /*self*/) {
   return count;
 }
 
-// Linux names a thread's clocks by its id, as pthread_getcpuclockid does.
-enum class CpuClock : uint8_t { User = 5, Total = 6 };
+enum class CpuClock : uint8_t { User = 1, Total = 2 };
+
+// Linux's encoding, from its MAKE_THREAD_CPUCLOCK. pthread_getcpuclockid would give the total alone.
+clockid_t clock_of(const JavaThread& thread, CpuClock clock) {
+  constexpr int kIsPerThread = 4;
+  constexpr int kIdShift = 3;
+  return (~thread.os_id << kIdShift) | kIsPerThread | static_cast<int>(clock);
+}
 
 template <CpuClock clock>
 int64_t cpu_time(const JavaThread& thread) {
   if (thread.os_id == 0) return 0;  // It has not begun to run.
   timespec time = {};
-  if (clock_gettime(~thread.os_id * 8 + static_cast<int>(clock), &time) != 0) return kNoSuchThread;
-  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+  if (clock_gettime(clock_of(thread, clock), &time) != 0) return kNoSuchThread;
+  return (std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec)).count();
 }
 
 int64_t allocated_bytes(const JavaThread& thread) {
@@ -81,7 +89,7 @@ void measure_each(JavaThread& thread, std::span<const int64_t> ids, std::span<in
 
 template <Measure measure>
 int64_t measure_one(JavaThread& thread, Unused /*klass*/, int64_t id) {
-  if (id == 0) return measure(thread);
+  if (id == kCurrentThreadId) return measure(thread);
   int64_t result = 0;
   measure_each<measure>(thread, {&id, 1}, {&result, 1});
   return result;
@@ -131,7 +139,8 @@ RefArray* describe_threads(JavaThread& thread, Unused /*klass*/, Array* ids, boo
 }
 
 void fill_thread_infos(JavaThread& thread, Unused klass, Array* ids, int32_t max_depth, Handle<RefArray> results) {
-  const RefArray* infos = describe_threads(thread, klass, ids, false, false, max_depth);
+  const RefArray* infos =
+      describe_threads(thread, klass, ids, /*with_monitors=*/false, /*with_synchronizers=*/false, max_depth);
   for (int32_t i = 0; i < infos->length(); i++) results->store(i, infos->at(i));
 }
 

@@ -20,6 +20,7 @@ namespace {
 static_assert(sizeof(TraceEntry) == sizeof(int64_t));
 constexpr size_t kUsualDepth = 64;
 
+// A `max_depth` of 0 is no limit, as in -XX:MaxJavaStackTraceDepth.
 StackTrace visible_frames(JavaFrames& frames, size_t max_depth) {
   StackTrace trace;
   trace.reserve(kUsualDepth);
@@ -29,6 +30,7 @@ StackTrace visible_frames(JavaFrames& frames, size_t max_depth) {
   return trace;
 }
 
+// The handles are in the caller's scope.
 std::vector<Handle<Object>> hold_unloadable_loaders(JavaThread& thread, std::span<const TraceEntry> trace) {
   std::vector<Handle<Object>> loaders;
   for (const TraceEntry& entry : trace) {

@@ -63,7 +63,7 @@ Object* begin_walk(JavaThread& thread, Handle<Object> walker, int64_t mode, int3
   while (!frames.done() && is_part_of_walker(*frames.method().holder)) frames.next();
   for (int32_t i = 0; i < skipped && !frames.done(); i++) frames.next();
   int32_t end = fill_batch(thread, {}, mode, &frames, count, start, buffer);
-  Method& consume = *jdk_class(thread, kAbstractWalker).find_method("doStackWalk", "(JIIII)Ljava/lang/Object;");
+  Method& consume = required_method(jdk_class(thread, kAbstractWalker), "doStackWalk", "(JIIII)Ljava/lang/Object;");
   JavaValue arguments[] = {walker, reinterpret_cast<int64_t>(&frames), skipped, count, start, end};
   return call_method(thread, consume, arguments).as_object();
 }
