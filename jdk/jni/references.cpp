@@ -2,6 +2,9 @@
 //
 // Local ones are slots of the thread's `jni_locals`, which a native method's wrapper cuts back when it returns. Deleted
 // slots are used again within the same native call, so a long loop that deletes what it makes needs no more room.
+//
+//     jni_locals:  | a | 0 | c | d |        deleted: the slot of b, which the next new reference takes
+//                          ^ start          frames: PushLocalFrame came before c; PopLocalFrame cuts back to there
 #include "jdk/jni/function_table.h"
 #include "jdk/native_adapter.h"
 

@@ -1,80 +1,18 @@
-// The failed action comes from the instruction. The null expression is rebuilt from the instructions that pushed its
-// operands, which a forward pass over the method finds.
+// The failed action comes from the instruction. The null expression is written by following its operands back to the
+// instructions that pushed them (provenance.h). The words, and the limit on depth, are HotSpot's.
 #include "jdk/stack/null_pointer_message.h"
 
 #include "classfile/attributes.h"
 #include "classfile/bytecodes.h"
 #include "classfile/descriptor.h"
 #include "classfile/flow.h"
+#include "jdk/stack/provenance.h"
 #include "runtime/classes/class.h"
 
 namespace minispot {
 namespace {
 
-constexpr int kUnknownSource = -1;
 constexpr int kMaxExpressionDepth = 5;
-constexpr int kTrackedLocals = 64;
-
-// What is known before an instruction.
-struct Provenance {
-  void merge(const Provenance& other) {
-    written_locals |= other.written_locals;
-    for (size_t i = 0; i < std::min(sources.size(), other.sources.size()); i++) {
-      if (sources[i] != other.sources[i]) sources[i] = kUnknownSource;
-    }
-  }
-  bool may_be_written(int local) const { return local >= kTrackedLocals || (written_locals >> local & 1) != 0; }
-
-  std::vector<int> sources;  // For each slot of the operand stack, the bci that pushed it.
-  uint64_t written_locals = 0;
-};
-
-// The popped slots that an instruction pushes again, deepest first. Empty if it makes a new value.
-std::string_view kept_slots(Bytecode op) {
-  switch (op) {
-    case Bytecode::checkcast: return "0";
-    case Bytecode::dup: return "00";
-    case Bytecode::dup_x1: return "101";
-    case Bytecode::dup_x2: return "2012";
-    case Bytecode::dup2: return "0101";
-    case Bytecode::dup2_x1: return "12012";
-    case Bytecode::dup2_x2: return "230123";
-    case Bytecode::swap: return "10";
-    default: return "";
-  }
-}
-
-Provenance provenance_after(const Method& method, const BytecodeCursor& at, Provenance state) {
-  StackEffect effect = stack_effect(method.holder->pool(), method.code, at.bci());
-  state.sources.resize(std::max<size_t>(state.sources.size(), effect.popped), kUnknownSource);
-  std::vector<int> popped(state.sources.end() - effect.popped, state.sources.end());
-  state.sources.resize(state.sources.size() - effect.popped);
-  std::string_view kept = kept_slots(at.op());
-  for (int i = 0; i < effect.pushed; i++) state.sources.push_back(kept.empty() ? at.bci() : popped[kept[i] - '0']);
-  if (stores_local(at.op())) {
-    int end = std::min(at.local_index() + effect.popped, kTrackedLocals);
-    for (int local = at.local_index(); local < end; local++) state.written_locals |= uint64_t{1} << local;
-  }
-  return state;
-}
-
-// Passes over the code until `goal` is reached. Back edges that come later do not count, as on HotSpot.
-std::map<int, Provenance> find_provenances(const Method& method, int goal) {
-  std::map<int, Provenance> before = {{0, {}}};
-  for (const HandlerEntry& entry : method.code.handlers()) before[entry.handler].sources = {kUnknownSource};
-  for (size_t known = 0; std::exchange(known, before.size()) != before.size();) {
-    for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
-      auto found = before.find(at.bci());
-      if (found == before.end()) continue;
-      if (at.bci() == goal) return before;
-      Provenance after = provenance_after(method, at, found->second);
-      auto flow_to = [&](int bci) { before.try_emplace(bci, after).first->second.merge(after); };
-      if (falls_through(at.op())) flow_to(at.next_bci());
-      at.for_each_target(flow_to);
-    }
-  }
-  return before;
-}
 
 std::string abbreviate(std::string type) {
   constexpr std::string_view kPackage = "java.lang.";

@@ -1,0 +1,69 @@
+#include "jdk/stack/provenance.h"
+
+#include <algorithm>
+
+#include "classfile/bytecodes.h"
+#include "classfile/flow.h"
+#include "runtime/classes/class.h"
+
+namespace minispot {
+namespace {
+
+// The popped slots that an instruction pushes again, deepest first, as digits: 0 is the deepest that it
+// popped. Empty if it makes a new value.
+std::string_view kept_slots(Bytecode op) {
+  switch (op) {
+    case Bytecode::checkcast: return "0";
+    case Bytecode::dup: return "00";
+    case Bytecode::dup_x1: return "101";
+    case Bytecode::dup_x2: return "2012";
+    case Bytecode::dup2: return "0101";
+    case Bytecode::dup2_x1: return "12012";
+    case Bytecode::dup2_x2: return "230123";
+    case Bytecode::swap: return "10";
+    default: return "";
+  }
+}
+
+Provenance provenance_after(const Method& method, const BytecodeCursor& at, Provenance state) {
+  StackEffect effect = stack_effect(method.holder->pool(), method.code, at.bci());
+  state.sources.resize(std::max<size_t>(state.sources.size(), effect.popped), kUnknownSource);
+  std::vector<int> popped(state.sources.end() - effect.popped, state.sources.end());
+  state.sources.resize(state.sources.size() - effect.popped);
+  std::string_view kept = kept_slots(at.op());
+  for (int i = 0; i < effect.pushed; i++) state.sources.push_back(kept.empty() ? at.bci() : popped[kept[i] - '0']);
+  if (stores_local(at.op())) {
+    int end = std::min(at.local_index() + effect.popped, Provenance::kTrackedLocals);
+    for (int local = at.local_index(); local < end; local++) state.written_locals |= uint64_t{1} << local;
+  }
+  return state;
+}
+
+}  // namespace
+
+void Provenance::merge(const Provenance& other) {
+  written_locals |= other.written_locals;
+  for (size_t i = 0; i < std::min(sources.size(), other.sources.size()); i++) {
+    if (sources[i] != other.sources[i]) sources[i] = kUnknownSource;
+  }
+}
+
+std::map<int, Provenance> find_provenances(const Method& method, int goal) {
+  std::map<int, Provenance> before = {{0, {}}};
+  for (const HandlerEntry& entry : method.code.handlers()) before[entry.handler].sources = {kUnknownSource};
+  for (size_t reached = 0; reached != before.size();) {
+    reached = before.size();
+    for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
+      auto found = before.find(at.bci());
+      if (found == before.end()) continue;
+      if (at.bci() == goal) return before;
+      Provenance after = provenance_after(method, at, found->second);
+      auto flow_to = [&](int bci) { before.try_emplace(bci, after).first->second.merge(after); };
+      if (falls_through(at.op())) flow_to(at.next_bci());
+      at.for_each_target(flow_to);
+    }
+  }
+  return before;
+}
+
+}  // namespace minispot
