@@ -11,6 +11,7 @@
 #include "jtreg-lite/java/javac.h"
 #include "jtreg-lite/support/console.h"
 #include "jtreg-lite/support/error.h"
+#include "jtreg-lite/support/parallel.h"
 #include "jtreg-lite/support/resources.h"
 
 namespace minispot::jtreg {

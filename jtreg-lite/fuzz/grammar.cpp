@@ -11,26 +11,20 @@ using enum Piece::Kind;
 
 constexpr std::string_view kPickStart = "$pick(";
 
-std::string_view take(std::string_view& text, size_t length) {
-  const std::string_view taken = text.substr(0, length);
-  text.remove_prefix(taken.size());
-  return taken;
-}
-
 Piece take_directive(std::string_view& text) {
-  take(text, 1);
-  const std::string word(take(text, text.find(' ')));
-  const std::string rest(trim(take(text, text.find('`'))));
-  if (take(text, 1).empty()) fail("grammar: `{} is not closed", word);
+  take_prefix(text, 1);
+  const std::string word(take_prefix(text, text.find(' ')));
+  const std::string rest(trim(take_prefix(text, text.find('`'))));
+  if (take_prefix(text, 1).empty()) fail("grammar: `{} is not closed", word);
   if (word == "repeat") return {.kind = Repeat, .times = std::stoi(rest)};
   return {.kind = AddRule, .text = rest, .symbol = word};
 }
 
 Piece take_pick(std::string_view& text) {
-  take(text, kPickStart.size());
+  take_prefix(text, kPickStart.size());
   Piece piece{.kind = Pick};
   for (int depth = 1; !text.empty();) {
-    const char letter = take(text, 1).front();
+    const char letter = take_prefix(text, 1).front();
     depth += static_cast<int>(letter == '(') - static_cast<int>(letter == ')');
     if (depth == 0) break;
     piece.text += letter;
@@ -41,11 +35,11 @@ Piece take_pick(std::string_view& text) {
 Piece take_piece(std::string_view& text) {
   if (text.starts_with('`')) return take_directive(text);
   if (text.starts_with(kPickStart)) return take_pick(text);
-  if (!text.starts_with('$')) return {.text = std::string(take(text, text.find_first_of("`$")))};
-  take(text, 1);
+  if (!text.starts_with('$')) return {.text = std::string(take_prefix(text, text.find_first_of("`$")))};
+  take_prefix(text, 1);
   const auto* end =
       std::ranges::find_if_not(text, [](unsigned char letter) { return std::isalpha(letter) != 0 || letter == '_'; });
-  return {.kind = Symbol, .symbol = std::string(take(text, end - text.begin()))};
+  return {.kind = Symbol, .symbol = std::string(take_prefix(text, end - text.begin()))};
 }
 
 std::string for_type(std::string_view text, const std::string& type) { return join(split(text, '#'), type); }
@@ -77,7 +71,7 @@ Grammar::Grammar(std::string_view text) {
       continue;
     }
     std::string_view rule = line;
-    const int weight = std::stoi(std::string(take(rule, rule.find(' '))));
+    const int weight = std::stoi(std::string(take_prefix(rule, rule.find(' '))));
     for (size_t type = 2; type < section.size(); type++) {
       rules[for_type(section[0], section[type])].emplace_back(for_type(trim(rule), section[type]), weight, section[1]);
     }

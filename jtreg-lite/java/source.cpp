@@ -29,19 +29,16 @@ class Scanner {
         scan_comment();
       } else if (rest_.front() == '"' || rest_.front() == '\'') {
         skip_literal();
-      } else if (const std::string_view token = trim(take(std::max<size_t>(identifier_length(rest_), 1)));
-                 !token.empty()) {
-        see(token);
-        before_previous_ = std::exchange(previous_, token);
+      } else {
+        scan_token();
       }
     }
   }
 
  private:
   std::string_view take(size_t length) {
-    const std::string_view taken = rest_.substr(0, length);
+    const std::string_view taken = take_prefix(rest_, length);
     line_ += static_cast<int>(std::ranges::count(taken, '\n'));
-    rest_.remove_prefix(taken.size());
     return taken;
   }
 
@@ -51,6 +48,14 @@ class Scanner {
     const std::string_view end = is_block ? "*/" : "\n";
     source_.comments.push_back({.text = std::string(take(rest_.find(end))), .line = line, .is_block = is_block});
     take(end.size());
+  }
+
+  // An identifier, or any other single character.
+  void scan_token() {
+    const std::string_view token = trim(take(std::max<size_t>(identifier_length(rest_), 1)));
+    if (token.empty()) return;
+    see(token);
+    before_previous_ = std::exchange(previous_, token);
   }
 
   void skip_literal() {

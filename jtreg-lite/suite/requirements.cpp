@@ -97,11 +97,7 @@ class Evaluator {
     return true;
   }
 
-  std::string take(size_t length) {
-    const std::string taken(rest_.substr(0, length));
-    rest_.remove_prefix(taken.size());
-    return taken;
-  }
+  std::string take(size_t length) { return std::string(take_prefix(rest_, length)); }
 
   bool as_truth(const std::string& value) const {
     if (value != "true" && value != "false" && value != "null") complain("true or false");

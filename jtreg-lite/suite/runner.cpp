@@ -12,6 +12,7 @@
 #include "jtreg-lite/suite/workshop.h"
 #include "jtreg-lite/support/console.h"
 #include "jtreg-lite/support/error.h"
+#include "jtreg-lite/support/parallel.h"
 
 namespace minispot::jtreg {
 namespace {

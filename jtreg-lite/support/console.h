@@ -1,7 +1,6 @@
-// Work on several threads, and what the user sees of it.
+// What the user sees. Any thread may print.
 #pragma once
 
-#include <functional>
 #include <string_view>
 
 namespace minispot::jtreg {
@@ -10,8 +9,5 @@ namespace minispot::jtreg {
 void say(std::string_view text);
 // Replaces the progress line, which only a terminal has.
 void show_progress(std::string_view line);
-
-// Calls work(0) to work(count - 1), on up to `jobs` threads. The first exception stops that, and is thrown here.
-void in_parallel(size_t count, int jobs, const std::function<void(size_t)>& work);
 
 }  // namespace minispot::jtreg

@@ -1,0 +1,28 @@
+// Takes text apart, and puts messages together.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/text.h"
+
+namespace minispot::jtreg {
+
+inline constexpr std::string_view kWhiteSpace = " \t\r\n\f";
+
+bool contains_text(std::string_view text, std::string_view part);
+std::string_view trim(std::string_view text);
+// Removes the first `length` bytes of `text`, or all if it has fewer, and returns them.
+std::string_view take_prefix(std::string_view& text, size_t length);
+// Nothing unless all of `text` is a finite number.
+std::optional<double> parse_number(std::string_view text);
+
+// Each line of `text`, up to `most` of them, after `prefix`.
+std::string prefix_lines(std::string_view text, std::string_view prefix, size_t most = SIZE_MAX);
+
+// "1 test", "2 tests".
+std::string counted(size_t count, std::string_view noun);
+
+}  // namespace minispot::jtreg
