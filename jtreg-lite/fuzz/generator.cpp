@@ -1,3 +1,10 @@
+// Expands the symbol `program` from the top down, choosing each rule by weight. A rule may add rules that last until
+// the closing brace, which is how a declared variable becomes usable:
+//
+//     int %1 = $int; `int %1`      writes      int v7 = 3;      and from there on, $int may be v7
+//
+// It ends because a rule that nests loses weight with depth, down to none. Loops multiply `repeats_`, which bounds the
+// time that a program runs.
 #include "jtreg-lite/fuzz/generator.h"
 
 #include <algorithm>
@@ -87,6 +94,7 @@ class Generator {
     return is_possible ? weight : 0;
   }
 
+  // In one pass: each rule replaces the choice so far with the chance of its share in the weight so far.
   const Rule& choose(const std::string& symbol, Depth depth) {
     const Rule* chosen = nullptr;
     uint64_t total = 0;
@@ -124,6 +132,7 @@ class Generator {
 
   std::string pick(const Words& words) { return words[below(words.size())]; }
 
+  // Replaces %0 to %9 by names, which are new each time that a rule is applied.
   std::string with_names(const std::string& text, std::map<char, std::string>& names) {
     std::string result;
     for (size_t i = 0; i < text.size(); i++) {
@@ -138,6 +147,7 @@ class Generator {
     return result;
   }
 
+  // Opens and closes the scopes of added rules, and returns the text unchanged.
   std::string follow_braces(std::string text) {
     for (const char letter : text) {
       if (letter == '{') scopes_.push_back({added_.size(), repeats_});

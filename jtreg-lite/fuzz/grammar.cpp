@@ -42,6 +42,20 @@ Piece take_piece(std::string_view& text) {
   return {.kind = Symbol, .symbol = std::string(take_prefix(text, end - text.begin()))};
 }
 
+struct Section {
+  std::string symbol;
+  std::string feature;
+  Words types;  // Its rules are made once for each. If it names none, this holds one empty word.
+};
+
+Section parse_section(std::string_view line) {
+  const Words words = split_words(line.substr(0, line.find(':')));
+  if (words.size() < 2) fail("grammar: '{}' is neither a section nor a rule", line);
+  Section section = {words[0], words[1], Words(words.begin() + 2, words.end())};
+  if (section.types.empty()) section.types.emplace_back();
+  return section;
+}
+
 std::string for_type(std::string_view text, const std::string& type) { return join(split(text, '#'), type); }
 
 }  // namespace
@@ -60,20 +74,18 @@ Rule::Rule(std::string_view text, int rule_weight, std::string_view rule_feature
 }
 
 Grammar::Grammar(std::string_view text) {
-  Words section;  // The symbol, the feature and the types.
+  Section section;
   for (const std::string_view line : split(text, '\n')) {
     if (line.empty() || line.starts_with("//")) continue;
     if (std::isdigit(line.front()) == 0) {
-      section = split_words(line.substr(0, line.find(':')));
-      if (section.size() < 2) fail("grammar: '{}' is neither a section nor a rule", line);
-      if (section.size() == 2) section.emplace_back();
-      if (section[1] != Rule::kAlways) add_unique(features, section[1]);
+      section = parse_section(line);
+      if (section.feature != Rule::kAlways) add_unique(features, section.feature);
       continue;
     }
     std::string_view rule = line;
     const int weight = std::stoi(std::string(take_prefix(rule, rule.find(' '))));
-    for (size_t type = 2; type < section.size(); type++) {
-      rules[for_type(section[0], section[type])].emplace_back(for_type(trim(rule), section[type]), weight, section[1]);
+    for (const std::string& type : section.types) {
+      rules[for_type(section.symbol, type)].emplace_back(for_type(trim(rule), type), weight, section.feature);
     }
   }
 }

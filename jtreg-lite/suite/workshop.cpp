@@ -1,7 +1,6 @@
 #include "jtreg-lite/suite/workshop.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "jtreg-lite/jit/assertion.h"
 #include "jtreg-lite/support/error.h"
@@ -18,7 +17,8 @@ class Dependencies {
     for (const CompileStep& step : test.compile_steps) {
       for (const Path& file : step.files) add(file);
     }
-    for (size_t known = 0; std::exchange(known, files_.size()) != files_.size();) {
+    for (size_t known = 0; known != files_.size();) {
+      known = files_.size();
       for (const Path& root : test.source_path) add_mentioned(root);
     }
   }
@@ -53,7 +53,11 @@ CacheKey key_for_classes(const Test& test, const Path& jdk) {
   }
   const Dependencies dependencies(test);
   for (const Path& file : dependencies.files()) {
-    file.extension() == ".java" ? key.add(read_file(file)) : key.add_file_identity(file);
+    if (file.extension() == ".java") {
+      key.add(read_file(file));
+    } else {
+      key.add_file_identity(file);
+    }
   }
   return key;
 }

@@ -33,7 +33,7 @@ struct Pipe {
 
   // Reads what is there. False once the pipe is closed or empty.
   bool read_into(std::string& text) {
-    char buffer[1 << 16];
+    char buffer[64 * kKiB];
     const ssize_t count = read(reader.number(), buffer, sizeof(buffer));
     if (count > 0) text.append(buffer, count);
     if (count == 0) reader.close();
@@ -100,7 +100,7 @@ std::string Outcome::ending() const {
     case End::Exited: return fmt::format("exit code {}", code);
     case End::Signaled: return fmt::format("killed by signal {} ({})", code, strsignal(code));
     case End::TimedOut: return fmt::format("timed out after {:.0f} s", seconds);
-    default: return fmt::format("stopped after {} MB of output", kOutputLimit >> 20);
+    default: return fmt::format("stopped after {} MB of output", kOutputLimit / kMiB);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include "base/sizes.h"
 #include "jtreg-lite/support/files.h"
 #include "jtreg-lite/support/words.h"
 
@@ -18,7 +19,7 @@ struct Command {
 struct Outcome {
   enum class End : uint8_t { Exited, Signaled, TimedOut, Flooded };
   // A process that writes more than this to one stream is stopped.
-  static constexpr size_t kOutputLimit = 256 << 20;
+  static constexpr size_t kOutputLimit = 256 * kMiB;
 
   bool exited_with(int wanted) const { return end == End::Exited && code == wanted; }
   // "exit code 1", "killed by signal 11 (Segmentation fault)"
