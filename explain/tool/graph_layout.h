@@ -30,11 +30,9 @@ struct Drawing {
   // From the text that PrintIdeal shows.
   explicit Drawing(std::string_view graph_text);
 
-  bool is_placed() const { return size.x > 0; }
-
   std::vector<DrawnBlock> blocks;
   std::vector<DrawnEdge> edges;
-  Point size;
+  Point size;  // Zero until it is placed.
 };
 
 // The page's style sheet sets its text to these.

@@ -18,9 +18,9 @@ std::string place_text(const Place& place, const Method& context);
 // "tier 4 (C2)", "tier 3 (C1, profiling), for the loop at bytecode 12"
 std::string tier_text(const Compilation& compilation);
 
-// "line 7: new Point: kept (GlobalEscape), since it is stored in a static field at line 9"
+// "line 7: new Point (GlobalEscape): kept on the heap; it is stored in a static field at line 9"
 std::string allocation_text(const Allocation& allocation, const Method& context);
-// What a trap of this reason counts on: "a branch is never taken".
+// What a trap of this reason counts on: "an index is in range (range_check)".
 std::string bet_text(const std::string& trap_reason);
 // What would get the call inlined; empty if nothing would, or it would not pay.
 std::string cure_text(const Call& call, const RunLog& log);

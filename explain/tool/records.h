@@ -148,7 +148,6 @@ struct CollectionMark {
 };
 
 struct RunFacts {
-  std::vector<std::string> arguments;
   std::string java_home;
   std::map<std::string, int64_t> flags;
   double duration = 0;

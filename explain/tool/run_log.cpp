@@ -3,105 +3,22 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
 #include "base/sizes.h"
-#include "base/text.h"
 #include "explain/json_log.h"
+#include "explain/tool/decisions.h"
+#include "explain/tool/event_fields.h"
 #include "explain/wording.h"
 
 namespace minispot::explain {
 namespace {
 
-using Json = nlohmann::json;
-
 // The header has the VM's arguments, which the system limits to less than this.
 constexpr size_t kLongestHeader = 8 * kMiB;
-
-std::string text_at(const Json& event, const char* key) { return event.at(key).get<std::string>(); }
-int64_t number_at(const Json& event, const char* key) { return event.at(key).get<int64_t>(); }
-int int_at(const Json& event, const char* key) { return static_cast<int>(number_at(event, key)); }
-bool flag_at(const Json& event, const char* key) { return event.at(key).get<bool>(); }
-double time_of(const Json& event) { return event.at("time").get<double>(); }
-
-Place place_of(const Json& position) {
-  return {text_at(position, "method"), text_at(position, "descriptor"), int_at(position, "bci"),
-          int_at(position, "line")};
-}
 
 Progress progress_of(const Json& counts) {
   return {number_at(counts, "calls"),        number_at(counts, "back_edges"),   number_at(counts, "calls_needed"),
           number_at(counts, "fewest_calls"), number_at(counts, "total_needed"), number_at(counts, "back_edges_needed")};
-}
-
-Call call_of(const Json& event) {
-  Call call{{},
-            text_at(event, "method"),
-            text_at(event, "descriptor"),
-            int_at(event, "bytes"),
-            flag_at(event, "inlined"),
-            text_at(event, "reason")};
-  call.path.push_back(place_of(event.at("path").at(0)));
-  for (size_t i = 1; i < event.at("path").size(); i++) call.path.push_back(place_of(event.at("path").at(i)));
-  return call;
-}
-
-Allocation allocation_of(const Json& event) {
-  Allocation allocation{place_of(event.at("position")), text_at(event, "class"), text_at(event, "state"),
-                        text_at(event, "fate"),         text_at(event, "cause"), std::nullopt};
-  if (event.contains("cause_position")) allocation.cause_place = place_of(event.at("cause_position"));
-  return allocation;
-}
-
-std::string object_text(const Json& object) {
-  std::vector<std::string> fields;
-  for (const Json& field : object.at("fields"))
-    fields.push_back(text_at(field, "name") + "=" + text_at(field, "value"));
-  return fmt::format("#{} {} {{{}}}{}", int_at(object, "id"), text_at(object, "class"), join(fields, ", "),
-                     int_at(object, "locks") > 0 ? ", locked again" : "");
-}
-
-Deoptimization deoptimization_of(const Json& event) {
-  Deoptimization deoptimization{time_of(event), {place_of(event.at("frames").at(0)), text_at(event, "reason")}, {}};
-  for (const Json& object : event.at("objects")) deoptimization.objects.push_back(object_text(object));
-  return deoptimization;
-}
-
-// Returns false if the event is of another kind.
-bool add_decision(Decisions& decisions, const std::string& kind, const Json& event) {
-  if (kind == "inline") {
-    decisions.calls.push_back(call_of(event));
-  } else if (kind == "allocation") {
-    decisions.allocations.push_back(allocation_of(event));
-  } else if (kind == "lock_eliminated") {
-    decisions.locks.push_back({place_of(event.at("position")), text_at(event, "why")});
-  } else if (kind == "deoptimized") {
-    decisions.deoptimizations.push_back(deoptimization_of(event));
-  } else if (kind == "bets") {
-    for (const Json& trap : event.at("traps")) decisions.traps.push_back({place_of(trap), text_at(trap, "reason")});
-    for (const Json& each : event.at("assumptions")) decisions.assumptions.push_back(each.get<std::string>());
-  } else {
-    return false;
-  }
-  return true;
-}
-
-// Unrolling and inlining repeat a decision.
-template <typename Element>
-void sort_without_repeats(std::vector<Element>& elements) {
-  std::ranges::sort(elements);
-  elements.erase(std::unique(elements.begin(), elements.end()), elements.end());
-}
-
-// A call may be decided again: a refusal gives way to whatever comes later.
-void keep_final_verdicts(std::vector<Call>& calls) {
-  std::map<std::pair<std::vector<Place>, std::string>, Call> verdicts;
-  for (const Call& call : calls) {
-    Call& verdict = verdicts[{call.path, call.callee}];
-    if (!verdict.inlined) verdict = call;
-  }
-  calls.clear();
-  for (auto& [site, call] : verdicts) calls.push_back(std::move(call));
 }
 
 }  // namespace
@@ -143,7 +60,6 @@ void RunLog::read_header() {
                                 version, JsonLog::kFormatVersion));
     }
     facts_.java_home = text_at(header, "java_home");
-    for (const Json& argument : header.at("arguments")) facts_.arguments.push_back(argument.get<std::string>());
     for (const auto& [name, value] : header.at("flags").items()) facts_.flags[name] = value.get<int64_t>();
   } catch (const Json::exception&) {
     throw not_a_log;
@@ -216,16 +132,7 @@ void RunLog::index_in_compilation(const std::string& kind, const Json& event, Li
   Compilation& compilation = entry->second;
 
   if (kind == "deoptimized") {
-    if (compilation.tier < kC2Tier && text_at(event, "reason") == "none") return void(compilation.loops_handed_over++);
-    deoptimizations_.push_back({time_of(event), &compilation, static_cast<int>(event.at("objects").size())});
-    if (++compilation.deoptimizations > kDeoptimizationsKept) return;
-  }
-  // Reading a decision now finds any damage in it.
-  if (Decisions decision; add_decision(decision, kind, event)) {
-    compilation.decision_lines.push_back(offset);
-    if (kind != "inline" || !decision.calls.front().inlined) return;
-    std::vector<const Compilation*>& hosts = method_of(event).inlined_into;
-    if (hosts.empty() || hosts.back() != &compilation) hosts.push_back(&compilation);
+    index_deoptimization(compilation, event, offset);
   } else if (kind == "compile_finished") {
     compilation.end_time = time_of(event);
     compilation.outcome = text_at(event, "outcome");
@@ -238,7 +145,29 @@ void RunLog::index_in_compilation(const std::string& kind, const Json& event, Li
     compilation.graph_lines.push_back(offset);
   } else if (kind == "assembly" && event.contains("text")) {
     compilation.assembly_line = offset;
+  } else {
+    index_decision(compilation, kind, event, offset);
   }
+}
+
+void RunLog::index_deoptimization(Compilation& compilation, const Json& event, LineOffset offset) {
+  if (compilation.tier < kC2Tier && text_at(event, "reason") == "none") {
+    compilation.loops_handed_over++;
+    return;
+  }
+  deoptimizations_.push_back({time_of(event), &compilation, static_cast<int>(event.at("objects").size())});
+  compilation.deoptimizations++;
+  if (compilation.deoptimizations <= kDeoptimizationsKept) index_decision(compilation, "deoptimized", event, offset);
+}
+
+void RunLog::index_decision(Compilation& compilation, const std::string& kind, const Json& event, LineOffset offset) {
+  // Reading it now finds any damage in it.
+  Decisions decision;
+  if (!add_decision(decision, kind, event)) return;
+  compilation.decision_lines.push_back(offset);
+  if (kind != "inline" || !decision.calls.front().inlined) return;
+  std::vector<const Compilation*>& hosts = method_of(event).inlined_into;
+  if (hosts.empty() || hosts.back() != &compilation) hosts.push_back(&compilation);
 }
 
 Method& RunLog::method_of(const Json& event) {
@@ -291,10 +220,7 @@ Decisions RunLog::read_decisions(const Compilation& compilation) const {
     const Json event = Json::parse(read_line(offset));
     add_decision(decisions, text_at(event, "event"), event);
   }
-  keep_final_verdicts(decisions.calls);
-  sort_without_repeats(decisions.allocations);
-  sort_without_repeats(decisions.locks);
-  sort_without_repeats(decisions.traps);
+  drop_repeats(decisions);
   return decisions;
 }
 

@@ -43,6 +43,8 @@ class RunLog {
   void index_definition(const Json& event, LineOffset offset);
   void index_start(const Json& event);
   void index_in_compilation(const std::string& kind, const Json& event, LineOffset offset);
+  void index_deoptimization(Compilation& compilation, const Json& event, LineOffset offset);
+  void index_decision(Compilation& compilation, const std::string& kind, const Json& event, LineOffset offset);
   Method& method_of(const Json& event);
   void rank_methods();
 

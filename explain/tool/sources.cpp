@@ -17,9 +17,12 @@ std::optional<std::string> read_text(ClassPathEntry& entry, const std::string& f
 // The name comes from a class file, and a report is passed around: it must not take in just any file.
 bool is_source_name(const std::string& file) {
   const size_t dot = file.find('.');
-  return dot != std::string::npos && dot > 0 && file[dot - 1] != '/' && file.find('/', dot) == std::string::npos &&
-         std::ranges::any_of(std::array{".java", ".kt", ".scala", ".groovy", ".clj"},
-                             [&](const char* ending) { return file.ends_with(ending); });
+  if (dot == std::string::npos || dot == 0) return false;
+  const bool is_hidden = file[dot - 1] == '/';
+  const bool has_dot_in_folder = file.find('/', dot) != std::string::npos;  // Such as "..".
+  const auto has_ending = [&](const char* ending) { return file.ends_with(ending); };
+  return !is_hidden && !has_dot_in_folder &&
+         std::ranges::any_of(std::array{".java", ".kt", ".scala", ".groovy", ".clj"}, has_ending);
 }
 
 }  // namespace
