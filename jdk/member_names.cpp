@@ -65,8 +65,9 @@ void set_call(JavaThread& thread, Handle<Object> member, const CallLink& link) {
       auto selector = static_cast<int32_t>(low_address(link.selector));
       Class& named = *link.selector->named;
       // To the library, what a class inherits from an interface is a virtual method of that class.
-      if (!named.is_interface())
+      if (!named.is_interface()) {
         return set_target(member.get(), named, member_flags, HandleKind::InvokeVirtual, selector);
+      }
       return set_target(member.get(), *method.holder, member_flags, HandleKind::InvokeInterface, selector);
     }
   }
@@ -125,8 +126,9 @@ Object* resolve(JavaThread& thread, Unused /*klass*/, Handle<Object> member, Cla
     throw_new(thread, KnownClass::IllegalArgumentException, "nothing to resolve");
   }
   Class& klass = *class_of_mirror(holder);
-  if (caller != nullptr && !can_access_class(*caller, klass))
+  if (caller != nullptr && !can_access_class(*caller, klass)) {
     throw_new(thread, KnownClass::IllegalAccessError, klass.java_name());
+  }
 
   std::string name_text = string_to_utf8(name);
   std::string descriptor = descriptor_of_type(type);

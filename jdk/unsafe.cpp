@@ -127,8 +127,9 @@ int64_t named_field_offset(JavaThread& thread, Unused /*unsafe*/, Class& klass, 
 }
 
 void check_is_array(JavaThread& thread, const Class& klass) {
-  if (!klass.is_array())
+  if (!klass.is_array()) {
     throw_formatted(thread, KnownClass::IllegalArgumentException, "{} is not an array", klass.java_name());
+  }
 }
 
 int32_t array_base_offset(JavaThread& thread, Unused /*unsafe*/, Class& klass) {

@@ -36,8 +36,9 @@ Allocation allocation_of(const Json& event) {
 
 std::string object_text(const Json& object) {
   std::vector<std::string> fields;
-  for (const Json& field : object.at("fields"))
+  for (const Json& field : object.at("fields")) {
     fields.push_back(text_at(field, "name") + "=" + text_at(field, "value"));
+  }
   return fmt::format("#{} {} {{{}}}{}", int_at(object, "id"), text_at(object, "class"), join(fields, ", "),
                      int_at(object, "locks") > 0 ? ", locked again" : "");
 }

@@ -109,8 +109,9 @@ std::string surplus_text(char sign, const Facts& facts, const Facts& others) {
   std::string text;
   for (const auto& [fact, count] : facts) {
     const int surplus = count - (others.contains(fact) ? others.at(fact) : 0);
-    if (surplus > 0)
+    if (surplus > 0) {
       text += fmt::format("  {} {}{}\n", sign, fact, surplus > 1 ? fmt::format(" ({} times)", surplus) : "");
+    }
   }
   return text;
 }
@@ -130,8 +131,9 @@ std::string allocations_text(const RunLog& log) {
       if (allocations.empty() || allocations == listed) continue;
       listed = allocations;
       text += fmt::format("{}, #{}, {}\n", signature_text(*method), compilation->id, tier_text(*compilation));
-      for (const Allocation& allocation : allocations)
+      for (const Allocation& allocation : allocations) {
         text += fmt::format("  {}\n", allocation_text(allocation, *method));
+      }
     }
   }
   return text.empty() ? "No code from C2 has an allocation that escape analysis saw. Other tiers remove none.\n" : text;
@@ -152,8 +154,9 @@ std::string diff_text(const RunLog& before, const RunLog& after, bool with_libra
     text += fmt::format("\n{}\n{}{}", signature_text(*method), surplus_text('-', old_facts, new_facts),
                         surplus_text('+', new_facts, old_facts));
   }
-  if (text.empty())
+  if (text.empty()) {
     text = fmt::format("\nThe compilers did the same with {} methods.\n", with_library ? "all" : "your");
+  }
   return fmt::format("- {}+ {}- {}+ {}{}", compilations_line(before), compilations_line(after), pauses_line(before),
                      pauses_line(after), text);
 }

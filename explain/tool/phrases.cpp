@@ -131,8 +131,9 @@ std::string cure_text(const Call& call, const RunLog& log) {
   }
   if (reason == "disallowed by CompileCommand") return "drop the compile command that names it";
   if (reason == "not inlineable") return "drop -XX:-Inline";
-  if (reason == "exception method" || reason == "call site not reached")
+  if (reason == "exception method" || reason == "call site not reached") {
     return "the call is rare; to insist, use " + force;
+  }
   return "";
 }
 

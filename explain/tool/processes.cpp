@@ -39,8 +39,9 @@ int run_process(const std::vector<std::string>& command, const std::string& outp
 }
 
 TemporaryFolder::TemporaryFolder() : path_(std::filesystem::temp_directory_path() / "minispot-explain-XXXXXX") {
-  if (mkdtemp(path_.data()) == nullptr)
+  if (mkdtemp(path_.data()) == nullptr) {
     throw Failure(fmt::format("cannot create '{}': {}", path_, std::strerror(errno)));
+  }
 }
 
 TemporaryFolder::~TemporaryFolder() {

@@ -197,8 +197,9 @@ Failure no_such_method(const std::string& pattern, const RunLog& log) {
   const std::string wanted = normal_form(pattern);
   const std::string last_part = wanted.substr(wanted.rfind('.'));
   for (const Method* method : log.methods()) {
-    if (!method->is_library && normal_form(method->name).find(last_part) != std::string::npos)
+    if (!method->is_library && normal_form(method->name).find(last_part) != std::string::npos) {
       similar.insert(method->name);
+    }
   }
   const std::string advice = similar.empty() ? "It never ran, or it is a library method that was never compiled."
                                              : fmt::format("It has {}.", listed(similar));

@@ -21,8 +21,9 @@ jint throw_with_message(JavaThread& thread, Class& klass, const char* message) {
   std::string_view constructor = message == nullptr ? "()V" : "(Ljava/lang/String;)V";
   CallLink link;
   LinkError error;
-  if (!link_call(&thread, {&klass, "<init>", constructor, nullptr}, PoolUse::InvokeSpecial, link, error))
+  if (!link_call(&thread, {&klass, "<init>", constructor, nullptr}, PoolUse::InvokeSpecial, link, error)) {
     error.raise(thread);
+  }
   if (!klass.is_instantiable()) throw_new(thread, KnownClass::InstantiationException, klass.java_name());
   Object* throwable = message == nullptr ? construct(thread, klass, constructor)
                                          : construct(thread, klass, constructor, {new_string(thread, message)});

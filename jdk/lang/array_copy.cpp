@@ -12,8 +12,9 @@ std::string_view element_label(const Class& array_class) {
 
 void check_types(JavaThread& thread, const Class& source, const Class& destination) {
   constexpr KnownClass kError = KnownClass::ArrayStoreException;
-  if (!source.is_array())
+  if (!source.is_array()) {
     throw_formatted(thread, kError, "arraycopy: source type {} is not an array", source.java_name());
+  }
   if (&source == &destination) return;
   if (!destination.is_array()) {
     throw_formatted(thread, kError, "arraycopy: destination type {} is not an array", destination.java_name());

@@ -94,8 +94,9 @@ RefArray* nest_members(JavaThread& thread, Class& klass) {
   std::vector<Class*> members = {&host};
   for (uint16_t index : host.file->nest_members) {
     Class* member = resolve_class_or_null(thread, host, index);
-    if (member != nullptr && member->file != nullptr && &nest_host_of(thread, *member) == &host)
+    if (member != nullptr && member->file != nullptr && &nest_host_of(thread, *member) == &host) {
       members.push_back(member);
+    }
   }
   return new_class_array(thread, members);
 }

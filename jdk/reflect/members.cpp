@@ -39,8 +39,9 @@ Class* load_type(JavaThread& thread, const Class& user, std::string_view descrip
 
 RefArray* parameter_types(JavaThread& thread, const Method& method) {
   std::vector<Class*> types;
-  for (std::string_view parameter : Parameters(method.descriptor))
+  for (std::string_view parameter : Parameters(method.descriptor)) {
     types.push_back(load_type(thread, *method.holder, parameter));
+  }
   return new_class_array(thread, types);
 }
 

@@ -54,8 +54,9 @@ struct StackDomains {
   void add(HandleScope& scope, const Object* mirror) {
     Object* domain = mirror->get_ref(known_fields.Class_protectionDomain);
     auto is_same = [&](Handle<Object> other) { return other.get() == domain; };
-    if (domain != nullptr && std::none_of(domains.begin(), domains.end(), is_same))
+    if (domain != nullptr && std::none_of(domains.begin(), domains.end(), is_same)) {
       domains.push_back(scope.keep(domain));
+    }
   }
 
   std::vector<Handle<Object>> domains;

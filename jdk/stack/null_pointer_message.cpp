@@ -49,10 +49,12 @@ class MessageWriter {
 
   std::string failed_action(const BytecodeCursor& at) const {
     Bytecode op = at.op();
-    if (op >= Bytecode::iaload && op <= Bytecode::saload)
+    if (op >= Bytecode::iaload && op <= Bytecode::saload) {
       return fmt::format("Cannot load from {} array", element_name(op));
-    if (op >= Bytecode::iastore && op <= Bytecode::sastore)
+    }
+    if (op >= Bytecode::iastore && op <= Bytecode::sastore) {
       return fmt::format("Cannot store to {} array", element_name(op));
+    }
     switch (op) {
       case Bytecode::arraylength: return "Cannot read the array length";
       case Bytecode::athrow: return "Cannot throw exception";

@@ -81,8 +81,9 @@ Object* fill_in_own_stack_trace(JavaThread& thread, Handle<Object> self, int32_t
 void fill_elements(JavaThread& thread, Handle<RefArray> elements, Handle<Object> throwable) {
   std::span<TraceEntry> movable = backtrace_of(non_null(thread, throwable.get()));
   StackTrace trace(movable.begin(), movable.end());
-  if (non_null(thread, elements.get())->length() > std::ssize(trace))
+  if (non_null(thread, elements.get())->length() > std::ssize(trace)) {
     throw_new(thread, KnownClass::IndexOutOfBoundsException);
+  }
   for (int32_t i = 0; i < elements->length(); i++) {
     HandleScope scope(thread);
     fill_stack_trace_element(thread, scope.keep(non_null(thread, elements->at(i))), trace[i].method(), trace[i].bci);

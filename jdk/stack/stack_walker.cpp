@@ -35,8 +35,9 @@ void fill_frame_info(JavaThread& thread, Object* info, Method& method, int32_t b
 // Returns the index after the last frame that it filled in.
 int32_t fill_batch(JavaThread& thread, Unused /*walker*/, int64_t mode, JavaFrames* frames, int32_t count,
                    int32_t start, Handle<RefArray> buffer) {
-  if (buffer->length() < start + count)
+  if (buffer->length() < start + count) {
     throw_new(thread, KnownClass::IllegalArgumentException, "not enough space in buffers");
+  }
   int32_t end = start;
   for (; !frames->done() && end < start + count; frames->next()) {
     Method& method = frames->method();

@@ -35,8 +35,9 @@ class Bisection {
       say("The program gives the reference's result in every mode.\n");
       return true;
     }
-    if (!user_.is_repeatable())
+    if (!user_.is_repeatable()) {
       fail("the reference's own result changes from run to run, so there is nothing to bisect");
+    }
     const int tier = find_tier();
     if (tier == 0) {
       say("tier:    0. It differs with no compiler, so the fault is in the interpreter or the runtime\n");

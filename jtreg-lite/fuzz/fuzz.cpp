@@ -61,8 +61,9 @@ class Trial {
     program_ = {.common_flags = {"-cp", folder_.path()}, .runs = {run}};
     // An interpreter is the better judge, and as quick for programs that are this short.
     expected_ = run_program(options.reference.with({"-Xint"}), program_).front();
-    if (!expected_.exited_with(0))
+    if (!expected_.exited_with(0)) {
       error_ = fmt::format("the reference: {}\n{}", expected_.ending(), quote_errors(expected_));
+    }
   }
 
   // Empty if the class is a valid test.
@@ -105,8 +106,9 @@ class Fuzzer {
  private:
   std::vector<FuzzProgram> generate(size_t first, size_t end) const {
     std::vector<FuzzProgram> programs;
-    for (size_t i = first; i < end; i++)
+    for (size_t i = first; i < end; i++) {
       programs.push_back(generate_program(grammar_, options_.seed * kProgramsPerSeed + i));
+    }
     return programs;
   }
 
@@ -125,8 +127,9 @@ class Fuzzer {
   std::optional<size_t> find_failure(std::span<const FuzzProgram> programs) {
     const std::string name = fmt::format("Fuzz{}", programs.front().number);
     const Trial trial(options_, javac_, name, lay_out(text_of(assemble(name, programs))));
-    if (!trial.error().empty())
+    if (!trial.error().empty()) {
       fail("the programs from number {} on are no valid test:\n{}", programs.front().number, trial.error());
+    }
     for (const Mode& mode : options_.modes) {
       const Outcome outcome = trial.run(mode, {"-XX:+IgnoreUnrecognizedVMOptions",
                                                "-XX:EventLog=" + trial.log_file().string(), "-XX:-EventLogListings"});
@@ -176,8 +179,9 @@ class Fuzzer {
     std::vector<FuzzProgram> needed = {programs.back()};
     if (!are_enough(needed)) {
       needed.assign(programs.begin(), programs.end());
-      if (!are_enough(needed))
+      if (!are_enough(needed)) {
         return say(fmt::format("program {} does not fail again, so it stays as it is\n", number));
+      }
       needed = minimize(needed, are_enough);
     }
     code = assemble(name, needed);

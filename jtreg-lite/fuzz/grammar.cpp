@@ -68,8 +68,9 @@ Rule::Rule(std::string_view text, int rule_weight, std::string_view rule_feature
     repeats *= piece.times;
     nests_statements |= piece.kind == Symbol && (piece.symbol == "block" || piece.symbol == "statement");
     if (piece.kind == AddRule) added.push_back(piece.symbol);
-    if (piece.kind == Symbol && piece.symbol != "block" && !contains(added, piece.symbol))
+    if (piece.kind == Symbol && piece.symbol != "block" && !contains(added, piece.symbol)) {
       add_unique(needs, piece.symbol);
+    }
   }
 }
 

@@ -40,8 +40,9 @@ class Shrinker {
     std::vector<Code> replacements;
     if (!grammar_.rules.contains(code.symbol)) return replacements;
     for (const Rule& rule : grammar_.rules.at(code.symbol)) {
-      if (rule.weight == 0)
+      if (rule.weight == 0) {
         replacements.push_back({.symbol = code.symbol, .text = rule.pieces.empty() ? "" : rule.pieces.front().text});
+      }
     }
     // A block loses its statements one by one anyway.
     if (!is_block(code)) add_nearest(code, code.symbol, replacements);

@@ -99,8 +99,9 @@ std::string quote_errors(const Outcome& outcome) {
 
 void require_complete(const Outcomes& expected) {
   for (const Outcome& outcome : expected) {
-    if (outcome.end != Outcome::End::Exited)
+    if (outcome.end != Outcome::End::Exited) {
       fail("the reference gave no result: {}\n{}", outcome.ending(), quote_errors(outcome));
+    }
   }
 }
 

@@ -26,8 +26,9 @@ class AssertionParser {
     assertion.subject = take("a subject");
     const Subject& subject = find_subject(assertion.subject);
     while (assertion.operands.size() < subject.most_operands && is_at_operand()) assertion.operands.push_back(take(""));
-    if (assertion.operands.size() < subject.fewest_operands)
+    if (assertion.operands.size() < subject.fewest_operands) {
       fail("{} takes {}", subject.name, counted(subject.fewest_operands, "word"));
+    }
 
     if (is_negated) {
       assertion.comparison = std::string("=");

@@ -24,8 +24,9 @@ GraphSnapshot read_graph(const Json& event) {
 Deoptimization read_deoptimization(const Json& event) {
   Deoptimization deoptimization{
       .method = text_at(event, "method"), .tier = event.at("tier"), .reason = text_at(event, "reason")};
-  for (const Json& object : event.at("objects"))
+  for (const Json& object : event.at("objects")) {
     deoptimization.objects.push_back({text_at(object, "class"), object.at("locks")});
+  }
   return deoptimization;
 }
 

@@ -29,16 +29,18 @@ void require_one_of(const Words& known, std::string_view word) {
 }
 
 void require_trap_reason(const Assertion& assertion) {
-  if (!assertion.operands.empty())
+  if (!assertion.operands.empty()) {
     require_one_of({std::begin(kTrapReasonNames), std::end(kTrapReasonNames)}, assertion.operands.front());
+  }
 }
 
 const Compilation& chosen_compilation(const Assertion& assertion, const EventLog& log) {
   const Compilation* chosen = nullptr;
   std::string why_not;
   for (const Compilation& each : log.compilations) {
-    if (each.method != assertion.method || each.tier != Compilation::kTopTier || each.is_osr != assertion.wants_osr)
+    if (each.method != assertion.method || each.tier != Compilation::kTopTier || each.is_osr != assertion.wants_osr) {
       continue;
+    }
     if (!each.is_installed()) why_not = fmt::format(" ({}: {})", each.outcome, each.reason);
     if (each.is_installed() && (chosen == nullptr || assertion.wants_last)) chosen = &each;
   }

@@ -162,8 +162,9 @@ class Evaluator {
     constexpr std::string_view kFlagPrefix = "vm.opt.";
     if (name == "vm.cpu.features") return processor_features();
     if (name.starts_with("vm.gc.")) return "false";
-    if (name.starts_with(kFlagPrefix) && !name.starts_with("vm.opt.final."))
+    if (name.starts_with(kFlagPrefix) && !name.starts_with("vm.opt.final.")) {
       return flag_value(flags_, name.substr(kFlagPrefix.size()));
+    }
     const std::map<std::string, std::string> properties = properties_for(flags_);
     if (!properties.contains(name)) fail<Skip>("@requires: the property {} is not supported", name);
     return properties.at(name);

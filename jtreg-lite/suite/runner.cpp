@@ -98,8 +98,9 @@ class TestRunner {
         fail("{}{}\nthe VM: {}", test_.runs.size() > 1 ? fmt::format("run {}: ", i + 1) : "", trim(fault),
              shell_command(command_for(vm, program, program.runs[i])));
       }
-      if (!complaint.empty())
+      if (!complaint.empty()) {
         result.message = "warning: both VMs end with " + complaint.substr(0, complaint.find('\n'));
+      }
     }
   }
 
@@ -130,8 +131,9 @@ class TestRunner {
     for (const auto& [flag, switched_off] : by_switch) {
       const EventLog log_without = observe(vm.forcing({flag}), first_run, result);
       for (const Assertion& assertion : switched_off) {
-        if (!check(assertion, log_without))
+        if (!check(assertion, log_without)) {
           faults += fmt::format("line {}: @jit {}: it holds with that flag too\n", assertion.line, assertion.text);
+        }
       }
     }
     if (!faults.empty()) fail("{}", faults);
