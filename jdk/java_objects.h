@@ -20,7 +20,8 @@ Class& jdk_class(JavaThread& thread, std::string_view name);
 // An instance of such a class, which this initializes. No constructor runs.
 Object* new_jdk_instance(JavaThread& thread, std::string_view class_name);
 
-// An instance field, looked up by name at each call. Hot paths use known_fields.h.
+// An instance field, looked up by name at each call, from the object's own class upward. So it is not for a class that
+// programs extend, where a subclass may hide the field. Those, and hot paths, use known_fields.h.
 JavaValue read_field(Object* object, std::string_view name);
 void write_field(Object* object, std::string_view name, JavaValue value);
 // The same for a static field that the class itself declares.

@@ -1,7 +1,7 @@
 #include "jdk/service_thread.h"
 
-#include "jdk/java_objects.h"
 #include "runtime/calls.h"
+#include "runtime/classes/known_classes.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/strings.h"
 
@@ -11,8 +11,9 @@ namespace {
 constexpr int32_t kServicePriority = 9;
 
 Object* system_group(const JavaThread& thread) {
+  const int32_t parent_offset = find_field_offset(*known_class(KnownClass::ThreadGroup), "parent");
   Object* group = thread.object()->get_ref(known_fields.Thread_group);
-  while (Object* parent = read_field(group, "parent").as_object()) group = parent;
+  while (Object* parent = group->get_ref(parent_offset)) group = parent;
   return group;
 }
 
