@@ -19,7 +19,14 @@ namespace {
 
 Object* current_thread(JavaThread& thread, Unused /*klass*/) { return thread.object(); }
 
-void start(JavaThread& thread, Handle<Object> self) { start_thread(thread, self); }
+// The field that marks a thread which was stopped before its start.
+int32_t stillborn_offset() { return find_field_offset(*known_class(KnownClass::Thread), "stillborn"); }
+
+void end_at_once(JavaThread& /*thread*/) {}
+
+void start(JavaThread& thread, Handle<Object> self) {
+  start_thread(thread, self, self->get<bool>(stillborn_offset()) ? end_at_once : nullptr);
+}
 
 void yield(JavaThread& thread, Unused /*klass*/) {
   SafeScope blocked(thread);
@@ -50,6 +57,10 @@ void set_native_name(JavaThread& thread, Object* self, Object* name) {
 // A thread that waits is woken as by an interrupt, and meets the throwable as it makes the InterruptedException.
 void stop(JavaThread& thread, Handle<Object> self, Handle<Object> throwable) {
   if (self.get() == thread.object()) throw_object(thread, non_null(thread, throwable.get()));
+  if (thread_of(self.get()) == nullptr) {
+    self->put(stillborn_offset(), true);
+    return;
+  }
   request_stop(self, throwable);
   self->put(known_fields.Thread_interrupted, true);
   interrupt_thread(self.get());
