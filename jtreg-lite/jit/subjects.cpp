@@ -34,6 +34,15 @@ void require_trap_reason(const Assertion& assertion) {
   }
 }
 
+// Code is also deoptimized when an assumption breaks, which is no trap.
+void require_deoptimization_reason(const Assertion& assertion) {
+  Words reasons(std::begin(kTrapReasonNames), std::end(kTrapReasonNames));
+  reasons.emplace_back("invalidated");
+  if (std::ranges::none_of(reasons, [&](const std::string& reason) { return has_name(assertion, reason); })) {
+    require_one_of(reasons, assertion.operands.front());
+  }
+}
+
 const Compilation& chosen_compilation(const Assertion& assertion, const EventLog& log) {
   const Compilation* chosen = nullptr;
   std::string why_not;
@@ -80,6 +89,7 @@ Items tiers(const Assertion& assertion, const EventLog& log) {
 }
 
 Items deoptimizations(const Assertion& assertion, const EventLog& log) {
+  require_deoptimization_reason(assertion);
   Items items;
   for (const Deoptimization& each : log.deoptimizations) {
     if (each.method != assertion.method) continue;

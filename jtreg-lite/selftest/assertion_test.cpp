@@ -22,7 +22,8 @@ bool holds(const std::string& text) {
 TEST_CASE("assertions count what the event log says") {
   for (const char* text : {"tier 4", "not tier 3", "inlined Point::x \"access\"", "not called *", "allocations ~ 0.01",
                            "nodes New,Box = 2 before escape", "nodes New < 2 after escape", "escape int[] OnStack",
-                           "deoptimized unstable_if = 1", "rematerialized Point", "relocked = 2", "not traps"}) {
+                           "deoptimized unstable_if = 1", "rematerialized Point", "relocked = 2", "not traps",
+                           "deoptimized unstable_*", "not deoptimized invalidated"}) {
     CHECK_MESSAGE(holds(text), std::string(text));
   }
   for (const char* text : {"osr tier 4", "inlined oint::x", "allocations = 0", "nodes New > 1", "escape int[] Kept",
@@ -32,8 +33,8 @@ TEST_CASE("assertions count what the event log says") {
 }
 
 TEST_CASE("a misspelt assertion is an error, and never holds by default") {
-  for (const char* text :
-       {"", "teir 4", "tier", "not nodes Neew", "not traps range", "tier 4 = many", "tier 4 after parse"}) {
+  for (const char* text : {"", "teir 4", "tier", "not nodes Neew", "not traps range", "not deoptimized unstabel_if",
+                           "tier 4 = many", "tier 4 after parse"}) {
     CHECK_THROWS_MESSAGE(holds(text), std::string(text));
   }
   CHECK_THROWS(parse_assertions(JavaSource("class T {\n// @jit tier 4\nint field; }").comments));
