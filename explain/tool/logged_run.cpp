@@ -14,6 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 using Arguments = std::vector<std::string>;
 
+constexpr std::string_view kJoinedClassPath = "--class-path=";
 const std::set<std::string_view> kClassPathOptions = {"-cp", "-classpath", "--class-path"};
 const std::set<std::string_view> kOtherOptionsWithValue = {
     "-p",          "--module-path",   "--add-modules", "--add-opens",   "--add-exports",
@@ -27,6 +28,8 @@ struct Launch {
 Launch find_launch(Arguments& arguments) {
   Launch launch{arguments.begin(), "."};
   for (; launch.target != arguments.end() && launch.target->starts_with('-'); ++launch.target) {
+    if (launch.target->starts_with(kJoinedClassPath))
+      launch.class_path = launch.target->substr(kJoinedClassPath.size());
     if (launch.target + 1 == arguments.end()) continue;
     if (kClassPathOptions.contains(*launch.target)) {
       launch.class_path = *++launch.target;
