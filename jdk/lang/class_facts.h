@@ -9,7 +9,7 @@ class JavaThread;
 class Object;
 struct Class;
 
-// Class.isInstance, isAssignableFrom and getSuperclass. Unlike the runtime's tests, they take primitive classes too.
+// Class.isInstance, isAssignableFrom and getSuperclass. They take primitive classes too.
 bool class_has_instance(JavaThread& thread, Class& klass, Object* object);
 bool is_assignable_from(JavaThread& thread, Class& klass, Class& other);
 Class* superclass_of(JavaThread& thread, Class& klass);

@@ -1,7 +1,7 @@
 // Expands the symbol `program` from the top down, choosing each rule by weight. A rule may add rules that last until
 // the closing brace, which is how a declared variable becomes usable:
 //
-//     int %1 = $int; `int %1`      writes      int v7 = 3;      and from there on, $int may be v7
+//     int %1 = $int; `var_int %1`      writes      int v7 = 3;      and from there on, $var_int may be v7
 //
 // It ends because a rule that nests loses weight with depth, down to none. Loops multiply `repeats_`, which bounds the
 // time that a program runs.
@@ -132,7 +132,7 @@ class Generator {
 
   std::string pick(const Words& words) { return words[below(words.size())]; }
 
-  // Replaces %0 to %9 by names, which are new each time that a rule is applied.
+  // Replaces %1 to %9 by names, which are new each time that a rule is applied.
   std::string with_names(const std::string& text, std::map<char, std::string>& names) {
     std::string result;
     for (size_t i = 0; i < text.size(); i++) {
