@@ -83,8 +83,7 @@ void Emitter::emit_exit(const Instruction& owner) {
   if (!frame_.has_frame) enter_frame(frame_.size);
   const Exit& exit = *owner.exit;
   if (exit.fault == Fault::None) return record_site(call_to(Stub::Trap), owner.state, exit.reason);
-  RegisterSet unused = kAllocatableGprs;
-  for (const Operand& kept : step().kept) unused &= ~set_of(kept.place);
+  RegisterSet unused = kAllocatableGprs & ~registers_of(step().kept);
   bool names_registers = unused != kAllocatableGprs;
   if (names_registers) unused |= set_of(kScratchGpr);
   auto call = [&](std::initializer_list<RuntimeArgument> arguments) {
@@ -101,10 +100,7 @@ void Emitter::emit_exit(const Instruction& owner) {
 // An exit never comes back, so it may use any register that its site does not name.
 RuntimeArgument Emitter::exit_argument(Value value, RegisterSet& unused) {
   if (value->is_immediate()) return static_cast<int32_t>(value->immediate);
-  Place place = kInMemory;
-  for (const Operand& kept : step().kept) {
-    if (kept.value == value) place = kept.place;
-  }
+  Place place = place_among(step().kept, value);
   if (place == kInMemory) {
     GUARANTEE(unused != 0);
     place = static_cast<Place>(std::countr_zero(unused));

@@ -60,7 +60,7 @@ Cc Emitter::emit_flags(const Instruction& question) {
     return question.condition == Condition::NotEqual ? Cc::Overflow : Cc::NoOverflow;
   }
   if (question.is(Op::Compare)) {
-    bool asks_for_zero = right->is_constant(0) && question.condition <= Condition::NotEqual;
+    bool asks_for_zero = right->is_constant(0) && is_equality(question.condition);
     bool flags_are_set = flags_source_.instruction == left && flags_source_.end_offset == offset();
     if (!asks_for_zero || !flags_are_set) compare_integers(left, right);
   } else if (right->is_immediate()) {
@@ -75,7 +75,7 @@ Cc Emitter::emit_flags(const Instruction& question) {
 Cc Emitter::emit_float_comparison(const Instruction& comparison) {
   Value left = comparison.input(0);
   Value right = comparison.input(1);
-  if (comparison.condition <= Condition::NotEqual) {
+  if (is_equality(comparison.condition)) {
     SimdForm equal = left->type == Type::Float ? SIMD_FORM(cmpeqss) : SIMD_FORM(cmpeqsd);
     if (!cpu_.avx) movaps(kFloatScratch, xmm(left));
     simd(equal, kFloatScratch, cpu_.avx ? xmm(left) : kFloatScratch, operand(right));
@@ -95,7 +95,7 @@ Cc Emitter::emit_float_comparison(const Instruction& comparison) {
 
 void Emitter::jump_if_holds(Value test, bool holds, Label& target) {
   if (test->folded && test->is(Op::IsSubtype)) return jump_on_subtype(*test, holds, target);
-  bool equates_floats = test->folded && is_floating(test->input(0)->type) && test->condition <= Condition::NotEqual;
+  bool equates_floats = test->folded && is_floating(test->input(0)->type) && is_equality(test->condition);
   if (equates_floats) return jump_on_float_equality(*test, holds, target);
   Cc condition = emit_test(test);
   jump(target, holds ? condition : minispot::negate(condition));

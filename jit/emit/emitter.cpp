@@ -10,7 +10,6 @@
 namespace minispot::lir {
 namespace {
 
-constexpr int kOptimizingLevel = 4;
 // The processor fetches code by lines, so a short loop should touch as few as it can.
 constexpr uint32_t kLineBytes = 64;
 constexpr uint32_t kShortLoopBytes = 4 * kLineBytes;
@@ -139,11 +138,11 @@ void Emitter::emit_instruction(Instruction& instruction) {
 }
 
 void Emitter::emit_operation(Instruction& instruction) {
-  if (instruction.op >= Op::Add && instruction.op <= Op::Lea) {
+  if (is_arithmetic(instruction.op)) {
     if (is_vector(instruction.type)) return emit_vector_operation(instruction);
     return is_floating(instruction.type) ? emit_float_operation(instruction) : emit_integer_operation(instruction);
   }
-  if (instruction.op >= Op::Convert && instruction.op <= Op::Encode) return emit_conversion(instruction);
+  if (is_conversion(instruction.op)) return emit_conversion(instruction);
   if (instruction.is_test()) return emit_test_value(instruction);
   switch (instruction.op) {
     case Op::Parameter:

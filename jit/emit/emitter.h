@@ -74,7 +74,7 @@ class Emitter : public MacroAssembler {
  private:
   using Type = lir::Type;  // hides xbyak's
 
-  // emitter.cpp: blocks, and their ends.
+  // emitter.cpp: blocks, jumps and detours.
   bool is_trial() const { return sites_ == nullptr; }
   Label& label_of(const Block* block) { return block_labels_[layout_.target_for(block)->id]; }
   void annotate(std::string_view text) {

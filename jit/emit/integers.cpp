@@ -6,6 +6,14 @@
 #include "jit/emit/emitter.h"
 
 namespace minispot::lir {
+namespace {
+
+// xbyak's type for the operands of BMI instructions, with the width of `like`.
+Xbyak::Reg32e as_wide_as(const Xbyak::Reg& like, const Xbyak::Reg& reg) {
+  return Xbyak::Reg32e(reg.getIdx(), static_cast<int>(like.getBit()));
+}
+
+}  // namespace
 
 void Emitter::emit_integer_operation(const Instruction& instruction) {
   switch (instruction.op) {
@@ -85,15 +93,17 @@ void Emitter::emit_and(const Instruction& masked) {
   Xbyak::Reg32e result(step().result, is_64_bit(masked.type) ? 64 : 32);
   Value value = masked.input(0);
   Value mask = masked.input(1);
+  // The folded forms are those of jit/prepare/folding.cpp: bytes[i] & 0xff, x & ~y, x & -x and x & (x - 1).
   if (value->folded) return movzx(result, memory_of(*value));
   if (mask->folded && mask->is(Op::Not)) {
     Value inverted = mask->input(0);
     if (!is_in_register(inverted)) load(kScratch, inverted);
-    int index = is_in_register(inverted) ? gpr(inverted).getIdx() : kScratch.getIdx();
-    return andn(result, Xbyak::Reg32e(index, static_cast<int>(result.getBit())), operand(value));
+    Xbyak::Reg source = is_in_register(inverted) ? gpr(inverted) : scratch(masked.type);
+    return andn(result, as_wide_as(result, source), operand(value));
   }
-  if (mask->folded && !mask->is(Op::Load))
+  if (mask->folded && !mask->is(Op::Load)) {
     return mask->is(Op::Neg) ? blsi(result, operand(value)) : blsr(result, operand(value));
+  }
   if (is_in_register(value)) {
     if (mask->is_constant(UINT8_MAX)) return movzx(result.cvt32(), gpr(value).cvt8());
     if (mask->is_constant(UINT16_MAX)) return movzx(result.cvt32(), gpr(value).cvt16());
@@ -162,8 +172,8 @@ void Emitter::emit_shift(const Instruction& shift) {
       default: return ror(result, amount);
     }
   };
-  bool rotates = shift.is(Op::RotateLeft) || shift.is(Op::RotateRight);
-  Xbyak::Reg32e wide(result.getIdx(), static_cast<int>(result.getBit()));
+  bool rotates = is_rotation(shift.op);
+  Xbyak::Reg32e wide = as_wide_as(result, result);
   if (count->is(Op::Constant)) {
     int mask = static_cast<int>(result.getBit()) - 1;
     int amount = static_cast<int>(count->immediate) & mask;
@@ -179,7 +189,7 @@ void Emitter::emit_shift(const Instruction& shift) {
     load(result, value);
     return shift_by(cl);
   }
-  Xbyak::Reg32e amount(gpr(count).getIdx(), static_cast<int>(result.getBit()));
+  Xbyak::Reg32e amount = as_wide_as(result, gpr(count));
   if (shift.is(Op::Shl)) return shlx(wide, operand(value), amount);
   shift.is(Op::Shr) ? sarx(wide, operand(value), amount) : shrx(wide, operand(value), amount);
 }
@@ -196,7 +206,7 @@ void Emitter::emit_integer_unary(const Instruction& instruction) {
   switch (instruction.op) {
     case Op::Neg: return neg(result);
     case Op::Not: return not_(result);
-    case Op::ReverseBytes: return bswap(Xbyak::Reg32e(result.getIdx(), static_cast<int>(result.getBit())));
+    case Op::ReverseBytes: return bswap(as_wide_as(result, result));
     case Op::Abs: {
       Xbyak::Reg original = is_in_register(input) && !is_in(input, result) ? gpr(input) : scratch(input->type);
       if (original == scratch(input->type)) mov(original, result);

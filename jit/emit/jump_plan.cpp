@@ -5,6 +5,7 @@
 namespace minispot::lir {
 namespace {
 
+// A signed byte, less some room: spans are measured from a jump's start, and the processor counts from its end.
 constexpr uint32_t kShortReach = 120;
 constexpr uint32_t kShortJumpSize = 2;
 constexpr uint32_t kNearJumpSize = 5;

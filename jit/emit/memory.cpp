@@ -8,10 +8,6 @@ namespace {
 // A locked instruction on a dead word below rsp is a cheaper fence than `mfence`, and delays no spill slot.
 constexpr int kFenceOffset = -64;
 
-int bytes_moved_by(const Instruction& access) {
-  return access.element != BasicType::Void ? size_of(access.element) : access.detail;
-}
-
 Xbyak::Reg low_part(const Xbyak::Reg& whole, const Instruction& access) {
   return whole.changeBit(bytes_moved_by(access) * 8);
 }

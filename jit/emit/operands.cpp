@@ -52,8 +52,7 @@ RegisterOrMemory Emitter::operand(Value value) {
 
 Xbyak::Address Emitter::memory_of(const Instruction& access) {
   if (access.exit != nullptr) note_implicit_null_check(access);
-  int bytes = access.element != BasicType::Void ? size_of(access.element) : access.detail;
-  return frame_of(bytes)[address_of(*access.input(0))];
+  return frame_of(bytes_moved_by(access))[address_of(*access.input(0))];
 }
 
 Xbyak::RegExp Emitter::address_of(const Instruction& address) const {

@@ -14,7 +14,6 @@ constexpr uint8_t kSwapPairs = 0b01001110;
 constexpr uint8_t kSwapNeighbors = 0b10110001;
 constexpr uint8_t kRepeatLowPair = 0b01000100;
 
-bool is_shift(Op op) { return op == Op::Shl || op == Op::Shr || op == Op::UnsignedShr; }
 Xmm low_half(const Xmm& vector) { return Xmm(vector.getIdx()); }
 Xmm holding(int bytes, const Xmm& vector) {
   if (bytes > 2 * kHalfBytes) return Xbyak::Zmm(vector.getIdx());

@@ -187,15 +187,11 @@ Value Builder::make_address(Address address) {
   if (address.base != nullptr && address.base->type == Type::Ref && needs_two_scales) {
     address.base = decode(address.base);
   }
-  Instruction* made = graph_.make(Op::Address, Type::Void, std::array{address.base, address.index});
-  made->immediate = address.displacement;
-  made->detail = address.scale;
-  made->folded = true;
-  return made;
+  return graph_.make_address(address.base, address.index, address.scale, address.displacement);
 }
 
 Value Builder::compare(Condition condition, Value left, Value right) {
-  bool orders_floats = is_floating(left->type) && condition > Condition::NotEqual;
+  bool orders_floats = is_floating(left->type) && !is_equality(condition);
   if (orders_floats ? is_less_form(condition) : left->is_constant() && !right->is(Op::Constant)) {
     std::swap(left, right);
     condition = mirror(condition);

@@ -74,6 +74,14 @@ Instruction* Graph::make(Op op, Type type, std::span<const Value> inputs) {
       Instruction{.op = op, .type = type, .id = value_count++, .inputs = arena.copy(inputs)});
 }
 
+Instruction* Graph::make_address(Value base, Value index, int scale, int64_t displacement) {
+  Instruction* address = make(Op::Address, Type::Void, std::array{base, index});
+  address->immediate = displacement;
+  address->detail = scale;
+  address->folded = true;
+  return address;
+}
+
 Instruction* Graph::copy(const Instruction& original) {
   Instruction* twin = arena.make<Instruction>(original);
   twin->id = value_count++;

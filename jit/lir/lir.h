@@ -67,6 +67,7 @@ enum class Condition : uint8_t {
 };
 // clang-format on
 
+constexpr bool is_equality(Condition condition) { return condition <= Condition::NotEqual; }
 // The condition that holds exactly when `condition` does not, between values of `type`.
 Condition negate(Condition condition, Type type);
 // The condition that holds of (b, a) when `condition` holds of (a, b).
@@ -202,6 +203,8 @@ struct Block {
   void remove(Instruction* instruction);
 };
 
+inline bool is_phi_of(const Block& block, Value value) { return value->is(Op::Phi) && value->block == &block; }
+
 struct Graph {
   explicit Graph(Arena& owner) : arena(owner), blocks(owner), dependencies(owner) {}
 
@@ -216,6 +219,7 @@ struct Graph {
   ArenaVector<const uint32_t*> dependencies;
 
   Instruction* make(Op op, Type type, std::span<const Value> inputs);
+  Instruction* make_address(Value base, Value index, int scale, int64_t displacement);
   Instruction* copy(const Instruction& original);  // with a new id, no uses and no block
   Block* make_block(double frequency) { return arena.make<Block>(arena, block_count++, frequency); }
 };

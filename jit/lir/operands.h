@@ -13,6 +13,11 @@ inline Value base_of(const Instruction& address) { return address.input(0); }
 inline Value index_of(const Instruction& address) { return address.input(1); }
 inline int scale_of(const Instruction& address) { return address.detail; }
 
+// A vector access has no element, and may reach just the vector's low lanes.
+inline int bytes_moved_by(const Instruction& access) {
+  return access.element != BasicType::Void ? size_of(access.element) : access.detail;
+}
+
 // A CallMethod's last input is its callee.
 inline std::span<Value> arguments_of(const Instruction& call) {
   return call.inputs.first(call.inputs.size() - (call.is(Op::CallMethod) ? 1 : 0));

@@ -149,4 +149,11 @@ inline constexpr OpFacts kOpFacts[] = {
 constexpr std::string_view name_of(Op op) { return kOpFacts[static_cast<int>(op)].name; }
 constexpr bool has_any(Op op, int effects) { return (kOpFacts[static_cast<int>(op)].effects & effects) != 0; }
 
+// These go by the order of the rows.
+constexpr bool is_arithmetic(Op op) { return op >= Op::Add && op <= Op::Lea; }
+constexpr bool is_conversion(Op op) { return op >= Op::Convert && op <= Op::Encode; }
+
+constexpr bool is_shift(Op op) { return op == Op::Shl || op == Op::Shr || op == Op::UnsignedShr; }
+constexpr bool is_rotation(Op op) { return op == Op::RotateLeft || op == Op::RotateRight; }
+
 }  // namespace minispot::lir

@@ -9,6 +9,8 @@ namespace {
 
 // An edge that takes this share of a branch gets its block right after the branch; other such blocks go last.
 constexpr double kLikelyEdgeShare = 0.55;
+// The share that is left for such edges even if the frequencies do not add up.
+constexpr double kLeastEdgeShare = 1e-4;
 
 std::span<Block*> reverse_postorder(Graph& graph) {
   struct Visit {
@@ -64,7 +66,7 @@ double shared_edge_frequency(const Block& source) {
       sharers++;
     }
   }
-  return std::max(rest, source.frequency * 1e-4) / std::max(sharers, 1);
+  return std::max(rest, source.frequency * kLeastEdgeShare) / std::max(sharers, 1);
 }
 
 Block* split_edge(Graph& graph, Block* source, Block*& target, double frequency) {

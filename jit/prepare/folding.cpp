@@ -211,10 +211,7 @@ class Folder {
   }
 
   void make_lea(Instruction& sum, Value base, Value index, int scale, int64_t displacement) {
-    Instruction* address = graph_.make(Op::Address, Type::Void, std::array{base, index});
-    address->immediate = displacement;
-    address->detail = scale;
-    address->folded = true;
+    Instruction* address = graph_.make_address(base, index, scale, displacement);
     retain_inputs(*address);
     sum.op = Op::Lea;
     replace_inputs(sum, {address});
@@ -246,7 +243,7 @@ class Folder {
   // (a & b) == 0  =>  test a, b
   void fold_bit_test(Instruction& test) {
     Value bits = test.input(0);
-    if (test.condition > Condition::NotEqual || !test.input(1)->is_constant(0)) return;
+    if (!is_equality(test.condition) || !test.input(1)->is_constant(0)) return;
     if (!is_private_to(test, bits, Op::And)) return;
     test.op = Op::TestBits;
     replace_inputs(test, {bits->input(0), bits->input(1)});
@@ -272,7 +269,7 @@ class Folder {
     Value right = test.input(1);
     if (fold_load(right) || is_floating(left->type)) return;
     if (right->is_immediate()) {
-      bool compares_byte = left->is(Op::Load) && size_of(left->element) == 1 && test.condition <= Condition::NotEqual &&
+      bool compares_byte = left->is(Op::Load) && size_of(left->element) == 1 && is_equality(test.condition) &&
                            right->immediate >= 0 && right->immediate <= INT8_MAX;
       if (!fold_load(left) && compares_byte && can_delay(left)) fold(left);
     } else if (!right->is_constant() && fold_load(left)) {

@@ -1,6 +1,7 @@
 // What register allocation decides, for the emitter and the checker. docs/backend.md describes the method.
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <string>
 
@@ -65,6 +66,23 @@ struct Operand {
   bool needs_register = false;
   Place place = kInMemory;
 };
+
+// Null if `value` is not among them.
+inline const Operand* find_operand(std::span<const Operand> operands, Value value) {
+  auto found = std::ranges::find(operands, value, &Operand::value);
+  return found != operands.end() ? &*found : nullptr;
+}
+
+inline Place place_among(std::span<const Operand> operands, Value value) {
+  const Operand* operand = find_operand(operands, value);
+  return operand != nullptr ? operand->place : kInMemory;
+}
+
+inline RegisterSet registers_of(std::span<const Operand> operands) {
+  RegisterSet registers = 0;
+  for (const Operand& operand : operands) registers |= set_of(operand.place);
+  return registers;
+}
 
 struct Move {
   Value source;
@@ -133,7 +151,7 @@ struct Allocation {
 
 // What `value`, which is live into `block`, is called at the end of the predecessor with this index.
 inline Value source_on_edge(Value value, const Block* block, size_t edge) {
-  return value->is(Op::Phi) && value->block == block ? value->input(edge) : value;
+  return is_phi_of(*block, value) ? value->input(edge) : value;
 }
 
 // The three steps, in order.

@@ -89,11 +89,6 @@ class Checker {
     return changed;
   }
 
-  static Place place_among(std::span<const Operand> operands, Value value) {
-    auto found = std::find_if(operands.begin(), operands.end(), [&](const Operand& o) { return o.value == value; });
-    return found != operands.end() ? found->place : kInMemory;
-  }
-
   void run_until_result(const Step& step) {
     for (const Move& move : step.moves) {
       require_in(move.source, move.from);

@@ -7,9 +7,6 @@ namespace {
 
 constexpr RegisterSet kSavedByC = set_of(Gpr::Rbx, Gpr::R12, Gpr::R13, Gpr::R14);
 
-bool is_shift(Op op) { return op == Op::Shl || op == Op::Shr || op == Op::UnsignedShr; }
-bool is_rotation(Op op) { return op == Op::RotateLeft || op == Op::RotateRight; }
-
 Demand call_demand(const Instruction& call, RegisterSet clobbers) {
   if (call.type == Type::Void) return {.clobbers = clobbers};
   return {.clobbers = clobbers, .fixed_result = lives_in_xmm(call.type) ? kFirstXmm : place_of(kResultGpr)};
@@ -49,13 +46,14 @@ Demand exit_demand(const Instruction& instruction) {
   return {.temp = instruction.exit->arguments[1] != nullptr && !has_folded_test ? Type::Int : Type::Void};
 }
 
-bool is_arithmetic(Op op) { return op >= Op::Add && op <= Op::Abs; }
+// The rows from Add to Abs, whose demands follow from their type.
+bool is_basic_arithmetic(Op op) { return op >= Op::Add && op <= Op::Abs; }
 
 }  // namespace
 
 Demand demand_of(const Instruction& instruction) {
   if (has_any(instruction.op, Calls)) return call_demand(instruction, kAllocatable);
-  if (is_arithmetic(instruction.op)) return arithmetic_demand(instruction);
+  if (is_basic_arithmetic(instruction.op)) return arithmetic_demand(instruction);
   switch (instruction.op) {
     case Op::Parameter: return fixed_demand(place_of(*instruction.pointer<Location>()));
     case Op::CaughtException: return fixed_demand(place_of(kExceptionGpr));
@@ -92,7 +90,7 @@ bool needs_register(const Instruction& user, size_t input_index) {
   Value input = user.input(input_index);
   if (input->is(Op::ReservedRegister) || has_any(user.op, Calls)) return false;
   if (is_vector(input->type) && !cpu_features().avx) return true;
-  if (is_arithmetic(user.op)) {
+  if (is_basic_arithmetic(user.op)) {
     if (is_shift(user.op) || is_rotation(user.op))
       return input_index == 0 ? is_vector(user.type) : !input->is(Op::Constant);
     bool is_branchy = is_floating(user.type) && (user.is(Op::Min) || user.is(Op::Max));

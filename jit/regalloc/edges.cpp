@@ -20,8 +20,6 @@ constexpr double kMostEdges = 0.5;
 constexpr double kSomeEdges = 0.02;
 constexpr double kDistanceWorthAReload = 50;
 
-bool is_phi_of(const Block& block, Value value) { return value->is(Op::Phi) && value->block == &block; }
-
 }  // namespace
 
 Place pick_register(RegisterSet candidates, bool lives_long) {

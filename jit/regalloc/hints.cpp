@@ -7,7 +7,9 @@
 namespace minispot::lir {
 namespace {
 
+// A hint is followed through this many values, which also ends a cycle of phis.
 constexpr int kLongestChain = 8;
+// Of a phi's runs, the share that counts as nearly always.
 constexpr double kSureShare = 0.7;
 
 bool dies_at(Value value, const Step& step) {

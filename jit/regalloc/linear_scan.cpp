@@ -20,6 +20,8 @@ namespace {
 constexpr int kMostScans = 3;
 // Evicting a value that needs no store on this path costs about this many times less.
 constexpr Distance kCleanBonus = 3;
+// So does one that is defined this many times less often, since its store will move to its definition.
+constexpr double kRarerDefinition = 2;
 
 class LinearScan {
  public:
@@ -112,7 +114,7 @@ class LinearScan {
   }
 
   Distance gain_of_evicting(Value value) const {
-    bool is_clean = state(value).is_stored || value->block->frequency * 2 < block_->frequency;
+    bool is_clean = state(value).is_stored || value->block->frequency * kRarerDefinition < block_->frequency;
     return (state(value).next_use - position_) * (is_clean ? kCleanBonus : 1);
   }
 
@@ -200,18 +202,13 @@ class LinearScan {
     });
   }
 
-  static const Operand* find(std::span<const Operand> operands, Value value) {
-    auto found = std::find_if(operands.begin(), operands.end(), [&](const Operand& o) { return o.value == value; });
-    return found != operands.end() ? &*found : nullptr;
-  }
-
   // An operand that moves out is still read from the register that it leaves.
   void clear_clobbers(const Step& step) {
     RegisterSet clobbers = step.demand.clobbers;
     for_each_holder(clobbers, [&](Value value) {
-      const Operand* operand = find(step.operands, value);
+      const Operand* operand = find_operand(step.operands, value);
       Distance next_use = operand != nullptr ? operand->next_use : state(value).next_use;
-      if (next_use == kDead && find(step.kept, value) == nullptr) return vacate(value);
+      if (next_use == kDead && find_operand(step.kept, value) == nullptr) return vacate(value);
       RegisterSet refuges = free_among(registers_for(value->type) & ~clobbers);
       if (refuges == 0 || is_rematerializable(value)) return evict(value);
       move(value, choose_among(refuges, value, next_use));

@@ -83,7 +83,7 @@ class LivenessAnalysis {
       Value value = user.input(index);
       bool in_register = needs_register(user, index);
       if (!is_tracked(value) && !in_register) return;
-      auto known = std::find_if(operands_.begin(), operands_.end(), [&](const Operand& o) { return o.value == value; });
+      auto known = std::ranges::find(operands_, value, &Operand::value);
       if (known == operands_.end()) {
         operands_.push_back({value, kDead, in_register});
       } else {

@@ -61,10 +61,7 @@ class Printer {
 
   std::string input(Value value, const Step& step) const {
     if (value->folded) return expression(*value, step);
-    for (const Operand& operand : step.operands) {
-      if (operand.value == value) return value_at(value, operand.place);
-    }
-    return value_at(value, kInMemory);
+    return value_at(value, place_among(step.operands, value));
   }
 
   std::string address(const Instruction& address, const Step& step) const {

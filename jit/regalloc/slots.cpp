@@ -111,7 +111,7 @@ class SlotAssigner {
 
   void find_spilled_values(const Block& block) {
     for (const LiveValue& live : allocation_.liveness(&block).live_in) {
-      if (live.value->is(Op::Phi) && live.value->block == &block && live.place == kInMemory) give_slot(live.value);
+      if (is_phi_of(block, live.value) && live.place == kInMemory) give_slot(live.value);
     }
     for (Instruction* instruction = block.first; instruction != nullptr; instruction = instruction->next) {
       Step& step = allocation_.step(instruction);
