@@ -1,4 +1,4 @@
-// Walks the blocks in their final order, and emits what ends them.
+// Walks the blocks in their final order, and hands each instruction to the file that knows it.
 #include "jit/emit/emitter.h"
 
 #include "base/check.h"
@@ -144,6 +144,7 @@ void Emitter::emit_operation(Instruction& instruction) {
   }
   if (is_conversion(instruction.op)) return emit_conversion(instruction);
   if (instruction.is_test()) return emit_test_value(instruction);
+  if (has_any(instruction.op, Ends)) return emit_block_end(instruction);
   switch (instruction.op) {
     case Op::Parameter:
     case Op::CaughtException:
@@ -189,84 +190,8 @@ void Emitter::emit_operation(Instruction& instruction) {
     case Op::CountBackEdge: return emit_counter(instruction);
     case Op::ProfileType:
     case Op::ProfileSeenType: return emit_profile(instruction);
-    case Op::Jump: emit_edge_moves(*instruction.block); [[fallthrough]];
-    case Op::Catch: return go_to(instruction.block->successors.front());
-    case Op::Branch: return emit_branch(instruction);
-    case Op::TableSwitch: return emit_table_switch(instruction);
-    case Op::Return:
-      for (Value result : instruction.inputs)
-        load(lives_in_xmm(result->type) ? Xbyak::Reg(xmm0) : Xbyak::Reg(kResult), result);
-      emit_epilogue();
-      return ret();
-    case Op::Throw:
-      load(kException, instruction.input(0));
-      if (!frame_.has_frame) enter_frame(frame_.size);
-      return record_site(call_to(Stub::Throw));
-    case Op::Unwind:
-      load(kException, instruction.input(0));
-      emit_epilogue();
-      return jump_to(Stub::Throw);
-    case Op::Leave: return emit_exit(instruction);
-    case Op::Unreachable: return ud2();
     default: fatal("the emitter has no code for {}", name_of(instruction.op));
   }
-}
-
-void Emitter::emit_branch(const Instruction& branch) {
-  const Block* if_true = branch.block->successors[0];
-  const Block* if_false = branch.block->successors[1];
-  auto is_next = [&](const Block* block) { return layout_.target_for(block) == next_block_; };
-  bool jumps_if_true = is_next(if_false) || (!is_next(if_true) && if_true->frequency >= if_false->frequency);
-  Label& target = label_of(jumps_if_true ? if_true : if_false);
-
-  const Block* hoisted = layout_.are_moves_hoisted(if_true) ? if_true : if_false;
-  if (layout_.are_moves_hoisted(hoisted)) {
-    // Moves that spare the test's operands go first, so that the test stays next to the jump and fuses with it.
-    RegisterSet tested = 0;
-    for (const Operand& operand : step().operands) tested |= set_of(operand.place);
-    for (const Operand& operand : step().kept) tested |= set_of(operand.place);
-    std::span<Move> moves = allocation_.step(hoisted->last).moves;
-    bool must_follow = std::any_of(moves.begin(), moves.end(), [&](const Move& move) {
-      return move.from != move.to && (tested & set_of(move.to)) != 0;
-    });
-    if (must_follow) {
-      Cc condition = emit_test(branch.input(0));
-      flags_are_live_ = true;
-      emit_edge_moves(*hoisted);
-      flags_are_live_ = false;
-      jump(target, jumps_if_true ? condition : minispot::negate(condition));
-      return go_to(jumps_if_true ? if_false : if_true);
-    }
-    emit_edge_moves(*hoisted);
-  }
-  jump_if_holds(branch.input(0), jumps_if_true, target);
-  go_to(jumps_if_true ? if_false : if_true);
-}
-
-// `jmp [table + index * 8]`, which xbyak cannot encode with a label.
-void Emitter::emit_table_switch(const Instruction& choice) {
-  Label*& table = switch_tables_[&choice];
-  if (table == nullptr) table = &new_label();
-  jmp(qword[gpr64(choice.input(0)) * kWordSize]);
-  setSize(getSize() - sizeof(uint32_t));
-  emit_address(*table);
-}
-
-void Emitter::emit_switch_tables() {
-  for (const CodeLayout::Part& part : layout_.parts()) {
-    const Instruction& choice = *part.block->last;
-    if (part.is_copy || !choice.is(Op::TableSwitch)) continue;
-    align_code(kWordSize);
-    L(*switch_tables_[&choice]);
-    for (uint32_t edge : *choice.pointer<SwitchCases>()) {
-      emit_address(label_of(part.block->successors[edge]));
-      dd(0);
-    }
-  }
-}
-
-void Emitter::go_to(const Block* block) {
-  if (layout_.target_for(block) != next_block_) jump(label_of(block));
 }
 
 void Emitter::jump(Label& target, std::optional<Cc> condition) {

@@ -88,10 +88,6 @@ class Emitter : public MacroAssembler {
   void emit_part(const CodeLayout::Part& part);
   void emit_instruction(Instruction& instruction);
   void emit_operation(Instruction& instruction);
-  void emit_branch(const Instruction& branch);
-  void emit_table_switch(const Instruction& choice);
-  void emit_switch_tables();
-  void go_to(const Block* block);
   void jump(Label& target, std::optional<Cc> condition = std::nullopt);
   void note_padding(uint32_t most_bytes);
   // Has `emit` run after the method's blocks, with the operands of the instruction in hand, and then go back to
@@ -100,7 +96,15 @@ class Emitter : public MacroAssembler {
   // For one that has a site.
   Label& detour_with_frame(Label& resume, std::function<void()> emit);
 
-  // operands.cpp: where values are, and copies.
+  // block_ends.cpp
+  void emit_block_end(const Instruction& last);
+  bool overwrites_test(const Block& edge) const;
+  void emit_branch(const Instruction& branch);
+  void emit_table_switch(const Instruction& choice);
+  void emit_switch_tables();
+  void go_to(const Block* block);
+
+  // operands.cpp: where values are.
   void take_up(Instruction& instruction);
   const Step& step() const { return allocation_.step(current_); }
   Spot spot_of(Value value, Place place) const;
@@ -125,6 +129,8 @@ class Emitter : public MacroAssembler {
   Xbyak::Address memory_at(const Spot& spot, Type type);
   // Every lane of a vector register's width, or of `type`'s, has these bits.
   Xbyak::Address repeated_constant(uint64_t bits, int lane_bytes, Type type);
+
+  // copies.cpp
   void load(const Xbyak::Reg& destination, Value value) { copy({spot_of(value), Spot::in(destination), value->type}); }
   void load_constant(Place place, Value constant);
   void copy(const Copy& copy);
@@ -197,15 +203,17 @@ class Emitter : public MacroAssembler {
   void emit_atomic(const Instruction& access);
   void emit_card_mark(Value target);
 
-  // calls.cpp: whatever leaves the method's own code.
-  void record_site(uint32_t return_offset, const State* state, TrapReason reason = TrapReason::None);
-  void record_site(uint32_t return_offset) { record_site(return_offset, current_->state); }
+  // exits.cpp
   size_t add_exit(const Instruction& owner);
   Label& exit_of(const Instruction& owner);
   void note_implicit_null_check(const Instruction& access);
   void emit_exits();
   void emit_exit(const Instruction& owner);
   RuntimeArgument exit_argument(Value value, RegisterSet& unused);
+
+  // calls.cpp: calls and slow paths.
+  void record_site(uint32_t return_offset, const State* state, TrapReason reason = TrapReason::None);
+  void record_site(uint32_t return_offset) { record_site(return_offset, current_->state); }
   void place_arguments(const Instruction& call);
   void emit_call(const Instruction& call);
   void emit_leaf_call(const Instruction& call);

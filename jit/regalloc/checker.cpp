@@ -103,8 +103,8 @@ class Checker {
       require_in(value, place);
       require(place != kInMemory || !needs_register(user, index), "needs a register", value);
       RegisterSet barred = temp | (demand.operands_avoid_clobbers ? demand.clobbers : 0);
-      require((set_of(place) & (barred | (may_share_with_result(demand, value) ? 0 : result))) == 0,
-              "is overwritten early", value);
+      if (!may_share_with_result(demand, value)) barred |= result;
+      require((set_of(place) & barred) == 0, "is overwritten early", value);
     });
     require(demand.fixed_result == kInMemory || demand.fixed_result == step.result, "misses its fixed register", at_);
     require((result & (temp | demand.clobbers)) == 0, "shares its register with a temporary", at_);

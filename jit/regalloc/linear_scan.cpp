@@ -5,14 +5,14 @@
 //
 // At all times a live value is in at most one register, and is stored if it is in none.
 //
-// Loops are scanned again, a bounded number of times, with what the last scan taught about their headers (edges.cpp).
+// Loops are scanned again, a bounded number of times, with what the last scan taught about their headers (edge_planner.cpp).
 // After Traub, Holloway and Smith, PLDI 1998, and Braun and Hack, CC 2009.
 #include <algorithm>
 #include <bit>
 
 #include "base/check.h"
 #include "jit/lir/operands.h"
-#include "jit/regalloc/edges.h"
+#include "jit/regalloc/edge_planner.h"
 
 namespace minispot::lir {
 namespace {
@@ -122,10 +122,8 @@ class LinearScan {
 
   // Leaves alone, if it can, the registers that values will want back at the end of the loop.
   Place choose_among(RegisterSet available, Value value, Distance next_use) const {
-    if (Place preferred = value != nullptr ? hints_.preference_of(value) : kInMemory;
-        (available & set_of(preferred)) != 0) {
-      return preferred;
-    }
+    Place preferred = value != nullptr ? hints_.preference_of(value) : kInMemory;
+    if ((available & set_of(preferred)) != 0) return preferred;
     RegisterSet unclaimed = available & ~loop_registers_[block_->id];
     bool lives_long = next_use > allocation_.step(block_->last).position;
     return pick_register(unclaimed != 0 ? unclaimed : available, lives_long);

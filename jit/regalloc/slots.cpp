@@ -174,9 +174,9 @@ class SlotAssigner {
     ArenaVector<Group*> slots(arena_);
     for (Value value : spilled_) {
       Group& group = groups_[value->id]->root();
-      bool is_placed = group.offset != 0;
-      if (!is_placed &&
-          std::none_of(slots.begin(), slots.end(), [&](Group* slot) { return slot->try_to_absorb(group); })) {
+      auto takes_group = [&](Group* slot) { return slot->try_to_absorb(group); };
+      bool is_placed = group.offset != 0 || std::any_of(slots.begin(), slots.end(), takes_group);
+      if (!is_placed) {
         allocation_.frame_bytes += group.size;
         group.offset = -allocation_.frame_bytes;
         slots.push_back(&group);

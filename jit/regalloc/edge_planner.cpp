@@ -1,7 +1,7 @@
 // A block with one predecessor goes on where that one ended. At a merge the predecessors vote, by frequency, on each
 // value's place, so moves fall on the rare edges. A loop header loads what the loop uses soon; whatever then fails to
 // stay in a register round the loop is left in memory on the next scan, which takes its spill out of the loop.
-#include "jit/regalloc/edges.h"
+#include "jit/regalloc/edge_planner.h"
 
 #include <algorithm>
 #include <bit>
@@ -104,7 +104,8 @@ void EdgePlanner::find_seat(LiveValue& live) {
   RegisterSet kind = registers_for(live.value->type) & usable_;
   if (RegisterSet candidates = kind & free_; candidates != 0) {
     Place preferred = hints_.preference_of(live.value);
-    return seat(live, (candidates & set_of(preferred)) != 0 ? preferred : pick_register(candidates, true));
+    bool is_free = (candidates & set_of(preferred)) != 0;
+    return seat(live, is_free ? preferred : pick_register(candidates, /*lives_long=*/true));
   }
   LiveValue* furthest = &live;
   for (RegisterSet rest = kind; rest != 0; rest &= rest - 1) {
@@ -114,27 +115,30 @@ void EdgePlanner::find_seat(LiveValue& live) {
   if (furthest != &live) seat(live, std::exchange(furthest->place, kInMemory));
 }
 
+// Seats the value where it costs no move on the likely edges, or else leaves it to `find_seat`.
+void EdgePlanner::seat_by_vote(const Block& block, LiveValue& live, const Ballot& ballot) {
+  live.place = kInMemory;
+  if (!wants_register(block, live, ballot)) return;
+  bool may_look_ahead = is_phi_of(block, live.value) && !allocation_.liveness(&block).is_loop_header;
+  Place destination = may_look_ahead ? hints_.destination_of(live.value) : kInMemory;
+  if ((free_ & set_of(destination)) != 0) {
+    seat(live, destination);
+  } else if ((free_ & set_of(ballot.leader)) != 0) {
+    seat(live, ballot.leader);
+  } else {
+    unseated_.push_back(&live);
+  }
+}
+
 void EdgePlanner::merge(const Block& block) {
   auto& live_in = allocation_.liveness(&block).live_in;
-  count_votes(block, false);
+  count_votes(block, /*of_back_edges=*/false);
   free_ = usable_;
   unseated_.clear();
   // A phi yields to its input if that lives on.
   for (bool phis : {false, true}) {
     for (size_t i = 0; i < live_in.size(); i++) {
-      LiveValue& live = live_in[i];
-      if (is_phi_of(block, live.value) != phis) continue;
-      live.place = kInMemory;
-      if (!wants_register(block, live, ballots_[i])) continue;
-      Place destination =
-          phis && !allocation_.liveness(&block).is_loop_header ? hints_.destination_of(live.value) : kInMemory;
-      if ((free_ & set_of(destination)) != 0) {
-        seat(live, destination);
-      } else if ((free_ & set_of(ballots_[i].leader)) != 0) {
-        seat(live, ballots_[i].leader);
-      } else {
-        unseated_.push_back(&live);
-      }
+      if (is_phi_of(block, live_in[i].value) == phis) seat_by_vote(block, live_in[i], ballots_[i]);
     }
   }
   std::sort(unseated_.begin(), unseated_.end(), [](const LiveValue* one, const LiveValue* other) {
@@ -156,7 +160,7 @@ bool EdgePlanner::learn_from_back_edges() {
   for (const Block* block : allocation_.order) {
     BlockLiveness& liveness = allocation_.liveness(block);
     if (!liveness.is_loop_header) continue;
-    count_votes(*block, true);
+    count_votes(*block, /*of_back_edges=*/true);
     RegisterSet crowded = 0;
     for (size_t i = 0; i < liveness.live_in.size(); i++) {
       LiveValue& live = liveness.live_in[i];

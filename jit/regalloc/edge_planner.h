@@ -16,8 +16,7 @@ class EdgePlanner {
 
   // Fills the places of the block's `live_in`. All predecessors but those of back edges have been allocated.
   void plan_entry(const Block& block);
-  // After a scan of all blocks: marks the values that a loop header keeps in a register in vain. False if there is
-  // none.
+  // After a scan of all blocks: marks the values that a loop header keeps in a register in vain, if there are any.
   bool learn_from_back_edges();
   // Gives each Jump the moves from its block's exit to its target's entry.
   void add_moves();
@@ -38,6 +37,7 @@ class EdgePlanner {
   void merge(const Block& block);
   bool wants_register(const Block& block, const LiveValue& live, const Ballot& ballot) const;
   void seat(LiveValue& live, Place place);
+  void seat_by_vote(const Block& block, LiveValue& live, const Ballot& ballot);
   void find_seat(LiveValue& live);
 
   Allocation& allocation_;
