@@ -1,5 +1,12 @@
 // Keeps what has an effect and, transitively, what that uses. A phi whose inputs are all one value, or itself, is
 // replaced by that value as its uses are reached.
+//
+//     loop: p = Phi(a, p); q = Phi(0, r)              loop: Store [x], a
+//           r = Add q, 1; Store [x], p        =>
+//
+// Marking from the effects, rather than counting uses down, also removes a cycle like q and r.
+//
+// Needs: no unreachable blocks. Leaves: exact use counts, and each state's `needed`.
 #include "base/check.h"
 #include "jit/prepare/prepare.h"
 

@@ -1,4 +1,11 @@
-// Shapes the control flow for the register allocator, which puts the moves of an edge at the end of its source.
+// Shapes the control flow for the register allocator, which puts the moves of an edge at the end of its source. That
+// takes a source with one successor, so an edge from a branch to a merge gets a block of its own.
+//
+//     A: Branch t, B, C                 A: Branch t, B, E
+//     B: Jump C                 =>      B: Jump C
+//                                       E: Jump C
+//
+// Leaves: only reachable blocks, and a Jump at the end of each predecessor of a merge.
 #include <algorithm>
 
 #include "base/check.h"

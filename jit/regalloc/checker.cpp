@@ -2,7 +2,12 @@
 // names, instructions write theirs, and a merge keeps what all edges agree on. Every operand must find its own name
 // in its place. A safepoint erases the references that its map leaves out, as a moving collector would spoil them.
 //
-// It reads only the graph and the decisions, so it shares no reasoning with the allocator.
+//     v1:rax = Load ...           rax holds v1
+//     v1:[rbp-24] <- v1:rax       rax and the slot hold v1
+//     CallDirect ...              the slot holds v1
+//     Return v1:rax               "v1 is not in its place"
+//
+// It reads only the graph and the decisions, so it shares no reasoning with the allocator. After regalloc2's checker.
 #include <algorithm>
 #include <map>
 #include <optional>

@@ -1,6 +1,10 @@
 // A block with one predecessor goes on where that one ended. At a merge the predecessors vote, by frequency, on each
 // value's place, so moves fall on the rare edges. A loop header loads what the loop uses soon; whatever then fails to
 // stay in a register round the loop is left in memory on the next scan, which takes its spill out of the loop.
+//
+//     90%: x in rax  --+
+//                      +-->  x in rax; the rare edge loads it
+//     10%: x stored  --+
 #include "jit/regalloc/edge_planner.h"
 
 #include <algorithm>

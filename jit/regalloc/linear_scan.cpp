@@ -3,6 +3,14 @@
 // furthest off gives way. The state flows along the edges of the graph rather than the order of the scan, so a cold
 // block never disturbs a hot one.
 //
+// With two registers:
+//
+//     a = Load [p]            r1 = Load [p]
+//     b = Load [q]            r2 = Load [q]
+//     c = Load [r]     =>     slot <- r1; r1 = Load [r]      a is needed last, so it gives way
+//     d = Add b, c            r2 = Add r2, r1
+//     Store [a], d            r1 <- slot; Store [r1], r2
+//
 // At all times a live value is in at most one register, and is stored if it is in none.
 //
 // Loops are scanned again, a bounded number of times, with what the last scan taught about their headers (edge_planner.cpp).

@@ -4,6 +4,11 @@
 // after a loop, or in one cold branch, is far, while a use in many rare branches is near; and the allocator needs no
 // notion of loops to keep spills out of them. The passes end when no set grows. The distances are then estimates, which
 // is all that they need to be.
+//
+//     Branch --90%--> next use in 900
+//            --10%--> next use in 10          =>      1 / (0.9 / 900 + 0.1 / 10), which is about 90
+//
+// Needs: the forms of jit/prepare/prepare.h. Leaves: a Step for each instruction and phi, with no places yet.
 #include <algorithm>
 
 #include "base/check.h"

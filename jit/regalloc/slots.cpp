@@ -3,6 +3,11 @@
 // The scan stores a value wherever it is about to lose its register. A value never changes, so one store at its
 // definition would serve as well: it gets whichever runs less often. Values whose lives do not meet then share slots,
 // a phi with its inputs first, which turns their copies from slot to slot into nothing.
+//
+//     x = ...                                   x = ...; slot <- x
+//     loop: slot <- x; call; x <- slot    =>    loop: call; x <- slot
+//
+// Needs: all places and moves. Leaves: an offset for each value that is ever in memory, and the frame's size.
 #include <algorithm>
 
 #include "jit/lir/operands.h"
