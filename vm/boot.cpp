@@ -28,6 +28,7 @@
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
 #include "vm/image/boot_image.h"
+#include "vm/image/dump.h"
 #include "vm/tiering.h"
 #include "x64/signals.h"
 #include "x64/stubs.h"
@@ -57,10 +58,10 @@ std::string start_machinery(JavaVM* vm) {
   prepare_signals(options->reduce_signals);
   raise_open_file_limit();
   flags.DumpSharedSpaces |= flags.AOTCompileAll;
-  if (flags.DumpSharedSpaces) configure_for_dump(*options);
+  if (flags.DumpSharedSpaces) image::configure_for_dump(*options);
   if (const char* error = initialize_heap()) return error;
   if (!initialize_code_cache()) return "The addresses of the code cache are taken";
-  if (const std::string reason = load_boot_image(*options); !reason.empty() && flags.RequireSharedSpaces) {
+  if (const std::string reason = image::load_boot_image(*options); !reason.empty() && flags.RequireSharedSpaces) {
     return "-Xshare:on requires the boot image, but " + reason;
   }
   hooks.bind_native = bind_native;
@@ -152,15 +153,15 @@ bool boot_library(JavaThread& thread) {
     return false;
   }
   describe_references_to_heap();
-  if (flags.DumpSharedSpaces) begin_dump();
+  if (flags.DumpSharedSpaces) image::begin_dump();
   is_library_booted = initialize_library(thread);
-  if (is_library_booted && flags.DumpSharedSpaces) finish_dump(thread);
+  if (is_library_booted && flags.DumpSharedSpaces) image::finish_dump(thread);
   return is_library_booted;
 }
 
 void resume_library(JavaThread& thread) {
   describe_references_to_heap();
-  resume_from_boot_image(thread);
+  image::resume_from_boot_image(thread);
   start_signal_dispatcher(thread);
 }
 
@@ -178,7 +179,7 @@ std::string describe_throwable(Object* throwable) {
 
 void finish_background_work() {
   shut_down_tiering();
-  record_run_if_asked();
+  image::record_run_if_asked();
   finish_logs();
 }
 

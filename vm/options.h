@@ -31,9 +31,13 @@ struct AssertionOptions {
   std::vector<AssertionRule> rules;  // As given: a later one overrides an earlier one.
 };
 
+// The launcher's -m.
+inline constexpr std::string_view kMainModuleProperty = "jdk.module.main";
+
 struct VmOptions {
   const std::string* find_property(std::string_view name) const;
   void set_property(std::string_view name, std::string_view value);
+  const std::string* main_module() const { return find_property(kMainModuleProperty); }
 
   // An installed JDK 17, with no links in its path.
   std::string java_home;

@@ -43,8 +43,8 @@ std::vector<std::string> assembler_arguments(const VmOptions& options, const std
                                              const std::string& recipe) {
   std::vector<std::string> arguments = {"-XX:AOTCacheOutput=" + output, "-XX:AOTConfiguration=" + recipe,
                                         "-Djava.class.path=" + join(ClassPathFacts(options).entries(), ":")};
-  if (const std::string* module = options.find_property("jdk.module.main")) {
-    arguments.push_back("-Djdk.module.main=" + *module);
+  if (const std::string* module = options.main_module()) {
+    arguments.push_back(fmt::format("-D{}={}", kMainModuleProperty, *module));
   }
   return arguments;
 }

@@ -2,7 +2,7 @@
 //
 //     a training run --recipe--> boot, assemble, strip the process's state, write --image--> load, restore
 //
-// docs/startup.md has the whole story.
+// This file finds and loads one; dump.h makes one. docs/startup.md has the whole story.
 #pragma once
 
 #include <string>
@@ -10,20 +10,14 @@
 #include "vm/options.h"
 
 namespace minispot {
-
 class JavaThread;
+}
+
+namespace minispot::image {
 
 // Once the heap and the code cache are mapped, and are empty. If it loads no image, the result says why not.
 std::string load_boot_image(const VmOptions& options);
 // After a load, on the first thread, with the VM's hooks in place. It may throw what the library's boot may.
 void resume_from_boot_image(JavaThread& thread);
 
-// For -Xshare:dump: before the heap is made, just before the library boots, and after it has.
-void configure_for_dump(const VmOptions& options);
-void begin_dump();
-[[noreturn]] void finish_dump(JavaThread& thread);
-
-// At exit: for BootImageListOutput, and to fill an application cache.
-void record_run_if_asked();
-
-}  // namespace minispot
+}  // namespace minispot::image

@@ -40,7 +40,7 @@ std::string fingerprint_of(const std::string& path) {
 // As the library has it: an empty entry is the working folder, but a main module needs no class path at all.
 ClassPathFacts::ClassPathFacts(const VmOptions& options) {
   const std::string& class_path = *options.find_property("java.class.path");
-  if (class_path.empty() && options.find_property("jdk.module.main") != nullptr) return;
+  if (class_path.empty() && options.main_module() != nullptr) return;
   for (const std::string_view entry : split(class_path, ':')) {
     std::error_code ignored;
     const fs::path path = fs::weakly_canonical(fs::absolute(entry.empty() ? "." : entry, ignored), ignored);

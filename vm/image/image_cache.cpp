@@ -70,6 +70,8 @@ std::string cache_folder() {
   return home != nullptr && home[0] == '/' ? fmt::format("{}/.cache/minispot", home) : "";
 }
 
+std::string installed_image_path() { return vm_library_folder() + "/boot.image"; }
+
 std::string cached_image_path(const std::string& key) {
   const std::string folder = cache_folder();
   return folder.empty() ? "" : fmt::format("{}/boot-{:016x}.image", folder, std::hash<std::string>{}(key));

@@ -1,4 +1,4 @@
-// The user's cache folder, and the processes that make images for it.
+// Where images are kept, and the processes that make them for the user's cache folder.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +10,8 @@ namespace minispot::image {
 
 // $XDG_CACHE_HOME/minispot or ~/.cache/minispot, which may not exist. Empty if the environment names neither.
 std::string cache_folder();
+// The boot image that the build has made.
+std::string installed_image_path();
 // Of a boot image, for when the installed one does not fit. Empty if there is no cache folder.
 std::string cached_image_path(const std::string& key);
 

@@ -135,7 +135,7 @@ void restore_class_path(JavaThread& thread) {
   Object* key = new_string(thread, "java.class.path");
   JavaValue paths = call_static(thread, *known_class(KnownClass::System), "getProperty",
                                 "(Ljava/lang/String;)Ljava/lang/String;", {key});
-  const bool has_main_module = vm_options().find_property("jdk.module.main") != nullptr;
+  const bool has_main_module = vm_options().main_module() != nullptr;
   if (has_main_module && text_or_empty(paths.as_object()).empty()) paths = nullptr;
   constexpr bool kSkipsCanonicalization = false;
   Object* class_path = construct(thread, class_path_class, "(Ljava/lang/String;Z)V", {paths, kSkipsCanonicalization});

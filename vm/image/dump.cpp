@@ -1,0 +1,109 @@
+#include "vm/image/dump.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+
+#include "base/flags.h"
+#include "base/sizes.h"
+#include "vm/boot.h"
+#include "vm/image/application_cache.h"
+#include "vm/image/application_classes.h"
+#include "vm/image/assembly.h"
+#include "vm/image/image_cache.h"
+#include "vm/image/image_fit.h"
+#include "vm/image/native_addresses.h"
+#include "vm/image/process_watch.h"
+#include "vm/image/restore_list.h"
+#include "vm/image/vm_library.h"
+#include "vm/option_parser.h"
+#include "vm/tiering.h"
+
+namespace minispot::image {
+namespace {
+
+// A rehearsal is a copy of the process without the collector's threads, so nothing may be collected before the end.
+constexpr size_t kHeapForDump = 1 * kGiB;
+
+bool dumps_application() { return !flags.AOTCacheOutput.empty(); }
+
+[[noreturn]] void fail_to_dump(std::string_view why) {
+  fmt::print(stderr, "Error: cannot make the {}: {}\n", dumps_application() ? "application cache" : "boot image", why);
+  std::_Exit(EXIT_FAILURE);
+}
+
+Recipe recipe_at(const std::string& path) {
+  try {
+    return read_recipe(path);
+  } catch (const OptionError& error) {
+    fail_to_dump(error.message);
+  }
+}
+
+// Returns what it has added.
+Recipe assemble_application(JavaThread& thread, ClassPathFacts& facts) {
+  Recipe recipe = flags.AOTCompileAll ? recipe_of_class_path(thread) : recipe_at(flags.AOTConfiguration);
+  assemble_classes(thread, recipe);
+  assemble_application_classes(thread, recipe, facts);
+  initialize_codeless_classes(thread, recipe);
+  if (flags.AOTCompileAll) list_all_methods(thread, recipe);
+  assemble_application_links(thread, recipe);
+  adopt_lambda_classes();
+  return recipe;
+}
+
+}  // namespace
+
+void record_run_if_asked() {
+  const VmOptions& options = vm_options();
+  if (flags.AutoCache || !flags.AOTCacheOutput.empty()) {
+    const std::string objection = flags.UseSharedSpaces ? objection_to(options) : "-Xshare:off is given";
+    if (objection.empty()) {
+      fill_application_cache(options, application_key(options));
+    } else if (!flags.AOTCacheOutput.empty()) {
+      fmt::print(stderr, "minispot: warning: {} is not written, since {}\n", flags.AOTCacheOutput, objection);
+    }
+  }
+  if (flags.BootImageListOutput.empty() || record_recipe(flags.BootImageListOutput, RecipeScope::Boot)) return;
+  fmt::print(stderr, "minispot: warning: cannot write {}: {}\n", flags.BootImageListOutput, std::strerror(errno));
+}
+
+void configure_for_dump(const VmOptions& options) {
+  if (const std::string objection = objection_to(options); !objection.empty()) fail_to_dump(objection);
+  const bool has_application = flags.AOTCompileAll || !flags.AOTConfiguration.empty();
+  if (has_application && !dumps_application()) fail_to_dump("-XX:AOTCacheOutput=FILE is missing");
+  if (!has_application && dumps_application()) fail_to_dump("it needs a run of the program, or -XX:+AOTCompileAll");
+  flags.MaxHeapSize = kHeapForDump;
+  flags.NewSize = kHeapForDump / 2;
+}
+
+void begin_dump() {
+  suspend_tiering();
+  start_watching();
+}
+
+void finish_dump(JavaThread& thread) {
+  note_end_of_boot();
+  const VmOptions& options = vm_options();
+  Recipe recipe = recipe_at(vm_library_folder() + "/training/recipe");
+  assemble_classes(thread, recipe);
+  warm_up(thread, vm_library_folder() + "/training");
+  assemble_links(thread, recipe);
+  ClassPathFacts facts(options);
+  if (dumps_application()) std::ranges::move(assemble_application(thread, facts), std::back_inserter(recipe));
+  const std::vector<FixedProperty> properties = stop_watching();
+  assemble_code(thread, recipe);
+  strip_process_state(thread);
+  detach_native_addresses();
+  if (flags.VerifyHeap) verify_no_native_addresses();
+
+  const std::string boot_path = flags.BootImage.empty() ? installed_image_path() : flags.BootImage;
+  const std::string path = dumps_application() ? flags.AOTCacheOutput : boot_path;
+  const std::string key = dumps_application() ? application_key(options) : image_key(options.java_home);
+  const std::string fault = write_image(path, key, properties, facts.noted());
+  if (!fault.empty()) fail_to_dump(fmt::format("{}: {}", path, fault));
+  std::fflush(nullptr);
+  std::_Exit(EXIT_SUCCESS);
+}
+
+}  // namespace minispot::image
