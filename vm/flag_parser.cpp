@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "vm/ignored_flags.h"
 #include "vm/option_parser.h"
+#include "vm/suggestion.h"
 
 namespace minispot {
 namespace {

@@ -20,11 +20,10 @@ Progress progress_of(Heat heat, const Thresholds& needed) {
 }
 
 void report_counts(const Method& method) {
-  const bool is_tiered = flags.TieredCompilation && !flags.NeverActAsServerClassMachine;
   const MethodCounters& counters = *method.counters;
   const Heat unprofiled{counters.heat.invocations.count(), counters.heat.back_edges.count()};
   Heat profiled{};
-  if (is_tiered && method.profile != nullptr) {
+  if (is_tiered(flags) && method.profile != nullptr) {
     profiled = {method.profile->invocation_count() - counters.earlier_profiled_invocations,
                 method.profile->back_edge_count() - counters.earlier_profiled_back_edges};
   }
@@ -32,7 +31,7 @@ void report_counts(const Method& method) {
       .method = event_name(method),
       .may_compile = compile_commands.may_compile(event_name(method)),
       .interpreted =
-          progress_of(unprofiled, is_tiered ? Thresholds::for_tier3(flags) : Thresholds::for_only_compiler(flags)),
+          progress_of(unprofiled, Thresholds::for_first_compilation(flags)),
       .profiled = progress_of(profiled, Thresholds::for_tier4(flags)),
   });
 }

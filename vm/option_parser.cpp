@@ -5,7 +5,6 @@
 #include <charconv>
 #include <cstdio>
 #include <cstring>
-#include <numeric>
 
 #include "base/sizes.h"
 #include "base/text.h"
@@ -84,21 +83,6 @@ std::string usage_of(const Option& option) {
   }
 }
 
-// Levenshtein's, ignoring case.
-size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (unsigned char letter : from) {
-    size_t diagonal = row[0]++;
-    for (size_t i = 0; i < to.size(); i++) {
-      const size_t replace = diagonal + (std::tolower(letter) == std::tolower(to[i]) ? 0 : 1);
-      diagonal = row[i + 1];
-      row[i + 1] = std::min({replace, row[i] + 1, row[i + 1] + 1});
-    }
-  }
-  return row.back();
-}
-
 }  // namespace
 
 std::vector<std::string> parse_options(std::span<const Option> options, std::span<const std::string> arguments,
@@ -142,15 +126,20 @@ std::string describe_options(std::span<const Option> options) {
 
 std::vector<std::string> split_options(const std::string& text) {
   char open_quote = 0;
+  bool is_in_option = false;
   std::vector<std::string> options;
-  for (size_t i = 0; i < text.size(); i++) {
-    const bool follows_space = i == 0 || (open_quote == 0 && std::isspace(text[i - 1]) != 0);
-    if (open_quote == 0 && std::isspace(text[i]) != 0) continue;
-    if (follows_space) options.emplace_back();
-    if (open_quote == 0 ? text[i] == '"' || text[i] == '\'' : text[i] == open_quote) {
-      open_quote = open_quote == 0 ? text[i] : '\0';
+  for (const char letter : text) {
+    if (open_quote == 0 && std::isspace(letter) != 0) {
+      is_in_option = false;
+      continue;
+    }
+    if (!std::exchange(is_in_option, true)) options.emplace_back();
+    if (open_quote == 0 && (letter == '"' || letter == '\'')) {
+      open_quote = letter;
+    } else if (open_quote != 0 && letter == open_quote) {
+      open_quote = 0;
     } else {
-      options.back() += text[i];
+      options.back() += letter;
     }
   }
   if (open_quote != 0) option_error("Unmatched quote in the options: {}", text);
@@ -176,26 +165,17 @@ std::string read_option_file(const std::string& path) {
 }
 
 std::optional<uint64_t> parse_size(std::string_view text) {
-  int shift = 0;
-  if (size_t unit = text.empty() ? text.npos : std::string_view("kKmMgGtT").find(text.back()); unit != text.npos) {
-    shift = 10 * static_cast<int>(unit / 2 + 1);
-    text.remove_suffix(1);
-  }
+  constexpr std::string_view kUnitsInBothCases = "kKmMgGtT";
+  constexpr int kBitsPerUnit = 10;
+  const size_t unit = text.empty() ? text.npos : kUnitsInBothCases.find(text.back());
+  const int shift = unit == text.npos ? 0 : kBitsPerUnit * static_cast<int>(unit / 2 + 1);
+  if (unit != text.npos) text.remove_suffix(1);
   uint64_t number = 0;
   auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || end != text.data() + text.size() || number > (uint64_t{INT64_MAX} >> shift)) {
     return std::nullopt;
   }
   return number << shift;
-}
-
-std::string suggestion(std::string_view typed, std::span<const std::string_view> candidates) {
-  constexpr size_t kLongestName = 100;
-  if (typed.size() > kLongestName) return "";
-  auto distance = [&](std::string_view candidate) { return edit_distance(typed, candidate); };
-  auto nearest = std::ranges::min_element(candidates, {}, distance);
-  if (nearest == candidates.end() || distance(*nearest) > (typed.size() + 1) / 3) return "";
-  return fmt::format("; did you mean '{}'?", *nearest);
 }
 
 }  // namespace minispot

@@ -58,7 +58,4 @@ std::string read_option_file(const std::string& path);
 // Digits, and perhaps k, m, g or t in either case.
 std::optional<uint64_t> parse_size(std::string_view text);
 
-// "; did you mean 'X'?" for the candidate nearest to a mistyped name, or nothing if none is near.
-std::string suggestion(std::string_view typed, std::span<const std::string_view> candidates);
-
 }  // namespace minispot

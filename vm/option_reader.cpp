@@ -4,6 +4,7 @@
 
 #include "classfile/descriptor.h"
 #include "vm/flag_parser.h"
+#include "vm/suggestion.h"
 
 namespace minispot {
 namespace {

@@ -47,9 +47,9 @@ std::vector<std::string> with_files_expanded(const std::vector<std::string>& arg
       continue;
     }
     const std::string text = read_option_file(argument.substr(argument.find('=') + 1));
-    for (const std::string_view line : split(text, '\n')) {
-      for (const std::string& option :
-           split_options(std::string(is_flags_file ? line.substr(0, line.find('#')) : line))) {
+    for (std::string_view line : split(text, '\n')) {
+      if (is_flags_file) line = line.substr(0, line.find('#'));
+      for (const std::string& option : split_options(std::string(line))) {
         expanded.push_back(is_flags_file ? "-XX:" + option : option);
       }
     }

@@ -31,6 +31,12 @@ int64_t half_of(int64_t distance) { return (distance + 1) / 2; }
 
 }  // namespace
 
+bool is_tiered(const Flags& flags) { return flags.TieredCompilation && !flags.NeverActAsServerClassMachine; }
+
+Thresholds Thresholds::for_first_compilation(const Flags& flags) {
+  return is_tiered(flags) ? for_tier3(flags) : for_only_compiler(flags);
+}
+
 Thresholds Thresholds::for_tier3(const Flags& flags) {
   return tiered(flags, flags.Tier3InvocationThreshold, flags.Tier3MinInvocationThreshold, flags.Tier3CompileThreshold,
                 flags.Tier3BackEdgeThreshold);

@@ -8,6 +8,9 @@ namespace minispot {
 
 struct Flags;
 
+// Otherwise only one compiler runs.
+bool is_tiered(const Flags& flags);
+
 struct Heat {
   int64_t invocations;
   int64_t back_edges;
@@ -18,6 +21,8 @@ struct Heat {
 struct Thresholds {
   static constexpr int64_t kNever = INT64_MAX / 2;
 
+  // To leave the interpreter, with or without tiering.
+  static Thresholds for_first_compilation(const Flags& flags);
   // From the interpreter to C1, and from a profile to C2.
   static Thresholds for_tier3(const Flags& flags);
   static Thresholds for_tier4(const Flags& flags);

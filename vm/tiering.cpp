@@ -62,8 +62,9 @@ void note_result(const CompileRequest& request, const CompileResult& result) {
   if (result.code == nullptr && !result.may_retry) {
     (request.is_osr() ? counters.refused_osr_levels : counters.refused_levels) |= 1 << request.level;
   }
-  if (result.code != nullptr && request.is_osr() && request.level != kOptimized)
-    counters.heat.back_edges.overflow_after(1);
+  // The interpreter enters the new code at its next back edge.
+  const bool is_c1_loop = result.code != nullptr && request.is_osr() && request.level != kOptimized;
+  if (is_c1_loop) counters.heat.back_edges.overflow_after(1);
 }
 
 bool may_be_compiled(const Method& method) {
@@ -105,7 +106,7 @@ void review_method(JavaThread& thread, Method& method) {
   const Level present = level_of(compiled_code_of(method));
   const Level wanted = tiering->policy.level_for_method(method, present, is_c2_behind());
   const std::optional<CompileRequest> request = claim(method, present, wanted, CompileRequest::kNoOsr);
-  tiering->policy.schedule_review(method, true);
+  tiering->policy.schedule_review(method, /*is_waiting=*/true);
   guard.unlock();
   submit(thread, request, waits_for_compilers());
 }
@@ -149,7 +150,7 @@ void compile_before_first_call(JavaThread& thread, Method& method) {
   if (present != kInterpreted) return;
   const auto request = claim(method, present, tiering->policy.first_level(method), CompileRequest::kNoOsr);
   guard.unlock();
-  submit(thread, request, true);
+  submit(thread, request, /*is_blocking=*/true);
 }
 
 const void* entry_for(JavaThread& thread, Method& method) {
@@ -172,8 +173,6 @@ void note_sample(Method& method, int level) {
 }  // namespace
 
 void initialize_tiering() {
-  if (flags.TieredStopAtLevel == 0) flags.UseCompiler = false;
-
   tiering = new Tiering;
   hooks.entry_for = entry_for;
   hooks.invocations_overflowed = review_method;
@@ -196,7 +195,7 @@ int64_t total_heat(const Method& method) {
 
 void suspend_tiering() { tiering->is_suspended = true; }
 
-void schedule_first_review(Method& method) { tiering->policy.schedule_review(method, false); }
+void schedule_first_review(Method& method) { tiering->policy.schedule_review(method, /*is_waiting=*/false); }
 
 void compile_for_image(JavaThread& thread, Method& method) {
   if (!may_be_compiled(method)) return;

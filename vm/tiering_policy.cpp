@@ -65,16 +65,20 @@ Level highest_level(const Flags& flags) {
   return static_cast<Level>(std::clamp<int64_t>(flags.TieredStopAtLevel, kInterpreted, kOptimized));
 }
 
+int64_t half_life_of_calls(const Flags& flags) {
+  const bool decays = !is_tiered(flags) && !flags.UseSampling && flags.UseCounterDecay;
+  return decays ? std::max<int64_t>(flags.CounterHalfLifeTime, 0) : 0;
+}
+
 }  // namespace
 
 TieringPolicy::TieringPolicy(const Flags& flags)
-    : is_tiered_(flags.TieredCompilation && !flags.NeverActAsServerClassMachine),
+    : is_tiered_(is_tiered(flags)),
       is_sampling_(flags.UseSampling),
       highest_level_(highest_level(flags)),
-      interpreter_thresholds_(is_tiered_ ? Thresholds::for_tier3(flags) : Thresholds::for_only_compiler(flags)),
+      interpreter_thresholds_(Thresholds::for_first_compilation(flags)),
       profile_thresholds_(is_tiered_ ? Thresholds::for_tier4(flags) : Thresholds::for_interpreter_profile(flags)),
-      half_life_(!is_tiered_ && !is_sampling_ && flags.UseCounterDecay ? std::max<int64_t>(flags.CounterHalfLifeTime, 0)
-                                                                       : 0) {}
+      half_life_(half_life_of_calls(flags)) {}
 
 TieringPolicy::Samples TieringPolicy::samples_of(const Method& method) const {
   const auto found = samples_.find(&method);

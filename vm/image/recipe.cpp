@@ -17,6 +17,10 @@
 namespace minispot::image {
 namespace {
 
+// "class NAME STATE", and "method NAME DESCRIPTOR TURN HEAT" before its bcis.
+constexpr size_t kWordsOfClass = 3;
+constexpr size_t kWordsOfMethod = 5;
+
 using Words = std::span<const std::string_view>;
 
 void write_linked_sites(std::string& out, Method& method) {
@@ -58,16 +62,19 @@ int64_t number_in(std::string_view word) {
   return number;
 }
 
+void append_bcis(Words words, std::vector<int>& bcis) {
+  for (std::string_view word : words) bcis.push_back(static_cast<int>(number_in(word)));
+}
+
 void read_line(Words words, Recipe& recipe) {
-  if (words.size() == 3 && words[0] == "class") {
+  if (words.size() == kWordsOfClass && words[0] == "class") {
     recipe.push_back({std::string(words[1]), words[2] == "initialized", {}});
-  } else if (words.size() >= 5 && words[0] == "method" && !recipe.empty()) {
+  } else if (words.size() >= kWordsOfMethod && words[0] == "method" && !recipe.empty()) {
     RecipeMethod method{std::string(words[1]), std::string(words[2]), number_in(words[3]), number_in(words[4]), {}};
-    for (std::string_view bci : words.subspan(5)) method.throwing_bcis.push_back(static_cast<int>(number_in(bci)));
+    append_bcis(words.subspan(kWordsOfMethod), method.throwing_bcis);
     recipe.back().methods.push_back(std::move(method));
   } else if (words[0] == "linked" && !recipe.empty() && !recipe.back().methods.empty()) {
-    std::vector<int>& bcis = recipe.back().methods.back().linked_bcis;
-    for (std::string_view bci : words.subspan(1)) bcis.push_back(static_cast<int>(number_in(bci)));
+    append_bcis(words.subspan(1), recipe.back().methods.back().linked_bcis);
   }
 }
 

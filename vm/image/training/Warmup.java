@@ -10,7 +10,8 @@ import java.util.function.*;
  * Runs while the boot image is made. Linking a call site spins a method-handle form for each shape that is new to the
  * library, which caches it; so this has one site of each common shape of lambda, concatenation and record.
  *
- * <p>Sites that do not run are linked all the same. It must not learn anything of its process: no output, files, clock or locale. A nested class may not extend another.
+ * <p>Sites that do not run are linked all the same. It must not learn anything of its process: no output, files,
+ * clock or locale. A nested class may not extend another.
  */
 final class Warmup {
     record Text(String first, String second) {}
