@@ -41,7 +41,9 @@ ClassSearch::ClassSearch(JavaThread& thread, HandleScope& scope, ClassPathFacts&
 bool ClassSearch::add(const Place& place) {
   const std::string path = facts_.path_of(place);
   facts_.note(place);
-  if (!added_paths_.insert(path).second || !fs::exists(path)) return true;
+  // Manifests may form a cycle. A repeated entry of the class path counts again: in a later run it may be another file.
+  const bool is_repeated = !added_paths_.insert(path).second;
+  if ((is_repeated && !place.relative.empty()) || !fs::exists(path)) return true;
   Source source{.place = place, .files = ClassPathEntry::open(path), .is_folder = fs::is_directory(path)};
   // Whether a manifest means a folder depends on how it spells the name.
   if (source.files == nullptr || (source.is_folder && !place.relative.empty())) return false;

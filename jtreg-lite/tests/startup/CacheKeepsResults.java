@@ -1,0 +1,44 @@
+/*
+ * @test
+ * @summary Programs and options that could tell a cached class from a loaded one get the same result with a cache.
+ * @key no-compare
+ * @requires vm.compMode == "Xmixed"
+ * @library /lib
+ * @run main/othervm/timeout=600 CacheKeepsResults
+ */
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.spi.ToolProvider;
+
+public class CacheKeepsResults {
+    static final String LABEL = "public class Label { public static String text() { return \"first\"; } }";
+
+    public static void main(String[] args) throws Exception {
+        compile(LABEL, "first");
+        compile(LABEL.replace("first", "second"), "second");
+        repeatedEntry();
+    }
+
+    static void repeatedEntry() throws Exception {
+        compile("public class Shows { public static void main(String[] a) { System.out.println(Label.text()); } }",
+                "shows", "-cp", "first");
+        run("-XX:AOTCacheOutput=shows.aot -cp shows:shows:first Shows").require("first");
+        run("-verbose -XX:AOTCache=shows.aot -cp shows:shows:first Shows").require("Label source: application cache");
+        run("-XX:AOTCache=shows.aot -cp shows:second:first Shows").require("second");
+    }
+
+    static ChildVm.Result run(String command) throws Exception {
+        return ChildVm.run(command.split(" "));
+    }
+
+    static void compile(String source, String folder, String... options) throws IOException {
+        String name = source.replaceAll("(?s).*?public class (\\w+).*", "$1.java");
+        List<String> words = new ArrayList<>(List.of(options));
+        words.addAll(List.of("-d", folder, Files.writeString(Path.of(name), source).toString()));
+        ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
+        ChildVm.check(javac.run(System.out, System.err, words.toArray(String[]::new)) == 0, "javac failed");
+    }
+}
