@@ -73,6 +73,9 @@ void configure_for_dump(const VmOptions& options) {
   const bool has_application = flags.AOTCompileAll || !flags.AOTConfiguration.empty();
   if (has_application && !dumps_application()) fail_to_dump("-XX:AOTCacheOutput=FILE is missing");
   if (!has_application && dumps_application()) fail_to_dump("it needs a run of the program, or -XX:+AOTCompileAll");
+  // An image serves runs with or without these, so it takes only the classes that all of them accept.
+  flags.BytecodeVerificationRemote = true;
+  flags.EnablePreview = false;
   flags.MaxHeapSize = kHeapForDump;
   flags.NewSize = kHeapForDump / 2;
 }

@@ -20,6 +20,7 @@ public class CacheKeepsResults {
         compile(LABEL, "first");
         compile(LABEL.replace("first", "second"), "second");
         repeatedEntry();
+        lenientOptions();
     }
 
     static void repeatedEntry() throws Exception {
@@ -28,6 +29,21 @@ public class CacheKeepsResults {
         run("-XX:AOTCacheOutput=shows.aot -cp shows:shows:first Shows").require("first");
         run("-verbose -XX:AOTCache=shows.aot -cp shows:shows:first Shows").require("Label source: application cache");
         run("-XX:AOTCache=shows.aot -cp shows:second:first Shows").require("second");
+    }
+
+    static void lenientOptions() throws Exception {
+        compile("""
+                public class Preview {
+                    public static void main(String[] args) {
+                        switch ((Object) args) {
+                            case String text -> {}
+                            default -> System.out.println("ran");
+                        }
+                    }
+                }""", "preview", "--release", "17", "--enable-preview");
+        run("--enable-preview -XX:+AOTCompileAll -XX:AOTCacheOutput=preview.aot -cp preview").requireSuccess();
+        run("--enable-preview -XX:AOTCache=preview.aot -cp preview Preview").require("ran");
+        run("-XX:AOTCache=preview.aot -cp preview Preview").require("UnsupportedClassVersionError");
     }
 
     static ChildVm.Result run(String command) throws Exception {
