@@ -6,9 +6,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <chrono>
 #include <filesystem>
 
 #include "base/text.h"
+#include "runtime/statistics.h"
 
 namespace minispot::image {
 namespace {
@@ -33,6 +36,14 @@ std::string fingerprint_of(const std::string& path) {
   if (stat(path.c_str(), &status) != 0) return "absent";
   if (S_ISDIR(status.st_mode)) return "folder";
   return S_ISREG(status.st_mode) ? fingerprint_of_file(path, status.st_size) : "special";
+}
+
+bool is_written_in_this_run(const std::string& path) {
+  using namespace std::chrono;
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return false;
+  const nanoseconds changed = seconds(status.st_ctim.tv_sec) + nanoseconds(status.st_ctim.tv_nsec);
+  return floor<milliseconds>(changed).count() > statistics.start_milliseconds;
 }
 
 }  // namespace
@@ -68,6 +79,24 @@ std::string ClassPathFacts::first_change(std::string_view noted) const {
     if (std::string path = path_of(place); fingerprint_of(path) != words[i + 2]) return path;
   }
   return "";
+}
+
+ClassPathWrites::ClassPathWrites(const VmOptions& options) {
+  const ClassPathFacts class_path(options);
+  for (const std::string& entry : class_path.entries()) {
+    std::error_code ignored;
+    if (fs::is_directory(entry, ignored)) {
+      folders_.push_back(entry);
+    } else if (is_written_in_this_run(entry)) {
+      has_written_jar_ = true;
+    }
+  }
+}
+
+bool ClassPathWrites::may_include(std::string_view class_name) const {
+  return has_written_jar_ || std::ranges::any_of(folders_, [&](const std::string& folder) {
+           return is_written_in_this_run(fmt::format("{}/{}.class", folder, class_name));
+         });
 }
 
 }  // namespace minispot::image

@@ -36,4 +36,17 @@ class ClassPathFacts {
   std::string noted_;
 };
 
+// What has been written to the class path since this run began. A program that writes a class and then loads it may
+// write another next time, after the facts have been checked.
+class ClassPathWrites {
+ public:
+  explicit ClassPathWrites(const VmOptions& options);
+
+  bool may_include(std::string_view class_name) const;
+
+ private:
+  std::vector<std::string> folders_;
+  bool has_written_jar_ = false;
+};
+
 }  // namespace minispot::image

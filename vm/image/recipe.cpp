@@ -11,6 +11,8 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/resolution.h"
 #include "runtime/code/profile.h"
+#include "vm/boot.h"
+#include "vm/image/class_path_facts.h"
 #include "vm/option_parser.h"
 #include "vm/tiering.h"
 
@@ -44,10 +46,16 @@ void write_method(std::string& out, Method& method) {
   write_linked_sites(out, method);
 }
 
-void write_classes(std::string& out, const Loader& loader) {
+// The next run would find the same class by its name.
+bool can_be_found_again(const Class& klass, const ClassPathWrites& writes) {
+  if (klass.file == nullptr || klass.is_hidden || was_defined_by_program(klass)) return false;
+  return klass.loader->is_boot() || !writes.may_include(klass.name);
+}
+
+void write_classes(std::string& out, const Loader& loader, const ClassPathWrites& writes) {
   std::vector<const Class*> classes;
   for (const Class* klass = loader.last_defined; klass != nullptr; klass = klass->previous_in_loader) {
-    if (klass->file != nullptr && !klass->is_hidden && !was_defined_by_program(*klass)) classes.push_back(klass);
+    if (can_be_found_again(*klass, writes)) classes.push_back(klass);
   }
   std::ranges::reverse(classes);
   for (const Class* klass : classes) {
@@ -81,9 +89,10 @@ void read_line(Words words, Recipe& recipe) {
 }  // namespace
 
 bool record_recipe(const std::string& path, RecipeScope scope) {
+  const ClassPathWrites writes(vm_options());
   std::string text;
   for_each_loader([&](const Loader& loader) {
-    if (scope == RecipeScope::Boot ? loader.is_boot() : loader.is_builtin) write_classes(text, loader);
+    if (scope == RecipeScope::Boot ? loader.is_boot() : loader.is_builtin) write_classes(text, loader, writes);
   });
   std::FILE* file = std::fopen(path.c_str(), scope == RecipeScope::Boot ? "we" : "ae");
   if (file == nullptr) return false;

@@ -21,6 +21,7 @@ public class CacheKeepsResults {
         compile(LABEL.replace("first", "second"), "second");
         repeatedEntry();
         lenientOptions();
+        writtenClass();
     }
 
     static void repeatedEntry() throws Exception {
@@ -44,6 +45,21 @@ public class CacheKeepsResults {
         run("--enable-preview -XX:+AOTCompileAll -XX:AOTCacheOutput=preview.aot -cp preview").requireSuccess();
         run("--enable-preview -XX:AOTCache=preview.aot -cp preview Preview").require("ran");
         run("-XX:AOTCache=preview.aot -cp preview Preview").require("UnsupportedClassVersionError");
+    }
+
+    static void writtenClass() throws Exception {
+        compile("""
+                import java.nio.file.*;
+
+                public class Writes {
+                    public static void main(String[] args) throws Exception {
+                        Files.write(Path.of("writes/Label.class"), Files.readAllBytes(Path.of(args[0], "Label.class")));
+                        System.out.println("loaded " + Class.forName("Label").getMethod("text").invoke(null));
+                    }
+                }""", "writes");
+        run("-XX:AOTCacheOutput=writes.aot -cp writes Writes first").require("loaded first");
+        run("-verbose -XX:AOTCache=writes.aot -cp writes Writes second")
+                .require("Writes source: application cache").require("loaded second");
     }
 
     static ChildVm.Result run(String command) throws Exception {
