@@ -10,6 +10,7 @@
 #include "runtime/calls.h"
 #include "runtime/classes/initialization.h"
 #include "runtime/classes/loader.h"
+#include "runtime/classes/modules.h"
 #include "runtime/classes/resolution.h"
 #include "runtime/code/compiled_method.h"
 #include "runtime/code/profile.h"
@@ -102,6 +103,29 @@ void link_instruction(JavaThread& thread, Method& method, const BytecodeCursor& 
 
 void link_instructions(JavaThread& thread, Method& method) {
   for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) link_instruction(thread, method, at);
+}
+
+bool is_of_class_path(const Class& klass) { return !klass.loader->is_boot() && !klass.module().is_named(); }
+
+bool calls_intern(const PoolView& pool) {
+  for (size_t index = 1; index < pool.count; index++) {
+    if (pool.tag(index) != PoolTag::Methodref || pool.member_name(index) != "intern") continue;
+    if (pool.class_name(pool.member_class_index(index)) == "java/lang/String") return true;
+  }
+  return false;
+}
+
+// Such a program can tell when a literal was resolved: `s.intern() == s` holds only if `s` came first.
+bool interns_strings(JavaThread& thread, const Recipe& recipe) {
+  return std::ranges::any_of(recipe, [&](const RecipeClass& listed) {
+    const Class* klass = find_assembled_class(thread, listed.name);
+    return klass != nullptr && is_of_class_path(*klass) && calls_intern(klass->pool());
+  });
+}
+
+bool loads_literal_of_program(const Class& user, const BytecodeCursor& at) {
+  const bool is_ldc = at.op() == Bytecode::ldc || at.op() == Bytecode::ldc_w;
+  return is_ldc && user.pool().tag(at.pool_index()) == PoolTag::String && is_of_class_path(user);
 }
 
 void record_exceptions(Method& method, const RecipeMethod& listed) {
@@ -208,9 +232,11 @@ void assemble_links(JavaThread& thread, const Recipe& recipe) {
 
 void assemble_application_links(JavaThread& thread, const Recipe& recipe) {
   const std::vector<ListedMethod> methods = methods_of(thread, recipe);
+  const bool leaves_literals = interns_strings(thread, recipe);
   run_harmless_steps(methods.size(), [&](size_t index) {
     const auto [method, listed] = methods[index];
     for (BytecodeCursor at(method->code.bytecode()); !at.done(); at.advance()) {
+      if (leaves_literals && loads_literal_of_program(*method->holder, at)) continue;
       if (at.op() != Bytecode::invokedynamic || std::ranges::count(listed->linked_bcis, at.bci()) != 0) {
         link_instruction(thread, *method, at);
       }

@@ -22,6 +22,7 @@ public class CacheKeepsResults {
         repeatedEntry();
         lenientOptions();
         writtenClass();
+        internedString();
     }
 
     static void repeatedEntry() throws Exception {
@@ -60,6 +61,20 @@ public class CacheKeepsResults {
         run("-XX:AOTCacheOutput=writes.aot -cp writes Writes first").require("loaded first");
         run("-verbose -XX:AOTCache=writes.aot -cp writes Writes second")
                 .require("Writes source: application cache").require("loaded second");
+    }
+
+    static void internedString() throws Exception {
+        compile("""
+                public class Interns {
+                    public static void main(String[] args) {
+                        String made = new StringBuilder("marz").append("ipan").toString();
+                        made.intern();
+                        System.out.println("same " + (made == "marzipan"));
+                    }
+                }""", "interns");
+        run("-XX:AOTCacheOutput=interns.aot -cp interns Interns").require("same true");
+        run("-verbose -XX:AOTCache=interns.aot -cp interns Interns")
+                .require("Interns source: application cache").require("same true");
     }
 
     static ChildVm.Result run(String command) throws Exception {
