@@ -60,6 +60,7 @@ bool watches_class_loading(const Recipe& recipe) {
   using Name = std::pair<std::string_view, std::string_view>;
   constexpr Name kWatchers[] = {{"java/lang/ClassLoader", "getDefinedPackages"},
                                 {"java/lang/ClassLoader", "getPackages"},
+                                {"java/lang/Package", "getPackage"},
                                 {"java/lang/Package", "getPackages"},
                                 {"sun/management/ClassLoadingImpl", "getLoadedClassCount"},
                                 {"sun/management/ClassLoadingImpl", "getTotalLoadedClassCount"}};

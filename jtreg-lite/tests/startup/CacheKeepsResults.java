@@ -23,6 +23,7 @@ public class CacheKeepsResults {
         lenientOptions();
         writtenClass();
         internedString();
+        packageByName();
     }
 
     static void repeatedEntry() throws Exception {
@@ -75,6 +76,19 @@ public class CacheKeepsResults {
         run("-XX:AOTCacheOutput=interns.aot -cp interns Interns").require("same true");
         run("-verbose -XX:AOTCache=interns.aot -cp interns Interns")
                 .require("Interns source: application cache").require("same true");
+    }
+
+    static void packageByName() throws Exception {
+        compile("package late; public class Late {}", "asks");
+        compile("""
+                public class Asks {
+                    public static void main(String[] args) {
+                        System.out.println("before " + Package.getPackage("late"));
+                        new late.Late();
+                    }
+                }""", "asks", "-cp", "asks");
+        run("-XX:AOTCacheOutput=asks.aot -cp asks Asks").require("before null");
+        run("-verbose -XX:AOTCache=asks.aot -cp asks Asks").require("source: application cache").require("before null");
     }
 
     static ChildVm.Result run(String command) throws Exception {
