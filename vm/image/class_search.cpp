@@ -59,7 +59,7 @@ bool ClassSearch::read_manifest(Source& jar) {
   }
   const std::optional<std::vector<uint8_t>> bytes = jar.files->read(std::string(kManifestFile));
   if (!bytes) return true;
-  if (strcasestr(std::string(bytes->begin(), bytes->end()).c_str(), "\nSealed: true") != nullptr) return false;
+  if (strcasestr(std::string(bytes->begin(), bytes->end()).c_str(), "Sealed: true") != nullptr) return false;
   Class& stream_class = jdk_class(thread_, "java/io/ByteArrayInputStream");
   Class& manifest_class = jdk_class(thread_, "java/util/jar/Manifest");
   Object* contents = new_byte_array(thread_, *bytes);
