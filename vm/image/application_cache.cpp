@@ -24,6 +24,7 @@ constexpr size_t kMaxCandidates = 8;
 constexpr size_t kClassesWorthRefilling = 100;
 
 std::string cache_in_use;
+bool is_cache_refused = false;
 
 size_t hash_of(const std::string& text) { return std::hash<std::string>{}(text); }
 
@@ -62,6 +63,8 @@ void fill_named_cache(const VmOptions& options) {
 
 // The recipe stays beside the cache, so that a refill adds to what earlier runs needed.
 void fill_automatic_cache(const VmOptions& options, const std::string& key) {
+  // Such a run loads all its classes, and a new cache would not suit it either.
+  if (is_cache_refused) return;
   const bool is_refill = !cache_in_use.empty();
   // A run that has loaded no class of its own, such as -version, has nothing to keep.
   if (classes_missed_by_cache() < (is_refill ? kClassesWorthRefilling : 1)) return;
@@ -94,6 +97,8 @@ void note_application_cache_in_use(const std::string& path) {
   // The folder is trimmed from the file that was used longest ago.
   if (flags.AOTCache.empty()) utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
 }
+
+void note_application_cache_refused() { is_cache_refused = true; }
 
 void fill_application_cache(const VmOptions& options, const std::string& key) {
   if (!flags.AOTCacheOutput.empty()) return fill_named_cache(options);

@@ -15,6 +15,8 @@ namespace minispot::image {
 // The files to try, the likeliest first. Empty unless a flag asks for a cache.
 std::vector<std::string> application_cache_candidates(const VmOptions& options, const std::string& key);
 void note_application_cache_in_use(const std::string& path);
+// A cache fits the program, but not this run's properties or heap.
+void note_application_cache_refused();
 
 // At exit. Waits until the file is written, so that the next run finds it. Failing costs nothing but time.
 void fill_application_cache(const VmOptions& options, const std::string& key);

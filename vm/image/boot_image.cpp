@@ -42,8 +42,11 @@ bool load_application_cache(const VmOptions& options) {
   for (const std::string& path : application_cache_candidates(options, key)) {
     const std::optional<std::string> objection = try_image(options, path, key, faults);
     if (!objection) continue;
-    note_application_cache_in_use(path);
-    if (objection->empty()) return true;
+    if (objection->empty()) {
+      note_application_cache_in_use(path);
+      return true;
+    }
+    note_application_cache_refused();
     faults = *objection;
     break;
   }

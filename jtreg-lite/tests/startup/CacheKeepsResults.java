@@ -6,12 +6,16 @@
  * @library /lib
  * @run main/othervm/timeout=600 CacheKeepsResults
  */
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.spi.ToolProvider;
+import java.util.stream.IntStream;
 
 public class CacheKeepsResults {
     static final String LABEL = "public class Label { public static String text() { return \"first\"; } }";
@@ -24,6 +28,7 @@ public class CacheKeepsResults {
         writtenClass();
         internedString();
         packageByName();
+        refusedCache();
     }
 
     static void repeatedEntry() throws Exception {
@@ -91,8 +96,29 @@ public class CacheKeepsResults {
         run("-verbose -XX:AOTCache=asks.aot -cp asks Asks").require("source: application cache").require("before null");
     }
 
+    static void refusedCache() throws Exception {
+        compile("""
+                public class Many {
+                    public static void main(String[] args) throws Exception {
+                        for (int i = 0; i < 120; i++) Class.forName("Many$C" + i);
+                    }
+                    %s
+                }""".formatted(IntStream.range(0, 120).mapToObj(i -> "class C" + i + " {}").collect(joining())), "many");
+        String command = "-XX:+AutoCache -Djava.lang.Integer.IntegerCache.high=1000 -cp many Many";
+        run(command).requireSuccess();
+        Path cache;
+        try (var files = Files.newDirectoryStream(Path.of("cache/minispot"), "app-*.image")) {
+            cache = files.iterator().next();
+        }
+        FileTime made = Files.getLastModifiedTime(cache);
+        run("-verbose " + command).require("IntegerCache.high is set");
+        ChildVm.check(Files.getLastModifiedTime(cache).equals(made), "the cache was filled again");
+    }
+
     static ChildVm.Result run(String command) throws Exception {
-        return ChildVm.run(command.split(" "));
+        ProcessBuilder builder = ChildVm.command(ChildVm.LAUNCHER, command.split(" "));
+        builder.environment().put("XDG_CACHE_HOME", Path.of("cache").toAbsolutePath().toString());
+        return ChildVm.resultOf(builder.start());
     }
 
     static void compile(String source, String folder, String... options) throws IOException {
