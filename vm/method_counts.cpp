@@ -30,8 +30,7 @@ void report_counts(const Method& method) {
   report(MethodCounted{
       .method = event_name(method),
       .may_compile = compile_commands.may_compile(event_name(method)),
-      .interpreted =
-          progress_of(unprofiled, Thresholds::for_first_compilation(flags)),
+      .interpreted = progress_of(unprofiled, Thresholds::for_first_compilation(flags)),
       .profiled = progress_of(profiled, Thresholds::for_tier4(flags)),
   });
 }

@@ -13,7 +13,9 @@ inline constexpr int kPlainLevel = 1;
 inline constexpr int kOptimizingLevel = 4;
 
 // Code that counts is soon replaced, so it is not worth polishing.
-inline bool is_final_code(const CompileRequest& request) { return request.level == kPlainLevel || request.level == kOptimizingLevel; }
+inline bool is_final_code(const CompileRequest& request) {
+  return request.level == kPlainLevel || request.level == kOptimizingLevel;
+}
 
 // Null if the code outgrows the assembler's buffer.
 std::optional<MachineCode> emit_code(const CompileRequest& request, const Allocation& allocation,

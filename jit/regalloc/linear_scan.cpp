@@ -13,8 +13,8 @@
 //
 // At all times a live value is in at most one register, and is stored if it is in none.
 //
-// Loops are scanned again, a bounded number of times, with what the last scan taught about their headers (edge_planner.cpp).
-// After Traub, Holloway and Smith, PLDI 1998, and Braun and Hack, CC 2009.
+// Loops are scanned again, a bounded number of times, with what the last scan taught about their headers
+// (edge_planner.cpp). After Traub, Holloway and Smith, PLDI 1998, and Braun and Hack, CC 2009.
 #include <algorithm>
 #include <bit>
 
