@@ -58,11 +58,11 @@ std::vector<NodeCount> count_nodes(const Graph& graph) {
   return counts;
 }
 
-void report_graph(const Graph& graph, std::string_view pass, bool is_final) {
+void report_graph(const Graph& graph, std::string_view pass, bool has_changed, bool is_final) {
   if (!wants<GraphAfterPass>()) return;
   const auto text = [&] { return to_string(graph); };
   const auto counts = [&] { return count_nodes(graph); };
-  report(GraphAfterPass{pass, counts, text, is_final});
+  report(GraphAfterPass{pass, counts, text, has_changed, is_final});
 }
 
 // Returns whether the graph has changed.
@@ -73,7 +73,7 @@ bool run_pass(Compilation& compilation, const Pass& pass) {
     simplify(compilation);
     if (flags.VerifyIR) verify(compilation.graph, pass.name);
   }
-  report_graph(compilation.graph, pass.name, false);
+  report_graph(compilation.graph, pass.name, changed, /*is_final=*/false);
   return changed;
 }
 
@@ -84,7 +84,7 @@ void run_pipeline(Compilation& compilation) {
     const bool changed = run_pass(compilation, pass);
     if (changed && !pass.back_to.empty() && repeats++ < kMaxRepeats) next = index_of(pass.back_to);
   }
-  report_graph(compilation.graph, "optimization", true);
+  report_graph(compilation.graph, "optimization", /*has_changed=*/false, /*is_final=*/true);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace minispot {
 // `arguments` are the VM's, for the JSON log. Returns what went wrong, if anything.
 std::optional<std::string> start_logs(std::span<const std::string> arguments, std::string_view java_home);
 
-// What CITime prints at exit.
+// Ends the JSON log, and prints what CITime asks for.
 void end_logs();
 
 // Writes to standard output at once, so that the lines of different threads never interleave.

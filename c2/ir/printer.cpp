@@ -10,7 +10,7 @@ namespace {
 
 std::string name_of(const Node* node) {
   if (node == nullptr) return "_";
-  if (!node->is_constant()) return fmt::format("v{}", node->id);
+  if (!node->is_constant()) return "v" + std::to_string(node->id);
   if (node->integer()) return fmt::format("{}{}", *node->integer(), node->kind() == Kind::Long ? "L" : "");
   if (node->real()) return fmt::format("{}{}", *node->real(), node->kind() == Kind::Float ? "f" : "d");
   return node->type.is_null() ? "null" : fmt::format("{}#{}", node->type.klass->name, node->details.number);
@@ -71,7 +71,7 @@ class GraphPrinter {
     print_line(node);
   }
 
-  void print_line(const Node* node) { text += fmt::format("  {}\n", to_string(node)); }
+  void print_line(const Node* node) { text.append("  ").append(to_string(node)).append("\n"); }
 
   std::vector<bool> printed_;
 };
@@ -81,7 +81,7 @@ class GraphPrinter {
 std::string to_string(const Node* node) {
   if (node->is_constant()) return name_of(node);
   std::string text = fmt::format("{} = {}{}", name_of(node), name_of(node->op), details_of(node));
-  for (const Node* input : node->inputs()) text += " " + name_of(input);
+  for (const Node* input : node->inputs()) text.append(" ").append(name_of(input));
   if (node->details.ordered) text += " ordered";
   if (node->kind() != Kind::Void) text += " : " + node->type.to_string();
   return text;

@@ -46,7 +46,10 @@ void add_to_compilation(const std::string& kind, const Json& event, Compilation&
   } else if (kind == "graph") {
     GraphSnapshot graph = read_graph(event);
     // The log does not repeat a graph that its pass left unchanged.
-    if (graph.text.empty() && !compilation.graphs.empty()) graph.text = compilation.graphs.back().text;
+    if (graph.text.empty() && !compilation.graphs.empty()) {
+      graph.text = compilation.graphs.back().text;
+      if (graph.nodes.empty()) graph.nodes = compilation.graphs.back().nodes;
+    }
     compilation.graphs.push_back(std::move(graph));
   } else if (kind == "lir") {
     compilation.lir = listing_in(event);

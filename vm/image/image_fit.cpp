@@ -36,6 +36,8 @@ constexpr std::string_view kLogsOfLaterCompilations[] = {"PrintCompilation", "Pr
                                                          "CITime"};
 
 bool suits_an_image(std::string_view flag) {
+  // The event log is to disturb a run as little as it can; under -Xbatch, to be complete.
+  if (flag.starts_with("EventLog")) return flags.BackgroundCompilation && !flags.AutoCache && flags.AOTCache.empty();
   return std::ranges::count(kFlagsThatSuitAnImage, flag) != 0 ||
          (flags.RequireSharedSpaces && std::ranges::count(kLogsOfLaterCompilations, flag) != 0);
 }
