@@ -24,6 +24,8 @@ namespace minispot {
 namespace {
 
 constexpr int kMaxDepth = 64;
+// Subroutines, instructions and handlers multiply, so a small file could otherwise take minutes.
+constexpr size_t kMaxSteps = 50'000'000;
 // The bytes of a conditional branch's offset, and those of goto_w's or of a switch's operand.
 constexpr int kNarrow = 2;
 constexpr int kWide = 4;
@@ -86,6 +88,10 @@ class Inliner {
 
   BytecodeCursor at(int bci) const { return BytecodeCursor(old_.bytecode(), bci); }
 
+  void spend(size_t steps) {
+    if ((steps_ += steps) > kMaxSteps) throw CannotInline{};
+  }
+
   const Body& body_from(int start) {
     auto [entry, is_new] = bodies_.try_emplace(start);
     Body& body = entry->second;
@@ -100,6 +106,7 @@ class Inliner {
     reach(start);
     for (size_t i = 0; i < body.size(); i++) {
       const BytecodeCursor instruction = at(body[i]);
+      spend(instruction.length() + old_.handlers().size());
       if (instruction.general_op() != Bytecode::jsr) instruction.for_each_target(reach);
       if (falls_through(instruction.op())) reach(instruction.next_bci());
       for (const HandlerEntry& handler : old_.handlers()) {
@@ -124,6 +131,7 @@ class Inliner {
   int here() const { return static_cast<int>(bytes_.size()); }
 
   void emit_copy(Copy& copy) {
+    spend(copy.body->size() + old_.handlers().size());
     for (int bci : *copy.body) {
       if (&owner_of(copy, bci) != &copy) continue;
       const int start = here();
@@ -236,6 +244,7 @@ class Inliner {
   }
 
   const CodeInfo& old_;
+  size_t steps_ = 0;
   std::map<int, Body> bodies_;  // By their start.
   std::deque<Copy> copies_;
   std::vector<Jump> jumps_;
