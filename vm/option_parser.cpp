@@ -161,6 +161,9 @@ std::string read_option_file(const std::string& path) {
   if (error != 0) option_error("Could not read '{}': {}", path, std::strerror(error));
   if (text.size() > kLargestFile) option_error("'{}' is larger than {} MB", path, kLargestFile / kMiB);
   if (text.find('\0') != std::string::npos) option_error("'{}' is UTF-16, or is not text; save it as UTF-8", path);
+  for (size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
+    if (text[at + 1] != '\n') text[at] = '\n';
+  }
   return text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text;
 }
 
