@@ -108,6 +108,7 @@ C_EXPORT jint JVM_FindSignal(const char* name) {
     const char* abbreviation = sigabbrev_np(signal);
     if (abbreviation != nullptr && std::strcmp(abbreviation, name) == 0) return signal;
   }
+  if (std::strcmp(name, "CLD") == 0) return SIGCHLD;
   return std::strcmp(name, "IO") == 0 ? SIGIO : -1;
 }
 
