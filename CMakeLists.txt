@@ -46,6 +46,9 @@ vm_folder(explain classfile)
 vm_folder(vm interp c1 c2 deopt jdk explain)
 vm_folder(launcher vm)
 
+# The collector's and the kernels' loops keep their jumps as C2's code does: see Emitter::within_one_window.
+target_compile_options(heap PRIVATE -Wa,-mbranches-within-32B-boundaries)
+target_compile_options(x64 PRIVATE -Wa,-mbranches-within-32B-boundaries)
 # GCC takes a designated initializer that leaves out an anonymous union for a mistake.
 target_compile_options(c2 PRIVATE -Wno-missing-field-initializers)
 

@@ -23,6 +23,8 @@ CpuFeatures detect() {
       .clmul = __builtin_cpu_supports("pclmul") != 0,
       .sha = __builtin_cpu_supports("sha") != 0,
       .aes = __builtin_cpu_supports("aes") != 0,
+      .jump_erratum = __builtin_cpu_is("skylake") || __builtin_cpu_is("skylake-avx512") ||
+                      __builtin_cpu_is("cascadelake") || __builtin_cpu_is("cooperlake"),
   };
 }
 

@@ -17,6 +17,7 @@ struct CpuFeatures {
   bool clmul;
   bool sha;
   bool aes;
+  bool jump_erratum;  // Intel's Skylake family runs a jump slowly if it touches the end of a 32-byte window
 };
 
 // Ask only after the flags are set.

@@ -15,7 +15,7 @@ void Emitter::emit_block_end(const Instruction& last) {
         load(lives_in_xmm(result->type) ? Xbyak::Reg(xmm0) : Xbyak::Reg(kResult), result);
       }
       emit_epilogue();
-      return ret();
+      return within_one_window([&] { ret(); });
     case Op::Throw:
       load(kException, last.input(0));
       if (!frame_.has_frame) enter_frame(frame_.size);
@@ -51,11 +51,11 @@ void Emitter::emit_branch(const Instruction& branch) {
     flags_are_live_ = true;
     emit_edge_moves(*hoisted);
     flags_are_live_ = false;
-    jump(target, jumps_if_true ? condition : minispot::negate(condition));
+    within_one_window([&] { jump(target, jumps_if_true ? condition : minispot::negate(condition)); });
   } else {
     // The moves go first, so that the test stays next to the jump and fuses with it.
     if (has_moves) emit_edge_moves(*hoisted);
-    jump_if_holds(branch.input(0), jumps_if_true, target);
+    within_one_window([&] { jump_if_holds(branch.input(0), jumps_if_true, target); });
   }
   go_to(jumps_if_true ? if_false : if_true);
 }
@@ -83,7 +83,7 @@ void Emitter::emit_switch_tables() {
 }
 
 void Emitter::go_to(const Block* block) {
-  if (layout_.target_for(block) != next_block_) jump(label_of(block));
+  if (layout_.target_for(block) != next_block_) within_one_window([&] { jump(label_of(block)); });
 }
 
 }  // namespace minispot::lir

@@ -14,6 +14,8 @@ namespace {
 constexpr uint32_t kLineBytes = 64;
 constexpr uint32_t kShortLoopBytes = 4 * kLineBytes;
 constexpr uint32_t kLongLoopAlignment = 16;
+// The processor keeps decoded instructions by windows.
+constexpr uint32_t kWindowBytes = 32;
 
 }  // namespace
 
@@ -169,11 +171,13 @@ void Emitter::emit_operation(Instruction& instruction) {
     case Op::FullFence: return emit_atomic(instruction);
     case Op::MarkCard: return emit_card_mark(instruction.input(0));
     case Op::Pause: return pause();
-    case Op::Guard: return emit_guard(instruction);
+    case Op::Guard: return within_one_window([&] { emit_guard(instruction); });
     case Op::NullCheck:
-      test(gpr(instruction.input(0)), gpr(instruction.input(0)));
-      return jump(exit_of(instruction), Cc::Equal);
-    case Op::Poll: return emit_poll();
+      return within_one_window([&] {
+        test(gpr(instruction.input(0)), gpr(instruction.input(0)));
+        jump(exit_of(instruction), Cc::Equal);
+      });
+    case Op::Poll: return within_one_window([&] { emit_poll(); });
     case Op::NewInstance:
     case Op::NewArray: return emit_allocation(instruction);
     case Op::NewMultiArray: return emit_multi_array(instruction);
@@ -203,6 +207,23 @@ void Emitter::jump(Label& target, std::optional<Cc> condition) {
     reach = T_SHORT;
   }
   condition ? jump_if(*condition, target, reach) : jmp(target, reach);
+}
+
+// Under the erratum, a window whose last byte a jump touches is decoded anew each time. Padding moves the jump on.
+void Emitter::within_one_window(FunctionRef<void()> emit) {
+  if (!cpu_.jump_erratum) return emit();
+  const uint32_t start = offset();
+  if (is_trial()) {
+    emit();
+    jump_plan_.note_fused_jump(start, offset());
+    return jump_plan_.note_padding(start, std::min(offset() - start, kWindowBytes));
+  }
+  const uint32_t size = jump_plan_.bytes_in_fused_jump(fused_jump_count_++);
+  if (size < kWindowBytes && start % kWindowBytes + size >= kWindowBytes) {
+    align_code(kWindowBytes);
+    if (flags_source_.end_offset == start) flags_source_.end_offset = offset();
+  }
+  emit();
 }
 
 Label& Emitter::detour(Label& resume, std::function<void()> emit) {

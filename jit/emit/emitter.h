@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include "base/function_ref.h"
 #include "jit/emit/code_layout.h"
 #include "jit/emit/frame_plan.h"
 #include "jit/emit/jump_plan.h"
@@ -89,6 +90,8 @@ class Emitter : public MacroAssembler {
   void emit_instruction(Instruction& instruction);
   void emit_operation(Instruction& instruction);
   void jump(Label& target, std::optional<Cc> condition = std::nullopt);
+  // For a jump, with the test that fuses with it.
+  void within_one_window(FunctionRef<void()> emit);
   void note_padding(uint32_t most_bytes);
   // Has `emit` run after the method's blocks, with the operands of the instruction in hand, and then go back to
   // `resume`, which the caller binds.
@@ -269,6 +272,7 @@ class Emitter : public MacroAssembler {
   std::string last_position_;
   std::vector<Copy> copies_;
   size_t jump_count_ = 0;
+  size_t fused_jump_count_ = 0;
   std::vector<TrialJump> trial_jumps_;
   std::vector<PendingSite> pending_sites_;
   std::vector<PendingExit> exits_;

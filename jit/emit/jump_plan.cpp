@@ -36,4 +36,10 @@ std::optional<uint32_t> JumpPlan::bytes_in_parts(size_t first, size_t end) const
   return part_offsets_[end] - part_offsets_[first] - savings_.within(part_offsets_[first], part_offsets_[end]);
 }
 
+uint32_t JumpPlan::bytes_in_fused_jump(size_t index) const {
+  if (index >= fused_jumps_.size()) return 0;
+  auto [start, end] = fused_jumps_[index];
+  return end - start - savings_.within(start, end);
+}
+
 }  // namespace minispot::lir
