@@ -20,8 +20,11 @@ add_executable(minispot-explain ${explain_tool_sources})
 target_include_directories(minispot-explain PRIVATE ${PROJECT_BINARY_DIR}/explain)
 target_link_libraries(minispot-explain PRIVATE explain_support ${BOOST_PROGRAM_OPTIONS} ${CMAKE_DL_LIBS})
 target_precompile_headers(minispot-explain REUSE_FROM standard_headers)
+compile_in_units(minispot-explain)
+target_compile_options(minispot-explain PRIVATE ${TOOL_OPTIMIZATION})
 # The precompiled headers are made for a shared library.
-set_target_properties(minispot-explain PROPERTIES POSITION_INDEPENDENT_CODE OFF COMPILE_OPTIONS -fPIC)
+set_target_properties(minispot-explain PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+target_compile_options(minispot-explain PRIVATE -fPIC)
 
 # Debian's own Python, which has its Selenium.
 add_test(NAME minispot-explain COMMAND ${PROJECT_SOURCE_DIR}/explain/tests/explain_test.py ${PROJECT_BINARY_DIR}/bin)

@@ -7,6 +7,27 @@ target_precompile_headers(standard_headers PRIVATE
   <algorithm> <array> <atomic> <bit> <condition_variable> <cstdint> <cstring> <deque> <functional> <map> <memory>
   <mutex> <optional> <span> <string> <string_view> <unordered_map> <unordered_set> <variant> <vector> <fmt/core.h>)
 
+# Compiles neighbouring files of one directory as a unit, which parses their headers and builds their templates once.
+# So the private names of a directory's files must differ. A unit is small enough to rebuild in seconds.
+function(compile_in_units target)
+  set(files_in_a_unit 7)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "^${PROJECT_SOURCE_DIR}/.*\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "fmt_library")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH directory)
+    cmake_path(GET directory FILENAME directory)
+    string(MAKE_C_IDENTIFIER ${directory} directory)
+    list(LENGTH files_of_${directory} earlier)
+    list(APPEND files_of_${directory} ${source})
+    math(EXPR unit "${earlier} / ${files_in_a_unit}")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${directory}_${unit})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # GCC takes every file but a unit's first for a header, where a private type in a class would be a mistake.
+  target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+endfunction()
+
 # vm_folder(NAME [folders that it may include, with theirs…])
 function(vm_folder name)
   set(allowed ${name})
@@ -19,11 +40,10 @@ function(vm_folder name)
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "^${PROJECT_SOURCE_DIR}/${name}/(tests|tool)/")
-  if(sources)
-    add_library(${name} OBJECT ${sources})
-    target_precompile_headers(${name} REUSE_FROM standard_headers)
-    set_property(GLOBAL APPEND PROPERTY VM_FOLDERS ${name})
-  endif()
+  add_library(${name} OBJECT ${sources})
+  target_precompile_headers(${name} REUSE_FROM standard_headers)
+  compile_in_units(${name})
+  set_property(GLOBAL APPEND PROPERTY VM_FOLDERS ${name})
 endfunction()
 
 # Links the whole VM into `target` under the name libjvm.so, which the JDK's native libraries ask for.
@@ -43,6 +63,7 @@ function(unit_tests name)
   add_executable(${name}-tests EXCLUDE_FROM_ALL ${sources} $<TARGET_OBJECTS:doctest_main>)
   set_target_properties(${name}-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_link_options(${name}-tests PRIVATE -rdynamic)
+  compile_in_units(${name}-tests)
   link_vm(${name}-tests)
   add_dependencies(unit-tests ${name}-tests)
   add_test(NAME ${name} COMMAND ${name}-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

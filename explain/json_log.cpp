@@ -20,14 +20,14 @@ using Fields = JsonFields;
 constexpr size_t kGraphBytesInBackground = 32 * 1024;
 
 // The compilation that this thread is at.
-struct Current {
+struct LoggedCompilation {
   int id = 0;
   bool has_listings = false;
   size_t graph_bytes = 0;
   // Paths of inlined calls name the same few methods again and again. None is unloaded during a compilation.
   std::unordered_map<const CodeInfo*, Fields> method_fields{};
 };
-thread_local Current current;
+thread_local LoggedCompilation in_hand;
 
 // Graphs and assembly are most of a log, so the library's methods have them only if `CompileCommand=print` asks.
 bool is_of_interest(const MethodName& method) {
@@ -37,11 +37,11 @@ bool is_of_interest(const MethodName& method) {
 bool gets_listings(const MethodName& method) { return flags.EventLogListings && is_of_interest(method); }
 
 Fields method_fields(const MethodName& name) {
-  const auto known = current.method_fields.find(name.code);
-  if (known != current.method_fields.end()) return known->second;
+  const auto known = in_hand.method_fields.find(name.code);
+  if (known != in_hand.method_fields.end()) return known->second;
   Fields fields;
   fields.text("method", method_text(name)).text("descriptor", name.descriptor).number("bytes", name.bytecode_size);
-  if (current.id != 0 && name.code != nullptr) current.method_fields.emplace(name.code, fields);
+  if (in_hand.id != 0 && name.code != nullptr) in_hand.method_fields.emplace(name.code, fields);
   return fields;
 }
 
@@ -51,7 +51,7 @@ Fields event_named(const char* name) {
   return Fields().text("event", name).fraction("time", time);
 }
 
-Fields in_compilation(const char* name) { return event_named(name).number("compile", current.id); }
+Fields in_compilation(const char* name) { return event_named(name).number("compile", in_hand.id); }
 
 Fields about_compilation(const char* name, const CompileIdentity& compilation) {
   Fields fields = event_named(name).number("compile", compilation.id).number("tier", compilation.tier);
@@ -68,13 +68,13 @@ Fields value_fields(const NamedValue& value) {
 }
 
 Fields describe(const CompileStarted& event) {
-  current = {event.compilation.id, gets_listings(event.compilation.method)};
+  in_hand = {event.compilation.id, gets_listings(event.compilation.method)};
   return about_compilation("compile_started", event.compilation).flag("blocking", event.is_blocking);
 }
 
 Fields describe(const CompileFinished& event) {
   Fields fields = in_compilation("compile_finished");
-  current = {};
+  in_hand = {};
   return fields.text("outcome", word_for(event.outcome))
       .text("reason", event.reason)
       .number("code_size", event.code_size);
@@ -128,18 +128,18 @@ Fields describe(const GraphAfterPass& event) {
     return Fields().text("op", nodes.op).number("count", nodes.count).fraction("frequency", nodes.frequency);
   };
   Fields fields = in_compilation("graph").text("pass", event.pass).flag("final", event.is_final);
-  const bool has_room = !flags.BackgroundCompilation || current.graph_bytes < kGraphBytesInBackground;
-  const bool is_listed = current.has_listings && (event.is_final ? !has_room : event.has_changed && has_room);
+  const bool has_room = !flags.BackgroundCompilation || in_hand.graph_bytes < kGraphBytesInBackground;
+  const bool is_listed = in_hand.has_listings && (event.is_final ? !has_room : event.has_changed && has_room);
   if (is_listed || event.is_final) fields.list("nodes", std::span<const NodeCount>(event.nodes()), node_fields);
   if (!is_listed) return fields;
   const std::string text = event.text();
-  current.graph_bytes += text.size();
+  in_hand.graph_bytes += text.size();
   return fields.text("text", text);
 }
 
 // Without listings, a line about a pass that changed nothing or about the back end would say nothing.
 bool is_empty(AnyEvent event) {
-  if (current.has_listings) return false;
+  if (in_hand.has_listings) return false;
   if (event.kind == EventKind::GraphAfterPass) {
     return !event.as<GraphAfterPass>().has_changed && !event.as<GraphAfterPass>().is_final;
   }
@@ -259,7 +259,7 @@ void JsonLog::on_event(AnyEvent event) {
   if (event.kind == EventKind::CompileStarted) {
     const MethodName& method = event.as<CompileStarted>().compilation.method;
     introduce(method, gets_listings(method));
-  } else if (event.kind == EventKind::InlineDecided && current.has_listings) {
+  } else if (event.kind == EventKind::InlineDecided && in_hand.has_listings) {
     introduce(event.as<InlineDecided>().callee, event.as<InlineDecided>().inlined);
   } else if (event.kind == EventKind::MethodCounted) {
     const MethodName& method = event.as<MethodCounted>().method;

@@ -18,8 +18,8 @@ namespace {
 constexpr Reg32 kResult32(kResult.getIdx());
 constexpr Reg64 kFirst = argument_register(0);
 // Unsafe's accesses take (Unsafe, base, offset, value), or (Unsafe, base, offset, expected value, new value).
-constexpr Reg64 kBase = argument_register(1);
-constexpr Reg64 kOffset = argument_register(2);
+constexpr Reg64 kAccessBase = argument_register(1);
+constexpr Reg64 kAccessOffset = argument_register(2);
 constexpr Reg64 kValue = argument_register(3);
 constexpr Reg64 kNewValue = argument_register(4);
 
@@ -85,7 +85,7 @@ class IntrinsicEntry : public Assembler {
 
   // With a null base, the offset is an address.
   bool unsafe_access(const UnsafeAccess& access) {
-    const Xbyak::RegExp address = field(kBase, 0) + kOffset;
+    const Xbyak::RegExp address = field(kAccessBase, 0) + kAccessOffset;
     switch (access.operation) {
       case UnsafeAccess::Operation::Get: load(access.type, address); return true;
       case UnsafeAccess::Operation::Put: store(access.type, address); break;

@@ -12,7 +12,7 @@
 namespace minispot::interp {
 namespace {
 
-constexpr Reg64 kReceiver = argument_register(0);
+constexpr Reg64 kLinkerReceiver = argument_register(0);
 constexpr Reg64 kMemberName = to_register(Gpr::Rax);
 
 Location last_argument_of(const Method& method) {
@@ -29,7 +29,7 @@ class Linker : public Assembler {
  public:
   CodeAddress generate(MethodKind kind, Location member_name) {
     if (kind == MethodKind::InvokeBasic) {
-      mov(kMemberName.cvt32(), dword[field(kReceiver, known_fields.MethodHandle_form)]);
+      mov(kMemberName.cvt32(), dword[field(kLinkerReceiver, known_fields.MethodHandle_form)]);
       mov(kMemberName.cvt32(), dword[field(kMemberName, known_fields.LambdaForm_vmentry)]);
     } else {
       load_member_name(member_name);
@@ -42,7 +42,7 @@ class Linker : public Assembler {
 
   CodeAddress generate_thrower() {
     enter_frame(0);
-    call_runtime(refuse_call, {kMethod, kReceiver});
+    call_runtime(refuse_call, {kMethod, kLinkerReceiver});
     return install_code("uncallable method", BlobKind::Stub);
   }
 
@@ -57,7 +57,7 @@ class Linker : public Assembler {
   }
 
   void check_receiver() {
-    test(kReceiver, kReceiver);
+    test(kLinkerReceiver, kLinkerReceiver);
     jz(slow_path([this] {
       enter_frame(0);
       call_runtime(entries::throw_null_pointer);
@@ -72,7 +72,7 @@ class Linker : public Assembler {
     }
     const Reg64 offset_or_selector = kSelector;
     mov(offset_or_selector.cvt32(), dword[field(kMemberName, known_fields.MemberName_vmindex)]);
-    load_class(kMethod, kReceiver);
+    load_class(kMethod, kLinkerReceiver);
     if (kind == MethodKind::LinkToVirtual) {
       // A class's method may come from an interface. A Selector* is larger than any offset in a vtable.
       Label is_selector;

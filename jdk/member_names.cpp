@@ -172,7 +172,7 @@ int64_t field_offset(JavaThread& /*thread*/, Unused /*klass*/, Object* member) {
   return member->get<int32_t>(known_fields.MemberName_vmindex);
 }
 
-Object* static_field_base(JavaThread& /*thread*/, Unused /*klass*/, Object* member) {
+Object* static_member_base(JavaThread& /*thread*/, Unused /*klass*/, Object* member) {
   return member->get_ref(known_fields.MemberName_clazz);
 }
 
@@ -181,7 +181,7 @@ RefArray* vm_info(JavaThread& thread, Unused klass, Handle<Object> member) {
   HandleScope scope(thread);
   Handle<Object> index = scope.keep(new_box(thread, BasicType::Long, field_offset(thread, klass, member.get())));
   bool is_field = (flags_of(member.get()) & kIsField) != 0;
-  Handle<Object> target = is_field ? scope.keep(static_field_base(thread, klass, member.get())) : member;
+  Handle<Object> target = is_field ? scope.keep(static_member_base(thread, klass, member.get())) : member;
   return new_object_array(thread, *known_class(KnownClass::Object), std::array{index, target});
 }
 
@@ -215,7 +215,7 @@ const VmNatives kMemberNameNatives = {
          {"expand", direct<expand>},
          {"objectFieldOffset", direct<field_offset>},
          {"staticFieldOffset", direct<field_offset>},
-         {"staticFieldBase", direct<static_field_base>},
+         {"staticFieldBase", direct<static_member_base>},
          {"getMemberVMInfo", direct<vm_info>},
          {"setCallSiteTargetNormal", direct<set_call_site_target>},
          {"setCallSiteTargetVolatile", direct<set_call_site_target>},

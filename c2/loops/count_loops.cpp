@@ -15,7 +15,7 @@ namespace minispot::c2 {
 namespace {
 
 // Below this, the guards cost more than counting saves.
-constexpr double kLeastTrips = 3;
+constexpr double kLeastTripsToCount = 3;
 
 bool overlaps(const Node* value, const IntRange& safe) {
   return value->type.range.low <= safe.high && value->type.range.high >= safe.low;
@@ -57,7 +57,8 @@ bool bet_on_safety(Graph& graph, Predicates& predicates, const CounterTest& test
 
 bool make_counted(LoopValues& values) {
   std::vector<CounterTest> tests = CounterTest::all_of(values);
-  if (tests.empty() || expected_trips(values.loop) < kLeastTrips || is_dominated_by_calls(values.loop)) return false;
+  if (tests.empty() || expected_trips(values.loop) < kLeastTripsToCount || is_dominated_by_calls(values.loop))
+    return false;
   Predicates predicates(values.graph, values.loop);
   if (!predicates.may_bet(TrapReason::LoopLimit)) return false;
   if (tests[0].relation != CounterTest::Relation::Unequal) return bet_on_safety(values.graph, predicates, tests[0]);

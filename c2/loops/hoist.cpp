@@ -16,7 +16,7 @@ namespace minispot::c2 {
 namespace {
 
 // A block must run at least this often for each entry of the loop, or its nodes are cheaper where they are.
-constexpr double kLeastRunsPerEntry = 0.9;
+constexpr double kLeastRunsToHoist = 0.9;
 
 class Hoisting {
  public:
@@ -26,7 +26,7 @@ class Hoisting {
   bool run() {
     bool changed = false;
     for (const Block* block : loop_.blocks) {
-      if (block->loop != &loop_ || block->frequency < kLeastRunsPerEntry * loop_.preheader()->frequency) continue;
+      if (block->loop != &loop_ || block->frequency < kLeastRunsToHoist * loop_.preheader()->frequency) continue;
       for (Node* node : block->nodes()) changed |= node->is(Op::Guard) ? hoist_guard(node) : hoist_load(node);
     }
     return changed;

@@ -8,7 +8,7 @@ namespace minispot::c2 {
 namespace {
 
 // Expressions are followed no deeper, which bounds the time for each.
-constexpr int kMaxDepth = 8;
+constexpr int kMaxExpressionDepth = 8;
 
 bool makes_code(const Node* node) {
   switch (node->op) {
@@ -47,7 +47,7 @@ bool LoopValues::is_invariant(Node* node) {
 }
 
 std::optional<Affine> LoopValues::affine(Node* node, int depth) {
-  if (!is_integer(node->kind()) || depth > kMaxDepth) return std::nullopt;
+  if (!is_integer(node->kind()) || depth > kMaxExpressionDepth) return std::nullopt;
   if (is_invariant(node)) return Affine{node, graph.zero(node->kind())};
   if (node->is(Op::Pi)) return affine(node->in(0), depth + 1);
   if (node->is(Op::Phi)) {
@@ -71,7 +71,7 @@ std::optional<Affine> LoopValues::affine(Node* node, int depth) {
 
 Node* LoopValues::distance_from(const Node* phi, Node* node, int depth) {
   node = node->unwrapped();
-  if (!is_integer(node->kind()) || depth > kMaxDepth) return nullptr;
+  if (!is_integer(node->kind()) || depth > kMaxExpressionDepth) return nullptr;
   if (node == phi) return graph.zero(node->kind());
   if (!node->is(Op::Add) && !node->is(Op::Sub)) return nullptr;
   const size_t changing = node->is(Op::Add) && is_invariant(node->in(0)) ? 1 : 0;

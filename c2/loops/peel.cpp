@@ -25,7 +25,7 @@ namespace {
 constexpr size_t kMaxPeeledSize = 150;
 constexpr double kLeastTripsToPeel = 4;
 constexpr uint64_t kMaxShortTrips = 16;
-constexpr size_t kMaxUnrolledSize = 200;
+constexpr size_t kMaxFullyUnrolledSize = 200;
 // More is spent where an allocation may go.
 constexpr size_t kMaxUnrolledSizeForNewArray = 600;
 constexpr uint64_t kMaxChainLength = 8;
@@ -90,7 +90,7 @@ bool unroll_fully(Compilation& compilation, const Loop& loop) {
     return false;
   const uint64_t trips = counted->most_trips();
   const size_t size = values.size();
-  const size_t budget = any_node_in(loop, &indexes_new_array) ? kMaxUnrolledSizeForNewArray : kMaxUnrolledSize;
+  const size_t budget = any_node_in(loop, &indexes_new_array) ? kMaxUnrolledSizeForNewArray : kMaxFullyUnrolledSize;
   if (trips > kMaxShortTrips || trips * size > budget || !has_room_to_copy(compilation, size, trips)) return false;
   if (!route_values_through_exits(graph, loop)) return false;
   peel(values, trips);

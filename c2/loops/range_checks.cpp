@@ -18,7 +18,7 @@ namespace minispot::c2 {
 namespace {
 
 // A check must run this often for each entry of the loop to be worth two predicates.
-constexpr double kLeastRunsPerEntry = 2;
+constexpr double kLeastRunsToPredicate = 2;
 
 // Longs: `low` is inside, and `end` is just outside.
 struct Interval {
@@ -110,7 +110,7 @@ class RangeChecks {
 
   bool bet_against(std::span<Node* const> failures, const Block* block) {
     const std::optional<TrapReason> reason = predicates_.reason_to_move_from(block, TrapReason::RangePredicate);
-    if (!reason || block->frequency < kLeastRunsPerEntry * loop_.preheader()->frequency) return false;
+    if (!reason || block->frequency < kLeastRunsToPredicate * loop_.preheader()->frequency) return false;
     if (std::ranges::any_of(failures, [](const Node* failure) { return failure->is_constant(1); })) return false;
     for (Node* failure : failures) predicates_.require(failure, false, *reason);
     return true;

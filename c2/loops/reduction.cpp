@@ -7,14 +7,14 @@ namespace minispot::c2 {
 namespace {
 
 // Bounds the search for the phi in the expression that updates it.
-constexpr int kMaxDepth = 6;
+constexpr int kMaxUpdateDepth = 6;
 
 Op family_of(const Node* operation) { return operation->is(Op::Sub) ? Op::Add : operation->op; }
 
 bool leads_to(Lanes& lanes, Node* node, const Node* phi, int depth = 0) {
   node = lanes.flattened(node);
   if (node == phi) return true;
-  if (depth == kMaxDepth || node->is_fixed()) return false;
+  if (depth == kMaxUpdateDepth || node->is_fixed()) return false;
   return std::ranges::any_of(node->inputs(),
                              [&](Node* input) { return input != nullptr && leads_to(lanes, input, phi, depth + 1); });
 }

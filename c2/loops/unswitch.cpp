@@ -11,15 +11,15 @@
 namespace minispot::c2 {
 namespace {
 
-constexpr size_t kMaxSize = 100;
-constexpr double kLeastRunsPerEntry = 4;
+constexpr size_t kMaxUnswitchedSize = 100;
+constexpr double kLeastRunsToUnswitch = 4;
 // Each round may double a loop.
 constexpr int kMaxRounds = 3;
 
 Block* hottest_invariant_branch(LoopValues& values) {
   Block* best = nullptr;
   for (Block* block : values.loop.blocks) {
-    if (!block->last->is(Op::If) || block->frequency < kLeastRunsPerEntry * values.loop.preheader()->frequency)
+    if (!block->last->is(Op::If) || block->frequency < kLeastRunsToUnswitch * values.loop.preheader()->frequency)
       continue;
     if (values.is_invariant(block->last->in(0)) && (best == nullptr || block->frequency > best->frequency))
       best = block;
@@ -34,7 +34,7 @@ bool unswitch(Compilation& compilation, const Loop& loop) {
   Block* branch = hottest_invariant_branch(values);
   if (branch == nullptr) return false;
   const size_t size = values.size();
-  if (size > kMaxSize || !has_room_to_copy(compilation, size, 1) || !route_values_through_exits(graph, loop))
+  if (size > kMaxUnswitchedSize || !has_room_to_copy(compilation, size, 1) || !route_values_through_exits(graph, loop))
     return false;
 
   Prologue prologue(graph, loop);

@@ -19,9 +19,9 @@
 namespace minispot::c2 {
 namespace {
 
-constexpr size_t kMaxSize = 120;
+constexpr size_t kMaxVectorizedSize = 120;
 constexpr size_t kMaxBlocks = 14;
-constexpr double kLeastTrips = 8;
+constexpr double kLeastTripsToVectorize = 8;
 constexpr double kLeastVectorTrips = 2;
 constexpr double kLeastVectorsPerLaneToAlign = 2;
 // What the scalar loops before and after a vector loop count as making.
@@ -235,11 +235,11 @@ bool add_vector_loops(LoopValues& values, const CountedLoop& counted) {
 }
 
 bool vectorize(Graph& graph, const Loop& loop) {
-  if (expected_trips(loop) < kLeastTrips) return false;
+  if (expected_trips(loop) < kLeastTripsToVectorize) return false;
   LoopValues values(graph, loop);
   const std::optional<CountedLoop> counted = CountedLoop::of(values);
   if (!counted || !counted->stride->is_constant() || !has_simple_body(loop, *counted)) return false;
-  return values.size() <= kMaxSize && add_vector_loops(values, *counted);
+  return values.size() <= kMaxVectorizedSize && add_vector_loops(values, *counted);
 }
 
 }  // namespace

@@ -11,8 +11,8 @@
 namespace minispot::c2 {
 namespace {
 
-constexpr int kMaxRounds = 3;  // for choices inside choices
-constexpr double kMinProbability = 0.1;
+constexpr int kMaxSelectRounds = 3;  // for choices inside choices
+constexpr double kMinProbabilityOfASide = 0.1;
 constexpr int kMaxCost = 6;
 
 // Of computing `value` on a path that does not need it. What has other users is taken to be there anyway.
@@ -47,7 +47,7 @@ class Diamond {
     }
     const bool is_comparison = !condition_->is(Op::HasType) && !condition_->is(Op::IsSubclass);
     const double rarer = std::min(branch_->probabilities[0], branch_->probabilities[1]);
-    return all_fold || (is_comparison && cost <= kMaxCost && rarer >= kMinProbability);
+    return all_fold || (is_comparison && cost <= kMaxCost && rarer >= kMinProbabilityOfASide);
   }
 
   void flatten(Graph& graph) const {
@@ -82,7 +82,7 @@ class Diamond {
 }  // namespace
 
 bool convert_to_selects(Compilation& compilation) {
-  for (int round = 0; round < kMaxRounds; round++) {
+  for (int round = 0; round < kMaxSelectRounds; round++) {
     bool changed = false;
     for (Block* block : compilation.graph.blocks()) {
       const std::optional<Diamond> diamond = Diamond::at(block);

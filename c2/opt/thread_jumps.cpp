@@ -15,7 +15,7 @@
 namespace minispot::c2 {
 namespace {
 
-constexpr int kMaxRounds = 4;
+constexpr int kMaxThreadingRounds = 4;
 constexpr int kMaxConditionDepth = 3;
 constexpr int kMaxCopiedNodes = 4;
 // Of a merge's frequency. A shortcut that copies code, or that only skips a guard, needs this much to pay.
@@ -149,7 +149,7 @@ bool thread_jumps(Compilation& compilation) {
     return is_plain_merge(block) && (nearby_branch(block) != nullptr || leading_guard(block) != nullptr);
   };
   bool changed = false;
-  for (int round = 0; round < kMaxRounds && std::ranges::any_of(graph.blocks(), has_test); round++) {
+  for (int round = 0; round < kMaxThreadingRounds && std::ranges::any_of(graph.blocks(), has_test); round++) {
     changed |= dissolve_needless_merges(graph);
     const uint32_t size = graph.size();
     if (!Threader(compilation).run()) {

@@ -11,8 +11,6 @@ using namespace minispot;
 
 namespace {
 
-constexpr Collection kYoungAndFull[] = {Collection::Young, Collection::Full};
-
 bool is_zero(const Array* bytes) {
   return std::ranges::all_of(bytes->elements<uint8_t>(), [](uint8_t byte) { return byte == 0; });
 }

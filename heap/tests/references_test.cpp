@@ -6,8 +6,6 @@ using namespace minispot;
 
 namespace {
 
-constexpr Collection kYoungAndFull[] = {Collection::Young, Collection::Full};
-
 int32_t referent_label(Handle<Object> reference) { return label_of(reference->get_ref(Node::kLeft)); }
 
 std::vector<Object*> take_pending(TestHeap& test) {

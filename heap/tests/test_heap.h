@@ -7,6 +7,8 @@
 
 namespace minispot {
 
+inline constexpr Collection kYoungAndFull[] = {Collection::Young, Collection::Full};
+
 // The offsets of a node, which is also the layout of a Reference.
 struct Node {
   static constexpr uint32_t kLeft = 8;  // A Reference's referent.

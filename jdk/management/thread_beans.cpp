@@ -48,7 +48,9 @@ std::vector<JavaThread*> find_threads(JavaThread& thread, std::span<const int64_
 
 int64_t threads_started(JavaThread& /*thread*/, Unused /*self*/) { return statistics.threads_started; }
 int32_t peak_threads(JavaThread& /*thread*/, Unused /*self*/) { return statistics.peak_threads; }
-void reset_peak(JavaThread& /*thread*/, Unused /*klass*/) { statistics.peak_threads = statistics.live_threads.load(); }
+void reset_peak_threads(JavaThread& /*thread*/, Unused /*klass*/) {
+  statistics.peak_threads = statistics.live_threads.load();
+}
 
 template <bool only_daemons>
 int32_t count_threads(JavaThread& /*thread*/, Unused /*self*/) {
@@ -175,7 +177,7 @@ const VmNatives kThreadBeanNatives = {
          {"setThreadContentionMonitoringEnabled0", direct<set_enabled<measures_contention>>},
          {"setThreadCpuTimeEnabled0", direct<set_enabled<measures_cpu_time>>},
          {"setThreadAllocatedMemoryEnabled0", direct<set_enabled<measures_allocation>>},
-         {"resetPeakThreadCount0", direct<reset_peak>},
+         {"resetPeakThreadCount0", direct<reset_peak_threads>},
          {"resetContentionTimes0", direct<reset_contention_times>},
          {"getThreadTotalCpuTime0", direct<measure_one<cpu_time<CpuClock::Total>>>},
          {"getThreadTotalCpuTime1", direct<measure_many<cpu_time<CpuClock::Total>>>},

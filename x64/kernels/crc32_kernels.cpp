@@ -13,8 +13,8 @@ namespace minispot::kernels {
 namespace {
 
 constexpr uint32_t kPolynomial = 0xedb88320;
-constexpr size_t kLanes = 4;
-constexpr size_t kStride = kLanes * kVectorSize;
+constexpr size_t kCrcLanes = 4;
+constexpr size_t kStride = kCrcLanes * kVectorSize;
 
 constexpr uint32_t times_power_of_x(uint32_t remainder, size_t exponent) {
   for (size_t i = 0; i < exponent; i++) remainder = (remainder >> 1) ^ ((remainder & 1) != 0 ? kPolynomial : 0);
@@ -48,15 +48,15 @@ template <size_t kDistance>
 
 // There are at least kStride bytes.
 [[gnu::target("pclmul")]] uint32_t add_by_folding(uint32_t remainder, std::span<const uint8_t> bytes) {
-  __m128i lanes[kLanes];
-  for (size_t i = 0; i < kLanes; i++) lanes[i] = load_vector(&bytes[i * kVectorSize]);
+  __m128i lanes[kCrcLanes];
+  for (size_t i = 0; i < kCrcLanes; i++) lanes[i] = load_vector(&bytes[i * kVectorSize]);
   lanes[0] ^= _mm_cvtsi32_si128(static_cast<int>(remainder));
   for (bytes = bytes.subspan(kStride); bytes.size() >= kStride; bytes = bytes.subspan(kStride)) {
 #pragma GCC unroll 4
-    for (size_t i = 0; i < kLanes; i++) lanes[i] = fold<kStride>(lanes[i], load_vector(&bytes[i * kVectorSize]));
+    for (size_t i = 0; i < kCrcLanes; i++) lanes[i] = fold<kStride>(lanes[i], load_vector(&bytes[i * kVectorSize]));
   }
   __m128i block = lanes[0];
-  for (size_t i = 1; i < kLanes; i++) block = fold<kVectorSize>(block, lanes[i]);
+  for (size_t i = 1; i < kCrcLanes; i++) block = fold<kVectorSize>(block, lanes[i]);
   for (; bytes.size() >= kVectorSize; bytes = bytes.subspan(kVectorSize)) {
     block = fold<kVectorSize>(block, load_vector(bytes.data()));
   }

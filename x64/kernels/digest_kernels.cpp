@@ -13,8 +13,8 @@
 namespace minispot::kernels {
 namespace {
 
-constexpr int32_t kBlockSize = 64;
-constexpr int kWindow = kBlockSize / kVectorSize;
+constexpr int32_t kDigestBlockSize = 64;
+constexpr int kWindow = kDigestBlockSize / kVectorSize;
 constexpr int kWordsInVector = 4;
 constexpr int kReversedWords = _MM_SHUFFLE(0, 1, 2, 3);
 
@@ -112,7 +112,7 @@ struct Sha1 {
 template <auto kCompress>
 KernelResult add_block(Object* digest, const Array* bytes, int32_t start) {
   static const int32_t state_offset = find_field_offset(*digest->klass(), "state");
-  if (!is_in_range(start, kBlockSize, length_of(bytes))) return kDeclined;
+  if (!is_in_range(start, kDigestBlockSize, length_of(bytes))) return kDeclined;
   kCompress(digest->get_ref<Array>(state_offset)->data<uint32_t>(), bytes->data<uint8_t>() + start);
   return 0;
 }
