@@ -8,8 +8,8 @@
 
 #include "base/image_data.h"
 
-// The linker names the two ends of a section so.
-extern "C" [[gnu::visibility("hidden")]] char __start_minispot_image[], __stop_minispot_image[];  // NOLINT
+// The linker names the two ends of a section so. Weak, since minispot-explain has no such section.
+extern "C" [[gnu::weak, gnu::visibility("hidden")]] char __start_minispot_image[], __stop_minispot_image[];  // NOLINT
 
 namespace minispot {
 namespace {
