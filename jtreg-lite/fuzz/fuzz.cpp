@@ -24,7 +24,8 @@ constexpr double kSecondsPerByte = 0.0005;
 
 // With thresholds this low, compiling the library's start-up would cost more than the programs.
 Words flags_for(const std::string& class_name) {
-  Words flags = {"-Xmn2m",
+  Words flags = {"-XX:+IgnoreUnrecognizedVMOptions",
+                 "-Xmn2m",
                  "-XX:CompileThresholdScaling=0.02",
                  "-XX:Tier3BackEdgeThreshold=5000",
                  "-XX:Tier4BackEdgeThreshold=30000",
@@ -131,8 +132,7 @@ class Fuzzer {
       fail("the programs from number {} on are no valid test:\n{}", programs.front().number, trial.error());
     }
     for (const Mode& mode : options_.modes) {
-      const Outcome outcome = trial.run(mode, {"-XX:+IgnoreUnrecognizedVMOptions",
-                                               "-XX:EventLog=" + trial.log_file().string(), "-XX:-EventLogListings"});
+      const Outcome outcome = trial.run(mode, {"-XX:EventLog=" + trial.log_file().string(), "-XX:-EventLogListings"});
       if (fs::exists(trial.log_file())) add_coverage(read_event_log(trial.log_file()), name + "$P");
       if (const std::optional<std::string> difference = find_difference(outcome, trial.expected())) {
         const size_t culprit = std::min(count_right_lines(outcome, trial.expected()), programs.size() - 1);
