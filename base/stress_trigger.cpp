@@ -1,6 +1,7 @@
 #include "base/stress_trigger.h"
 
 #include <fmt/core.h>
+#include <sys/prctl.h>
 
 #include <thread>
 
@@ -34,7 +35,9 @@ uint64_t StressTrigger::chances_until_due() { return 1 + random_number(waits_++)
 void StressTrigger::wait_until_due() {
   // The first waits are shorter, so that a program which ends in milliseconds is hit often too.
   constexpr uint64_t kShortWaits = 256;
-  constexpr uint64_t kShortening = 32;
+  constexpr uint64_t kShortening = 64;
+  // By default, the kernel would lengthen each by 50 microseconds.
+  if (waits_ == 0) prctl(PR_SET_TIMERSLACK, 1);
   const uint64_t divisor = waits_ < kShortWaits ? kShortening : 1;
   std::this_thread::sleep_for(std::chrono::microseconds(1 + chances_until_due() / divisor));
 }
