@@ -82,6 +82,12 @@ struct Sha1 {
   state[kWordsInVector] = _mm_extract_epi32(_mm_sha1nexte_epu32(sha.source_of_e, first_e), kWordsInVector - 1);
 }
 
+// The last three words of `older`, and the first of `newer`. Unlike _mm_alignr_epi8, this compiles without
+// optimization.
+[[gnu::target("ssse3")]] __m128i words_from_second(__m128i older, __m128i newer) {
+  return __m128i(__builtin_shufflevector(__v4si(older), __v4si(newer), 1, 2, 3, 4));
+}
+
 // The names list the words from the highest lane down.
 [[gnu::target("sha,sse4.1")]] void compress_sha256(uint32_t* state, const uint8_t* block) {
   const __m128i abcd = _mm_shuffle_epi32(load_vector(state), kReversedWords);
@@ -96,7 +102,7 @@ struct Sha1 {
       words = load_big_endian_words(block + group * kVectorSize);
     } else {
       const __m128i newest = schedule[(group + 3) % kWindow];
-      const __m128i seven_back = _mm_alignr_epi8(newest, schedule[(group + 2) % kWindow], sizeof(uint32_t));
+      const __m128i seven_back = words_from_second(schedule[(group + 2) % kWindow], newest);
       const __m128i mixed = _mm_sha256msg1_epu32(words, schedule[(group + 1) % kWindow]);
       words = _mm_sha256msg2_epu32(_mm_add_epi32(mixed, seven_back), newest);
     }
