@@ -24,7 +24,8 @@ public class ImageCodeClimbs {
 
     public static void main(String[] args) throws Exception {
         String few = compilations(1_000);
-        ChildVm.check(few.isEmpty(), "a short run compiled:\n" + few);
+        // The charset of a rare locale may retire some of the image's code, which is no compilation.
+        ChildVm.check(few.lines().allMatch(line -> line.matches(" *\\d+ +0 .*made not entrant")), "a short run compiled:\n" + few);
         String many = compilations(30_000);
         ChildVm.check(many.matches("(?s).* 0 +2 +java.util.HashMap::getNode .*made not entrant.*"), "not from the image:\n" + many);
         ChildVm.check(many.matches("(?s).* 4 +java.util.HashMap::getNode .*"), "never at tier 4:\n" + many);

@@ -72,6 +72,8 @@ final class Training {
         show(text.split(",")[0], String.join("-", WORDS), text.substring(1).indexOf("x"), text.contains("T"));
         show(text.chars().filter(Character::isLetterOrDigit).count(), text.lines().count(), text.isBlank());
         show(new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8), text.compareToIgnoreCase("a"));
+        // The standard streams use this one in the POSIX locale, which most containers have.
+        show(StandardCharsets.US_ASCII.decode(StandardCharsets.US_ASCII.encode(text)));
         show(Integer.parseInt("12"), Long.parseLong("34"), Double.parseDouble("5.6"), Integer.toHexString(78), 0.1f);
         show(new StringTokenizer(text).nextToken(), Base64.getEncoder().encodeToString(text.getBytes()));
         System.out.print(1);
