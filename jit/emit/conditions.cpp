@@ -1,4 +1,6 @@
 // Tests, and what depends on their flags: conditional jumps, 0-or-1 values and selects.
+#include <functional>
+
 #include "base/address_space.h"
 #include "base/check.h"
 #include "jit/emit/emitter.h"
@@ -25,7 +27,7 @@ constexpr void (Code::*kMoveIf[])(const Xbyak::Reg&, const Xbyak::Operand&) = {
 }  // namespace
 
 void Emitter::set_low_byte_if(Cc condition, const Xbyak::Reg& destination) {
-  (this->*kSetIf[static_cast<int>(condition)])(destination.cvt8());
+  std::invoke(kSetIf[static_cast<int>(condition)], this, destination.cvt8());
 }
 
 void Emitter::set_if(Cc condition, const Xbyak::Reg& destination) {
@@ -34,7 +36,7 @@ void Emitter::set_if(Cc condition, const Xbyak::Reg& destination) {
 }
 
 void Emitter::move_if(Cc condition, const Xbyak::Reg& destination, const Xbyak::Operand& source) {
-  (this->*kMoveIf[static_cast<int>(condition)])(destination, source);
+  std::invoke(kMoveIf[static_cast<int>(condition)], this, destination, source);
 }
 
 Cc Emitter::emit_test(Value holds) {
