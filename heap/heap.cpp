@@ -83,6 +83,7 @@ Object* Heap::try_allocate(Mutator& mutator, size_t size) {
   }
   if (is_large(size)) return allocate_in_old(mutator, size, sizing_.old_size());
   const AddressRange claimed = claim_in_eden(mutator, size, size);
+  if (claimed.size == 0) return nullptr;
   generations_.eden.zero(claimed);
   return object_at(claimed.start);
 }
