@@ -37,7 +37,8 @@ TEST_CASE_FIXTURE(Fixture, "a failure is shrunk, and saved as a valid test") {
   check_says(outcome, {"FAIL program 3000005 [c2]", "shrank ./Fuzz3000005.java", "1 failed"});
   const std::string saved = read_file(path("Fuzz3000005.java"));
   CHECK(contains_text(saved, "synchronized ("));
-  CHECK(saved.size() < kFuzzHarness.size());
+  const std::string code = saved.substr(saved.find("*/"));
+  CHECK(code.size() < kFuzzHarness.size());
   check_says(run("Fuzz3000005.java"), {"1 passed, 0 failed"});
 }
 
