@@ -23,6 +23,7 @@ constexpr size_t kGraphBytesInBackground = 32 * 1024;
 struct LoggedCompilation {
   int id = 0;
   bool has_listings = false;
+  bool has_inlining = false;
   size_t graph_bytes = 0;
   // Paths of inlined calls name the same few methods again and again. None is unloaded during a compilation.
   std::unordered_map<const CodeInfo*, Fields> method_fields{};
@@ -68,7 +69,8 @@ Fields value_fields(const NamedValue& value) {
 }
 
 Fields describe(const CompileStarted& event) {
-  in_hand = {event.compilation.id, gets_listings(event.compilation.method)};
+  const MethodName& method = event.compilation.method;
+  in_hand = {event.compilation.id, gets_listings(method), !flags.BackgroundCompilation || is_of_interest(method)};
   return about_compilation("compile_started", event.compilation).flag("blocking", event.is_blocking);
 }
 
@@ -138,7 +140,11 @@ Fields describe(const GraphAfterPass& event) {
 }
 
 // Without listings, a line about a pass that changed nothing or about the back end would say nothing.
-bool is_empty(AnyEvent event) {
+bool is_left_out(AnyEvent event) {
+  if (event.kind == EventKind::InlineDecided && !in_hand.has_inlining) {
+    // The library's calls of the program's methods are part of their story.
+    return !is_of_interest(event.as<InlineDecided>().callee);
+  }
   if (in_hand.has_listings) return false;
   if (event.kind == EventKind::GraphAfterPass) {
     return !event.as<GraphAfterPass>().has_changed && !event.as<GraphAfterPass>().is_final;
@@ -255,7 +261,7 @@ void JsonLog::introduce(const MethodName& method, bool with_bytecode) {
 }
 
 void JsonLog::on_event(AnyEvent event) {
-  if (is_empty(event)) return;
+  if (is_left_out(event)) return;
   if (event.kind == EventKind::CompileStarted) {
     const MethodName& method = event.as<CompileStarted>().compilation.method;
     introduce(method, gets_listings(method));

@@ -91,7 +91,7 @@ std::string load_boot_image(const VmOptions& options) {
 }
 
 void resume_from_boot_image(JavaThread& thread) {
-  if (wants<ClassLoaded>()) report_classes_of_image();
+  if (flags.TraceClassLoading) report_classes_of_image();
   restore_process_state(thread);
 }
 
