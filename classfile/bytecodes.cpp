@@ -1,5 +1,7 @@
 #include "classfile/bytecodes.h"
 
+#include <array>
+
 #include "base/check.h"
 #include "base/sizes.h"
 
@@ -12,11 +14,11 @@ constexpr BasicType kTypeOrder[] = {BasicType::Int,       BasicType::Long, Basic
 // Each type has forms for locals 0 to 3.
 constexpr int kShortForms = 4;
 
-bool is_between(Bytecode op, Bytecode first, Bytecode last) { return first <= op && op <= last; }
-int distance(Bytecode from, Bytecode to) { return static_cast<int>(to) - static_cast<int>(from); }
-Bytecode after(Bytecode op, int steps) { return static_cast<Bytecode>(static_cast<int>(op) + steps); }
+constexpr bool is_between(Bytecode op, Bytecode first, Bytecode last) { return first <= op && op <= last; }
+constexpr int distance(Bytecode from, Bytecode to) { return static_cast<int>(to) - static_cast<int>(from); }
+constexpr Bytecode after(Bytecode op, int steps) { return static_cast<Bytecode>(static_cast<int>(op) + steps); }
 
-Bytecode generalize(Bytecode op) {
+constexpr Bytecode general_form_of(Bytecode op) {
   using enum Bytecode;
   if (is_between(op, iload_0, aload_3)) return after(iload, distance(iload_0, op) / kShortForms);
   if (is_between(op, istore_0, astore_3)) return after(istore, distance(istore_0, op) / kShortForms);
@@ -25,6 +27,15 @@ Bytecode generalize(Bytecode op) {
   if (op == goto_w) return goto_;
   return op == jsr_w ? jsr : op;
 }
+
+// Every walk over code asks for each instruction, and the tests above would be mispredicted.
+constexpr auto kGeneralForms = [] {
+  std::array<Bytecode, UINT8_MAX + 1> forms{};
+  for (size_t op = 0; op < forms.size(); op++) forms[op] = general_form_of(static_cast<Bytecode>(op));
+  return forms;
+}();
+
+Bytecode generalize(Bytecode op) { return kGeneralForms[static_cast<uint8_t>(op)]; }
 
 int switch_operands_bci(int bci) { return align_up(bci + 1, SwitchTable::kWordBytes); }
 

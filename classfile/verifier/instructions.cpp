@@ -23,6 +23,8 @@ class Step {
   Type named_class() { return types_.of_pool_class(at_.pool_index()); }
   Type member_class() { return types_.of_pool_class(pool_.member_class_index(at_.pool_index())); }
   std::string_view member_name() const { return pool_.member_name(at_.pool_index()); }
+  // Of a field, or of a method's result.
+  Type member_type() const { return types_.of_member(at_.pool_index()).back(); }
   std::string_view member_descriptor() const { return pool_.member_descriptor(at_.pool_index()); }
 
   void apply_listed_effect();
@@ -114,7 +116,7 @@ Type Step::constant_type() {
     case PoolTag::Class: return types_.named("java/lang/Class");
     case PoolTag::MethodType: return types_.named("java/lang/invoke/MethodType");
     case PoolTag::MethodHandle: return types_.named("java/lang/invoke/MethodHandle");
-    default: return types_.of_descriptor(member_descriptor());
+    default: return member_type();
   }
 }
 
@@ -157,7 +159,7 @@ void Step::return_from_method() {
 }
 
 void Step::put_field() {
-  state_.pop(types_.of_descriptor(member_descriptor()));
+  state_.pop(member_type());
   // A constructor may set its own class's fields before it calls another.
   const auto is_named_field = [&](const FieldInfo& field) {
     return pool_.utf8(field.name_index) == member_name() && pool_.utf8(field.descriptor_index) == member_descriptor();
@@ -183,13 +185,10 @@ void Step::check_protected(Type receiver) {
 }
 
 void Step::pop_arguments() {
-  std::array<std::string_view, kParameterSlotLimit> parameters;
-  size_t count = 0;
-  for (const std::string_view parameter : Parameters(member_descriptor())) {
-    if (count == parameters.size()) state_.fail("Too many arguments");
-    parameters[count++] = parameter;
-  }
-  while (count > 0) state_.pop(types_.of_descriptor(parameters[--count]));
+  const std::span<const Type> signature = types_.of_member(at_.pool_index());
+  size_t count = signature.size() - 1;
+  if (count > kParameterSlotLimit) state_.fail("Too many arguments");
+  while (count > 0) state_.pop(signature[--count]);
 }
 
 void Step::invoke_constructor() {
@@ -235,8 +234,7 @@ void Step::invoke() {
   } else if (at_.op() == Bytecode::invokeinterface) {
     state_.pop(member_class());
   }
-  const std::string_view result = return_descriptor(member_descriptor());
-  if (result != "V") state_.push(types_.of_descriptor(result));
+  if (const Type result = member_type(); result != Type::Top) state_.push(result);
 }
 
 void Step::allocate() {
@@ -266,8 +264,8 @@ void Step::run() {
     case Bytecode::new_: return allocate();
     case Bytecode::putfield: return put_field();
     case Bytecode::getfield: check_protected(state_.pop(member_class())); [[fallthrough]];
-    case Bytecode::getstatic: return state_.push(types_.of_descriptor(member_descriptor()));
-    case Bytecode::putstatic: state_.pop(types_.of_descriptor(member_descriptor())); return;
+    case Bytecode::getstatic: return state_.push(member_type());
+    case Bytecode::putstatic: state_.pop(member_type()); return;
     case Bytecode::athrow: state_.pop(types_.named("java/lang/Throwable")); return;
     case Bytecode::newarray:
       state_.pop(Type::Int);

@@ -21,6 +21,9 @@ MethodState::MethodState(TypeTable& table, const ClassFile& class_file, const Me
       name(file.pool.utf8(method.name_index)),
       descriptor(file.pool.utf8(method.descriptor_index)),
       is_changed_(code.max_locals) {
+  locals_.reserve(code.max_locals);
+  changed_locals_.reserve(code.max_locals);
+  stack_.reserve(code.max_stack);
   if (!method.access.is_static()) {
     is_this_uninitialized = name == "<init>" && types.current() != types.object();
     locals_.push_back(is_this_uninitialized ? Type::UninitializedThis : types.current());

@@ -76,7 +76,8 @@ int StackMap::read_frame(ByteReader& reader, FrameTypes& frame) {
 }
 
 std::span<const Type> StackMap::read_types(ByteReader& reader, std::span<const Type> prefix, int count, size_t limit) {
-  std::vector<Type> types(prefix.begin(), prefix.end());
+  std::vector<Type>& types = scratch_;
+  types.assign(prefix.begin(), prefix.end());
   for (; count > 0; count--) {
     types.push_back(read_type(reader));
     if (types.back().is_wide()) types.emplace_back(Type::SecondHalf);

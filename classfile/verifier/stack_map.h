@@ -25,6 +25,7 @@ class StackMap {
 
   MethodState& state_;
   Arena arena_;
+  std::vector<Type> scratch_;
   std::vector<const FrameTypes*> frames_by_bci_;
 };
 

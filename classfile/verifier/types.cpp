@@ -10,6 +10,7 @@ TypeTable::TypeTable(const ClassFile& file, ClassOracle& oracle)
     : file_(file),
       oracle_(oracle),
       types_by_pool_index_(file.pool.count),
+      members_by_descriptor_index_(file.pool.count),
       object_(named("java/lang/Object")),
       current_(named(file.name())) {}
 
@@ -33,6 +34,19 @@ Type TypeTable::of_descriptor(std::string_view descriptor) {
     case BasicType::Double: return Type::Double;
     default: return named(class_name_of_descriptor(descriptor));
   }
+}
+
+std::span<const Type> TypeTable::of_member(int index) {
+  std::span<const Type>& known = members_by_descriptor_index_[file_.pool.member_descriptor_index(index)];
+  if (!known.empty()) return known;
+  std::string_view descriptor = file_.pool.member_descriptor(index);
+  ArenaVector<Type> types(arena_);
+  if (descriptor.starts_with('(')) {
+    for (const std::string_view parameter : Parameters(descriptor)) types.push_back(of_descriptor(parameter));
+    descriptor = return_descriptor(descriptor);
+  }
+  types.push_back(descriptor == "V" ? Type(Type::Top) : of_descriptor(descriptor));
+  return known = arena_.copy<Type>(types);
 }
 
 Type TypeTable::array_of(Type element) {

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <deque>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "base/arena.h"
 #include "classfile/verifier/verifier.h"
 
 namespace minispot::verifier {
@@ -53,6 +55,8 @@ class TypeTable {
   Type of_pool_class(int index);
   // Small integers are Int.
   Type of_descriptor(std::string_view descriptor);
+  // The descriptor of a pool's member, parsed once: the parameters, and then the result (Top for void) or field type.
+  std::span<const Type> of_member(int index);
   Type array_of(Type element);
   Type current() const { return current_; }
   Type object() const { return object_; }
@@ -81,6 +85,8 @@ class TypeTable {
   std::vector<std::string_view> names_;
   std::unordered_map<std::string_view, Type> types_by_name_;
   std::vector<Type> types_by_pool_index_;
+  Arena arena_;
+  std::vector<std::span<const Type>> members_by_descriptor_index_;
   std::deque<std::string> array_names_;
   Type object_;
   Type current_;
