@@ -27,6 +27,7 @@
 #include "runtime/threads/collection.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
+#include "vm/image/application_cache.h"
 #include "vm/image/boot_image.h"
 #include "vm/image/dump.h"
 #include "vm/tiering.h"
@@ -218,6 +219,7 @@ JavaThread* boot_vm(VmOptions given, JavaVM* vm) {
     report_failure(describe_throwable(take_pending_exception(thread)));
     return nullptr;
   }
+  image::prepare_to_fill_application_cache();
   start_collection_stress();
   return &thread;
 }

@@ -100,6 +100,16 @@ void note_application_cache_in_use(const std::string& path) {
 
 void note_application_cache_refused() { is_cache_refused = true; }
 
+void prepare_to_fill_application_cache() {
+  const bool needs_automatic_cache = flags.AutoCache && flags.AOTCache.empty() && cache_in_use.empty();
+  // Only a run that expects to fill a cache has milliseconds to spare.
+  if (!flags.AOTCacheOutput.empty() || (needs_automatic_cache && !is_cache_refused)) {
+    ClassPathWrites::start_at_next_tick();
+  } else {
+    ClassPathWrites::start_now();
+  }
+}
+
 void fill_application_cache(const VmOptions& options, const std::string& key) {
   if (!flags.AOTCacheOutput.empty()) return fill_named_cache(options);
   if (flags.AutoCache && flags.AOTCache.empty() && !cache_folder().empty()) fill_automatic_cache(options, key);

@@ -18,6 +18,8 @@ void note_application_cache_in_use(const std::string& path);
 // A cache fits the program, but not this run's properties or heap.
 void note_application_cache_refused();
 
+// Before the program runs.
+void prepare_to_fill_application_cache();
 // At exit. Waits until the file is written, so that the next run finds it. Failing costs nothing but time.
 void fill_application_cache(const VmOptions& options, const std::string& key);
 

@@ -9,14 +9,15 @@
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
+#include <thread>
 
 #include "base/text.h"
-#include "runtime/statistics.h"
 
 namespace minispot::image {
 namespace {
 
 namespace fs = std::filesystem;
+using std::chrono::nanoseconds;
 
 // A fact is an entry's number, a relative path and a fingerprint, each followed by a NUL.
 constexpr size_t kWordsPerFact = 3;
@@ -38,12 +39,20 @@ std::string fingerprint_of(const std::string& path) {
   return S_ISREG(status.st_mode) ? fingerprint_of_file(path, status.st_size) : "special";
 }
 
+nanoseconds since_epoch(const timespec& time) { return std::chrono::seconds(time.tv_sec) + nanoseconds(time.tv_nsec); }
+
+// The kernel dates files by a clock that lags the true time by up to one tick, of some milliseconds.
+nanoseconds file_clock() {
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME_COARSE, &now);
+  return since_epoch(now);
+}
+
+nanoseconds start_on_file_clock;
+
 bool is_written_in_this_run(const std::string& path) {
-  using namespace std::chrono;
   struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return false;
-  const nanoseconds changed = seconds(status.st_ctim.tv_sec) + nanoseconds(status.st_ctim.tv_nsec);
-  return floor<milliseconds>(changed).count() > statistics.start_milliseconds;
+  return stat(path.c_str(), &status) == 0 && since_epoch(status.st_ctim) >= start_on_file_clock;
 }
 
 }  // namespace
@@ -79,6 +88,17 @@ std::string ClassPathFacts::first_change(std::string_view noted) const {
     if (std::string path = path_of(place); fingerprint_of(path) != words[i + 2]) return path;
   }
   return "";
+}
+
+void ClassPathWrites::start_now() { start_on_file_clock = file_clock(); }
+
+void ClassPathWrites::start_at_next_tick() {
+  constexpr std::chrono::microseconds kPollInterval(250);
+  const nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
+  // A tick can be late. The limit is for a clock that is set back meanwhile.
+  constexpr int kMaxPolls = 400;
+  for (int polls = 0; polls < kMaxPolls && file_clock() <= now; polls++) std::this_thread::sleep_for(kPollInterval);
+  start_now();
 }
 
 ClassPathWrites::ClassPathWrites(const VmOptions& options) {

@@ -40,6 +40,11 @@ class ClassPathFacts {
 // write another next time, after the facts have been checked.
 class ClassPathWrites {
  public:
+  // Call one of these before the program runs. Neither misses a write, but after `start_now` a file that was written
+  // within a tick of the kernel's clock before the run counts too. The other waits for that tick to pass.
+  static void start_now();
+  static void start_at_next_tick();
+
   explicit ClassPathWrites(const VmOptions& options);
 
   bool may_include(std::string_view class_name) const;

@@ -64,9 +64,13 @@ public class CacheKeepsResults {
                         System.out.println("loaded " + Class.forName("Label").getMethod("text").invoke(null));
                     }
                 }""", "writes");
-        run("-XX:AOTCacheOutput=writes.aot -cp writes Writes first").require("loaded first");
-        run("-verbose -XX:AOTCache=writes.aot -cp writes Writes second")
-                .require("Writes source: application cache").require("loaded second");
+        // The write comes within a tick of the kernel's clock after the start, so the tick's phase matters.
+        for (int round = 0; round < 4; round++) {
+            Files.write(Path.of("writes/Writes.class"), Files.readAllBytes(Path.of("writes/Writes.class")));
+            run("-XX:AOTCacheOutput=writes.aot -cp writes Writes first").require("loaded first");
+            run("-verbose -XX:AOTCache=writes.aot -cp writes Writes second")
+                    .require("Writes source: application cache").require("loaded second");
+        }
     }
 
     static void internedString() throws Exception {
