@@ -1,8 +1,5 @@
 #include "classfile/bytecodes.h"
 
-#include <array>
-
-#include "base/check.h"
 #include "base/sizes.h"
 
 namespace minispot {
@@ -28,14 +25,17 @@ constexpr Bytecode general_form_of(Bytecode op) {
   return op == jsr_w ? jsr : op;
 }
 
-// Every walk over code asks for each instruction, and the tests above would be mispredicted.
-constexpr auto kGeneralForms = [] {
-  std::array<Bytecode, UINT8_MAX + 1> forms{};
-  for (size_t op = 0; op < forms.size(); op++) forms[op] = general_form_of(static_cast<Bytecode>(op));
-  return forms;
-}();
-
-Bytecode generalize(Bytecode op) { return kGeneralForms[static_cast<uint8_t>(op)]; }
+constexpr BytecodeForm compute_form(Bytecode op) {
+  using enum Bytecode;
+  BytecodeForm form{.general = general_form_of(op)};
+  if (is_between(form.general, iload, aload)) form.local_type = kTypeOrder[distance(iload, form.general)];
+  if (is_between(form.general, istore, astore)) form.local_type = kTypeOrder[distance(istore, form.general)];
+  if (op == iinc) form.local_type = BasicType::Int;
+  if (op == ret) form.local_type = BasicType::Reference;
+  if (is_between(op, iload_0, aload_3)) form.local_index = static_cast<int8_t>(distance(iload_0, op) % kShortForms);
+  if (is_between(op, istore_0, astore_3)) form.local_index = static_cast<int8_t>(distance(istore_0, op) % kShortForms);
+  return form;
+}
 
 int switch_operands_bci(int bci) { return align_up(bci + 1, SwitchTable::kWordBytes); }
 
@@ -55,15 +55,16 @@ const BytecodeFacts BytecodeFacts::kTable[kBytecodeCount] = {
 #undef MINISPOT_BYTECODE_FACTS
 };
 
+constexpr std::array<BytecodeForm, kBytecodeCount> BytecodeForm::kTable = [] {
+  std::array<BytecodeForm, kBytecodeCount> forms{};
+  for (size_t op = 0; op < forms.size(); op++) forms[op] = compute_form(static_cast<Bytecode>(op));
+  return forms;
+}();
+
 std::string_view name_of(Bytecode op) {
   std::string_view name = facts_of(op).name;
   if (name.ends_with('_')) name.remove_suffix(1);
   return name;
-}
-
-BasicType local_type_of(Bytecode op) {
-  ASSERT(loads_local(op) || stores_local(op));
-  return kTypeOrder[distance(loads_local(op) ? Bytecode::iload : Bytecode::istore, generalize(op))];
 }
 
 BasicType element_type_of(Bytecode op) {
@@ -97,16 +98,6 @@ int SwitchTable::target(int position) const {
 
 int SwitchTable::default_target() const { return target_in(kDefaultWord); }
 
-Bytecode BytecodeCursor::general_op() const { return generalize(op()); }
-
-int BytecodeCursor::local_index() const {
-  using enum Bytecode;
-  if (is_wide()) return read_u2(start() + 2);
-  if (is_between(op(), iload_0, aload_3)) return distance(iload_0, op()) % kShortForms;
-  if (is_between(op(), istore_0, astore_3)) return distance(istore_0, op()) % kShortForms;
-  return start()[1];
-}
-
 int BytecodeCursor::increment() const {
   return is_wide() ? static_cast<int16_t>(read_u2(start() + 4)) : static_cast<int8_t>(start()[2]);
 }
@@ -124,9 +115,7 @@ int BytecodeCursor::branch_target() const {
   return bci_ + static_cast<int16_t>(read_u2(start() + 1));
 }
 
-void BytecodeCursor::for_each_target(FunctionRef<void(int)> visit) const {
-  if (is_branch(op())) visit(branch_target());
-  if (!is_switch(op())) return;
+void BytecodeCursor::for_each_case_target(FunctionRef<void(int)> visit) const {
   SwitchTable table = switch_table();
   for (int i = 0; i < table.case_count(); i++) visit(table.target(i));
   visit(table.default_target());

@@ -1,6 +1,7 @@
 // The instruction set, and a cursor that decodes instructions. The code must be well formed, as the parser leaves it.
 #pragma once
 
+#include <array>
 #include <string_view>
 
 #include "base/basic_type.h"
@@ -36,6 +37,17 @@ struct BytecodeFacts {
   uint8_t traits;
 };
 
+// What an opcode implies. It is a table because every walk over code asks, and tests of ranges would be mispredicted.
+struct BytecodeForm {
+  static constexpr int8_t kNoLocal = -1;
+  static const std::array<BytecodeForm, kBytecodeCount> kTable;
+
+  Bytecode general = {};
+  BasicType local_type = BasicType::Void;
+  int8_t local_index = kNoLocal;  // Of iload_0 and the like.
+};
+
+inline const BytecodeForm& form_of(Bytecode op) { return BytecodeForm::kTable[static_cast<int>(op)]; }
 inline const BytecodeFacts& facts_of(Bytecode op) { return BytecodeFacts::kTable[static_cast<int>(op)]; }
 std::string_view name_of(Bytecode op);
 // 0 for wide and the switches.
@@ -55,8 +67,8 @@ inline bool is_conditional_branch(Bytecode op) {
 inline bool can_reach_handler(Bytecode op) { return can_throw(op) || is_return(op); }
 // Of an invoke.
 inline bool has_receiver(Bytecode op) { return op != Bytecode::invokestatic && op != Bytecode::invokedynamic; }
-// The type that a load or a store of a local moves.
-BasicType local_type_of(Bytecode op);
+// The type that a load or a store of a local moves; Int for iinc, Reference for ret, and Void for all others.
+inline BasicType local_type_of(Bytecode op) { return form_of(op).local_type; }
 // The element type of an array load or store; Byte stands for Boolean too.
 BasicType element_type_of(Bytecode op);
 
@@ -106,10 +118,14 @@ class BytecodeCursor {
   Bytecode op() const { return is_wide() ? static_cast<Bytecode>(start()[1]) : first_byte(); }
   // Also folds the variants: iload_2 is iload, ldc_w and ldc2_w are ldc, goto_w is goto_, and iconst_3 and bipush are
   // sipush. The operand accessors serve all variants.
-  Bytecode general_op() const;
+  Bytecode general_op() const { return form_of(op()).general; }
 
   // Of a load, a store, iinc or ret.
-  int local_index() const;
+  int local_index() const {
+    if (is_wide()) return read_u2(start() + 2);
+    const int implied = form_of(first_byte()).local_index;
+    return implied != BytecodeForm::kNoLocal ? implied : start()[1];
+  }
   // Of iinc.
   int increment() const;
   // Of iconst_*, bipush or sipush.
@@ -127,12 +143,16 @@ class BytecodeCursor {
   uint16_t unused_operands() const { return read_u2(start() + 3); }
 
   // Visits the target of a branch, or the targets of a switch with the default last. Others have none.
-  void for_each_target(FunctionRef<void(int)> visit) const;
+  void for_each_target(FunctionRef<void(int)> visit) const {
+    if (is_branch(op())) visit(branch_target());
+    if (is_switch(op())) for_each_case_target(visit);
+  }
 
  private:
   const uint8_t* start() const { return code_.data() + bci_; }
   Bytecode first_byte() const { return static_cast<Bytecode>(*start()); }
   int variable_length() const;
+  void for_each_case_target(FunctionRef<void(int)> visit) const;
 
   ByteSpan code_;
   int bci_;

@@ -2,28 +2,22 @@
 
 #include <algorithm>
 
-#include "classfile/bytecodes.h"
-
 namespace minispot {
 namespace {
 
-bool names_local(Bytecode op) {
-  return loads_local(op) || stores_local(op) || op == Bytecode::iinc || op == Bytecode::ret;
-}
+bool names_local(Bytecode op) { return local_type_of(op) != BasicType::Void; }
 
 // Not iload_0 and the like, which have no operand.
 bool may_be_widened(Bytecode op) { return names_local(op) && length_of(op) != 1; }
 
-bool is_whole_instruction(ByteSpan code, int bci) {
-  if (code[bci] >= kBytecodeCount) return false;
+// 0 for what is no instruction.
+int checked_length(ByteSpan code, int bci) {
+  if (code[bci] >= kBytecodeCount) return 0;
+  if (const int fixed = length_of(Bytecode{code[bci]}); fixed != 0) return fixed;
   const BytecodeCursor at(code, bci);
-  if (at.is_wide()) {
-    bool has_opcode = bci + size_t{1} < code.size() && code[bci + 1] < kBytecodeCount;
-    if (!has_opcode || !may_be_widened(at.op())) return false;
-  } else if (is_switch(at.op()) && !SwitchTable::has_sane_case_count(code, bci)) {
-    return false;
-  }
-  return static_cast<size_t>(at.next_bci()) <= code.size();
+  if (!at.is_wide()) return SwitchTable::has_sane_case_count(code, bci) ? at.length() : 0;
+  const bool has_opcode = bci + size_t{1} < code.size() && code[bci + 1] < kBytecodeCount;
+  return has_opcode && may_be_widened(at.op()) ? at.length() : 0;
 }
 
 bool has_increasing_keys(const SwitchTable& table) {
@@ -33,20 +27,18 @@ bool has_increasing_keys(const SwitchTable& table) {
   return true;
 }
 
-int last_local_of(const BytecodeCursor& at) {
-  bool is_typed = loads_local(at.op()) || stores_local(at.op());
-  return at.local_index() + (is_typed ? slots_of(local_type_of(at.op())) - 1 : 0);
-}
-
 }  // namespace
 
 CodeStructure::CodeStructure(const CodeInfo& code) : code_(code), starts_(code.length) {
-  for (BytecodeCursor at(code.bytecode()); !at.done(); at.advance()) {
-    if (!is_whole_instruction(code.bytecode(), at.bci())) {
-      broken_instruction_ = at.bci();
+  const ByteSpan bytes = code.bytecode();
+  uint8_t* const starts = starts_.data();
+  for (int bci = 0, next = 0; bci < std::ssize(bytes); bci = next) {
+    next = bci + checked_length(bytes, bci);
+    if (next == bci || next > std::ssize(bytes)) {
+      broken_instruction_ = bci;
       return;
     }
-    starts_[at.bci()] = 1;
+    starts[bci] = 1;
   }
 }
 
@@ -56,21 +48,21 @@ bool CodeStructure::handlers_name_instructions() const {
   });
 }
 
-std::optional<CodeFault> CodeStructure::find_operand_fault() const {
-  for (BytecodeCursor at(code_.bytecode()); !at.done(); at.advance()) {
-    const Bytecode op = at.op();
-    if (names_local(op) && last_local_of(at) >= code_.max_locals) {
-      return CodeFault{at.bci(), "Illegal local variable number"};
-    }
-    if (op == Bytecode::lookupswitch && !has_increasing_keys(at.switch_table())) {
-      return CodeFault{at.bci(), "Bad lookupswitch instruction"};
-    }
-    bool targets_exist = true;
-    if (is_branch(op) || is_switch(op))
-      at.for_each_target([&](int target) { targets_exist &= is_instruction(target); });
-    if (!targets_exist) return CodeFault{at.bci(), "Illegal target of jump or branch"};
+const char* CodeStructure::jump_fault(const BytecodeCursor& at) const {
+  if (at.op() == Bytecode::lookupswitch && !has_increasing_keys(at.switch_table())) {
+    return "Bad lookupswitch instruction";
   }
-  return std::nullopt;
+  bool targets_exist = true;
+  at.for_each_target([&](int target) { targets_exist &= is_instruction(target); });
+  return targets_exist ? nullptr : "Illegal target of jump or branch";
+}
+
+bool CodeStructure::is_sound() const {
+  if (broken_instruction_ || !handlers_name_instructions()) return false;
+  for (BytecodeCursor at(code_.bytecode()); !at.done(); at.advance()) {
+    if ((names_local(at.op()) && !has_local(at)) || jump_fault(at) != nullptr) return false;
+  }
+  return true;
 }
 
 }  // namespace minispot

@@ -4,14 +4,10 @@
 #include <optional>
 #include <vector>
 
+#include "classfile/bytecodes.h"
 #include "classfile/class_file.h"
 
 namespace minispot {
-
-struct CodeFault {
-  int bci;
-  std::string cause;
-};
 
 // The checks of JVMS 4.9.1 that need no constant pool.
 class CodeStructure {
@@ -25,10 +21,14 @@ class CodeStructure {
     return is_instruction(start) && (end == code_.length || is_instruction(end));
   }
   bool handlers_name_instructions() const;
-  // A branch to no instruction, a local that does not exist, or a switch out of order.
-  std::optional<CodeFault> find_operand_fault() const;
+  // For an instruction that names a local.
+  bool has_local(const BytecodeCursor& at) const {
+    return at.local_index() + slots_of(local_type_of(at.op())) <= code_.max_locals;
+  }
+  // A branch to no instruction, or a switch out of order. Null if there is none.
+  const char* jump_fault(const BytecodeCursor& at) const;
 
-  bool is_sound() const { return !broken_instruction_ && handlers_name_instructions() && !find_operand_fault(); }
+  bool is_sound() const;
 
  private:
   const CodeInfo& code_;

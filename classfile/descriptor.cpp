@@ -1,6 +1,7 @@
 #include "classfile/descriptor.h"
 
 #include <algorithm>
+#include <array>
 
 #include "classfile/format.h"
 
@@ -18,12 +19,23 @@ std::string replaced(std::string_view text, char from, char to) {
 
 // Names with slashes between them, none of them empty.
 bool is_valid_binary_name(std::string_view name) {
-  char previous = '/';
-  for (char letter : name) {
-    if (letter == '.' || letter == ';' || letter == '[' || (letter == '/' && previous == '/')) return false;
-    previous = letter;
+  constexpr uint8_t kSlash = 1;
+  constexpr uint8_t kReserved = 2;
+  // No branch on a letter: where the slashes fall cannot be predicted.
+  static constexpr auto kClasses = [] {
+    std::array<uint8_t, UINT8_MAX + 1> classes{};
+    classes['/'] = kSlash;
+    classes['.'] = classes[';'] = classes['['] = kReserved;
+    return classes;
+  }();
+  uint8_t previous = kSlash;
+  uint8_t faults = 0;
+  for (const char letter : name) {
+    const uint8_t current = kClasses[static_cast<uint8_t>(letter)];
+    faults |= current & (previous | kReserved);
+    previous = current;
   }
-  return previous != '/';
+  return faults == 0 && previous != kSlash;
 }
 
 // The length of the field descriptor that `text` starts with, or 0 if there is none.

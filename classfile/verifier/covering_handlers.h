@@ -27,6 +27,12 @@ class CoveringHandlers {
   template <typename Visit>
   void for_each_new(Visit visit) {
     if (caught_.empty() || (last_version_ == state_.locals_version() && !range_starts_here_[state_.bci])) return;
+    scan(visit);
+  }
+
+ private:
+  template <typename Visit>
+  void scan(Visit visit) {
     last_version_ = state_.locals_version();
     state_.spend_on_scan(caught_.size());
     for (size_t i = 0; i < caught_.size(); i++) {
@@ -39,7 +45,6 @@ class CoveringHandlers {
     }
   }
 
- private:
   MethodState& state_;
   std::vector<Type> caught_;
   std::vector<uint32_t> versions_seen_;

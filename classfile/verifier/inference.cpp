@@ -8,7 +8,8 @@
 // It walks from each join, merges the frame into the joins that it reaches, and walks again from those that changed.
 // That ends, because a merge only moves a type toward Top.
 //
-// Needs: the operands checked, and subroutines inlined. A former jsr or ret is checked against the file's own code.
+// Needs: sound instruction boundaries, and subroutines inlined. A former jsr or ret is checked against the file's own
+// code.
 #include <map>
 #include <set>
 
@@ -127,6 +128,14 @@ class Inference {
 
 }  // namespace
 
-void infer_types(MethodState& state) { Inference(state).run(); }
+void infer_types(MethodState& state) {
+  // The walks skip dead code, and repeat some of the rest.
+  for (BytecodeCursor at(state.code.bytecode()); !at.done(); at.advance()) {
+    state.bci = at.bci();
+    check_operands(state);
+  }
+  state.bci = 0;
+  Inference(state).run();
+}
 
 }  // namespace minispot::verifier

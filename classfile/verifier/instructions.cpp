@@ -19,7 +19,6 @@ class Step {
   void run();
 
  private:
-  Type primitive(BasicType type) { return types_.of_descriptor({&kBasicTypeFacts[index_of(type)].letter, 1}); }
   Type named_class() { return types_.of_pool_class(at_.pool_index()); }
   Type member_class() { return types_.of_pool_class(pool_.member_class_index(at_.pool_index())); }
   std::string_view member_name() const { return pool_.member_name(at_.pool_index()); }
@@ -51,24 +50,25 @@ class Step {
 };
 
 void Step::apply_listed_effect() {
-  const std::string_view effect = facts_of(at_.op()).effect;
-  const size_t arrow = effect.find('>');
-  for (size_t i = arrow; i-- > 0;) {
-    if (effect[i] == 'L') {
+  const char* popped = facts_of(at_.op()).effect;
+  const char* arrow = popped;
+  while (*arrow != '>') arrow++;
+  for (const char* letter = arrow; letter-- != popped;) {
+    if (*letter == 'L') {
       const bool is_initialized = state_.pop_reference().is_initialized_reference();
       const bool may_be_new = !types_.is_inferring || at_.op() == Bytecode::ifnull || at_.op() == Bytecode::ifnonnull;
       if (!is_initialized && !may_be_new) state_.fail("Uninitialized object in {}", name_of(at_.op()));
     } else {
-      state_.pop(types_.of_descriptor(effect.substr(i)));
+      state_.pop(TypeTable::of_primitive(type_of_letter(*letter)));
     }
   }
-  if (arrow + 1 < effect.size()) state_.push(types_.of_descriptor(effect.substr(arrow + 1)));
+  if (const char pushed = arrow[1]; pushed != '\0') state_.push(TypeTable::of_primitive(type_of_letter(pushed)));
 }
 
 void Step::load_local(BasicType kind) {
   const int index = at_.local_index();
   const Type found = state_.local(index);
-  if (kind == BasicType::Reference ? !found.is_reference() : found != primitive(kind)) {
+  if (kind == BasicType::Reference ? !found.is_reference() : found != TypeTable::of_primitive(kind)) {
     state_.fail("Bad local variable type: local {} holds {}, which is no {}", index, types_.describe(found),
                 name_of(kind));
   }
@@ -83,7 +83,7 @@ void Step::store_local() {
     return stack.pop_back();
   }
   state_.store_local(at_.local_index(),
-                     kind == BasicType::Reference ? state_.pop_reference() : state_.pop(primitive(kind)));
+                     kind == BasicType::Reference ? state_.pop_reference() : state_.pop(TypeTable::of_primitive(kind)));
 }
 
 void Step::shuffle() {
@@ -136,13 +136,13 @@ void Step::load_element() {
   const BasicType element = element_type_of(at_.op());
   state_.pop(Type::Int);
   const Type array = pop_array(element);
-  if (element != BasicType::Reference) return state_.push(primitive(element));
+  if (element != BasicType::Reference) return state_.push(TypeTable::of_primitive(element));
   state_.push(array == Type::Null ? array : types_.of_descriptor(types_.element_descriptor(array)));
 }
 
 void Step::store_element() {
   const BasicType element = element_type_of(at_.op());
-  state_.pop(element == BasicType::Reference ? types_.object() : primitive(element));
+  state_.pop(element == BasicType::Reference ? types_.object() : TypeTable::of_primitive(element));
   state_.pop(Type::Int);
   pop_array(element);
 }
@@ -202,7 +202,11 @@ void Step::invoke_constructor() {
   if (receiver.kind() != Type::Uninitialized)
     state_.fail("Bad operand type when invoking <init>: {}", types_.describe(receiver));
   const BytecodeCursor allocation(state_.code.bytecode(), static_cast<int>(receiver.detail()));
-  if (named != types_.of_pool_class(allocation.pool_index())) state_.fail("Call to wrong <init> method");
+  // A stack map may name a `new` further on, whose operand has yet to be checked.
+  const int allocated = allocation.pool_index();
+  if (pool_.tag(allocated) != PoolTag::Class || named != types_.of_pool_class(allocated)) {
+    state_.fail("Call to wrong <init> method");
+  }
   check_protected(named);
   state_.replace(receiver, named);
 }
@@ -249,15 +253,16 @@ void Step::allocate() {
 void Step::run() {
   constexpr std::string_view kPrimitiveArrays[] = {"[Z", "[C", "[F", "[D", "[B", "[S", "[I", "[J"};
   const Bytecode op = at_.general_op();
-  if (loads_local(op)) return load_local(local_type_of(op));
-  if (stores_local(op)) return store_local();
-  if (is_shuffle(op)) return shuffle();
-  if (is_return(op)) return return_from_method();
-  if (is_invoke(op)) return invoke();
-  if (Bytecode::iaload <= op && op <= Bytecode::saload) return load_element();
-  if (Bytecode::iastore <= op && op <= Bytecode::sastore) return store_element();
-
   switch (op) {
+    case Bytecode::iload... Bytecode::dload: return load_local(local_type_of(op));
+    case Bytecode::aload: return load_local(BasicType::Reference);
+    case Bytecode::istore... Bytecode::astore: return store_local();
+    case Bytecode::iaload... Bytecode::saload: return load_element();
+    case Bytecode::iastore... Bytecode::sastore: return store_element();
+    case Bytecode::pop... Bytecode::swap: return shuffle();
+    case Bytecode::ireturn... Bytecode::return_: return return_from_method();
+    case Bytecode::invokevirtual... Bytecode::invokedynamic: return invoke();
+    case Bytecode::sipush: return state_.push(Type::Int);
     case Bytecode::aconst_null: return state_.push(Type::Null);
     case Bytecode::ldc: return state_.push(constant_type());
     case Bytecode::iinc: return load_local(BasicType::Int);

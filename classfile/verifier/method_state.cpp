@@ -101,12 +101,6 @@ void MethodState::replace(Type old_type, Type new_type) {
   }
 }
 
-void MethodState::push(Type type) {
-  stack_.push_back(type);
-  if (type.is_wide()) stack_.emplace_back(Type::SecondHalf);
-  if (stack_.size() > code.max_stack) fail("Operand stack overflow");
-}
-
 Type MethodState::pop_slot() {
   if (stack_.empty()) fail("Operand stack underflow");
   const Type type = stack_.back();

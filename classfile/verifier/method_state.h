@@ -49,7 +49,11 @@ class MethodState {
   void replace(Type old_type, Type new_type);
 
   std::vector<Type>& stack() { return stack_; }
-  void push(Type type);
+  void push(Type type) {
+    stack_.push_back(type);
+    if (type.is_wide()) stack_.emplace_back(Type::SecondHalf);
+    if (stack_.size() > code.max_stack) fail("Operand stack overflow");
+  }
   // Both return what was there.
   Type pop(Type wanted);
   Type pop_reference();

@@ -1,4 +1,4 @@
-// The rules on operands that need no types: each pool entry is of the kind that its instruction wants.
+// The rules on operands that need no types: locals and targets exist, and pool entries are of the right kind.
 #include <climits>
 
 #include "classfile/bytecodes.h"
@@ -55,6 +55,10 @@ void check_invoke(const MethodState& state, const BytecodeCursor& at) {
     state.fail("Third and fourth operand bytes of invokedynamic must be zero");
 }
 
+void check_jump(const MethodState& state, const BytecodeCursor& at) {
+  if (const char* fault = state.structure.jump_fault(at)) state.fail("{}", fault);
+}
+
 void check_switch_padding(const MethodState& state) {
   if (state.file.major_version >= kJava7) return;
   for (int bci = state.bci + 1; bci % SwitchTable::kWordBytes != 0; bci++) {
@@ -62,10 +66,23 @@ void check_switch_padding(const MethodState& state) {
   }
 }
 
-void check_instruction(const MethodState& state, const BytecodeCursor& at) {
-  if (is_invoke(at.op())) return check_invoke(state, at);
-  if (is_switch(at.op())) return check_switch_padding(state);
+}  // namespace
+
+void check_operands(const MethodState& state) {
+  const BytecodeCursor at(state.code.bytecode(), state.bci);
   switch (at.general_op()) {
+    case Bytecode::iload... Bytecode::aload:
+    case Bytecode::istore... Bytecode::astore:
+    case Bytecode::iinc:
+    case Bytecode::ret:
+      if (!state.structure.has_local(at)) state.fail("Illegal local variable number");
+      return;
+    case Bytecode::ifeq... Bytecode::jsr:
+    case Bytecode::ifnull:
+    case Bytecode::ifnonnull: return check_jump(state, at);
+    case Bytecode::invokevirtual... Bytecode::invokedynamic: return check_invoke(state, at);
+    case Bytecode::tableswitch:
+    case Bytecode::lookupswitch: check_switch_padding(state); return check_jump(state, at);
     case Bytecode::ldc: return check_constant(state, at);
     case Bytecode::getstatic:
     case Bytecode::putstatic:
@@ -93,12 +110,6 @@ void check_instruction(const MethodState& state, const BytecodeCursor& at) {
       return;
     default: return;
   }
-}
-
-}  // namespace
-
-void check_operands(const MethodState& state) {
-  check_instruction(state, BytecodeCursor(state.code.bytecode(), state.bci));
 }
 
 }  // namespace minispot::verifier

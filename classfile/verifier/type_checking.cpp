@@ -6,7 +6,7 @@
 //     9: aconst_null              frame: []
 //    10: areturn                  frame: [Object]; the walk goes on from this, and not from [null]
 //
-// The compiler has done the merging, so no instruction is visited twice. Needs: the operands checked.
+// The compiler has done the merging, so no instruction is visited twice. Needs: sound instruction boundaries.
 #include "classfile/attributes.h"
 #include "classfile/bytecodes.h"
 #include "classfile/verifier/covering_handlers.h"
@@ -70,6 +70,7 @@ void check_against_stack_map(MethodState& state) {
   bool is_entered_from_above = true;
   for (BytecodeCursor at(state.code.bytecode()); !at.done(); at.advance()) {
     state.bci = at.bci();
+    check_operands(state);
     if (const FrameTypes* frame = map.frame_at(at.bci())) {
       if (is_entered_from_above) flow_to(at.bci(), state.frame());
       state.set_frame(*frame);

@@ -6,9 +6,12 @@
 
 namespace minispot::verifier {
 
+constexpr size_t kPoolEntriesPerName = 8;  // Roughly, so that the table seldom grows.
+
 TypeTable::TypeTable(const ClassFile& file, ClassOracle& oracle)
     : file_(file),
       oracle_(oracle),
+      types_by_name_(file.pool.count / kPoolEntriesPerName, arena_),
       types_by_pool_index_(file.pool.count),
       members_by_descriptor_index_(file.pool.count),
       object_(named("java/lang/Object")),
@@ -16,7 +19,10 @@ TypeTable::TypeTable(const ClassFile& file, ClassOracle& oracle)
 
 Type TypeTable::named(std::string_view name) {
   const auto [entry, is_new] = types_by_name_.try_emplace(name, Type::Class, names_.size());
-  if (is_new) names_.push_back(name);
+  if (is_new) {
+    names_.push_back(name);
+    last_supertypes_.push_back(entry->second);
+  }
   return entry->second;
 }
 
@@ -27,26 +33,26 @@ Type TypeTable::of_pool_class(int index) {
 }
 
 Type TypeTable::of_descriptor(std::string_view descriptor) {
-  switch (stack_type_of(type_of_descriptor(descriptor))) {
-    case BasicType::Int: return Type::Int;
-    case BasicType::Float: return Type::Float;
-    case BasicType::Long: return Type::Long;
-    case BasicType::Double: return Type::Double;
-    default: return named(class_name_of_descriptor(descriptor));
-  }
+  const BasicType type = type_of_descriptor(descriptor);
+  return type == BasicType::Reference ? named(class_name_of_descriptor(descriptor)) : of_primitive(type);
 }
 
 std::span<const Type> TypeTable::of_member(int index) {
   std::span<const Type>& known = members_by_descriptor_index_[file_.pool.member_descriptor_index(index)];
   if (!known.empty()) return known;
   std::string_view descriptor = file_.pool.member_descriptor(index);
-  ArenaVector<Type> types(arena_);
+  scratch_.clear();
   if (descriptor.starts_with('(')) {
-    for (const std::string_view parameter : Parameters(descriptor)) types.push_back(of_descriptor(parameter));
-    descriptor = return_descriptor(descriptor);
+    descriptor.remove_prefix(1);
+    while (!descriptor.starts_with(')')) {
+      const std::string_view parameter = first_descriptor(descriptor);
+      scratch_.push_back(of_descriptor(parameter));
+      descriptor.remove_prefix(parameter.size());
+    }
+    descriptor.remove_prefix(1);
   }
-  types.push_back(descriptor == "V" ? Type(Type::Top) : of_descriptor(descriptor));
-  return known = arena_.copy<Type>(types);
+  scratch_.push_back(descriptor == "V" ? Type(Type::Top) : of_descriptor(descriptor));
+  return known = arena_.copy<Type>(scratch_);
 }
 
 Type TypeTable::array_of(Type element) {
@@ -70,7 +76,13 @@ bool TypeTable::is_reference_array(Type type) const {
 
 bool TypeTable::is_subtype(Type from, Type to) {
   if (to.kind() != Type::Class || !from.is_initialized_reference()) return false;
-  if (from == Type::Null || to == object_) return true;
+  if (from == Type::Null || to == object_ || last_supertypes_[from.detail()] == to) return true;
+  if (!ask_whether_subtype(from, to)) return false;
+  last_supertypes_[from.detail()] = to;
+  return true;
+}
+
+bool TypeTable::ask_whether_subtype(Type from, Type to) {
   if (is_array(to)) {
     return is_reference_array(from) && is_reference_array(to) &&
            is_assignable(of_descriptor(element_descriptor(from)), of_descriptor(element_descriptor(to)));

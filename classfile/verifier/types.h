@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/arena.h"
+#include "base/basic_type.h"
 #include "classfile/verifier/verifier.h"
 
 namespace minispot::verifier {
@@ -53,7 +54,12 @@ class TypeTable {
   // `name` outlives the table.
   Type named(std::string_view name);
   Type of_pool_class(int index);
-  // Small integers are Int.
+  // Small integers are Int, here and in descriptors.
+  static Type of_primitive(BasicType type) {
+    constexpr Type kTypes[] = {Type::Int, Type::Int, Type::Float, Type::Double,
+                               Type::Int, Type::Int, Type::Int,   Type::Long};
+    return kTypes[index_of(type)];
+  }
   Type of_descriptor(std::string_view descriptor);
   // The descriptor of a pool's member, parsed once: the parameters, and then the result (Top for void) or field type.
   std::span<const Type> of_member(int index);
@@ -78,15 +84,20 @@ class TypeTable {
 
  private:
   bool is_subtype(Type from, Type to);
+  bool ask_whether_subtype(Type from, Type to);
   bool is_reference_array(Type type) const;
 
   const ClassFile& file_;
   ClassOracle& oracle_;
-  std::vector<std::string_view> names_;
-  std::unordered_map<std::string_view, Type> types_by_name_;
-  std::vector<Type> types_by_pool_index_;
   Arena arena_;
+  std::vector<std::string_view> names_;
+  std::vector<Type> last_supertypes_;  // For each name, the last type that it was found assignable to.
+  using NameEntry = std::pair<const std::string_view, Type>;
+  std::unordered_map<std::string_view, Type, std::hash<std::string_view>, std::equal_to<>, ArenaAllocator<NameEntry>>
+      types_by_name_;
+  std::vector<Type> types_by_pool_index_;
   std::vector<std::span<const Type>> members_by_descriptor_index_;
+  std::vector<Type> scratch_;
   std::deque<std::string> array_names_;
   Type object_;
   Type current_;

@@ -1,7 +1,6 @@
 #include "classfile/verifier/verifier.h"
 
 #include "classfile/byte_reader.h"
-#include "classfile/bytecodes.h"
 #include "classfile/descriptor.h"
 #include "classfile/verifier/method_state.h"
 
@@ -10,21 +9,12 @@ namespace {
 
 using verifier::MethodState;
 
-void check_instructions(MethodState& state) {
+void check_structure(MethodState& state) {
   if (const std::optional<int> broken = state.structure.broken_instruction()) {
     state.bci = *broken;
     state.fail("Bad instruction");
   }
   if (!state.structure.handlers_name_instructions()) format_error("Illegal exception table range");
-  if (const std::optional<CodeFault> fault = state.structure.find_operand_fault()) {
-    state.bci = fault->bci;
-    state.fail("{}", fault->cause);
-  }
-  for (BytecodeCursor at(state.code.bytecode()); !at.done(); at.advance()) {
-    state.bci = at.bci();
-    check_operands(state);
-  }
-  state.bci = 0;
 }
 
 std::optional<ClassFileError> verify_methods(const ClassFile& file, ClassOracle& oracle,
@@ -34,7 +24,7 @@ std::optional<ClassFileError> verify_methods(const ClassFile& file, ClassOracle&
     if (!method.has_code()) continue;
     try {
       MethodState state(types, file, method);
-      check_instructions(state);
+      check_structure(state);
       check_types(state);
     } catch (ClassFileError& error) {
       if (error.kind == ClassFileError::Kind::ClassFormatError) {
