@@ -177,6 +177,7 @@ Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& d
     if (recorded != &klass) throw_duplicate(thread, loader, *recorded);
   }
   list_defined_class(klass);
+  begin_verifying(klass);
   if (wants<ClassLoaded>()) report(ClassLoaded{.name = klass.name, .source = definition.source});
   if (!klass.is_hidden && !loader.is_boot()) {
     if (loader.is_builtin) note_builtin_definition(klass, definition.source);

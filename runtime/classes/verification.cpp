@@ -1,10 +1,13 @@
 #include "runtime/classes/verification.h"
 
+#include <algorithm>
+
 #include "base/check.h"
 #include "base/flags.h"
 #include "classfile/verifier/verifier.h"
 #include "runtime/classes/access.h"
 #include "runtime/classes/class.h"
+#include "runtime/classes/early_verification.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/member_lookup.h"
@@ -31,14 +34,7 @@ class LoadingOracle final : public ClassOracle {
   }
 
   bool is_protected_elsewhere(std::string_view named, std::string_view name, std::string_view descriptor) override {
-    Class* super = verified_.super;
-    while (super != nullptr && super->name != named) super = super->super;
-    if (super == nullptr) return false;
-    const auto is_off_limits = [&](const auto* member) {
-      return member != nullptr && member->access.is_protected() && !in_same_package(verified_, *member->holder);
-    };
-    return descriptor.starts_with('(') ? is_off_limits(lookup_method(*super, name, descriptor))
-                                       : is_off_limits(lookup_field(*super, name, descriptor));
+    return inherits_as_protected(verified_, named, name, descriptor);
   }
 
  private:
@@ -61,12 +57,40 @@ KnownClass class_of(ClassFileError::Kind kind) {
   UNREACHABLE();
 }
 
+bool needs_verifying(const Class& klass) {
+  const bool is_required = klass.loader->is_boot() ? flags.BytecodeVerificationLocal : flags.BytecodeVerificationRemote;
+  return is_required && !klass.is_magic_accessor;
+}
+
+bool has_early_proof(const Class& klass, ClassOracle& oracle) {
+  const auto holds = [&](const AssumedSubtype& pair) {
+    return oracle.is_interface(pair.ancestor) || oracle.is_subclass(pair.name, pair.ancestor);
+  };
+  const std::optional<std::vector<AssumedSubtype>> assumed = take_early_verdict(klass);
+  return assumed && std::ranges::all_of(*assumed, holds);
+}
+
 }  // namespace
 
+bool inherits_as_protected(Class& klass, std::string_view named, std::string_view name, std::string_view descriptor) {
+  Class* super = klass.super;
+  while (super != nullptr && super->name != named) super = super->super;
+  if (super == nullptr) return false;
+  const auto is_off_limits = [&](const auto* member) {
+    return member != nullptr && member->access.is_protected() && !in_same_package(klass, *member->holder);
+  };
+  return descriptor.starts_with('(') ? is_off_limits(lookup_method(*super, name, descriptor))
+                                     : is_off_limits(lookup_field(*super, name, descriptor));
+}
+
+void begin_verifying(Class& klass) {
+  if (klass.loader->is_builtin && !klass.is_hidden && needs_verifying(klass)) verify_early(klass);
+}
+
 void verify_if_required(JavaThread& thread, Class& klass) {
-  const bool is_required = klass.loader->is_boot() ? flags.BytecodeVerificationLocal : flags.BytecodeVerificationRemote;
-  if (!is_required || klass.is_magic_accessor) return;
+  if (!needs_verifying(klass)) return;
   LoadingOracle oracle(thread, klass);
+  if (has_early_proof(klass, oracle)) return;
   if (const std::optional<ClassFileError> error = verify_class(*klass.file, oracle))
     throw_class_file_error(thread, *error);
 }
