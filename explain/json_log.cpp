@@ -1,5 +1,6 @@
 #include "explain/json_log.h"
 
+#include <atomic>
 #include <cmath>
 
 #include "base/compile_commands.h"
@@ -16,15 +17,23 @@ namespace {
 
 using Fields = JsonFields;
 
-// A compilation in the background stops listing its graphs here, since the program runs slower code meanwhile.
-constexpr size_t kGraphBytesInBackground = 32 * 1024;
+// While compilers work in the background the program runs slower code, so their listings of steps have a budget.
+constexpr size_t kStepBytesInBackground = 128 * 1024;
+std::atomic<size_t> step_bytes_listed = 0;
+
+bool has_room_for_steps() { return !flags.BackgroundCompilation || step_bytes_listed < kStepBytesInBackground; }
+
+std::string counted_as_step(std::string text) {
+  step_bytes_listed += text.size();
+  return text;
+}
 
 // The compilation that this thread is at.
 struct LoggedCompilation {
   int id = 0;
   bool has_listings = false;
   bool has_inlining = false;
-  size_t graph_bytes = 0;
+  bool has_unlisted_change = false;  // In the graph.
   // Paths of inlined calls name the same few methods again and again. None is unloaded during a compilation.
   std::unordered_map<const CodeInfo*, Fields> method_fields{};
 };
@@ -87,7 +96,7 @@ Fields describe(const CodeRetired& event) {
       .text("reason", event.reason);
 }
 
-Fields describe(const LirAllocated& event) { return in_compilation("lir").text("text", event.text()); }
+Fields describe(const LirAllocated& event) { return in_compilation("lir").text("text", counted_as_step(event.text())); }
 
 Fields describe(const CodeEmitted& event) {
   if (!event.name.empty()) return event_named("stub").text("name", event.name);
@@ -130,13 +139,13 @@ Fields describe(const GraphAfterPass& event) {
     return Fields().text("op", nodes.op).number("count", nodes.count).fraction("frequency", nodes.frequency);
   };
   Fields fields = in_compilation("graph").text("pass", event.pass).flag("final", event.is_final);
-  const bool has_room = !flags.BackgroundCompilation || in_hand.graph_bytes < kGraphBytesInBackground;
-  const bool is_listed = in_hand.has_listings && (event.is_final ? !has_room : event.has_changed && has_room);
+  in_hand.has_unlisted_change |= event.has_changed;
+  const bool is_listed =
+      in_hand.has_listings && in_hand.has_unlisted_change && (event.is_final || has_room_for_steps());
   if (is_listed || event.is_final) fields.list("nodes", std::span<const NodeCount>(event.nodes()), node_fields);
   if (!is_listed) return fields;
-  const std::string text = event.text();
-  in_hand.graph_bytes += text.size();
-  return fields.text("text", text);
+  in_hand.has_unlisted_change = false;
+  return fields.text("text", counted_as_step(event.text()));
 }
 
 // Without listings, a line about a pass that changed nothing or about the back end would say nothing.
@@ -145,7 +154,7 @@ bool is_left_out(AnyEvent event) {
     // The library's calls of the program's methods are part of their story.
     return !is_of_interest(event.as<InlineDecided>().callee);
   }
-  if (in_hand.has_listings) return false;
+  if (in_hand.has_listings && (has_room_for_steps() || event.kind == EventKind::CodeEmitted)) return false;
   if (event.kind == EventKind::GraphAfterPass) {
     return !event.as<GraphAfterPass>().has_changed && !event.as<GraphAfterPass>().is_final;
   }
