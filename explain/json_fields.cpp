@@ -26,6 +26,8 @@ JsonFields& JsonFields::all_of(const JsonFields& other) {
 }
 
 JsonFields& JsonFields::add(std::string_view key, std::string_view json) {
+  constexpr size_t kTypicalSize = 256;  // Most objects then never grow.
+  if (members_.empty()) members_.reserve(kTypicalSize);
   members_.append(members_.empty() ? "\"" : ",\"").append(key).append("\":").append(json);
   return *this;
 }

@@ -33,7 +33,6 @@ struct LoggedCompilation {
   int id = 0;
   bool has_listings = false;
   bool has_inlining = false;
-  bool has_unlisted_change = false;  // In the graph.
   // Paths of inlined calls name the same few methods again and again. None is unloaded during a compilation.
   std::unordered_map<const CodeInfo*, Fields> method_fields{};
 };
@@ -70,7 +69,9 @@ Fields about_compilation(const char* name, const CompileIdentity& compilation) {
 }
 
 Fields position_fields(const CodePosition& position) {
-  return method_fields(position.method).number("bci", position.bci).number("line", position.line);
+  Fields fields;
+  fields.number("bci", position.bci).number("line", position.line).all_of(method_fields(position.method));
+  return fields;
 }
 
 Fields value_fields(const NamedValue& value) {
@@ -139,13 +140,9 @@ Fields describe(const GraphAfterPass& event) {
     return Fields().text("op", nodes.op).number("count", nodes.count).fraction("frequency", nodes.frequency);
   };
   Fields fields = in_compilation("graph").text("pass", event.pass).flag("final", event.is_final);
-  in_hand.has_unlisted_change |= event.has_changed;
-  const bool is_listed =
-      in_hand.has_listings && in_hand.has_unlisted_change && (event.is_final || has_room_for_steps());
+  const bool is_listed = in_hand.has_listings && event.has_changed && has_room_for_steps();
   if (is_listed || event.is_final) fields.list("nodes", std::span<const NodeCount>(event.nodes()), node_fields);
-  if (!is_listed) return fields;
-  in_hand.has_unlisted_change = false;
-  return fields.text("text", counted_as_step(event.text()));
+  return is_listed ? fields.text("text", counted_as_step(event.text())) : fields;
 }
 
 // Without listings, a line about a pass that changed nothing or about the back end would say nothing.

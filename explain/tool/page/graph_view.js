@@ -78,7 +78,8 @@ function graphView(route, compilation) {
   const drawings = readGraphs(compilation.id);
   if (!drawings)
     return emptyView(
-      "The log has a library method's graphs only if -XX:CompileCommand=print names it, and the report only as many as fit.",
+      "The log has a library method's graphs only if -XX:CompileCommand=print names it, and without -Xbatch only the " +
+        "first few of a run. The report has only as many as fit.",
     );
   const chosen = Math.min(route.pass ?? drawings.length - 1, drawings.length - 1);
   const passes = drawings.map(({ pass }, i) => {
