@@ -1,5 +1,6 @@
 #include "base/events.h"
 
+#include <algorithm>
 #include <vector>
 
 namespace minispot {
@@ -29,6 +30,12 @@ void remove_listener(EventListener& listener) {
   std::erase_if(subscriptions(), [&](const Subscription& each) { return each.listener == &listener; });
   wanted_events = 0;
   for (const Subscription& each : subscriptions()) wanted_events |= each.kinds;
+}
+
+bool is_assembly_read() {
+  return std::ranges::any_of(subscriptions(), [](const Subscription& each) {
+    return (each.kinds & mask_of(EventKind::CodeEmitted)) != 0 && each.listener->reads_assembly();
+  });
 }
 
 void dispatch(AnyEvent event) {

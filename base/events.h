@@ -74,6 +74,8 @@ class EventListener {
   virtual ~EventListener() = default;
   // Called on the reporting thread, perhaps on several at once.
   virtual void on_event(AnyEvent event) = 0;
+  // Of the compilation that this thread is at, if it listens for CodeEmitted.
+  virtual bool reads_assembly() const { return true; }
 };
 
 // Only while no other thread reports.
@@ -82,6 +84,9 @@ void remove_listener(EventListener& listener);
 
 extern EventMask wanted_events;
 void dispatch(AnyEvent event);
+
+// Whether notes on this thread's compilation would be read. They are made with the code, so they cannot be lazy.
+bool is_assembly_read();
 
 template <typename Event>
 bool wants() {

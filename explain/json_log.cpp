@@ -266,6 +266,8 @@ void JsonLog::introduce(const MethodName& method, bool with_bytecode) {
   write_(describe_method(method, with_bytecode).line());
 }
 
+bool JsonLog::reads_assembly() const { return in_hand.has_listings; }
+
 void JsonLog::on_event(AnyEvent event) {
   if (is_left_out(event)) return;
   if (event.kind == EventKind::CompileStarted) {

@@ -23,6 +23,7 @@ class JsonLog : public EventListener {
   void end();
 
   void on_event(AnyEvent event) override;
+  bool reads_assembly() const override;
 
  private:
   void introduce(const MethodName& method, bool with_bytecode);

@@ -17,6 +17,11 @@ constexpr uint32_t kLongLoopAlignment = 16;
 // The processor keeps decoded instructions by windows.
 constexpr uint32_t kWindowBytes = 32;
 
+bool is_same_place(const SourcePosition* one, const SourcePosition* other) {
+  if (one == other || one == nullptr || other == nullptr) return one == other;
+  return one->method == other->method && one->bci == other->bci && is_same_place(one->caller, other->caller);
+}
+
 }  // namespace
 
 std::optional<MachineCode> emit_code(const CompileRequest& request, const Allocation& allocation,
@@ -41,7 +46,7 @@ Emitter::Emitter(const Allocation& allocation, const CodeLayout& layout, const F
       frame_(frame),
       sites_(sites),
       jump_plan_(jumps),
-      is_annotated_(!is_trial() && wants<CodeEmitted>()),
+      is_annotated_(!is_trial() && wants<CodeEmitted>() && is_assembly_read()),
       block_labels_(allocation.graph.block_count),
       places_(allocation.graph.value_count, kInMemory) {}
 
@@ -108,12 +113,14 @@ void Emitter::align_loop(size_t first_part, size_t end_part) {
 }
 
 void Emitter::note_position(const SourcePosition& innermost) {
+  if (is_same_place(&innermost, last_position_)) return;
+  last_position_ = &innermost;
   std::string text = "at";
   for (const SourcePosition* at = &innermost; at != nullptr; at = at->caller) {
     text += fmt::format("{} {} @ {} (line {})", at == &innermost ? "" : " <-", at->method->log_name(), at->bci,
                         at->method->line_at(at->bci));
   }
-  if (text != last_position_) comment(last_position_ = text);
+  comment(text);
 }
 
 void Emitter::emit_part(const CodeLayout::Part& part) {

@@ -269,7 +269,7 @@ class Emitter : public MacroAssembler {
   std::vector<Place> places_;  // by value; kInMemory but for the operands of `current_`
   bool flags_are_live_ = false;
   FlagsSource flags_source_;
-  std::string last_position_;
+  const SourcePosition* last_position_ = nullptr;
   std::vector<Copy> copies_;
   size_t jump_count_ = 0;
   size_t fused_jump_count_ = 0;
