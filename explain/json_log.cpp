@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <utility>
 
 #include "base/compile_commands.h"
 #include "base/flags.h"
@@ -35,6 +36,7 @@ struct LoggedCompilation {
   bool has_inlining = false;
   // Paths of inlined calls name the same few methods again and again. None is unloaded during a compilation.
   std::unordered_map<const CodeInfo*, Fields> method_fields{};
+  std::string held_lines{};
 };
 thread_local LoggedCompilation in_hand;
 
@@ -159,6 +161,13 @@ bool is_left_out(AnyEvent event) {
          (event.kind == EventKind::CodeEmitted && event.as<CodeEmitted>().name.empty());
 }
 
+// A compilation takes hundreds of steps, and a write for each would cost more than its line.
+bool is_held_back(EventKind kind) {
+  constexpr EventMask kSteps = mask_of(EventKind::InlineDecided) | mask_of(EventKind::GraphAfterPass) |
+                               mask_of(EventKind::AllocationAnalyzed) | mask_of(EventKind::LockEliminated);
+  return flags.BackgroundCompilation && in_hand.id != 0 && (mask_of(kind) & kSteps) != 0;
+}
+
 Fields describe(const Deoptimized& event) {
   auto frame_fields = [](const RebuiltFrame& frame) {
     return position_fields(frame.position).list("values", frame.values, value_fields);
@@ -280,6 +289,11 @@ void JsonLog::on_event(AnyEvent event) {
     if (!is_of_interest(method)) return;
     introduce(method, false);
   }
+  if (is_held_back(event.kind)) {
+    visit_event(event, [](const auto& typed) { in_hand.held_lines += describe(typed).line(); });
+    return;
+  }
+  if (!in_hand.held_lines.empty()) write_(std::exchange(in_hand.held_lines, {}));
   visit_event(event, [this](const auto& typed) { write_(describe(typed).line()); });
 }
 

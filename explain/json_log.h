@@ -15,7 +15,7 @@ class JsonLog : public EventListener {
  public:
   static constexpr std::string_view kFormatName = "minispot-events";
   static constexpr int kFormatVersion = 1;
-  using Write = std::function<void(std::string_view line)>;
+  using Write = std::function<void(std::string_view lines)>;
 
   // Writes the first line, which names the format and the VM's arguments.
   JsonLog(std::span<const std::string> arguments, std::string_view java_home, Write write);

@@ -37,7 +37,7 @@ std::optional<std::string> start_logs(std::span<const std::string> arguments, st
   if (descriptor < 0)
     return fmt::format("Could not write the event log '{}': {}", flags.EventLog, std::strerror(errno));
   auto* file = new LogFile(descriptor);
-  json_log = new JsonLog(arguments, java_home, [file](std::string_view line) { file->write(line); });
+  json_log = new JsonLog(arguments, java_home, [file](std::string_view lines) { file->write(lines); });
   add_listener(*json_log, kAllEvents);
   return std::nullopt;
 }

@@ -3,6 +3,7 @@
 #include "base/compile_commands.h"
 #include "base/compile_events.h"
 #include "base/flags.h"
+#include "explain/wording.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/event_names.h"
 #include "runtime/classes/loader.h"
@@ -41,7 +42,10 @@ void report_method_counts() {
   if (!wants<MethodCounted>()) return;
   const bool others_may_unload = !is_world_stopped();
   if (others_may_unload) unloading_gate().enter();
-  for_each_class([](const Class& klass) {
+  const bool may_name_library = compile_commands.uses(CompileVerb::PrintAssembly);
+  for_each_class([&](const Class& klass) {
+    // Most of the boot image's methods are in pages that the run never touched.
+    if (!may_name_library && is_library_class(klass.name)) return;
     for (const Method& method : klass.methods) {
       if (method.counters != nullptr && method.has_bytecode()) report_counts(method);
     }

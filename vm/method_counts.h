@@ -3,7 +3,7 @@
 
 namespace minispot {
 
-// Reports a MethodCounted for each method that has run, if someone listens.
+// Reports a MethodCounted for each method that has run, if someone listens. The library's need a `print` command.
 void report_method_counts();
 
 }  // namespace minispot
