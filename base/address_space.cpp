@@ -18,12 +18,20 @@ std::vector<AddressRange>& file_ranges = *new std::vector<AddressRange>;
 
 int protection_for(bool executable) { return PROT_READ | PROT_WRITE | (executable ? PROT_EXEC : 0); }
 
-}  // namespace
-
-bool map_fixed(AddressRange range, bool executable) {
+bool map_anonymous(AddressRange range, int protection) {
   void* wanted = reinterpret_cast<void*>(range.start);
   const int options = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
-  return mmap(wanted, range.size, protection_for(executable), options, -1, 0) == wanted;
+  return mmap(wanted, range.size, protection, options, -1, 0) == wanted;
+}
+
+}  // namespace
+
+bool map_fixed(AddressRange range, bool executable) { return map_anonymous(range, protection_for(executable)); }
+
+bool reserve_fixed(AddressRange range) { return map_anonymous(range, PROT_NONE); }
+
+bool commit_pages(AddressRange range, bool executable) {
+  return mprotect(reinterpret_cast<void*>(range.start), range.size, protection_for(executable)) == 0;
 }
 
 bool map_file_over(AddressRange range, int file, off_t offset, bool executable) {

@@ -31,6 +31,10 @@ inline constexpr AddressRange kHeapRange{1 * kGiB, 31 * kGiB};
 // Maps `range` as zeroed memory that costs nothing until it is touched. False if the addresses are taken or the
 // system refuses.
 [[nodiscard]] bool map_fixed(AddressRange range, bool executable = false);
+// Takes the addresses of `range` with no access, which a limit on data (`ulimit -d`) does not count. False as above.
+[[nodiscard]] bool reserve_fixed(AddressRange range);
+// Makes whole pages of a reserved range usable. False if the system refuses.
+[[nodiscard]] bool commit_pages(AddressRange range, bool executable = false);
 // Gives whole pages back to the system. They stay mapped, and read as zero.
 void discard_pages(AddressRange range);
 
