@@ -3,10 +3,12 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/print.h"
+
 namespace minispot {
 
 void fatal_error(fmt::string_view format, fmt::format_args arguments) {
-  fmt::print(stderr, "minispot: internal error: {}\n", fmt::vformat(format, arguments));
+  print_to(stderr, "minispot: internal error: {}\n", fmt::vformat(format, arguments));
   std::abort();
 }
 

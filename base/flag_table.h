@@ -58,6 +58,7 @@
   FLAG(ByteSize, InitialHeapSize, 0, "The heap's first size (-Xms); 0 lets the collector choose") \
   FLAG(ByteSize, NewSize, 0, "The young generation's size (-Xmn); 0 lets the collector choose") \
   FLAG(ByteSize, MaxDirectMemorySize, 0, "The limit for direct buffers; 0 means the heap's limit") \
+  FLAG(ByteSize, MaxMetaspaceSize, 0, "The most memory for classes; 0 means all that the VM can address") \
   FLAG(int64_t, ThreadStackSize, 1024, "A thread's stack, in kilobytes (-Xss)") \
   FLAG(bool, ExitOnOutOfMemoryError, false, "End the process with code 3 when the heap is exhausted") \
   FLAG(bool, DisableExplicitGC, false, "Ignore System.gc()") \
@@ -66,6 +67,9 @@
   FLAG(bool, BytecodeVerificationRemote, true, "Verify the classes of all loaders but the boot loader") \
   FLAG(bool, BytecodeVerificationLocal, false, "Verify the boot loader's classes") \
   FLAG(bool, EnablePreview, false, "Accept classes that use preview features (--enable-preview)") \
+  FLAG(bool, EnableContended, true, "Pad the fields and classes that are marked @Contended") \
+  FLAG(bool, RestrictContended, true, "Honour @Contended only in the JDK's own classes") \
+  FLAG(int64_t, ContendedPaddingWidth, 128, "The bytes of padding for @Contended") \
   FLAG(bool, ShowCodeDetailsInExceptionMessages, true, "Say what was null in a NullPointerException") \
   FLAG(int64_t, MaxJavaStackTraceDepth, 1024, "The most frames in an exception's stack trace") \
   /* The boot image */ \

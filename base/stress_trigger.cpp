@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "base/flags.h"
+#include "base/print.h"
 
 namespace minispot {
 namespace {
@@ -43,9 +44,9 @@ void StressTrigger::wait_until_due() {
 }
 
 void print_stress_counts() {
-  if (flags.DeoptimizeALot) fmt::print(stderr, "DeoptimizeALot: {} times\n", deoptimization_stress.actions());
-  if (flags.ScavengeALot) fmt::print(stderr, "ScavengeALot: {} times\n", scavenge_stress.actions());
-  if (flags.FullGCALot) fmt::print(stderr, "FullGCALot: {} times\n", full_collection_stress.actions());
+  if (flags.DeoptimizeALot) print_to(stderr, "DeoptimizeALot: {} times\n", deoptimization_stress.actions());
+  if (flags.ScavengeALot) print_to(stderr, "ScavengeALot: {} times\n", scavenge_stress.actions());
+  if (flags.FullGCALot) print_to(stderr, "FullGCALot: {} times\n", full_collection_stress.actions());
 }
 
 }  // namespace minispot

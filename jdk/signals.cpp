@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "base/print.h"
 #include "jdk/java_objects.h"
 #include "jdk/native_adapter.h"
 #include "jdk/service_thread.h"
@@ -72,8 +73,8 @@ void dispatch(JavaThread& thread, int signal) {
   try {
     call_static(thread, jdk_class(thread, "jdk/internal/misc/Signal"), "dispatch", "(I)V", {signal});
   } catch (const JavaException&) {
-    fmt::print(stderr, "warning: {} occurred while dispatching SIG{} to its handler\n",
-               take_pending_exception(thread)->klass()->java_name(), sigabbrev_np(signal));
+    print_to(stderr, "warning: {} occurred while dispatching SIG{} to its handler\n",
+             take_pending_exception(thread)->klass()->java_name(), sigabbrev_np(signal));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/print.h"
 #include "base/text.h"
 #include "launcher/argument_files.h"
 #include "launcher/wildcards.h"
@@ -33,7 +34,7 @@ class CommandLineReader {
 
   LaunchRequest read(std::span<const std::string> given) {
     if (const char* text = std::getenv(kOptionsVariable)) {
-      fmt::print(stderr, "NOTE: Picked up {}: {}\n", kOptionsVariable, text);
+      print_to(stderr, "NOTE: Picked up {}: {}\n", kOptionsVariable, text);
       for (const std::string& argument : split_options(text)) add_argument(argument);
       if (has_reached_main_) option_error("Cannot specify the main class or -jar in {}", kOptionsVariable);
     }

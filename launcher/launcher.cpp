@@ -7,6 +7,7 @@
 
 #include <cstring>
 
+#include "base/print.h"
 #include "launcher/command_line.h"
 #include "runtime/threads/java_thread.h"
 #include "vm/flag_parser.h"
@@ -38,7 +39,7 @@ class Launch {
       case Action::LoadOnly:
       case Action::Run:
         if (request_.mode != LaunchMode::None) return run_main();
-        fmt::print(stderr, "{}", usage());
+        print_to(stderr, "{}", usage());
         return EXIT_FAILURE;
       default: break;
     }
@@ -163,9 +164,9 @@ int run(std::span<const std::string> arguments) {
   LaunchRequest request = read_command_line(arguments);
   std::FILE* stream = request.stream == Stream::Error ? stderr : stdout;
   switch (request.action) {
-    case Action::Help: fmt::print(stream, "{}", usage()); return EXIT_SUCCESS;
-    case Action::FlagHelp: fmt::print(stream, "{}", describe_flags()); return EXIT_SUCCESS;
-    case Action::FullVersion: fmt::print(stream, "minispot {}\n", MINISPOT_VERSION); return EXIT_SUCCESS;
+    case Action::Help: print_to(stream, "{}", usage()); return EXIT_SUCCESS;
+    case Action::FlagHelp: print_to(stream, "{}", describe_flags()); return EXIT_SUCCESS;
+    case Action::FullVersion: print_to(stream, "minispot {}\n", MINISPOT_VERSION); return EXIT_SUCCESS;
     default: return run_on_main_thread(request);
   }
 }
@@ -177,7 +178,7 @@ int minispot_main(int argc, char** argv) {
   try {
     return minispot::run(std::vector<std::string>(argv + std::min(argc, 1), argv + argc));
   } catch (const minispot::OptionError& error) {
-    fmt::print(stderr, "Error: {}\n", error.message);
+    minispot::print_to(stderr, "Error: {}\n", error.message);
     return EXIT_FAILURE;
   }
 }

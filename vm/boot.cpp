@@ -9,6 +9,7 @@
 
 #include "base/flags.h"
 #include "base/image_data.h"
+#include "base/print.h"
 #include "deopt/deoptimizer.h"
 #include "interp/interpreter.h"
 #include "jdk/java_objects.h"
@@ -42,9 +43,7 @@ const VmOptions* options = nullptr;
 IN_IMAGE Ref* main_group = nullptr;
 IN_IMAGE bool is_library_booted = false;
 
-void report_failure(std::string_view why) {
-  fmt::print(stderr, "Error occurred during initialization of VM\n{}\n", why);
-}
+void report_failure(std::string_view why) { print_to(stderr, "Error occurred during initialization of VM\n{}\n", why); }
 
 void raise_open_file_limit() {
   rlimit limit = {};

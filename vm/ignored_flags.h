@@ -20,7 +20,7 @@ inline constexpr std::string_view kIgnoredFlags[] = {
     "SoftMaxHeapSize", "ScavengeBeforeFullGC", "ShrinkHeapInSteps", "ClassUnloading", "ShenandoahGCHeuristics",
     "ZCollectionInterval", "ZUncommitDelay",
     // Memory
-    "MetaspaceSize", "MaxMetaspaceSize", "CompressedClassSpaceSize", "UseCompressedOops", "UseCompressedClassPointers",
+    "MetaspaceSize", "CompressedClassSpaceSize", "UseCompressedOops", "UseCompressedClassPointers",
     "AlwaysPreTouch", "UseLargePages", "UseTransparentHugePages", "UseNUMA", "UseContainerSupport",
     "MinRAMPercentage", "InitialRAMPercentage", "InitialCodeCacheSize", "UseCodeCacheFlushing",
     "SegmentedCodeCache", "StringTableSize", "SharedArchiveFile", "AutoCreateSharedArchive",
@@ -34,7 +34,7 @@ inline constexpr std::string_view kIgnoredFlags[] = {
     // Compilers and locks
     "CICompilerCount", "UseBiasedLocking", "OptimizeStringConcat", "UseCountedLoopSafepoints", "LoopUnrollLimit",
     "LoopStripMiningIter", "MaxTrivialSize", "MaxRecursiveInlineLevel", "TypeProfileLevel", "TypeProfileWidth",
-    "EliminateAutoBox", "DontCompileHugeMethods", "RestrictContended", "UseSSE",
+    "EliminateAutoBox", "DontCompileHugeMethods", "UseSSE",
     "UseThreadPriorities", "ThreadPriorityPolicy", "MaxNodeLimit", "NodeLimitFudgeFactor",
     "CompilerThreadStackSize", "VMThreadStackSize", "UseDynamicNumberOfCompilerThreads", "BiasedLockingStartupDelay",
 };

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/print.h"
 #include "vm/option_parser.h"
 
 namespace minispot {
@@ -52,7 +53,7 @@ std::string find_java_home(const std::string& preferred, const std::string& jdk_
     option_error("{}, and there is no JDK 17 in {}. Install openjdk-17-jdk-headless, or set JAVA_HOME to a JDK 17",
                  preferred.empty() ? "JAVA_HOME is not set" : complaint, jdk_folder);
   }
-  if (!preferred.empty()) fmt::print(stderr, "minispot: warning: {}; using {}\n", complaint, *installed);
+  if (!preferred.empty()) print_to(stderr, "minispot: warning: {}; using {}\n", complaint, *installed);
   return without_links(*installed);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/print.h"
 #include "classfile/descriptor.h"
 #include "vm/flag_parser.h"
 #include "vm/suggestion.h"
@@ -229,8 +230,8 @@ void OptionReader::read_log_selection(const std::string& selection) {
   } else if (selection == "class+load") {
     flags_.TraceClassLoading = true;
   } else if (selection != "disable" && selection.find("=off") == std::string::npos) {
-    fmt::print(stderr, "minispot: warning: ignoring -Xlog:{}; only gc and class+load are logged, on standard output\n",
-               selection);
+    print_to(stderr, "minispot: warning: ignoring -Xlog:{}; only gc and class+load are logged, on standard output\n",
+             selection);
   }
 }
 

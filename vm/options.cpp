@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "base/compile_commands.h"
+#include "base/print.h"
 #include "base/stress_trigger.h"
 #include "base/text.h"
 #include "c2/compiler.h"
@@ -33,7 +34,7 @@ std::string environment(const char* name) {
 void append_options_from(const char* variable, std::vector<std::string>& arguments) {
   const std::string text = environment(variable);
   if (text.empty()) return;
-  fmt::print(stderr, "Picked up {}: {}\n", variable, text);
+  print_to(stderr, "Picked up {}: {}\n", variable, text);
   std::ranges::move(split_options(text), std::back_inserter(arguments));
 }
 
@@ -77,8 +78,7 @@ void read_compile_commands() {
     std::ranges::replace(file, '\r', '\n');
     std::ranges::for_each(split(file, '\n'), add_command);
   } else if (access(".hotspot_compiler", F_OK) == 0) {
-    fmt::print(stderr,
-               "minispot: warning: ignoring .hotspot_compiler; name it with -XX:CompileCommandFile to use it\n");
+    print_to(stderr, "minispot: warning: ignoring .hotspot_compiler; name it with -XX:CompileCommandFile to use it\n");
   }
   for (const std::string& command : flags.CompileCommand) add_command(command);
   for (const std::string& patterns : flags.CompileOnly) std::ranges::for_each(split(patterns, ','), add_only);
@@ -194,7 +194,7 @@ std::optional<VmOptions> configure_vm(std::span<const std::string> arguments, bo
   try {
     return configure_or_throw(arguments, ignore_unrecognized);
   } catch (const OptionError& error) {
-    fmt::print(stderr, "Error: {}\n", error.message);
+    print_to(stderr, "Error: {}\n", error.message);
     return std::nullopt;
   }
 }

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "base/print.h"
 #include "runtime/classes/method.h"
 #include "runtime/code/interpreter_frame.h"
 #include "runtime/code/perf_map.h"
@@ -36,14 +37,14 @@ struct Crash {
 };
 
 void print_cause(const Crash& crash) {
-  fmt::print(stderr, "\nminispot has crashed: {}", strsignal(crash.info.si_signo));
+  print_to(stderr, "\nminispot has crashed: {}", strsignal(crash.info.si_signo));
   if (!crash.is_failed_check()) {
-    fmt::print(stderr, " at pc {}, address {}", static_cast<const void*>(crash.pc()), crash.info.si_addr);
+    print_to(stderr, " at pc {}, address {}", static_cast<const void*>(crash.pc()), crash.info.si_addr);
   }
   if (const CodeBlob* blob = find_blob(crash.pc())) {
-    fmt::print(stderr, ", in {} +{:#x}", describe(*blob), blob->offset_of(crash.pc()));
+    print_to(stderr, ", in {} +{:#x}", describe(*blob), blob->offset_of(crash.pc()));
   }
-  fmt::print(stderr, "\n");
+  print_to(stderr, "\n");
 }
 
 void print_registers(const Crash& crash) {
@@ -60,17 +61,17 @@ void print_registers(const Crash& crash) {
   if (crash.is_failed_check()) return;
   int count = 0;
   for (auto [name, index] : kRegisters) {
-    fmt::print(stderr, "  {:>3} {:16x}", name, static_cast<uint64_t>(crash.machine.gregs[index]));
-    if (++count % kPerLine == 0) fmt::print(stderr, "\n");
+    print_to(stderr, "  {:>3} {:16x}", name, static_cast<uint64_t>(crash.machine.gregs[index]));
+    if (++count % kPerLine == 0) print_to(stderr, "\n");
   }
 }
 
 void print_code(const Crash& crash) {
-  if (const CodeBlob* blob = find_blob(crash.pc())) fmt::print(stderr, "{}", disassemble_around(*blob, crash.pc()));
+  if (const CodeBlob* blob = find_blob(crash.pc())) print_to(stderr, "{}", disassemble_around(*blob, crash.pc()));
 }
 
 void print_java_frame(const Method& method, int bci, std::string_view tier) {
-  fmt::print(stderr, "  at {} (line {}, bci {}, {})\n", method.log_name(), method.line_at(bci), bci, tier);
+  print_to(stderr, "  at {} (line {}, bci {}, {})\n", method.log_name(), method.line_at(bci), bci, tier);
 }
 
 // Generated code has no exit frame, so its walk starts from the registers.
@@ -84,7 +85,7 @@ Frame newest_walkable_frame(const Crash& crash, const JavaThread& thread) {
   }
   if (blob != nullptr && blob->kind == BlobKind::Compiled) {
     const auto& code = static_cast<const CompiledMethod&>(*blob);
-    fmt::print(stderr, "  in {} or what it inlines (tier {})\n", code.method->log_name(), code.level);
+    print_to(stderr, "  in {} or what it inlines (tier {})\n", code.method->log_name(), code.level);
   }
   // A leaf may have no frame, and then its return address is on top.
   const bool may_be_leaf = blob != nullptr && blob->kind != BlobKind::Interpreter;
@@ -103,7 +104,7 @@ Frame newest_walkable_frame(const Crash& crash, const JavaThread& thread) {
 void print_java_stack(const Crash& crash) {
   const JavaThread* thread = JavaThread::current();
   if (thread == nullptr) return;
-  fmt::print(stderr, "Java stack:\n");
+  print_to(stderr, "Java stack:\n");
   JavaFrames frames(newest_walkable_frame(crash, *thread));
   for (int count = 0; !frames.done() && count < kMaxFrames; frames.next(), count++) {
     const Frame& frame = frames.physical_frame();
@@ -115,7 +116,7 @@ void print_java_stack(const Crash& crash) {
 
 void print_native_stack(const Crash& crash) {
   if (find_blob(crash.pc()) != nullptr) return;
-  fmt::print(stderr, "Native stack:\n");
+  print_to(stderr, "Native stack:\n");
   void* pcs[kMaxFrames];
   std::span<void*> stack(pcs, backtrace(pcs, kMaxFrames));
   auto interrupted = std::find(stack.begin(), stack.end(), crash.pc());
@@ -129,7 +130,7 @@ void print_native_stack(const Crash& crash) {
   for (void*& pc : stack) {
     if (pc != crash.pc()) pc = static_cast<char*>(pc) - 1;
   }
-  for (const std::string& line : describe_native_code(stack)) fmt::print(stderr, "  at {}\n", line);
+  for (const std::string& line : describe_native_code(stack)) print_to(stderr, "  at {}\n", line);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 // would set it aside.
 #include <cstdio>
 
+#include "base/print.h"
 #include "jdk/jni/function_table.h"
 #include "jdk/native_adapter.h"
 #include "runtime/calls.h"
@@ -49,11 +50,11 @@ void exception_describe(JNIEnv* env) {
   if (!thread.has_pending_exception()) return;
   RunningScope running(thread);
   std::string name = string_to_utf8(thread.object()->get_ref(known_fields.Thread_name));
-  fmt::print(stderr, "Exception in thread \"{}\" ", name);
+  print_to(stderr, "Exception in thread \"{}\" ", name);
   try {
     call_virtual(thread, "printStackTrace", "()V", {take_pending_exception(thread)});
   } catch (const JavaException&) {
-    fmt::print(stderr, ". Uncaught exception of type {}.\n", take_pending_exception(thread)->klass()->java_name());
+    print_to(stderr, ". Uncaught exception of type {}.\n", take_pending_exception(thread)->klass()->java_name());
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/address_space.h"
 #include "base/flags.h"
+#include "base/print.h"
 #include "runtime/classes/method.h"
 #include "runtime/code/compiled_method.h"
 
@@ -23,7 +24,7 @@ void add_to_perf_map(const CodeBlob& blob) {
   if (!flags.PerfMap) return;
   static std::FILE* const file = std::fopen(fmt::format("/tmp/perf-{}.map", getpid()).c_str(), "we");
   if (file == nullptr) return;
-  fmt::print(file, "{:x} {:x} {}\n", low_address(blob.code), blob.instructions_size, describe(blob));
+  print_to(file, "{:x} {:x} {}\n", low_address(blob.code), blob.instructions_size, describe(blob));
   std::fflush(file);
 }
 

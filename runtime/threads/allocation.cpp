@@ -5,6 +5,7 @@
 
 #include "base/flags.h"
 #include "base/image_data.h"
+#include "base/print.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
 #include "runtime/exceptions.h"
@@ -20,25 +21,9 @@ IN_IMAGE Ref* shared_out_of_memory_error = nullptr;
 
 [[noreturn]] void exit_for_lack_of_memory(std::string_view message) {
   constexpr int kExitCode = 3;
-  fmt::print("Terminating due to java.lang.OutOfMemoryError: {}\n", message);
+  print_to(stdout, "Terminating due to java.lang.OutOfMemoryError: {}\n", message);
   std::fflush(stdout);
   std::_Exit(kExitCode);
-}
-
-// The heap keeps a little memory back, which is usually enough for an error with a stack trace of its own.
-[[noreturn]] void throw_fresh_out_of_memory(JavaThread& thread, std::string_view message) {
-  if (flags.ExitOnOutOfMemoryError) exit_for_lack_of_memory(message);
-  if (shared_out_of_memory_error == nullptr || thread.is_making_out_of_memory_error) throw_out_of_memory(thread);
-  Object* error = nullptr;
-  thread.is_making_out_of_memory_error = true;
-  try {
-    error = new_throwable(thread, KnownClass::OutOfMemoryError, message);
-  } catch (const JavaException&) {
-    take_pending_exception(thread);
-  }
-  thread.is_making_out_of_memory_error = false;
-  if (error == nullptr || error->klass() != known_class(KnownClass::OutOfMemoryError)) throw_out_of_memory(thread);
-  throw_object(thread, error);
 }
 
 Object* allocate(JavaThread& thread, const Class* klass, size_t size) {
@@ -49,7 +34,7 @@ Object* allocate(JavaThread& thread, const Class* klass, size_t size) {
     if (klass->root_group != nullptr) scope.keep(klass->mirror());  // The caller may hold only the Class*.
     object = allocate_outside_tlab(thread, size);
   }
-  if (object == nullptr) throw_fresh_out_of_memory(thread, kHeapIsFull);
+  if (object == nullptr) throw_out_of_memory(thread, kHeapIsFull);
   object->set_shape(klass);
   return object;
 }
@@ -76,7 +61,7 @@ Object* new_instance(JavaThread& thread, Class* klass) { return allocate(thread,
 
 Array* new_array(JavaThread& thread, Class* array_class, int32_t length) {
   require_not_negative(thread, length);
-  if (length > Array::kMaxLength) throw_fresh_out_of_memory(thread, "Requested array size exceeds VM limit");
+  if (length > Array::kMaxLength) throw_out_of_memory(thread, "Requested array size exceeds VM limit");
   Object* array = allocate(thread, array_class, Array::size_for(length, array_class->element_shift));
   array->put(Array::kLengthOffset, length);
   return static_cast<Array*>(array);
@@ -117,6 +102,22 @@ void throw_out_of_memory(JavaThread& thread) {
   if (shared_out_of_memory_error != nullptr) throw_object(thread, decode(*shared_out_of_memory_error));
   std::fputs("Error occurred during initialization of VM\nToo small maximum heap\n", stderr);
   std::_Exit(EXIT_FAILURE);
+}
+
+// The heap keeps a little memory back, which is usually enough for an error with a stack trace of its own.
+void throw_out_of_memory(JavaThread& thread, std::string_view message) {
+  if (flags.ExitOnOutOfMemoryError) exit_for_lack_of_memory(message);
+  if (shared_out_of_memory_error == nullptr || thread.is_making_out_of_memory_error) throw_out_of_memory(thread);
+  Object* error = nullptr;
+  thread.is_making_out_of_memory_error = true;
+  try {
+    error = new_throwable(thread, KnownClass::OutOfMemoryError, message);
+  } catch (const JavaException&) {
+    take_pending_exception(thread);
+  }
+  thread.is_making_out_of_memory_error = false;
+  if (error == nullptr || error->klass() != known_class(KnownClass::OutOfMemoryError)) throw_out_of_memory(thread);
+  throw_object(thread, error);
 }
 
 }  // namespace minispot

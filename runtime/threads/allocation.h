@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "heap/handles.h"
 #include "heap/object.h"
@@ -30,5 +31,7 @@ Object* new_mirror(JavaThread& thread, Class* class_class, uint32_t static_bytes
 void preallocate_out_of_memory_errors(JavaThread& thread);
 // "Java heap space", with no need for memory.
 [[noreturn]] void throw_out_of_memory(JavaThread& thread);
+// Every other lack of memory comes here too, so that ExitOnOutOfMemoryError sees it.
+[[noreturn]] void throw_out_of_memory(JavaThread& thread, std::string_view message);
 
 }  // namespace minispot

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "base/print.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/modules.h"
@@ -61,7 +62,7 @@ void print_frame(std::FILE* out, const Method& method, int bci) {
   const Module& module = method.holder->module();
   const std::string version = module.version.empty() ? "" : fmt::format("@{}", module.version);
   const std::string prefix = module.is_named() ? fmt::format("{}{}/", module.name, version) : "";
-  fmt::print(out, "\tat {}.{}({}{})\n", method.holder->java_name(), method.name, prefix, source_position(method, bci));
+  print_to(out, "\tat {}.{}({}{})\n", method.holder->java_name(), method.name, prefix, source_position(method, bci));
 }
 
 void print_stack(std::FILE* out, const JavaThread& thread) {
@@ -70,30 +71,30 @@ void print_stack(std::FILE* out, const JavaThread& thread) {
   for (JavaFrames frames(thread); !frames.done() && depth < kMostFrames; frames.next(), depth++) {
     print_frame(out, frames.method(), frames.bci());
     if (depth == 0 && blocker != nullptr) {
-      fmt::print(out, "\t- {} {}\n", text_of(thread_status(thread.object())).wait, describe_lock(blocker));
+      print_to(out, "\t- {} {}\n", text_of(thread_status(thread.object())).wait, describe_lock(blocker));
     }
     frames.for_each_locked_object([&](const Object* object) {
       const bool is_still_entering = depth == 0 && object == blocker;
-      if (!is_still_entering) fmt::print(out, "\t- locked {}\n", describe_lock(object));
+      if (!is_still_entering) print_to(out, "\t- locked {}\n", describe_lock(object));
     });
   }
 }
 
 void print_thread(std::FILE* out, const JavaThread& thread) {
   const Object* object = thread.object();
-  fmt::print(out, "\"{}\" #{} {}prio={} nid={:#x}\n", name_of(thread), object->get<int64_t>(known_fields.Thread_tid),
-             thread.is_daemon ? "daemon " : "", object->get<int32_t>(known_fields.Thread_priority), thread.os_id);
-  fmt::print(out, "   java.lang.Thread.State: {}\n", text_of(thread_status(object)).state);
+  print_to(out, "\"{}\" #{} {}prio={} nid={:#x}\n", name_of(thread), object->get<int64_t>(known_fields.Thread_tid),
+           thread.is_daemon ? "daemon " : "", object->get<int32_t>(known_fields.Thread_priority), thread.os_id);
+  print_to(out, "   java.lang.Thread.State: {}\n", text_of(thread_status(object)).state);
   print_stack(out, thread);
-  fmt::print(out, "\n");
+  print_to(out, "\n");
 }
 
 void print_deadlock(std::FILE* out, const Deadlock& deadlock) {
-  fmt::print(out, "Found one Java-level deadlock:\n=============================\n");
+  print_to(out, "Found one Java-level deadlock:\n=============================\n");
   for (const JavaThread* thread : deadlock) {
     const char* wait = thread->awaited != 0 ? "to lock monitor" : "for ownable synchronizer";
-    fmt::print(out, "\"{}\":\n  waiting {} {},\n  which is held by \"{}\"\n\n", name_of(*thread), wait,
-               describe_lock(blocker_of(*thread)), name_of(*blocker_owner(*thread)));
+    print_to(out, "\"{}\":\n  waiting {} {},\n  which is held by \"{}\"\n\n", name_of(*thread), wait,
+             describe_lock(blocker_of(*thread)), name_of(*blocker_owner(*thread)));
   }
 }
 
@@ -101,14 +102,14 @@ void print_deadlock(std::FILE* out, const Deadlock& deadlock) {
 
 void print_thread_dump(std::FILE* out) {
   stop_the_world([out] {
-    fmt::print(out, "Full thread dump minispot ({}):\n\n", MINISPOT_VERSION);
+    print_to(out, "Full thread dump minispot ({}):\n\n", MINISPOT_VERSION);
     for_each_thread([out](const JavaThread& thread) {
       if (thread.object() != nullptr) print_thread(out, thread);
     });
     const std::vector<Deadlock> deadlocks = find_deadlocks(/*monitors_only=*/false);
     for (const Deadlock& deadlock : deadlocks) print_deadlock(out, deadlock);
     if (!deadlocks.empty())
-      fmt::print(out, "Found {} deadlock{}.\n\n", deadlocks.size(), deadlocks.size() == 1 ? "" : "s");
+      print_to(out, "Found {} deadlock{}.\n\n", deadlocks.size(), deadlocks.size() == 1 ? "" : "s");
   });
   std::fflush(out);
 }

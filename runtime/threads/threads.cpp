@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "base/flags.h"
+#include "base/print.h"
 #include "runtime/calls.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_fields.h"
@@ -132,7 +133,7 @@ void report_uncaught_exception(JavaThread& thread) {
   } catch (const JavaException&) {
     const std::string thrown = take_pending_exception(thread)->klass()->java_name();
     const std::string name = string_to_utf8(thread.object()->get_ref(known_fields.Thread_name));
-    fmt::print(stderr, "\nException: {} thrown from the UncaughtExceptionHandler in thread \"{}\"\n", thrown, name);
+    print_to(stderr, "\nException: {} thrown from the UncaughtExceptionHandler in thread \"{}\"\n", thrown, name);
   }
 }
 

@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "base/flags.h"
+#include "base/print.h"
 #include "base/text.h"
 #include "vm/image/application_classes.h"
 #include "vm/image/class_path_facts.h"
@@ -54,7 +55,7 @@ void fill_named_cache(const VmOptions& options) {
   const std::string& output = flags.AOTCacheOutput;
   const std::string recipe = fmt::format("{}.{}.recipe", output, getpid());
   if (!record_recipe(recipe, RecipeScope::Application)) {
-    fmt::print(stderr, "minispot: warning: cannot write {}: {}\n", output, std::strerror(errno));
+    print_to(stderr, "minispot: warning: cannot write {}: {}\n", output, std::strerror(errno));
   } else {
     assemble_and_wait(assembler_arguments(options, output, recipe), options.java_home, STDERR_FILENO);
   }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/flags.h"
+#include "base/print.h"
 #include "base/runtime_events.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
@@ -50,7 +51,7 @@ bool load_application_cache(const VmOptions& options) {
     faults = *objection;
     break;
   }
-  if (flags.TraceClassLoading) fmt::print("Starting without the application cache: {}\n", faults);
+  if (flags.TraceClassLoading) print_to(stdout, "Starting without the application cache: {}\n", faults);
   return false;
 }
 
@@ -86,7 +87,7 @@ void report_classes_of_image() {
 std::string load_boot_image(const VmOptions& options) {
   if (!flags.UseSharedSpaces || flags.DumpSharedSpaces) return "it is turned off";
   std::string reason = find_and_load(options);
-  if (!reason.empty() && flags.TraceClassLoading) fmt::print("Starting without the boot image: {}\n", reason);
+  if (!reason.empty() && flags.TraceClassLoading) print_to(stdout, "Starting without the boot image: {}\n", reason);
   return reason;
 }
 

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/flags.h"
+#include "base/print.h"
 #include "base/sizes.h"
 #include "vm/boot.h"
 #include "vm/image/application_cache.h"
@@ -28,7 +29,7 @@ constexpr size_t kHeapForDump = 1 * kGiB;
 bool dumps_application() { return !flags.AOTCacheOutput.empty(); }
 
 [[noreturn]] void fail_to_dump(std::string_view why) {
-  fmt::print(stderr, "Error: cannot make the {}: {}\n", dumps_application() ? "application cache" : "boot image", why);
+  print_to(stderr, "Error: cannot make the {}: {}\n", dumps_application() ? "application cache" : "boot image", why);
   std::_Exit(EXIT_FAILURE);
 }
 
@@ -61,11 +62,11 @@ void record_run_if_asked() {
     if (objection.empty()) {
       fill_application_cache(options, application_key(options));
     } else if (!flags.AOTCacheOutput.empty()) {
-      fmt::print(stderr, "minispot: warning: {} is not written, since {}\n", flags.AOTCacheOutput, objection);
+      print_to(stderr, "minispot: warning: {} is not written, since {}\n", flags.AOTCacheOutput, objection);
     }
   }
   if (flags.BootImageListOutput.empty() || record_recipe(flags.BootImageListOutput, RecipeScope::Boot)) return;
-  fmt::print(stderr, "minispot: warning: cannot write {}: {}\n", flags.BootImageListOutput, std::strerror(errno));
+  print_to(stderr, "minispot: warning: cannot write {}: {}\n", flags.BootImageListOutput, std::strerror(errno));
 }
 
 void configure_for_dump(const VmOptions& options) {

@@ -24,6 +24,7 @@ constexpr std::string_view kFlagsThatSuitAnImage[] = {
     "UseSharedSpaces", "RequireSharedSpaces", "DumpSharedSpaces", "BootImage",
     "AutoCache", "AutoCacheSize", "AOTCache", "AOTCacheOutput", "AOTConfiguration", "AOTCompileAll",
     "MaxHeapSize", "InitialHeapSize", "NewSize", "MaxRAM", "MaxRAMPercentage", "MaxDirectMemorySize",
+    "MaxMetaspaceSize", "RestrictContended",
     "ThreadStackSize", "ActiveProcessorCount", "DisableExplicitGC", "ExitOnOutOfMemoryError", "BackgroundCompilation",
     "BytecodeVerificationRemote", "EnablePreview", "ShowCodeDetailsInExceptionMessages", "MaxJavaStackTraceDepth",
     "OmitStackTraceInFastThrow", "DeoptimizeALot", "ScavengeALot", "FullGCALot", "VerifyHeap", "VerifyIR", "StressSeed",

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/image_data.h"
+#include "base/print.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/metadata_containers.h"
@@ -58,7 +59,7 @@ int report_pointers_into(const std::vector<AddressRange>& foreign, AddressRange 
   for (const uintptr_t& word : words) {
     if (word < foreign.front().start || word >= foreign.back().end()) continue;
     if (!std::ranges::upper_bound(foreign, word, {}, &AddressRange::end)->contains(word)) continue;
-    fmt::print(stderr, "The word at {} holds {:#x}\n", static_cast<const void*>(&word), word);
+    print_to(stderr, "The word at {} holds {:#x}\n", static_cast<const void*>(&word), word);
     count++;
   }
   return count;

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "base/print.h"
 #include "jdk/java_objects.h"
 #include "jdk/native_binding.h"
 #include "runtime/classes/strings.h"
@@ -133,7 +134,7 @@ void note_end_of_boot() { watch->is_booting = false; }
 
 std::vector<FixedProperty> stop_watching() {
   for (const auto& [call, trace] : watch->refusals)
-    fmt::print(stderr, "The restore list does not redo {}{}\n", call, trace);
+    print_to(stderr, "The restore list does not redo {}{}\n", call, trace);
   if (!watch->refusals.empty()) fatal("the boot image would depend on the process that made it");
   hooks.entry_for = watch->usual_entry_for;
   for (Method* method : watch->methods) {
