@@ -19,6 +19,17 @@ double power(double base, double exponent) {
   return std::pow(base, exponent);
 }
 
+// Close to a multiple of a right angle, taking that multiple off cancels nearly all bits, and the C library's functions
+// on doubles keep too few for one ulp. The result shows it, by being next to zero or to a pole. Those on long doubles
+// reduce exactly, but are several times slower.
+template <double (*quick)(double), long double (*exact)(long double)>
+double trigonometric(double angle) {
+  constexpr double kNearZero = 0x1p-20;
+  const double result = quick(angle);
+  const bool has_cancelled = std::fabs(result) < kNearZero || std::fabs(result) > 1 / kNearZero;
+  return has_cancelled && std::fabs(angle) > 1 ? static_cast<double>(exact(angle)) : result;
+}
+
 // Generated code may be saved in an image, and so calls only functions of the VM itself.
 template <double (*function)(double)>
 const void* unary() {
@@ -35,9 +46,9 @@ const void* fused() {
 // Java wants log10 exact at the powers of ten, which C does not promise, so that one stays StrictMath's.
 const void* math_function_of(const Method& method) {
   switch (method.intrinsic) {
-    case Intrinsic::MathSin: return unary<std::sin>();
-    case Intrinsic::MathCos: return unary<std::cos>();
-    case Intrinsic::MathTan: return unary<std::tan>();
+    case Intrinsic::MathSin: return unary<trigonometric<std::sin, std::sin>>();
+    case Intrinsic::MathCos: return unary<trigonometric<std::cos, std::cos>>();
+    case Intrinsic::MathTan: return unary<trigonometric<std::tan, std::tan>>();
     case Intrinsic::MathLog: return unary<std::log>();
     case Intrinsic::MathExp: return unary<std::exp>();
     case Intrinsic::MathPow: return reinterpret_cast<const void*>(power);
