@@ -62,7 +62,7 @@ MINISPOT_C2_PASSES(MINISPOT_C2_DECLARE_PASS)
 struct Pass {
   std::string_view name;
   PassFunction run;
-  bool is_required = false;       // so neither -XX:DisablePass nor a lack of time skips it
+  bool is_required = false;       // so neither -XX:DisablePass nor a spent budget skips it
   std::string_view back_to = {};  // where the pipeline resumes if this pass has changed the graph
 };
 

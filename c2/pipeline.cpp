@@ -67,7 +67,8 @@ void report_graph(const Graph& graph, std::string_view pass, bool has_changed, b
 
 // Returns whether the graph has changed.
 bool run_pass(Compilation& compilation, const Pass& pass) {
-  if (!pass.is_required && (is_disabled(pass.name) || compilation.is_out_of_time())) return false;
+  if (!pass.is_required && (is_disabled(pass.name) || compilation.is_out_of_work())) return false;
+  compilation.count_walk();
   const bool changed = pass.run(compilation);
   if (changed) {
     simplify(compilation);

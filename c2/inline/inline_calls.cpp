@@ -87,7 +87,7 @@ void rebuild(Compilation& compilation, const Candidate& candidate) {
 
 bool inline_calls(Compilation& compilation) {
   int round = 0;
-  for (; round < kMaxRounds && !compilation.is_out_of_time(); round++) {
+  for (; round < kMaxRounds && !compilation.is_out_of_work(); round++) {
     const std::vector<Candidate> candidates = find_candidates(compilation);
     if (candidates.empty()) break;
     for (const Candidate& candidate : candidates) {

@@ -24,12 +24,17 @@ struct Compilation {
   std::unordered_map<const Method*, const MethodAnalysis*> analyses;  // the parser keeps these
 
   bool has_room_for(size_t nodes) const { return graph.size() + nodes <= kNodeBudget; }
-  // Whether the compilation has used so much processor time that it should only finish.
-  bool is_out_of_time() const;
+  // Work is counted in visits of a node, and never timed, so that the same inputs give the same code.
+  void count_work(size_t visits) { visits_ += visits; }
+  void count_walk() { count_work(graph.size()); }
+  // Whether the compilation has done so much that it should only finish.
+  bool is_out_of_work() const { return visits_ + kVisitsToMakeNode * graph.node_limit() > kWorkBudget; }
 
  private:
-  static double processor_seconds();
-  const double start_seconds_ = processor_seconds();
+  static constexpr size_t kWorkBudget = 3'000'000;  // about a second
+  static constexpr size_t kVisitsToMakeNode = 4;
+
+  size_t visits_ = 0;
 };
 
 // Thrown to give the compilation up. `reason` is a literal.

@@ -31,6 +31,8 @@ class Bypass {
     }
   }
 
+  size_t visits() const { return dependents_.size() + origins_.size() + versions_.size(); }
+
  private:
   struct Use {
     Node* user;
@@ -132,6 +134,10 @@ class Bypass {
 
 }  // namespace
 
-void bypass(Graph& graph, Node* test, std::span<const Shortcut> shortcuts) { Bypass(graph, test).build(shortcuts); }
+size_t bypass(Graph& graph, Node* test, std::span<const Shortcut> shortcuts) {
+  Bypass edit(graph, test);
+  edit.build(shortcuts);
+  return edit.visits();
+}
 
 }  // namespace minispot::c2

@@ -14,6 +14,7 @@ struct Shortcut {
 
 // `test` is a Guard of the merge, or the If that ends it. What stands before it has no side effect, and is copied onto
 // each shortcut. The merge is no loop's header, and keeps at least one edge.
-void bypass(Graph& graph, Node* test, std::span<const Shortcut> shortcuts);
+// Returns how many nodes and blocks it has visited.
+size_t bypass(Graph& graph, Node* test, std::span<const Shortcut> shortcuts);
 
 }  // namespace minispot::c2

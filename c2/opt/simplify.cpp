@@ -117,6 +117,7 @@ void simplify(Compilation& compilation) {
   Graph& graph = compilation.graph;
   for (bool control_changed = true; control_changed;) {
     graph.remove_dead_nodes();
+    compilation.count_walk();
     fold_values(graph);
     control_changed = false;
     for (Block* block : graph.blocks()) control_changed |= simplify_control(graph, block);

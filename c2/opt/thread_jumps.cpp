@@ -117,7 +117,7 @@ class Threader {
 
   bool take_shortcuts(Node* test) {
     const auto found = shortcuts_.find(test);
-    if (found == shortcuts_.end() || compilation_.is_out_of_time()) return false;
+    if (found == shortcuts_.end() || compilation_.is_out_of_work()) return false;
     std::vector<Shortcut>& shortcuts = found->second;
     const Block* merge = test->block;
     double frequency = 0;
@@ -130,7 +130,7 @@ class Threader {
       last_outcome = shortcuts.back().outcome;
       shortcuts.pop_back();
     }
-    bypass(graph_, test, shortcuts);
+    compilation_.count_work(bypass(graph_, test, shortcuts));
     if (last_outcome) graph_.set_input(test, 0, graph_.int_constant(*last_outcome ? 1 : 0));
     return true;
   }
