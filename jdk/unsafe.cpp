@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "classfile/descriptor.h"
+#include "heap/element_copy.h"
 #include "jdk/java_objects.h"
 #include "jdk/reflect/members.h"
 #include "jdk/vm_natives.h"
@@ -9,6 +10,7 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/strings.h"
 #include "runtime/threads/blocking.h"
+#include "runtime/threads/mapped_memory.h"
 
 namespace minispot {
 namespace {
@@ -84,22 +86,23 @@ void* reallocate_memory(JavaThread& /*thread*/, Unused /*unsafe*/, void* memory,
 
 void free_memory(JavaThread& /*thread*/, Unused /*unsafe*/, void* memory) { std::free(memory); }
 
-void set_memory(JavaThread& /*thread*/, Unused /*unsafe*/, Object* base, int64_t offset, size_t size, int8_t value) {
-  std::memset(address_of<std::byte>(base, offset), value, size);
+void set_memory(JavaThread& thread, Unused /*unsafe*/, Object* base, int64_t offset, size_t size, int8_t value) {
+  access_mapped_memory(thread, [&] { fill_whole_elements(address_of<std::byte>(base, offset), value, size); });
 }
 
-void copy_memory(JavaThread& /*thread*/, Unused /*unsafe*/, Object* source, int64_t from, Object* destination,
-                 int64_t to, size_t size) {
-  std::memmove(address_of<std::byte>(destination, to), address_of<std::byte>(source, from), size);
+void copy_memory(JavaThread& thread, Unused /*unsafe*/, Object* source, int64_t from, Object* destination, int64_t to,
+                 size_t size) {
+  access_mapped_memory(thread, [&] {
+    copy_whole_elements(address_of<std::byte>(destination, to), address_of<std::byte>(source, from), size);
+  });
 }
 
-void copy_swapping_bytes(JavaThread& thread, Unused unsafe, Object* source, int64_t from, Object* destination,
+void copy_swapping_bytes(JavaThread& thread, Unused /*unsafe*/, Object* source, int64_t from, Object* destination,
                          int64_t to, size_t size, size_t element_size) {
-  copy_memory(thread, unsafe, source, from, destination, to, size);
-  std::byte* start = address_of<std::byte>(destination, to);
-  for (std::byte* element = start; element < start + size; element += element_size) {
-    std::reverse(element, element + element_size);
-  }
+  access_mapped_memory(thread, [&] {
+    copy_swapped_elements(address_of<std::byte>(destination, to), address_of<std::byte>(source, from), size,
+                          element_size);
+  });
 }
 
 template <bool is_static>

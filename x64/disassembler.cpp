@@ -192,14 +192,6 @@ std::string disassemble(const CodeBlob& blob, std::span<const MachineCode::Comme
   return text;
 }
 
-size_t instruction_length(CodeAddress pc) {
-  const Decode decode = decoder();
-  ZydisDisassembledInstruction decoded;
-  const bool is_known = decode != nullptr &&
-                        ZYAN_SUCCESS(decode(ZYDIS_MACHINE_MODE_LONG_64, 0, pc, ZYDIS_MAX_INSTRUCTION_LENGTH, &decoded));
-  return is_known ? decoded.info.length : 0;
-}
-
 std::string disassemble_around(const CodeBlob& blob, CodeAddress pc) {
   constexpr int64_t kBytesBefore = 48;
   constexpr int64_t kBytesAfter = 16;

@@ -13,9 +13,6 @@ namespace minispot {
 // compiled method's sites.
 std::string disassemble(const CodeBlob& blob, std::span<const MachineCode::Comment> comments = {});
 
-// 0 if Zydis is not installed.
-size_t instruction_length(CodeAddress pc);
-
 // The few instructions around `pc`, for a crash report.
 std::string disassemble_around(const CodeBlob& blob, CodeAddress pc);
 

@@ -5,9 +5,8 @@
 
 #include "base/address_space.h"
 #include "runtime/code/compiled_method.h"
-#include "runtime/threads/thread_requests.h"
 #include "x64/crash_report.h"
-#include "x64/disassembler.h"
+#include "x64/mapped_file_faults.h"
 
 namespace minispot {
 namespace {
@@ -24,17 +23,6 @@ bool continue_after_null_check(const siginfo_t& info, mcontext_t& machine) {
   if (!continuation) return false;
   machine.gregs[REG_RIP] = reinterpret_cast<greg_t>(code.code + *continuation);
   return true;
-}
-
-// A mapped file was cut short, or its disk is full. Only Unsafe touches such memory, and its caller gets an error soon.
-bool continue_after_file_fault(const siginfo_t& info, mcontext_t& machine) {
-  JavaThread* thread = JavaThread::current();
-  const bool is_in_file = info.si_signo == SIGBUS && info.si_code == BUS_ADRERR;
-  if (!is_in_file || thread == nullptr || thread->state != ThreadState::Running) return false;
-  const size_t length = instruction_length(reinterpret_cast<CodeAddress>(machine.gregs[REG_RIP]));
-  machine.gregs[REG_RIP] += static_cast<greg_t>(length);
-  request_fault_report(*thread);
-  return length != 0;
 }
 
 void on_fault(int signal_number, siginfo_t* info, void* context) {

@@ -20,7 +20,7 @@ Location written_by(const Kernel& kernel) {
 
 Built build_kernel_call(const IntrinsicCall& call) {
   const Kernel* kernel = kernel_of(call.method);
-  if (kernel == nullptr || kernel->effect == Kernel::Effect::Allocates || !call.may_guard()) return std::nullopt;
+  if (kernel == nullptr || kernel->effect == Kernel::Effect::EntersRuntime || !call.may_guard()) return std::nullopt;
   // Only a call can turn an array's address back into a reference.
   if (call.method.signature.result == BasicType::Reference) return std::nullopt;
   Builder& builder = call.builder;

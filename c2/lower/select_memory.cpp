@@ -1,8 +1,7 @@
 // What the selector does for loads, stores and allocation.
-#include <cstring>
-
 #include "base/check.h"
 #include "c2/lower/selector.h"
+#include "heap/element_copy.h"
 #include "runtime/classes/class.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/monitors.h"
@@ -32,15 +31,7 @@ int vector_bytes_of(const Node* access) {
   return static_cast<int>(access->details.number) * size_of(access->details.basic_type);
 }
 
-// The leaves that compiled code calls.
-
-void copy_primitives(void* to, const void* from, size_t bytes) { std::memmove(to, from, bytes); }
-
-void copy_references(void* to, const void* from, size_t bytes) {
-  std::memmove(to, from, bytes);
-  mark_cards(to, bytes);
-}
-
+// A leaf that compiled code calls.
 void lock_unshared(JavaThread& thread, Ref object) { GUARANTEE(try_monitor_enter(thread, decode(object))); }
 
 }  // namespace
@@ -131,7 +122,7 @@ void InstructionSelector::select_array_copy(const Node* copy) {
     bytes = builder_.binary(lir::Op::Shl, bytes, builder_.int_constant(shift));
   }
   const bool needs_cards = element == BasicType::Reference && copy->in(kTarget)->unwrapped() != newest_object_;
-  const auto function = needs_cards ? copy_references : copy_primitives;
+  const auto function = needs_cards ? copy_references : copy_whole_elements;
   builder_.call_leaf(reinterpret_cast<const void*>(function), lir::Type::Void, {to, from, bytes});
 }
 

@@ -2,10 +2,12 @@
 #include <cstdlib>
 
 #include "classfile/descriptor.h"
+#include "heap/element_copy.h"
 #include "jdk/java_objects.h"
 #include "jdk/jni/function_table.h"
 #include "jdk/native_adapter.h"
 #include "runtime/threads/collection.h"
+#include "runtime/threads/mapped_memory.h"
 
 namespace minispot {
 namespace {
@@ -54,11 +56,12 @@ void* copy_elements(JavaThread& thread, Array* array, jboolean* is_copy) {
   void* copy = std::malloc(std::max<size_t>(size, 1));
   if (copy == nullptr) throw_new(thread, KnownClass::OutOfMemoryError, "no native memory for a copy of an array");
   if (is_copy != nullptr) *is_copy = JNI_TRUE;
-  return std::memcpy(copy, array->data<std::byte>(), size);
+  copy_whole_elements(copy, array->data<std::byte>(), size);
+  return copy;
 }
 
 void release_elements(JavaThread& /*thread*/, Array* array, void* copy, jint mode) {
-  if (mode != JNI_ABORT) std::memcpy(array->data<std::byte>(), copy, bytes_in(array, array->length()));
+  if (mode != JNI_ABORT) copy_whole_elements(array->data<std::byte>(), copy, bytes_in(array, array->length()));
   if (mode != JNI_COMMIT) std::free(copy);
 }
 
@@ -75,12 +78,12 @@ std::span<std::byte> region_of(JavaThread& thread, Array* array, jsize start, js
 
 void get_region(JavaThread& thread, Array* array, jsize start, jsize length, std::byte* buffer) {
   std::span<std::byte> region = region_of(thread, array, start, length);
-  std::copy(region.begin(), region.end(), buffer);
+  access_mapped_memory(thread, [&] { copy_whole_elements(buffer, region.data(), region.size()); });
 }
 
 void set_region(JavaThread& thread, Array* array, jsize start, jsize length, const std::byte* buffer) {
   std::span<std::byte> region = region_of(thread, array, start, length);
-  std::copy_n(buffer, region.size(), region.begin());
+  access_mapped_memory(thread, [&] { copy_whole_elements(region.data(), buffer, region.size()); });
 }
 
 void* pin_elements(JavaThread& thread, Handle<Array> array, jboolean* is_copy) {

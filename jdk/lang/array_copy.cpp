@@ -1,4 +1,5 @@
 // System.arraycopy, with all its checks and HotSpot's messages.
+#include "heap/element_copy.h"
 #include "jdk/vm_natives.h"
 
 namespace minispot {
@@ -78,7 +79,7 @@ void copy_array(JavaThread& thread, Unused /*system*/, Array* source, int32_t fr
   }
   size_t element_size = size_t{1} << source_class.element_shift;
   std::byte* target = destination->data<std::byte>() + to * element_size;
-  std::memmove(target, source->data<std::byte>() + from * element_size, length * element_size);
+  copy_whole_elements(target, source->data<std::byte>() + from * element_size, length * element_size);
   if (holds_references(source_class)) mark_cards(target, length * element_size);
 }
 

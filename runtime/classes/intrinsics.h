@@ -141,6 +141,9 @@ struct Method;
   INTRINSIC(AesDecrypt, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", "([BI[BI)V") \
   INTRINSIC(GhashBlocks, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V") \
   INTRINSIC(Crc32cUpdateBytes, "java/util/zip/CRC32C", "updateBytes", "(I[BII)I") \
+  INTRINSIC(Crc32cUpdateBuffer, "java/util/zip/CRC32C", "updateDirectByteBuffer", "(IJII)I") \
+  INTRINSIC(Adler32UpdateBuffer, "java/util/zip/Adler32", "updateByteBuffer", "(IJII)I") \
+  INTRINSIC(Crc32UpdateBuffer, "java/util/zip/CRC32", "updateByteBuffer0", "(IJII)I") \
   INTRINSIC(Crc32Update, "java/util/zip/CRC32", "update", "(II)I") \
   INTRINSIC(Crc32UpdateBytes, "java/util/zip/CRC32", "updateBytes0", "")
 // clang-format on

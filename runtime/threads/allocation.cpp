@@ -6,6 +6,7 @@
 #include "base/flags.h"
 #include "base/image_data.h"
 #include "base/print.h"
+#include "heap/element_copy.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
 #include "runtime/exceptions.h"
@@ -80,8 +81,8 @@ Array* new_multi_array(JavaThread& thread, Class* array_class, std::span<const i
 Object* clone_object(JavaThread& thread, Handle<Object> original) {
   const size_t size = original->size();
   Object* copy = allocate(thread, original->klass(), size);
-  std::memcpy(copy->address_at<char>(Object::kHeaderSize), original->address_at<char>(Object::kHeaderSize),
-              size - Object::kHeaderSize);
+  copy_whole_elements(copy->address_at<char>(Object::kHeaderSize), original->address_at<char>(Object::kHeaderSize),
+                      size - Object::kHeaderSize);
   return copy;
 }
 

@@ -2,6 +2,7 @@
 
 #include "runtime/code/frame.h"
 #include "runtime/exceptions.h"
+#include "runtime/threads/mapped_memory.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
 
@@ -69,7 +70,7 @@ void serve_requests(JavaThread& thread) {
   thread.has_faulted = false;
   update_own_poll_word(thread);
   if (stop != nullptr) throw_object(thread, stop);
-  throw_new(thread, KnownClass::InternalError, "a fault occurred in a recent unsafe memory access operation");
+  throw_memory_fault(thread);
 }
 
 }  // namespace minispot

@@ -1,6 +1,8 @@
 #include "x64/kernels/array_kernels.h"
 
+#include "heap/element_copy.h"
 #include "runtime/classes/class.h"
+#include "runtime/threads/mapped_memory.h"
 #include "x64/kernels/bytes.h"
 
 namespace minispot::kernels {
@@ -25,7 +27,7 @@ KernelResult array_copy(Object* source, int32_t source_start, Object* target, in
   }
   auto bytes = [&](size_t elements) { return elements << klass.element_shift; };
   uint8_t* destination = to->data<uint8_t>() + bytes(target_start);
-  std::memmove(destination, from->data<uint8_t>() + bytes(source_start), bytes(count));
+  copy_whole_elements(destination, from->data<uint8_t>() + bytes(source_start), bytes(count));
   if (klass.kind == ShapeKind::RefArray) mark_cards(destination, bytes(count));
   return 0;
 }
@@ -41,7 +43,13 @@ KernelResult mismatch(const Object* a, int64_t a_offset, const Object* b, int64_
   };
   if (length < 0) return kDeclined;
   const size_t size = static_cast<size_t>(length) << element_shift;
-  const size_t at = first_difference(address(a, a_offset), address(b, b_offset), size);
+  size_t at = 0;
+  const auto compare = [&] { at = first_difference(address(a, a_offset), address(b, b_offset), size); };
+  if (a != nullptr && b != nullptr) {
+    compare();
+  } else if (!try_mapped_access(compare)) {
+    return kDeclined;  // the bytecode meets the fault again, and throws
+  }
   return kernel_result(at == size ? ~0 : static_cast<int32_t>(at >> element_shift));
 }
 

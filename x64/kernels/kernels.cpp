@@ -8,8 +8,8 @@
 #include "x64/cpu_features.h"
 #include "x64/kernels/array_kernels.h"
 #include "x64/kernels/big_integer_kernels.h"
+#include "x64/kernels/checksum_kernels.h"
 #include "x64/kernels/cipher_kernels.h"
-#include "x64/kernels/crc32_kernels.h"
 #include "x64/kernels/digest_kernels.h"
 #include "x64/kernels/hash_kernels.h"
 #include "x64/kernels/string_kernels.h"
@@ -55,19 +55,19 @@ const Row kRows[] = {
     {Intrinsic::Utf16CompressChars, kernels::compress_chars, WritesBytes},
     {Intrinsic::Utf16CompressBytes, kernels::compress_bytes, WritesBytes},
     {Intrinsic::Utf16GetChars, kernels::copy_to_chars, WritesChars},
-    {Intrinsic::Utf16ToBytes, kernels::chars_to_new_bytes, Allocates},
+    {Intrinsic::Utf16ToBytes, kernels::chars_to_new_bytes, EntersRuntime},
     {Intrinsic::EncodeCharsAsAscii, kernels::encode_chars_as_ascii, WritesBytes},
     {Intrinsic::EncodeCharsAsLatin1, kernels::encode_chars_as_latin1, WritesBytes},
     {Intrinsic::EncodeBytesAsLatin1, kernels::encode_bytes_as_latin1, WritesBytes},
     {Intrinsic::HasNegatives, kernels::has_negatives},
-    {Intrinsic::BigMultiplyToLen, kernels::multiply, Allocates},
+    {Intrinsic::BigMultiplyToLen, kernels::multiply, EntersRuntime},
     {Intrinsic::BigSquareToLen, kernels::square, WritesInts},
     {Intrinsic::BigMulAdd, kernels::multiply_add, WritesInts},
     {Intrinsic::BigMontgomeryMultiply, kernels::montgomery_multiply, WritesInts},
     {Intrinsic::BigMontgomerySquare, kernels::montgomery_square, WritesInts},
-    {Intrinsic::BigAdd, kernels::add_magnitudes, Allocates},
-    {Intrinsic::BigSubtract, kernels::subtract_magnitudes, Allocates},
-    {Intrinsic::BigDivideByInt, kernels::divide_by_int, Allocates},
+    {Intrinsic::BigAdd, kernels::add_magnitudes, EntersRuntime},
+    {Intrinsic::BigSubtract, kernels::subtract_magnitudes, EntersRuntime},
+    {Intrinsic::BigDivideByInt, kernels::divide_by_int, EntersRuntime},
     {Intrinsic::BigMulSub, kernels::multiply_subtract, WritesInts},
     {Intrinsic::Sha1Block, kernels::sha1_block, WritesInts, &CpuFeatures::sha},
     {Intrinsic::Sha256Block, kernels::sha256_block, WritesInts, &CpuFeatures::sha},
@@ -77,6 +77,9 @@ const Row kRows[] = {
     {Intrinsic::Crc32cUpdateBytes, kernels::crc32c_of_bytes},
     {Intrinsic::Crc32Update, kernels::crc32_of_byte},
     {Intrinsic::Crc32UpdateBytes, kernels::crc32_of_bytes},
+    {Intrinsic::Crc32UpdateBuffer, kernels::crc32_of_buffer, EntersRuntime},
+    {Intrinsic::Crc32cUpdateBuffer, kernels::crc32c_of_buffer, EntersRuntime},
+    {Intrinsic::Adler32UpdateBuffer, kernels::adler32_of_buffer, EntersRuntime},
 };
 
 // Java's argument registers are C's, rotated by one, so each move frees the next one's destination. Java's last is C's
@@ -126,7 +129,7 @@ const Kernel* kernel_of(const Method& method) {
 CodeAddress generate_kernel_entry(const Method& method, const void* fallback) {
   const Kernel& kernel = *kernel_of(method);
   MacroAssembler masm;
-  if (kernel.effect == Allocates) {
+  if (kernel.effect == EntersRuntime) {
     masm.load_address(kScratch, &function_row(kernel.function, /*narrow_result=*/true));
     masm.jump_to(Stub::RuntimeCall);
   } else {

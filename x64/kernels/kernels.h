@@ -26,7 +26,7 @@ struct Kernel {
     WritesChars,
     WritesInts,
     WritesAnyArray,
-    Allocates,  // not a leaf, but a RuntimeFunction on Refs that never declines
+    EntersRuntime,  // to allocate or to throw: not a leaf, but a RuntimeFunction on Refs that never declines
   };
 
   const void* function;

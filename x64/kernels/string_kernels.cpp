@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "heap/element_copy.h"
 #include "runtime/classes/loading.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/allocation.h"
@@ -162,7 +163,7 @@ KernelResult inflate_to_bytes(const Array* source, int32_t from, Array* target, 
 KernelResult copy_to_chars(const Array* source, int32_t from, int32_t end, Array* target, int32_t to) {
   if (from >= end) return 0;
   if (from < 0 || end > char_count(source) || !is_in_range(to, end - from, length_of(target))) return kDeclined;
-  std::copy_n(source->data<char16_t>() + from, end - from, target->data<char16_t>() + to);
+  copy_whole_elements(target->data<char16_t>() + to, source->data<char16_t>() + from, (end - from) * sizeof(char16_t));
   return 0;
 }
 
@@ -176,7 +177,7 @@ Ref chars_to_new_bytes(JavaThread& thread, Ref chars, int32_t from, int32_t coun
   const Handle<Array> source = scope.keep(decode<Array>(chars));
   GUARANTEE(is_in_range(from, count, length_of(source.get())));
   Array* bytes = new_array(thread, primitive_array_class(BasicType::Byte), count * static_cast<int>(sizeof(char16_t)));
-  std::copy_n(source->data<char16_t>() + from, count, bytes->data<char16_t>());
+  copy_whole_elements(bytes->data<char16_t>(), source->data<char16_t>() + from, count * sizeof(char16_t));
   return encode(bytes);
 }
 

@@ -7,7 +7,7 @@
 
 #include "x64/kernels/array_kernels.h"
 #include "x64/kernels/big_integer_kernels.h"
-#include "x64/kernels/crc32_kernels.h"
+#include "x64/kernels/checksum_kernels.h"
 #include "x64/kernels/hash_kernels.h"
 #include "x64/kernels/limbs.h"
 #include "x64/kernels/string_kernels.h"

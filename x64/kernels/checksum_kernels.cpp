@@ -1,11 +1,13 @@
 // A CRC is a remainder of polynomials over GF(2), with the bits reflected. So a block that lies n bits before another
 // may be multiplied by x^n modulo the polynomial and added to that one: "folding", with carry-less multiplication.
-#include "x64/kernels/crc32_kernels.h"
+#include "x64/kernels/checksum_kernels.h"
 
 #include <immintrin.h>
 
+#include <algorithm>
 #include <array>
 
+#include "runtime/threads/mapped_memory.h"
 #include "x64/cpu_features.h"
 #include "x64/kernels/bytes.h"
 
@@ -72,6 +74,27 @@ template <size_t kDistance>
   return static_cast<uint32_t>(remainder);
 }
 
+// The lower half sums the bytes, and the upper half sums the values that the lower one has had.
+uint32_t add_adler(uint32_t sums, std::span<const uint8_t> rest) {
+  constexpr uint64_t kModulus = 65521;
+  constexpr int kHalfBits = 16;
+  constexpr size_t kBytesBeforeOverflow = 1 << 20;
+  uint64_t lower = sums & UINT16_MAX;
+  uint64_t upper = sums >> kHalfBits;
+  while (!rest.empty()) {
+    const size_t count = std::min(rest.size(), kBytesBeforeOverflow);
+#pragma GCC unroll 8
+    for (const uint8_t byte : rest.first(count)) {
+      lower += byte;
+      upper += lower;
+    }
+    lower %= kModulus;
+    upper %= kModulus;
+    rest = rest.subspan(count);
+  }
+  return static_cast<uint32_t>(upper << kHalfBits | lower);
+}
+
 }  // namespace
 
 KernelResult crc32_of_byte(int32_t crc, int32_t byte) {
@@ -89,6 +112,23 @@ KernelResult crc32_of_bytes(int32_t crc, const Array* bytes, int32_t start, int3
 KernelResult crc32c_of_bytes(int32_t crc, const Array* bytes, int32_t start, int32_t end) {
   if (start < 0 || start > end || end > length_of(bytes)) return kDeclined;
   return add_castagnoli(static_cast<uint32_t>(crc), bytes->elements<uint8_t>().subspan(start, end - start));
+}
+
+uint32_t crc32_of_buffer(JavaThread& thread, uint32_t crc, const uint8_t* buffer, int32_t start, int32_t count) {
+  const std::span<const uint8_t> range(buffer + start, count);
+  const auto add = range.size() >= kStride && cpu_features().clmul ? add_by_folding : add_bytes;
+  access_mapped_memory(thread, [&] { crc = ~add(~crc, range); });
+  return crc;
+}
+
+uint32_t crc32c_of_buffer(JavaThread& thread, uint32_t crc, const uint8_t* buffer, int32_t start, int32_t end) {
+  access_mapped_memory(thread, [&] { crc = add_castagnoli(crc, {buffer + start, buffer + end}); });
+  return crc;
+}
+
+uint32_t adler32_of_buffer(JavaThread& thread, uint32_t sums, const uint8_t* buffer, int32_t start, int32_t count) {
+  access_mapped_memory(thread, [&] { sums = add_adler(sums, std::span(buffer + start, count)); });
+  return sums;
 }
 
 }  // namespace minispot::kernels
