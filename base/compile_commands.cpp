@@ -4,20 +4,32 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <charconv>
+#include <ranges>
+
+#include "base/text.h"
 
 namespace minispot {
 namespace {
 
-struct NamedVerb {
+enum class ValueType : uint8_t { Bool, Signed, Unsigned, Real, Word, List };
+constexpr std::string_view kTypeNames[] = {"bool", "intx", "uintx", "double", "ccstr", "ccstrlist"};
+
+std::string_view name_of(ValueType type) { return kTypeNames[static_cast<int>(type)]; }
+
+struct CompileOption {
   std::string_view name;
-  CompileVerb verb;
+  std::optional<CompileVerb> verb = {};  // none for one that tunes or traces a part of HotSpot that this VM lacks
+  ValueType type = ValueType::Bool;
 };
 
-constexpr NamedVerb kVerbs[] = {
+// clang-format off
+constexpr CompileOption kCompileOptions[] = {
     {"exclude", CompileVerb::Exclude},
     {"compileonly", CompileVerb::CompileOnly},
     {"inline", CompileVerb::Inline},
     {"dontinline", CompileVerb::DontInline},
+    {"blackhole", CompileVerb::Blackhole},
     {"print", CompileVerb::PrintAssembly},
     {"PrintCompilation", CompileVerb::PrintCompilation},
     {"PrintInlining", CompileVerb::PrintInlining},
@@ -28,94 +40,180 @@ constexpr NamedVerb kVerbs[] = {
     {"PrintIdeal", CompileVerb::PrintIdeal},
     {"PrintOptoAssembly", CompileVerb::PrintOptoAssembly},
     {"PrintAssembly", CompileVerb::PrintAssembly},
+    {"log"}, {"break"}, {"BreakAtExecute"}, {"BreakAtCompile"}, {"PrintIntrinsics"}, {"PrintNMethods"},
+    {"PrintDebugInfo"}, {"PrintRelocations"}, {"PrintDependencies"}, {"BackgroundCompilation"}, {"ReplayInline"},
+    {"DumpReplay"}, {"DumpInline"}, {"NoRTMLockEliding"}, {"UseRTMLockEliding"}, {"BlockLayoutByFrequency"},
+    {"TraceOptoPipelining"}, {"TraceOptoOutput"}, {"TraceSpilling"}, {"Vectorize"}, {"CloneMapDebug"},
+    {"IncrementalInlineForceCleanup"},
+    {"RepeatCompilation", {}, ValueType::Signed},
+    {"IGVPrintLevel", {}, ValueType::Signed},
+    {"MaxNodeLimit", {}, ValueType::Signed},
+    {"VectorizeDebug", {}, ValueType::Unsigned},
+    {"CompileThresholdScaling", {}, ValueType::Real},
+    {"ControlIntrinsic", {}, ValueType::List},
+    {"DisableIntrinsic", {}, ValueType::List},
 };
+// clang-format on
 
-constexpr std::string_view kSeparators = ", \t\r";
+// Thrown inside this file alone.
+struct BadCommand {
+  std::string reason;
+};
 
 bool is_word(std::string_view typed, std::string_view word) {
   return typed.size() == word.size() && strncasecmp(typed.data(), word.data(), word.size()) == 0;
 }
 
-std::optional<CompileVerb> verb_named(std::string_view name) {
-  for (const NamedVerb& each : kVerbs) {
-    if (is_word(name, each.name)) return each.verb;
-  }
-  return std::nullopt;
-}
-
 std::vector<std::string_view> split_words(std::string_view text) {
+  constexpr std::string_view kSeparators = ", \t\r";
   std::vector<std::string_view> words;
   for (size_t start = text.find_first_not_of(kSeparators); start != std::string_view::npos;) {
-    size_t end = text.find_first_of(kSeparators, start);
+    const size_t end = text.find_first_of(kSeparators, start);
     words.push_back(text.substr(start, end - start));
     start = text.find_first_not_of(kSeparators, end);
   }
   return words;
 }
 
-std::string with_slashes(std::string_view name) {
-  std::string result(name);
-  std::ranges::replace(result, '.', '/');
-  return result;
+const CompileOption& option_named(std::string_view name) {
+  const auto* found = std::ranges::find_if(kCompileOptions, [&](const auto& it) { return is_word(name, it.name); });
+  if (found == std::end(kCompileOptions)) throw BadCommand{fmt::format("Unrecognized option '{}'", name)};
+  return *found;
 }
 
-bool is_name_pattern(std::string_view pattern) {
-  size_t inner_star = pattern.find('*', 1);
-  return !pattern.empty() && (inner_star == std::string_view::npos || inner_star == pattern.size() - 1);
+bool is_type_name(std::string_view word) {
+  return std::ranges::any_of(kTypeNames, [&](std::string_view name) { return is_word(word, name); });
 }
 
-bool name_matches(std::string_view pattern, std::string_view name) {
-  bool any_start = pattern.starts_with('*');
-  if (any_start) pattern.remove_prefix(1);
-  bool any_end = pattern.ends_with('*');
-  if (any_end) pattern.remove_suffix(1);
-  if (any_start && any_end) return name.find(pattern) != std::string_view::npos;
-  if (any_start) return name.ends_with(pattern);
-  return any_end ? name.starts_with(pattern) : name == pattern;
+template <typename Number>
+std::optional<std::string> as_number(std::string_view word) {
+  Number number{};
+  if (std::from_chars(word.begin(), word.end(), number).ec != std::errc()) return std::nullopt;
+  return std::to_string(number);
+}
+
+std::optional<std::string> as_bool(std::string_view word) {
+  for (const char* value : {"true", "false"}) {
+    if (is_word(word, value)) return value;
+  }
+  return std::nullopt;
+}
+
+std::string help_text() {
+  std::string text =
+      "-XX:CompileCommand=OPTION,PATTERN[,VALUE] sets an option for the methods that match, and\n"
+      "-XX:CompileCommand=quiet hides the echo of later commands. A pattern is package.Class::method or\n"
+      "package/Class.method, perhaps with a descriptor. Each name may start or end with *.\n\nThe options:\n";
+  for (const CompileOption& option : kCompileOptions) {
+    text += fmt::format("    {} ({}){}\n", option.name, name_of(option.type), option.verb ? "" : ": ignored");
+  }
+  return text;
 }
 
 }  // namespace
 
+// Reads one line. What stands before a mistake in it takes effect. Its messages are those of HotSpot, which tools read.
+class CompileCommands::Reader {
+ public:
+  Reader(CompileCommands& owner, std::string_view line)
+      : owner_(owner), line_(line), all_words_(split_words(line)), words_(all_words_) {}
+
+  std::string read(void (Reader::*read_words)()) {
+    try {
+      if (!words_.empty()) (this->*read_words)();
+    } catch (const BadCommand& bad) {
+      output_ +=
+          fmt::format("CompileCommand: An error occurred during parsing\nError: {}\nLine: '{}'\n", bad.reason, line_);
+    }
+    return output_;
+  }
+
+  void read_command() {
+    const std::string_view first = take_word();
+    if (is_word(first, "quiet")) {
+      owner_.is_quiet_ = true;
+    } else if (is_word(first, "help")) {
+      output_ = help_text();
+    } else if (is_word(first, "option")) {
+      const MethodPattern pattern = take_pattern();
+      while (!words_.empty()) read_listed_option(pattern);
+    } else {
+      const CompileOption& option = option_named(first);
+      const MethodPattern pattern = take_pattern();
+      set(option, pattern, words_.empty() && option.type == ValueType::Bool ? "true" : take_value(option));
+    }
+  }
+
+  // Without a "::" anywhere, a dot ends the class.
+  void read_compile_only() {
+    const std::string_view separator = line_.find("::") != std::string_view::npos ? "::" : ".";
+    for (const std::string_view item : words_) {
+      set(option_named("compileonly"), require_pattern(MethodPattern::of_list_item(item, separator)), "true");
+    }
+  }
+
+ private:
+  // Empty at the end.
+  std::string_view take_word() { return words_.empty() ? "" : std::exchange(words_, words_.subspan(1)).front(); }
+
+  static MethodPattern require_pattern(const std::optional<MethodPattern>& pattern) {
+    if (!pattern) throw BadCommand{"Could not parse method pattern"};
+    return *pattern;
+  }
+
+  MethodPattern take_pattern() { return require_pattern(MethodPattern::take_from(words_)); }
+
+  void read_listed_option(const MethodPattern& pattern) {
+    const bool has_type = is_type_name(words_.front());
+    const std::string_view type = has_type ? take_word() : name_of(ValueType::Bool);
+    const CompileOption& option = option_named(take_word());
+    if (!is_word(type, name_of(option.type))) {
+      throw BadCommand{fmt::format("Option '{}' has the type '{}'", option.name, name_of(option.type))};
+    }
+    const bool has_value = has_type || (!words_.empty() && as_bool(words_.front()));
+    set(option, pattern, has_value ? take_value(option) : "true");
+  }
+
+  std::string take_value(const CompileOption& option) {
+    const std::optional<std::string> value = words_.empty() ? std::nullopt : take_value_of(option.type);
+    if (value) return *value;
+    throw BadCommand{
+        fmt::format("Value cannot be read for option '{}' of type '{}'", option.name, name_of(option.type))};
+  }
+
+  // As it is echoed.
+  std::optional<std::string> take_value_of(ValueType type) {
+    switch (type) {
+      case ValueType::Bool: return as_bool(take_word());
+      case ValueType::Signed: return as_number<int64_t>(take_word());
+      case ValueType::Unsigned: return as_number<uint64_t>(take_word());
+      case ValueType::Real: return as_number<double>(take_word());
+      default: return fmt::format("'{}'", join(std::exchange(words_, {}), " "));
+    }
+  }
+
+  void set(const CompileOption& option, const MethodPattern& pattern, std::string_view value) {
+    if (option.verb) owner_.commands_.push_back({*option.verb, pattern, value == "true"});
+    if (owner_.is_quiet_) return;
+    const std::string_view type = option.type == ValueType::List ? "const char*" : name_of(option.type);
+    output_ += fmt::format("CompileCommand: {0} {1} {2} {0} = {3}\n", option.name, pattern.to_string(), type, value);
+  }
+
+  CompileCommands& owner_;
+  const std::string_view line_;
+  const std::vector<std::string_view> all_words_;
+  std::span<const std::string_view> words_;  // those that are left
+  std::string output_;
+};
+
 CompileCommands compile_commands;
 
-std::optional<std::string> CompileCommands::add(std::string_view command) {
-  std::vector<std::string_view> words = split_words(command);
-  // HotSpot echoes its commands unless one is `quiet`, and `log` selects for its XML log. This VM has neither.
-  if (words.empty() || is_word(words.front(), "quiet") || is_word(words.front(), "log")) return std::nullopt;
-
-  // No method is named by these two keywords, so they are the command's value.
-  if (words.size() > 2 && words.back() == "false") return std::nullopt;
-  if (words.size() > 2 && words.back() == "true") words.pop_back();
-
-  bool is_option = is_word(words.front(), "option") && words.size() > 2;
-  std::string_view verb_name = is_option ? words.back() : words.front();
-  if (is_option) words.pop_back();
-  std::optional<CompileVerb> verb = verb_named(verb_name);
-  if (!verb) return fmt::format("unknown command '{}'", verb_name);
-  if (words.size() < 2) return "a method pattern must follow the command";
-
-  // The class, the method and the descriptor may be words of their own.
-  std::string pattern(words[1]);
-  for (size_t i = 2; i < words.size(); i++) {
-    if (!words[i].starts_with('(')) pattern += "::";
-    pattern += words[i];
-  }
-  return add(*verb, pattern);
+std::string CompileCommands::add(std::string_view command) {
+  return Reader(*this, command).read(&Reader::read_command);
 }
 
-std::optional<std::string> CompileCommands::add(CompileVerb verb, std::string_view pattern) {
-  std::string_view names = pattern.substr(0, pattern.find('('));
-  size_t colons = names.find("::");
-  size_t holder_end = colons != std::string_view::npos ? colons : names.rfind('.');
-  Command command{verb, with_slashes(names.substr(0, holder_end)), "*", with_slashes(pattern.substr(names.size()))};
-  if (holder_end != std::string_view::npos) command.name = names.substr(holder_end + (holder_end == colons ? 2 : 1));
-
-  if (!is_name_pattern(command.holder) || !is_name_pattern(command.name) ||
-      command.name.find(':') != std::string::npos) {
-    return fmt::format("'{}' is not a method pattern such as java.lang.String::index*", pattern);
-  }
-  commands_.push_back(std::move(command));
-  return std::nullopt;
+std::string CompileCommands::add_compile_only(std::string_view list) {
+  return Reader(*this, list).read(&Reader::read_compile_only);
 }
 
 bool CompileCommands::may_compile(const MethodName& method) const {
@@ -124,7 +222,7 @@ bool CompileCommands::may_compile(const MethodName& method) const {
 }
 
 bool CompileCommands::must_not_inline(const MethodName& method) const {
-  return matches(CompileVerb::DontInline, method) || (!may_compile(method) && !must_inline(method));
+  return matches(CompileVerb::DontInline, method) || (matches(CompileVerb::Exclude, method) && !must_inline(method));
 }
 
 bool CompileCommands::uses(CompileVerb verb) const {
@@ -132,10 +230,10 @@ bool CompileCommands::uses(CompileVerb verb) const {
 }
 
 bool CompileCommands::matches(CompileVerb verb, const MethodName& method) const {
-  return std::ranges::any_of(commands_, [&](const Command& command) {
-    return command.verb == verb && name_matches(command.holder, method.holder) &&
-           name_matches(command.name, method.name) && method.descriptor.starts_with(command.descriptor_start);
-  });
+  for (const Command& command : commands_ | std::views::reverse) {
+    if (command.verb == verb && command.pattern.matches(method)) return command.is_on;
+  }
+  return false;
 }
 
 }  // namespace minispot

@@ -65,23 +65,19 @@ bool comes_from_launcher(const std::string& argument) {
 }
 
 void read_compile_commands() {
-  auto add_command = [](std::string_view line) {
-    if (auto fault = compile_commands.add(line.substr(0, line.find('#')))) {
-      option_error("Bad compile command '{}': {}", line, *fault);
-    }
+  const auto add_lines = [](std::string text) {
+    std::ranges::replace(text, '\r', '\n');
+    for (std::string_view line : split(text, '\n'))
+      print_to(stdout, "{}", compile_commands.add(line.substr(0, line.find('#'))));
   };
-  auto add_only = [](std::string_view pattern) {
-    if (auto fault = compile_commands.add(CompileVerb::CompileOnly, pattern)) option_error("CompileOnly: {}", *fault);
-  };
+  std::ranges::for_each(flags.CompileCommand, add_lines);
+  print_to(stdout, "{}", compile_commands.add_compile_only(join(flags.CompileOnly, ",")));
   if (!flags.CompileCommandFile.empty()) {
-    std::string file = read_option_file(flags.CompileCommandFile);
-    std::ranges::replace(file, '\r', '\n');
-    std::ranges::for_each(split(file, '\n'), add_command);
+    add_lines(read_option_file(flags.CompileCommandFile));
   } else if (access(".hotspot_compiler", F_OK) == 0) {
     print_to(stderr, "minispot: warning: ignoring .hotspot_compiler; name it with -XX:CompileCommandFile to use it\n");
   }
-  for (const std::string& command : flags.CompileCommand) add_command(command);
-  for (const std::string& patterns : flags.CompileOnly) std::ranges::for_each(split(patterns, ','), add_only);
+  std::fflush(stdout);
 }
 
 void check_flags() {

@@ -104,9 +104,12 @@ class Bisection {
     return compilations;
   }
 
-  static Words compiling_only(const Words& methods) {
+  Words compiling_only(const Words& methods) const {
     Words flags = {"-XX:CompileCommand=quiet"};
     for (const std::string& method : methods) flags.push_back("-XX:CompileCommand=compileonly," + method);
+    for (const std::string& callee : with_inlined(methods)) {
+      if (!contains(methods, callee)) flags.push_back("-XX:CompileCommand=dontinline," + callee);
+    }
     return flags;
   }
 
@@ -127,10 +130,11 @@ class Bisection {
     });
   }
 
-  // A method that may not be compiled is not inlined either, so each comes with those that it inlines.
+  // A method that is left out is not inlined either, so each comes with those that it inlines.
   Words with_inlined(const Words& methods) const {
     Words all = methods;
     for (const std::string& method : methods) {
+      if (!inlined_by_.contains(method)) continue;
       for (const std::string& callee : inlined_by_.at(method)) add_unique(all, callee);
     }
     return all;

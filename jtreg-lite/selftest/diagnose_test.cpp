@@ -15,7 +15,7 @@ for flag; do [[ $flag != -XX:EventLog=* ]] || log=${flag#*=}; done
   for pass in parse peel hoist unroll; do echo '{"event":"graph","compile":9,"pass":"'$pass'"}'; done
 } >"${log:-/dev/null}"
 if [[ $all == *-Xint* || $all == *StopAtLevel* || $all == *DisablePass=hoist* || $all == *DisablePass=peel* ]] ||
-  ! compiles A::hot || ! compiles A::helper; then echo right; else echo wrong; fi)script";
+  ! compiles A::hot || [[ $all == *dontinline,A::helper* ]]; then echo right; else echo wrong; fi)script";
 
 struct FaultyVm : Fixture {
   FaultyVm() {

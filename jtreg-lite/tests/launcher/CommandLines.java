@@ -43,7 +43,7 @@ public class CommandLines {
         Files.writeString(Path.of("flags"), "# comment\r\n+UseSerialGC\r\nTieredStopAtLevel=0\r\n");
         expect(0, "interpreted mode", "-XX:Flags=flags", "-version");
         Files.writeString(Path.of("commands"), "\uFEFFquiet\rexclude java/lang/String hashCode\r\nexcluder A.b\n");
-        expect(1, "Bad compile command 'excluder A.b'", "-XX:CompileCommandFile=commands", SHOW);
+        expect(0, "Unrecognized option 'excluder'", "-XX:CompileCommandFile=commands", SHOW);
     }
 
     static void badOptions() throws Exception {
