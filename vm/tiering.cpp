@@ -69,7 +69,7 @@ void note_result(const CompileRequest& request, const CompileResult& result) {
 
 bool may_be_compiled(const Method& method) {
   // The VM reads this method's locals from its frame.
-  if (method.name == "executePrivileged") return false;
+  if (method.intrinsic == Intrinsic::ExecutePrivileged) return false;
   // Compiled bytecode would replace an entry that was written by hand.
   const void* entry = method.interpreted_entry;
   if (entry != nullptr && find_blob(entry)->kind != BlobKind::Interpreter) return false;
