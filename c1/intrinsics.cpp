@@ -1,6 +1,7 @@
 // The library methods that are a few instructions with no slow path. Those with loops are kernels, reached by a call.
 #include "runtime/classes/intrinsics.h"
 #include "c1/parser.h"
+#include "jit/blackholes.h"
 #include "runtime/threads/java_thread.h"
 #include "x64/cpu_features.h"
 #include "x64/kernels/math_functions.h"
@@ -42,6 +43,11 @@ lir::Address char_address(const Call& call) {
 }  // namespace
 
 bool Parser::try_intrinsic(const Call& call) {
+  if (is_blackhole(*call.callee)) {
+    for (Value argument : call.arguments) lir_.keep_alive(argument);
+    report_inlining(*call.callee, true, "intrinsic");
+    return true;
+  }
   if (call.callee->intrinsic == None) return false;
   Value result = arithmetic_intrinsic(call);
   if (result == nullptr) result = query_intrinsic(call);

@@ -39,6 +39,7 @@ std::string describe(const EscapingUse& use) {
     case Op::Call: return "passed to " + use.node->details.call->method->log_name();
     case Op::CallRuntime:
     case Op::CallLeaf: return "passed to the runtime";
+    case Op::Blackhole: return "passed to a blackhole";
     case Op::Return: return "returned";
     case Op::Unwind: return "thrown";
     case Op::MonitorEnter: return "locked";

@@ -82,6 +82,7 @@ void EscapeStates::visit_fixed(Node* node) {
     case Op::MonitorEnter:
     case Op::MonitorExit:
     case Op::Relock:
+    case Op::Freeze:
     case Op::KeepAlive: return;
     // These work on the object's bytes, and keep no pointer to it. They might move the references in it.
     case Op::CallLeaf:

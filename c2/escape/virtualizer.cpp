@@ -138,6 +138,7 @@ bool Virtualizer::virtualize(Node* node, const Operands& operands) {
     case Op::MonitorEnter: return lock(node, operands[0]);
     case Op::MonitorExit: return unlock(node, operands[0]);
     case Op::ArrayCopy: return copy_elements(node, operands);
+    case Op::Freeze: return !is_real(operands[0]);  // it is filled before the store that publishes it, if one does
     default: return false;
   }
 }

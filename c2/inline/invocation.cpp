@@ -6,6 +6,7 @@
 #include "base/optimizer_events.h"
 #include "c2/inline/policy.h"
 #include "c2/intrinsics/intrinsics.h"
+#include "jit/blackholes.h"
 #include "runtime/classes/dispatch.h"
 #include "runtime/classes/event_names.h"
 #include "runtime/classes/hierarchy.h"
@@ -71,6 +72,11 @@ Receivers likely_receivers(const TypeProfile& seen, const CallSite& target, cons
   return likely;
 }
 
+bool freezes_fields(const Method& method) {
+  const auto is_frozen = [](const Field& it) { return !it.is_static() && (it.access.is_final() || it.is_stable()); };
+  return method.is_constructor() && std::ranges::any_of(method.holder->fields, is_frozen);
+}
+
 CallSite through_selector(Selector* selector) { return {selector->method, Dispatch::Interface, selector}; }
 
 }  // namespace
@@ -125,6 +131,7 @@ Node* Invocation::call_direct(Method& method, Inputs arguments) {
   if (!builder_.is_reachable()) return nullptr;
   if (method.is_linker()) return call_through_linker(method, arguments);
   if (const std::optional<Node*> result = build_intrinsic(*this, method, arguments)) return *result;
+  if (is_blackhole(method)) return swallow(method, arguments);
 
   const InlineDecision decision =
       decide_inlining(builder_.compilation, {site_.state, site_.frequency * share_}, method, arguments);
@@ -144,7 +151,17 @@ Node* Invocation::call_direct(Method& method, Inputs arguments) {
 Node* Invocation::inline_body(Method& method, Inputs arguments) {
   charge_for_inlining(builder_.compilation, method);
   if (method.is_synchronized()) builder_.checkpoint(before_);
-  return Parser(builder_, method, {site_.state, site_.parser, site_.frequency * share_}).parse_inlined(arguments);
+  Node* result =
+      Parser(builder_, method, {site_.state, site_.parser, site_.frequency * share_}).parse_inlined(arguments);
+  if (freezes_fields(method)) builder_.add(Op::Freeze, {}, {arguments[0]->unwrapped()});
+  return result;
+}
+
+Node* Invocation::swallow(const Method& blackhole, Inputs arguments) {
+  report(blackhole, true, "(intrinsic)");
+  builder_.checkpoint(before_);
+  for (Node* argument : arguments) builder_.add(Op::Blackhole, {}, {argument});
+  return nullptr;
 }
 
 Node* Invocation::call_virtual(const CallSite& target, Inputs arguments) {

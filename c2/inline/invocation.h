@@ -32,6 +32,7 @@ class Invocation {
 
  private:
   Node* call_direct(Method& method, Inputs arguments);
+  Node* swallow(const Method& blackhole, Inputs arguments);
   Node* call_virtual(const CallSite& target, Inputs arguments);
   Node* call_by_profile(const CallSite& target, Inputs arguments);
   Node* call_unprofiled(const CallSite& target, Inputs arguments);

@@ -41,6 +41,11 @@ Location Node::writes() const {
   return is(Op::CallLeaf) || accesses_one_location(*this) ? details.location : Location::any();
 }
 
+bool Node::publishes() const {
+  if (!has(kWrites) || details.basic_type != BasicType::Reference) return false;
+  return is(Op::ArrayCopy) || !inputs().back()->type.is_null();
+}
+
 bool Node::has_exception_edge() const {
   return is(Op::Call) && block != nullptr && block->last == this && !block->successors.empty();
 }

@@ -133,6 +133,8 @@ class Node {
   // The memory that it may read and write. What orders memory, such as a lock or a volatile load, writes `any`.
   Location reads() const;
   Location writes() const;
+  // Whether it stores a reference, by which another thread may come to see what earlier stores have left.
+  bool publishes() const;
   // Whether executing it a second time could be noticed.
   bool has_side_effect() const { return has(kWrites) || details.ordered; }
   bool is_removable_if_unused() const { return !is_fixed() || (has(kRemovable) && !details.ordered); }

@@ -101,6 +101,9 @@ inline constexpr int kMany = -1;
   OP(GetAndAdd,     3, kFixed | kReads | kWrites)      /* base, offset, value [basic_type: Int or Long] */ \
   OP(GetAndSet,     3, kFixed | kReads | kWrites)      /* base, offset, value [basic_type: Int, Long or Reference] */ \
   OP(Fence,         0, kFixed | kReads | kWrites)      /* [number: kCompilerFence or kFullFence] */ \
+  /* object: the end of a constructor that sets final fields (JLS 17.5.1). Every earlier store is done by here. It */ \
+  /* makes no code, since x86-64 keeps stores in order. */ \
+  OP(Freeze,        1, kFixed | kReads) \
   /* source, its index, target, its index, count [basic_type, location]: all checks are done; the two may overlap */ \
   OP(ArrayCopy,     5, kFixed | kReads | kWrites) \
   /* Allocation, of zeroed objects. The class is initialized. The state re-executes. */ \
@@ -127,6 +130,7 @@ inline constexpr int kMany = -1;
   OP(Poll,          1, kFixed | kHasState | kSafepoint) /* state: first in every loop header; re-executes the header */ \
   OP(Checkpoint,    1, kFixed | kHasState)     /* state: makes no code; see `state_before` in frame_state.h */ \
   OP(KeepAlive,     1, kFixed)                 /* object: a use that makes no code */ \
+  OP(Blackhole,     1, kFixed)                 /* any value: the same, and an object escapes there */ \
   /* Vectors. [basic_type] is the type of a lane, and [number] is how many lanes an access reaches. */ \
   OP(LoadVector,    2, kFixed | kReads | kRemovable) /* array, index [basic_type, location, number] */ \
   OP(StoreVector,   3, kFixed | kWrites)       /* array, index, vector [the same] */ \

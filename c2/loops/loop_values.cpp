@@ -15,6 +15,7 @@ bool makes_code(const Node* node) {
     case Op::Pi:
     case Op::Anchor:
     case Op::Checkpoint:
+    case Op::Freeze:
     case Op::Goto: return false;
     default: return !node->has(kDebugInfo);
   }

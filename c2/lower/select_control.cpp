@@ -155,8 +155,10 @@ lir::Value InstructionSelector::select(Node* node) {
     case Op::Relock: relock(node->in(0)); break;
     case Op::Guard: select_guard(node); break;
     case Op::Poll: builder_.poll(state_of(node)); break;
+    case Op::Blackhole:
     case Op::KeepAlive: builder_.keep_alive(value(node->in(0))); break;
     case Op::Anchor:
+    case Op::Freeze:
     case Op::Checkpoint: break;
     default: fatal("C2 cannot select instructions for {}", name_of(node->op));
   }

@@ -9,7 +9,25 @@ public class DeadStores {
         volatile int flag;
     }
 
+    static final class Holder {
+        final Cell cell;
+
+        Holder(Cell cell) { this.cell = cell; }
+    }
+
+    static final class Leaking {
+        final int id = 1;
+        int state;
+
+        Leaking() {
+            leaked = this;
+            state = 1;
+        }
+    }
+
     static int a;
+    static Holder holder;
+    static Leaking leaked;
     static Cell published;
 
     // @jit nodes StoreField = 1 unless -XX:DisablePass=dead-stores
@@ -25,6 +43,28 @@ public class DeadStores {
         cell.a = x;
         published = cell;
     }
+
+    // @jit nodes StoreField = 4
+    static void acrossPublication(int x) {
+        Cell cell = new Cell();
+        Holder fresh = new Holder(cell);
+        holder = fresh;
+        cell.a = x;
+    }
+
+    // @jit nodes StoreField = 3
+    static void acrossPublicationAlone(Cell cell, int x) {
+        cell.a = 1;
+        published = cell;
+        cell.a = x;
+    }
+
+    // @jit nodes Freeze = 1
+    // @jit nodes StoreField = 4
+    static void acrossEndOfConstructor(int x) { new Leaking().state = x; }
+
+    // @jit not nodes Freeze unless -XX:-EliminateAllocations
+    static int neverPublished(Cell cell) { return new Holder(cell).cell.a; }
 
     // @jit nodes StoreField = 2
     static void twiceVolatile(Cell cell) {
@@ -62,6 +102,10 @@ public class DeadStores {
         for (int i = 0; i < 20_000; i++) {
             overwritten();
             afterConstructor(i);
+            acrossPublication(i);
+            acrossPublicationAlone(cell, i);
+            acrossEndOfConstructor(i);
+            total += holder.cell.a + leaked.state + neverPublished(cell);
             twiceVolatile(cell);
             aroundDivision(cell, i + 1);
             total += a + published.a + cell.a + aroundRareBranch(cell, i) + aroundAliasedLoad(cell, cell);
