@@ -19,7 +19,12 @@ add_custom_command(OUTPUT ${training}/recipe
 add_custom_command(OUTPUT ${boot_image}
   COMMAND ${plain_minispot} -Xshare:dump
   DEPENDS jvm ${training}/recipe)
-add_custom_target(boot-image ALL DEPENDS ${boot_image})
+# No date tells that the JDK has been updated, since a package's files keep those of its own build. So each build asks
+# the VM whether its image still fits.
+add_custom_target(boot-image ALL
+  COMMAND ${plain_minispot} -Xshare:on -XX:BootImage=${boot_image} -version 2> /dev/null || ${plain_minispot} -Xshare:dump
+  DEPENDS ${boot_image}
+  COMMENT "Checking that the boot image fits the JDK")
 # AddressSanitizer leaves too few addresses for the heap that making an image needs.
 if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
   set_target_properties(boot-image PROPERTIES EXCLUDE_FROM_ALL ON)
