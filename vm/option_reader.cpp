@@ -20,6 +20,13 @@ Option ignored(std::vector<std::string_view> spellings, OptionForm form) {
   return {std::move(spellings), form, "", "", [](const std::string& /*value*/) {}};
 }
 
+bool stands_for_module_option(const std::string& property) {
+  return std::ranges::any_of(
+      std::array{"path", "upgrade.path", "limitmods", "addmods", "addreads", "addexports", "addopens", "patch",
+                 "enable.native.access"},
+      [&](const char* option) { return (property + ".").starts_with(fmt::format("jdk.module.{}.", option)); });
+}
+
 }  // namespace
 
 size_t parse_stack_size(const std::string& text) {
@@ -210,6 +217,9 @@ void OptionReader::read_flag(const std::string& setting) {
 
 void OptionReader::read_property(const std::string& definition) {
   const size_t equals = definition.find('=');
+  if (stands_for_module_option(definition.substr(0, equals))) {
+    return print_to(stderr, "minispot: warning: ignoring -D{}; the name is reserved for a module option\n", definition);
+  }
   options_.set_property(definition.substr(0, equals), equals == std::string::npos ? "" : definition.substr(equals + 1));
 }
 

@@ -113,7 +113,7 @@ std::string mode_name() {
   return std::string(flags.UseInterpreter ? "mixed mode" : "compiled mode") + (is_c1_alone ? ", emulated-client" : "");
 }
 
-void add_vm_properties(VmOptions& options) {
+void add_path_properties(VmOptions& options) {
   auto set_default = [&](std::string_view name, std::string_view value) {
     if (options.find_property(name) == nullptr) options.set_property(name, value);
   };
@@ -122,20 +122,28 @@ void add_vm_properties(VmOptions& options) {
               fmt::format("{}{}{}", user_libraries, user_libraries.empty() ? "" : ":", kSystemLibraryPath));
   set_default("java.class.path", environment("CLASSPATH"));
   set_default("java.home", options.java_home);
-  set_default("sun.boot.library.path", options.java_home + "/lib");
-  set_default("java.vm.name", "minispot 64-Bit Server VM");
-  set_default("java.vm.vendor", "minispot");
-  set_default("java.vm.version", MINISPOT_VERSION);
-  set_default("java.vm.info", mode_name());
-  set_default("java.vm.specification.name", "Java Virtual Machine Specification");
-  set_default("java.vm.specification.vendor", "Oracle Corporation");
-  set_default("java.vm.specification.version", "17");
-  set_default("jdk.debug", "release");
-  if (flags.UseCompiler) set_default("sun.management.compiler", "minispot 64-Bit Tiered Compilers");
-  if (!options.boot_class_path.empty()) options.set_property("jdk.boot.class.path.append", options.boot_class_path);
-  if (flags.MaxDirectMemorySize != 0) {
-    options.set_property("sun.nio.MaxDirectMemorySize", std::to_string(flags.MaxDirectMemorySize));
-  }
+  const std::string* more_boot_libraries = options.find_property("sun.boot.library.path");
+  options.set_property("sun.boot.library.path",
+                       options.java_home + "/lib" + (more_boot_libraries != nullptr ? ":" + *more_boot_libraries : ""));
+}
+
+// These describe the VM or stand for other options, so -D has no say.
+void add_fixed_properties(VmOptions& options) {
+  const auto fix = [&](std::string_view name, std::string_view value) {
+    std::erase_if(options.properties, [&](const Property& property) { return property.name == name; });
+    if (!value.empty()) options.set_property(name, value);
+  };
+  fix("java.vm.name", "minispot 64-Bit Server VM");
+  fix("java.vm.vendor", "minispot");
+  fix("java.vm.version", MINISPOT_VERSION);
+  fix("java.vm.info", mode_name());
+  fix("java.vm.specification.name", "Java Virtual Machine Specification");
+  fix("java.vm.specification.vendor", "Oracle Corporation");
+  fix("java.vm.specification.version", "17");
+  fix("jdk.debug", "release");
+  fix("sun.management.compiler", flags.UseCompiler ? "minispot 64-Bit Tiered Compilers" : "");
+  fix("jdk.boot.class.path.append", options.boot_class_path);
+  fix("sun.nio.MaxDirectMemorySize", flags.MaxDirectMemorySize != 0 ? std::to_string(flags.MaxDirectMemorySize) : "");
 }
 
 VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unrecognized) {
@@ -152,7 +160,8 @@ VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unr
   refuse_absent_features(options);
   read_compile_commands();
   options.java_home = find_java_home(environment("JAVA_HOME"));
-  add_vm_properties(options);
+  add_path_properties(options);
+  add_fixed_properties(options);
 
   if (flags.PrintFlagsFinal) print_log(describe_flag_values(flags));
   if (std::optional<std::string> fault = start_logs(arguments, options.java_home)) throw OptionError{*fault};
