@@ -5,7 +5,6 @@
 #include "jdk/java_objects.h"
 #include "jdk/reflect/members.h"
 #include "jdk/vm_natives.h"
-#include "runtime/classes/access.h"
 #include "runtime/classes/boxes.h"
 #include "runtime/classes/dispatch.h"
 #include "runtime/classes/initialization.h"
@@ -26,6 +25,9 @@ constexpr int32_t kCallerSensitive = 0x100000;
 constexpr int32_t kTrustedFinal = 0x200000;
 constexpr int kKindShift = 24;
 constexpr int32_t kKindMask = 0xf;
+
+// The mode of MethodHandles.publicLookup(). Its lookup class only stands in for any class, so its loader has no say.
+constexpr int32_t kUnconditional = 0x20;
 
 constexpr int32_t kNoDispatch = -1;
 
@@ -90,13 +92,9 @@ PoolUse use_of(HandleKind kind) {
 }
 
 // The library checks the access to a field, and whether it is static.
-bool resolve_field_name(Handle<Object> member, const MemberReference& reference, LinkError& error) {
-  Field* field =
-      reference.klass->file == nullptr ? nullptr : lookup_field(*reference.klass, reference.name, reference.descriptor);
-  if (field == nullptr) {
-    error = {KnownClass::NoSuchFieldError, std::string(reference.name)};
-    return false;
-  }
+bool resolve_field_name(JavaThread& thread, Handle<Object> member, const MemberReference& reference, LinkError& error) {
+  const Field* field = link_field_of_handle(thread, reference, error);
+  if (field == nullptr) return false;
   HandleKind kind = kind_of(member.get());
   set_field(member.get(), *field, kind == HandleKind::PutField || kind == HandleKind::PutStatic);
   return true;
@@ -116,7 +114,8 @@ bool resolve_method_name(JavaThread& thread, Handle<Object> member, const Member
   return true;
 }
 
-Object* resolve(JavaThread& thread, Unused /*klass*/, Handle<Object> member, Class* caller, int32_t /*lookup_mode*/,
+// The library checks the access to the class, which depends on the lookup's modes and on where it has been.
+Object* resolve(JavaThread& thread, Unused /*klass*/, Handle<Object> member, Class* caller, int32_t lookup_modes,
                 bool is_speculative) {
   if (non_null(thread, member.get())->get_ref(known_fields.MemberName_method) != nullptr) return member.get();
   Object* holder = member->get_ref(known_fields.MemberName_clazz);
@@ -125,19 +124,15 @@ Object* resolve(JavaThread& thread, Unused /*klass*/, Handle<Object> member, Cla
   if (holder == nullptr || name == nullptr || type == nullptr) {
     throw_new(thread, KnownClass::IllegalArgumentException, "nothing to resolve");
   }
-  Class& klass = *class_of_mirror(holder);
-  if (caller != nullptr && !can_access_class(*caller, klass)) {
-    throw_new(thread, KnownClass::IllegalAccessError, klass.java_name());
-  }
-
+  Class& klass = class_of_mirror(holder)->is_array() ? *known_class(KnownClass::Object) : *class_of_mirror(holder);
   std::string name_text = string_to_utf8(name);
   std::string descriptor = descriptor_of_type(type);
-  MemberReference reference = {&klass, name_text, descriptor, caller};
+  MemberReference reference = {&klass, name_text, descriptor, caller, (lookup_modes & kUnconditional) == 0};
   LinkError error;
   link_class(thread, klass);
   bool is_field = (flags_of(member.get()) & kIsField) != 0;
-  bool is_resolved =
-      is_field ? resolve_field_name(member, reference, error) : resolve_method_name(thread, member, reference, error);
+  bool is_resolved = is_field ? resolve_field_name(thread, member, reference, error)
+                              : resolve_method_name(thread, member, reference, error);
   if (is_resolved) return member.get();
   if (is_speculative) return nullptr;
   error.raise(thread);

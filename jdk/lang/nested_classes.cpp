@@ -25,11 +25,12 @@ std::optional<InnerClass> own_inner_class_entry(const Class& klass) {
   return std::nullopt;
 }
 
-// Both class files have to say so.
+// Both class files have to say so, and to mean the same two classes.
 void check_membership(JavaThread& thread, Class& outer, Class& inner) {
   for (const InnerClass& entry : inner_class_entries(outer)) {
     bool is_about_inner = outer.pool().class_name(entry.inner_class_index) == inner.name;
-    if (is_about_inner && names_itself(outer, entry.outer_class_index)) return;
+    if (!is_about_inner || !names_itself(outer, entry.outer_class_index)) continue;
+    if (resolve_class(thread, outer, entry.inner_class_index) == &inner) return;
   }
   throw_formatted(thread, KnownClass::IncompatibleClassChangeError, "{} and {} disagree on InnerClasses attribute",
                   outer.java_name(), inner.java_name());

@@ -29,6 +29,7 @@ class MemberLinker {
         error_(error) {}
 
   Field* link_field(bool is_static);
+  Field* link_field_of_handle();
   bool link_call(PoolUse use, CallLink& link);
 
  private:
@@ -40,6 +41,7 @@ class MemberLinker {
     return fail(KnownClass::IncompatibleClassChangeError, message);
   }
 
+  Field* find_field();
   bool link_named_class();
   bool check_class_kind(PoolUse use);
   Method* find_method();
@@ -85,20 +87,32 @@ std::string MemberLinker::describe_violation(const Class& holder, std::string_vi
 }
 
 bool MemberLinker::check_loaders(const Class& holder, FunctionRef<std::string()> member) {
-  if (accessor_ == nullptr) return true;
+  if (accessor_ == nullptr || !reference_.constrains_loaders) return true;
   Loader& own = *accessor_->loader;
   if (thread_ == nullptr) return loaders_agree(own, *holder.loader, reference_.descriptor);
   const std::string_view type = constrain_loaders(own, *holder.loader, reference_.descriptor);
   return type.empty() || fail(KnownClass::LinkageError, [&] { return describe_violation(holder, member(), type); });
 }
 
-Field* MemberLinker::link_field(bool is_static) {
+std::string describe_field(const Field& field) {
+  return fmt::format("field {}.{}", field.holder->java_name(), field.name);
+}
+
+Field* MemberLinker::find_field() {
   Field* field = lookup_field(named_, reference_.name, reference_.descriptor);
-  if (field == nullptr) {
-    fail(KnownClass::NoSuchFieldError, [&] { return std::string(reference_.name); });
-    return nullptr;
-  }
-  const auto member = [&] { return fmt::format("field {}.{}", field->holder->java_name(), field->name); };
+  if (field == nullptr) fail(KnownClass::NoSuchFieldError, [&] { return std::string(reference_.name); });
+  return field;
+}
+
+Field* MemberLinker::link_field_of_handle() {
+  Field* field = find_field();
+  return field != nullptr && check_loaders(*field->holder, [&] { return describe_field(*field); }) ? field : nullptr;
+}
+
+Field* MemberLinker::link_field(bool is_static) {
+  Field* field = find_field();
+  if (field == nullptr) return nullptr;
+  const auto member = [&] { return describe_field(*field); };
   if (!check_access(*field->holder, field->access, member)) return nullptr;
   if (field->is_static() != is_static) {
     fail_incompatible([&] {
@@ -270,6 +284,10 @@ void LinkError::raise(JavaThread& thread) const { throw_new(thread, kind, messag
 
 Field* link_field(JavaThread* thread, const MemberReference& reference, bool is_static, LinkError& error) {
   return MemberLinker(thread, reference, error).link_field(is_static);
+}
+
+Field* link_field_of_handle(JavaThread& thread, const MemberReference& reference, LinkError& error) {
+  return MemberLinker(&thread, reference, error).link_field_of_handle();
 }
 
 bool link_call(JavaThread* thread, const MemberReference& reference, PoolUse use, CallLink& link, LinkError& error) {

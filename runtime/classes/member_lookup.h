@@ -31,6 +31,7 @@ struct MemberReference {
   std::string_view name;
   std::string_view descriptor;
   Class* accessor = nullptr;  // whose rights and loader count; null skips those checks
+  bool constrains_loaders = true;
 };
 
 // Why a reference does not link. Such failures are expected, so they are values until someone throws them.
@@ -44,6 +45,8 @@ struct LinkError {
 // Both may link classes and load nest hosts, so they can throw; the reference's own faults go to `error`.
 // With a null thread they do neither, and fail where they would have to. They initialize nothing.
 Field* link_field(JavaThread* thread, const MemberReference& reference, bool is_static, LinkError& error);
+// Of a field of either kind, whoever may access it.
+Field* link_field_of_handle(JavaThread& thread, const MemberReference& reference, LinkError& error);
 // Fills `method`, `dispatch`, `vtable_offset`, `selector` and `required_receiver`. invokeBasic and linkTo* are found at
 // any descriptor. For the other signature-polymorphic methods, `method` is the declared native.
 bool link_call(JavaThread* thread, const MemberReference& reference, PoolUse use, CallLink& link, LinkError& error);
