@@ -17,6 +17,12 @@ std::vector<Subscription>& subscriptions() {
   return *all;
 }
 
+void gather_wanted_events() {
+  EventMask wanted = 0;
+  for (const Subscription& each : subscriptions()) wanted |= each.kinds;
+  wanted_events = wanted;
+}
+
 }  // namespace
 
 EventMask wanted_events = 0;
@@ -28,8 +34,12 @@ void add_listener(EventListener& listener, EventMask kinds) {
 
 void remove_listener(EventListener& listener) {
   std::erase_if(subscriptions(), [&](const Subscription& each) { return each.listener == &listener; });
-  wanted_events = 0;
-  for (const Subscription& each : subscriptions()) wanted_events |= each.kinds;
+  gather_wanted_events();
+}
+
+void change_interests(const EventListener& listener, EventMask kinds) {
+  std::ranges::find(subscriptions(), &listener, &Subscription::listener)->kinds = kinds;
+  gather_wanted_events();
 }
 
 bool is_assembly_read() {

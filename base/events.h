@@ -81,6 +81,8 @@ class EventListener {
 // Only while no other thread reports.
 void add_listener(EventListener& listener, EventMask kinds);
 void remove_listener(EventListener& listener);
+// Only while no other thread reports the kinds that come or go.
+void change_interests(const EventListener& listener, EventMask kinds);
 
 extern EventMask wanted_events;
 void dispatch(AnyEvent event);

@@ -18,13 +18,14 @@ namespace {
 constexpr EventMask kAllEvents = ~EventMask{0};
 
 LogFile standard_output(STDOUT_FILENO);
+TextLog* text_log = nullptr;
 CompileTimes* compile_times = nullptr;
 JsonLog* json_log = nullptr;
 
 }  // namespace
 
 std::optional<std::string> start_logs(std::span<const std::string> arguments, std::string_view java_home) {
-  auto* text_log = new TextLog(flags, compile_commands, print_log);
+  text_log = new TextLog(flags, compile_commands, print_log);
   add_listener(*text_log, text_log->interests());
 
   if (flags.CITime) {
@@ -41,6 +42,8 @@ std::optional<std::string> start_logs(std::span<const std::string> arguments, st
   add_listener(*json_log, kAllEvents);
   return std::nullopt;
 }
+
+void update_text_log() { change_interests(*text_log, text_log->interests()); }
 
 void end_logs() {
   if (json_log != nullptr) json_log->end();

@@ -11,6 +11,9 @@ namespace minispot {
 // `arguments` are the VM's, for the JSON log. Returns what went wrong, if anything.
 std::optional<std::string> start_logs(std::span<const std::string> arguments, std::string_view java_home);
 
+// After a change of PrintGC or TraceClassLoading, with the world stopped.
+void update_text_log();
+
 // Ends the JSON log, and prints what CITime asks for.
 void end_logs();
 

@@ -36,6 +36,9 @@ struct Hooks {
 
   // See classes/hierarchy.h. It may stop the world. Null while nothing is compiled.
   void (*class_added)(JavaThread& thread, Class& klass) = nullptr;
+
+  // A program has turned PrintGC or TraceClassLoading on or off. The world is stopped.
+  void (*log_flags_changed)() = nullptr;
 };
 
 extern Hooks hooks;

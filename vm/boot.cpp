@@ -11,6 +11,7 @@
 #include "base/image_data.h"
 #include "base/print.h"
 #include "deopt/deoptimizer.h"
+#include "explain/logs.h"
 #include "interp/interpreter.h"
 #include "jdk/java_objects.h"
 #include "jdk/jni/function_table.h"
@@ -67,6 +68,7 @@ std::string start_machinery(JavaVM* vm) {
   hooks.bind_native = bind_native;
   hooks.class_added = invalidate_code_for_new_class;
   hooks.deoptimize = deoptimize;
+  hooks.log_flags_changed = update_text_log;
   initialize_tiering();
   if (!is_library_booted) {
     generate_stubs();

@@ -7,6 +7,7 @@
 #include "jdk/management/milliseconds.h"
 #include "jdk/vm_natives.h"
 #include "runtime/calls.h"
+#include "runtime/classes/boxes.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/strings.h"
 #include "runtime/code/code_cache.h"
@@ -20,6 +21,7 @@ constexpr std::array kManagers = {kYoungCollector, kFullCollector, kMetadataMana
 constexpr std::string_view kPoolNames[] = {"Eden Space", "Survivor Space", "Tenured Gen", "Metaspace", "CodeCache"};
 constexpr std::string_view kManagerNames[] = {"Copy", "MarkSweepCompact", "Metaspace Manager", "CodeCacheManager"};
 constexpr int64_t kUnsupportedThreshold = -1;
+constexpr int32_t kCollectorThreads = 1;
 
 std::atomic<Ref*> pool_beans[kMemoryPoolCount];
 std::atomic<Ref*> manager_beans[kMemoryManagerCount];
@@ -78,7 +80,8 @@ RefArray* all_pools(JavaThread& thread, Unused /*klass*/) { return pools_of(thre
 RefArray* all_managers(JavaThread& thread, Unused /*klass*/) { return managers_of(thread, nullptr); }
 
 Object* total_usage(JavaThread& thread, Unused /*self*/, bool of_heap) {
-  if (of_heap) return new_memory_usage(thread, heap_usage());
+  const auto initial = static_cast<int64_t>(flags.InitialHeapSize);
+  if (of_heap) return new_memory_usage(thread, heap_usage(), initial != 0 ? initial : kUndefinedSize);
   const HeapUsage metadata = usage_of(kMetadataPool);
   const HeapUsage code = usage_of(kCodePool);
   return new_memory_usage(thread,
@@ -125,10 +128,17 @@ int64_t collection_milliseconds(JavaThread& /*thread*/, Object* self) {
   return whole_milliseconds(static_cast<int64_t>(totals_of(self).nanoseconds));
 }
 
-// A GcInfo has no attributes beyond the standard ones.
-int32_t extra_attribute_count(JavaThread& /*thread*/, Unused /*self*/, Unused /*collector*/) { return 0; }
-void describe_extra_attributes(JavaThread& /*thread*/, Unused /*self*/, Unused /*collector*/, int32_t /*count*/,
-                               Unused /*names*/, Unused /*types*/, Unused /*descriptions*/) {}
+// A GcInfo has one attribute beyond the standard ones.
+int32_t extra_attribute_count(JavaThread& /*thread*/, Unused /*self*/, Unused /*collector*/) { return 1; }
+
+void describe_extra_attribute(JavaThread& thread, Unused /*self*/, Unused /*collector*/, int32_t /*count*/,
+                              Handle<RefArray> names, Handle<Array> types, Handle<RefArray> descriptions) {
+  const Object* name = new_string(thread, "GcThreadCount");
+  names->store(0, name);
+  types->data<char16_t>()[0] = letter_of(BasicType::Int);
+  const Object* description = new_string(thread, "Number of GC threads");
+  descriptions->store(0, description);
+}
 
 Object* last_gc_info(JavaThread& thread, Handle<Object> builder, Object* collector, int32_t /*extra_count*/,
                      Unused /*extra_values*/, Unused /*extra_types*/, Unused /*before*/, Unused /*after*/) {
@@ -175,13 +185,12 @@ HeapUsage usage_of(MemoryPool pool) {
 }
 
 // The library insists that used <= committed <= max, which figures read at different moments need not obey.
-Object* new_memory_usage(JavaThread& thread, HeapUsage usage) {
-  constexpr int64_t kUndefinedInitialSize = -1;
+Object* new_memory_usage(JavaThread& thread, HeapUsage usage, int64_t initial) {
   const auto used = static_cast<int64_t>(usage.used);
   const int64_t committed = std::max(used, static_cast<int64_t>(usage.capacity));
   const int64_t max = std::max(committed, static_cast<int64_t>(usage.limit));
   return construct(thread, jdk_class(thread, "java/lang/management/MemoryUsage"), "(JJJJ)V",
-                   {kUndefinedInitialSize, used, committed, max});
+                   {initial, used, committed, max});
 }
 
 Object* new_gc_info(JavaThread& thread, Handle<Object> builder, CollectionRecord record) {
@@ -189,7 +198,8 @@ Object* new_gc_info(JavaThread& thread, Handle<Object> builder, CollectionRecord
   Class& info_class = jdk_class(thread, "com/sun/management/GcInfo");
   const Handle<Object> before = scope.keep(new_usages(thread, record.before));
   const Handle<Object> after = scope.keep(new_usages(thread, record.after));
-  const Handle<Object> extras = scope.keep(new_object_array(thread, *known_class(KnownClass::Object), {}));
+  const std::array values = {scope.keep(new_box(thread, BasicType::Int, kCollectorThreads))};
+  const Handle<Object> extras = scope.keep(new_object_array(thread, *known_class(KnownClass::Object), values));
   return construct(thread, info_class,
                    "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;"
                    "[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V",
@@ -218,7 +228,7 @@ const VmNatives kMemoryBeanNatives = {
     {"com/sun/management/internal/GcInfoBuilder",
      {
          {"getNumGcExtAttributes", direct<extra_attribute_count>},
-         {"fillGcAttributeInfo", direct<describe_extra_attributes>},
+         {"fillGcAttributeInfo", direct<describe_extra_attribute>},
          {"getLastGcInfo0", direct<last_gc_info>},
      }},
 };

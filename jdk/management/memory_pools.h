@@ -16,6 +16,8 @@ namespace minispot {
 enum MemoryPool : uint8_t { kEdenPool, kSurvivorPool, kOldPool, kMetadataPool, kCodePool, kMemoryPoolCount };
 enum MemoryManager : uint8_t { kYoungCollector, kFullCollector, kMetadataManager, kCodeManager, kMemoryManagerCount };
 
+inline constexpr int64_t kUndefinedSize = -1;
+
 inline bool is_heap_pool(MemoryPool pool) { return pool <= kOldPool; }
 inline MemoryManager collector_of(const CollectionRecord& record) {
   return record.is_full ? kFullCollector : kYoungCollector;
@@ -30,7 +32,7 @@ Object* bean_of(JavaThread& thread, MemoryManager manager);
 
 HeapUsage usage_of(MemoryPool pool);
 // These two make a java.lang.management.MemoryUsage and a com.sun.management.GcInfo.
-Object* new_memory_usage(JavaThread& thread, HeapUsage usage);
+Object* new_memory_usage(JavaThread& thread, HeapUsage usage, int64_t initial = kUndefinedSize);
 Object* new_gc_info(JavaThread& thread, Handle<Object> builder, CollectionRecord record);
 
 }  // namespace minispot

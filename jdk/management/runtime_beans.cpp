@@ -12,7 +12,9 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/strings.h"
 #include "runtime/classes/unloading.h"
+#include "runtime/hooks.h"
 #include "runtime/statistics.h"
+#include "runtime/threads/safepoint.h"
 
 namespace minispot {
 namespace {
@@ -53,13 +55,16 @@ int64_t classes_ever_loaded(JavaThread& thread, Unused self) {
   return count;
 }
 
-// The logs are chosen when the VM starts; a bean can only change what it reports about them.
 template <bool Flags::*flag>
 struct Verbosity {
-  static bool get(JavaThread& /*thread*/, Unused /*self*/) { return chosen.value_or(flags.*flag); }
-  static void set(JavaThread& /*thread*/, Unused /*self*/, bool value) { chosen = value; }
+  static bool get(JavaThread& /*thread*/, Unused /*self*/) { return flags.*flag; }
 
-  static inline std::optional<bool> chosen;
+  static void set(JavaThread& /*thread*/, Unused /*self*/, bool value) {
+    stop_the_world([&] {
+      flags.*flag = value;
+      hooks.log_flags_changed();
+    });
+  }
 };
 
 void refuse_heap_dump(JavaThread& thread, Unused /*self*/, Unused /*file*/, bool /*live_only*/) {

@@ -14,7 +14,10 @@
 namespace minispot {
 namespace {
 
-constexpr int32_t kInNativeCode = 0x400000;  // Beside the ThreadStatus.
+// Beside the ThreadStatus.
+constexpr int32_t kSuspended = 0x100000;
+constexpr int32_t kInNativeCode = 0x400000;
+
 constexpr int32_t kNoFrame = -1;
 
 // Its handles are in the scope of `new_thread_infos`.
@@ -58,6 +61,7 @@ Snapshot take_snapshot(JavaThread& thread, const JavaThread& target, const Threa
   Snapshot snapshot;
   snapshot.thread = keep(thread, target.object());
   snapshot.state = static_cast<int32_t>(thread_status(target.object()));
+  if (target.is_suspended) snapshot.state |= kSuspended;
   if (target.state == ThreadState::Native) snapshot.state |= kInNativeCode;
   snapshot.blocker = keep(thread, blocker_of(target));
   if (const JavaThread* owner = blocker_owner(target)) snapshot.blocker_owner = keep(thread, owner->object());

@@ -1,7 +1,7 @@
 /*
  * @test
  * @summary Collections and thresholds notify their listeners, and every attribute of every platform bean can be read.
- * @run main/othervm -Xmx96m MemoryBeans
+ * @run main/othervm -Xms16m -Xmx96m MemoryBeans
  */
 import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.GcInfo;
@@ -29,6 +29,7 @@ public class MemoryBeans {
         while (!note.getGcCause().equals("System.gc()")) note = heard.take();
         GcInfo info = note.getGcInfo();
         System.out.println(note.getGcAction() + ", freed the array " + (used(info.getMemoryUsageBeforeGc()) - used(info.getMemoryUsageAfterGc()) > 19 << 20) + ", in order " + (info.getStartTime() <= info.getEndTime()));
+        System.out.println("has threads " + ((Integer) info.get("GcThreadCount") >= 1) + ", " + info.getCompositeType().getDescription("GcThreadCount"));
         for (var collector : ManagementFactory.getPlatformMXBeans(com.sun.management.GarbageCollectorMXBean.class)) {
             if (collector.getName().equals(note.getGcName())) System.out.println("last is counted " + (collector.getLastGcInfo().getId() == collector.getCollectionCount()));
         }
@@ -86,5 +87,6 @@ public class MemoryBeans {
         thresholds();
         attributes();
         flags();
+        System.out.println("initial heap " + ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getInit());
     }
 }

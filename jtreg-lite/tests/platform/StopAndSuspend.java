@@ -3,6 +3,7 @@
  * @summary Thread.stop ends a thread that spins, sleeps or waits, and frees its locks; Thread.suspend holds one still.
  * @run main/othervm StopAndSuspend
  */
+import java.lang.management.ManagementFactory;
 import java.util.concurrent.locks.LockSupport;
 
 @SuppressWarnings({"deprecation", "removal"})
@@ -48,6 +49,7 @@ public class StopAndSuspend {
 
         Thread spinner = start("suspended", StopAndSuspend::spin);
         spinner.suspend();
+        System.out.println("reported " + ManagementFactory.getThreadMXBean().getThreadInfo(spinner.getId()).isSuspended());
         long before = progress;
         System.gc();
         Thread.sleep(50);
