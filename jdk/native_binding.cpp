@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include "base/text.h"
 #include "classfile/descriptor.h"
 #include "classfile/modified_utf8.h"
 #include "jdk/vm_natives.h"
@@ -89,9 +90,18 @@ void* find_symbol(JavaThread& thread, const Loader& loader, const std::string& s
   return reinterpret_cast<void*>(address.as_long());
 }
 
+// After the `_` that separates the parts of a symbol, these digits would read as an escape, and so as another name.
+bool reads_as_escape(std::string_view names) {
+  return std::ranges::any_of(split(names, '/'), [](std::string_view part) {
+    return !part.empty() && part.front() >= '0' && part.front() <= '3';
+  });
+}
+
 void* find_in_libraries(JavaThread& thread, const Method& method) {
   const Class& holder = *method.holder;
+  if (reads_as_escape(holder.name) || reads_as_escape(method.name)) return nullptr;
   if (void* address = find_symbol(thread, *holder.loader, short_jni_name(holder.name, method.name))) return address;
+  if (reads_as_escape(method.descriptor.substr(0, method.descriptor.find(')')))) return nullptr;
   return find_symbol(thread, *holder.loader, long_jni_name(holder.name, method.name, method.descriptor));
 }
 

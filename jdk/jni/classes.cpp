@@ -16,28 +16,30 @@
 namespace minispot {
 namespace {
 
-// That of the calling native method; in JNI_OnLoad, that of the class that loads the library; on a thread with no Java
-// frames, the application's.
-Loader& loader_of_native_caller(JavaThread& thread) {
-  JavaFrames frames(thread);
-  if (frames.done()) {
-    Class& class_loader = *known_class(KnownClass::ClassLoader);
-    return loader_of(
-        call_static(thread, class_loader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;").as_object());
-  }
+// The class of the calling native method; in JNI_OnLoad, the one that loads the library. Null on a thread with no Java
+// frames.
+const Class* native_caller(JavaThread& thread) {
+  const JavaFrames frames(thread);
+  if (frames.done()) return nullptr;
   Class& caller = *frames.method().holder;
-  if (!caller.loader->is_boot() || caller.name != "jdk/internal/loader/NativeLibraries") return *caller.loader;
+  if (!caller.loader->is_boot() || caller.name != "jdk/internal/loader/NativeLibraries") return &caller;
   Object* requester = call_static(thread, caller, "getFromClass", "()Ljava/lang/Class;").as_object();
-  return requester == nullptr ? boot_loader() : *class_of_mirror(requester)->loader;
+  return requester == nullptr ? &caller : class_of_mirror(requester);
 }
 
-Class* find_class(JavaThread& thread, const char* name) {
-  if (name == nullptr) throw_new(thread, KnownClass::NoClassDefFoundError, "No class name given");
+Loader& system_loader(JavaThread& thread) {
+  Class& class_loader = *known_class(KnownClass::ClassLoader);
+  return loader_of(call_static(thread, class_loader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;").as_object());
+}
+
+Class* find_class(JavaThread& thread, const char* given_name) {
+  if (given_name == nullptr) throw_new(thread, KnownClass::NoClassDefFoundError, "No class name given");
+  std::string_view name = given_name;
   // Much native code passes a descriptor, which HotSpot lets pass.
-  const std::string_view text = name;
-  const bool is_descriptor = text.starts_with('L') && text.ends_with(';');
+  if (name.starts_with('L') && name.ends_with(';')) name = class_name_of_descriptor(name);
+  const Class* caller = native_caller(thread);
   Class* klass =
-      load_class(thread, loader_of_native_caller(thread), is_descriptor ? class_name_of_descriptor(text) : text);
+      caller != nullptr ? load_class_for(thread, *caller, name) : load_class(thread, system_loader(thread), name);
   initialize_class(thread, *klass);
   return klass;
 }
@@ -56,8 +58,12 @@ bool is_null_or_instance(JavaThread& thread, Object* object, Class& klass) {
   return object == nullptr || class_has_instance(thread, klass, object);
 }
 
-Object* module_of_class(JavaThread& /*thread*/, Class& klass) {
-  return klass.mirror()->get_ref(known_fields.Class_module);
+Object* module_of_class(JavaThread& thread, Object* mirror) {
+  if (mirror == nullptr) throw_new(thread, KnownClass::NullPointerException, "class is null");
+  if (mirror->klass() != known_class(KnownClass::Class)) {
+    throw_new(thread, KnownClass::IllegalArgumentException, "Invalid class");
+  }
+  return mirror->get_ref(known_fields.Class_module);
 }
 
 Method* find_named_method(Class& klass, std::string_view name, std::string_view descriptor) {
@@ -83,11 +89,21 @@ Method* method_id(JavaThread& thread, Class& klass, const char* given_name, cons
                   name, descriptor);
 }
 
+// Unlike resolution, this passes over a field of the other kind.
+Field* find_field_of_kind(Class& klass, std::string_view name, std::string_view descriptor, bool is_static) {
+  Field* own = klass.find_field(name, descriptor);
+  if (own != nullptr && own->is_static() == is_static) return own;
+  for (Class* interface : klass.interfaces) {
+    if (Field* constant = is_static ? lookup_field(*interface, name, descriptor) : nullptr) return constant;
+  }
+  return klass.super != nullptr ? find_field_of_kind(*klass.super, name, descriptor, is_static) : nullptr;
+}
+
 template <bool is_static>
 Field* field_id(JavaThread& thread, Class& klass, const char* name, const char* descriptor) {
   initialize_class(thread, klass);
-  Field* field = klass.file == nullptr ? nullptr : lookup_field(klass, name, descriptor);
-  if (field == nullptr || field->is_static() != is_static) {
+  Field* field = find_field_of_kind(klass, name, descriptor, is_static);
+  if (field == nullptr) {
     throw_new(thread, KnownClass::NoSuchFieldError,
               is_static ? name : fmt::format("{}.{} {}", klass.java_name(), name, descriptor));
   }

@@ -45,10 +45,18 @@ void exception_clear(JNIEnv* env) {
   thread.pending_exception = 0;
 }
 
+bool is_thread_death(const Class& klass) {
+  return klass.name == "java/lang/ThreadDeath" || (klass.super != nullptr && is_thread_death(*klass.super));
+}
+
 void exception_describe(JNIEnv* env) {
   JavaThread& thread = JavaThread::of_jni_env(env);
   if (!thread.has_pending_exception()) return;
   RunningScope running(thread);
+  if (is_thread_death(*decode(thread.pending_exception)->klass())) {
+    thread.pending_exception = 0;
+    return;
+  }
   std::string name = string_to_utf8(thread.object()->get_ref(known_fields.Thread_name));
   print_to(stderr, "Exception in thread \"{}\" ", name);
   try {

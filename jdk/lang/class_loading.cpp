@@ -8,6 +8,7 @@
 #include "runtime/classes/initialization.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/modules.h"
+#include "runtime/classes/package_access.h"
 #include "runtime/classes/strings.h"
 
 namespace minispot {
@@ -34,8 +35,9 @@ Class* find_boot_class(JavaThread& thread, const char* name) {
 }
 
 Class* find_class_for_name(JavaThread& thread, const char* name, bool initialize, Handle<Object> loader,
-                           Unused /*caller*/) {
+                           Class* caller) {
   Class* klass = load_class_or_not_found(thread, loader_of(loader.get()), name);
+  if (caller != nullptr) check_package_access(thread, *caller, loader_of(loader.get()), *klass);
   if (initialize) initialize_class(thread, *klass);
   return klass;
 }

@@ -33,14 +33,10 @@ Object* generic_signature(JavaThread& thread, const Class& klass, AttributeTable
   return index == 0 ? nullptr : new_string(thread, klass.pool().utf8(index));
 }
 
-Class* load_type(JavaThread& thread, const Class& user, std::string_view descriptor) {
-  return load_class_of_descriptor(thread, *user.loader, descriptor);
-}
-
 RefArray* parameter_types(JavaThread& thread, const Method& method) {
   std::vector<Class*> types;
   for (std::string_view parameter : Parameters(method.descriptor)) {
-    types.push_back(load_type(thread, *method.holder, parameter));
+    types.push_back(load_class_of_descriptor(thread, *method.holder, parameter));
   }
   return new_class_array(thread, types);
 }
@@ -118,7 +114,7 @@ Object* reflect_record_component(JavaThread& thread, Class& record, const Record
   auto set = [&](std::string_view field, Object* value) { write_field(reflected.get(), field, value); };
   set("clazz", record.mirror());
   set("name", intern_string(thread, name));
-  set("type", load_type(thread, record, descriptor)->mirror());
+  set("type", load_class_of_descriptor(thread, record, descriptor)->mirror());
   set("accessor", accessor == nullptr ? nullptr : reflect_executable(thread, *accessor));
   set("signature", generic_signature(thread, record, component.attributes));
   set("annotations", attribute_bytes(thread, record, component.attributes, kAnnotations));
@@ -176,7 +172,7 @@ Object* reflect_executable(JavaThread& thread, Method& method) {
                      {holder.mirror(), parameters, exceptions, method.access.bits, method.index(), signature,
                       annotations, parameter_annotations});
   }
-  Class& result = *load_type(thread, holder, return_descriptor(method.descriptor));
+  Class& result = *load_class_of_descriptor(thread, holder, return_descriptor(method.descriptor));
   Handle<Object> name = scope.keep(intern_string(thread, method.name));
   Handle<Array> default_value = scope.keep(attribute_bytes(thread, holder, attributes, "AnnotationDefault"));
   return construct(thread, *known_class(KnownClass::ReflectMethod),
@@ -189,7 +185,7 @@ Object* reflect_executable(JavaThread& thread, Method& method) {
 Object* reflect_field(JavaThread& thread, Field& field) {
   Class& holder = *field.holder;
   Class& field_class = jdk_class(thread, kFieldClass);
-  Class& type = *load_type(thread, holder, field.descriptor);
+  Class& type = *load_class_of_descriptor(thread, holder, field.descriptor);
   HandleScope scope(thread);
   Handle<Object> name = scope.keep(intern_string(thread, field.name));
   Handle<Object> signature = scope.keep(generic_signature(thread, holder, field.info->attributes));

@@ -38,10 +38,11 @@ int32_t fill_batch(JavaThread& thread, Unused /*walker*/, int64_t mode, JavaFram
   if (buffer->length() < start + count) {
     throw_new(thread, KnownClass::IllegalArgumentException, "not enough space in buffers");
   }
+  const bool shows_hidden_frames = (mode & (kShowsHiddenFrames | kFindsCallerClass)) == kShowsHiddenFrames;
   int32_t end = start;
   for (; !frames->done() && end < start + count; frames->next()) {
     Method& method = frames->method();
-    if (method.is_hidden() && (mode & kShowsHiddenFrames) == 0) continue;
+    if (method.is_hidden() && !shows_hidden_frames) continue;
     if ((mode & kFindsCallerClass) != 0 && end == start && method.hints.has(Hint::CallerSensitive)) {
       throw_formatted(thread, KnownClass::UnsupportedOperationException,
                       "StackWalker::getCallerClass called from @CallerSensitive '{}' method", method.declaration());

@@ -11,6 +11,7 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/modules.h"
+#include "runtime/classes/package_access.h"
 #include "runtime/classes/unloading.h"
 #include "runtime/classes/verification.h"
 #include "runtime/exceptions.h"
@@ -108,6 +109,11 @@ Supertypes load_supertypes(JavaThread& thread, Loader& loader, const ClassFile& 
   return supertypes;
 }
 
+void check_supertype_packages(JavaThread& thread, Loader& loader, Handle<Object> domain, const Supertypes& supertypes) {
+  for (const Class* interface : supertypes.interfaces) check_supertype_package(thread, loader, domain, *interface);
+  if (supertypes.super != nullptr) check_supertype_package(thread, loader, domain, *supertypes.super);
+}
+
 bool is_permitted_by(const Class& klass, const Class& sealed) {
   if (&klass.module() != &sealed.module()) return false;
   if (!klass.access.is_public() && !in_same_package(klass, sealed)) return false;
@@ -165,6 +171,7 @@ Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& d
   const ClassFile& file = parse(thread, loader, definition);
   const std::string name = checked_name(thread, loader, file, definition);
   const Supertypes supertypes = load_supertypes(thread, loader, file);
+  check_supertype_packages(thread, loader, definition.protection_domain, supertypes);
   Class& klass = *build_class(loader, file, supertypes, name, definition.hidden);
   klass.nest_host = definition.nest_host;
   check_inheritance(thread, klass);

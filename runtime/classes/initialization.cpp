@@ -6,6 +6,7 @@
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
+#include "runtime/classes/package_access.h"
 #include "runtime/classes/strings.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/java_thread.h"
@@ -107,6 +108,7 @@ std::string describe_failure(const JavaThread& thread, const Object* throwable) 
 void initialize_class(JavaThread& thread, Class& klass) {
   if (klass.is_initialized() || klass.initializer == &thread) return;
   link_class(thread, klass);
+  watch_for_security_manager(klass);
   const ClassState state = claim(thread, klass);
   if (state == ClassState::Failed) throw_earlier_failure(thread, klass);
   if (state != ClassState::Linked) return;

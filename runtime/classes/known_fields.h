@@ -25,6 +25,7 @@ struct Class;
   FIELD(StackTraceElement, moduleVersion) \
   FIELD(Reference, referent) FIELD(Reference, discovered) FIELD(Reference, next) \
   FIELD(SoftReference, timestamp) FIELD(SoftReference, clock) /* static */ \
+  FIELD(System, security) /* static */ \
   FIELD(Module, name) FIELD(Module, loader) \
   FIELD(ClassLoader, parent) FIELD(ClassLoader, name) FIELD(ClassLoader, nameAndId) \
   FIELD(ClassLoader, unnamedModule) FIELD(ClassLoader, parallelLockMap) \

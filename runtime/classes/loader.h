@@ -11,6 +11,7 @@ namespace minispot {
 
 class JavaThread;
 struct Class;
+struct DomainGrants;
 struct Module;
 struct Package;
 
@@ -24,6 +25,7 @@ struct Loader {
   NameTable<Class> classes;  // that this loader defined or initiated
   NameTable<Package> packages;
   Module* unnamed_module = nullptr;
+  DomainGrants* grants = nullptr;  // package_access.cpp keeps this list
 
   bool is_platform = false;
   bool is_builtin = false;        // boot, platform or application: never unloaded

@@ -11,6 +11,7 @@
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/modules.h"
+#include "runtime/classes/package_access.h"
 #include "runtime/classes/strings.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/monitors.h"
@@ -44,7 +45,9 @@ Class* load_or_null(JavaThread& thread, Loader& loader, std::string_view name) {
   if (Class* klass = loader.classes.find(name)) return klass;
   if (loader.is_boot()) return load_boot_class(thread, name);
   if (loader.name_source != nullptr) return load_or_null(thread, *loader.name_source, name);
-  Class* klass = is_left_to_boot_loader(loader, name) ? load_boot_class(thread, name) : nullptr;
+  // The application loader consults a security manager before it hands a name on.
+  const bool skips_loader = is_left_to_boot_loader(loader, name) && !has_security_manager();
+  Class* klass = skips_loader ? load_boot_class(thread, name) : nullptr;
   if (klass != nullptr) return record_class(thread, loader, *klass);
   const bool is_replaced = loader.is_builtin && load_in_place_of_builtin_loaders != nullptr;
   return is_replaced ? load_in_place_of_builtin_loaders(thread, loader, name) : ask_java_loader(thread, loader, name);
@@ -95,9 +98,15 @@ Class* load_class(JavaThread& thread, Loader& loader, std::string_view name) {
   throw_new(thread, KnownClass::NoClassDefFoundError, name, cause);
 }
 
-Class* load_class_of_descriptor(JavaThread& thread, Loader& loader, std::string_view descriptor) {
+Class* load_class_for(JavaThread& thread, const Class& user, std::string_view name) {
+  Class* klass = load_class(thread, *user.loader, name);
+  check_package_access(thread, user, *user.loader, *klass);
+  return klass;
+}
+
+Class* load_class_of_descriptor(JavaThread& thread, const Class& user, std::string_view descriptor) {
   const BasicType type = type_of_descriptor(descriptor);
-  return type == BasicType::Reference ? load_class(thread, loader, class_name_of_descriptor(descriptor))
+  return type == BasicType::Reference ? load_class_for(thread, user, class_name_of_descriptor(descriptor))
                                       : primitive_class(type);
 }
 

@@ -34,8 +34,10 @@ Class* load_boot_class(JavaThread& thread, std::string_view name);
 Class* load_class_or_not_found(JavaThread& thread, Loader& loader, std::string_view name);
 // A class that is not found is a NoClassDefFoundError, as for resolution.
 Class* load_class(JavaThread& thread, Loader& loader, std::string_view name);
-// The class of a field descriptor or of V, which may be primitive.
-Class* load_class_of_descriptor(JavaThread& thread, Loader& loader, std::string_view descriptor);
+// The same on behalf of `user`: through its loader, and subject to package_access.h.
+Class* load_class_for(JavaThread& thread, const Class& user, std::string_view name);
+// The same for a field descriptor or V, whose class may be primitive.
+Class* load_class_of_descriptor(JavaThread& thread, const Class& user, std::string_view descriptor);
 
 // Null if `name` is no array's descriptor, or if the loader gives no element class and no exception.
 Class* load_array_class(JavaThread& thread, Loader& loader, std::string_view name);

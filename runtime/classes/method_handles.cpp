@@ -74,7 +74,7 @@ std::string erase(std::string_view descriptor) {
 }
 
 Class& load_accessible_class(JavaThread& thread, Class& user, std::string_view descriptor) {
-  Class& klass = *load_class_of_descriptor(thread, *user.loader, descriptor);
+  Class& klass = *load_class_of_descriptor(thread, user, descriptor);
   if (can_access_class(user, klass)) return klass;
   throw_new(thread, KnownClass::IllegalAccessError, why_class_is_inaccessible(user, klass.innermost_element()));
 }
@@ -98,11 +98,28 @@ Object* resolve_bootstrap_arguments(JavaThread& thread, Class& user, const Index
   return indices.size() == 1 && first != nullptr && !first->klass()->is_array() ? first : arguments.get();
 }
 
+// A loader or a security manager may throw anything, but linking fails only with an Error (JVMS 5.4.3.6).
+[[noreturn]] void throw_as_error(JavaThread& thread) {
+  HandleScope scope(thread);
+  const Handle<Object> thrown = scope.keep(take_pending_exception(thread));
+  if (is_throwable_of(thread, thrown, KnownClass::Error)) throw_object(thread, thrown.get());
+  Class& wrapper = *load_class(thread, boot_loader(), "java/lang/BootstrapMethodError");
+  throw_object(thread, construct(thread, wrapper, "(Ljava/lang/Throwable;)V", {thrown}));
+}
+
 // What a Dynamic or an InvokeDynamic entry gives its bootstrap method.
 struct Bootstrap {
   Bootstrap(JavaThread& thread, HandleScope& scope, Class& user, int index) {
     // A constant may be its own argument, and no Java frame would be there to notice.
     if (thread.is_stack_exhausted(reinterpret_cast<uintptr_t>(this))) throw_new(thread, KnownClass::StackOverflowError);
+    try {
+      resolve(thread, scope, user, index);
+    } catch (const JavaException&) {
+      throw_as_error(thread);
+    }
+  }
+
+  void resolve(JavaThread& thread, HandleScope& scope, Class& user, int index) {
     const PoolView& pool = user.pool();
     const BootstrapMethod& entry = user.file->bootstrap_methods[pool.bootstrap_position(index)];
     method = Handle<Object>(resolve_constant(thread, user, entry.handle_index));

@@ -14,6 +14,7 @@
 #include "runtime/classes/loading.h"
 #include "runtime/classes/member_lookup.h"
 #include "runtime/classes/method_handles.h"
+#include "runtime/classes/package_access.h"
 #include "runtime/classes/strings.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/java_thread.h"
@@ -226,7 +227,7 @@ Class* resolve_class(JavaThread& thread, Class& user, int index) {
   if (auto* klass = read<Class>(cell[PoolUse::Class])) return klass;
   Class* klass = nullptr;
   resolve_or_remember_failure(thread, user, &cell, [&] {
-    klass = load_class(thread, *user.loader, user.pool().class_name(index));
+    klass = load_class_for(thread, user, user.pool().class_name(index));
     if (can_access_class(user, *klass)) return;
     throw_new(thread, KnownClass::IllegalAccessError, why_class_is_inaccessible(user, klass->innermost_element()));
   });
@@ -310,7 +311,7 @@ void throw_receiver_mismatch(JavaThread& thread, const CallLink& link, Class& re
 Class* peek_class(Class& user, int index) {
   PoolCell& cell = user.pool_cells[index];
   if (auto* klass = read<Class>(cell[PoolUse::Class])) return klass;
-  if (find_failure(user, &cell) != nullptr) return nullptr;
+  if (find_failure(user, &cell) != nullptr || !may_link_unchecked(user)) return nullptr;
   Class* klass = find_visible_class(*user.loader, user.pool().class_name(index));
   return klass != nullptr && can_access_class(user, *klass) ? klass : nullptr;
 }

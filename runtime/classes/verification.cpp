@@ -40,7 +40,7 @@ class LoadingOracle final : public ClassOracle {
  private:
   // A hidden class knows itself by a name that no loader has.
   Class& load(std::string_view name) {
-    return name == verified_.file->name() ? verified_ : *load_class(thread_, *verified_.loader, name);
+    return name == verified_.file->name() ? verified_ : *load_class_for(thread_, verified_, name);
   }
 
   JavaThread& thread_;

@@ -12,6 +12,9 @@ public class JniEdges {
     static class Derived extends Base { int size() { return 3; } public String toString() { return "derived"; } }
     static class Picky extends RuntimeException { Picky(int code) {} }
 
+    static class Counted { int count = 5; }
+    static class Hides extends Counted { static int count = 6; }
+
     static Object sink;
 
     static void churn() { for (int i = 0; i < 300; i++) sink = new byte[100_000]; }
@@ -36,6 +39,7 @@ public class JniEdges {
     static native int \u00e9_odd$name(String text);
     static native int rebindable();
     static native void rebind(boolean toOther);
+    static native int hiddenField(Object hides);
     static native void missing(int[] values);
 
     static void show(String label, java.util.concurrent.Callable<Object> call) {
@@ -49,7 +53,7 @@ public class JniEdges {
     public static void main(String[] args) throws Exception {
         System.load(Native.compile("jni_edges.c", "libedges.so", "-shared", "-fPIC").toString());
         show("empty slots", JniEdges::emptySlots);
-        for (int i = 0; i < 22; i++) {
+        for (int i = 0; i < 25; i++) {
             int which = i;
             show("failure " + i, () -> fail(which, new String[] {"only"}));
         }
@@ -68,6 +72,7 @@ public class JniEdges {
         }
         System.out.println(total);
         show("mangled", () -> \u00e9_odd$name(new int[4][]) + \u00e9_odd$name("text"));
+        show("field behind a static", () -> hiddenField(new Hides()));
         show("missing", () -> { missing(null); return null; });
     }
 }

@@ -49,6 +49,9 @@ NATIVE(jobject, fail, jint which, jobjectArray strings) {
     case 19: JNI(RegisterNatives, self, &(JNINativeMethod){"churn", "()V", churn}, 1); break;
     case 20: return JNI(NewLongArray, 1 << 28);
     case 21: return JNI(FindClass, "Ljava/lang/String;");
+    case 22: return JNI(GetModule, NULL);
+    case 23: return JNI(GetModule, strings);
+    case 24: JNI(GetFieldID, JNI(GetObjectClass, strings), "length", "I"); break;
   }
   return NULL;
 }
@@ -175,6 +178,10 @@ NATIVE(jdouble, manyArguments, jint a, jdouble b, jlong c, jfloat d, jobject e, 
 
 NATIVE(jint, _000e9_1odd_00024name___3_3I, jobject values) { return JNI(GetArrayLength, values); }
 NATIVE(jint, _000e9_1odd_00024name__Ljava_lang_String_2, jstring text) { return 100; }
+
+NATIVE(jint, hiddenField, jobject hides) {
+  return JNI(GetIntField, hides, JNI(GetFieldID, JNI(GetObjectClass, hides), "count", "I"));
+}
 
 NATIVE(jint, rebindable) { return 1; }
 static jint other_binding(JNIEnv* env, jclass self) { return 1000; }

@@ -28,6 +28,7 @@ public class CacheKeepsResults {
         writtenClass();
         internedString();
         packageByName();
+        lateSecurityManager();
         refusedCache();
     }
 
@@ -98,6 +99,20 @@ public class CacheKeepsResults {
                 }""", "asks", "-cp", "asks");
         run("-XX:AOTCacheOutput=asks.aot -cp asks Asks").require("before null");
         run("-verbose -XX:AOTCache=asks.aot -cp asks Asks").require("source: application cache").require("before null");
+    }
+
+    /** The recorded run has no manager, so the cache holds the call linked. */
+    static void lateSecurityManager() throws Exception {
+        compile("""
+                public class Guarded {
+                    public static void main(String[] args) {
+                        if (args.length > 0) System.setSecurityManager(new SecurityManager());
+                        System.out.println("signal " + new sun.misc.Signal("TERM").getNumber());
+                    }
+                }""", "guarded", "-nowarn");
+        run("-XX:AOTCacheOutput=guarded.aot -cp guarded Guarded").require("signal 15");
+        run("-verbose -XX:AOTCache=guarded.aot -cp guarded Guarded guard")
+                .require("Guarded source: application cache").require("accessClassInPackage.sun.misc");
     }
 
     static void refusedCache() throws Exception {
