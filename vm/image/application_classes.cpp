@@ -55,13 +55,15 @@ Module* named_module_of(std::string_view class_name) {
   return nullptr;
 }
 
-// Such a program would notice that its classes are there before it has asked for them.
+// Such a program would notice that its classes, or its lambdas' classes, are there before it has asked for them.
 bool watches_class_loading(const Recipe& recipe) {
   using Name = std::pair<std::string_view, std::string_view>;
   constexpr Name kWatchers[] = {{"java/lang/ClassLoader", "getDefinedPackages"},
                                 {"java/lang/ClassLoader", "getPackages"},
                                 {"java/lang/Package", "getPackage"},
                                 {"java/lang/Package", "getPackages"},
+                                {"java/lang/System", "setSecurityManager"},
+                                {"java/lang/invoke/ProxyClassesDumper", "getInstance"},
                                 {"sun/management/ClassLoadingImpl", "getLoadedClassCount"},
                                 {"sun/management/ClassLoadingImpl", "getTotalLoadedClassCount"}};
   return std::ranges::any_of(recipe, [&](const RecipeClass& listed) {

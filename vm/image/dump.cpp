@@ -3,16 +3,20 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 
 #include "base/flags.h"
 #include "base/print.h"
 #include "base/sizes.h"
+#include "jdk/java_objects.h"
+#include "runtime/classes/initialization.h"
 #include "vm/boot.h"
 #include "vm/image/application_cache.h"
 #include "vm/image/application_classes.h"
 #include "vm/image/assembly.h"
 #include "vm/image/image_cache.h"
 #include "vm/image/image_fit.h"
+#include "vm/image/late_readers.h"
 #include "vm/image/native_addresses.h"
 #include "vm/image/process_watch.h"
 #include "vm/image/restore_list.h"
@@ -39,6 +43,11 @@ Recipe recipe_at(const std::string& path) {
   } catch (const OptionError& error) {
     fail_to_dump(error.message);
   }
+}
+
+// On `java` the search for the main class has opened it, so the program is too late for the properties of jars.
+bool starts_with_jar(const VmOptions& options, const ClassPathFacts& facts) {
+  return options.main_module() == nullptr && std::filesystem::is_regular_file(facts.entries().front());
 }
 
 // Returns what it has added.
@@ -87,15 +96,18 @@ void begin_dump() {
 }
 
 void finish_dump(JavaThread& thread) {
-  note_end_of_boot();
   const VmOptions& options = vm_options();
+  ClassPathFacts facts(options);
+  if (dumps_application() && starts_with_jar(options, facts))
+    initialize_class(thread, jdk_class(thread, "java/util/jar/JarFile"));
+  note_end_of_boot();
   Recipe recipe = recipe_at(vm_library_folder() + "/training/recipe");
   assemble_classes(thread, recipe);
   warm_up(thread, vm_library_folder() + "/training");
   assemble_links(thread, recipe);
-  ClassPathFacts facts(options);
   if (dumps_application()) std::ranges::move(assemble_application(thread, facts), std::back_inserter(recipe));
   const std::vector<FixedProperty> properties = stop_watching();
+  reset_late_readers(thread);
   assemble_code(thread, recipe);
   strip_process_state(thread);
   detach_native_addresses();

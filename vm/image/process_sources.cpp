@@ -62,6 +62,7 @@ constexpr Pattern kPureNatives[] = {
 
 constexpr Pattern kProcessAccessors[] = {
     {"java/lang/System", "getenv"},
+    {"java/lang/System$CallersHolder", "<clinit>"},  // The VM has to see it run (package_access.h).
     {"java/nio/charset/Charset", "defaultCharset"},
     {"java/util/Locale", "getDefault"},
     {"java/util/ServiceLoader", "iterator"},
@@ -108,6 +109,7 @@ constexpr Pattern kRedone[] = {
     {"java/lang/ref/Finalizer", "start0"},
     {"java/lang/ref/Reference", "start0"},
     {"java/nio/charset/Charset", "file.encoding"},
+    {"java/util/ImmutableCollections", "nanoTime"},
     {"java/util/Locale", "getProperties"},
     {"java/util/Locale", "user.*"},
     {"java/util/concurrent/ConcurrentHashMap", "availableProcessors"},
@@ -117,8 +119,7 @@ constexpr Pattern kRedone[] = {
     {"jdk/internal/ref/CleanerImpl", "start0"},
     {"jdk/internal/util/StaticProperty"},
     {"jdk/internal/util/SystemProps*"},
-    // These keep nothing that matters: the salt of Set.of may be any number, and nobody can read the timers.
-    {"java/util/ImmutableCollections", "nanoTime"},
+    // These keep nothing that matters: nobody can read the timers.
     {"java/lang/ClassLoader", "nanoTime"},
     {"jdk/internal/module/ModuleBootstrap$Counters", "nanoTime"},
     {"jdk/internal/perf/PerfCounter", "nanoTime"},
@@ -132,18 +133,11 @@ constexpr Pattern kRedoneInBoot[] = {
     {"sun/nio/cs/StreamEncoder", "defaultCharset"},
 };
 
-constexpr Pattern kConfiguredAtStart[] = {
-    {"java/lang/invoke/*"},
-    {"java/net/SocketPermission"},
-    {"java/util/Locale"},
-    {"java/util/jar/JarFile"},
-    {"java/util/zip/ZipFile"},
-    {"jdk/internal/loader/URLClassPath"},
+// On `java` too, loading any main class has these read their settings.
+constexpr Pattern kReadersBeforeMain[] = {
     {"jdk/internal/misc/InnocuousThread"},
-    {"jdk/internal/reflect/ReflectionFactory"},
     {"sun/net/util/IPAddressUtil"},
     {"sun/security/util/Debug"},
-    {"sun/security/util/SecurityConstants"},
 };
 
 }  // namespace
@@ -166,7 +160,7 @@ bool is_redone(std::string_view question, std::string_view reader, bool is_booti
   return is_among(kRedone, reader, question) || (is_booting && is_among(kRedoneInBoot, reader, question));
 }
 
-bool is_configured_at_start(std::string_view reader) { return is_among(kConfiguredAtStart, reader, ""); }
+bool reads_before_main(std::string_view reader) { return is_among(kReadersBeforeMain, reader, ""); }
 
 bool comes_from_platform(std::string_view property) {
   return property.starts_with("user.") || property.ends_with(".encoding") || property == "os.version" ||

@@ -25,8 +25,8 @@ Source source_of(const Method& method);
 bool only_forwards(const Method& method);
 // The restore list redoes whatever `reader` keeps of the answer. `question` is a property, or a method's name.
 bool is_redone(std::string_view question, std::string_view reader, bool is_booting);
-// The class reads only settings that are documented for the command line, and not for System.setProperty.
-bool is_configured_at_start(std::string_view reader);
+// The class has read its properties by the time that any program could set one.
+bool reads_before_main(std::string_view reader);
 // The value comes from the environment rather than from the VM.
 bool comes_from_platform(std::string_view property);
 

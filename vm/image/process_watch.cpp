@@ -16,6 +16,7 @@
 #include "runtime/code/stack_walk.h"
 #include "runtime/exceptions.h"
 #include "vm/boot.h"
+#include "vm/image/late_readers.h"
 #include "vm/image/process_sources.h"
 #include "vm/image/restore_list.h"
 #include "x64/macro_assembler.h"
@@ -51,12 +52,15 @@ void refuse(const JavaThread& thread, std::string_view source) {
     refusal->second += "\n\tat " + frames.method().log_name();
 }
 
-bool is_before_program(std::string_view reader) { return watch->is_booting || is_configured_at_start(reader); }
+// No program could have changed the answer yet, or else the reader will ask again.
+bool may_ask_about_program(std::string_view reader) {
+  return watch->is_booting || reads_before_main(reader) || is_late_reader(reader);
+}
 
 void check_property(const JavaThread& thread, const std::string& name) {
   const std::string_view reader = class_that_asks(thread);
   if (is_redone(name, reader, watch->is_booting)) return;
-  if (comes_from_platform(name) || !is_before_program(reader)) refuse(thread, "the property " + name);
+  if (comes_from_platform(name) || !may_ask_about_program(reader)) refuse(thread, "the property " + name);
   watch->fixed_properties.insert(name);
 }
 
@@ -71,7 +75,7 @@ void check_call(JavaThread& thread, Method& method, Ref first, Ref second) {
   }
   const std::string_view reader = class_that_asks(thread);
   if (is_redone(method.name, reader, watch->is_booting)) return;
-  if (source == Source::Process || !is_before_program(reader)) refuse(thread, method.log_name());
+  if (source == Source::Process || !may_ask_about_program(reader)) refuse(thread, method.log_name());
 }
 
 const void* generate_watcher(const void* entry) {

@@ -2,8 +2,9 @@
 //
 // While an image is made, every way in which Java code could learn of its process is watched: the natives, the system
 // properties, and the library's accessors for the locale, the charset and the application's loader. Such a call is
-// accepted only if the restore list redoes what the caller does with the answer. A property is also accepted before a
-// program could have set it; the image then serves only runs that give it the same value.
+// accepted only if the restore list redoes what the caller does with the answer. A property is also accepted where no
+// program could have set it first, or from one of late_readers.h. The image then serves only runs that start with the
+// same value.
 #pragma once
 
 #include <vector>

@@ -10,6 +10,7 @@
 #include "runtime/classes/strings.h"
 #include "runtime/threads/blocking.h"
 #include "runtime/threads/collection.h"
+#include "runtime/threads/parker.h"
 #include "runtime/threads/threads.h"
 #include "vm/boot.h"
 #include "vm/image/application_classes.h"
@@ -20,6 +21,7 @@ namespace {
 constexpr std::string_view kVm = "jdk/internal/misc/VM";
 constexpr std::string_view kStaticProperty = "jdk/internal/util/StaticProperty";
 constexpr std::string_view kHashMap = "java/util/concurrent/ConcurrentHashMap";
+constexpr std::string_view kImmutables = "java/util/ImmutableCollections";
 constexpr int32_t kFullyBooted = 4;
 
 IN_IMAGE Ref* main_thread_object = nullptr;
@@ -68,12 +70,6 @@ void collect_and_clean(JavaThread& thread) {
     run_due_cleaners(thread);
     collect_garbage(thread);
   }
-}
-
-// A program's first lambda is to be called Main$$Lambda$1. Their addresses keep the names of hidden classes apart.
-void restart_lambda_numbers(JavaThread& thread) {
-  Class& factory = jdk_class(thread, "java/lang/invoke/InnerClassLambdaMetafactory");
-  write_field(read_static(factory, "counter").as_object(), "value", 0);
 }
 
 // initPhase1 adds it to its group again.
@@ -130,6 +126,15 @@ void restore_environment(JavaThread& thread) {
   write_static(jdk_class(thread, kHashMap), "NCPU", processors);
 }
 
+// It decides where and which way Set.of and Map.of iterate, and not where they keep an element.
+void restore_salt(JavaThread& thread) {
+  constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  const auto salt = static_cast<int64_t>(monotonic_nanoseconds() * kGoldenRatio >> 32);
+  Class& immutables = jdk_class(thread, kImmutables);
+  write_static(immutables, "SALT32L", salt);
+  write_static(immutables, "REVERSE", salt % 2 == 0);
+}
+
 void restore_class_path(JavaThread& thread) {
   Class& class_path_class = jdk_class(thread, "jdk/internal/loader/URLClassPath");
   Object* key = new_string(thread, "java.class.path");
@@ -147,13 +152,14 @@ void restore_class_path(JavaThread& thread) {
 void start_at_restore(Object* thread_object) { postponed_threads->push_back(boot_loader().keep(thread_object)); }
 
 std::vector<Field*> restored_constants(JavaThread& thread) {
-  std::vector<Field*> fields = {jdk_class(thread, kHashMap).find_field("NCPU", "I")};
+  std::vector<Field*> fields = {jdk_class(thread, kHashMap).find_field("NCPU", "I"),
+                                jdk_class(thread, kImmutables).find_field("SALT32L", "J"),
+                                jdk_class(thread, kImmutables).find_field("REVERSE", "Z")};
   for (Field& field : jdk_class(thread, kStaticProperty).fields) fields.push_back(&field);
   return fields;
 }
 
 void strip_process_state(JavaThread& thread) {
-  restart_lambda_numbers(thread);
   strip_main_thread(thread);
   std::vector<std::pair<std::string_view, Ref*>> replaced;
   for (const StaticField& field : kReplacedObjects) {
@@ -176,6 +182,7 @@ void restore_process_state(JavaThread& thread) {
   restore_main_thread(thread);
   restore_field_ids(thread);
   restore_standard_descriptors(thread);
+  restore_salt(thread);
   restore_system(thread);
   restore_environment(thread);
   restore_class_path(thread);

@@ -57,6 +57,14 @@ public class ProcessState {
         }
     }
 
+    public static class Iterate {
+        public static void main(String[] args) {
+            Set<Integer> numbers = Set.of(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19);
+            System.out.println(numbers);
+            if (new TreeSet<>(numbers).size() != 20 || !numbers.containsAll(new TreeSet<>(numbers))) throw new AssertionError("an element is lost");
+        }
+    }
+
     static String output(String sharing, Consumer<ProcessBuilder> setUp, String... arguments) throws Exception {
         ProcessBuilder builder = ChildVm.command(ChildVm.LAUNCHER, arguments);
         builder.command().add(1, sharing);
@@ -103,5 +111,9 @@ public class ProcessState {
         Set<String> numbers = new HashSet<>();
         for (int run = 0; run < 2; run++) numbers.addAll(output("-Xshare:on", builder -> {}, "ProcessState$Draw").lines().toList());
         ChildVm.check(numbers.size() == 10, "two runs drew the same numbers: " + numbers);
+
+        Set<String> orders = new HashSet<>();
+        for (int run = 0; run < 50 && orders.size() < 2; run++) orders.add(output("-Xshare:on", builder -> {}, "ProcessState$Iterate"));
+        ChildVm.check(orders.size() == 2, "Set.of iterates in one order in every run: " + orders);
     }
 }
