@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <new>
 #include <vector>
 
 #include "base/image_data.h"
@@ -14,7 +15,7 @@ extern "C" [[gnu::weak, gnu::visibility("hidden")]] char __start_minispot_image[
 namespace minispot {
 namespace {
 
-std::vector<AddressRange>& file_ranges = *new std::vector<AddressRange>;
+std::vector<AddressRange> file_ranges;
 
 int protection_for(bool executable) { return PROT_READ | PROT_WRITE | (executable ? PROT_EXEC : 0); }
 
@@ -48,6 +49,11 @@ void discard_pages(AddressRange range) {
     const uintptr_t end = std::min(range.end(), mapped.end());
     if (start < end) std::memset(reinterpret_cast<void*>(start), 0, end - start);
   }
+}
+
+void report_refused_memory() {
+  if (const std::new_handler handler = std::get_new_handler()) handler();
+  throw std::bad_alloc();
 }
 
 AddressRange image_globals() {

@@ -38,6 +38,9 @@ inline constexpr AddressRange kHeapRange{1 * kGiB, 31 * kGiB};
 // Gives whole pages back to the system. They stay mapped, and read as zero.
 void discard_pages(AddressRange range);
 
+// For memory that does not come from `new`: throws what `new` would if the system refused it.
+[[noreturn]] void report_refused_memory();
+
 // The value that generated code uses for a pointer to metadata or code.
 inline uint32_t low_address(const void* pointer) { return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(pointer)); }
 template <typename T>

@@ -55,14 +55,26 @@
   FLAG(ByteSize, MaxHeapSize, 0, "The heap's limit (-Xmx); 0 leaves it to MaxRAMPercentage") \
   FLAG(ByteSize, MaxRAM, 0, "The memory to assume; 0 asks the system and the container") \
   FLAG(double, MaxRAMPercentage, 25.0, "The share of the memory that is the heap's limit, without -Xmx") \
+  FLAG(double, MinRAMPercentage, 50.0, "The same, where this share of the memory is under 125 MB") \
+  FLAG(double, InitialRAMPercentage, 0.0, "The share of the memory that is the heap's first size, without -Xms") \
+  FLAG(int64_t, MaxRAMFraction, 0, "MaxRAMPercentage as a divisor: 4 means a quarter") \
+  FLAG(int64_t, MinRAMFraction, 0, "MinRAMPercentage as a divisor") \
+  FLAG(int64_t, InitialRAMFraction, 0, "InitialRAMPercentage as a divisor") \
+  FLAG(bool, UseContainerSupport, true, "Keep within the memory and the processors of the process's cgroup") \
   FLAG(ByteSize, InitialHeapSize, 0, "The heap's first size (-Xms); 0 lets the collector choose") \
   FLAG(ByteSize, NewSize, 0, "The young generation's size (-Xmn); 0 lets the collector choose") \
-  FLAG(ByteSize, MaxDirectMemorySize, 0, "The limit for direct buffers; 0 means the heap's limit") \
+  FLAG(ByteSize, MaxDirectMemorySize, 0, "The limit for direct buffers; unless it is given, the heap's limit") \
   FLAG(ByteSize, MaxMetaspaceSize, 0, "The most memory for classes; 0 means all that the VM can address") \
   FLAG(int64_t, ThreadStackSize, 1024, "A thread's stack, in kilobytes (-Xss)") \
-  FLAG(bool, ExitOnOutOfMemoryError, false, "End the process with code 3 when the heap is exhausted") \
+  FLAG(bool, ExitOnOutOfMemoryError, false, "End the process with code 3 where the VM would throw OutOfMemoryError") \
+  FLAG(int64_t, SoftRefLRUPolicyMSPerMB, 1000, "Milliseconds that an unused soft reference lasts for each free megabyte") \
+  FLAG(int64_t, AutoBoxCacheMax, 128, "The largest int that Integer.valueOf caches, if it is given") \
   FLAG(bool, DisableExplicitGC, false, "Ignore System.gc()") \
-  FLAG(int64_t, ActiveProcessorCount, 0, "The number of processors to report; 0 asks the system") \
+  FLAG(int64_t, ActiveProcessorCount, 0, "The number of processors to use and to report; 0 asks the system") \
+  /* The process */ \
+  FLAG(bool, ReduceSignalUsage, false, "Leave SIGHUP, SIGINT, SIGQUIT and SIGTERM alone (-Xrs)") \
+  FLAG(bool, MaxFDLimit, true, "Raise the limit of open files as far as the system allows") \
+  FLAG(bool, CreateCoredumpOnCrash, true, "End a crash with SIGABRT, which may dump core, and not with the code 1") \
   /* Classes and exceptions */ \
   FLAG(bool, BytecodeVerificationRemote, true, "Verify the classes of all loaders but the boot loader") \
   FLAG(bool, BytecodeVerificationLocal, false, "Verify the boot loader's classes") \

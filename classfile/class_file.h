@@ -23,6 +23,7 @@ enum class Hint : uint16_t {
   CallerSensitive = 1 << 4,
   LambdaFormCompiled = 1 << 5,
   IntrinsicCandidate = 1 << 6,
+  ReservedStackAccess = 1 << 7,
 };
 
 struct Hints {

@@ -15,6 +15,7 @@ constexpr NamedHint kHints[] = {
     {"Ljdk/internal/vm/annotation/ForceInline;", Hint::ForceInline},
     {"Ljdk/internal/vm/annotation/DontInline;", Hint::DontInline},
     {"Ljdk/internal/vm/annotation/Stable;", Hint::Stable},
+    {"Ljdk/internal/vm/annotation/ReservedStackAccess;", Hint::ReservedStackAccess},
     {"Ljdk/internal/vm/annotation/Hidden;", Hint::Hidden},
     {"Ljdk/internal/reflect/CallerSensitive;", Hint::CallerSensitive},
     {"Ljava/lang/invoke/LambdaForm$Compiled;", Hint::LambdaFormCompiled},

@@ -51,6 +51,7 @@ function(link_vm target)
   get_property(folders GLOBAL PROPERTY VM_FOLDERS)
   target_link_libraries(${target} PRIVATE ${folders} ${BOOST_PROGRAM_OPTIONS} Threads::Threads ${CMAKE_DL_LIBS})
   target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--build-id
+                      LINKER:--wrap=__cxa_atexit,--wrap=__cxa_thread_atexit  # vm/no_destructors.cpp
                       LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:-soname,libjvm.so)
 endfunction()
 

@@ -6,7 +6,7 @@ install(TARGETS jvm LIBRARY DESTINATION lib/minispot)
 # With the training classes and their recipe, a machine with another processor or JDK update makes an image of its own.
 install(FILES ${PROJECT_BINARY_DIR}/lib/minispot/boot.image DESTINATION lib/minispot)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/minispot/training DESTINATION lib/minispot)
-install(FILES README.md CONTRIBUTING.md DESTINATION share/doc/minispot)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/doc/minispot)
 install(DIRECTORY docs examples DESTINATION share/doc/minispot PATTERN man EXCLUDE)
 
 foreach(program IN LISTS programs)

@@ -20,14 +20,6 @@
 namespace minispot {
 namespace {
 
-// What the trap stub reads, after all C++ frames have returned.
-struct Outcome {
-  Continuation next;
-  std::vector<std::byte> frames;
-};
-
-thread_local Outcome outcome;
-
 BasicType result_of_invoke(const DebugScope& scope) {
   const BytecodeCursor invoke(scope.method->code.bytecode(), scope.bci);
   GUARANTEE(is_invoke(invoke.op()));
@@ -109,9 +101,9 @@ class Deoptimizer {
   // The outermost frame takes over the compiled frame's rbp, and with it the link to the caller.
   Continuation build_frames() {
     const size_t size = size_of_frames(site_.scopes);
-    outcome.frames.assign(size, std::byte{0});
+    thread_.deoptimized_frames.assign(size, std::byte{0});
     std::byte* const sp = frame_.fp() - size;
-    auto in_buffer = [&](std::byte* address) { return outcome.frames.data() + (address - sp); };
+    auto in_buffer = [&](std::byte* address) { return thread_.deoptimized_frames.data() + (address - sp); };
 
     std::byte* fp = frame_.fp();
     for (const DebugScope& scope : site_.scopes) {
@@ -128,7 +120,7 @@ class Deoptimizer {
         .sp = sp,
         .result = result(),
         .float_result = frame_.registers()->xmms[0].lanes[0],
-        .frames = outcome.frames.data(),
+        .frames = thread_.deoptimized_frames.data(),
         .frames_size = size,
     };
   }
@@ -166,8 +158,9 @@ class Deoptimizer {
 }  // namespace
 
 const Continuation* deoptimize(JavaThread& thread) {
-  outcome.next = Deoptimizer(thread).run();
-  return &outcome.next;
+  thread_local Continuation next;  // The trap stub reads it after all C++ frames have returned.
+  next = Deoptimizer(thread).run();
+  return &next;
 }
 
 }  // namespace minispot

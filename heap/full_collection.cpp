@@ -4,7 +4,6 @@
 #include <cstring>
 #include <vector>
 
-#include "heap/live_map.h"
 #include "heap/root_group.h"
 
 namespace minispot {
@@ -15,12 +14,8 @@ constexpr size_t kLongestRun = 16 * kKiB;
 
 class Marker final : public Tracer {
  public:
-  Marker(Generations& generations, ReferenceProcessor& references, LiveMap& live)
-      : heap_(generations.range()),
-        references_(references),
-        live_(live),
-        work_((generations.used() + kRootSlotRange.size) / sizeof(Ref)),
-        work_top_(work_.data()) {}
+  Marker(Generations& generations, ReferenceProcessor& references, LiveMap& live, Ref* work)
+      : heap_(generations.range()), references_(references), live_(live), work_base_(work), work_top_(work) {}
 
   void run(RootSet& roots, int64_t soft_lifetime) {
     references_.begin_discovery(soft_lifetime);
@@ -71,7 +66,7 @@ class Marker final : public Tracer {
     constexpr size_t kQueueLength = 16;
     std::array<Ref, kQueueLength> queue;
     const AddressRange heap = heap_;
-    Ref* const base = work_.data();
+    Ref* const base = work_base_;
     Ref* top = work_top_;
     const auto push_field = [&](Ref & field) __attribute__((always_inline)) {
       if (heap.contains(address_of(field))) *top++ = field;
@@ -118,7 +113,7 @@ class Marker final : public Tracer {
   const AddressRange heap_;
   ReferenceProcessor& references_;
   LiveMap& live_;
-  Reservation<Ref> work_;  // Each slot of the heap or of a group is pushed at most once, other roots one at a time.
+  Ref* const work_base_;
   Ref* work_top_;
   std::vector<RootGroup*> reached_groups_;  // Not yet traced.
   std::vector<RootGroup*> unreached_groups_;
@@ -205,9 +200,12 @@ class Compactor {
 
 }  // namespace
 
-void collect_full(Generations& generations, ReferenceProcessor& references, RootSet& roots, int64_t soft_lifetime) {
-  LiveMap live(generations.range());
-  Marker(generations, references, live).run(roots, soft_lifetime);
+// Each slot of the heap or of a group is pushed at most once, other roots one at a time.
+size_t full_work_bytes(const SpaceLimits& limits) { return limits.heap + kRootSlotRange.size; }
+
+void collect_full(Generations& generations, ReferenceProcessor& references, RootSet& roots, int64_t soft_lifetime,
+                  LiveMap& live, Ref* work) {
+  Marker(generations, references, live, work).run(roots, soft_lifetime);
   Compactor(generations, live).run(roots);
 }
 

@@ -13,12 +13,16 @@
 #pragma once
 
 #include "heap/generations.h"
+#include "heap/live_map.h"
 #include "heap/references.h"
 #include "heap/root_set.h"
 
 namespace minispot {
 
-// `soft_lifetime` is as for ReferenceProcessor::begin_discovery.
-void collect_full(Generations& generations, ReferenceProcessor& references, RootSet& roots, int64_t soft_lifetime);
+size_t full_work_bytes(const SpaceLimits& limits);
+
+// `soft_lifetime` is as for ReferenceProcessor::begin_discovery. `live` is clear, and `work` has the size above.
+void collect_full(Generations& generations, ReferenceProcessor& references, RootSet& roots, int64_t soft_lifetime,
+                  LiveMap& live, Ref* work);
 
 }  // namespace minispot

@@ -14,7 +14,6 @@ namespace {
 constexpr size_t kLargestTlab = 1 * kMiB;
 constexpr size_t kSmallestTlab = 2 * kKiB;
 constexpr size_t kKeptWorkEntries = 16 * kKiB;
-constexpr int64_t kSoftMillisecondsPerFreeMiB = 1000;
 constexpr int kPoison = 0xab;
 
 // The runtime's roots and the heap's own, but for root groups, which each collector treats in its own way.
@@ -46,6 +45,14 @@ std::chrono::nanoseconds thread_time() {
 
 void unmap(AddressRange range) { release_memory(reinterpret_cast<void*>(range.start), range.size); }
 
+AddressRange cards_up_to(AddressRange heap) {
+  return {kCardTableRange.start, align_up((heap.end() >> kCardShift) + 1, kPageSize)};
+}
+
+size_t work_entries_for(const SpaceLimits& limits) {
+  return std::max(young_work_bytes(limits), full_work_bytes(limits)) / sizeof(Ref*);
+}
+
 void poison(AddressRange range) { std::memset(reinterpret_cast<void*>(range.start), kPoison, range.size); }
 
 }  // namespace
@@ -55,23 +62,28 @@ std::unique_ptr<Heap> Heap::create(const HeapOptions& options) {
   const Sizing sizing(options.sizes);
   const AddressRange range = Generations::range_for(sizing.limits());
   if (range.size > kCollectedRange.size || !map_fixed(range)) return nullptr;
-  if (!map_fixed(kCardTableRange)) {
-    unmap(range);
-    return nullptr;
+  if (map_fixed(cards_up_to(range))) {
+    try {
+      return std::unique_ptr<Heap>(new Heap(options, sizing));
+    } catch (const std::bad_alloc&) {
+      unmap(cards_up_to(range));
+    }
   }
-  return std::unique_ptr<Heap>(new Heap(options, sizing));
+  unmap(range);
+  return nullptr;
 }
 
 Heap::Heap(const HeapOptions& options, const Sizing& sizing)
     : options_(options),
       sizing_(sizing),
       generations_(sizing.limits()),
-      young_work_(2 * sizing.limits().heap / sizeof(Ref)) {}
+      work_(work_entries_for(sizing.limits())),
+      live_(generations_.range()) {}
 
 Heap::~Heap() {
   stop_touching();
   unmap(generations_.range());
-  unmap(kCardTableRange);
+  unmap(cards_up_to(generations_.range()));
 }
 
 Object* Heap::try_allocate(Mutator& mutator, size_t size) {
@@ -188,9 +200,9 @@ void Heap::collect(Collection kind, RootSet& roots) {
 void Heap::run_young_collection(RootSet& roots) {
   const Clock::time_point start = Clock::now();
   const std::chrono::nanoseconds work_start = thread_time();
-  const Survival survival = collect_young(generations_, references_, roots, sizing_.young_plan(), young_work_.data());
-  const bool work_was_deep = young_work_[kKeptWorkEntries] != nullptr;
-  if (work_was_deep) young_work_.discard_from(kKeptWorkEntries);
+  const Survival survival = collect_young(generations_, references_, roots, sizing_.young_plan(), work_.data());
+  const bool work_was_deep = work_[kKeptWorkEntries] != nullptr;
+  if (work_was_deep) work_.discard_from(kKeptWorkEntries);
 
   const Clock::time_point end = Clock::now();
   const std::chrono::nanoseconds pause = end - start;
@@ -208,12 +220,14 @@ void Heap::run_young_collection(RootSet& roots) {
 
 void Heap::run_full_collection(Collection kind, RootSet& roots) {
   const Clock::time_point start = Clock::now();
-  const int64_t soft_lifetime = kind == Collection::LastResort
-                                    ? ReferenceProcessor::kKeepNoSoftReferences
-                                    : static_cast<int64_t>(free_bytes() / kMiB) * kSoftMillisecondsPerFreeMiB;
+  const int64_t soft_lifetime = kind == Collection::LastResort ? ReferenceProcessor::kKeepNoSoftReferences
+                                                               : static_cast<int64_t>(free_bytes() / kMiB) *
+                                                                     options_.soft_milliseconds_per_free_mib;
   const std::chrono::nanoseconds work_start = thread_time();
   const size_t old_before = generations_.old.used();
-  collect_full(generations_, references_, roots, soft_lifetime);
+  collect_full(generations_, references_, roots, soft_lifetime, live_, reinterpret_cast<Ref*>(work_.data()));
+  live_.clear();
+  work_.discard_from(0);
   const Clock::time_point end = Clock::now();
   sizing_.after_full_collection({thread_time() - work_start, end - last_collection_end_}, old_before,
                                 generations_.old.used());

@@ -9,6 +9,7 @@
 
 #include "heap/generations.h"
 #include "heap/heap_statistics.h"
+#include "heap/live_map.h"
 #include "heap/mutator.h"
 #include "heap/references.h"
 #include "heap/root_set.h"
@@ -25,6 +26,7 @@ enum class Collection : uint8_t {
 
 struct HeapOptions {
   HeapSizes sizes;
+  int64_t soft_milliseconds_per_free_mib = 1000;
   bool verify = false;  // Before and after each collection.
   bool stress = false;  // Hand out no TLABs, so that every allocation is seen, and poison the young spaces once empty.
 };
@@ -87,7 +89,9 @@ class Heap {
   Sizing sizing_;
   Generations generations_;
   ReferenceProcessor references_;
-  Reservation<Ref*> young_work_;
+  // Reserved from the start, since a collection has no way to fail.
+  Reservation<Ref*> work_;
+  LiveMap live_;
 
   std::mutex allocation_mutex_;
   std::atomic<size_t> wasted_in_eden_ = 0;  // The ends of retired TLABs.

@@ -21,6 +21,8 @@ class LiveMap {
  public:
   explicit LiveMap(AddressRange heap) : first_word_(word_at(heap.start)), blocks_(heap.size / kBlockBytes + 1) {}
 
+  void clear() { blocks_.discard_from(0); }
+
   bool is_live(Ref ref) const { return ((block_of(ref).live >> bit_of(ref)) & 1) != 0; }
 
   void prefetch(Ref ref) const { __builtin_prefetch(&block_of(ref)); }

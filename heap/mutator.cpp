@@ -1,12 +1,13 @@
 #include "heap/mutator.h"
 
+#include <algorithm>
+
 #include "base/image_data.h"
-#include "heap/reservation.h"
 
 namespace minispot {
 namespace {
 
-constexpr size_t kHandleStackSlots = 8 * kMiB;
+constexpr size_t kSlotsInFirstChunk = 256;
 
 // Marsaglia's xorshift, which visits every value but zero.
 uint32_t next_random(uint32_t state) {
@@ -17,15 +18,45 @@ uint32_t next_random(uint32_t state) {
 
 }  // namespace
 
-HandleStack::HandleStack()
-    : base(static_cast<Ref*>(reserve_memory(kHandleStackSlots * sizeof(Ref)))),
-      top(base),
-      limit(base + kHandleStackSlots) {}
+Ref* HandleStack::add_chunk() {
+  const size_t count = kSlotsInFirstChunk << chunks_.size();
+  chunks_.reserve(chunks_.size() + 1);
+  Ref* slots = new Ref[count + 1]();
+  slots[count] = kEndOfChunk;
+  chunks_.emplace_back(slots, count);
+  return slots;
+}
 
-HandleStack::~HandleStack() { release_memory(base, kHandleStackSlots * sizeof(Ref)); }
+void HandleStack::keep_chunks(size_t count) {
+  for (; chunks_.size() > count; chunks_.pop_back()) delete[] chunks_.back().data();
+}
 
-void HandleStack::visit(RefVisitor visitor) const {
-  for (Ref& slot : std::span(base, top)) visitor(slot);
+// A chunk's mark counts as its own, since `top` may rest there.
+size_t HandleStack::chunk_of(const Ref* slot) const {
+  const auto holds = [slot](std::span<Ref> chunk) {
+    return slot >= chunk.data() && slot <= chunk.data() + chunk.size();
+  };
+  return std::ranges::find_if(chunks_, holds) - chunks_.begin();
+}
+
+void HandleStack::enter_next_chunk() {
+  const size_t next = chunk_of(top) + 1;
+  top = next < chunks_.size() ? chunks_[next].data() : add_chunk();
+}
+
+size_t HandleStack::depth_of(const Ref* slot) const {
+  const size_t chunk = chunk_of(slot);
+  if (chunk == chunks_.size()) return SIZE_MAX;
+  const size_t in_earlier_chunks = chunks_[chunk].size() - kSlotsInFirstChunk;
+  return in_earlier_chunks + (slot - chunks_[chunk].data());
+}
+
+void HandleStack::visit(RefVisitor visitor) {
+  const size_t last = chunk_of(top);
+  for (size_t chunk = 0; chunk <= last; chunk++) {
+    for (Ref& slot : chunk == last ? std::span(chunks_[last].data(), top) : chunks_[chunk]) visitor(slot);
+  }
+  keep_chunks(last + 2);
 }
 
 uint32_t Mutator::next_hash_seed() {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <vector>
 
 #include "base/check.h"
 #include "base/function_ref.h"
@@ -32,22 +34,37 @@ struct Tlab {
 };
 
 // Slots that the collector updates. They never move; saving and restoring `top` frees those pushed in between.
+// They lie in chunks that double in size, each with a mark after its last slot, so addresses say nothing of their
+// order.
 struct HandleStack {
-  HandleStack();
+  HandleStack() { top = add_chunk(); }
   HandleStack(const HandleStack&) = delete;
-  ~HandleStack();
+  ~HandleStack() { keep_chunks(0); }
 
   Ref* push(const Object* object) {
-    GUARANTEE(top != limit);
+    if (*top == kEndOfChunk) [[unlikely]]
+      enter_next_chunk();
     *top = encode(object);
     return top++;
   }
-  bool contains(const Ref* slot) const { return slot >= base && slot < top; }
-  void visit(RefVisitor visitor) const;
+  // How many slots come before this one, or before this value of `top`. SIZE_MAX if it is not of this stack.
+  size_t depth_of(const Ref* slot) const;
+  size_t size() const { return depth_of(top); }
+  bool contains(const Ref* slot) const { return depth_of(slot) < size(); }
+  // Also frees the chunks that are far beyond the top.
+  void visit(RefVisitor visitor);
 
-  Ref* base;
   Ref* top;
-  Ref* limit;
+
+ private:
+  static constexpr Ref kEndOfChunk = UINT32_MAX;  // No object lies at the very last address.
+
+  Ref* add_chunk();
+  void keep_chunks(size_t count);
+  size_t chunk_of(const Ref* slot) const;
+  void enter_next_chunk();
+
+  std::vector<std::span<Ref>> chunks_;
 };
 
 class Mutator {

@@ -6,8 +6,8 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
-#include <thread>
-#include <utility>
+
+#include "base/os_thread.h"
 
 namespace minispot {
 namespace {
@@ -19,7 +19,8 @@ class PageToucher {
  public:
   void add(AddressRange range) {
     const std::lock_guard lock(mutex_);
-    if (!std::exchange(is_started_, true)) std::thread(&PageToucher::run, this).detach();
+    is_started_ = is_started_ || start_os_thread("Page toucher", [this] { run(); });
+    if (!is_started_) return;
     ranges_.push_back(range);
     changed_.notify_all();
   }
@@ -60,10 +61,9 @@ class PageToucher {
   bool is_touching_ = false;
 };
 
-// Never destroyed: its thread runs on while the process exits.
 PageToucher& toucher() {
-  static auto* only = new PageToucher;
-  return *only;
+  static PageToucher only;
+  return only;
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ class Tracer {
 class ReferenceProcessor {
  public:
   static constexpr int64_t kKeepAllSoftReferences = INT64_MAX;
-  static constexpr int64_t kKeepNoSoftReferences = -1;
+  static constexpr int64_t kKeepNoSoftReferences = INT64_MIN;
 
   void set_layout(const ReferenceLayout& layout) { layout_ = layout; }
 

@@ -8,7 +8,7 @@ namespace minispot {
 
 void* reserve_memory(size_t bytes) {
   void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (start == MAP_FAILED) fatal("cannot reserve {} KiB of address space", bytes / kKiB);
+  if (start == MAP_FAILED) report_refused_memory();
   return start;
 }
 

@@ -7,7 +7,7 @@
 
 namespace minispot {
 
-// Zeroed memory. Ends the VM if the system has no address space left.
+// Zeroed memory. A refusal is treated as one of `new`.
 void* reserve_memory(size_t bytes);
 void release_memory(void* start, size_t bytes);
 // Zeroes the pages that overlap the bytes, by giving them back to the system.

@@ -1,12 +1,10 @@
 #include "heap/sizing.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <bit>
-#include <cstdio>
 
 #include "heap/heap.h"
+#include "heap/root_group.h"
 
 namespace minispot {
 namespace {
@@ -15,6 +13,7 @@ constexpr size_t kFirstEdenSize = 4 * kMiB;
 constexpr size_t kLargeEdenSize = 128 * kMiB;
 constexpr size_t kLargestEdenSize = 1 * kGiB;
 constexpr size_t kSmallestYoungSize = 256 * kKiB;
+constexpr size_t kFewestYoungAddresses = 8 * kMiB;
 constexpr size_t kSmallestOldGrowth = 32 * kMiB;
 
 constexpr double kShareThatShrinksEden = 0.002;
@@ -35,18 +34,13 @@ double ratio(size_t part, size_t whole) {
   return whole == 0 ? 1 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-// SIZE_MAX if the file is missing or says "max".
-size_t read_container_limit(const char* path) {
-  FILE* file = std::fopen(path, "re");
-  if (file == nullptr) return SIZE_MAX;
-  size_t limit = 0;
-  const bool is_number = std::fscanf(file, "%zu", &limit) == 1;
-  std::fclose(file);
-  return is_number ? limit : SIZE_MAX;
-}
+// The old space, the collections' stack and their smaller tables.
+constexpr size_t mapped_besides_young(size_t limit) { return 2 * limit + limit / 8 + kRootSlotRange.size; }
 
 SpaceLimits limits_for(const HeapSizes& sizes) {
-  const size_t addresses_left = align_down(Heap::kCollectedRange.size - sizes.limit, 8 * kMiB);
+  const size_t mappable = std::max(sizes.mappable, mapped_besides_young(sizes.limit) + kFewestYoungAddresses);
+  const size_t addresses_left = align_down(
+      std::min(Heap::kCollectedRange.size - sizes.limit, mappable - mapped_besides_young(sizes.limit)), 8 * kMiB);
   if (sizes.young == 0) {
     const size_t eden = align_down(std::min({sizes.limit / 3, kLargestEdenSize, addresses_left / 2}), kPageSize);
     return {sizes.limit, eden, eden / 2};
@@ -59,10 +53,11 @@ SpaceLimits limits_for(const HeapSizes& sizes) {
 
 }  // namespace
 
-size_t available_memory() {
-  const auto physical = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * kPageSize;
-  return std::min({physical, read_container_limit("/sys/fs/cgroup/memory.max"),
-                   read_container_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes")});
+size_t largest_limit_within(size_t mappable) {
+  constexpr size_t kWorthTrying = 16 * kMiB;
+  constexpr size_t kForEachMiB = mapped_besides_young(kMiB) - mapped_besides_young(0) + kMiB / 8;
+  const size_t left = mappable - std::min(mappable, mapped_besides_young(0) + kFewestYoungAddresses);
+  return std::max(left / kForEachMiB * kMiB, kWorthTrying);
 }
 
 Sizing::Sizing(const HeapSizes& sizes)

@@ -20,10 +20,11 @@ struct HeapSizes {
   size_t limit = 0;
   size_t initial = 0;
   size_t young = 0;
+  size_t mappable = SIZE_MAX;  // What the system allows for all spaces and tables. Eden gives way to fit.
 };
 
-// Of the machine, or of the container.
-size_t available_memory();
+// The largest heap that fits into `mappable`, with a small eden.
+size_t largest_limit_within(size_t mappable);
 
 struct PauseTimes {
   std::chrono::duration<double> pause;     // On the processor: a busy machine is no reason to grow.

@@ -10,6 +10,7 @@ namespace {
 
 constexpr uint32_t kForwarded = 1;  // No class lies at this address.
 constexpr size_t kCardsAtATime = 4;
+constexpr ptrdiff_t kMostOldSlotsAtATime = 4096;
 
 bool is_forwarded(const Object* object) { return object->get<uint32_t>(Object::kClassOffset) == kForwarded; }
 Ref forwardee(const Object* object) { return object->get<Ref>(Object::kStatusOffset); }
@@ -120,7 +121,10 @@ class Scavenger final : public Tracer {
       const Object* object = object_at(address);
       address += object->size();
       if (object->shape()->kind != ShapeKind::RefArray) {
-        for_each_reference(object, *object->shape(), [this](Ref& slot) { push_old_slot(slot); });
+        for_each_reference(object, *object->shape(), [this](Ref& slot) {
+          push_old_slot(slot);
+          if (work_top_ - work_base_ > kMostOldSlotsAtATime) drain();
+        });
         continue;
       }
       const std::span<Ref> elements = static_cast<const Array*>(object)->elements<Ref>();
@@ -215,6 +219,12 @@ class Scavenger final : public Tracer {
 };
 
 }  // namespace
+
+// An entry for each slot of a young object, and for the old slots in hand.
+size_t young_work_bytes(const SpaceLimits& limits) {
+  const size_t slots = (limits.eden + limits.survivor + kCardsAtATime * kCardSize) / sizeof(Ref);
+  return (slots + kMostOldSlotsAtATime + 1) * sizeof(Ref*);
+}
 
 Survival collect_young(Generations& generations, ReferenceProcessor& references, RootSet& roots,
                        const YoungCollectionPlan& plan, Ref** work) {

@@ -32,7 +32,9 @@ struct Survival {
   size_t from_survivor_space = 0;
 };
 
-// `work` has room for one entry for each reference slot that the heap can hold.
+size_t young_work_bytes(const SpaceLimits& limits);
+
+// `work` has the size above.
 Survival collect_young(Generations& generations, ReferenceProcessor& references, RootSet& roots,
                        const YoungCollectionPlan& plan, Ref** work);
 

@@ -136,12 +136,29 @@ class NativeWrapper : public Assembler {
     mov(kSavedLocalHandles, qword[kThread + kLocalHandlesTop]);
     mov(state, static_cast<uint32_t>(ThreadState::Native));
     call(function());
+    restore_float_mode();
     // The exchange is also a fence: a safepoint either sees this thread as running, or is seen by it.
     mov(running, static_cast<uint32_t>(ThreadState::Running));
     xchg(state, running);
     stop_if_asked();
     if (signature_.result == BasicType::Reference) resolve_result_handle();
     mov(qword[kThread + kLocalHandlesTop], kSavedLocalHandles);
+  }
+
+  void restore_float_mode() {
+    const Xbyak::Address below_stack = dword[rsp - kWordSize];
+    const Reg32 mode = ecx;
+    Label& done = new_label();
+    stmxcsr(below_stack);
+    mov(mode, below_stack);
+    and_(mode, kFloatModeMask);
+    cmp(mode, kJavaFloatMode);
+    jne(slow_path([this, below_stack, &done] {
+      mov(below_stack, kJavaFloatMode);
+      ldmxcsr(below_stack);
+      jmp(done);
+    }));
+    L(done);
   }
 
   void stop_if_asked() {

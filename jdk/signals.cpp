@@ -6,7 +6,9 @@
 #include <csignal>
 #include <cstdio>
 
+#include "base/flags.h"
 #include "base/print.h"
+#include "base/signal_handlers.h"
 #include "jdk/java_objects.h"
 #include "jdk/native_adapter.h"
 #include "jdk/service_thread.h"
@@ -22,7 +24,6 @@ constexpr intptr_t kRefused = -1;
 constexpr intptr_t kIgnored = 1;
 constexpr intptr_t kDispatchedToJava = 2;
 
-bool signals_are_reduced = false;
 std::atomic<int> arrivals[NSIG];
 sem_t arrived;
 
@@ -49,7 +50,7 @@ sighandler_t set_handler(int signal, sighandler_t handler) {
 }
 
 // An ignored signal would stay ignored in child processes; a handled one does not.
-void do_nothing_on(int /*signal*/) {}
+void survive(int signal, siginfo_t* info, void* context) { pass_signal_on(signal, info, context); }
 
 bool is_shutdown_signal(int signal) { return signal == SIGHUP || signal == SIGINT || signal == SIGTERM; }
 
@@ -91,12 +92,12 @@ void dispatch_signals(JavaThread& thread) {
 
 }  // namespace
 
-void prepare_signals(bool reduced) {
-  signals_are_reduced = reduced;
+void prepare_signals() {
   sem_init(&arrived, 0, 0);
-  set_handler(SIGPIPE, do_nothing_on);
-  set_handler(SIGXFSZ, do_nothing_on);
-  if (!reduced) set_handler(SIGQUIT, note_arrival);
+  handle_signals({SIGPIPE, SIGXFSZ}, survive);
+  if (flags.ReduceSignalUsage) return;
+  set_handler(SIGQUIT, note_arrival);
+  keep_unblocked({SIGHUP, SIGINT, SIGQUIT, SIGTERM});
 }
 
 void start_signal_dispatcher(JavaThread& thread) {
@@ -116,7 +117,7 @@ C_EXPORT jint JVM_FindSignal(const char* name) {
 C_EXPORT intptr_t JVM_RegisterSignal(jint signal, intptr_t handler) {
   if (belongs_to_vm(signal)) return kRefused;
   if (is_shutdown_signal(signal)) {
-    if (signals_are_reduced) return kRefused;
+    if (flags.ReduceSignalUsage) return kRefused;
     // Whoever started the process, such as nohup, wants it so.
     if (handler_of(signal) == SIG_IGN) return kIgnored;
   }
@@ -126,7 +127,7 @@ C_EXPORT intptr_t JVM_RegisterSignal(jint signal, intptr_t handler) {
 }
 
 C_EXPORT jboolean JVM_RaiseSignal(jint signal) {
-  if (is_shutdown_signal(signal) && (signals_are_reduced || handler_of(signal) == SIG_IGN)) return JNI_FALSE;
+  if (is_shutdown_signal(signal) && (flags.ReduceSignalUsage || handler_of(signal) == SIG_IGN)) return JNI_FALSE;
   std::raise(signal);
   return JNI_TRUE;
 }

@@ -7,9 +7,9 @@ namespace minispot {
 
 class JavaThread;
 
-// Ignores SIGPIPE and SIGXFSZ, so that I/O reports them as errors. Unless `reduced` (-Xrs), SIGQUIT prints the threads,
+// Ignores SIGPIPE and SIGXFSZ, so that I/O reports them as errors. Unless -Xrs is given, SIGQUIT prints the threads,
 // and the library may handle HUP, INT and TERM. Before any Java code runs.
-void prepare_signals(bool reduced);
+void prepare_signals();
 
 // Starts the daemon on which Java's handlers are called.
 void start_signal_dispatcher(JavaThread& thread);

@@ -5,8 +5,6 @@
 #include <jni.h>
 #include <pthread.h>
 
-#include <cstring>
-
 #include "base/print.h"
 #include "launcher/command_line.h"
 #include "runtime/threads/java_thread.h"
@@ -154,7 +152,7 @@ int run_on_main_thread(LaunchRequest& request) {
   pthread_t thread{};
   const int error = pthread_create(&thread, &attributes, body, &request);
   pthread_attr_destroy(&attributes);
-  if (error != 0) option_error("Could not start the main thread: {}", std::strerror(error));
+  if (error != 0) return run_in_new_vm(request);  // The process's first thread will do, with the stack that it has.
   void* exit_code = nullptr;
   pthread_join(thread, &exit_code);
   return static_cast<int>(reinterpret_cast<intptr_t>(exit_code));

@@ -3,8 +3,10 @@
 #include "runtime/calls.h"
 #include "runtime/classes/access.h"
 #include "runtime/classes/class.h"
+#include "runtime/classes/initialization.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/strings.h"
+#include "runtime/code/stack_overflow.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot {
@@ -12,6 +14,11 @@ namespace minispot {
 Object* new_throwable(JavaThread& thread, Class& klass, std::string_view message, Handle<Object> cause) {
   if (!known_class(KnownClass::System)->is_initialized())
     fatal("{} before the library could start: {}", klass.name, message);
+  if (!klass.is_initialized()) {
+    // The program did not ask for this class, so its full stack must not spoil the class for good.
+    const LentHeadroom headroom(thread);
+    initialize_class(thread, klass);
+  }
   Object* throwable = message.empty()
                           ? construct(thread, klass, "()V")
                           : construct(thread, klass, "(Ljava/lang/String;)V", {new_string(thread, message)});

@@ -3,13 +3,13 @@
 #include "vm/boot.h"
 
 #include <sys/resource.h>
-#include <unistd.h>
 
-#include <cstdio>
+#include <cstdlib>
 
 #include "base/flags.h"
 #include "base/image_data.h"
 #include "base/print.h"
+#include "base/signal_handlers.h"
 #include "deopt/deoptimizer.h"
 #include "explain/logs.h"
 #include "interp/interpreter.h"
@@ -27,19 +27,20 @@
 #include "runtime/code/assumptions.h"
 #include "runtime/code/code_cache.h"
 #include "runtime/threads/collection.h"
+#include "runtime/threads/native_memory.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
 #include "vm/image/application_cache.h"
 #include "vm/image/boot_image.h"
 #include "vm/image/dump.h"
 #include "vm/tiering.h"
+#include "x64/cpu_features.h"
 #include "x64/signals.h"
 #include "x64/stubs.h"
 
 namespace minispot {
 namespace {
 
-// Never destroyed: daemons may still run while the process exits.
 const VmOptions* options = nullptr;
 IN_IMAGE Ref* main_group = nullptr;
 IN_IMAGE bool is_library_booted = false;
@@ -55,13 +56,16 @@ void raise_open_file_limit() {
 
 // Returns what went wrong, or an empty string.
 std::string start_machinery(JavaVM* vm) {
-  install_fault_handlers();
-  prepare_signals(options->reduce_signals);
-  raise_open_file_limit();
+  if (const char* feature = missing_cpu_feature()) return fmt::format("The processor lacks {}", feature);
+  handle_faults();
+  prepare_signals();
+  install_signal_handlers();
+  handle_lack_of_native_memory();
+  if (flags.MaxFDLimit) raise_open_file_limit();
   flags.DumpSharedSpaces |= flags.AOTCompileAll;
   if (flags.DumpSharedSpaces) image::configure_for_dump(*options);
   if (const char* error = initialize_heap()) return error;
-  if (!initialize_code_cache()) return "The addresses of the code cache are taken";
+  if (!initialize_code_cache()) return "Could not reserve the addresses of the code cache";
   if (const std::string reason = image::load_boot_image(*options); !reason.empty() && flags.RequireSharedSpaces) {
     return "-Xshare:on requires the boot image, but " + reason;
   }
@@ -179,25 +183,25 @@ std::string describe_throwable(Object* throwable) {
   return cause == nullptr || cause == throwable ? text : text + "\nCaused by: " + describe_throwable(cause);
 }
 
-void finish_background_work() {
+// Java's other threads never run again, so they cannot call native code whose libraries are being shut down.
+void end_vm() {
   shut_down_tiering();
   image::record_run_if_asked();
   finish_logs();
+  stop_the_world_forever();
+  life = Life::Ended;
 }
 
-// Other threads are still running, so no destructor may.
 void halt(JavaThread& thread, int32_t status) {
-  finish_background_work();
-  std::fflush(nullptr);
-  if (embedder_exit_hook != nullptr) {
-    SafeScope in_native_code(thread, ThreadState::Native);
-    embedder_exit_hook(status);
-  }
-  _exit(status);
+  end_vm();
+  const SafeScope in_native_code(thread, ThreadState::Native);
+  if (embedder_exit_hook != nullptr) embedder_exit_hook(status);
+  std::exit(status);
 }
 
 }  // namespace
 
+std::atomic<Life> life = Life::NotCreated;
 void (*embedder_exit_hook)(jint status) = nullptr;
 
 const VmOptions& vm_options() { return *options; }
@@ -233,8 +237,7 @@ void shut_down_vm(JavaThread& thread) {
     // Hooks have their own threads and handlers, so this is a lack of memory. The VM ends all the same.
     take_pending_exception(thread);
   }
-  finish_background_work();
-  stop_the_world_forever();
+  end_vm();
 }
 
 JVM_EXPORT_WITHOUT_ENV(Halt, halt);

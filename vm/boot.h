@@ -3,12 +3,18 @@
 
 #include <jni.h>
 
+#include <atomic>
+
 #include "vm/options.h"
 
 namespace minispot {
 
 class JavaThread;
 class Object;
+
+// A process gets one attempt, since the VM's memory is at fixed addresses.
+enum class Life : uint8_t { NotCreated, Booting, Running, Ended };
+extern std::atomic<Life> life;
 
 // Makes the calling thread the main Java thread, and returns it Running, with the library ready to load an application.
 // On failure it prints why, and gives null. Once in a process.

@@ -1,11 +1,10 @@
 #include "vm/compile_queue.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <limits>
 
 #include "base/compile_events.h"
+#include "base/os_thread.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/event_names.h"
 #include "runtime/code/compiled_method.h"
@@ -73,18 +72,12 @@ void CompileQueue::stop() {
 
 // If the system refuses, the tasks wait for the next attempt, and their methods run on as they are.
 void CompileQueue::start_thread() {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kCompileThreadStackSize);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  auto body = [](void* queue) -> void* { static_cast<CompileQueue*>(queue)->serve(); };
-  pthread_t id{};
-  if (pthread_create(&id, &attributes, body, this) == 0) thread_count_++;
-  pthread_attr_destroy(&attributes);
+  if (start_os_thread(
+          thread_name_, [this] { serve(); }, kCompileThreadStackSize))
+    thread_count_++;
 }
 
 void CompileQueue::serve() {
-  pthread_setname_np(pthread_self(), thread_name_);
   std::unique_lock guard(lock_);
   while (true) {
     idle_threads_++;
@@ -117,7 +110,12 @@ CompileResult CompileQueue::compile(const Task& task) {
   if (!make_room_for_code()) return {.reason = "the code cache is full", .may_retry = true};
   if (wants<CompileStarted>()) report(CompileStarted{identity_of(task.request), task.is_blocking});
   const Clock::time_point start = Clock::now();
-  const CompileResult result = compiler_(task.request);
+  CompileResult result;
+  try {
+    result = compiler_(task.request);
+  } catch (const std::bad_alloc&) {
+    result = {.reason = "the system refuses memory"};
+  }
   statistics.compile_nanoseconds += std::chrono::nanoseconds(Clock::now() - start).count();
   if (wants<CompileFinished>()) report(outcome_of(result));
   return result;

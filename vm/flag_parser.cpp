@@ -5,7 +5,7 @@
 #include <variant>
 
 #include "base/text.h"
-#include "vm/ignored_flags.h"
+#include "vm/hotspot_flags.h"
 #include "vm/option_parser.h"
 #include "vm/suggestion.h"
 
@@ -75,7 +75,7 @@ std::string value_of(const FlagRow& row, const Flags& values) {
 bool set_flag(Flags& target, std::string_view setting) {
   const std::string_view name = name_in(setting);
   const auto* row = std::ranges::find(kFlagRows, name, &FlagRow::name);
-  if (row == std::end(kFlagRows)) return std::ranges::count(kIgnoredFlags, name) != 0;
+  if (row == std::end(kFlagRows)) return accept_hotspot_flag(name, setting);
 
   if (const auto* boolean = std::get_if<bool Flags::*>(&row->member)) {
     if (setting.substr(1) != name) option_error("Write -XX:+{0} or -XX:-{0}, not -XX:{1}", name, setting);
@@ -91,7 +91,7 @@ bool set_flag(Flags& target, std::string_view setting) {
 }
 
 std::string unknown_flag_message(std::string_view setting) {
-  std::vector<std::string_view> names(std::begin(kIgnoredFlags), std::end(kIgnoredFlags));
+  std::vector<std::string_view> names = hotspot_flag_names();
   for (const FlagRow& row : kFlagRows) names.push_back(row.name);
   return fmt::format("Unrecognized VM option '{}'{}", name_in(setting), suggestion(name_in(setting), names));
 }
@@ -115,9 +115,7 @@ std::string describe_flags() {
   for (const FlagRow& row : kFlagRows) {
     text += fmt::format("| `{}` | {} | {} |\n", row.name, value_of(row, defaults), row.meaning);
   }
-  text += "\nThese flags of HotSpot are accepted, and change nothing:\n";
-  for (std::string_view name : kIgnoredFlags) text += fmt::format("\n- `{}`", name);
-  return text + "\n";
+  return text + describe_hotspot_flags();
 }
 
 }  // namespace minispot

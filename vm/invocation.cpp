@@ -1,4 +1,7 @@
 // JNI's invocation API: how a launcher or any other C program creates the VM, attaches threads to it and ends it.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "base/flags.h"
 #include "jdk/jni/function_table.h"
 #include "jdk/native_adapter.h"
@@ -9,10 +12,6 @@
 
 namespace minispot {
 namespace {
-
-// A process gets one attempt, since the VM's memory is at fixed addresses.
-enum class Life : uint8_t { NotCreated, Booting, Running, Ended };
-std::atomic<Life> life = Life::NotCreated;
 
 jint get_env(JavaVM* /*vm*/, void** env, jint version) {
   *env = nullptr;
@@ -43,6 +42,7 @@ jint attach(JavaVM* /*vm*/, void** env, void* given) {
   if (JavaThread::current() == nullptr) {
     auto* arguments = static_cast<JavaVMAttachArgs*>(given);
     bool has_arguments = arguments != nullptr && is_supported_jni_version(arguments->version);
+    const JavaFloatModeScope float_mode;
     JavaThread& thread = attach_current_thread(is_daemon);
     if (!give_thread_object(thread, has_arguments ? *arguments : JavaVMAttachArgs{})) {
       detach_current_thread(thread);
@@ -59,6 +59,7 @@ jint detach(JavaVM* /*vm*/) {
   if (life == Life::Ended || thread == nullptr) return JNI_OK;
   bool is_called_from_java = thread->exit_frame != nullptr;
   if (is_called_from_java) return JNI_ERR;
+  const JavaFloatModeScope float_mode;
   thread->resume_running();
   detach_current_thread(*thread);
   return JNI_OK;
@@ -71,10 +72,10 @@ jint destroy(JavaVM* vm) {
   if (jint status = attach<false>(vm, &env, &arguments); status != JNI_OK) return status;
   JavaThread& thread = JavaThread::of_jni_env(env);
   if (thread.exit_frame != nullptr) return JNI_ERR;
+  const JavaFloatModeScope float_mode;
   thread.resume_running();
   thread.pending_exception = 0;
   shut_down_vm(thread);
-  life = Life::Ended;
   return JNI_OK;
 }
 
@@ -113,11 +114,21 @@ struct InitArgumentsOfJdk1 {
   jint java_stack_size;
 };
 
+// Or else the next file to be opened would get the number of such a stream, and with it all that is printed there.
+// Writing still fails.
+void occupy_closed_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
 jint create_vm(JavaVM** vm, void** env, const JavaVMInitArgs& arguments) {
   if (!is_supported_jni_version(arguments.version) || arguments.version == JNI_VERSION_1_1) return JNI_EVERSION;
   if (Life found = Life::NotCreated; !life.compare_exchange_strong(found, Life::Booting)) {
     return found == Life::Ended ? JNI_ERR : JNI_EEXIST;
   }
+  const JavaFloatModeScope float_mode;
+  occupy_closed_standard_streams();
   std::optional<VmOptions> options =
       configure_vm(textual_options(arguments), arguments.ignoreUnrecognized != JNI_FALSE);
   JavaThread* thread = options ? boot_vm(std::move(*options), &the_vm) : nullptr;

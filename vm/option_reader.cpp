@@ -5,6 +5,7 @@
 #include "base/print.h"
 #include "classfile/descriptor.h"
 #include "vm/flag_parser.h"
+#include "vm/hotspot_flags.h"
 #include "vm/suggestion.h"
 
 namespace minispot {
@@ -15,6 +16,10 @@ using enum OptionForm;
 constexpr size_t kSmallestStack = 136 * kKiB;
 constexpr size_t kLargestStack = 1 * kGiB;
 constexpr std::string_view kIgnoreUnrecognized = "-XX:+IgnoreUnrecognizedVMOptions";
+
+Option without_effect(std::string_view spelling) {
+  return {{spelling}, Plain, "", "", [spelling](const std::string& /*value*/) { warn_of_no_effect(spelling); }};
+}
 
 Option ignored(std::vector<std::string_view> spellings, OptionForm form) {
   return {std::move(spellings), form, "", "", [](const std::string& /*value*/) {}};
@@ -101,7 +106,8 @@ void OptionReader::add_class_options() {
           sets_flags({"-Xshare:off"}, {"-UseSharedSpaces", "-RequireSharedSpaces"}, "Start without the boot image"),
           sets_flags({"-Xshare:on"}, {"+UseSharedSpaces", "+RequireSharedSpaces"}, "Start with it, or fail"),
           sets_flags({"-Xshare:dump"}, {"+DumpSharedSpaces"}, "Make the boot image, and exit"),
-          ignored({"-Xnoclassgc", "-Xfuture"}, Plain),
+          without_effect("-Xnoclassgc"),
+          without_effect("-Xfuture"),
       });
 }
 
@@ -144,11 +150,7 @@ void OptionReader::add_mode_options() {
           sets_flags({"-Xbatch"}, {"-BackgroundCompilation"}, "Wait for each compilation"),
           sets_flags({"-client"}, {"+NeverActAsServerClassMachine"}, "Compile with C1 alone"),
           sets_flags({"-server"}, {"-NeverActAsServerClassMachine"}, "Compile with C1 and C2 (the default)"),
-          {{"-Xrs"},
-           Plain,
-           "",
-           "Leave SIGINT, SIGTERM and SIGHUP alone",
-           [this](auto&) { options_.reduce_signals = true; }},
+          sets_flags({"-Xrs"}, {"+ReduceSignalUsage"}, "Leave SIGINT, SIGTERM and SIGHUP alone"),
           {{"-XX:"},
            Joined,
            "+FLAG|-FLAG|FLAG=VALUE",
@@ -170,7 +172,10 @@ void OptionReader::add_diagnostic_options() {
                      [this](auto& selection) { read_log_selection(selection); }},
                     {{"-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"}, Joined, "", "", refuse_agent},
                     {{"-Xloggc:"}, Joined, "", "", [this](auto& file) { read_log_selection("gc:" + file); }},
-                    ignored({"-verbose:jni", "-verbose:module", "-Xcheck:jni", "-Xdebug", "-Xnoagent"}, Plain),
+                    without_effect("-verbose:jni"),
+                    without_effect("-verbose:module"),
+                    without_effect("-Xcheck:jni"),
+                    ignored({"-Xdebug", "-Xnoagent"}, Plain),
                 });
 }
 

@@ -143,7 +143,15 @@ void add_fixed_properties(VmOptions& options) {
   fix("jdk.debug", "release");
   fix("sun.management.compiler", flags.UseCompiler ? "minispot 64-Bit Tiered Compilers" : "");
   fix("jdk.boot.class.path.append", options.boot_class_path);
-  fix("sun.nio.MaxDirectMemorySize", flags.MaxDirectMemorySize != 0 ? std::to_string(flags.MaxDirectMemorySize) : "");
+  // The library tells any value of these two flags from none.
+  const auto is_given = [&](std::string_view start) {
+    return std::ranges::any_of(options.input_arguments,
+                               [&](const std::string& each) { return each.starts_with(start); });
+  };
+  fix("sun.nio.MaxDirectMemorySize",
+      is_given("-XX:MaxDirectMemorySize=") ? std::to_string(flags.MaxDirectMemorySize) : "");
+  if (is_given("-XX:AutoBoxCacheMax="))
+    fix("java.lang.Integer.IntegerCache.high", std::to_string(flags.AutoBoxCacheMax));
 }
 
 VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unrecognized) {

@@ -47,7 +47,6 @@ struct VmOptions {
   // Jars and folders after the module image, with colons between them.
   std::string boot_class_path;
   AssertionOptions assertions;
-  bool reduce_signals = false;  // -Xrs
   // What RuntimeMXBean.getInputArguments() returns.
   std::vector<std::string> input_arguments;
 };

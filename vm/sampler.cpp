@@ -2,6 +2,8 @@
 
 #include <thread>
 
+#include "base/os_thread.h"
+#include "base/print.h"
 #include "runtime/classes/method.h"
 #include "runtime/code/stack_walk.h"
 #include "runtime/threads/safepoint.h"
@@ -27,12 +29,13 @@ void sample(const JavaThread& thread, SampleListener listener) {
 }  // namespace
 
 void start_sampling(SampleListener listener) {
-  std::thread([listener] {
+  const bool is_started = start_os_thread("Sampler", [listener] {
     while (true) {
       std::this_thread::sleep_for(kSamplingInterval);
       stop_the_world([&] { for_each_thread([&](JavaThread& thread) { sample(thread, listener); }); });
     }
-  }).detach();
+  });
+  if (!is_started) print_to(stderr, "minispot: warning: the system refuses the thread that UseSampling needs\n");
 }
 
 }  // namespace minispot

@@ -1,14 +1,13 @@
 // Joins the counters' overflows to the policy, and the policy's decisions to the compile queues.
 #include "vm/tiering.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <optional>
 
 #include "base/compile_commands.h"
 #include "base/flags.h"
+#include "base/machine.h"
 #include "c1/compiler.h"
 #include "c2/compiler.h"
 #include "interp/interpreter.h"
@@ -32,22 +31,16 @@ constexpr int kMaxC1Threads = 2;
 constexpr int kMaxC2Threads = 6;
 constexpr uint8_t kAllLevels = UINT8_MAX;
 
-int processor_count() {
-  cpu_set_t processors;
-  return sched_getaffinity(0, sizeof(processors), &processors) == 0 ? CPU_COUNT(&processors) : 1;
-}
-
 void note_result(const CompileRequest& request, const CompileResult& result);
 
 struct Tiering {
   std::mutex lock;  // guards the policy and MethodCounters; never held across a safepoint, and taken after code_lock()
   TieringPolicy policy{flags};
   bool is_suspended = false;
-  CompileQueue c1{"C1 compiler", c1::compile, std::clamp(processor_count() / 4, 1, kMaxC1Threads), note_result};
-  CompileQueue c2{"C2 compiler", c2::compile, std::clamp(processor_count() / 2, 1, kMaxC2Threads), note_result};
+  CompileQueue c1{"C1 compiler", c1::compile, std::clamp(available_processors() / 4, 1, kMaxC1Threads), note_result};
+  CompileQueue c2{"C2 compiler", c2::compile, std::clamp(available_processors() / 2, 1, kMaxC2Threads), note_result};
 };
 
-// Never destroyed, since the compile threads outlive `exit`.
 Tiering* tiering = nullptr;
 
 uint8_t& queued_levels(const CompileRequest& request) {

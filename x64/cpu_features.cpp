@@ -10,7 +10,6 @@ CpuFeatures detect() {
   const bool avx = flags.UseAVX >= 1 && __builtin_cpu_supports("avx");
   return {
       .sse42 = __builtin_cpu_supports("sse4.2") != 0,
-      .popcnt = __builtin_cpu_supports("popcnt") != 0,
       .avx = avx,
       .avx2 = flags.UseAVX >= 2 && __builtin_cpu_supports("avx2"),
       // VBMI2 came with the first such processors, which all have the F, BW, DQ and VL parts.
@@ -29,6 +28,13 @@ CpuFeatures detect() {
 }
 
 }  // namespace
+
+const char* missing_cpu_feature() {
+  if (!__builtin_cpu_supports("ssse3")) return "SSSE3, which is part of x86-64-v2";
+  if (!__builtin_cpu_supports("sse4.1")) return "SSE4.1, which is part of x86-64-v2";
+  if (!__builtin_cpu_supports("sse4.2")) return "SSE4.2, which is part of x86-64-v2";
+  return __builtin_cpu_supports("popcnt") ? nullptr : "POPCNT, which is part of x86-64-v2";
+}
 
 const CpuFeatures& cpu_features() {
   static CpuFeatures features = detect();  // tests narrow it

@@ -1,11 +1,10 @@
-// What generated code may use beyond SSE2. The VM needs SSE4.2 and POPCNT.
+// What generated code may use beyond SSE2. The VM needs SSE4.2, the versions before it, and POPCNT.
 #pragma once
 
 namespace minispot {
 
 struct CpuFeatures {
   bool sse42;
-  bool popcnt;
   bool avx;     // as limited by UseAVX
   bool avx2;    // as limited by UseAVX
   bool avx512;  // as limited by UseAVX; only where wide instructions do not slow the clock
@@ -19,6 +18,9 @@ struct CpuFeatures {
   bool aes;
   bool jump_erratum;  // Intel's Skylake family runs a jump slowly if it touches the end of a 32-byte window
 };
+
+// The name of one that the VM cannot do without, or null.
+const char* missing_cpu_feature();
 
 // Ask only after the flags are set.
 const CpuFeatures& cpu_features();

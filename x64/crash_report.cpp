@@ -34,6 +34,10 @@ struct Crash {
   std::byte* fp() const { return reinterpret_cast<std::byte*>(machine.gregs[REG_RBP]); }
   std::byte* sp() const { return reinterpret_cast<std::byte*>(machine.gregs[REG_RSP]); }
   bool is_failed_check() const { return info.si_signo == SIGABRT; }
+  bool is_stack_overflow() const {
+    constexpr ptrdiff_t kLargeFrame = 64 * kKiB;
+    return info.si_signo == SIGSEGV && std::abs(static_cast<std::byte*>(info.si_addr) - sp()) < kLargeFrame;
+  }
 };
 
 void print_cause(const Crash& crash) {
@@ -41,6 +45,7 @@ void print_cause(const Crash& crash) {
   if (!crash.is_failed_check()) {
     print_to(stderr, " at pc {}, address {}", static_cast<const void*>(crash.pc()), crash.info.si_addr);
   }
+  if (crash.is_stack_overflow()) print_to(stderr, ", where the thread's stack ends");
   if (const CodeBlob* blob = find_blob(crash.pc())) {
     print_to(stderr, ", in {} +{:#x}", describe(*blob), blob->offset_of(crash.pc()));
   }

@@ -90,7 +90,7 @@ std::vector<Instruction> decode_all(const CodeBlob& blob) {
 
 std::string function_name(const void* function) {
   static std::mutex lock;
-  static auto& names = *new std::unordered_map<const void*, std::string>;
+  static std::unordered_map<const void*, std::string> names;
   std::lock_guard guard(lock);
   std::string& name = names[function];
   if (name.empty()) name = vm_function_name(function);

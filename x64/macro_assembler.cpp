@@ -34,7 +34,7 @@ class BufferPool {
     if (free_ != nullptr) return std::exchange(free_, free_->next);
     void* buffer = mmap(nullptr, MacroAssembler::kMaxCodeSize, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (buffer == MAP_FAILED) fatal("no memory for an assembler");
+    if (buffer == MAP_FAILED) report_refused_memory();
     madvise(buffer, MacroAssembler::kMaxCodeSize, MADV_NOHUGEPAGE);
     return buffer;
   }
@@ -205,15 +205,18 @@ uint32_t MacroAssembler::call_to(const void* code) {
 
 void MacroAssembler::poll_at_entry(const Method* method, int stack_needed) {
   const int checked_bytes = stack_needed > kUncheckedFrameBytes ? stack_needed : 0;
-  Label& slow = slow_path([this, method, checked_bytes] {
+  Label& checked = new_label();
+  Label& slow = slow_path([this, method, checked_bytes, &checked] {
     if (method != nullptr) load_address(kMethod, method);
     lea(kCallScratch, ptr[rsp - checked_bytes]);
+    lea(kScratch, ptr[rip + checked]);
     jump_to(Stub::EntryPoll);
   });
   if (checked_bytes != 0) lea(kCallScratch, ptr[rsp - checked_bytes]);
   cmp(checked_bytes != 0 ? kCallScratch : rsp, thread_poll_word());
   jbe(slow);
   offer_chance_to_deoptimize(*this, slow);
+  L(checked);
 }
 
 void MacroAssembler::enter_frame(int frame_size) {

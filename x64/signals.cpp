@@ -2,8 +2,11 @@
 
 #include <signal.h>
 #include <ucontext.h>
+#include <unistd.h>
 
 #include "base/address_space.h"
+#include "base/flags.h"
+#include "base/signal_handlers.h"
 #include "runtime/code/compiled_method.h"
 #include "x64/crash_report.h"
 #include "x64/mapped_file_faults.h"
@@ -11,10 +14,9 @@
 namespace minispot {
 namespace {
 
-constexpr int kFaultSignals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
-
 bool continue_after_null_check(const siginfo_t& info, mcontext_t& machine) {
-  if (info.si_signo != SIGSEGV || info.si_code == SI_KERNEL || !kNullRange.contains(info.si_addr)) return false;
+  const bool is_of_an_access = info.si_code == SEGV_MAPERR || info.si_code == SEGV_ACCERR;
+  if (info.si_signo != SIGSEGV || !is_of_an_access || !kNullRange.contains(info.si_addr)) return false;
   auto pc = reinterpret_cast<CodeAddress>(machine.gregs[REG_RIP]);
   const CodeBlob* blob = find_blob(pc);
   if (blob == nullptr || blob->kind != BlobKind::Compiled) return false;
@@ -25,23 +27,39 @@ bool continue_after_null_check(const siginfo_t& info, mcontext_t& machine) {
   return true;
 }
 
+[[noreturn]] void crash(const siginfo_t& info, const mcontext_t& machine) {
+  report_crash(info, machine);
+  if (!flags.CreateCoredumpOnCrash) _exit(EXIT_FAILURE);
+  signal(SIGABRT, SIG_DFL);
+  abort();
+}
+
+void on_abort(int /*signal_number*/, siginfo_t* info, void* context) {
+  crash(*info, static_cast<ucontext_t*>(context)->uc_mcontext);
+}
+
+// The VM has no use for these but to report them, so they stay with a host that handles them.
+void report_unless_handled(int signal_number) {
+  struct sigaction action = {};
+  if (sigaction(signal_number, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;
+  action.sa_sigaction = on_abort;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+  sigaction(signal_number, &action, nullptr);
+}
+
 void on_fault(int signal_number, siginfo_t* info, void* context) {
   mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
   if (continue_after_null_check(*info, machine) || continue_after_file_fault(*info, machine)) return;
-  report_crash(*info, machine);
-  signal(SIGABRT, SIG_DFL);
-  signal(signal_number, SIG_DFL);
-  abort();
+  if (!pass_signal_on(signal_number, info, context)) crash(*info, machine);
 }
 
 }  // namespace
 
-void install_fault_handlers() {
-  struct sigaction action = {};
-  action.sa_sigaction = on_fault;
-  // The report may fault on a damaged stack, and then goes on with its next part.
-  action.sa_flags = SA_SIGINFO | SA_NODEFER | SA_RESTART;
-  for (int signal_number : kFaultSignals) sigaction(signal_number, &action, nullptr);
+void handle_faults() {
+  handle_signals({SIGSEGV, SIGBUS, SIGILL, SIGFPE}, on_fault);
+  keep_unblocked({SIGSEGV, SIGBUS, SIGILL, SIGFPE});
+  report_unless_handled(SIGABRT);
+  report_unless_handled(SIGTRAP);
 }
 
 }  // namespace minispot

@@ -46,9 +46,19 @@ void poll_for_safepoint(JavaThread& thread) {
   serve_requests(thread);
 }
 
-const void* check_stack_and_poll(JavaThread& thread, Method& method, uintptr_t lowest_address) {
-  if (thread.is_stack_exhausted(lowest_address)) {
+// DeoptimizeALot may have discarded the code on the way here.
+bool is_in_current_code(const Method& method, const void* pc) {
+  const CodeBlob* blob = find_blob(pc);
+  return blob != nullptr && (blob->kind != BlobKind::Compiled || blob == find_blob(method.entry));
+}
+
+const void* check_stack_and_poll(JavaThread& thread, Method& method, uintptr_t lowest_address,
+                                 const void* after_check) {
+  const bool is_exhausted = thread.is_stack_exhausted(lowest_address);
+  if (is_exhausted && !may_use_reserved_stack(thread, lowest_address)) {
     raise_stack_overflow(thread);
+  } else if (is_exhausted && thread.poll_word == thread.stack_limit && is_in_current_code(method, after_check)) {
+    return after_check;
   } else {
     poll_for_safepoint(thread);
   }
@@ -81,11 +91,12 @@ class ExitStub : public MacroAssembler {
     ret();
   }
 
-  // Calls `function` with the method and kCallScratch, and then jumps to the entry that it returns.
+  // Calls `function` with the method, kCallScratch and kScratch, and then jumps to the entry that it returns.
   void method_entry(RuntimeFunction function) {
     open_frame();
     mov(argument_register(0), kMethod);
     mov(argument_register(1), kCallScratch);
+    mov(argument_register(2), kScratch);
     load_address(kScratch, &function.row());
     call_function();
     close_frame();

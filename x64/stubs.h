@@ -4,9 +4,10 @@
 //
 // LazyEntry      Every method's first entry. Saves the arguments, asks hooks.entry_for, and jumps on.
 // EntryPoll      The slow path of a method's entry: MacroAssembler::poll_at_entry jumps here before there is a frame,
-//                with the arguments in place, the method in rbx, and in r11 the lowest address that it needs. Throws
-//                StackOverflowError in the caller; or stops for the safepoint and jumps to [rbx + entry] again, which
-//                may by then be other code.
+//                with the arguments in place, the method in rbx, in r11 the lowest address that it needs, and in r10
+//                the address after the check. Throws StackOverflowError in the caller; or goes on after the check, on
+//                the reserved stack; or stops for the safepoint and jumps to [rbx + entry] again, which may by then be
+//                other code.
 // Poll           `call`, a site, saves all registers. The slow path of MacroAssembler::poll. Never throws.
 // Throw          `call` with the exception in rax (not null), a site; or `leave` and `jmp`, to throw in the caller.
 //                Unwinds compiled frames as debug_info.h says. At an interpreter frame it jumps to InterpreterThrow

@@ -51,7 +51,8 @@ void delete_local(JavaThread& thread, jobject reference) {
 Object* new_local(JavaThread& /*thread*/, Object* object) { return object; }
 
 jint ensure_capacity(JavaThread& thread, jint capacity) {
-  return capacity >= 0 && capacity <= thread.jni_locals.limit - thread.jni_locals.top ? JNI_OK : JNI_ERR;
+  return capacity >= 0 && capacity <= 8 * 1024 * 1024 - static_cast<int64_t>(thread.jni_locals.size()) ? JNI_OK
+                                                                                                       : JNI_ERR;
 }
 
 // Forgets the frames that native calls left open when they returned.
@@ -59,7 +60,7 @@ void drop_abandoned_frames(JavaThread& thread) {
   std::erase_if(local_references.frames, [&](const LocalFrame& frame) {
     bool is_deeper =
         frame.native_call != nullptr && (thread.exit_frame == nullptr || frame.native_call < thread.exit_frame);
-    return is_deeper || frame.start > thread.jni_locals.top;
+    return is_deeper || thread.jni_locals.depth_of(frame.start) > thread.jni_locals.size();
   });
 }
 

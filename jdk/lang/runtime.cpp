@@ -1,10 +1,8 @@
 // What Runtime and the library ask about the machine: its memory, its processors and its temporary folder.
-#include <sched.h>
-
 #include <chrono>
-#include <fstream>
 
 #include "base/flags.h"
+#include "base/machine.h"
 #include "jdk/native_adapter.h"
 #include "runtime/classes/strings.h"
 #include "runtime/threads/collection.h"
@@ -27,20 +25,6 @@ void request_collection(JavaThread& thread) {
   last_requested_collection = monotonic_nanoseconds();
 }
 
-// The processors that the container's CPU quota amounts to, rounded up.
-std::optional<int64_t> processor_quota() {
-  int64_t quota = 0;
-  int64_t period = 0;
-  if (std::ifstream limits("/sys/fs/cgroup/cpu.max"); limits) {
-    limits >> quota >> period;
-  } else {
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota;
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
-  }
-  if (quota <= 0 || period <= 0) return std::nullopt;
-  return (quota + period - 1) / period;
-}
-
 Object* temporary_directory(JavaThread& thread) { return new_string(thread, "/tmp"); }
 
 }  // namespace
@@ -57,15 +41,8 @@ C_EXPORT jlong JVM_MaxObjectInspectionAge() {
   return std::chrono::floor<std::chrono::milliseconds>(age).count();
 }
 
-C_EXPORT jint JVM_ActiveProcessorCount() {
-  if (flags.ActiveProcessorCount > 0) return static_cast<jint>(flags.ActiveProcessorCount);
-  static const std::optional<int64_t> quota = processor_quota();
-  cpu_set_t allowed;
-  int64_t count = sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
-  return static_cast<jint>(std::min(count, quota.value_or(count)));
-}
-
-C_EXPORT jboolean JVM_IsUseContainerSupport() { return JNI_TRUE; }
+C_EXPORT jint JVM_ActiveProcessorCount() { return available_processors(); }
+C_EXPORT jboolean JVM_IsUseContainerSupport() { return flags.UseContainerSupport ? JNI_TRUE : JNI_FALSE; }
 C_EXPORT jboolean JVM_SupportsCX8() { return JNI_TRUE; }
 
 }  // namespace minispot

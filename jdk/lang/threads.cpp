@@ -1,9 +1,9 @@
 // The natives of Thread.
 #include "runtime/threads/threads.h"
 
-#include <pthread.h>
 #include <sched.h>
 
+#include "base/os_thread.h"
 #include "jdk/java_objects.h"
 #include "jdk/stack/stack_trace.h"
 #include "jdk/vm_natives.h"
@@ -50,8 +50,7 @@ void set_priority(JavaThread& /*thread*/, Object* self, int32_t priority) {
 }
 
 void set_native_name(JavaThread& thread, Object* self, Object* name) {
-  constexpr size_t kMaxLength = 15;
-  if (self == thread.object()) pthread_setname_np(pthread_self(), string_to_utf8(name).substr(0, kMaxLength).c_str());
+  if (self == thread.object()) name_os_thread(string_to_utf8(name));
 }
 
 // A thread that waits is woken as by an interrupt, and meets the throwable as it makes the InterruptedException.

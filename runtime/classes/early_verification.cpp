@@ -9,6 +9,7 @@
 
 #include "base/check.h"
 #include "base/flags.h"
+#include "base/os_thread.h"
 #include "classfile/format.h"
 #include "classfile/verifier/verifier.h"
 #include "runtime/classes/class.h"
@@ -19,6 +20,7 @@ namespace {
 
 // Handing over a smaller file costs more than verifying it.
 constexpr size_t kMinFileSize = 2048;
+constexpr size_t kVerifierStackSize = 8 * kMiB;
 
 using Verdict = std::optional<std::vector<AssumedSubtype>>;
 
@@ -57,7 +59,9 @@ class EarlyVerifier {
  public:
   void add(Class& klass) {
     const std::lock_guard lock(mutex_);
-    if (!is_started_) is_started_ = start_thread();
+    if (!is_started_)
+      is_started_ = start_os_thread(
+          "Verifier", [this] { serve(); }, kVerifierStackSize);
     if (!is_started_) return;
     verdicts_[&klass] = std::nullopt;
     waiting_.push_back(&klass);
@@ -72,14 +76,7 @@ class EarlyVerifier {
   }
 
  private:
-  bool start_thread() {
-    const auto body = [](void* self) -> void* { static_cast<EarlyVerifier*>(self)->serve(); };
-    pthread_t id{};
-    return pthread_create(&id, nullptr, body, this) == 0 && pthread_detach(id) == 0;
-  }
-
   [[noreturn]] void serve() {
-    pthread_setname_np(pthread_self(), "Verifier");
     // So that waking this thread does not take the processor from the one that is loading classes.
     const sched_param no_priority{};
     pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);

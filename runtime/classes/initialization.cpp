@@ -8,6 +8,7 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/package_access.h"
 #include "runtime/classes/strings.h"
+#include "runtime/code/stack_overflow.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/safepoint.h"
@@ -107,6 +108,7 @@ std::string describe_failure(const JavaThread& thread, const Object* throwable) 
 
 void initialize_class(JavaThread& thread, Class& klass) {
   if (klass.is_initialized() || klass.initializer == &thread) return;
+  require_stack(thread);
   link_class(thread, klass);
   watch_for_security_manager(klass);
   const ClassState state = claim(thread, klass);

@@ -10,6 +10,7 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/member_lookup.h"
 #include "runtime/classes/verification.h"
+#include "runtime/code/stack_overflow.h"
 #include "runtime/exceptions.h"
 #include "runtime/hooks.h"
 
@@ -66,6 +67,7 @@ void find_finals_stored_late(Class& klass) {
 
 void link_class(JavaThread& thread, Class& klass) {
   if (klass.is_linked()) return;
+  require_stack(thread);
   if (klass.super != nullptr) link_class(thread, *klass.super);
   for (Class* interface : klass.interfaces) link_class(thread, *interface);
 

@@ -13,6 +13,7 @@
 #include "runtime/classes/member_lookup.h"
 #include "runtime/classes/resolution.h"
 #include "runtime/classes/strings.h"
+#include "runtime/code/stack_overflow.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/allocation.h"
 #include "runtime/threads/java_thread.h"
@@ -111,7 +112,7 @@ Object* resolve_bootstrap_arguments(JavaThread& thread, Class& user, const Index
 struct Bootstrap {
   Bootstrap(JavaThread& thread, HandleScope& scope, Class& user, int index) {
     // A constant may be its own argument, and no Java frame would be there to notice.
-    if (thread.is_stack_exhausted(reinterpret_cast<uintptr_t>(this))) throw_new(thread, KnownClass::StackOverflowError);
+    require_stack(thread);
     try {
       resolve(thread, scope, user, index);
     } catch (const JavaException&) {

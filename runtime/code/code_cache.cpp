@@ -27,14 +27,24 @@ constexpr size_t kLongestStep = UINT16_MAX - 1;
 IN_IMAGE uintptr_t top = kCodeRange.start;
 IN_IMAGE size_t used_bytes = 0;
 // The holes below `top`, by address. No two touch.
-std::map<uintptr_t, size_t>& holes = *new std::map<uintptr_t, size_t>;
+std::map<uintptr_t, size_t> holes;
 
 size_t granule_of(uintptr_t address) { return (address - kCodeRange.start) / kGranule; }
+
+bool commit_code_up_to(uintptr_t end) {
+  constexpr size_t kStep = 4 * kMiB;
+  static uintptr_t committed_end = kCodeRange.start;
+  if (end <= committed_end) return true;
+  const AddressRange more{committed_end, align_up(end, kStep) - committed_end};
+  if (more.end() > kCodeRange.end() || !commit_pages(more, /*executable=*/true)) return false;
+  committed_end = more.end();
+  return true;
+}
 
 // First fit, which keeps the code dense. 0 if nothing fits.
 uintptr_t take_memory(size_t size) {
   auto hole = std::find_if(holes.begin(), holes.end(), [&](auto entry) { return entry.second >= size; });
-  if (hole == holes.end()) return size <= kCodeRange.end() - top ? std::exchange(top, top + size) : 0;
+  if (hole == holes.end()) return commit_code_up_to(top + size) ? std::exchange(top, top + size) : 0;
   const auto [start, hole_size] = *hole;
   holes.erase(hole);
   if (hole_size > size) holes.emplace(start + size, hole_size - size);
@@ -61,7 +71,7 @@ IN_IMAGE CodeAddress stub_table[static_cast<int>(Stub::kCount)] = {};
 
 IN_IMAGE CodeUsage code_usage;
 
-bool initialize_code_cache() { return map_fixed(kCodeRange, /*executable=*/true) && map_fixed(kCodeMapRange); }
+bool initialize_code_cache() { return reserve_fixed(kCodeRange) && map_fixed(kCodeMapRange); }
 
 size_t code_cache_extent() { return top - kCodeRange.start; }
 size_t code_map_extent() { return granule_of(top) * sizeof(uint16_t); }
@@ -136,7 +146,7 @@ CodeBlob& install_stub(const MachineCode& code, std::string_view name, BlobKind 
   constexpr size_t kHeaderSize = align_up(sizeof(CodeBlob), kCodeAlignment);
   std::lock_guard lock(code_lock());
   CodeBlob* blob = allocate_blob(kind, kHeaderSize + code.bytes.size() + name.size());
-  if (blob == nullptr) fatal("the code cache has no room for {}", name);
+  if (blob == nullptr) report_refused_memory();
   blob->code = reinterpret_cast<uint8_t*>(blob) + kHeaderSize;
   place_code(code, *blob);
   char* name_copy = reinterpret_cast<char*>(blob->code + code.bytes.size());

@@ -1,11 +1,12 @@
 #include "runtime/threads/allocation.h"
 
+#include <unistd.h>
+
 #include <cstdio>
 #include <cstdlib>
 
 #include "base/flags.h"
 #include "base/image_data.h"
-#include "base/print.h"
 #include "heap/element_copy.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
@@ -17,13 +18,15 @@ namespace minispot {
 namespace {
 
 constexpr std::string_view kHeapIsFull = "Java heap space";
+constexpr std::string_view kNoNativeMemory = "Native memory";
 
 IN_IMAGE Ref* shared_out_of_memory_error = nullptr;
+IN_IMAGE Ref* shared_native_memory_error = nullptr;
 
 [[noreturn]] void exit_for_lack_of_memory(std::string_view message) {
   constexpr int kExitCode = 3;
-  print_to(stdout, "Terminating due to java.lang.OutOfMemoryError: {}\n", message);
-  std::fflush(stdout);
+  dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %.*s\n", static_cast<int>(message.size()),
+          message.data());
   std::_Exit(kExitCode);
 }
 
@@ -97,6 +100,13 @@ Object* new_mirror(JavaThread& thread, Class* class_class, uint32_t static_bytes
 
 void preallocate_out_of_memory_errors(JavaThread& thread) {
   shared_out_of_memory_error = boot_loader().keep(new_throwable(thread, KnownClass::OutOfMemoryError, kHeapIsFull));
+  shared_native_memory_error = boot_loader().keep(new_throwable(thread, KnownClass::OutOfMemoryError, kNoNativeMemory));
+}
+
+void throw_out_of_native_memory(JavaThread& thread) {
+  if (flags.ExitOnOutOfMemoryError) exit_for_lack_of_memory(kNoNativeMemory);
+  if (shared_native_memory_error == nullptr) throw std::bad_alloc();
+  throw_object(thread, decode(*shared_native_memory_error));
 }
 
 void throw_out_of_memory(JavaThread& thread) {

@@ -5,8 +5,11 @@
 
 #include "base/events.h"
 #include "base/flags.h"
+#include "base/os_thread.h"
+#include "base/print.h"
 #include "base/runtime_events.h"
 #include "base/stress_trigger.h"
+#include "heap/chosen_sizes.h"
 #include "runtime/classes/unloading.h"
 #include "runtime/statistics.h"
 #include "runtime/threads/collection_history.h"
@@ -18,9 +21,6 @@
 
 namespace minispot {
 namespace {
-
-constexpr size_t kSmallestHeap = 2 * kMiB;
-constexpr size_t kLargestHeap = 30 * kGiB;
 
 Heap* heap = nullptr;
 
@@ -115,36 +115,34 @@ void collect_if_stress_is_due(JavaThread& thread) {
   }
 }
 
-HeapSizes sizes_from_flags() {
-  const size_t memory = flags.MaxRAM != 0 ? flags.MaxRAM : available_memory();
-  const auto share = static_cast<size_t>(static_cast<double>(memory) * flags.MaxRAMPercentage / 100);
-  const size_t by_default =
-      std::max({std::clamp(share, kSmallestHeap, kLargestHeap), flags.InitialHeapSize, flags.NewSize});
-  const size_t limit = flags.MaxHeapSize != 0 ? flags.MaxHeapSize : by_default;
-  return {.limit = limit, .initial = flags.InitialHeapSize, .young = flags.NewSize};
+void start_stress_thread(Collection kind) {
+  if (start_os_thread("Collection stress", [kind] { keep_collecting(kind); })) return;
+  print_to(stderr, "minispot: warning: the system refuses a thread, so only allocations bring about stress\n");
 }
 
 }  // namespace
 
 const char* initialize_heap() {
-  if (flags.MaxRAMPercentage < 0 || flags.MaxRAMPercentage > 100) return "MaxRAMPercentage must be from 0 to 100";
-  HeapSizes sizes = sizes_from_flags();
-  if (sizes.limit < kSmallestHeap) return "Too small maximum heap";
-  if (sizes.limit > kLargestHeap) return "The maximum heap size is more than the 30 GB that references can address";
-  if (sizes.initial > sizes.limit) return "Initial heap size set to a larger value than the maximum heap size";
-  sizes.limit = align_up(sizes.limit, kMiB);
-  heap = Heap::create({.sizes = sizes, .verify = flags.VerifyHeap, .stress = is_stressed()}).release();
+  HeapOptions options = {.sizes = {},
+                         .soft_milliseconds_per_free_mib = flags.SoftRefLRUPolicyMSPerMB,
+                         .verify = flags.VerifyHeap,
+                         .stress = is_stressed()};
+  if (const char* error = choose_heap_sizes(options.sizes)) return error;
+  heap = Heap::create(options).release();
   return heap == nullptr ? "Could not reserve enough space for object heap" : nullptr;
 }
 
 void start_collection_stress() {
-  if (flags.ScavengeALot) std::thread(keep_collecting, Collection::Young).detach();
-  if (flags.FullGCALot) std::thread(keep_collecting, Collection::Full).detach();
+  if (flags.ScavengeALot) start_stress_thread(Collection::Young);
+  if (flags.FullGCALot) start_stress_thread(Collection::Full);
 }
 
 Heap& java_heap() { return *heap; }
 
-void set_reference_layout(const ReferenceLayout& layout) { heap->references().set_layout(layout); }
+void set_reference_layout(const ReferenceLayout& layout) {
+  heap->references().set_layout(layout);
+  heap->references().set_soft_clock(0);  // An image holds the time of the process that made it.
+}
 
 Object* allocate_outside_tlab(JavaThread& thread, size_t size) {
   if (is_stressed()) collect_if_stress_is_due(thread);

@@ -6,9 +6,11 @@
 
 #include <atomic>
 #include <cstdint>
+#include <vector>
 
 #include "heap/handles.h"
 #include "heap/mutator.h"
+#include "runtime/threads/float_mode.h"
 #include "runtime/threads/lock_stack.h"
 #include "runtime/threads/parker.h"
 #include "runtime/threads/stack_region.h"
@@ -59,7 +61,6 @@ class JavaThread : public Mutator {
 
   // Changes `stack_limit`, and the poll word unless it is armed.
   void set_stack_limit(uintptr_t limit);
-  // For C++ that recurses on behalf of Java, and for the slow path of a poll.
   bool is_stack_exhausted(uintptr_t sp) const { return sp <= stack_limit; }
 
   // Generated code polls and checks its stack with `cmp rsp, [poll_word]; jbe slow`.
@@ -71,9 +72,10 @@ class JavaThread : public Mutator {
   LockStack locks;
   StackRegion stack_region;
 
-  // The stack grows down from `stack_base` to `stack_end`. Java frames stay above `stack_limit`, which leaves
-  // kStackHeadroom for the VM, for native code and for making the StackOverflowError.
+  // The stack grows down from `stack_base` to `stack_end`. Java frames stay above `stack_limit`, which leaves some
+  // headroom (runtime/code/stack_overflow.h): kStackHeadroom, unless native code chose a small stack.
   static constexpr size_t kStackHeadroom = 256 * kKiB;
+  size_t stack_headroom = 0;
   uintptr_t stack_limit = 0;
   uintptr_t stack_base = 0;
   uintptr_t stack_end = 0;
@@ -85,7 +87,8 @@ class JavaThread : public Mutator {
     return *reinterpret_cast<JavaThread*>(static_cast<char*>(env) - offsetof(JavaThread, jni_env));
   }
 
-  int64_t chances_until_deoptimization = 0;  // runtime/code/stress.h
+  int64_t chances_until_deoptimization = 0;   // runtime/code/stress.h
+  std::vector<std::byte> deoptimized_frames;  // On their way to the stack.
 
   // Kept by runtime/threads/.
   Ref awaited = 0;  // The object whose lock or notification the thread is waiting for.
@@ -130,6 +133,7 @@ class RunningScope {
   ~RunningScope() { thread_.leave_running(ThreadState::Native); }
 
  private:
+  JavaFloatModeScope float_mode_;
   JavaThread& thread_;
 };
 

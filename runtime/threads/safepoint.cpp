@@ -34,8 +34,7 @@ struct World {
   std::atomic<int32_t> threads_held = 0;  // In `stop_at_safepoint`.
 };
 
-// Never destroyed: daemon threads run on while the process exits.
-World& world = *new World;
+World world;
 thread_local bool has_stopped_the_world = false;
 
 JavaThread* current_running_thread() {

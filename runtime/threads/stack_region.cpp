@@ -12,15 +12,23 @@ namespace {
 
 constexpr size_t kRegionSize = 1 * kMiB;
 
-std::array<std::atomic<bool>, StackRegion::kRange.size / kRegionSize> is_taken;
+constexpr size_t kRegionCount = StackRegion::kRange.size / kRegionSize;
+
+std::array<std::atomic<bool>, kRegionCount> is_taken;
+std::array<bool, kRegionCount> is_mapped;
 
 }  // namespace
 
 void StackRegion::claim(uintptr_t stack_base) {
-  static const bool is_mapped = map_fixed(kRange);
-  for (size_t i = 0; is_mapped && i < is_taken.size(); i++) {
+  for (size_t i = 0; i < kRegionCount; i++) {
     if (is_taken[i].exchange(true)) continue;
-    memory = {kRange.start + i * kRegionSize, kRegionSize};
+    const AddressRange region{kRange.start + i * kRegionSize, kRegionSize};
+    is_mapped[i] = is_mapped[i] || map_fixed(region);
+    if (!is_mapped[i]) {
+      is_taken[i] = false;
+      return;
+    }
+    memory = region;
     bias = (memory.end() >> kRefShift) - stack_base;
     frame_limit = stack_base - (kRegionSize >> kRefShift) + kMaxFrameWords;
     return;

@@ -7,7 +7,9 @@
 #include <cstdio>
 
 #include "base/flags.h"
+#include "base/os_thread.h"
 #include "base/print.h"
+#include "base/signal_handlers.h"
 #include "runtime/calls.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_fields.h"
@@ -27,15 +29,9 @@ namespace {
 constexpr int32_t kNormalPriority = 5;
 constexpr size_t kSmallestStack = 128 * kKiB;
 constexpr size_t kDefaultStack = 1 * kMiB;
-constexpr size_t kGuardSize = 64 * kKiB;
 
 const void* jni_functions = nullptr;
 std::atomic<int32_t> non_daemon_threads = 0;
-
-struct ThreadStart {
-  JavaThread& thread;
-  ThreadBody body;
-};
 
 JavaThread& new_thread(bool is_daemon, Handle<Object> thread_object) {
   auto* thread = new JavaThread;
@@ -54,17 +50,34 @@ void delete_thread(JavaThread& thread) {
   futex_wake_all(non_daemon_threads);
 }
 
-void find_stack(JavaThread& thread) {
-  pthread_attr_t attributes;
-  GUARANTEE(pthread_getattr_np(pthread_self(), &attributes) == 0);
+size_t usual_stack_size() { return flags.ThreadStackSize > 0 ? flags.ThreadStackSize * kKiB : kDefaultStack; }
+
+AddressRange current_stack() {
+  const auto sp = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   void* lowest = nullptr;
   size_t size = 0;
-  pthread_attr_getstack(&attributes, &lowest, &size);
-  pthread_attr_destroy(&attributes);
-  thread.stack_end = reinterpret_cast<uintptr_t>(lowest);
-  thread.stack_base = thread.stack_end + size;
-  // Native code may attach a thread with a stack of any size.
-  thread.set_stack_limit(thread.stack_end + std::min(JavaThread::kStackHeadroom, size * 3 / 4));
+  if (pthread_attr_t attributes; pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    pthread_attr_getstack(&attributes, &lowest, &size);
+    pthread_attr_destroy(&attributes);
+  } else {
+    // Without /proc, nothing tells the size of the first thread's stack.
+    return {sp - kDefaultStack, kDefaultStack};
+  }
+  const AddressRange stack{reinterpret_cast<uintptr_t>(lowest), size};
+  if (gettid() != getpid()) return stack;
+  // That one grows on demand, and under `ulimit -s unlimited` a runaway recursion would take all memory.
+  constexpr size_t kUsualFirstStack = 8 * kMiB;
+  const size_t most = std::max(kUsualFirstStack, usual_stack_size() + JavaThread::kStackHeadroom);
+  const uintptr_t start = std::max(stack.start, sp - most);
+  return {start, stack.end() - start};
+}
+
+void find_stack(JavaThread& thread) {
+  const AddressRange stack = current_stack();
+  thread.stack_end = stack.start;
+  thread.stack_base = stack.end();
+  thread.stack_headroom = std::min(JavaThread::kStackHeadroom, stack.size * 3 / 4);
+  thread.set_stack_limit(thread.stack_end + thread.stack_headroom);
 }
 
 void become(JavaThread& thread) {
@@ -80,21 +93,12 @@ void call_thread_method(JavaThread& thread, std::string_view name, std::string_v
   call_method(thread, *known_class(KnownClass::Thread)->find_method(name, descriptor), arguments);
 }
 
-void name_os_thread(const JavaThread& thread) {
-  constexpr size_t kLongestName = 15;
-  const std::string name = string_to_utf8(thread.object()->get_ref(known_fields.Thread_name));
-  pthread_setname_np(pthread_self(), name.substr(0, kLongestName).c_str());
-}
-
-void* run_thread(void* argument) {
-  const ThreadStart start = *std::unique_ptr<ThreadStart>(static_cast<ThreadStart*>(argument));
-  JavaThread& thread = start.thread;
+void run_thread(JavaThread& thread, ThreadBody body) {
   become(thread);
-  name_os_thread(thread);
   try {
     const HandleScope scope(thread);
-    if (start.body != nullptr) {
-      start.body(thread);
+    if (body != nullptr) {
+      body(thread);
     } else {
       call_virtual(thread, "run", "()V", {thread.object()});
     }
@@ -102,28 +106,12 @@ void* run_thread(void* argument) {
     ASSERT(thread.has_pending_exception());  // Detaching reports it.
   }
   detach_current_thread(thread);
-  return nullptr;
 }
 
 size_t stack_size_of(const Object* thread_object) {
   const auto requested = thread_object->get<int64_t>(known_fields.Thread_stackSize);
-  const size_t usual = flags.ThreadStackSize > 0 ? flags.ThreadStackSize * kKiB : kDefaultStack;
-  const size_t for_java = std::max(requested > 0 ? static_cast<size_t>(requested) : usual, kSmallestStack);
+  const size_t for_java = std::max(requested > 0 ? static_cast<size_t>(requested) : usual_stack_size(), kSmallestStack);
   return align_up(for_java, kPageSize) + JavaThread::kStackHeadroom;
-}
-
-bool create_os_thread(JavaThread& thread, ThreadBody body, size_t stack_size) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_attr_setstacksize(&attributes, stack_size);
-  pthread_attr_setguardsize(&attributes, kGuardSize);
-  auto* start = new ThreadStart{thread, body};
-  pthread_t id = 0;
-  const bool is_created = pthread_create(&id, &attributes, run_thread, start) == 0;
-  pthread_attr_destroy(&attributes);
-  if (!is_created) delete start;
-  return is_created;
 }
 
 void report_uncaught_exception(JavaThread& thread) {
@@ -161,6 +149,7 @@ void set_jni_functions(const void* table) { jni_functions = table; }
 
 JavaThread& attach_current_thread(bool is_daemon) {
   JavaThread& thread = new_thread(is_daemon, {});
+  prepare_thread_for_signals();
   become(thread);
   return thread;
 }
@@ -188,20 +177,23 @@ void detach_current_thread(JavaThread& thread) {
   java_heap().retire_tlab(thread);
   statistics.bytes_allocated_by_ended_threads += static_cast<int64_t>(std::exchange(thread.bytes_taken, 0));
   delete_thread(thread);
+  restore_thread_signals();
 }
 
 void start_thread(JavaThread& thread, Handle<Object> thread_object, ThreadBody body) {
   if (thread_of(thread_object.get()) != nullptr) throw_new(thread, KnownClass::IllegalThreadStateException);
+  std::string name = string_to_utf8(thread_object->get_ref(known_fields.Thread_name));
   JavaThread& started = new_thread(thread_object->get<bool>(known_fields.Thread_daemon), thread_object);
   set_native_thread(thread_object.get(), &started);
   set_thread_status(thread_object.get(), ThreadStatus::Runnable);
-  if (create_os_thread(started, body, stack_size_of(thread_object.get()))) return;
+  const auto run = [&started, body] { run_thread(started, body); };
+  if (start_os_thread(std::move(name), run, stack_size_of(thread_object.get()))) return;
 
   set_thread_status(thread_object.get(), ThreadStatus::New);
   set_native_thread(thread_object.get(), nullptr);
   delete_thread(started);
-  throw_new(thread, KnownClass::OutOfMemoryError,
-            "unable to create native thread: possibly out of memory or process/resource limits reached");
+  throw_out_of_memory(thread,
+                      "unable to create native thread: possibly out of memory or process/resource limits reached");
 }
 
 void wait_for_non_daemon_threads(JavaThread& thread) {

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "vm/ignored_flags.h"
+#include "vm/flag_parser.h"
 #include "vm/java_home.h"
 #include "vm/option_reader.h"
 
@@ -77,8 +77,6 @@ TEST_CASE("without a JDK 17 the message says what to do") {
         "JAVA_HOME to a JDK 17");
 }
 
-TEST_CASE("the manual lists every flag that is ignored") {
-  const std::string manual = read_option_file("docs/command-line.md");
-  for (const std::string_view name : kIgnoredFlags)
-    CHECK_MESSAGE(manual.find(fmt::format("`{}`", name)) != std::string::npos, std::string(name));
+TEST_CASE("the manual lists every flag") {
+  CHECK_MESSAGE(read_option_file("docs/flags.md").ends_with(describe_flags()), "run scripts/update-flag-reference");
 }

@@ -1,0 +1,154 @@
+#include "vm/hotspot_flags.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <span>
+
+#include "base/print.h"
+
+namespace minispot {
+namespace {
+
+// clang-format off
+// Turning one of these off asks for nothing. Where a `-` comes first, it is the other way round.
+constexpr const char* kFlagsThatWarn[] = {
+    // Errors
+    "HeapDumpOnOutOfMemoryError", "HeapDumpAfterFullGC", "HeapDumpBeforeFullGC", "CrashOnOutOfMemoryError",
+    "OnOutOfMemoryError", "OnError", "ErrorFile", "ErrorFileToStdout", "ErrorLog*", "ShowMessageBoxOnError",
+    "SuppressFatalErrorMessage", "ExtensiveErrorReports", "AbortVMOn*", "SelfDestructTimer", "SafepointTimeout",
+    "-Dump*MappingsInCore", "GCTimeLimit", "GCHeapFreeLimit", "UseGCOverheadLimit",
+    // Limits and places
+    "CompressedClassSpaceSize", "ErgoHeapSizeLimit", "AllocateHeapAt", "MaxJNILocalCapacity", "Stack*Pages",
+    "UseEpsilonGC", "AlwaysPreTouch",
+    // Behaviour
+    "-ClassUnloading", "-StackTraceInThrowable", "ShowHiddenFrames", "-RegisterFinalizersAtInit",
+    "-RestrictReservedStack", "RelaxAccessControlCheck", "AllowParallelDefineClass", "AlwaysLockClassLoader",
+    "AllowUserSignalHandlers", "-UseSignalChaining", "CriticalJNINatives", "IgnoreEmptyClassPaths",
+    "PreserveAllAnnotations", "DiagnoseSyncOnValueBasedClasses", "hashCode", "CompilerDirectives*", "*JVMCI*",
+    "WhiteBoxAPI", "-FilterSpuriousWakeups", "UnguardOnExecutionViolation", "DisablePrimordialThreadGuardPages",
+    "-LoadExecStackDllInVMThread", "MallocMaxTestWords", "MetaspaceGuardAllocations", "HandshakeTimeout",
+    // Checks, tools and logs
+    "CheckJNICalls", "Verify*", "Verify*GC*", "VerifyBeforeExit", "VerifyDuringStartup", "VerifyMethodHandles",
+    "VerifyRememberedSets", "VerifySharedSpaces", "VerifyStringTableAtExit", "G1Verify*", "ShenandoahVerify*",
+    "ZVerify*", "ManagementServer", "StartAttachListener", "NativeMemoryTracking", "PerfDataSave*", "DumpPerfMapAtExit",
+    "DumpLoadedClassList", "ArchiveClassesAtExit", "DynamicDumpSharedSpaces", "ReplayDataFile", "InlineDataFile",
+    "UseOprofile", "BCEATraceLevel", "PauseAt*", "*DTrace*", "PrintGCDetails", "PrintCommandLineFlags",
+    "PrintVMOptions", "PrintFlagsInitial", "PrintFlagsRanges", "PrintClassHistogram", "PrintConcurrentLocks",
+    "PrintExtendedThreadInfo", "PrintCode*", "PrintIntrinsics", "PrintMethod*", "Print*NMethods", "PrintShared*",
+    "PrintStubCode", "PrintTieredEvents", "Print*Statistics*", "CIPrint*", "TraceCompilerThreads", "TraceJVMTI",
+    "TraceTypeProfile", "LogFile", "LogCompilation", "LogTouchedMethods", "LogVMOutput", "DisplayVMOutputTo*",
+};
+
+constexpr const char* kTuningFlags[] = {
+    // Collectors
+    "UseSerialGC", "UseParallelGC", "UseParallelOldGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "G1*", "Shenandoah*",
+    "Epsilon*", "ZAllocationSpikeTolerance", "ZCollectionInterval", "ZFragmentationLimit", "ZMarkStackSpaceLimit",
+    "ZProactive", "ZStatisticsInterval", "ZUncommit*", "ParallelGC*", "ParallelOld*", "ParallelRefProc*", "ParGC*",
+    "ConcGCThreads", "UseDynamicNumberOfGCThreads", "HeapSizePerGCThread", "MaxGC*PauseMillis", "GCTimeRatio",
+    "GCPauseIntervalMillis", "GCLocker*", "GCDrainStackTargetSize", "InitiatingHeapOccupancyPercent", "NewRatio",
+    "MaxNewSize", "OldSize", "*SurvivorRatio", "*TenuringThreshold", "AlwaysTenure", "NeverTenure",
+    "PretenureSizeThreshold", "MinHeapSize", "MinHeapDeltaBytes", "SoftMaxHeapSize", "*HeapFreeRatio",
+    "ShrinkHeapInSteps", "AggressiveHeap", "*Adaptive*", "*GenerationSize*", "*TLAB*", "*PLAB*", "MarkStackSize*",
+    "MarkSweep*", "*MaximumCompaction*", "ExplicitGCInvokesConcurrent", "ScavengeBeforeFullGC",
+    "ClassUnloadingWithConcurrentMark", "RefDiscoveryPolicy", "ReferencesPerThread", "*StringDeduplication*",
+    "WorkStealing*", "UseCondCardMark", "DeferInitialCardMark", "BaseFootPrintEstimate", "ThresholdTolerance",
+    "NewSizeThreadIncrease", "PSChunkLargeArrays", "ProcessDistributionStride", "QueuedAllocationWarningCount",
+    "InjectGCWorkerCreationFailure", "ZStressRelocateInPlace", "*Padding",
+    // Memory
+    "MetaspaceSize", "MetaspaceReclaimPolicy", "*MetaspaceFreeRatio", "*MetaspaceExpansion", "UseCompressedOops",
+    "UseCompressedClassPointers", "ObjectAlignmentInBytes", "HeapBaseMinAddress", "CompactStrings",
+    "UseEmptySlotsInSupers", "*LargePage*", "UseTransparentHugePages", "UseHugeTLBFS", "UseSHM", "THPStackMitigation",
+    "*NUMA*", "PreTouchParallelChunkSize", "TrimNativeHeapInterval", "AllocatePrefetch*",
+    "AllocateInstancePrefetchLines", "Prefetch*", "InitialCodeCacheSize", "CodeCache*", "*CodeHeapSize",
+    "SegmentedCodeCache", "UseCodeCacheFlushing", "UseCodeAging", "MethodFlushing", "NmethodSweepActivity",
+    "StartAggressiveSweepingAt", "SweeperThreshold", "StringTableSize", "SymbolTableSize", "SharedArchiveFile",
+    "SharedBaseAddress", "*SharedClassListFile", "SharedArchiveConfigFile", "SharedSymbolTableBucketSize",
+    "ArchiveRelocationMode", "ArrayAllocatorMallocLimit", "HeapSearchSteps", "MetaspaceHandleDeallocations",
+    "MinPassesBeforeFlush", "DynamicallyResizeSystemDictionaries", "AutoCreateSharedArchive",
+    "AlwaysActAsServerClassMachine", "UseContainerCpuShares", "PreferContainerQuotaForCPUCount",
+    // Compilers
+    "CICompilerCount*", "*NumberOfCompilerThreads", "CompilationMode", "Tier0*", "Tier2*", "Tier3Delay*",
+    "Tier*NotifyFreqLog", "Tier*LoadFeedback", "TieredCompileTaskTimeout", "TieredRateUpdate*", "C1*", "Inline*Natives",
+    "InlineArrayCopy", "InlineObject*", "InlineUnsafeOps", "InlineSynchronizedMethods", "InlineFrequencyCount",
+    "InlineReflectionGetCallerClass", "*IncrementalInline*", "MaxRecursiveInlineLevel", "UseInlineCaches",
+    "UseOnlyInlinedBimorphic", "ClipInlining", "UseBimorphicInlining", "MinInliningThreshold",
+    "LiveNodeCountInliningCutoff", "MaxTrivialSize", "*TypeProfile*", "Profile*", "UseTypeSpeculation",
+    "UseSwitchProfiling", "PerBytecode*", "PerMethod*", "*Loop*", "PartialPeel*", "SplitIfBlocks",
+    "ReassociateInvariants", "ConditionalMoveLimit", "UseCMoveUnconditionally", "*JumpTable*", "BlockLayout*", "Opto*",
+    "Optimize*", "Reduce*Zeroing", "ReduceInitialCardMarks", "EliminateAutoBox", "EliminateNestedLocks",
+    "EliminateAllocationFieldsLimit", "AggressiveUnboxing", "EscapeAnalysisTimeout", "EstimateArgEscape", "MaxBCEA*",
+    "MultiArrayExpandLimit", "ArrayCopyLoadStoreMaxElem", "InitArrayShortSize", "MaxNodeLimit", "NodeLimitFudgeFactor",
+    "DontCompileHugeMethods", "TrustFinalNonStaticFields", "FoldStableValues", "AlwaysAtomicAccesses",
+    "AlwaysSafeConstructors", "ExpandSubTypeCheckAtParseTime", "UseVtableBasedCHA", "AliasLevel",
+    "UseBootstrapCallInfo", "*SearchLimit", "ValueMapInitialSize", "MaxLabelRootDepth", "IdealizeClearArrayNode",
+    "InlineCacheBufferSize", "InlineNIOCheckIndex", "UseInlineDepthForSpeculativeTypes", "HotMethodDetectionLimit",
+    "IncreaseFirstTierCompileThresholdAt", "TieredOldPercentage", "TrackedInitializationLimit",
+    "PreferInterpreterNativeStubs", "ForceUnreachable", "DeoptimizeNMethodBarriersALot", "UseNewCode*",
+    "ArrayOperationPartialInlineSize", "InteriorEntryAlignment", "SpecTrapLimitExtraEntries", "TrapBased*Checks",
+    "ScavengeRootsInCode", "RewriteBytecodes", "RewriteFrequentPairs", "StressCCP", "StressIGVN", "StressGCM",
+    "StressLCM", "StressCodeAging", "StressLdcRewrite", "StressReflectiveCode", "RepeatCompilation", "SafepointALot",
+    "HandshakeALot",
+    // Instructions and intrinsics
+    "*Intrinsic*", "Special*", "*Vector*", "*SuperWord*", "AVX3Threshold", "UseSSE", "UseAES", "UseSHA", "UseCLMUL",
+    "UseFMA", "UseBMI*", "Use*Instruction", "UseDivMod", "UseIncDec", "UseKNLSetting", "UseNewLongLShift",
+    "UseStoreImmI16", "UseCpuAllocPath", "UseAddressNop", "UseUnaligned*", "UseXMM*", "UseXmm*", "UseFastStosb",
+    "UseFPUForSpilling", "IntelJccErratumMitigation", "*RTM*",
+    // Threads and locks
+    "*BiasedLocking*", "UseHeavyMonitors", "UseOptoBiasInlining", "AvgMonitorsPerThreadEstimate", "MonitorUnlinkBatch",
+    "ForceTimeHighResolution", "*Deflation*", "*ThreadPriorit*", "JavaPriority*", "CompilerThreadStackSize",
+    "VMThreadStackSize", "AdjustStackSizeForTLS", "GuaranteedSafepointInterval", "SafepointTimeoutDelay",
+    "UseNotificationThread", "UseFastJNIAccessors", "UseFastUnorderedTimeStamps", "UseLinuxPosixThreadCPUClocks",
+    "DontYieldALot", "TimerSlack",
+    // True here anyway, or settings of what is absent
+    "RestoreMXCSROnJNICalls", "AlwaysRestoreFPU", "PreserveFramePointer", "DebugNonSafepoints", "ErrorFileToStderr",
+    "DisableAttachMechanism", "EnableDynamicAgentLoading", "UsePerfData", "PerfDisableSharedMem", "PerfData*",
+    "HeapDumpPath", "HeapDumpGzipLevel", "DisplayVMOutput", "PrintWarnings", "PrintAssemblyOptions", "LogEvents*",
+    "AsyncLogBufferSize", "SerializeVMOutput", "DebugInlinedCalls", "TimeLinearScan", "PerfAllowAtExitRegistration",
+    "PerfBypassFileSystemCheck", "PerfMaxStringConstLength", "AllowArchivingWithJavaAgent",
+    "AllowRedefinitionToAddDeleteMethods", "EagerXrunInit", "RecordDynamicDumpInfo", "EnableThreadSMRStatistics",
+    "ObjectCountCutOffPercent", "GCParallelVerificationEnabled", "ExecutingUnitTests", "FlightRecorder",
+    "DumpReplayDataOnError", "ShowRegistersOnAssert", "JavaMonitorsInStackTrace",
+};
+// clang-format on
+
+const char* without_sign(const char* row) { return *row == '-' ? row + 1 : row; }
+
+const char* row_for(std::span<const char* const> table, const std::string& name) {
+  const auto row =
+      std::ranges::find_if(table, [&](const char* each) { return fnmatch(without_sign(each), name.c_str(), 0) == 0; });
+  return row != table.end() ? *row : nullptr;
+}
+
+std::string in_backquotes(std::span<const char* const> table) {
+  std::string text;
+  for (const char* row : table) text += fmt::format("{}`{}`", text.empty() ? "" : ", ", row);
+  return text;
+}
+
+}  // namespace
+
+bool accept_hotspot_flag(std::string_view name, std::string_view setting) {
+  const char* row = row_for(kFlagsThatWarn, std::string(name));
+  if (row == nullptr) return row_for(kTuningFlags, std::string(name)) != nullptr;
+  if (setting.starts_with('-') == (*row == '-')) warn_of_no_effect(fmt::format("-XX:{}", setting));
+  return true;
+}
+
+void warn_of_no_effect(std::string_view option) { print_to(stderr, "minispot: warning: {} has no effect\n", option); }
+
+std::vector<std::string_view> hotspot_flag_names() {
+  std::vector<std::string_view> names(std::begin(kTuningFlags), std::end(kTuningFlags));
+  std::ranges::transform(kFlagsThatWarn, std::back_inserter(names), without_sign);
+  return names;
+}
+
+std::string describe_hotspot_flags() {
+  return fmt::format(
+      "\nHotSpot's other flags are accepted, and change nothing. `*` stands for any text.\n\n"
+      "These get a warning, unless they are turned off; a `-` means unless they are turned on: {}.\n\n"
+      "These only tune, and are ignored in silence: {}.\n",
+      in_backquotes(kFlagsThatWarn), in_backquotes(kTuningFlags));
+}
+
+}  // namespace minispot
