@@ -36,7 +36,8 @@ constexpr const char* kFlagsThatWarn[] = {
     "UseOprofile", "BCEATraceLevel", "PauseAt*", "*DTrace*", "PrintGCDetails", "PrintCommandLineFlags",
     "PrintVMOptions", "PrintFlagsInitial", "PrintFlagsRanges", "PrintClassHistogram", "PrintConcurrentLocks",
     "PrintExtendedThreadInfo", "PrintCode*", "PrintIntrinsics", "PrintMethod*", "Print*NMethods", "PrintShared*",
-    "PrintStubCode", "PrintTieredEvents", "Print*Statistics*", "CIPrint*", "TraceCompilerThreads", "TraceJVMTI",
+    "PrintStubCode", "Print*Handlers", "PrintBootstrap", "PrintCompilation2", "PrintTouchedMethodsAtExit",
+    "TraceSpilling", "PrintTieredEvents", "Print*Statistics*", "CIPrint*", "TraceCompilerThreads", "TraceJVMTI",
     "TraceTypeProfile", "LogFile", "LogCompilation", "LogTouchedMethods", "LogVMOutput", "DisplayVMOutputTo*",
 };
 
@@ -103,12 +104,12 @@ constexpr const char* kTuningFlags[] = {
     // True here anyway, or settings of what is absent
     "RestoreMXCSROnJNICalls", "AlwaysRestoreFPU", "PreserveFramePointer", "DebugNonSafepoints", "ErrorFileToStderr",
     "DisableAttachMechanism", "EnableDynamicAgentLoading", "UsePerfData", "PerfDisableSharedMem", "PerfData*",
-    "HeapDumpPath", "HeapDumpGzipLevel", "DisplayVMOutput", "PrintWarnings", "PrintAssemblyOptions", "LogEvents*",
-    "AsyncLogBufferSize", "SerializeVMOutput", "DebugInlinedCalls", "TimeLinearScan", "PerfAllowAtExitRegistration",
-    "PerfBypassFileSystemCheck", "PerfMaxStringConstLength", "AllowArchivingWithJavaAgent",
-    "AllowRedefinitionToAddDeleteMethods", "EagerXrunInit", "RecordDynamicDumpInfo", "EnableThreadSMRStatistics",
-    "ObjectCountCutOffPercent", "GCParallelVerificationEnabled", "ExecutingUnitTests", "FlightRecorder",
-    "DumpReplayDataOnError", "ShowRegistersOnAssert", "JavaMonitorsInStackTrace",
+    "HeapDumpPath", "HeapDumpGzipLevel", "DisplayVMOutput", "PrintWarnings", "PrintHeapAtSIGBREAK",
+    "PrintAssemblyOptions", "LogEvents*", "AsyncLogBufferSize", "SerializeVMOutput", "DebugInlinedCalls",
+    "TimeLinearScan", "PerfAllowAtExitRegistration", "PerfBypassFileSystemCheck", "PerfMaxStringConstLength",
+    "AllowArchivingWithJavaAgent", "AllowRedefinitionToAddDeleteMethods", "EagerXrunInit", "RecordDynamicDumpInfo",
+    "EnableThreadSMRStatistics", "ObjectCountCutOffPercent", "GCParallelVerificationEnabled", "ExecutingUnitTests",
+    "FlightRecorder", "DumpReplayDataOnError", "ShowRegistersOnAssert", "JavaMonitorsInStackTrace",
 };
 // clang-format on
 
