@@ -36,11 +36,15 @@ po::options_description common_options() {
 po::options_description options_for(Task task) {
   if (task == Task::Test) {
     po::options_description options("For tests", kHelpWidth);
-    options.add_options()                                                                       //
-        ("key", takes("LIST"), "only the tests with one of these keywords")                     //
-        ("shard", takes("I/N"), "only part I of N parts, counted from 1")                       //
-        ("junit", takes("FILE"), "write the results as JUnit XML")                              //
-        ("no-assertions", "do not check @jit comments, for a VM without minispot's event log")  //
+    options.add_options()                                                                                        //
+        ("key", takes("LIST"), "only the tests with one of these keywords")                                      //
+        ("exclude-key", takes("LIST"), "skip the tests with one of these keywords")                              //
+        ("exclude", takes("LIST"), "skip the tests and folders in these problem lists")                          //
+        ("budget", takes("SECONDS"), "in a jtreg tree, set apart what costs the reference more processor time")  //
+        ("keep", takes("FOLDER"), "in a jtreg tree, keep the files and output of each failure here")             //
+        ("shard", takes("I/N"), "only part I of N parts, counted from 1")                                        //
+        ("junit", takes("FILE"), "write the results as JUnit XML")                                               //
+        ("no-assertions", "do not check @jit comments, for a VM without minispot's event log")                   //
         ("fresh", "run the reference again, though its result is cached");
     return options;
   }
@@ -68,6 +72,21 @@ class Values {
   bool has(const char* name) const { return values_.count(name) != 0; }
   std::string text(const char* name, const std::string& otherwise = "") const {
     return has(name) ? values_[name].as<std::string>() : otherwise;
+  }
+
+  Words list(const char* name) const {
+    const std::string items = text(name);
+    Words words;
+    for (const std::string_view item : split(items, ',')) {
+      if (!item.empty()) words.emplace_back(item);
+    }
+    return words;
+  }
+
+  double positive_number(const char* name, double otherwise) const {
+    const std::optional<double> number = has(name) ? parse_number(text(name)) : otherwise;
+    if (!number || *number <= 0) fail("--{} takes a number above 0, not '{}'", name, text(name));
+    return *number;
   }
 
   int64_t whole_number(const char* name, int64_t otherwise, int64_t least, int64_t most) const {
@@ -114,9 +133,7 @@ Words find_command(const std::string& command) {
 }
 
 void read_vms(const Values& values, const Words& vm_flags, Options& options) {
-  const std::optional<double> factor = parse_number(values.text("timeout-factor", "1"));
-  if (!factor || *factor <= 0) fail("--timeout-factor takes a number above 0, not '{}'", values.text("timeout-factor"));
-  options.vm.timeout_factor = options.reference.timeout_factor = *factor;
+  options.vm.timeout_factor = options.reference.timeout_factor = values.positive_number("timeout-factor", 1);
   options.vm.command = find_command(values.text("vm", fs::read_symlink("/proc/self/exe").parent_path() / "minispot"));
   options.reference.command = find_command(values.text("reference", "java"));
   for (const std::string& flag : vm_flags) {
@@ -133,10 +150,11 @@ void read_vms(const Values& values, const Words& vm_flags, Options& options) {
 
 void read_test_options(const Values& values, Options& options) {
   if (options.operands.empty()) fail("name the files or folders to test; --help says more");
-  const std::string keys = values.text("key");
-  for (const std::string_view key : split(keys, ',')) {
-    if (!key.empty()) options.keys.emplace_back(key);
-  }
+  options.keys = values.list("key");
+  options.excluded_keys = values.list("exclude-key");
+  options.problem_lists = values.list("exclude");
+  options.budget = values.positive_number("budget", HUGE_VAL);
+  if (values.has("keep")) options.kept_folder = normal_path(fs::absolute(values.text("keep")));
   const std::string shard = values.text("shard", "1/1");
   char extra = 0;
   if (std::sscanf(shard.c_str(), "%6d/%6d%c", &options.shard, &options.shard_count, &extra) != 2 || options.shard < 1 ||

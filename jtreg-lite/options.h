@@ -24,11 +24,15 @@ struct Options {
 
   // For tests.
   Words keys;
+  Words excluded_keys;
+  Words problem_lists;
   int shard = 1;
   int shard_count = 1;
   Path junit;
   bool checks_assertions = true;
   bool refreshes_reference = false;
+  double budget = HUGE_VAL;  // The processor time that a tree's test may take on the reference.
+  Path kept_folder;
 
   // For compare and bisect.
   Path input;

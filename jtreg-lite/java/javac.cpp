@@ -94,4 +94,9 @@ Javac::Result Javac::compile(const Words& arguments) {
   return server_->compile(concat({{"-encoding", "UTF-8"}, arguments}));
 }
 
+void Javac::compile_or_fail(const Words& arguments) {
+  const Result result = compile(arguments);
+  if (!result.succeeded) fail("it does not compile\n{}", result.messages);
+}
+
 }  // namespace minispot::jtreg

@@ -24,6 +24,8 @@ class Javac {
 
   // Any thread may call it.
   Result compile(const Words& arguments);
+  // Fails with javac's messages.
+  void compile_or_fail(const Words& arguments);
 
  private:
   class Server;

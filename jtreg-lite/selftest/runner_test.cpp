@@ -25,14 +25,14 @@ TEST_CASE_FIXTURE(Fixture, "each kind of header gets its verdict") {
   write_test("FailsToFail", "@key no-compare\n * @run main/fail FailsToFail");
   write_test("Broken", "@summary It does not compile.", "int x = ;");
   write_test("Ignored", "@ignore until later");
-  write_test("Unknown", "@run testng Unknown");
+  write_test("Unknown", "@run applet Unknown");
   write_test("Elsewhere", "@requires os.family == \"windows\"");
 
   const Outcome outcome = run(". --junit out/results.xml");
   CHECK(outcome.exited_with(1));
   check_says(outcome, {"pass ./Library.java", "pass ./Properties.java", "pass ./ShouldFail.java", "pass ./Throws.java",
                        "warning: both VMs end with exit code 1", "FAIL ./ThrowsAlone.java", "though /fail expects",
-                       "illegal start of expression", "@ignore until later", "@run testng is not supported",
+                       "illegal start of expression", "@ignore until later", "@run applet is not supported",
                        "--vm=java ./FailsToFail.java"});
   CHECK(outcome.output.ends_with("\n4 passed, 3 failed, 3 skipped\n"));
   check_says({.output = read_file(path("out/results.xml"))}, {R"(tests="10" failures="3")", "&#60;&#38;&#62;"});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <span>
 
 #include "jtreg-lite/support/error.h"
@@ -65,12 +66,25 @@ Path package_root(const Path& file, const std::string& package) {
   return root;
 }
 
+// Whether a test that is compared with the reference can have this action.
+bool is_plain(const Action& action) {
+  if (!action.policy.empty() || !action.manager.empty() || !action.module.empty() || action.is_on_boot_class_path) {
+    return false;
+  }
+  auto is_assembly = [](const std::string& word) { return word.ends_with(".jasm") || word.ends_with(".jcod"); };
+  if (action.kind == Action::Kind::Compile) return std::ranges::none_of(action.run.main_and_arguments, is_assembly);
+  return action.kind == Action::Kind::Main || action.kind == Action::Kind::Build;
+}
+
 class HeaderReader {
  public:
-  HeaderReader(const Path& file, const JavaSource& source) : main_class_(source.main_class(file.stem())) {
+  HeaderReader(const Path& file, const JavaSource& source, const TreeSettings& tree)
+      : main_class_(source.main_class(file.stem())) {
     test_.file = fs::absolute(file).lexically_normal();
     test_.name = file;
-    test_.source_path = {package_root(test_.file, source.package)};
+    test_.tree = tree;
+    test_.source_path = {tree.is_for_jtreg ? test_.file.parent_path() : package_root(test_.file, source.package)};
+    if (tree.is_in_group()) test_.source_path = {tree.group_root};
     std::ranges::copy_if(source.comments, std::back_inserter(test_.jit_comments), [](const Comment& comment) {
       return !comment.is_block && trim(comment.text).starts_with("@jit");
     });
@@ -80,6 +94,7 @@ class HeaderReader {
     try {
       for (const Tag& tag : tags) read_tag(tag);
       add_defaults();
+      if (!test_.follows_jtreg) plan_comparison();
     } catch (const Skip& skip) {
       test_.skip_reason = skip.what();
     } catch (const Error& error) {
@@ -90,6 +105,8 @@ class HeaderReader {
 
  private:
   void read_tag(const Tag& tag) {
+    if (tag.name == "test" && trim(tag.text).starts_with("id="))
+      test_.id = split(trim(tag.text), ' ').front().substr(3);
     if (contains({"test", "summary", "bug", "author", "comment"}, tag.name)) return;
     if (tag.name == "ignore") fail<Skip>("{}", trim("@ignore " + tag.text));
     const Words words = split_words(tag.text);
@@ -100,82 +117,70 @@ class HeaderReader {
     } else if (tag.name == "library") {
       for (const std::string& library : words) add_library(library);
     } else if (tag.name == "modules") {
-      for (const std::string& module : words) add_module(module);
+      test_.modules = concat({test_.modules, words});
     } else if (tag.name == "run") {
       if (words.empty()) fail("@run has no action");
       add_action(words.front(), Words(words.begin() + 1, words.end()));
-    } else if (tag.name == "build" || split(tag.name, '/').front() == "compile") {
+    } else if (tag.name == "build" || tag.name == "clean" || split(tag.name, '/').front() == "compile") {
       add_action(tag.name, words);
     } else {
       fail<Skip>("@{} is not supported", tag.name);
     }
   }
 
-  void add_action(const std::string& action, const Words& words) {
-    const std::vector<std::string_view> parts = split(action, '/');
-    Run run;
-    if (parts.front() != "main" && parts.front() != "compile" && parts.front() != "build") {
-      fail<Skip>("@run {} is not supported", parts.front());
+  void add_action(const std::string& name, const Words& words) {
+    using enum Action::Kind;
+    static const std::map<std::string_view, Action::Kind> kKinds = {
+        {"main", Main},   {"driver", Driver},   {"testng", TestNg}, {"junit", JUnit},
+        {"shell", Shell}, {"compile", Compile}, {"build", Build},   {"clean", Clean}};
+    const std::vector<std::string_view> parts = split(name, '/');
+    if (!kKinds.contains(parts.front())) fail<Skip>("@run {} is not supported", parts.front());
+    Action action{.kind = kKinds.at(parts.front())};
+    for (const std::string_view option : std::span(parts).subspan(1)) read_action_option(option, action);
+    auto main = words.begin();
+    while (action.is_run() && main != words.end() && main->starts_with('-') &&
+           !contains({"-jar", "-m", "--module"}, *main)) {
+      main += takes_separate_value(*main) && main + 1 != words.end() ? 2 : 1;
     }
-    for (const std::string_view option : std::span(parts).subspan(1)) read_action_option(option, run);
-    if (parts.front() == "build") {
-      for (const std::string& name : words) add_class(name);
-    } else if (parts.front() == "compile") {
-      add_compile_step(words, run.expects_failure);
-    } else {
-      add_run(std::move(run), words);
-    }
+    if (main == words.end()) fail("@run {} names no {}", parts.front(), action.kind == Compile ? "file" : "class");
+    action.run.flags.assign(words.begin(), main);
+    action.run.main_and_arguments.assign(main, words.end());
+    test_.actions.push_back(std::move(action));
   }
 
-  static void read_action_option(std::string_view option, Run& run) {
-    constexpr std::string_view kTimeout = "timeout=";
-    if (option == "fail") {
-      run.expects_failure = true;
-    } else if (option.starts_with(kTimeout)) {
-      const std::optional<double> seconds = parse_number(option.substr(kTimeout.size()));
+  static void read_action_option(std::string_view option, Action& action) {
+    const std::string_view name = option.substr(0, option.find('='));
+    const std::string value(option.substr(std::min(name.size() + 1, option.size())));
+    if (name == "fail") {
+      action.run.expects_failure = true;
+    } else if (name == "timeout") {
+      const std::optional<double> seconds = parse_number(value);
       if (!seconds || *seconds < 0) fail("/{} is not a number of seconds", option);
-      run.timeout_seconds = *seconds == 0 ? HUGE_VAL : *seconds;
-    } else if (option != "othervm") {
+      action.run.timeout_seconds = *seconds == 0 ? HUGE_VAL : *seconds;
+    } else if (name == "policy" || name == "java.security.policy") {
+      action.policy = name == "policy" ? "=" + value : value;
+    } else if (name == "secure") {
+      action.manager = value;
+    } else if (name == "module") {
+      action.module = value;
+    } else if (name == "bootclasspath") {
+      action.is_on_boot_class_path = true;
+    } else if (name != "othervm" && name != "native") {
       fail<Skip>("/{} is not supported", option);
     }
   }
 
-  void add_run(Run run, const Words& words) {
-    auto main = words.begin();
-    while (main != words.end() && main->starts_with('-') && !contains({"-jar", "-m", "--module"}, *main)) {
-      main += takes_separate_value(*main) && main + 1 != words.end() ? 2 : 1;
-    }
-    if (main == words.end()) fail("@run main names no class");
-    run.flags.assign(words.begin(), main);
-    run.main_and_arguments.assign(main, words.end());
-    test_.runs.push_back(std::move(run));
-  }
-
-  void add_compile_step(const Words& words, bool expects_failure) {
-    CompileStep step{.expects_failure = expects_failure};
-    for (const std::string& word : words) {
-      if (word.ends_with(".jasm") || word.ends_with(".jcod")) fail<Skip>("@compile of {} is not supported", word);
-      if (word.ends_with(".java")) {
-        step.files.push_back(test_.file.parent_path() / word);
-      } else {
-        step.options.push_back(word);
-      }
-    }
-    if (step.files.empty()) fail("@compile names no .java file");
-    test_.compile_steps.push_back(std::move(step));
-  }
-
   void add_library(const std::string& name) {
-    const Path library = name.starts_with('/') ? suite_root() / name.substr(1) : test_.file.parent_path() / name;
-    if (!fs::exists(library)) fail("@library {}: there is no {}", name, library.string());
-    test_.source_path.push_back(library.lexically_normal());
-  }
-
-  Path suite_root() const {
-    for (Path folder = test_.file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
-      if (fs::exists(folder / "TEST.ROOT")) return folder;
+    const bool is_rooted = name.starts_with('/');
+    if (is_rooted && test_.tree.root.empty()) {
+      fail("a @library starts with /, but no folder above the test has a file TEST.ROOT");
     }
-    fail("a @library starts with /, but no folder above the test has a file TEST.ROOT");
+    Words tried;
+    for (const Path& base : is_rooted ? test_.tree.library_roots : std::vector{test_.file.parent_path()}) {
+      tried.push_back(normal_path(base / Path(name).relative_path()));
+      if (fs::exists(tried.back())) return test_.source_path.push_back(tried.back());
+    }
+    fail("@library {}: there is no {}", name, join(tried, " or "));
   }
 
   // MODULE, MODULE/PACKAGE, or that with ":open" or ":+open".
@@ -187,56 +192,81 @@ class HeaderReader {
     if (parts.size() > 1) test_.module_flags.push_back(fmt::format("--add-opens={}=ALL-UNNAMED", parts.front()));
   }
 
-  // The sources of a class, or of `package.*`.
-  std::vector<Path> sources_of(std::string name) const {
-    name = name.substr(0, name.find('$'));
-    std::ranges::replace(name, '.', '/');
-    std::vector<Path> files;
-    for (const Path& root : test_.source_path) {
-      const Path file = root / (name + ".java");
-      if (fs::exists(file)) return {file};
-      if (!name.ends_with('*') || !fs::is_directory(file.parent_path())) continue;
-      std::ranges::copy_if(fs::directory_iterator(file.parent_path()), std::back_inserter(files),
-                           [](const Path& each) { return each.extension() == ".java"; });
-    }
-    return files;
-  }
-
-  void add_class(const std::string& name) {
-    const std::vector<Path> files = sources_of(name);
-    if (files.empty() && name != main_class_) fail("@build {}: there is no source for it", name);
-    built_.insert(files.begin(), files.end());
+  // In a group, the path gives the name, and may start with a module that the test patches.
+  std::string name_in_group() const {
+    const std::string path = test_.file.lexically_relative(test_.home()).replace_extension();
+    const std::string first = path.substr(0, path.find('/'));
+    return contains_text(first, ".") ? first + "/" + main_class_ : main_class_;
   }
 
   void add_defaults() {
-    if (test_.runs.empty() && test_.compile_steps.empty()) test_.runs.push_back({.main_and_arguments = {main_class_}});
-    for (const Run& run : test_.runs) {
-      const std::vector<Path> files = sources_of(run.main_and_arguments.front());
-      built_.insert(files.empty() ? test_.file : files.front());
+    const TreeSettings& tree = test_.tree;
+    if (test_.modules.empty()) test_.modules = tree.modules;
+    for (const std::string& module : test_.modules) add_module(module);
+    for (const std::string& library : tree.libraries) add_library(library);
+    if (tree.is_in_group() && std::ranges::none_of(test_.actions, &Action::is_run)) {
+      if (!tree.library_classes.empty()) add_action("build", tree.library_classes);
+      add_action(tree.group_action, {name_in_group()});
+    } else if (test_.actions.empty() && test_.file.extension() == ".sh") {
+      add_action("shell", {test_.file.filename()});
+    } else if (!test_.has_action(Action::Kind::Compile) && std::ranges::none_of(test_.actions, &Action::is_run)) {
+      add_action("main", {main_class_});
+    }
+    test_.follows_jtreg = tree.is_for_jtreg || !std::ranges::all_of(test_.actions, is_plain);
+  }
+
+  void add_compile_step(const Run& run) {
+    CompileStep step{.expects_failure = run.expects_failure};
+    for (const std::string& word : run.main_and_arguments) {
+      if (word.ends_with(".java")) {
+        step.files.push_back(test_.file.parent_path() / word);
+      } else {
+        step.options.push_back(word);
+      }
+    }
+    if (step.files.empty()) fail("@compile names no .java file");
+    test_.compile_steps.push_back(std::move(step));
+  }
+
+  // Sorts the actions into compile steps and runs.
+  void plan_comparison() {
+    std::set<Path> built;
+    for (const Action& action : test_.actions) {
+      if (action.kind == Action::Kind::Compile) add_compile_step(action.run);
+      if (action.is_run()) test_.runs.push_back(action.run);
+      for (const std::string& name : action.classes()) {
+        const std::vector<Path> files = sources_of(name, test_.source_path);
+        if (files.empty() && action.is_run()) built.insert(test_.file);
+        if (files.empty() && !action.is_run() && name != main_class_)
+          fail("@build {}: there is no source for it", name);
+        built.insert(files.begin(), files.end());
+      }
     }
     for (const CompileStep& step : test_.compile_steps) {
-      for (const Path& file : step.files) built_.erase(file.lexically_normal());
+      for (const Path& file : step.files) built.erase(file.lexically_normal());
     }
-    if (built_.empty()) return;
+    if (built.empty()) return;
     // javac refuses to export a package of the JDK together with --release.
     const Words options = test_.module_flags.empty() ? Words{"--release", "17"} : Words{};
-    test_.compile_steps.push_back({.options = options, .files = {built_.begin(), built_.end()}});
+    test_.compile_steps.push_back({.options = options, .files = {built.begin(), built.end()}});
   }
 
   const std::string main_class_;
   Test test_;
-  std::set<Path> built_;
 };
 
 }  // namespace
 
-std::optional<Test> read_header(const Path& file, const JavaSource& source, const Comment& comment) {
+std::optional<Test> read_header(const Path& file, const JavaSource& source, const Comment& comment,
+                                const TreeSettings& tree) {
   if (!comment.is_block) return std::nullopt;
   const std::vector<Tag> tags = tags_in(comment);
   if (tags.empty() || tags.front().name != "test") return std::nullopt;
-  return HeaderReader(file, source).read(tags);
+  return HeaderReader(file, source, tree).read(tags);
 }
 
-Test test_without_header(const Path& file, const JavaSource& source) { return HeaderReader(file, source).read({}); }
+Test test_without_header(const Path& file, const JavaSource& source, const TreeSettings& tree) {
+  return HeaderReader(file, source, tree).read({});
+}
 
 }  // namespace minispot::jtreg

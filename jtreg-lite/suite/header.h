@@ -7,9 +7,10 @@ namespace minispot::jtreg {
 
 // Nothing unless `comment` is a block that starts with @test. A header that is wrong, or asks for what this runner
 // lacks, gives a test with an `error` or a `skip_reason`.
-std::optional<Test> read_header(const Path& file, const JavaSource& source, const Comment& comment);
+std::optional<Test> read_header(const Path& file, const JavaSource& source, const Comment& comment,
+                                const TreeSettings& tree);
 
 // What a header with no tags would mean.
-Test test_without_header(const Path& file, const JavaSource& source);
+Test test_without_header(const Path& file, const JavaSource& source, const TreeSettings& tree);
 
 }  // namespace minispot::jtreg

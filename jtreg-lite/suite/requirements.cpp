@@ -3,6 +3,7 @@
 #include "jtreg-lite/suite/requirements.h"
 
 #include <regex.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -32,6 +33,30 @@ std::string processor_features() {
   return description.substr(start, description.find('\n', start) - start);
 }
 
+// "6.1"
+std::string kernel_version() {
+  utsname system{};
+  uname(&system);
+  const std::vector<std::string_view> parts = split(system.release, '.');
+  return fmt::format("{}.{}", parts.at(0), std::atoi(std::string(parts.at(1)).c_str()));
+}
+
+// The properties that say whether a VM has some part of HotSpot, none of which minispot has.
+bool names_absent_part(const std::string& property) {
+  static const Words kPrefixes = {"vm.gc.",
+                                  "vm.cds",
+                                  "vm.aot",
+                                  "vm.rtm.",
+                                  "vm.jvmci",
+                                  "vm.jvmti",
+                                  "vm.graal.",
+                                  "vm.hasSA",
+                                  "vm.hasJFR",
+                                  "vm.flightRecorder",
+                                  "vm.opt.final.EnableJVMCI"};
+  return std::ranges::any_of(kPrefixes, [&](const std::string& prefix) { return property.starts_with(prefix); });
+}
+
 std::map<std::string, std::string> properties_for(const Words& flags) {
   const bool compiles = !contains(flags, "-Xint");
   const std::string top_tier = flag_value(flags, "TieredStopAtLevel");
@@ -43,16 +68,22 @@ std::map<std::string, std::string> properties_for(const Words& flags) {
       {"os.name", "Linux"},
       {"os.arch", "amd64"},
       {"os.simpleArch", "x64"},
+      {"os.version", kernel_version()},
+      {"os.simpleVersion", kernel_version()},
       {"os.processors", std::to_string(sysconf(_SC_NPROCESSORS_ONLN))},
       {"os.maxMemory", std::to_string(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))},
       {"sun.arch.data.model", "64"},
       {"jdk.version.major", "17"},
+      {"java.runtime.name", "OpenJDK Runtime Environment"},
+      {"docker.support", "false"},
       {"vm.bits", "64"},
       {"vm.flavor", "server"},
       {"vm.debug", "false"},
-      {"vm.jvmci", "false"},
-      {"vm.jvmti", "false"},
-      {"vm.graal.enabled", "false"},
+      {"vm.simpleArch", "x64"},
+      {"vm.musl", "false"},
+      {"vm.emulatedClient", "false"},
+      {"vm.opt.final.ClassUnloading", "true"},
+      {"vm.opt.final.UseCompressedOops", "true"},
       {"vm.gc", "null"},
       {"vm.flagless", text_of(flags.empty())},
       {"vm.compMode", !compiles ? "Xint" : (contains(flags, "-Xcomp") ? "Xcomp" : "Xmixed")},
@@ -161,7 +192,7 @@ class Evaluator {
   std::string property(const std::string& name) const {
     constexpr std::string_view kFlagPrefix = "vm.opt.";
     if (name == "vm.cpu.features") return processor_features();
-    if (name.starts_with("vm.gc.")) return "false";
+    if (names_absent_part(name)) return "false";
     if (name.starts_with(kFlagPrefix) && !name.starts_with("vm.opt.final.")) {
       return flag_value(flags_, name.substr(kFlagPrefix.size()));
     }

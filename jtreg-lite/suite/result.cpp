@@ -29,7 +29,7 @@ std::string details_of(const Result& result) {
   const std::string text = escape_xml(result.message);
   const std::string headline = text.substr(0, text.find('\n'));
   if (result.status == Failed) return fmt::format("<failure message=\"{}\">{}</failure>", headline, text);
-  if (result.status == Skipped) return fmt::format("<skipped message=\"{}\"/>", headline);
+  if (result.status != Passed) return fmt::format("<skipped message=\"{}\"/>", headline);
   return text.empty() ? "" : fmt::format("<system-err>{}</system-err>", text);
 }
 
@@ -40,9 +40,14 @@ size_t count_results(std::span<const Result> results, Result::Status status) {
 }
 
 std::string summary_of(std::span<const Result> results) {
-  const size_t skipped = count_results(results, Skipped);
-  return fmt::format("{} passed, {} failed{}\n", count_results(results, Passed), count_results(results, Failed),
-                     skipped == 0 ? "" : fmt::format(", {} skipped", skipped));
+  std::string summary =
+      fmt::format("{} passed, {} failed", count_results(results, Passed), count_results(results, Failed));
+  for (const auto& [status, words] : {std::pair{Skipped, "skipped"},
+                                      {FailsOnReference, "set apart as failing on the reference"},
+                                      {SlowOnReference, "set apart as too slow on the reference"}}) {
+    if (const size_t count = count_results(results, status)) summary += fmt::format(", {} {}", count, words);
+  }
+  return summary + "\n";
 }
 
 std::string junit_xml(std::span<const Result> results) {
@@ -55,11 +60,12 @@ std::string junit_xml(std::span<const Result> results) {
                          result.mode, result.seconds, details_of(result));
     seconds += result.seconds;
   }
+  const size_t failed = count_results(results, Failed);
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
       "<testsuite name=\"jtreg-lite\" tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\" time=\"{:.3f}\">\n"
       "{}</testsuite>\n",
-      results.size(), count_results(results, Failed), count_results(results, Skipped), seconds, cases);
+      results.size(), failed, results.size() - failed - count_results(results, Passed), seconds, cases);
 }
 
 }  // namespace minispot::jtreg

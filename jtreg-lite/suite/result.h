@@ -7,7 +7,7 @@
 namespace minispot::jtreg {
 
 struct Result {
-  enum class Status : uint8_t { Passed, Failed, Skipped };
+  enum class Status : uint8_t { Passed, Failed, Skipped, FailsOnReference, SlowOnReference };
 
   std::string test{};
   std::string mode{};
@@ -18,7 +18,7 @@ struct Result {
 
 size_t count_results(std::span<const Result> results, Result::Status status);
 
-// "3 passed, 0 failed", and how many were skipped if any were.
+// "3 passed, 0 failed", and how many were skipped or set apart if any were.
 std::string summary_of(std::span<const Result> results);
 
 std::string junit_xml(std::span<const Result> results);

@@ -13,6 +13,8 @@
 #include "jtreg-lite/support/console.h"
 #include "jtreg-lite/support/error.h"
 #include "jtreg-lite/support/parallel.h"
+#include "jtreg-lite/tree/problem_list.h"
+#include "jtreg-lite/tree/tree_runner.h"
 
 namespace minispot::jtreg {
 namespace {
@@ -33,8 +35,8 @@ std::string complaint_about(const Outcome& outcome, const Run& run) {
 // One test. It is built, and run on the reference, once for all of its modes.
 class TestRunner {
  public:
-  TestRunner(const Test& test, const Options& options, Workshop& workshop)
-      : test_(test), options_(options), workshop_(workshop) {}
+  TestRunner(const Test& test, const Options& options, Workshop& workshop, TreeRunner& tree_runner)
+      : test_(test), options_(options), workshop_(workshop), tree_runner_(tree_runner) {}
 
   // Any thread may call it.
   Result run(const Mode& mode) {
@@ -54,7 +56,7 @@ class TestRunner {
  private:
   std::string repeating_command(const Mode& mode) const {
     const Words mode_option = mode.name == Mode::kDefault ? Words{} : Words{"--modes=" + mode.name};
-    const std::string file = test_.name.ends_with(".java") ? test_.name : test_.name.substr(0, test_.name.rfind('#'));
+    const std::string file = Path(test_.name).replace_filename(test_.file.filename());
     return shell_command(concat({options_.repeating_command, mode_option, {file}}));
   }
 
@@ -65,6 +67,7 @@ class TestRunner {
     for (const std::string& requirement : test_.requirements) {
       if (!is_met(requirement, {vm.command.begin() + 1, vm.command.end()})) fail<Skip>("@requires {}", requirement);
     }
+    if (test_.follows_jtreg) return tree_runner_.run(test_, reference_verdict(), vm, result);
     const std::vector<Assertion> assertions = parse_assertions(test_.jit_comments);
     prepare();
     if (mode.name == Mode::kDefault && options_.checks_assertions && !assertions.empty()) {
@@ -72,6 +75,12 @@ class TestRunner {
     } else {
       check_outcomes(vm, program_, result);
     }
+  }
+
+  const Verdict& reference_verdict() {
+    const std::lock_guard lock(mutex_);
+    if (!reference_verdict_) reference_verdict_ = tree_runner_.ask_reference(test_);
+    return *reference_verdict_;
   }
 
   void prepare() {
@@ -142,13 +151,28 @@ class TestRunner {
   const Test& test_;
   const Options& options_;
   Workshop& workshop_;
+  TreeRunner& tree_runner_;
 
   std::mutex mutex_;
   bool is_prepared_ = false;
   std::string preparation_error_;
   Program program_;
   std::optional<Outcomes> expected_;
+  std::optional<Verdict> reference_verdict_;
 };
+
+void mark_excluded(std::vector<Test>& tests, const Options& options) {
+  const ProblemList problem_list(options.problem_lists);
+  for (Test& test : tests) {
+    std::optional<std::string> reason = problem_list.reason_to_exclude(test);
+    for (const std::string& key : options.excluded_keys) {
+      if (test.has_key(key)) reason = "excluded by the keyword " + key;
+    }
+    if (!reason) continue;
+    test.skip_reason = *reason;
+    test.error.clear();
+  }
+}
 
 std::vector<Test> select_tests(const Options& options) {
   std::vector<Test> tests = find_tests(options.operands);
@@ -158,16 +182,18 @@ std::vector<Test> select_tests(const Options& options) {
     });
     if (tests.empty()) fail("no test has the keyword {}", join(options.keys, " or "));
   }
+  mark_excluded(tests, options);
   std::vector<Test> shard;
   for (size_t i = options.shard - 1; i < tests.size(); i += options.shard_count) shard.push_back(std::move(tests[i]));
   return shard;
 }
 
 std::string describe(const Result& result, size_t finished, size_t total) {
-  const char* status = result.status == Passed ? "pass" : (result.status == Failed ? "FAIL" : "skip");
+  static const std::map<Result::Status, const char*> kLabels = {
+      {Passed, "pass"}, {Failed, "FAIL"}, {Skipped, "skip"}, {FailsOnReference, "apart"}, {SlowOnReference, "slow"}};
   const std::string mode = result.mode == Mode::kDefault ? "" : fmt::format(" [{}]", result.mode);
-  return fmt::format("[{}/{}] {} {}{} ({:.1f} s)\n{}", finished, total, status, result.test, mode, result.seconds,
-                     prefix_lines(result.message, "    "));
+  return fmt::format("[{}/{}] {} {}{} ({:.1f} s)\n{}", finished, total, kLabels.at(result.status), result.test, mode,
+                     result.seconds, prefix_lines(result.message, "    "));
 }
 
 }  // namespace
@@ -177,8 +203,9 @@ bool run_tests(const Options& options) {
   // A report that cannot be written should not cost a whole run.
   if (!options.junit.empty()) write_file(options.junit, "");
   Workshop workshop(options);
+  TreeRunner tree_runner(options);
   std::deque<TestRunner> runners;
-  for (const Test& test : tests) runners.emplace_back(test, options, workshop);
+  for (const Test& test : tests) runners.emplace_back(test, options, workshop, tree_runner);
 
   // Mode by mode, so that two threads seldom wait for the same test to be built.
   std::vector<Result> results(tests.size() * options.modes.size());

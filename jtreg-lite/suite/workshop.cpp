@@ -62,15 +62,6 @@ CacheKey key_for_classes(const Test& test, const Path& jdk) {
   return key;
 }
 
-std::string path_list(const std::vector<Path>& paths) { return join(Words(paths.begin(), paths.end()), ":"); }
-
-std::string replace_all(std::string text, const std::string& old_text, const std::string& new_text) {
-  for (size_t at = text.find(old_text); at != std::string::npos; at = text.find(old_text, at + new_text.size())) {
-    text.replace(at, old_text.size(), new_text);
-  }
-  return text;
-}
-
 // Defines a property for the program, and expands ${NAME} in its runs.
 void define(Program& program, const std::string& name, const std::string& value) {
   program.common_flags.push_back(fmt::format("-D{}={}", name, value));

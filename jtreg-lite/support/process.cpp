@@ -60,37 +60,64 @@ bool is_flooded(const Outcome& outcome) {
   return std::max(outcome.output.size(), outcome.errors.size()) > Outcome::kOutputLimit;
 }
 
+// `process` is an id, or "self".
+Words children_of(const std::string& process) {
+  Words children;
+  std::error_code has_ended;
+  for (fs::directory_iterator thread("/proc/" + process + "/task", has_ended); thread != fs::directory_iterator();
+       thread.increment(has_ended)) {
+    try {
+      children = concat({children, split_words(read_file(thread->path() / "children"))});
+    } catch (const Error&) {
+      // The thread has just ended, and another has its children.
+    }
+  }
+  return children;
+}
+
+// With that of its descendants, living or dead.
+double processor_seconds_of(const std::string& process) {
+  // After the name: user and system time, its own and that of the children it has waited for.
+  constexpr size_t kTimeFields[] = {11, 12, 13, 14};
+  double seconds = 0;
+  try {
+    const std::string status = read_file("/proc/" + process + "/stat");
+    const Words fields = split_words(status.substr(status.rfind(')') + 1));
+    for (const size_t field : kTimeFields) seconds += std::stod(fields.at(field)) / sysconf(_SC_CLK_TCK);
+  } catch (const std::exception&) {
+    return 0;  // It has just ended, and its parent has its time.
+  }
+  for (const std::string& child : children_of(process)) seconds += processor_seconds_of(child);
+  return seconds;
+}
+
 // Collects the child's streams until it exits, or has to be stopped.
-Outcome watch(const Child& child, Pipe& output, Pipe& errors, double timeout_seconds) {
+Outcome watch(const Child& child, Pipe& output, Pipe& errors, const Command& command) {
   constexpr double kMillisecondsPerSecond = 1000;
+  constexpr double kSecondsBetweenLooks = 0.25;
   const Clock::time_point start = Clock::now();
   const Descriptor exit(static_cast<int>(syscall(SYS_pidfd_open, child.id(), 0)), "a process");
   Outcome outcome;
+  double last_look = 0;
   for (bool has_exited = false; !has_exited && outcome.end == Outcome::End::Exited;) {
     pollfd watched[] = {
         {exit.number(), POLLIN, 0}, {output.reader.number(), POLLIN, 0}, {errors.reader.number(), POLLIN, 0}};
-    const double seconds_left = std::clamp(timeout_seconds - outcome.seconds, 0.0, 1.0);
+    const double seconds_left = std::clamp(command.timeout_seconds - outcome.seconds, 0.0, kSecondsBetweenLooks);
     poll(watched, std::size(watched), static_cast<int>(seconds_left * kMillisecondsPerSecond) + 1);
     has_exited = watched[0].revents != 0;
     output.read_into(outcome.output);
     errors.read_into(outcome.errors);
     outcome.seconds = seconds_since(start);
     if (is_flooded(outcome)) outcome.end = Outcome::End::Flooded;
-    if (!has_exited && outcome.seconds >= timeout_seconds) outcome.end = Outcome::End::TimedOut;
+    if (command.processor_seconds != HUGE_VAL && (has_exited || outcome.seconds >= last_look + kSecondsBetweenLooks)) {
+      outcome.processor_seconds = processor_seconds_of(std::to_string(child.id()));
+      last_look = outcome.seconds;
+    }
+    const bool is_late =
+        outcome.seconds >= command.timeout_seconds || outcome.processor_seconds > command.processor_seconds;
+    if (!has_exited && is_late) outcome.end = Outcome::End::TimedOut;
   }
   return outcome;
-}
-
-Words children_of_this_process() {
-  Words children;
-  for (const fs::directory_entry& thread : fs::directory_iterator("/proc/self/task")) {
-    try {
-      children = concat({children, split_words(read_file(thread.path() / "children"))});
-    } catch (const Error&) {
-      // The thread has just ended, and another has its children.
-    }
-  }
-  return children;
 }
 
 }  // namespace
@@ -152,7 +179,7 @@ Outcome run_process(const Command& command) {
   output.writer.close();
   errors.writer.close();
 
-  Outcome outcome = watch(child, output, errors, command.timeout_seconds);
+  Outcome outcome = watch(child, output, errors, command);
   const int status = child.finish();
   while (!is_flooded(outcome) && (output.read_into(outcome.output) || errors.read_into(outcome.errors))) continue;
   if (outcome.end == Outcome::End::Exited) {
@@ -193,7 +220,7 @@ void clean_up_on_interrupt() {
 }
 
 void kill_descendants() {
-  for (Words children; !(children = children_of_this_process()).empty();) {
+  for (Words children; !(children = children_of("self")).empty();) {
     for (const std::string& child : children) {
       kill(std::stoi(child), SIGKILL);
       waitpid(std::stoi(child), nullptr, 0);

@@ -3,6 +3,8 @@
 
 #include <sys/types.h>
 
+#include <cmath>
+
 #include "base/sizes.h"
 #include "jtreg-lite/support/files.h"
 #include "jtreg-lite/support/words.h"
@@ -14,6 +16,7 @@ struct Command {
   Path folder = ".";
   Path input{};  // Empty for none.
   double timeout_seconds = 0;
+  double processor_seconds = HUGE_VAL;  // A limit for the process together with its descendants.
 };
 
 struct Outcome {
@@ -30,6 +33,7 @@ struct Outcome {
   std::string output{};
   std::string errors{};
   double seconds = 0;
+  double processor_seconds = 0;  // Only measured if the command limits them.
 };
 
 Outcome run_process(const Command& command);

@@ -6,6 +6,9 @@
 namespace minispot::jtreg {
 
 extern const std::string_view kCompileServerSource;  // java/CompileServer.java
+extern const std::string_view kMainActionSource;     // tree/MainAction.java
+extern const std::string_view kTestNgActionSource;   // tree/TestNgAction.java
+extern const std::string_view kJUnitActionSource;    // tree/JUnitAction.java
 extern const std::string_view kFuzzHarness;          // fuzz/Harness.java
 extern const std::string_view kFuzzGrammar;          // fuzz/grammar.txt
 

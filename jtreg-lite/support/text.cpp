@@ -21,6 +21,13 @@ std::string_view take_prefix(std::string_view& text, size_t length) {
   return taken;
 }
 
+std::string replace_all(std::string text, const std::string& old_text, const std::string& new_text) {
+  for (size_t at = text.find(old_text); at != std::string::npos; at = text.find(old_text, at + new_text.size())) {
+    text.replace(at, old_text.size(), new_text);
+  }
+  return text;
+}
+
 std::optional<double> parse_number(std::string_view text) {
   double number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
