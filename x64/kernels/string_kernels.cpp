@@ -103,6 +103,14 @@ KernelResult index_of(const Array* text, int32_t end, const Array* pattern, int3
   return fits ? find_pattern(letters, wanted, start) : kDeclined;
 }
 
+// Throws what a loop over the range would.
+void check_chars(JavaThread& thread, const Array* chars, int32_t from, int32_t count) {
+  if (chars == nullptr) throw_new(thread, KnownClass::NullPointerException);
+  if (is_in_range(from, count, chars->length())) return;
+  const int32_t index = from < 0 ? from : std::max(from, chars->length());
+  throw_new(thread, KnownClass::ArrayIndexOutOfBoundsException, index_out_of_bounds_message(index, chars->length()));
+}
+
 }  // namespace
 
 KernelResult strings_equal(const Array* a, const Array* b) {
@@ -169,15 +177,17 @@ KernelResult copy_to_chars(const Array* source, int32_t from, int32_t end, Array
 
 Ref chars_to_new_bytes(JavaThread& thread, Ref chars, int32_t from, int32_t count) {
   constexpr int32_t kMaxLength = INT32_MAX / sizeof(char16_t);
+  if (count < 0) throw_new(thread, KnownClass::NegativeArraySizeException);
   if (count > kMaxLength) {
     throw_formatted(thread, KnownClass::OutOfMemoryError, "UTF16 String size is {}, should be less than {}", count,
                     kMaxLength);
   }
   HandleScope scope(thread);
   const Handle<Array> source = scope.keep(decode<Array>(chars));
-  GUARANTEE(is_in_range(from, count, length_of(source.get())));
+  if (count > 0) check_chars(thread, source.get(), from, count);
   Array* bytes = new_array(thread, primitive_array_class(BasicType::Byte), count * static_cast<int>(sizeof(char16_t)));
-  copy_whole_elements(bytes->data<char16_t>(), source->data<char16_t>() + from, count * sizeof(char16_t));
+  if (count > 0)
+    copy_whole_elements(bytes->data<char16_t>(), source->data<char16_t>() + from, count * sizeof(char16_t));
   return encode(bytes);
 }
 
