@@ -87,6 +87,14 @@ bool may_return_fresh_object(const Method& method) {
   return false;
 }
 
+// Of a trivial method.
+bool is_accessor(const Method& method) {
+  for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
+    if (at.op() == Bytecode::getfield || at.op() == Bytecode::putfield) return true;
+  }
+  return false;
+}
+
 bool is_exception_method(const Method& method) {
   return method.holder->is_subtype_of(*known_class(KnownClass::Throwable));
 }
@@ -126,7 +134,10 @@ InlineDecision decide_inlining(const Compilation& compilation, const InlineSite&
   }
   if (const std::optional<InlineDecision> decision = decide_by_rule(compilation, callee, nesting)) return *decision;
   const int size = callee.code.length;
-  if (size <= std::min<int64_t>(kTrivialSize, flags.MaxInlineSize)) return {Verdict::Always, "accessor"};
+  if (size <= std::min<int64_t>(kTrivialSize, flags.MaxInlineSize)) {
+    if (is_accessor(callee)) return {Verdict::Always, "accessor"};
+    return {Verdict::Always, site.frequency >= kMinHotFrequency ? "inline (hot)" : "inline"};
+  }
 
   const std::optional<uint64_t> count = call_count(site.state);
   if (count == 0) return {Verdict::Never, "never executed"};

@@ -190,6 +190,7 @@ Built build_object_operation(const IntrinsicCall& call) {
     case AllocateInstance: return allocate_instance(call);
     case CurrentThread:
       return load_object(graph, graph.make(Op::Thread, {}), offsetof(JavaThread, thread_object), KnownClass::Thread);
+    case OnSpinWait: builder.add(Op::Pause, {}, {}); return nullptr;
     case ClassIsInstance: return is_instance(call);
     case ClassCast: return cast(call);
     case ClassIsAssignableFrom: return is_assignable_from(call);

@@ -101,6 +101,7 @@ inline constexpr int kMany = -1;
   OP(GetAndAdd,     3, kFixed | kReads | kWrites)      /* base, offset, value [basic_type: Int or Long] */ \
   OP(GetAndSet,     3, kFixed | kReads | kWrites)      /* base, offset, value [basic_type: Int, Long or Reference] */ \
   OP(Fence,         0, kFixed | kReads | kWrites)      /* [number: kCompilerFence or kFullFence] */ \
+  OP(Pause,         0, kFixed | kReads | kWrites)      /* Thread.onSpinWait, after which memory is read anew */ \
   /* object: the end of a constructor that sets final fields (JLS 17.5.1). Every earlier store is done by here. It */ \
   /* makes no code, since x86-64 keeps stores in order. */ \
   OP(Freeze,        1, kFixed | kReads) \

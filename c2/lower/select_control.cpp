@@ -150,6 +150,7 @@ lir::Value InstructionSelector::select(Node* node) {
     case Op::StoreRaw: select_store(node); break;
     case Op::ArrayCopy: select_array_copy(node); break;
     case Op::Fence: node->details.number == kFullFence ? builder_.full_fence() : builder_.compiler_fence(); break;
+    case Op::Pause: builder_.pause(); break;
     case Op::MonitorEnter: builder_.lock(value(node->in(0)), state_of(node)); break;
     case Op::MonitorExit: builder_.unlock(value(node->in(0)), nullptr); break;
     case Op::Relock: relock(node->in(0)); break;
