@@ -29,7 +29,7 @@
   FLAG(int64_t, CounterHalfLifeTime, 30, "Seconds in which call counts halve") \
   FLAG(bool, UseSampling, false, "Find hot methods by sampling the stacks instead of counting") \
   /* What to compile */ \
-  FLAG(StringList, CompileCommand, {}, "exclude, compileonly, inline, dontinline, print or quiet, with a method pattern") \
+  FLAG(StringList, CompileCommand, {}, "exclude, compileonly, inline, dontinline, blackhole, print and others, with a method pattern") \
   FLAG(std::string, CompileCommandFile, {}, "A file of compile commands, one on each line") \
   FLAG(StringList, CompileOnly, {}, "Compile only these methods") \
   FLAG(ByteSize, ReservedCodeCacheSize, 240 * kMiB, "The most memory for generated code") \
@@ -121,6 +121,8 @@
   FLAG(bool, TraceClassLoading, false, "Print a line for each class loaded (-verbose:class)") \
   FLAG(bool, PrintFlagsFinal, false, "Print every flag's value") \
   FLAG(bool, CITime, false, "Print at exit how long the compilers took") \
+  FLAG(bool, LogCompilation, false, "Write compilations and deoptimizations to LogFile, in HotSpot's XML") \
+  FLAG(std::string, LogFile, {}, "The file of LogCompilation; by default hotspot_pidPID.log") \
   FLAG(std::string, EventLog, {}, "Write all events to this file, as JSON lines") \
   FLAG(bool, EventLogListings, true, "Put graphs, machine code and bytecode in the event log") \
   FLAG(bool, PerfMap, false, "Name generated code for perf, in /tmp/perf-PID.map") \

@@ -7,10 +7,12 @@
 
 #include <cstring>
 
+#include "base/print.h"
 #include "explain/compile_times.h"
 #include "explain/json_log.h"
 #include "explain/log_file.h"
 #include "explain/text_log.h"
+#include "explain/xml_log.h"
 
 namespace minispot {
 namespace {
@@ -21,6 +23,15 @@ LogFile standard_output(STDOUT_FILENO);
 TextLog* text_log = nullptr;
 CompileTimes* compile_times = nullptr;
 JsonLog* json_log = nullptr;
+XmlLog* xml_log = nullptr;
+
+void start_xml_log() {
+  const std::string path = flags.LogFile.empty() ? fmt::format("hotspot_pid{}.log", getpid()) : flags.LogFile;
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (descriptor < 0) return print_to(stderr, "minispot: warning: cannot write '{}': {}\n", path, std::strerror(errno));
+  xml_log = new XmlLog([file = new LogFile(descriptor)](std::string_view text) { file->write(text); });
+  add_listener(*xml_log, XmlLog::kInterests);
+}
 
 }  // namespace
 
@@ -32,6 +43,8 @@ std::optional<std::string> start_logs(std::span<const std::string> arguments, st
     compile_times = new CompileTimes();
     add_listener(*compile_times, CompileTimes::kInterests);
   }
+
+  if (flags.LogCompilation) start_xml_log();
 
   if (flags.EventLog.empty()) return std::nullopt;
   const int descriptor = open(flags.EventLog.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
@@ -47,6 +60,7 @@ void update_text_log() { change_interests(*text_log, text_log->interests()); }
 
 void end_logs() {
   if (json_log != nullptr) json_log->end();
+  if (xml_log != nullptr) xml_log->end();
   if (compile_times != nullptr) print_log(compile_times->table());
 }
 

@@ -38,7 +38,7 @@ constexpr const char* kFlagsThatWarn[] = {
     "PrintExtendedThreadInfo", "PrintCode*", "PrintIntrinsics", "PrintMethod*", "Print*NMethods", "PrintShared*",
     "PrintStubCode", "Print*Handlers", "PrintBootstrap", "PrintCompilation2", "PrintTouchedMethodsAtExit",
     "TraceSpilling", "PrintTieredEvents", "Print*Statistics*", "CIPrint*", "TraceCompilerThreads", "TraceJVMTI",
-    "TraceTypeProfile", "LogFile", "LogCompilation", "LogTouchedMethods", "LogVMOutput", "DisplayVMOutputTo*",
+    "TraceTypeProfile", "LogTouchedMethods", "LogVMOutput", "DisplayVMOutputTo*",
 };
 
 constexpr const char* kTuningFlags[] = {
