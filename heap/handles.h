@@ -54,11 +54,11 @@ class HandleScope {
 };
 
 // Slots that live until they are deleted. Thread-safe, and none of these collects. The caller of `new_` and `delete_`
-// holds off safepoints, as anyone with a raw reference does.
+// holds off safepoints, as anyone with a raw reference does. `new_` throws as `new` does.
 Ref* new_global_handle(const Object* object);
 // The collector clears it when the object is gone for good, as it does a phantom reference.
 Ref* new_weak_handle(const Object* object);
-// Takes either kind.
+// Takes either kind, and ignores any other slot, such as one that is deleted already.
 void delete_global_handle(Ref* slot);
 bool is_global_handle(const Ref* slot);
 bool is_weak_handle(const Ref* slot);

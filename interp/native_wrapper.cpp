@@ -14,10 +14,12 @@ namespace minispot::interp {
 namespace {
 
 // These survive a call of C.
-constexpr Reg64 kSavedLocalHandles = to_register(Gpr::R12);
+constexpr Reg64 kSavedLocalFrame[] = {to_register(Gpr::R12), to_register(Gpr::R14)};
 constexpr Reg64 kSavedResult = to_register(Gpr::R13);
 
-constexpr size_t kLocalHandlesTop = offsetof(JavaThread, jni_locals) + offsetof(HandleStack, top);
+using LocalFrame = LocalReferences::Frame;
+constexpr size_t kLocalFrame = offsetof(JavaThread, jni_locals) + offsetof(LocalReferences, frame);
+static_assert(sizeof(LocalFrame) == 2 * kSlotSize && offsetof(LocalFrame, top) == 0);
 
 void stop_at_safepoint(JavaThread* thread) { thread->stop_at_safepoint(); }
 
@@ -133,7 +135,7 @@ class NativeWrapper : public Assembler {
   void call_jni_function() {
     const Xbyak::Address state = dword[kThread + offsetof(JavaThread, state)];
     const Reg32 running = ecx;
-    mov(kSavedLocalHandles, qword[kThread + kLocalHandlesTop]);
+    begin_local_frame();
     mov(state, static_cast<uint32_t>(ThreadState::Native));
     call(function());
     restore_float_mode();
@@ -142,7 +144,18 @@ class NativeWrapper : public Assembler {
     xchg(state, running);
     stop_if_asked();
     if (signature_.result == BasicType::Reference) resolve_result_handle();
-    mov(qword[kThread + kLocalHandlesTop], kSavedLocalHandles);
+    end_local_frame();
+  }
+
+  Xbyak::Address word_of_local_frame(int word) const { return qword[kThread + kLocalFrame + word * kSlotSize]; }
+
+  void begin_local_frame() {
+    for (const int word : {0, 1}) mov(kSavedLocalFrame[word], word_of_local_frame(word));
+    mov(dword[kThread + kLocalFrame + offsetof(LocalFrame, base)], kSavedLocalFrame[0].cvt32());
+  }
+
+  void end_local_frame() {
+    for (const int word : {0, 1}) mov(word_of_local_frame(word), kSavedLocalFrame[word]);
   }
 
   void restore_float_mode() {

@@ -11,6 +11,7 @@
 #include "heap/handles.h"
 #include "heap/mutator.h"
 #include "runtime/threads/float_mode.h"
+#include "runtime/threads/local_references.h"
 #include "runtime/threads/lock_stack.h"
 #include "runtime/threads/parker.h"
 #include "runtime/threads/stack_region.h"
@@ -82,7 +83,7 @@ class JavaThread : public Mutator {
 
   // A JNIEnv* is the address of this member.
   const void* jni_env = nullptr;
-  HandleStack jni_locals;  // A native call restores `top` when it returns.
+  LocalReferences jni_locals;
   static JavaThread& of_jni_env(void* env) {
     return *reinterpret_cast<JavaThread*>(static_cast<char*>(env) - offsetof(JavaThread, jni_env));
   }
