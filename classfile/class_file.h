@@ -24,6 +24,7 @@ enum class Hint : uint16_t {
   LambdaFormCompiled = 1 << 5,
   IntrinsicCandidate = 1 << 6,
   ReservedStackAccess = 1 << 7,
+  Contended = 1 << 8,
 };
 
 struct Hints {

@@ -1,5 +1,6 @@
 #include "classfile/hints.h"
 
+#include "classfile/attributes.h"
 #include "classfile/byte_reader.h"
 
 namespace minispot {
@@ -10,6 +11,8 @@ struct NamedHint {
   Hint hint;
 };
 
+constexpr std::string_view kContendedType = "Ljdk/internal/vm/annotation/Contended;";
+
 constexpr NamedHint kHints[] = {
     {"Ljdk/internal/vm/annotation/IntrinsicCandidate;", Hint::IntrinsicCandidate},
     {"Ljdk/internal/vm/annotation/ForceInline;", Hint::ForceInline},
@@ -19,6 +22,7 @@ constexpr NamedHint kHints[] = {
     {"Ljdk/internal/vm/annotation/Hidden;", Hint::Hidden},
     {"Ljdk/internal/reflect/CallerSensitive;", Hint::CallerSensitive},
     {"Ljava/lang/invoke/LambdaForm$Compiled;", Hint::LambdaFormCompiled},
+    {kContendedType, Hint::Contended},
 };
 
 constexpr int kMaxNesting = 100;
@@ -43,6 +47,16 @@ void skip_element_value(ByteReader& reader, int depth) {
   for (int left = first; left > 0; left--) skip_element_value(reader, depth + 1);
 }
 
+std::string_view read_text(const PoolView& pool, ByteReader& reader) {
+  return pool.utf8(expect_entry(pool, reader.u2(), PoolTag::Utf8, "a text in an annotation"));
+}
+
+// The elements of an annotation whose only one is `String value() default ""`.
+std::string_view read_string_value(const PoolView& pool, ByteReader& reader) {
+  const bool has_value = reader.u2() == 1 && read_text(pool, reader) == "value" && reader.u1() == 's';
+  return has_value ? read_text(pool, reader) : "";
+}
+
 }  // namespace
 
 Hints read_hints(const PoolView& pool, ByteSpan annotations) {
@@ -56,6 +70,21 @@ Hints read_hints(const PoolView& pool, ByteSpan annotations) {
     skip_element_pairs(reader, 0);
   }
   return hints;
+}
+
+std::optional<std::string_view> contention_group(const ClassFile& file, AttributeTable attributes) {
+  const std::optional<ByteSpan> annotations = find_attribute(file, attributes, "RuntimeVisibleAnnotations");
+  if (!annotations) return std::nullopt;
+  try {
+    ByteReader reader(*annotations);
+    for (int left = reader.u2(); left > 0; left--) {
+      if (read_text(file.pool, reader) == kContendedType) return read_string_value(file.pool, reader);
+      skip_element_pairs(reader, 0);
+    }
+    return std::nullopt;
+  } catch (const ClassFileError&) {
+    return std::nullopt;  // Only reflection reports such a fault.
+  }
 }
 
 }  // namespace minispot

@@ -3,6 +3,7 @@
 #include <bit>
 #include <mutex>
 
+#include "base/growing_range.h"
 #include "base/image_data.h"
 
 namespace minispot {
@@ -35,23 +36,35 @@ namespace {
 std::mutex groups_mutex;
 IN_IMAGE RootGroup* first_group = nullptr;
 IN_IMAGE size_t ever_allocated = 0;  // Blocks, from the start of kRootSlotRange.
+IN_IMAGE size_t free_block_count = 0;
+constinit GrowingRange slot_memory(kRootSlotRange);
 
 }  // namespace
 
 RootGroup::Block* RootGroup::Block::allocate() {
   static_assert(sizeof(Block) == kSize);
-  if (free_list != nullptr) return new (std::exchange(free_list, free_list->next)) Block{};
-  if (ever_allocated == 0 && !map_fixed(kRootSlotRange)) fatal("cannot map the root slots");
-  if (ever_allocated == kRootSlotRange.size / kSize) fatal("classes and code refer to too many objects");
+  if (free_list != nullptr) {
+    free_block_count--;
+    return new (std::exchange(free_list, free_list->next)) Block{};
+  }
+  if (!slot_memory.grow_to(used_bytes() + kSize)) report_refused_memory();
   return reinterpret_cast<Block*>(kRootSlotRange.start) + ever_allocated++;
+}
+
+bool RootGroup::reserve_slots() { return slot_memory.reserve(); }
+
+bool RootGroup::has_room_for(size_t slots) {
+  const std::lock_guard lock(groups_mutex);
+  const size_t blocks = slots / Block::kSlots;
+  return blocks <= free_block_count || slot_memory.grow_to(used_bytes() + (blocks - free_block_count) * Block::kSize);
 }
 
 // The second list starts in the newest block, which is also the first to be filled.
 RootGroup::Block* RootGroup::block_with_room() {
   if (blocks_ == nullptr) {
+    blocks_ = Block::allocate();
     next_ = std::exchange(first_group, this);
     if (next_ != nullptr) next_->previous_ = this;
-    blocks_ = Block::allocate();
   }
   if (!blocks_->is_full()) return blocks_;
   if (blocks_->next_with_room != 0) return from_low_address<Block>(blocks_->next_with_room);
@@ -97,6 +110,7 @@ void RootGroup::release() {
   while (blocks_ != nullptr) {
     Block* block = std::exchange(blocks_, blocks_->next);
     block->next = std::exchange(Block::free_list, block);
+    free_block_count++;
   }
   (previous_ != nullptr ? previous_->next_ : first_group) = next_;
   if (next_ != nullptr) next_->previous_ = previous_;

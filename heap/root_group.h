@@ -17,7 +17,13 @@ inline constexpr AddressRange kRootSlotRange{192 * kMiB, 64 * kMiB};
 // an instance of one of its classes, or the runtime reports it as in use.
 class RootGroup {
  public:
+  // False if the addresses of the slots are taken or the system refuses.
+  [[nodiscard]] static bool reserve_slots();
+  // Whether the groups can still have about this many more slots. The memory for them stays committed.
+  static bool has_room_for(size_t slots);
+
   // Thread-safe, and never collects. `object` may be null, and the slot may be overwritten later with no barrier.
+  // Throws as `new` does if there is no room.
   Ref* add(const Object* object);
   // Empties a slot of this group and lets `add` use it again.
   void remove(Ref* slot);

@@ -20,9 +20,11 @@
 #include "jdk/signals.h"
 #include "jdk/stack/stack_trace.h"
 #include "runtime/calls.h"
+#include "runtime/classes/field_layout.h"
 #include "runtime/classes/initialization.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
+#include "runtime/classes/metadata_limit.h"
 #include "runtime/classes/strings.h"
 #include "runtime/code/assumptions.h"
 #include "runtime/code/code_cache.h"
@@ -66,6 +68,8 @@ std::string start_machinery(JavaVM* vm) {
   if (flags.DumpSharedSpaces) image::configure_for_dump(*options);
   if (const char* error = initialize_heap()) return error;
   if (!initialize_code_cache()) return "Could not reserve the addresses of the code cache";
+  if (!reserve_class_memory()) return "Could not reserve the addresses for classes";
+  if (const char* error = check_layout_flags()) return error;
   if (const std::string reason = image::load_boot_image(*options); !reason.empty() && flags.RequireSharedSpaces) {
     return "-Xshare:on requires the boot image, but " + reason;
   }
@@ -79,7 +83,6 @@ std::string start_machinery(JavaVM* vm) {
     initialize_interpreter();
   }
   connect_stubs();
-  register_string_table();
   set_jni_functions(make_jni_functions(vm));
   for (const Property& property : options->properties) {
     if (property.name.starts_with("jdk.module.patch.")) patch_boot_module(property.value);

@@ -44,7 +44,7 @@ CompileFinished outcome_of(const CompileResult& result) {
 
 void CompileQueue::submit(JavaThread& thread, CompileRequest request, bool is_blocking) {
   request.id = ++last_compile_id;
-  Ref* class_handle = new_global_handle(request.method->holder->mirror());
+  Ref* class_handle = new_weak_handle(request.method->holder->mirror());
   auto task = std::make_shared<Task>(request, is_blocking, class_handle, total_heat(*request.method), Clock::now());
   {
     std::lock_guard guard(lock_);
@@ -83,10 +83,11 @@ void CompileQueue::serve() {
     idle_threads_++;
     has_work_.wait(guard, [&] { return !waiting_.empty() && !is_stopped_; });
     idle_threads_--;
-    const std::shared_ptr<Task> task = take_most_urgent();
     guard.unlock();
-    run(*task);
+    const std::shared_ptr<Task> task = take_most_urgent();
+    if (task != nullptr) run(*task);
     guard.lock();
+    if (task == nullptr) continue;
     task->is_done = true;
     if (task->is_blocking) has_finished_.notify_all();
   }
@@ -94,6 +95,15 @@ void CompileQueue::serve() {
 
 // The method that has run fastest while it waited has the most to gain.
 std::shared_ptr<CompileQueue::Task> CompileQueue::take_most_urgent() {
+  const HeapAccessScope access;
+  const std::lock_guard guard(lock_);
+  std::erase_if(waiting_, [](const std::shared_ptr<Task>& task) {
+    const bool is_unloaded = *task->class_handle == 0;
+    if (is_unloaded) delete_global_handle(task->class_handle);
+    return is_unloaded;
+  });
+  if (waiting_.empty() || is_stopped_) return nullptr;
+
   const Clock::time_point now = Clock::now();
   auto urgency = [now](const std::shared_ptr<Task>& task) {
     if (task->is_blocking) return std::numeric_limits<double>::infinity();
@@ -103,6 +113,7 @@ std::shared_ptr<CompileQueue::Task> CompileQueue::take_most_urgent() {
   const auto position = std::ranges::max_element(waiting_, {}, urgency);
   std::shared_ptr<Task> task = std::move(*position);
   waiting_.erase(position);
+  delete_global_handle(std::exchange(task->class_handle, new_global_handle(decode(*task->class_handle))));
   return task;
 }
 

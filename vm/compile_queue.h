@@ -36,7 +36,7 @@ class CompileQueue {
   struct Task {
     CompileRequest request;
     bool is_blocking;
-    Ref* class_handle;  // keeps the method from being unloaded
+    Ref* class_handle;  // weak while the task waits; then it keeps the method from being unloaded
     int64_t heat_at_submission;
     Clock::time_point submitted;
     bool is_done = false;
@@ -44,6 +44,7 @@ class CompileQueue {
 
   void start_thread();
   [[noreturn]] void serve();
+  // Null if no task is left.
   std::shared_ptr<Task> take_most_urgent();
   CompileResult compile(const Task& task);
   void run(const Task& task);

@@ -80,17 +80,12 @@ TieringPolicy::TieringPolicy(const Flags& flags)
       profile_thresholds_(is_tiered_ ? Thresholds::for_tier4(flags) : Thresholds::for_interpreter_profile(flags)),
       half_life_(half_life_of_calls(flags)) {}
 
-TieringPolicy::Samples TieringPolicy::samples_of(const Method& method) const {
-  const auto found = samples_.find(&method);
-  return found != samples_.end() ? found->second : Samples{};
-}
-
 Heat TieringPolicy::unprofiled_heat(const Method& method) const {
-  return is_sampling_ ? heat_of_samples(samples_of(method).unprofiled) : heat_of(method.counters->heat);
+  return is_sampling_ ? heat_of_samples(method.counters->unprofiled_samples) : heat_of(method.counters->heat);
 }
 
 Heat TieringPolicy::profiled_heat(const Method& method) const {
-  if (is_sampling_) return heat_of_samples(samples_of(method).profiled);
+  if (is_sampling_) return heat_of_samples(method.counters->profiled_samples);
   const Heat heat = heat_of(method.profile->heat);
   const MethodCounters& counters = *method.counters;
   return {heat.invocations - counters.earlier_profiled_invocations,
@@ -157,7 +152,9 @@ void TieringPolicy::update_counters(Method& method) const {
     Countdown& calls = counters.heat.invocations;
     if (half_lives != 0 && calls.count() > 1) calls.restart(decayed(calls.count() - 1, half_lives) + 1, 1);
   }
-  if (highest_level_ == kOptimized && profile_thresholds_.is_method_hot(unprofiled_heat(method))) profile_of(method);
+  if (highest_level_ == kOptimized && profile_thresholds_.is_method_hot(unprofiled_heat(method)) &&
+      can_have_profile(method))
+    profile_of(method);
 }
 
 void TieringPolicy::schedule_review(Method& method, bool is_waiting) const {
@@ -179,7 +176,7 @@ void TieringPolicy::schedule_review(Method& method, bool is_waiting) const {
 void TieringPolicy::start_over(Method& method, Level discarded) {
   MethodCounters& counters = counters_of(method);
   if (discarded != kOptimized) return review_soon(counters.heat);
-  if (is_sampling_) samples_[&method].profiled = 0;
+  counters.profiled_samples = 0;
   if (is_tiered_) {
     // The interpreter writes no profile, so tier 3 should come back at once.
     const Heat profiled = heat_of(profile_of(method).heat);
@@ -195,10 +192,10 @@ void TieringPolicy::start_over(Method& method, Level discarded) {
 
 void TieringPolicy::count_sample(Method& method, Level running) {
   if (running == kProfiling) {
-    samples_[&method].profiled++;
+    counters_of(method).profiled_samples++;
     review_soon(method.profile->heat);
   } else if (running == kInterpreted || running == kCounting) {
-    samples_[&method].unprofiled++;
+    counters_of(method).unprofiled_samples++;
     review_soon(counters_of(method).heat);
   }
 }

@@ -13,7 +13,6 @@
 #pragma once
 
 #include <chrono>
-#include <unordered_map>
 
 #include "vm/thresholds.h"
 
@@ -46,12 +45,6 @@ class TieringPolicy {
   void count_sample(Method& method, Level running);
 
  private:
-  struct Samples {
-    int64_t unprofiled = 0;
-    int64_t profiled = 0;
-  };
-
-  Samples samples_of(const Method& method) const;
   Heat unprofiled_heat(const Method& method) const;
   // Since C2 code was last thrown away.
   Heat profiled_heat(const Method& method) const;
@@ -67,7 +60,6 @@ class TieringPolicy {
   Thresholds profile_thresholds_;   // tiered: to leave tier 3; otherwise: to start profiling
   std::chrono::seconds half_life_;  // zero if calls do not decay
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::unordered_map<const Method*, Samples> samples_;
 };
 
 }  // namespace minispot

@@ -130,6 +130,7 @@ Node* Invocation::call(const CallSite& target, Inputs arguments) {
 Node* Invocation::call_direct(Method& method, Inputs arguments) {
   if (!builder_.is_reachable()) return nullptr;
   if (method.is_linker()) return call_through_linker(method, arguments);
+  graph_.heap().depend_on(*method.holder);  // A handle may drop the form that the compiler has found in it.
   if (const std::optional<Node*> result = build_intrinsic(*this, method, arguments)) return *result;
   if (is_blackhole(method)) return swallow(method, arguments);
 

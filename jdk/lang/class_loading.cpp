@@ -7,6 +7,7 @@
 #include "runtime/classes/access.h"
 #include "runtime/classes/initialization.h"
 #include "runtime/classes/loader.h"
+#include "runtime/classes/metadata_limit.h"
 #include "runtime/classes/modules.h"
 #include "runtime/classes/package_access.h"
 #include "runtime/classes/strings.h"
@@ -36,6 +37,7 @@ Class* find_boot_class(JavaThread& thread, const char* name) {
 
 Class* find_class_for_name(JavaThread& thread, const char* name, bool initialize, Handle<Object> loader,
                            Class* caller) {
+  if (existing_loader_of(loader.get()) == nullptr) make_room_for_class(thread, sizeof(Loader));
   Class* klass = load_class_or_not_found(thread, loader_of(loader.get()), name);
   if (caller != nullptr) check_package_access(thread, *caller, loader_of(loader.get()), *klass);
   if (initialize) initialize_class(thread, *klass);
@@ -43,7 +45,8 @@ Class* find_class_for_name(JavaThread& thread, const char* name, bool initialize
 }
 
 Class* find_already_loaded(JavaThread& /*thread*/, Object* loader, Object* name) {
-  return name == nullptr ? nullptr : find_loaded_class(loader_of(loader), slashed_name(string_to_utf8(name)));
+  Loader* known = existing_loader_of(loader);
+  return name == nullptr || known == nullptr ? nullptr : find_loaded_class(*known, slashed_name(string_to_utf8(name)));
 }
 
 Class* define_with_source(JavaThread& thread, const char* name, Handle<Object> loader, const uint8_t* bytes,
@@ -53,20 +56,6 @@ Class* define_with_source(JavaThread& thread, const char* name, Handle<Object> l
   // The library's loaders read the JDK's classes in place. An image of the VM has to stand on its own.
   definition.bytes_are_permanent = !flags.DumpSharedSpaces && lies_in_module_image(bytes);
   return define_class(thread, loader_of(loader.get()), definition);
-}
-
-// A handle in the caller's scope keeps the class.
-Class* define_unloadable(JavaThread& thread, Loader& definer, const ClassDefinition& definition) {
-  Loader& own = new_loader_for_hidden_class(definer);
-  try {
-    Class* klass = define_class(thread, own, definition);
-    thread.handles.push(klass->mirror());
-    own.roots.set_holder(klass->mirror());
-    return klass;
-  } catch (const JavaException&) {
-    own.roots.set_holder(decode(thread.pending_exception));  // What was made of the class goes with the error.
-    throw;
-  }
 }
 
 Class* define_through_lookup(JavaThread& thread, Class& lookup, const char* name, const uint8_t* bytes, uint32_t length,
@@ -80,13 +69,10 @@ Class* define_through_lookup(JavaThread& thread, Class& lookup, const char* name
       .class_data = class_data,
       .nest_host = (options & kNestmate) != 0 ? &nest_host_of(thread, lookup) : nullptr,
       .hidden = (options & kHidden) != 0,
+      .unloads_alone = (options & (kHidden | kStrong)) == kHidden,
       .honours_vm_annotations = (options & kHonoursVmAnnotations) != 0,
   };
-  Loader& definer = loader_of(lookup.loader->java_object());
-  // The boot loader's hidden classes are lambda forms, which the library caches and shares.
-  const bool unloads_alone = definition.hidden && (options & kStrong) == 0 && !definer.is_boot();
-  Class* klass =
-      unloads_alone ? define_unloadable(thread, definer, definition) : define_class(thread, definer, definition);
+  Class* klass = define_class(thread, loader_of(lookup.loader->java_object()), definition);
   if (!in_same_package(*klass, lookup)) {
     throw_new(thread, KnownClass::IllegalArgumentException, "Lookup class and defined class are in different packages");
   }

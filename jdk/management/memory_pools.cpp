@@ -9,6 +9,8 @@
 #include "runtime/calls.h"
 #include "runtime/classes/boxes.h"
 #include "runtime/classes/loader.h"
+#include "runtime/classes/metadata_limit.h"
+#include "runtime/classes/metadata_pool.h"
 #include "runtime/classes/strings.h"
 #include "runtime/code/code_cache.h"
 #include "runtime/threads/collection.h"
@@ -179,9 +181,9 @@ Object* bean_of(JavaThread& thread, MemoryManager manager) {
 
 HeapUsage usage_of(MemoryPool pool) {
   if (is_heap_pool(pool)) return space_usages()[pool];
-  const size_t used = pool == kCodePool ? code_cache_used_bytes() : MetadataArena::total_bytes();
+  const size_t used = pool == kCodePool ? code_cache_used_bytes() : metadata_in_use();
   peaks_outside_heap[pool] = std::max(peaks_outside_heap[pool].load(), used);
-  return {used, used, pool == kCodePool ? flags.ReservedCodeCacheSize : kMetadataRange.size};
+  return {used, used, pool == kCodePool ? flags.ReservedCodeCacheSize : metadata_limit()};
 }
 
 // The library insists that used <= committed <= max, which figures read at different moments need not obey.

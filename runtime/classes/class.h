@@ -74,6 +74,7 @@ struct Class : ClassShape {
   // Kept by the files of this folder.
   std::atomic<Class*> first_subclass = nullptr;
   std::atomic<Class*> next_sibling = nullptr;
+  Class* previous_sibling = nullptr;
   std::atomic<Class*> implementor = nullptr;  // interfaces: null, the topmost class of all implementors, or itself
   std::atomic<Class*> nest_host = nullptr;
   std::atomic<Selector*> selectors = nullptr;

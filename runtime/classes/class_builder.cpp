@@ -22,13 +22,15 @@
 namespace minispot {
 namespace {
 
-Class* allocate_class(Loader& loader, Package& package, std::span<Method* const> vtable) {
-  void* memory = loader.arena.allocate(Class::vtable_offset(static_cast<int>(vtable.size())));
+ClassStorage storage_of(Loader& loader) { return {loader.arena, loader.keep(nullptr)}; }
+
+Class* allocate_class(Loader& loader, ClassStorage storage, Package& package, std::span<Method* const> vtable) {
+  void* memory = storage.arena.allocate(Class::vtable_offset(static_cast<int>(vtable.size())));
   auto* klass = new (memory) Class;
   klass->loader = &loader;
   klass->package = &package;
   klass->root_group = loader.is_builtin ? nullptr : &loader.roots;
-  klass->mirror_slot = loader.keep(nullptr);
+  klass->mirror_slot = storage.mirror_slot;
   klass->itable = empty_itable();
   klass->vtable_length = vtable.size();
   std::copy(vtable.begin(), vtable.end(), klass->vtable().begin());
@@ -36,7 +38,7 @@ Class* allocate_class(Loader& loader, Package& package, std::span<Method* const>
 }
 
 // Fills the tables that class.h describes. `secondaries` lists supertypes beyond those of `parent`.
-void set_supertypes(Class& klass, Class* parent, std::vector<Class*> secondaries) {
+void set_supertypes(MetadataArena& arena, Class& klass, Class* parent, std::vector<Class*> secondaries) {
   if (parent != nullptr) {
     klass.depth = parent->depth + 1;
     std::copy_n(parent->primary_supers, Class::kPrimaryDepth, klass.primary_supers);
@@ -55,7 +57,7 @@ void set_supertypes(Class& klass, Class* parent, std::vector<Class*> secondaries
   std::sort(secondaries.begin(), secondaries.end());
   secondaries.erase(std::unique(secondaries.begin(), secondaries.end()), secondaries.end());
   for (const Class* secondary : secondaries) klass.secondary_filter |= uint64_t{1} << secondary->filter_bit;
-  klass.secondary_supers = klass.loader->arena.copy<Class*>(secondaries).data();
+  klass.secondary_supers = arena.copy<Class*>(secondaries).data();
   klass.secondary_count = secondaries.size();
 }
 
@@ -102,8 +104,7 @@ void adopt_methods(Class& klass, std::span<Method> methods) {
   }
 }
 
-void make_pool_cells(Class& klass) {
-  MetadataArena& arena = klass.loader->arena;
+void make_pool_cells(MetadataArena& arena, Class& klass) {
   // A pool tends to end with the names of members and attributes, which are never resolved.
   size_t count = klass.pool().count;
   while (klass.pool().tag(count - 1) == PoolTag::Utf8) count--;
@@ -120,31 +121,31 @@ bool extends_known(const Class& klass, KnownClass id) {
 
 }  // namespace
 
-Class* build_class(Loader& loader, const ClassFile& file, const Supertypes& supertypes, std::string_view name,
-                   bool hidden) {
+Class* build_class(Loader& loader, ClassStorage storage, const ClassFile& file, const Supertypes& supertypes,
+                   std::string_view name, bool hidden) {
+  MetadataArena& arena = storage.arena;
   Package& package = package_for(loader_of(loader.java_object()), package_of(name));
-  const std::span<Method> methods = make_methods(loader.arena, file);
-  Class& klass = *allocate_class(loader, package, build_vtable(supertypes.super, package, file.access, methods));
-  klass.name =
-      hidden ? loader.arena.copy(fmt::format("{}+0x{:016x}", name, low_address(&klass))) : loader.arena.copy(name);
+  const std::span<Method> methods = make_methods(arena, file);
+  Class& klass = *allocate_class(loader, storage, package, build_vtable(supertypes.super, package, file, methods));
+  klass.name = hidden ? arena.copy(fmt::format("{}+0x{:016x}", name, low_address(&klass))) : arena.copy(name);
   klass.is_hidden = hidden;
   klass.file = &file;
   klass.access = file.access;
   klass.super = supertypes.super;
   klass.interfaces = supertypes.interfaces;
-  set_supertypes(klass, klass.super, with_their_superinterfaces(klass.interfaces));
+  set_supertypes(arena, klass, klass.super, with_their_superinterfaces(klass.interfaces));
   klass.is_cloneable = extends_known(klass, KnownClass::Cloneable);
   klass.is_magic_accessor = extends_known(klass, KnownClass::MagicAccessorImpl);
   adopt_methods(klass, methods);
-  lay_out_fields(klass);
-  make_pool_cells(klass);
+  lay_out_fields(arena, klass);
+  make_pool_cells(arena, klass);
   return &klass;
 }
 
 Class* build_array_class(Class& element, Class& parent, std::span<Class* const> others) {
   Class& object = *known_class(KnownClass::Object);
   MetadataArena& arena = element.loader->arena;
-  Class& klass = *allocate_class(*element.loader, *element.package, object.vtable());
+  Class& klass = *allocate_class(*element.loader, storage_of(*element.loader), *element.package, object.vtable());
   klass.kind = element.is_primitive() ? ShapeKind::PrimitiveArray : ShapeKind::RefArray;
   klass.element_shift = std::countr_zero(static_cast<unsigned>(size_of(element.type)));
   klass.element = &element;
@@ -157,17 +158,18 @@ Class* build_array_class(Class& element, Class& parent, std::span<Class* const> 
       arena.copy<Class*>(std::array{known_class(KnownClass::Cloneable), known_class(KnownClass::Serializable)});
   std::vector<Class*> secondaries(others.begin(), others.end());
   secondaries.insert(secondaries.end(), klass.interfaces.begin(), klass.interfaces.end());
-  set_supertypes(klass, &parent, std::move(secondaries));
+  set_supertypes(arena, klass, &parent, std::move(secondaries));
   return &klass;
 }
 
 Class* build_primitive_class(BasicType type) {
-  Class& klass = *allocate_class(boot_loader(), *known_class(KnownClass::Object)->package, {});
-  klass.name = boot_loader().arena.copy(name_of(type));
+  Loader& boot = boot_loader();
+  Class& klass = *allocate_class(boot, storage_of(boot), *known_class(KnownClass::Object)->package, {});
+  klass.name = boot.arena.copy(name_of(type));
   klass.type = type;
   klass.access.bits = AccessFlags::kPublic | AccessFlags::kFinal | AccessFlags::kAbstract;
   klass.state = ClassState::Initialized;
-  set_supertypes(klass, nullptr, {});
+  set_supertypes(boot.arena, klass, nullptr, {});
   return &klass;
 }
 

@@ -11,12 +11,18 @@ namespace minispot {
 
 struct Supertypes {
   Class* super = nullptr;
-  std::span<Class*> interfaces = {};  // in the loader's arena
+  std::span<Class*> interfaces = {};  // in the class's arena
+};
+
+// Where a new class goes. Its loader owns both, by the time that the class is published.
+struct ClassStorage {
+  MetadataArena& arena;
+  Ref* mirror_slot;
 };
 
 // These leave the mirror's slot empty, and never reach a safepoint.
-Class* build_class(Loader& loader, const ClassFile& file, const Supertypes& supertypes, std::string_view name,
-                   bool hidden);
+Class* build_class(Loader& loader, ClassStorage storage, const ClassFile& file, const Supertypes& supertypes,
+                   std::string_view name, bool hidden);
 // `parent` is the nearest supertype that is no interface and no array of one. `others` are the remaining supertypes
 // that `parent` lacks.
 Class* build_array_class(Class& element, Class& parent, std::span<Class* const> others);

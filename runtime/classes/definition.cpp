@@ -10,9 +10,9 @@
 #include "runtime/classes/dictionary.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/loading.h"
+#include "runtime/classes/metadata_limit.h"
 #include "runtime/classes/modules.h"
 #include "runtime/classes/package_access.h"
-#include "runtime/classes/unloading.h"
 #include "runtime/classes/verification.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/java_thread.h"
@@ -22,6 +22,39 @@ namespace {
 
 // No real hierarchy comes near this, and the walks over supertypes are recursive.
 constexpr int kMaxHierarchyDepth = 1000;
+
+// A pool cell has 24 bits for a field's offset, and an access through null has to fault.
+constexpr uint32_t kMaxInstanceSize = 8 * kMiB;
+
+// All that a definition takes. It goes back unless the class is published.
+class DraftClass {
+ public:
+  DraftClass(Loader& loader, const ClassDefinition& definition) : loader_(loader) {
+    // Enough for most classes, which then lie in one piece.
+    const size_t file_size = definition.bytes.size();
+    arena.expect((definition.bytes_are_permanent ? 0 : file_size) + std::min(4 * file_size + 2 * kKiB, 128 * kKiB));
+  }
+  DraftClass(const DraftClass&) = delete;
+  ~DraftClass() {
+    if (mirror_slot_ != nullptr) loader_.roots.remove(mirror_slot_);
+    arena.release();
+  }
+
+  ClassStorage take_storage() {
+    mirror_slot_ = loader_.keep(nullptr);
+    return {arena, mirror_slot_};
+  }
+  void hand_to_loader() {
+    mirror_slot_ = nullptr;
+    loader_.arena.adopt(arena);
+  }
+
+  MetadataArena arena;
+
+ private:
+  Loader& loader_;
+  Ref* mirror_slot_ = nullptr;
+};
 
 // Notes, while it lives, that this thread is loading the supertypes of a class.
 class PendingDefinition {
@@ -46,12 +79,13 @@ class PendingDefinition {
 
 bool is_jdk_loader(const Loader& loader) { return loader.is_boot() || loader.is_platform; }
 
-const ClassFile& parse(JavaThread& thread, Loader& loader, const ClassDefinition& definition) {
-  const ByteSpan bytes = definition.bytes_are_permanent ? definition.bytes : loader.arena.copy(definition.bytes);
+const ClassFile& parse(JavaThread& thread, const Loader& loader, MetadataArena& arena,
+                       const ClassDefinition& definition) {
+  const ByteSpan bytes = definition.bytes_are_permanent ? definition.bytes : arena.copy(definition.bytes);
   const ParseOptions options{.name = definition.name,
                              .trusted = definition.bytes_are_permanent && loader.is_boot(),
                              .privileged = definition.honours_vm_annotations || is_jdk_loader(loader)};
-  const ParseResult result = parse_class_file(bytes, options, [&](size_t size) { return loader.arena.allocate(size); });
+  const ParseResult result = parse_class_file(bytes, options, [&](size_t size) { return arena.allocate(size); });
   if (result.file == nullptr) throw_class_file_error(thread, result.error);
   return *result.file;
 }
@@ -99,9 +133,9 @@ Class* load_superclass(JavaThread& thread, Loader& loader, const ClassFile& file
   return super;
 }
 
-Supertypes load_supertypes(JavaThread& thread, Loader& loader, const ClassFile& file) {
+Supertypes load_supertypes(JavaThread& thread, Loader& loader, MetadataArena& arena, const ClassFile& file) {
   const PendingDefinition pending(thread, loader, file.name());
-  Supertypes supertypes{.interfaces = loader.arena.make_array<Class*>(file.interfaces.size())};
+  Supertypes supertypes{.interfaces = arena.make_array<Class*>(file.interfaces.size())};
   for (size_t i = 0; i < file.interfaces.size(); i++) {
     supertypes.interfaces[i] = load_superinterface(thread, loader, file, file.interfaces[i]);
   }
@@ -153,6 +187,12 @@ void check_inheritance(JavaThread& thread, Class& klass) {
   }
 }
 
+void check_instance_size(JavaThread& thread, const Class& klass) {
+  if (klass.instance_size <= kMaxInstanceSize) return;
+  throw_formatted(thread, KnownClass::LinkageError, "class {} has more than {} MB of fields, which is minispot's limit",
+                  klass.java_name(), kMaxInstanceSize / kMiB);
+}
+
 [[noreturn]] void throw_duplicate(JavaThread& thread, const Loader& loader, const Class& earlier) {
   const char* kind = earlier.is_interface() ? "interface" : earlier.is_instantiable() ? "class" : "abstract class";
   throw_formatted(thread, KnownClass::LinkageError, "loader {} attempted duplicate {} definition for {}. ({})",
@@ -164,17 +204,29 @@ void add_to_java_loader(JavaThread& thread, const Loader& loader, const Class& k
   call_method(thread, add_class, Arguments{loader.java_object(), klass.mirror()});
 }
 
-}  // namespace
+// What the boot loader finds by itself is bounded, and a program needs it to deal with the error.
+void make_room_for(JavaThread& thread, const Loader& loader, const ClassDefinition& definition, size_t size) {
+  if (!loader.is_boot() || !definition.may_race) make_room_for_class(thread, size);
+}
 
-Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& definition) {
-  if (!loader.is_boot()) make_room_for_class(thread, definition.bytes.size());
-  const ClassFile& file = parse(thread, loader, definition);
+// The host of a nest may itself be a hidden class that unloads alone.
+void join_nest(Class& klass, Class* host) {
+  if (host == nullptr) return;
+  klass.nest_host = host;
+  if (host->is_hidden && host->loader != klass.loader) klass.loader->keep(host->mirror());
+}
+
+Class* derive_class(JavaThread& thread, Loader& loader, const ClassDefinition& definition) {
+  DraftClass draft(loader, definition);
+  const ClassFile& file = parse(thread, loader, draft.arena, definition);
   const std::string name = checked_name(thread, loader, file, definition);
-  const Supertypes supertypes = load_supertypes(thread, loader, file);
+  const Supertypes supertypes = load_supertypes(thread, loader, draft.arena, file);
   check_supertype_packages(thread, loader, definition.protection_domain, supertypes);
-  Class& klass = *build_class(loader, file, supertypes, name, definition.hidden);
-  klass.nest_host = definition.nest_host;
+  Class& klass = *build_class(loader, draft.take_storage(), file, supertypes, name, definition.hidden);
+  draft.arena.trim();
   check_inheritance(thread, klass);
+  check_instance_size(thread, klass);
+  make_room_for(thread, loader, definition, 0);  // Only now is its size known.
   if (mirrors_can_be_made()) create_mirror(thread, klass, definition.protection_domain, definition.class_data);
 
   if (!klass.is_hidden) {
@@ -183,6 +235,8 @@ Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& d
     if (recorded != &klass && definition.may_race) return recorded;
     if (recorded != &klass) throw_duplicate(thread, loader, *recorded);
   }
+  join_nest(klass, definition.nest_host);
+  draft.hand_to_loader();
   list_defined_class(klass);
   begin_verifying(klass);
   if (wants<ClassLoaded>()) report(ClassLoaded{.name = klass.name, .source = definition.source});
@@ -191,6 +245,28 @@ Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& d
     add_to_java_loader(thread, loader, klass);
   }
   return &klass;
+}
+
+Class* derive_class_that_unloads_alone(JavaThread& thread, Loader& definer, const ClassDefinition& definition) {
+  Loader& own = new_loader_for_hidden_class(definer);
+  Class* klass = nullptr;
+  try {
+    klass = derive_class(thread, own, definition);
+  } catch (...) {
+    free_loader(own);
+    throw;
+  }
+  thread.handles.push(klass->mirror());
+  publish_loader_of_hidden_class(*klass);
+  return klass;
+}
+
+}  // namespace
+
+Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& definition) {
+  make_room_for(thread, loader, definition, definition.bytes_are_permanent ? 0 : definition.bytes.size());
+  return definition.unloads_alone ? derive_class_that_unloads_alone(thread, loader, definition)
+                                  : derive_class(thread, loader, definition);
 }
 
 }  // namespace minispot

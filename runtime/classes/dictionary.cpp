@@ -1,60 +1,72 @@
 #include "runtime/classes/dictionary.h"
 
-#include <algorithm>
 #include <map>
+#include <memory>
 #include <mutex>
-#include <vector>
+#include <unordered_map>
 
 #include "classfile/descriptor.h"
 #include "runtime/classes/access.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
+#include "runtime/classes/metadata_limit.h"
+#include "runtime/classes/unloading.h"
 #include "runtime/exceptions.h"
+#include "runtime/threads/java_thread.h"
 
 namespace minispot {
 namespace {
 
-// Loaders that must all mean one class by a name.
-using LoaderGroup = std::vector<const Loader*>;
+// Loaders that must all mean one class by a name. Each of them holds the group, or one that was merged into it.
+struct LoaderGroup {
+  LoaderGroup& merged() { return merged_into == nullptr ? *this : merged_into->merged(); }
+
+  Class* klass = nullptr;  // null until one of them has such a class
+  size_t size = 1;
+  std::shared_ptr<LoaderGroup> merged_into;
+};
+using GroupsByName = std::map<std::string, std::shared_ptr<LoaderGroup>, std::less<>>;
 
 std::mutex dictionary_lock;
-std::map<std::string, std::vector<LoaderGroup>, std::less<>> constraints;
+std::unordered_map<const Loader*, GroupsByName> groups_of_loaders;
 
-LoaderGroup* group_with(std::vector<LoaderGroup>& groups, const Loader& loader) {
-  for (LoaderGroup& group : groups) {
-    if (std::find(group.begin(), group.end(), &loader) != group.end()) return &group;
-  }
-  return nullptr;
+LoaderGroup* find_group(const Loader& loader, std::string_view name) {
+  const auto groups = groups_of_loaders.find(&loader);
+  if (groups == groups_of_loaders.end()) return nullptr;
+  const auto group = groups->second.find(name);
+  return group == groups->second.end() ? nullptr : &group->second->merged();
+}
+
+std::shared_ptr<LoaderGroup> find_or_add_group(const Loader& loader, std::string_view name) {
+  GroupsByName& groups = groups_of_loaders[&loader];
+  const auto found = groups.find(name);
+  std::shared_ptr<LoaderGroup> group =
+      found != groups.end() ? found->second : groups.emplace(name, std::make_shared<LoaderGroup>()).first->second;
+  while (group->merged_into != nullptr) group = group->merged_into;
+  return group;
 }
 
 // The class that `loader` has under `name`, or will have to have.
 Class* required_class(const Loader& loader, std::string_view name) {
   if (Class* own = loader.classes.find(name)) return own;
-  const auto groups = constraints.find(name);
-  const LoaderGroup* group = groups == constraints.end() ? nullptr : group_with(groups->second, loader);
-  if (group == nullptr) return nullptr;
-  for (const Loader* member : *group) {
-    if (Class* klass = member->classes.find(name)) return klass;
-  }
-  return nullptr;
+  const LoaderGroup* group = find_group(loader, name);
+  return group != nullptr ? group->klass : nullptr;
 }
 
 bool add_constraint(const Loader& a, const Loader& b, std::string_view name) {
   const std::lock_guard guard(dictionary_lock);
-  const Class* class_of_a = required_class(a, name);
-  const Class* class_of_b = required_class(b, name);
-  if (class_of_a != nullptr && class_of_b != nullptr) return class_of_a == class_of_b;
+  if (const Class* own = a.classes.find(name); own != nullptr && own == b.classes.find(name)) return true;
+  Class* class_of_a = required_class(a, name);
+  Class* class_of_b = required_class(b, name);
+  if (class_of_a != nullptr && class_of_b != nullptr && class_of_a != class_of_b) return false;
 
-  std::vector<LoaderGroup>& groups = constraints[std::string(name)];
-  for (const Loader* loader : {&a, &b}) {
-    if (group_with(groups, *loader) == nullptr) groups.push_back({loader});
-  }
-  LoaderGroup* kept = group_with(groups, a);
-  LoaderGroup* merged = group_with(groups, b);
-  if (kept != merged) {
-    kept->insert(kept->end(), merged->begin(), merged->end());
-    groups.erase(groups.begin() + (merged - groups.data()));
-  }
+  std::shared_ptr<LoaderGroup> larger = find_or_add_group(a, name);
+  std::shared_ptr<LoaderGroup> smaller = find_or_add_group(b, name);
+  if (larger == smaller) return true;
+  if (larger->size < smaller->size) std::swap(larger, smaller);
+  larger->klass = class_of_a != nullptr ? class_of_a : class_of_b;
+  larger->size += smaller->size;
+  smaller->merged_into = larger;
   return true;
 }
 
@@ -73,6 +85,9 @@ std::string_view find_offender(std::string_view descriptor, FunctionRef<bool(std
 }  // namespace
 
 Class* record_class(JavaThread& thread, Loader& loader, Class& klass) {
+  HandleScope scope(thread);
+  scope.keep(klass.mirror());
+  require_spare_metadata(thread);
   const Class* required = nullptr;
   {
     const std::lock_guard guard(dictionary_lock);
@@ -81,6 +96,7 @@ Class* record_class(JavaThread& thread, Loader& loader, Class& klass) {
     if (required == nullptr || required == &klass) {
       if (klass.loader != &loader && !klass.loader->is_builtin) loader.keep(klass.mirror());
       loader.classes.add(loader.arena, &klass);
+      if (LoaderGroup* group = find_group(loader, klass.name)) group->klass = &klass;
       return &klass;
     }
   }
@@ -112,13 +128,15 @@ bool loaders_agree(Loader& a, Loader& b, std::string_view descriptor) {
   return &a.resolver() == &b.resolver() || find_offender(descriptor, is_shared).empty();
 }
 
-void forget_constraints_of(const Loader& loader) {
+void forget_dead_constraints() {
   const std::lock_guard guard(dictionary_lock);
-  for (auto& [name, groups] : constraints) {
-    for (LoaderGroup& group : groups) std::erase(group, &loader);
-    std::erase_if(groups, [](const LoaderGroup& group) { return group.size() < 2; });
+  std::erase_if(groups_of_loaders, [](const auto& entry) { return !entry.first->roots.is_reached(); });
+  for (const auto& [loader, groups] : groups_of_loaders) {
+    for (const auto& [name, group] : groups) {
+      Class*& klass = group->merged().klass;
+      if (klass != nullptr && is_dead(*klass)) klass = nullptr;
+    }
   }
-  std::erase_if(constraints, [](const auto& entry) { return entry.second.empty(); });
 }
 
 }  // namespace minispot

@@ -16,7 +16,7 @@ struct Class;
 struct Loader;
 
 // Records `loader` as an initiating loader of `klass`, and returns the class that it now has under that name: another,
-// if it had one before. Throws LinkageError if that would break a constraint.
+// if it had one before. Throws LinkageError if that would break a constraint. May collect.
 Class* record_class(JavaThread& thread, Loader& loader, Class& klass);
 // Adds a class to the list of those that its loader defined.
 void list_defined_class(Class& klass);
@@ -26,7 +26,7 @@ void list_defined_class(Class& klass);
 std::string_view constrain_loaders(Loader& a, Loader& b, std::string_view descriptor);
 // Whether they have loaded the same classes already, so that no constraint is needed.
 bool loaders_agree(Loader& a, Loader& b, std::string_view descriptor);
-// At a safepoint, for a loader that is unloaded.
-void forget_constraints_of(const Loader& loader);
+// For unloading, with the world stopped.
+void forget_dead_constraints();
 
 }  // namespace minispot

@@ -11,6 +11,7 @@
 #include "runtime/classes/class_builder.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/member_lookup.h"
+#include "runtime/classes/metadata_limit.h"
 #include "runtime/classes/method_handles.h"
 #include "runtime/exceptions.h"
 
@@ -72,10 +73,11 @@ std::atomic_ref<ItableEntry> probe(ItableEntry* table, uint32_t mask, const Sele
   }
 }
 
-// The table stays at most a quarter full, since a collision costs a call of a stub.
-void make_room_in_itable(Class& klass) {
+// The table stays at most a quarter full, since a collision costs a call of a stub. False if it cannot grow.
+bool make_room_in_itable(Class& klass) {
   const uint32_t size = klass.itable_mask + 1;
-  if (++klass.itable_count * 4 <= size) return;
+  if ((klass.itable_count + 1) * 4 <= size) return true;
+  if (!has_spare_metadata()) return false;
   const uint32_t larger_size = std::max(8U, size * 2);
   ItableEntry* larger = klass.loader->arena.make_array<ItableEntry>(larger_size).data();
   for (const ItableEntry entry : std::span(klass.itable.load(), size)) {
@@ -83,6 +85,7 @@ void make_room_in_itable(Class& klass) {
   }
   klass.itable = larger;
   klass.itable_mask = larger_size - 1;
+  return true;
 }
 
 Method* cached_target(const Class& receiver, const Selector* selector) {
@@ -131,7 +134,8 @@ Method* lookup_interface_target(Class* receiver, Selector* selector) {
   if (Method* target = cached_target(*receiver, selector)) return target;
   if (!receiver->is_subtype_of(*selector->named)) return thrower_for_strangers(*selector);
   Method* target = select_interface_method(*receiver, *selector);
-  make_room_in_itable(*receiver);
+  if (!make_room_in_itable(*receiver)) return target;
+  receiver->itable_count++;
   probe(receiver->itable, receiver->itable_mask, selector).store({low_address(selector), low_address(target)});
   return target;
 }

@@ -2,13 +2,21 @@
 //
 //     class A { int a; }  class B extends A { long x; byte y; Object z; }
 //     header 0 | a 8 | z 12 | x 16 | y 24
+//
+// Each group of @Contended fields comes after those, between paddings. So do all the fields of a @Contended class.
+//
+//     class C { @Contended("g") int a; int b; @Contended int c; @Contended("g") int d; }
+//     header 0 | b 8 | padding | a 140 | d 144 | padding | c 276 | padding
 #include "runtime/classes/field_layout.h"
 
 #include <algorithm>
+#include <map>
 #include <vector>
 
 #include "base/check.h"
+#include "base/flags.h"
 #include "classfile/descriptor.h"
+#include "classfile/hints.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_classes.h"
 #include "runtime/classes/known_fields.h"
@@ -41,6 +49,37 @@ uint32_t pack(std::vector<Field*> fields, uint32_t offset) {
   return offset;
 }
 
+// `declaration` is the file itself, or one of its fields.
+template <typename Declaration>
+std::optional<std::string_view> contention_of(const ClassFile& file, const Declaration& declaration) {
+  const bool is_heeded = flags.EnableContended && (declaration.hints.has(Hint::Contended) || !flags.RestrictContended);
+  return is_heeded ? contention_group(file, declaration.attributes) : std::nullopt;
+}
+
+// Returns the first offset after them, and after any padding.
+uint32_t pack_with_padding(const ClassFile& file, const std::vector<Field*>& fields, uint32_t offset) {
+  std::vector<Field*> uncontended;
+  std::vector<std::vector<Field*>> groups;
+  std::map<std::string_view, size_t> named_groups;
+  for (Field* field : fields) {
+    const std::optional<std::string_view> name = field->info ? contention_of(file, *field->info) : std::nullopt;
+    if (!name) {
+      uncontended.push_back(field);
+      continue;
+    }
+    // A field that names no group has one to itself.
+    const size_t group = name->empty() ? groups.size() : named_groups.emplace(*name, groups.size()).first->second;
+    if (group == groups.size()) groups.emplace_back();
+    groups[group].push_back(field);
+  }
+
+  const auto padding = static_cast<uint32_t>(flags.ContendedPaddingWidth);
+  const bool is_class_contended = contention_of(file, file).has_value();
+  offset = pack(std::move(uncontended), is_class_contended ? offset + padding : offset);
+  for (std::vector<Field*>& group : groups) offset = pack(std::move(group), offset + padding);
+  return is_class_contended || !groups.empty() ? offset + padding : offset;
+}
+
 Field make_field(Class& holder, std::string_view name, std::string_view descriptor, const FieldInfo* info) {
   return {.type = type_of_descriptor(descriptor),
           .access = info != nullptr ? info->access : AccessFlags{AccessFlags::kPrivate},
@@ -51,8 +90,7 @@ Field make_field(Class& holder, std::string_view name, std::string_view descript
           .descriptor = descriptor};
 }
 
-void make_fields(Class& klass) {
-  MetadataArena& arena = klass.loader->arena;
+void make_fields(MetadataArena& arena, Class& klass) {
   klass.fields = arena.make_array<Field>(klass.file->fields.size());
   Field* next = klass.fields.data();
   for (const FieldInfo& info : klass.file->fields) {
@@ -68,7 +106,7 @@ void make_fields(Class& klass) {
   klass.injected_fields = arena.copy<Field>(injected);
 }
 
-void find_references(Class& klass, const std::vector<Field*>& own_fields) {
+void find_references(MetadataArena& arena, Class& klass, const std::vector<Field*>& own_fields) {
   std::vector<uint32_t> far;
   if (klass.super != nullptr) {
     klass.near_references = klass.super->near_references;
@@ -83,7 +121,7 @@ void find_references(Class& klass, const std::vector<Field*>& own_fields) {
       far.push_back(offset);
     }
   }
-  if (!far.empty()) klass.far_references = klass.loader->arena.copy<uint32_t>(far);
+  if (!far.empty()) klass.far_references = arena.copy<uint32_t>(far);
 }
 
 ReferenceKind reference_kind_of(const Class& klass) {
@@ -94,7 +132,7 @@ ReferenceKind reference_kind_of(const Class& klass) {
   return klass.super != nullptr ? klass.super->reference_kind : ReferenceKind::None;
 }
 
-void lay_out_instances(Class& klass) {
+void lay_out_instances(MetadataArena& arena, Class& klass) {
   uint32_t start = klass.super != nullptr ? klass.super->fields_end : Object::kHeaderSize;
   klass.reference_kind = reference_kind_of(klass);
   if (klass.reference_kind != ReferenceKind::None) klass.kind = ShapeKind::Reference;
@@ -108,9 +146,9 @@ void lay_out_instances(Class& klass) {
     if (!field.is_static()) own_fields.push_back(&field);
   }
   for (Field& field : klass.injected_fields) own_fields.push_back(&field);
-  klass.fields_end = pack(own_fields, start);
+  klass.fields_end = pack_with_padding(*klass.file, own_fields, start);
   klass.instance_size = align_up(klass.fields_end, kObjectAlignment);
-  find_references(klass, own_fields);
+  find_references(arena, klass, own_fields);
 }
 
 // Statics follow the fields of java.lang.Class, none of whose supertypes has any.
@@ -133,9 +171,16 @@ void lay_out_statics(Class& klass) {
 
 }  // namespace
 
-void lay_out_fields(Class& klass) {
-  make_fields(klass);
-  lay_out_instances(klass);
+const char* check_layout_flags() {
+  constexpr int64_t kWidestPadding = 8192;
+  const int64_t width = flags.ContendedPaddingWidth;
+  const bool is_valid = width >= 0 && width <= kWidestPadding && width % kObjectAlignment == 0;
+  return is_valid ? nullptr : "ContendedPaddingWidth must be a multiple of 8, from 0 to 8192";
+}
+
+void lay_out_fields(MetadataArena& arena, Class& klass) {
+  make_fields(arena, klass);
+  lay_out_instances(arena, klass);
   lay_out_statics(klass);
 }
 

@@ -76,15 +76,17 @@ void add_to_hierarchy(Class& klass) {
   note_overrides(klass);
   note_implementor(klass);
   klass.next_sibling = klass.super->first_subclass.load();
+  if (Class* next = klass.next_sibling) next->previous_sibling = &klass;
   klass.super->first_subclass = &klass;
 }
 
 void remove_from_hierarchy(Class& klass) {
   if (!klass.is_in_hierarchy || klass.is_interface()) return;
   const std::lock_guard guard(hierarchy_lock());
-  std::atomic<Class*>* link = &klass.super->first_subclass;
-  while (*link != &klass) link = &link->load()->next_sibling;
-  *link = klass.next_sibling.load();
+  Class* previous = klass.previous_sibling;
+  Class* next = klass.next_sibling;
+  (previous != nullptr ? previous->next_sibling : klass.super->first_subclass) = next;
+  if (next != nullptr) next->previous_sibling = previous;
   for (Class* supertype : klass.secondaries()) {
     if (supertype->implementor == &klass) supertype->implementor = nullptr;
   }

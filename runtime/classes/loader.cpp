@@ -12,15 +12,16 @@ namespace minispot {
 namespace {
 
 std::mutex creation_lock;
-// Loader records are all of one size, so they have an arena of their own.
-IN_IMAGE MetadataArena loader_records;
-IN_IMAGE Loader* freed_records = nullptr;
 
-Loader* new_record() {
-  if (freed_records == nullptr) return loader_records.make<Loader>();
-  return new (std::exchange(freed_records, freed_records->next)) Loader();
+// A loader is the first thing in its own arena.
+Loader& new_record() {
+  MetadataArena arena;
+  Loader& loader = *arena.make<Loader>();
+  loader.arena.adopt(arena);
+  return loader;
 }
 
+// Under `creation_lock`.
 void list_loader(Loader& loader) {
   loader.next = boot_loader().next;
   std::atomic_ref(boot_loader().next).store(&loader);
@@ -39,7 +40,7 @@ Loader* make_loader(Object* class_loader) {
 
   const std::lock_guard guard(creation_lock);
   if (Loader* made_meanwhile = loader_in(class_loader)) return made_meanwhile;
-  Loader* loader = new_record();
+  Loader* loader = &new_record();
   loader->object = loader->keep(class_loader);
   loader->is_platform = is_jdk_class("jdk/internal/loader/ClassLoaders$PlatformClassLoader");
   loader->is_builtin = loader->is_platform || is_jdk_class("jdk/internal/loader/ClassLoaders$AppClassLoader");
@@ -58,34 +59,40 @@ Loader& boot_loader() {
   // The first call comes before there is a second thread.
   IN_IMAGE static Loader* boot = nullptr;
   if (boot == nullptr) {
-    boot = loader_records.make<Loader>();
+    boot = &new_record();
     boot->is_builtin = true;
     boot->unnamed_module = make_module(*boot, nullptr);
   }
   return *boot;
 }
 
+Loader* existing_loader_of(const Object* class_loader) {
+  return class_loader == nullptr ? &boot_loader() : loader_in(class_loader);
+}
+
 Loader& loader_of(Object* class_loader) {
-  if (class_loader == nullptr) return boot_loader();
-  Loader* loader = loader_in(class_loader);
+  Loader* loader = existing_loader_of(class_loader);
   return loader != nullptr ? *loader : *make_loader(class_loader);
 }
 
 Loader& new_loader_for_hidden_class(Loader& definer) {
-  const std::lock_guard guard(creation_lock);
-  Loader& loader = *new_record();
-  loader.object = loader.keep(definer.java_object());
+  Loader& loader = new_record();
+  loader.object = definer.is_boot() ? nullptr : loader.keep(definer.java_object());
   loader.is_platform = definer.is_platform;
   loader.name_source = &definer.resolver();
   loader.unnamed_module = definer.unnamed_module;
-  list_loader(loader);
   return loader;
+}
+
+void publish_loader_of_hidden_class(Class& klass) {
+  klass.loader->roots.set_holder(klass.mirror());
+  const std::lock_guard guard(creation_lock);
+  list_loader(*klass.loader);
 }
 
 void free_loader(Loader& loader) {
   loader.roots.release();
   loader.arena.release();
-  loader.next = std::exchange(freed_records, &loader);
 }
 
 std::string describe(const Loader& loader) {

@@ -43,10 +43,14 @@ struct Loader {
 Loader& boot_loader();
 // Null stands for the boot loader. Made on first use; never reaches a safepoint.
 Loader& loader_of(Object* class_loader);
-// To Java it is `definer`, but it holds just one hidden class, so that the class can be unloaded alone. It stays until
-// the caller has made the class's mirror the holder of its roots.
+// The same, or null if the VM has had no use for this loader yet.
+Loader* existing_loader_of(const Object* class_loader);
+// To Java, and to `is_boot`, it is `definer`. But it holds just one hidden class, so that the class can be unloaded
+// alone. The caller publishes it or frees it.
 Loader& new_loader_for_hidden_class(Loader& definer);
-// With the world stopped, once nothing refers to the loader or its classes.
+// From now on the class lives as long as its mirror or an instance does.
+void publish_loader_of_hidden_class(Class& klass);
+// Once nothing refers to the loader or its classes: with the world stopped, unless it was never published.
 void free_loader(Loader& loader);
 // As error messages name it: 'app', 'bootstrap', or a class name and a hash.
 std::string describe(const Loader& loader);

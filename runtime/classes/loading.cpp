@@ -10,6 +10,7 @@
 #include "runtime/classes/dictionary.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
+#include "runtime/classes/metadata_limit.h"
 #include "runtime/classes/modules.h"
 #include "runtime/classes/package_access.h"
 #include "runtime/classes/strings.h"
@@ -126,6 +127,7 @@ Class* array_class_of(JavaThread& thread, Class& element) {
   Class& parent = parent_of_array_of(thread, element);
   std::vector<Class*> others;
   for (Class* supertype : element.secondaries()) others.push_back(array_class_of(thread, *supertype));
+  require_spare_metadata(thread);
   Class* array = build_array_class(element, parent, others);
   create_mirror(thread, *array);
 

@@ -50,11 +50,12 @@ struct ClassDefinition {
   Handle<Object> class_data = {};
   Class* nest_host = nullptr;  // for a hidden class that joins a nest
   bool hidden = false;
+  bool unloads_alone = false;  // for a hidden class that is not strong; a handle in the caller's scope then keeps it
   bool honours_vm_annotations = false;  // always so for the boot and platform loaders
   bool bytes_are_permanent = false;
   bool may_race = false;  // if the loader has a class of this name by then, that is the result, and no error
 };
-// The class is loaded, not linked.
+// The class is loaded, not linked. A definition that fails leaves no metadata behind.
 Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& definition);
 
 // `element` may be primitive, but not void.

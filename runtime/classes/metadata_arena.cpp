@@ -1,57 +1,23 @@
 #include "runtime/classes/metadata_arena.h"
 
 #include <algorithm>
-#include <cstring>
-#include <map>
 
-#include "base/address_space.h"
-#include "base/check.h"
-#include "base/image_data.h"
+#include "runtime/classes/metadata_pool.h"
 
 namespace minispot {
 namespace {
 
-IN_IMAGE uintptr_t pool_top = kMetadataRange.start;
-IN_IMAGE std::atomic<size_t> bytes_in_use = 0;
-
-// Deals out the metadata range in whole pages, all zero.
-class PagePool {
- public:
-  uintptr_t take(size_t size) {
-    const std::lock_guard guard(lock_);
-    bytes_in_use += size;
-    const auto fit = free_by_size_.lower_bound(size);
-    if (fit == free_by_size_.end()) return take_fresh(size);
-    const auto [found_size, start] = *fit;
-    free_by_size_.erase(fit);
-    if (found_size > size) free_by_size_.emplace(found_size - size, start + size);
-    return start;
-  }
-
-  void give_back(AddressRange pages) {
-    discard_pages(pages);
-    const std::lock_guard guard(lock_);
-    bytes_in_use -= pages.size;
-    free_by_size_.emplace(pages.size, pages.start);
-  }
-
- private:
-  static uintptr_t take_fresh(size_t size) {
-    if (pool_top == kMetadataRange.start && !map_fixed(kMetadataRange)) fatal("cannot map the memory for classes");
-    if (size > kMetadataRange.end() - pool_top)
-      fatal("out of memory for classes: the limit is {} MB", kMetadataRange.size / kMiB);
-    return std::exchange(pool_top, pool_top + size);
-  }
-
-  std::mutex lock_;
-  std::multimap<size_t, uintptr_t> free_by_size_;
-};
-
-PagePool page_pool;
+// Most loaders hold one small class, and a few hold thousands.
+constexpr size_t kSmallestArenaStep = 512;
+constexpr size_t kLargestArenaStep = 64 * kKiB;
+// Noting a smaller hole would cost about as much as it holds.
+constexpr size_t kSmallestTrim = 256;
 
 }  // namespace
 
 struct MetadataArena::Chunk {
+  AddressRange range() const { return {reinterpret_cast<uintptr_t>(this), size}; }
+
   Chunk* previous;
   size_t size;
 };
@@ -59,19 +25,24 @@ struct MetadataArena::Chunk {
 void* MetadataArena::allocate(size_t size) {
   size = align_up(size, alignof(void*));
   const std::lock_guard guard(lock_);
-  if (size > static_cast<size_t>(end_ - top_)) add_chunk(size);
-  return std::exchange(top_, top_ + size);
+  if (current_ == nullptr || size > current_->range().end() - top_) {
+    const size_t step = std::clamp(current_ == nullptr ? 0 : 2 * current_->size, kSmallestArenaStep, kLargestArenaStep);
+    // A large block gets a chunk to itself, and the rest of the current one stays in use.
+    if (sizeof(Chunk) + size > step / 2) return &add_chunk(sizeof(Chunk) + size) + 1;
+    allocate_from(add_chunk(step));
+  }
+  return reinterpret_cast<void*>(std::exchange(top_, top_ + size));
 }
 
-void MetadataArena::add_chunk(size_t at_least) {
-  // Most loaders hold one small class, and a few hold thousands.
-  constexpr size_t kLargestStep = 256 * kKiB;
-  const size_t step = last_ == nullptr ? kPageSize : std::min(2 * last_->size, kLargestStep);
-  const size_t size = align_up(std::max(step, sizeof(Chunk) + at_least), kPageSize);
-  auto* memory = reinterpret_cast<std::byte*>(page_pool.take(size));
-  last_ = new (memory) Chunk{last_, size};
-  top_ = memory + sizeof(Chunk);
-  end_ = memory + size;
+MetadataArena::Chunk& MetadataArena::add_chunk(size_t size) {
+  const AddressRange memory = take_metadata(size);
+  last_ = new (reinterpret_cast<void*>(memory.start)) Chunk{last_, memory.size};
+  return *last_;
+}
+
+void MetadataArena::allocate_from(Chunk& chunk) {
+  current_ = &chunk;
+  top_ = reinterpret_cast<uintptr_t>(&chunk + 1);
 }
 
 std::string_view MetadataArena::copy(std::string_view text) {
@@ -80,16 +51,34 @@ std::string_view MetadataArena::copy(std::string_view text) {
   return {characters, text.size()};
 }
 
-void MetadataArena::release() {
-  for (Chunk* chunk = last_; chunk != nullptr;) {
-    const AddressRange pages{reinterpret_cast<uintptr_t>(chunk), chunk->size};
-    chunk = chunk->previous;
-    page_pool.give_back(pages);
-  }
+void MetadataArena::expect(size_t size) { allocate_from(add_chunk(sizeof(Chunk) + size)); }
+
+void MetadataArena::trim() {
+  if (current_ == nullptr) return;
+  const uintptr_t end_of_use = align_up(top_, kMetadataGranule);
+  const size_t unused = current_->range().end() - end_of_use;
+  if (unused < kSmallestTrim) return;
+  current_->size -= unused;
+  return_unused_metadata({end_of_use, unused});
 }
 
-size_t MetadataArena::total_bytes() { return bytes_in_use; }
+void MetadataArena::adopt(MetadataArena& other) {
+  const std::lock_guard guard(lock_);
+  while (Chunk* chunk = other.last_) {
+    other.last_ = std::exchange(chunk->previous, last_);
+    last_ = chunk;
+  }
+  if (current_ == nullptr) {
+    current_ = other.current_;
+    top_ = other.top_;
+  }
+  other.current_ = nullptr;
+}
 
-size_t MetadataArena::extent() { return pool_top - kMetadataRange.start; }
+void MetadataArena::release() {
+  current_ = nullptr;
+  Chunk* chunk = std::exchange(last_, nullptr);
+  while (chunk != nullptr) return_metadata(std::exchange(chunk, chunk->previous)->range());
+}
 
 }  // namespace minispot

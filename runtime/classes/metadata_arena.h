@@ -1,7 +1,8 @@
-// Memory for metadata: zeroed, below 1 GiB, and freed all at once with the loader that owns it.
+// Memory for metadata: zeroed, below 1 GiB, and freed all at once with the loader or the definition that owns it.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -13,7 +14,7 @@ namespace minispot {
 // Thread-safe, and never reaches a safepoint. Destructors never run.
 class MetadataArena {
  public:
-  // Aligned to 8 bytes.
+  // Aligned to 8 bytes. Throws as `new` does, but see metadata_limit.h.
   void* allocate(size_t size);
 
   template <typename T, typename... Args>
@@ -34,21 +35,27 @@ class MetadataArena {
   // The copy is followed by a NUL.
   std::string_view copy(std::string_view text);
 
-  // Hands every chunk back for other arenas to use.
+  // Takes over all that `other` holds, which only the caller knows.
+  void adopt(MetadataArena& other);
+
+  // The rest is for an arena that no other thread uses.
+
+  // Takes one chunk for the next `size` bytes.
+  void expect(size_t size);
+  // Hands back the unused end of the chunk that it allocates from.
+  void trim();
+  // Hands back every chunk. The arena itself may lie in one.
   void release();
-  // Bytes that all arenas hold.
-  static size_t total_bytes();
-  // How much of kMetadataRange they have ever held, from its start.
-  static size_t extent();
 
  private:
   struct Chunk;
-  void add_chunk(size_t at_least);
+  Chunk& add_chunk(size_t size);
+  void allocate_from(Chunk& chunk);
 
   std::mutex lock_;
-  Chunk* last_ = nullptr;
-  std::byte* top_ = nullptr;
-  std::byte* end_ = nullptr;
+  Chunk* last_ = nullptr;  // the head of the list of all
+  Chunk* current_ = nullptr;
+  uintptr_t top_ = 0;  // in `current_`
 };
 
 }  // namespace minispot

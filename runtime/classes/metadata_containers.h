@@ -1,4 +1,5 @@
-// Standard containers whose memory is metadata, for the VM's own tables that a boot image has to hold.
+// Standard containers for the VM's own tables that an image has to hold. Their memory is metadata only in the process
+// that makes the image. In any other, a table that grows moves to the C heap, and gives back what it has outgrown.
 #pragma once
 
 #include <cstddef>
@@ -9,9 +10,9 @@
 
 namespace minispot {
 
-// Thread-safe. Freed blocks are used again, and never go back to the system.
+// Thread-safe.
 void* allocate_table_memory(size_t size);
-void free_table_memory(void* block, size_t size);
+void free_table_memory(void* block);
 
 template <typename T>
 struct MetadataAllocator {
@@ -22,7 +23,7 @@ struct MetadataAllocator {
   MetadataAllocator(const MetadataAllocator<Other>& /*other*/) {}
 
   T* allocate(size_t count) { return static_cast<T*>(allocate_table_memory(count * sizeof(T))); }
-  void deallocate(T* block, size_t count) { free_table_memory(block, count * sizeof(T)); }
+  void deallocate(T* block, size_t /*count*/) { free_table_memory(block); }
   bool operator==(const MetadataAllocator&) const = default;
 };
 
@@ -32,7 +33,7 @@ template <typename Key, typename Value>
 using MetadataMap =
     std::unordered_map<Key, Value, std::hash<Key>, std::equal_to<>, MetadataAllocator<std::pair<const Key, Value>>>;
 
-// A global that is made in metadata on first use, and never destroyed. Its first users must exclude each other.
+// A global that is made in such memory on first use, and never destroyed. Its first users must exclude each other.
 template <typename T>
 class InMetadata {
  public:

@@ -29,7 +29,8 @@ class NameTable {
   // The table has no entry of this name.
   void add(MetadataArena& arena, Entry* entry) {
     const Slots* slots = slots_.load(std::memory_order_relaxed);
-    if (slots == nullptr || ++count_ * 2 >= slots->size()) slots = grow(arena);
+    if (slots == nullptr || count_ * 2 >= slots->size()) slots = grow(arena);
+    count_++;
     free_slot_for(*slots, entry->name).store(entry, std::memory_order_release);
   }
 
@@ -45,7 +46,7 @@ class NameTable {
  private:
   using Slot = std::atomic<Entry*>;
   using Slots = std::span<Slot>;
-  static constexpr size_t kFirstSize = 16;
+  static constexpr size_t kFirstSize = 4;
 
   static Slot& free_slot_for(const Slots& slots, std::string_view name) {
     for (size_t index = hash_name(name);; index++) {

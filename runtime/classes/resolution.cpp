@@ -13,6 +13,7 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/member_lookup.h"
+#include "runtime/classes/metadata_limit.h"
 #include "runtime/classes/method_handles.h"
 #include "runtime/classes/package_access.h"
 #include "runtime/classes/strings.h"
@@ -62,6 +63,7 @@ const FailedResolution* find_failure(const Class& user, const void* site) {
 
 void resolve_or_remember_failure(JavaThread& thread, Class& user, const void* site, FunctionRef<void()> resolve) {
   if (const FailedResolution* failure = find_failure(user, site)) throw_again(thread, *failure);
+  require_spare_metadata(thread);
   try {
     resolve();
   } catch (const JavaException&) {
@@ -194,6 +196,7 @@ CallLink* link_member_call(JavaThread* thread, Class& user, int index, PoolUse u
 CallLink* member_call_at(JavaThread* thread, Class& user, int index, PoolUse use) {
   Word& word = use == PoolUse::InvokeStatic ? user.linked_statics[index] : user.pool_cells[index][use];
   if (auto* link = read<CallLink>(word)) return link;
+  if (thread != nullptr) require_spare_metadata(*thread);
   CallLink* link = link_member_call(thread, user, index, use);
   return link != nullptr ? publish(word, link) : nullptr;
 }

@@ -13,7 +13,7 @@
 #include "runtime/classes/metadata_containers.h"
 #include "runtime/classes/name_table.h"
 #include "runtime/threads/allocation.h"
-#include "runtime/threads/collection.h"
+#include "runtime/threads/java_heap.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot {
@@ -73,23 +73,36 @@ class StringTable {
     return decode(probe(contents, hash_of(contents)).string);
   }
 
+  // If there is no memory for it, the table stays as it was.
   Object* find_or_add(Object* string) {
     const std::lock_guard guard(lock_);
-    if (used_ * 2 >= entries_.size()) rebuild();
+    if (used_ >= entries_.size() / 4 * 3) rebuild();
     const Contents contents = contents_of(string);
     const uint32_t hash = hash_of(contents);
     Entry& entry = probe(contents, hash);
     if (entry.string == 0) {
+      young_.push_back(&entry - entries_.data());
       entry = {hash, encode(string)};
       used_++;
+      live_++;
     }
     return decode(entry.string);
   }
 
-  void visit(RefVisitor visitor) {
-    for (Entry& entry : entries_) {
-      if (entry.string != 0) visitor(entry.string);
-    }
+  void visit_all(RefVisitor visitor) {
+    for (Entry& entry : entries_) visit(entry, visitor);
+  }
+
+  void visit_young(RefVisitor visitor) {
+    for (const uint32_t index : young_) visit(entries_[index], visitor);
+  }
+
+  void tidy() {
+    const AddressRange old = java_heap().old_objects();
+    std::erase_if(young_, [&](uint32_t index) { return !is_young(entries_[index], old); });
+    if (entries_.size() <= kSparse * size_for_live()) return;
+    rebuild();
+    young_.shrink_to_fit();
   }
 
  private:
@@ -98,8 +111,20 @@ class StringTable {
     Ref string = 0;
   };
   static constexpr size_t kSmallestSize = 4096;
+  // A table that is more than this many times too large shrinks.
+  static constexpr size_t kSparse = 4;
 
   static uint32_t hash_of(Contents contents) { return std::max(hash_name(contents.bytes), 1U); }
+  static bool is_young(Entry entry, AddressRange old) {
+    return entry.string != 0 && !old.contains(decode(entry.string));
+  }
+  size_t size_for_live() const { return std::max(kSmallestSize, std::bit_ceil(live_ * 2)); }
+
+  void visit(Entry& entry, RefVisitor visitor) {
+    if (entry.string == 0) return;
+    visitor(entry.string);
+    if (entry.string == 0) live_--;
+  }
 
   Entry& probe(Contents contents, uint32_t hash) {
     for (size_t index = hash;; index++) {
@@ -109,26 +134,36 @@ class StringTable {
     }
   }
 
+  // No more strings are young than `young_` has listed, so only the first step can fail.
   void rebuild() {
-    MetadataVector<Entry> live = std::move(entries_);
-    std::erase_if(live, [](Entry entry) { return entry.string == 0; });
-    entries_.assign(std::max(kSmallestSize, std::bit_ceil(live.size() * 3)), {});
-    for (const Entry entry : live) probe(contents_of(decode(entry.string)), entry.hash) = entry;
-    used_ = live.size();
+    const MetadataVector<Entry> earlier = std::exchange(entries_, MetadataVector<Entry>(size_for_live()));
+    const AddressRange old = java_heap().old_objects();
+    const size_t mask = entries_.size() - 1;
+    young_.clear();
+    for (const Entry entry : earlier) {
+      if (entry.string == 0) continue;
+      size_t index = entry.hash & mask;
+      while (entries_[index].hash != 0) index = (index + 1) & mask;
+      entries_[index] = entry;
+      if (is_young(entry, old)) young_.push_back(index);
+    }
+    used_ = live_;
   }
 
   std::mutex lock_;
   MetadataVector<Entry> entries_ = MetadataVector<Entry>(kSmallestSize);
+  MetadataVector<uint32_t> young_;  // the entries whose strings may be young
   size_t used_ = 0;
+  size_t live_ = 0;
 };
 
 IN_IMAGE InMetadata<StringTable> table;
 
 }  // namespace
 
-void register_string_table() {
-  add_weak_roots([](RefVisitor visitor) { table->visit(visitor); });
-}
+void visit_interned_strings(RefVisitor visitor) { table->visit_all(visitor); }
+void visit_young_interned_strings(RefVisitor visitor) { table->visit_young(visitor); }
+void tidy_interned_strings() { table->tidy(); }
 
 Object* new_string(JavaThread& thread, std::string_view text) {
   std::string buffer;

@@ -14,10 +14,13 @@ class JavaThread;
 Object* new_string(JavaThread& thread, std::string_view text);
 Object* new_string(JavaThread& thread, std::u16string_view text);
 
-// The table of interned strings is weak.
-void register_string_table();
 Object* intern_string(JavaThread& thread, std::string_view text);
 Object* intern_string(JavaThread& thread, Handle<Object> string);
+
+// For the collector, to which the table of interned strings is weak. It is tidied after each collection.
+void visit_interned_strings(RefVisitor visitor);
+void visit_young_interned_strings(RefVisitor visitor);
+void tidy_interned_strings();
 
 int32_t string_length(Object* string);
 std::u16string string_to_utf16(Object* string);

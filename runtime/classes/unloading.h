@@ -9,16 +9,11 @@
 
 namespace minispot {
 
-class JavaThread;
 struct Class;
 
 // Compilations are inside it. A collection unloads classes only if it holds the gate closed.
 Gate& unloading_gate();
 bool has_unloadable_loaders();
-
-// Before a class file of this size is defined. A program can drop loaders for ever without filling the heap, so this
-// collects whenever metadata has doubled. Throws OutOfMemoryError if there is no room even then.
-void make_room_for_class(JavaThread& thread, size_t file_size);
 
 // Between a full collection and `unload_dead_loaders`.
 bool is_dead(const Class& klass);

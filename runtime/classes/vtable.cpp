@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "classfile/format.h"
 #include "runtime/classes/name_table.h"
 
 namespace minispot {
@@ -14,8 +15,10 @@ bool can_be_overridden_from(const Method& inherited, const Package& package) {
   return !inherited.access.is_package_private() || inherited.holder->package == &package;
 }
 
-// Overriding is transitive: a method takes a slot if it can override any of the methods that have held it.
-bool can_take_slot(Class* super, size_t slot, const Package& package) {
+// Overriding is transitive: a method takes a slot if it can override any of the methods that have held it. In a class
+// file from before Java 7, only the last of those counts.
+bool can_take_slot(Class* super, size_t slot, const Package& package, const ClassFile& file) {
+  if (file.major_version < kJava7) return can_be_overridden_from(*super->vtable()[slot], package);
   for (Class* ancestor = super; ancestor != nullptr && slot < ancestor->vtable_length; ancestor = ancestor->super) {
     if (can_be_overridden_from(*ancestor->vtable()[slot], package)) return true;
   }
@@ -53,24 +56,24 @@ class SlotIndex {
 
 }  // namespace
 
-std::vector<Method*> build_vtable(Class* super, const Package& package, AccessFlags class_access,
+std::vector<Method*> build_vtable(Class* super, const Package& package, const ClassFile& file,
                                   std::span<Method> methods) {
   const std::span<Method*> inherited = super != nullptr ? super->vtable() : std::span<Method*>();
   std::vector<Method*> table(inherited.begin(), inherited.end());
-  if (class_access.is_interface()) return table;
+  if (file.access.is_interface()) return table;
 
   const SlotIndex inherited_slots(inherited);
   for (Method& method : methods) {
     if (method.access.has_any(AccessFlags::kPrivate | AccessFlags::kStatic) || method.is_constructor()) continue;
     inherited_slots.for_each_match(method, [&](int32_t slot) {
-      if (!can_take_slot(super, slot, package)) return;
+      if (!can_take_slot(super, slot, package, file)) return;
       table[slot] = &method;
       method.vtable_index = slot;
     });
     // Others may take an inherited slot without overriding a package-private method in it, so that gets its own too.
     // A final method has a slot so that a class which overrides it is noticed.
     const bool needs_slot = method.vtable_index == Method::kNoVtableIndex || method.access.is_package_private();
-    if (needs_slot && !class_access.is_final()) {
+    if (needs_slot && !file.access.is_final()) {
       method.vtable_index = static_cast<int32_t>(table.size());
       table.push_back(&method);
     }

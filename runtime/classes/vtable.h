@@ -14,7 +14,7 @@
 namespace minispot {
 
 // Also sets the `vtable_index` of each method that gets one. An interface has just the table of Object.
-std::vector<Method*> build_vtable(Class* super, const Package& package, AccessFlags class_access,
+std::vector<Method*> build_vtable(Class* super, const Package& package, const ClassFile& file,
                                   std::span<Method> methods);
 
 }  // namespace minispot

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
-#include <map>
 
 #include "base/address_space.h"
 #include "base/check.h"
 #include "base/flags.h"
+#include "base/free_ranges.h"
+#include "base/growing_range.h"
 #include "base/image_data.h"
 #include "runtime/code/machine_code.h"
 #include "runtime/code/perf_map.h"
@@ -26,43 +27,18 @@ constexpr size_t kLongestStep = UINT16_MAX - 1;
 
 IN_IMAGE uintptr_t top = kCodeRange.start;
 IN_IMAGE size_t used_bytes = 0;
-// The holes below `top`, by address. No two touch.
-std::map<uintptr_t, size_t> holes;
+FreeRanges holes;  // below `top`
+constinit GrowingRange code_memory(kCodeRange, /*executable=*/true);
 
 size_t granule_of(uintptr_t address) { return (address - kCodeRange.start) / kGranule; }
 
-bool commit_code_up_to(uintptr_t end) {
-  constexpr size_t kStep = 4 * kMiB;
-  static uintptr_t committed_end = kCodeRange.start;
-  if (end <= committed_end) return true;
-  const AddressRange more{committed_end, align_up(end, kStep) - committed_end};
-  if (more.end() > kCodeRange.end() || !commit_pages(more, /*executable=*/true)) return false;
-  committed_end = more.end();
-  return true;
-}
-
-// First fit, which keeps the code dense. 0 if nothing fits.
+// Zeroed. 0 if nothing fits.
 uintptr_t take_memory(size_t size) {
-  auto hole = std::find_if(holes.begin(), holes.end(), [&](auto entry) { return entry.second >= size; });
-  if (hole == holes.end()) return commit_code_up_to(top + size) ? std::exchange(top, top + size) : 0;
-  const auto [start, hole_size] = *hole;
-  holes.erase(hole);
-  if (hole_size > size) holes.emplace(start + size, hole_size - size);
-  std::memset(reinterpret_cast<void*>(start), 0, size);
-  return start;
-}
-
-void return_memory(uintptr_t start, size_t size) {
-  if (auto next = holes.find(start + size); next != holes.end()) {
-    size += next->second;
-    holes.erase(next);
+  if (const std::optional<uintptr_t> start = holes.take(size)) {
+    std::memset(reinterpret_cast<void*>(*start), 0, size);
+    return *start;
   }
-  auto hole = holes.emplace(start, size).first;
-  if (hole == holes.begin()) return;
-  auto& [previous_start, previous_size] = *std::prev(hole);
-  if (previous_start + previous_size != start) return;
-  previous_size += size;
-  holes.erase(hole);
+  return code_memory.grow_to(code_cache_extent() + size) ? std::exchange(top, top + size) : 0;
 }
 
 }  // namespace
@@ -71,7 +47,7 @@ IN_IMAGE CodeAddress stub_table[static_cast<int>(Stub::kCount)] = {};
 
 IN_IMAGE CodeUsage code_usage;
 
-bool initialize_code_cache() { return reserve_fixed(kCodeRange) && map_fixed(kCodeMapRange); }
+bool initialize_code_cache() { return code_memory.reserve() && map_fixed(kCodeMapRange); }
 
 size_t code_cache_extent() { return top - kCodeRange.start; }
 size_t code_map_extent() { return granule_of(top) * sizeof(uint16_t); }
@@ -117,7 +93,7 @@ void free_blob(CodeBlob& blob) {
   std::fill_n(&granule_map[granule_of(start)], size / kGranule, 0);
   used_bytes -= size;
   code_usage.compiled -= size;
-  return_memory(start, size);
+  holes.add({start, size});
 }
 
 void place_code(const MachineCode& code, CodeBlob& blob) {

@@ -7,6 +7,7 @@
 #include "classfile/bytecodes.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
+#include "runtime/classes/metadata_limit.h"
 #include "runtime/classes/unloading.h"
 
 namespace minispot {
@@ -117,8 +118,10 @@ MethodProfile& profile_of(Method& method) {
   return made_once(method.profile, [&] { return make_profile(method); });
 }
 
+bool can_have_profile(const Method& method) { return method.profile != nullptr || has_spare_metadata(); }
+
 void record_trap(Method& method, int bci, TrapReason reason) {
-  if (reason == TrapReason::None) return;
+  if (reason == TrapReason::None || !can_have_profile(method)) return;
   MethodProfile& profile = profile_of(method);
   std::lock_guard guard(trap_lock);
   TrapRecord* trap = find_trap(profile, bci, reason);
@@ -129,7 +132,9 @@ void record_trap(Method& method, int bci, TrapReason reason) {
   if (trap->count != UINT32_MAX) trap->count++;
 }
 
-void record_exception(Method& method, int bci) { profile_of(method).exceptions_seen[bci] = true; }
+void record_exception(Method& method, int bci) {
+  if (can_have_profile(method)) profile_of(method).exceptions_seen[bci] = true;
+}
 
 void forget_dead_classes_in_profile(const Method& method) {
   if (method.profile == nullptr) return;

@@ -45,6 +45,8 @@ struct MethodCounters {
   // The rest is the tiering policy's.
   int64_t earlier_profiled_invocations;  // these two: the profile's counts when C2 code was last thrown away
   int64_t earlier_profiled_back_edges;
+  uint32_t unprofiled_samples;  // these two: -XX:+UseSampling
+  uint32_t profiled_samples;
   uint32_t decay_epoch;        // the half-life in which the invocations were last decayed
   uint8_t queued_levels;       // bit N: a compilation at level N is waiting or running
   uint8_t queued_osr_levels;   // the same for OSR
@@ -142,6 +144,8 @@ struct MethodProfile {
 // These make the structure on first use, in the arena of the method's loader. Any thread may call them; no safepoint.
 MethodCounters& counters_of(Method& method);
 MethodProfile& profile_of(Method& method);  // the method has bytecode
+// False if it has none yet, and metadata is short.
+bool can_have_profile(const Method& method);
 
 // For the deoptimizer, with the innermost scope's method and bci. Also for the interpreter and C1 when they throw an
 // implicit exception, which spares C2 from losing that bet first.

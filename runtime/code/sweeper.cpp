@@ -5,6 +5,7 @@
 
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
+#include "runtime/classes/metadata_limit.h"
 #include "runtime/classes/unloading.h"
 #include "runtime/code/frame.h"
 #include "runtime/code/frame_roots.h"
@@ -112,6 +113,7 @@ void CodeSweep::free_dead_code() const {
 }
 
 bool make_room_for_code() {
+  if (!has_spare_metadata()) return false;  // A compiler makes profiles and links.
   std::unique_lock lock(code_lock());
   const bool evicts = is_nearly_full();
   if (evicts && !take_turn_to_evict()) return false;

@@ -78,8 +78,8 @@ void collect_and_report(Collection kind, std::string_view cause, bool may_unload
 // Not from inside a critical region, where the thread would wait for itself.
 void collect(Collection kind, std::string_view cause) {
   const std::lock_guard lock(collector_mutex);
-  const Unloading unloading =
-      kind == Collection::Explicit ? Unloading::AfterCompilations : Unloading::IfCompilersAreIdle;
+  const bool must_unload = kind == Collection::Explicit || kind == Collection::LastResort;
+  const Unloading unloading = must_unload ? Unloading::AfterCompilations : Unloading::IfCompilersAreIdle;
   stop_for_collection(unloading, [&](bool may_unload) { collect_and_report(kind, cause, may_unload); });
 }
 
@@ -166,8 +166,10 @@ void collect_garbage(JavaThread& thread) {
   std::this_thread::sleep_for(kTimeForOthers);
 }
 
-void collect_for_metadata(JavaThread& thread) {
-  if (thread.critical_depth == 0) collect(Collection::Explicit, "Metadata GC Threshold");
+void collect_for_metadata(JavaThread& thread, bool clears_soft_references) {
+  if (thread.critical_depth != 0) return;
+  if (clears_soft_references) return collect(Collection::LastResort, "Metadata GC Clear Soft References");
+  collect(Collection::Explicit, "Metadata GC Threshold");
 }
 
 HeapUsage heap_usage() {

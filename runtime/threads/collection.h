@@ -1,4 +1,4 @@
-// The heap as the rest of the VM sees it: starting it, adding roots, asking for a collection, and its statistics.
+// The heap as the rest of the VM sees it: starting it, asking for a collection, and its statistics.
 #pragma once
 
 #include <cstdint>
@@ -18,16 +18,10 @@ void set_reference_layout(const ReferenceLayout& layout);
 // Once the VM has booted: the threads that ScavengeALot and FullGCALot need.
 void start_collection_stress();
 
-// Called at every collection, with the world stopped: it must take no lock that a stopped thread may hold.
-using RootTable = void (*)(RefVisitor visitor);
-void add_strong_roots(RootTable table);
-// The visitor updates a slot whose object moved, and clears one whose object is gone.
-void add_weak_roots(RootTable table);
-
 // A full collection, as for System.gc(); the caller heeds DisableExplicitGC.
 void collect_garbage(JavaThread& thread);
 // A full collection that is sure to unload dead classes.
-void collect_for_metadata(JavaThread& thread);
+void collect_for_metadata(JavaThread& thread, bool clears_soft_references);
 
 // Exact to the byte for the calling thread's allocations.
 HeapUsage heap_usage();

@@ -1,35 +1,15 @@
 #include "runtime/threads/roots.h"
 
-#include <array>
-
 #include "heap/root_group.h"
+#include "runtime/classes/strings.h"
 #include "runtime/classes/unloading.h"
 #include "runtime/code/compiled_method.h"
 #include "runtime/code/frame_roots.h"
 #include "runtime/code/sweeper.h"
-#include "runtime/threads/collection.h"
 #include "runtime/threads/threads.h"
 
 namespace minispot {
 namespace {
-
-// Of fixed size, so that tables may be added from static initializers.
-class RootTables {
- public:
-  void add(RootTable table) { tables_.at(count_++) = table; }
-  void visit(RefVisitor visitor) const {
-    for (const RootTable table : std::span(tables_.data(), count_)) table(visitor);
-  }
-
- private:
-  static constexpr size_t kMaxTables = 16;
-
-  std::array<RootTable, kMaxTables> tables_{};
-  size_t count_ = 0;
-};
-
-constinit RootTables strong_tables;
-constinit RootTables weak_tables;
 
 void visit_thread_roots(JavaThread& thread, RefVisitor visitor) {
   visit_frame_roots(thread, visitor);
@@ -40,20 +20,19 @@ void visit_thread_roots(JavaThread& thread, RefVisitor visitor) {
     visitor(*slot);
 }
 
-void visit_threads_and_tables(RefVisitor visitor) {
+void visit_all_threads(RefVisitor visitor) {
   for_each_thread([&](JavaThread& thread) {
     visit_through_stack_region([&](RefVisitor filter) { visit_thread_roots(thread, filter); }, visitor);
   });
-  strong_tables.visit(visitor);
 }
 
 class YoungRoots final : public RootSet {
  public:
   void visit_strong(RefVisitor visitor) override {
-    visit_threads_and_tables(visitor);
+    visit_all_threads(visitor);
     for (CompiledMethod* code : code_installed_since_full_collection()) visit_object_constants(*code, visitor);
   }
-  void visit_weak(RefVisitor visitor) override { weak_tables.visit(visitor); }
+  void visit_weak(RefVisitor visitor) override { visit_young_interned_strings(visitor); }
   void for_each_group_in_use(FunctionRef<void(RootGroup&)> action) override { RootGroup::for_each(action); }
 };
 
@@ -62,11 +41,11 @@ class FullRoots final : public RootSet {
   FullRoots(CodeSweep& sweep, bool may_unload) : sweep_(sweep), may_unload_(may_unload) {}
 
   void visit_strong(RefVisitor visitor) override {
-    visit_threads_and_tables(visitor);
+    visit_all_threads(visitor);
     sweep_.visit_strong_constants(visitor);
   }
   void visit_weak(RefVisitor visitor) override {
-    weak_tables.visit(visitor);
+    visit_interned_strings(visitor);
     sweep_.visit_weak_constants(visitor);
   }
   void for_each_group_in_use(FunctionRef<void(RootGroup&)> action) override {
@@ -79,22 +58,26 @@ class FullRoots final : public RootSet {
   bool may_unload_;
 };
 
-}  // namespace
+void collect_young_generation(Heap& heap) {
+  YoungRoots roots;
+  heap.collect(Collection::Young, roots);
+}
 
-void add_strong_roots(RootTable table) { strong_tables.add(table); }
-void add_weak_roots(RootTable table) { weak_tables.add(table); }
-
-void collect_with_runtime_roots(Heap& heap, Collection kind, bool may_unload) {
-  if (kind == Collection::Young) {
-    YoungRoots roots;
-    return heap.collect(kind, roots);
-  }
+void collect_everything(Heap& heap, Collection kind, bool may_unload) {
   CodeSweep sweep;
   FullRoots roots(sweep, may_unload);
   heap.collect(kind, roots);
   sweep.free_dead_code();
   note_full_collection_of_code();
   unload_dead_loaders();
+  for_each_thread([](JavaThread& thread) { thread.jni_locals.trim(); });
+}
+
+}  // namespace
+
+void collect_with_runtime_roots(Heap& heap, Collection kind, bool may_unload) {
+  kind == Collection::Young ? collect_young_generation(heap) : collect_everything(heap, kind, may_unload);
+  tidy_interned_strings();
 }
 
 }  // namespace minispot

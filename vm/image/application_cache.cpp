@@ -48,6 +48,7 @@ std::vector<std::string> assembler_arguments(const VmOptions& options, const std
   if (const std::string* module = options.main_module()) {
     arguments.push_back(fmt::format("-D{}={}", kMainModuleProperty, *module));
   }
+  if (!flags.RestrictContended) arguments.emplace_back("-XX:-RestrictContended");
   return arguments;
 }
 

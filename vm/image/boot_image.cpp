@@ -76,7 +76,7 @@ std::string find_and_load(const VmOptions& options) {
 void report_classes_of_image() {
   std::vector<const Class*> classes;
   for_each_class([&](const Class& klass) {
-    if (klass.file != nullptr && klass.loader->is_builtin) classes.push_back(&klass);
+    if (klass.file != nullptr && klass.loader->resolver().is_builtin) classes.push_back(&klass);
   });
   std::ranges::sort(classes);
   for (const Class* klass : classes) report(ClassLoaded{.name = klass->name, .source = image_name});

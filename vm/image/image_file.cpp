@@ -6,12 +6,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <numeric>
 
 #include "base/image_data.h"
+#include "base/print.h"
 #include "heap/root_group.h"
-#include "runtime/classes/metadata_arena.h"
+#include "runtime/classes/metadata_pool.h"
 #include "runtime/code/code_cache.h"
 #include "runtime/threads/java_heap.h"
 
@@ -46,7 +48,7 @@ AddressRange memory_of(ImageFile::Part part) {
     case kObjectStarts: return {reinterpret_cast<uintptr_t>(object_starts.data()), object_starts.size_bytes()};
     case kHeap: return java_heap().old_objects();
     case kRootSlots: return {kRootSlotRange.start, RootGroup::used_bytes()};
-    case kMetadata: return {kMetadataRange.start, MetadataArena::extent()};
+    case kMetadata: return {kMetadataRange.start, metadata_extent()};
     case kCodeMap: return {kCodeMapRange.start, code_map_extent()};
     default: return {kCodeRange.start, code_cache_extent()};
   }
@@ -96,6 +98,13 @@ bool write_parts(int file, const Header& header, std::string_view facts) {
   }
   return write_all(file, &header, sizeof(header), 0) && ftruncate(file, offset) == 0 &&
          write_all(file, facts.data(), facts.size(), offset);
+}
+
+[[noreturn]] void exit_with_image_half_loaded() {
+  print_to(stderr,
+           "Error occurred during initialization of VM\nCannot load the boot image: {}. -Xshare:off does without it\n",
+           std::strerror(errno));
+  std::_Exit(EXIT_FAILURE);
 }
 
 }  // namespace
@@ -150,7 +159,7 @@ std::string ImageFile::check(const std::string& key, uid_t trusted_owner) {
 }
 
 void ImageFile::load() const {
-  if (!map_fixed(kMetadataRange) || !map_fixed(kRootSlotRange)) fatal("cannot map the memory for classes");
+  leave_metadata_to_image(sizes_[kMetadata]);
   java_heap().adopt_old_objects(sizes_[kHeap]);
   off_t offset = kHeaderSize;
   for (int part = 0; part < kPartCount; part++) {
@@ -159,7 +168,7 @@ void ImageFile::load() const {
     const bool is_loaded =
         part < kHeap ? pread(file_, reinterpret_cast<void*>(start), size, offset) == static_cast<ssize_t>(size)
                      : map_file_over({start, in_whole_pages(size)}, file_, offset, part == kCode);
-    if (!is_loaded) fatal("cannot load the boot image: {}. -Xshare:off does without it", std::strerror(errno));
+    if (!is_loaded) exit_with_image_half_loaded();
     offset += static_cast<off_t>(in_whole_pages(size));
   }
 }

@@ -34,7 +34,7 @@ class ImageFile {
   const std::string& class_path_facts() const { return class_path_facts_; }
   size_t heap_bytes() const { return sizes_[kHeap]; }
 
-  // Into a VM that has mapped its heap and its code cache, and has put nothing there or in metadata.
+  // Into a VM that has reserved its heap, its code cache and the memory for classes, and has put nothing there.
   void load() const;
 
   // In the file's order. The first two are read, and the others mapped.

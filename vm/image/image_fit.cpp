@@ -92,10 +92,11 @@ std::string image_key(const std::string& java_home) {
 }
 
 // The main module decides the boot layer, and the facts about the class path count its entries.
+// RestrictContended decides the layout of the application's classes.
 std::string application_key(const VmOptions& options) {
   const std::string* module = options.main_module();
-  return fmt::format("{} {} {}", image_key(options.java_home), module != nullptr ? *module : "",
-                     ClassPathFacts(options).entries().size());
+  return fmt::format("{} {} {} {}", image_key(options.java_home), flags.RestrictContended,
+                     module != nullptr ? *module : "", ClassPathFacts(options).entries().size());
 }
 
 std::string fault_of(const VmOptions& options, const ImageFile& file) {

@@ -10,6 +10,7 @@
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/metadata_containers.h"
+#include "runtime/classes/metadata_pool.h"
 #include "runtime/threads/java_heap.h"
 #include "vm/image/vm_library.h"
 #include "x64/runtime_function.h"
@@ -77,7 +78,7 @@ void detach_native_addresses() {
 
 void verify_no_native_addresses() {
   const std::vector<AddressRange> foreign = foreign_memory();
-  const AddressRange metadata{kMetadataRange.start, MetadataArena::extent()};
+  const AddressRange metadata{kMetadataRange.start, metadata_extent()};
   int count = 0;
   for (AddressRange saved : {image_globals(), metadata, java_heap().old_objects()})
     count += report_pointers_into(foreign, saved);

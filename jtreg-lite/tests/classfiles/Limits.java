@@ -6,6 +6,8 @@
  * @run main/othervm Limits
  */
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.util.Arrays;
 import java.util.function.IntFunction;
 
@@ -27,6 +29,18 @@ public class Limits {
         chain("class T0", i -> "class T" + i + " extends T" + (i - 1), 1000, "1000 superclasses");
         chain("interface T0", i -> "interface T" + i + " implements T" + (i - 1), 1001, "1000 superinterfaces");
         diamonds(100);
+        wideInstances();
+    }
+
+    private static void wideInstances() {
+        StringBuilder fields = new StringBuilder();
+        for (int i = 0; i < 60_000; i++) fields.append(", field f").append(i).append(":J");
+        String file = new String(ClassFile.parse("class W01 extends W00" + fields).get(0).bytes, ISO_8859_1);
+        IntFunction<byte[]> level = i -> file.replace("W01", "W" + (i + 10)).replace("W00", "W" + (i + 9)).getBytes(ISO_8859_1);
+        Loader loader = new Loader();
+        loader.define("class W10");
+        for (int i = 1; i <= 17; i++) loader.define(level.apply(i));
+        expectRefusal(() -> loader.define(level.apply(18)), "8 MB of fields");
     }
 
     private static void chain(String first, IntFunction<String> next, int legal, String limit)

@@ -37,6 +37,7 @@ public class RandomHierarchies {
         for (int i = random.nextInt(4); i >= 0; i--) {
             String name = pick(List.of("", "a/", "b/")) + "C" + i;
             text.append("class public " + name + " extends " + parent + someOf(interfaces) + ", constructor");
+            text.append(", version " + (49 + (number + i) % 4));  // The rules of overriding changed in 51.
             text.append(method(CLASS_METHODS, 20 + i));
             classes.add(parent = name);
         }

@@ -1,0 +1,31 @@
+// Deals out kMetadataRange to the arenas, in chunks that are all zero. What comes back is merged with its free
+// neighbours, and its whole pages go back to the system. Thread-safe, and never reaches a safepoint.
+//
+// An image's part of the range is neither counted nor used again: its pages are the file's, and cost nothing.
+#pragma once
+
+#include "base/address_space.h"
+
+namespace minispot {
+
+// The start and the size of a chunk are multiples of this.
+inline constexpr size_t kMetadataGranule = 64;
+
+// False if the addresses are taken or the system refuses.
+[[nodiscard]] bool reserve_metadata_range();
+// Before anything is taken: an image is about to be mapped over the first `size` bytes.
+void leave_metadata_to_image(size_t size);
+
+// Throws as `new` does if the range is used up or the system refuses. metadata_limit.h keeps that from happening.
+AddressRange take_metadata(size_t size);
+// Whether `take_metadata` would now succeed. The memory for it stays committed.
+bool can_take_metadata(size_t size);
+void return_metadata(AddressRange chunk);
+// The same for memory that is still all zero.
+void return_unused_metadata(AddressRange chunk);
+
+size_t metadata_in_use();
+// How much of the range, from its start, holds all that is in use.
+size_t metadata_extent();
+
+}  // namespace minispot
