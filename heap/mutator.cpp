@@ -44,13 +44,6 @@ void HandleStack::enter_next_chunk() {
   top = next < chunks_.size() ? chunks_[next].data() : add_chunk();
 }
 
-size_t HandleStack::depth_of(const Ref* slot) const {
-  const size_t chunk = chunk_of(slot);
-  if (chunk == chunks_.size()) return SIZE_MAX;
-  const size_t in_earlier_chunks = chunks_[chunk].size() - kSlotsInFirstChunk;
-  return in_earlier_chunks + (slot - chunks_[chunk].data());
-}
-
 void HandleStack::visit(RefVisitor visitor) {
   const size_t last = chunk_of(top);
   for (size_t chunk = 0; chunk <= last; chunk++) {

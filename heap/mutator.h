@@ -47,10 +47,6 @@ struct HandleStack {
     *top = encode(object);
     return top++;
   }
-  // How many slots come before this one, or before this value of `top`. SIZE_MAX if it is not of this stack.
-  size_t depth_of(const Ref* slot) const;
-  size_t size() const { return depth_of(top); }
-  bool contains(const Ref* slot) const { return depth_of(slot) < size(); }
   // Also frees the chunks that are far beyond the top.
   void visit(RefVisitor visitor);
 
