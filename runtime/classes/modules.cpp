@@ -14,22 +14,31 @@ namespace minispot {
 namespace {
 
 std::mutex package_lock;
-IN_IMAGE std::atomic<uint32_t> modules_made = 0;
+IN_IMAGE std::atomic<uint32_t> last_module_or_package_id = 0;
 // Until the library defines java.base, all classes of the boot loader are taken to be in it.
 IN_IMAGE std::atomic<bool> is_java_base_defined = false;
 
-bool contains(const ModuleSet& set, const Module& module) {
+bool contains(const ModuleSet& set, uint32_t id) {
   for (const ModuleSet::Member* member = set.first; member != nullptr; member = member->next) {
-    if (member->id == module.id) return true;
+    if (member->id == id) return true;
   }
   return false;
 }
 
-void add(ModuleSet& set, const Module& owner, const Module& module) {
-  if (contains(set, module)) return;
-  auto* member = owner.loader->arena.make<ModuleSet::Member>(module.id, set.first.load());
+void add(ModuleSet& set, const Module& owner, uint32_t id) {
+  if (contains(set, id)) return;
+  auto* member = owner.loader->arena.make<ModuleSet::Member>(id, set.first.load());
   while (!set.first.compare_exchange_weak(member->next, member)) {
   }
+}
+
+// `set` and `id` are those of `owner`, or of one of its packages.
+bool is_tied(const Module& owner, const ModuleSet& set, uint32_t id, const Module& other) {
+  return other.id < owner.id ? contains(set, other.id) : contains(other.ties_to_elders, id);
+}
+
+void add_tie(const Module& owner, ModuleSet& set, uint32_t id, Module& other) {
+  other.id < owner.id ? add(set, owner, other.id) : add(other.ties_to_elders, other, id);
 }
 
 // The package of this name, which is added to `module` if the loader has none.
@@ -40,6 +49,7 @@ Package& find_or_add_package(Module& module, std::string_view name) {
   auto* package = loader.arena.make<Package>();
   package->name = loader.arena.copy(name);
   package->module = &module;
+  package->id = ++last_module_or_package_id;
   loader.packages.add(loader.arena, package);
   return *package;
 }
@@ -88,7 +98,7 @@ Package& own_package(JavaThread& thread, const Module& owner, std::string_view n
 Module* make_module(Loader& loader, Object* object) {
   auto* module = loader.arena.make<Module>();
   module->loader = &loader;
-  module->id = ++modules_made;
+  module->id = ++last_module_or_package_id;
   module->object = loader.keep(nullptr);
   bind(*module, object);
   return module;
@@ -124,13 +134,14 @@ Module& module_of(Object* module) {
 
 bool can_read(const Module& reader, const Module& target) {
   if (!reader.is_named() || &reader == &target || &target == &java_base_module()) return true;
-  return (reader.reads_all_unnamed && !target.is_named()) || contains(reader.reads, target);
+  return (reader.reads_all_unnamed && !target.is_named()) || is_tied(reader, reader.reads, reader.id, target);
 }
 
 bool is_exported_to(const Package& package, const Module& reader) {
   const Module& owner = *package.module;
   if (package.exported_to_all || &owner == &reader || !owner.is_named() || owner.is_open) return true;
-  return (package.exported_to_all_unnamed && !reader.is_named()) || contains(package.exported_to, reader);
+  return (package.exported_to_all_unnamed && !reader.is_named()) ||
+         is_tied(owner, package.exported_to, package.id, reader);
 }
 
 void define_module(JavaThread& thread, Handle<Object> object, bool is_open, std::string_view version,
@@ -160,7 +171,7 @@ void add_reads(Module& reader, Module* target) {
   if (target == nullptr) {
     reader.reads_all_unnamed = true;
   } else if (!can_read(reader, *target)) {
-    add(reader.reads, reader, *target);
+    add_tie(reader, reader.reads, reader.id, *target);
   }
 }
 
@@ -170,7 +181,7 @@ void add_exports(JavaThread& thread, Module& owner, std::string_view package, Mo
   if (reader == nullptr) {
     exported.exported_to_all = true;
   } else {
-    add(exported.exported_to, owner, *reader);
+    add_tie(owner, exported.exported_to, exported.id, *reader);
   }
 }
 

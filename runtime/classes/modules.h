@@ -14,7 +14,8 @@ class JavaThread;
 struct Loader;
 struct Module;
 
-// A list that only grows, and that readers walk with no lock. It names modules by id, since they may be unloaded.
+// A list that only grows, and that readers walk with no lock. It names modules and packages by id, since they may be
+// unloaded. A right is listed by the younger of its two modules, so a lasting one does not remember all that have died.
 struct ModuleSet {
   struct Member {
     uint32_t id;
@@ -33,6 +34,7 @@ struct Module {
   bool is_open = false;
   bool reads_all_unnamed = false;
   ModuleSet reads;
+  ModuleSet ties_to_elders;  // the older modules that read this one, and their packages that are exported to it
 
   bool is_named() const { return !name.empty(); }
 };
@@ -42,6 +44,7 @@ struct Package {
   std::string_view name;  // with slashes; empty for the unnamed package
   Module* module = nullptr;
   std::string_view source;  // boot loader: where its first class came from; empty until it has one
+  uint32_t id = 0;
   bool exported_to_all = false;
   bool exported_to_all_unnamed = false;
   ModuleSet exported_to;
