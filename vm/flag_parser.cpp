@@ -85,7 +85,10 @@ bool set_flag(Flags& target, std::string_view setting) {
   if (setting == name || !setting.starts_with(name)) option_error("Write -XX:{}=VALUE, not -XX:{}", name, setting);
   const std::string text(setting.substr(name.size() + 1));
   if (!std::visit([&](auto member) { return assign(target.*member, text); }, row->member)) {
-    option_error("Improperly specified VM option '{}': the value must be a number, and not negative", setting);
+    option_error(
+        "Improperly specified VM option '{}': the value must be a number, and a negative one is outside the allowed "
+        "range",
+        setting);
   }
   return true;
 }

@@ -20,6 +20,9 @@ namespace {
 
 constexpr std::array kPools = {kEdenPool, kSurvivorPool, kOldPool, kMetadataPool, kCodePool};
 constexpr std::array kManagers = {kYoungCollector, kFullCollector, kMetadataManager, kCodeManager};
+// As in HotSpot, Metaspace reports a maximum only if a flag has set one.
+constexpr size_t kNoLimit = SIZE_MAX;
+
 constexpr std::string_view kPoolNames[] = {"Eden Space", "Survivor Space", "Tenured Gen", "Metaspace", "CodeCache"};
 constexpr std::string_view kManagerNames[] = {"Copy", "MarkSweepCompact", "Metaspace Manager", "CodeCacheManager"};
 constexpr int64_t kUnsupportedThreshold = -1;
@@ -86,8 +89,8 @@ Object* total_usage(JavaThread& thread, Unused /*self*/, bool of_heap) {
   if (of_heap) return new_memory_usage(thread, heap_usage(), initial != 0 ? initial : kUndefinedSize);
   const HeapUsage metadata = usage_of(kMetadataPool);
   const HeapUsage code = usage_of(kCodePool);
-  return new_memory_usage(thread,
-                          {metadata.used + code.used, metadata.capacity + code.capacity, metadata.limit + code.limit});
+  const size_t limit = metadata.limit == kNoLimit ? kNoLimit : metadata.limit + code.limit;
+  return new_memory_usage(thread, {metadata.used + code.used, metadata.capacity + code.capacity, limit});
 }
 
 Object* present_usage(JavaThread& thread, Object* self) {
@@ -183,14 +186,15 @@ HeapUsage usage_of(MemoryPool pool) {
   if (is_heap_pool(pool)) return space_usages()[pool];
   const size_t used = pool == kCodePool ? code_cache_used_bytes() : metadata_in_use();
   peaks_outside_heap[pool] = std::max(peaks_outside_heap[pool].load(), used);
-  return {used, used, pool == kCodePool ? flags.ReservedCodeCacheSize : metadata_limit()};
+  if (pool == kCodePool) return {used, used, flags.ReservedCodeCacheSize};
+  return {used, used, flags.MaxMetaspaceSize != 0 ? metadata_limit() : kNoLimit};
 }
 
 // The library insists that used <= committed <= max, which figures read at different moments need not obey.
 Object* new_memory_usage(JavaThread& thread, HeapUsage usage, int64_t initial) {
   const auto used = static_cast<int64_t>(usage.used);
   const int64_t committed = std::max(used, static_cast<int64_t>(usage.capacity));
-  const int64_t max = std::max(committed, static_cast<int64_t>(usage.limit));
+  const int64_t max = usage.limit == kNoLimit ? kUndefinedSize : std::max(committed, static_cast<int64_t>(usage.limit));
   return construct(thread, jdk_class(thread, "java/lang/management/MemoryUsage"), "(JJJJ)V",
                    {initial, used, committed, max});
 }

@@ -174,8 +174,8 @@ void lay_out_statics(Class& klass) {
 const char* check_layout_flags() {
   constexpr int64_t kWidestPadding = 8192;
   const int64_t width = flags.ContendedPaddingWidth;
-  const bool is_valid = width >= 0 && width <= kWidestPadding && width % kObjectAlignment == 0;
-  return is_valid ? nullptr : "ContendedPaddingWidth must be a multiple of 8, from 0 to 8192";
+  if (width < 0 || width > kWidestPadding) return "ContendedPaddingWidth is outside the allowed range, 0 to 8192";
+  return width % kObjectAlignment == 0 ? nullptr : "ContendedPaddingWidth must be a multiple of 8";
 }
 
 void lay_out_fields(MetadataArena& arena, Class& klass) {
