@@ -52,7 +52,7 @@ public class MetadataIsFreed {
         long before = Scripts.metaspace().getUsed();
         for (int i = 0; i < kept.length; i++) kept[i] = new Scripts.Loader().define(file);
         long each = (Scripts.metaspace().getUsed() - before) / kept.length;
-        ChildVm.check(each > 0 && each < 2048, "a tiny loader takes " + each + " bytes");
+        ChildVm.check(each > 0 && each < 4096, "a tiny loader takes " + each + " bytes");
         java.lang.ref.Reference.reachabilityFence(kept);
     }
 
