@@ -1,6 +1,7 @@
 // The entry of an interpreted method: checks the stack, builds the frame, counts the call and starts to dispatch.
 // Locals other than the arguments are left as they are: the reference maps know that they are unset.
 #include <bit>
+#include <climits>
 
 #include "interp/assembler.h"
 #include "interp/entries.h"
@@ -15,7 +16,7 @@ namespace {
 // Rounded up, so that few entries are needed.
 uint32_t stack_needed_by(const Method& method) {
   const uint32_t size = InterpreterFrame::size_for(method.code.max_locals, 0, method.code.max_stack);
-  return std::bit_ceil(std::max<uint32_t>(size, kUncheckedFrameBytes));
+  return align_up(size, kUncheckedFrameBytes);
 }
 
 class BytecodeEntry : public Assembler {
@@ -55,7 +56,8 @@ IN_IMAGE StubCache bytecode_entries;
 
 CodeAddress bytecode_entry_for(const Method& method) {
   StubKey key;
-  key.add(std::countr_zero(stack_needed_by(method))).add(method.is_synchronized());
+  const uint32_t steps = stack_needed_by(method) / kUncheckedFrameBytes;
+  key.add(steps).add(steps >> CHAR_BIT).add(method.is_synchronized());
   key.add_moved_arguments(method.signature);
   return bytecode_entries.find_or_generate(key, [&] { return BytecodeEntry().generate(method); });
 }
