@@ -82,7 +82,10 @@ bool set_flag(Flags& target, std::string_view setting) {
     target.** boolean = setting.front() == '+';
     return true;
   }
-  if (setting == name || !setting.starts_with(name)) option_error("Write -XX:{}=VALUE, not -XX:{}", name, setting);
+  if (setting == name) option_error("Write -XX:{}=VALUE, not -XX:{}", name, setting);
+  if (!setting.starts_with(name)) {
+    option_error("Unexpected +/- setting in VM option '{}'; write -XX:{}=VALUE", setting.substr(1), name);
+  }
   const std::string text(setting.substr(name.size() + 1));
   if (!std::visit([&](auto member) { return assign(target.*member, text); }, row->member)) {
     option_error(

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/print.h"
+#include "vm/option_parser.h"
 
 namespace minispot {
 namespace {
@@ -131,8 +132,12 @@ std::string in_backquotes(std::span<const char* const> table) {
 
 bool accept_hotspot_flag(std::string_view name, std::string_view setting) {
   const char* row = row_for(kFlagsThatWarn, std::string(name));
-  if (row == nullptr) return row_for(kTuningFlags, std::string(name)) != nullptr;
-  if (setting.starts_with('-') == (*row == '-')) warn_of_no_effect(fmt::format("-XX:{}", setting));
+  if (row == nullptr && row_for(kTuningFlags, std::string(name)) == nullptr) return false;
+  const bool has_sign = !setting.starts_with(name);
+  if (has_sign && setting.substr(1) != name) {
+    option_error("Improperly specified VM option '{}': a flag takes a sign or a value, not both", setting.substr(1));
+  }
+  if (row != nullptr && setting.starts_with('-') == (*row == '-')) warn_of_no_effect(fmt::format("-XX:{}", setting));
   return true;
 }
 

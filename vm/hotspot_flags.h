@@ -8,7 +8,7 @@
 
 namespace minispot {
 
-// `setting` is what follows "-XX:", and holds `name`. False if it is no such flag.
+// `setting` is what follows "-XX:", and holds `name`. False if it is no such flag. Throws OptionError.
 bool accept_hotspot_flag(std::string_view name, std::string_view setting);
 void warn_of_no_effect(std::string_view option);
 

@@ -58,6 +58,12 @@ std::vector<std::string> with_files_expanded(const std::vector<std::string>& arg
   return expanded;
 }
 
+void warn_of_unread_flags_file(const std::vector<std::string>& arguments) {
+  const auto names_file = [](const std::string& argument) { return argument.starts_with("-XX:Flags="); };
+  if (std::ranges::any_of(arguments, names_file) || access(".hotspotrc", F_OK) != 0) return;
+  print_to(stderr, "minispot: warning: ignoring .hotspotrc; name it with -XX:Flags to use it\n");
+}
+
 // What the launcher adds is no part of the VM's input.
 bool comes_from_launcher(const std::string& argument) {
   return argument.starts_with("-Djava.class.path=") || argument.starts_with("-Dsun.java.command=") ||
@@ -159,6 +165,7 @@ VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unr
   append_options_from("JAVA_TOOL_OPTIONS", arguments);
   arguments.insert(arguments.end(), given.begin(), given.end());
   append_options_from("_JAVA_OPTIONS", arguments);
+  warn_of_unread_flags_file(arguments);
   arguments = with_files_expanded(arguments);
 
   VmOptions options;

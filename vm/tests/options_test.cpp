@@ -59,9 +59,10 @@ TEST_CASE("bad options are named") {
         "Unrecognized VM option 'PrintCompilaton'; did you mean 'PrintCompilation'?");
   CHECK(error_for("--no-such-flag") == "Unrecognized option: --no-such-flag");
   CHECK(error_for("-XX:Inline=1") == "Write -XX:+Inline or -XX:-Inline, not -XX:Inline=1");
-  CHECK(error_for("-XX:+MaxInlineSize") == "Write -XX:MaxInlineSize=VALUE, not -XX:+MaxInlineSize");
-  for (const char* bad :
-       {"-Xmx12q", "-Xmx", "-Xmx99999999999t", "-Xss1.5m", "-Xss1k", "-XX:MaxInlineSize=-1", "-XX:"}) {
+  CHECK(error_for("-XX:+MaxInlineSize") ==
+        "Unexpected +/- setting in VM option 'MaxInlineSize'; write -XX:MaxInlineSize=VALUE");
+  for (const char* bad : {"-Xmx12q", "-Xmx", "-Xmx99999999999t", "-Xss1.5m", "-Xss1k", "-XX:MaxInlineSize=-1",
+                          "-XX:", "-XX:+UseG1GC=true"}) {
     CHECK_MESSAGE(!error_for(bad).empty(), bad);
   }
 }
