@@ -1,16 +1,18 @@
-// The readers are never destroyed: other threads may report while the process exits.
 #include "explain/logs.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
+#include <memory>
 
 #include "base/print.h"
 #include "explain/compile_times.h"
 #include "explain/json_log.h"
 #include "explain/log_file.h"
+#include "explain/rotating_file.h"
 #include "explain/text_log.h"
 #include "explain/xml_log.h"
 
@@ -20,7 +22,9 @@ namespace {
 constexpr EventMask kAllEvents = ~EventMask{0};
 
 LogFile standard_output(STDOUT_FILENO);
-TextLog* text_log = nullptr;
+LogFile standard_error(STDERR_FILENO);
+TaggedLog* verbose_log = nullptr;
+bool has_other_output_for_class_loads = false;
 CompileTimes* compile_times = nullptr;
 JsonLog* json_log = nullptr;
 XmlLog* xml_log = nullptr;
@@ -33,10 +37,33 @@ void start_xml_log() {
   add_listener(*xml_log, XmlLog::kInterests);
 }
 
+// The one on standard output is always there, since a program can turn it on.
+std::optional<std::string> start_tagged_logs(std::span<const LogOutput> outputs) {
+  const auto standard = std::ranges::find(outputs, LogOutput::kStandardOutput, &LogOutput::name);
+  verbose_log = new TaggedLog(standard != outputs.end() ? standard->decorators : LogOutput().decorators, print_log);
+  add_listener(*verbose_log, 0);
+  update_verbose_logs();
+  for (const LogOutput& output : outputs) {
+    if (output.name == LogOutput::kStandardOutput) continue;
+    std::function<void(std::string_view)> print = [](std::string_view line) { standard_error.write(line); };
+    if (output.name != LogOutput::kStandardError) {
+      const auto file = std::make_shared<RotatingFile>(output.name, output.file_count, output.file_size);
+      if (!file->start_new_file())
+        return fmt::format("Could not write the log '{}': {}", output.name, std::strerror(errno));
+      print = [file](std::string_view line) { file->write(line); };
+    }
+    add_listener(*new TaggedLog(output.decorators, print), TaggedLog::interests(output.topics));
+    has_other_output_for_class_loads |= output.topics.class_loads;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
-std::optional<std::string> start_logs(std::span<const std::string> arguments, std::string_view java_home) {
-  text_log = new TextLog(flags, compile_commands, print_log);
+std::optional<std::string> start_logs(std::span<const std::string> arguments, std::string_view java_home,
+                                      std::span<const LogOutput> outputs) {
+  if (std::optional<std::string> fault = start_tagged_logs(outputs)) return fault;
+  auto* text_log = new TextLog(flags, compile_commands, print_log);
   add_listener(*text_log, text_log->interests());
 
   if (flags.CITime) {
@@ -56,7 +83,11 @@ std::optional<std::string> start_logs(std::span<const std::string> arguments, st
   return std::nullopt;
 }
 
-void update_text_log() { change_interests(*text_log, text_log->interests()); }
+void update_verbose_logs() {
+  change_interests(*verbose_log, TaggedLog::interests({flags.PrintGC, flags.TraceClassLoading}));
+}
+
+bool logs_class_loads() { return flags.TraceClassLoading || has_other_output_for_class_loads; }
 
 void end_logs() {
   if (json_log != nullptr) json_log->end();

@@ -6,13 +6,18 @@
 #include <string>
 #include <string_view>
 
+#include "explain/tagged_log.h"
+
 namespace minispot {
 
 // `arguments` are the VM's, for the JSON log. Returns what went wrong, if anything.
-std::optional<std::string> start_logs(std::span<const std::string> arguments, std::string_view java_home);
+std::optional<std::string> start_logs(std::span<const std::string> arguments, std::string_view java_home,
+                                      std::span<const LogOutput> outputs);
 
 // After a change of PrintGC or TraceClassLoading, with the world stopped.
-void update_text_log();
+void update_verbose_logs();
+// Whether some output of -Xlog or -verbose lists them.
+bool logs_class_loads();
 
 // Ends the JSON log, and prints what CITime asks for.
 void end_logs();

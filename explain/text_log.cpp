@@ -63,10 +63,6 @@ std::string cause_text(const AllocationAnalyzed& event) {
   return fmt::format(": {}{}", event.cause, has_place ? " at " + position_text(event.cause_position) : "");
 }
 
-std::string unified_log_line(std::string_view tags, std::string_view message) {
-  return fmt::format("[{:.3f}s][info][{}] {}\n", std::chrono::duration<double>(uptime()).count(), tags, message);
-}
-
 }  // namespace
 
 TextLog::TextLog(const Flags& flags, const CompileCommands& commands, Print print)
@@ -80,8 +76,6 @@ EventMask TextLog::interests() const {
   }
   if (!flags_.PrintIdealPhase.empty()) mask |= kBounds | mask_of(EventKind::GraphAfterPass);
   if (flags_.PrintInterpreter) mask |= mask_of(EventKind::CodeEmitted);
-  if (flags_.PrintGC) mask |= mask_of(EventKind::Collected);
-  if (flags_.TraceClassLoading) mask |= mask_of(EventKind::ClassLoaded);
   return mask;
 }
 
@@ -202,17 +196,6 @@ void TextLog::show(const Deoptimized& event) {
                         values_text(object.fields), locks);
   }
   print_(text);
-}
-
-void TextLog::show(const Collected& event) {
-  const std::chrono::duration<double, std::milli> pause = std::chrono::nanoseconds(event.nanoseconds);
-  print_(unified_log_line("gc", fmt::format("GC({}) Pause {} ({}) {}M->{}M({}M) {:.3f}ms", collections_++,
-                                            event.is_full ? "Full" : "Young", event.cause, event.used_before / kMiB,
-                                            event.used_after / kMiB, event.capacity / kMiB, pause.count())));
-}
-
-void TextLog::show(const ClassLoaded& event) {
-  print_(unified_log_line("class,load", fmt::format("{} source: {}", class_text(event.name), event.source)));
 }
 
 }  // namespace minispot

@@ -40,16 +40,15 @@ class TextLog : public EventListener {
   void show(const LockEliminated& event);
   void show(const GraphAfterPass& event);
   void show(const Deoptimized& event);
-  void show(const Collected& event);
-  void show(const ClassLoaded& event);
-  // No text log asks for these.
+  // This log never asks for these.
+  void show(const Collected& /*event*/) {}
+  void show(const ClassLoaded& /*event*/) {}
   void show(const BetsMade& /*event*/) {}
   void show(const MethodCounted& /*event*/) {}
 
   const Flags& flags_;
   const CompileCommands& commands_;
   Print print_;
-  int collections_ = 0;  // Collections never overlap.
 };
 
 }  // namespace minispot

@@ -76,7 +76,7 @@ std::string start_machinery(JavaVM* vm) {
   hooks.bind_native = bind_native;
   hooks.class_added = invalidate_code_for_new_class;
   hooks.deoptimize = deoptimize;
-  hooks.log_flags_changed = update_text_log;
+  hooks.log_flags_changed = update_verbose_logs;
   initialize_tiering();
   if (!is_library_booted) {
     generate_stubs();

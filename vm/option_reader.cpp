@@ -6,6 +6,7 @@
 #include "classfile/descriptor.h"
 #include "vm/flag_parser.h"
 #include "vm/hotspot_flags.h"
+#include "vm/log_options.h"
 #include "vm/suggestion.h"
 
 namespace minispot {
@@ -160,18 +161,15 @@ void OptionReader::add_mode_options() {
 }
 
 void OptionReader::add_diagnostic_options() {
+  auto read_log = [this](const std::string& text) { read_log_option(text, options_.log_outputs, flags_); };
   auto refuse_agent = [](const std::string& agent) { option_error("Agents are not supported: {}", agent); };
   table_.insert(table_.end(),
                 {
                     sets_flags({"-verbose", "-verbose:class"}, {"+TraceClassLoading"}, "Print each class loaded"),
                     sets_flags({"-verbosegc", "-verbose:gc"}, {"+PrintGC"}, "Print each collection"),
-                    {{"-Xlog"},
-                     Qualified,
-                     "gc|class+load",
-                     "The same two logs",
-                     [this](auto& selection) { read_log_selection(selection); }},
+                    {{"-Xlog"}, Qualified, "gc|class+load[:FILE]", "The same two logs, perhaps in a file", read_log},
                     {{"-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"}, Joined, "", "", refuse_agent},
-                    {{"-Xloggc:"}, Joined, "", "", [this](auto& file) { read_log_selection("gc:" + file); }},
+                    {{"-Xloggc:"}, Joined, "", "", [read_log](auto& file) { read_log("gc:\"" + file + "\""); }},
                     without_effect("-verbose:jni"),
                     without_effect("-verbose:module"),
                     without_effect("-Xcheck:jni"),
@@ -237,17 +235,6 @@ void OptionReader::read_assertion_scope(const std::string& scope, bool enabled) 
   const bool is_package = scope.ends_with(kPackageMark);
   const std::string name = scope.substr(0, scope.size() - (is_package ? kPackageMark.size() : 0));
   options_.assertions.rules.push_back({slashed_name(name), is_package, enabled});
-}
-
-void OptionReader::read_log_selection(const std::string& selection) {
-  if (selection == "gc" || selection == "gc*" || selection == "gc:stdout" || selection == "gc*:stdout") {
-    flags_.PrintGC = true;
-  } else if (selection == "class+load") {
-    flags_.TraceClassLoading = true;
-  } else if (selection != "disable" && selection.find("=off") == std::string::npos) {
-    print_to(stderr, "minispot: warning: ignoring -Xlog:{}; only gc and class+load are logged, on standard output\n",
-             selection);
-  }
 }
 
 void OptionReader::reject_unknown(const std::string& argument) const {

@@ -36,7 +36,6 @@ class OptionReader {
   void read_flag(const std::string& setting);
   void read_property(const std::string& definition);
   void read_assertion_scope(const std::string& scope, bool enabled);
-  void read_log_selection(const std::string& selection);
   void reject_unknown(const std::string& argument) const;
 
   VmOptions& options_;

@@ -179,7 +179,8 @@ VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unr
   add_fixed_properties(options);
 
   if (flags.PrintFlagsFinal) print_log(describe_flag_values(flags));
-  if (std::optional<std::string> fault = start_logs(arguments, options.java_home)) throw OptionError{*fault};
+  if (std::optional<std::string> fault = start_logs(arguments, options.java_home, options.log_outputs))
+    throw OptionError{*fault};
   return options;
 }
 

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "explain/tagged_log.h"
+
 namespace minispot {
 
 struct Property {
@@ -47,6 +49,7 @@ struct VmOptions {
   // Jars and folders after the module image, with colons between them.
   std::string boot_class_path;
   AssertionOptions assertions;
+  std::vector<LogOutput> log_outputs;
   // What RuntimeMXBean.getInputArguments() returns.
   std::vector<std::string> input_arguments;
 };

@@ -6,6 +6,7 @@
 #include "base/flags.h"
 #include "base/print.h"
 #include "base/runtime_events.h"
+#include "explain/logs.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
 #include "vm/image/application_cache.h"
@@ -92,7 +93,7 @@ std::string load_boot_image(const VmOptions& options) {
 }
 
 void resume_from_boot_image(JavaThread& thread) {
-  if (flags.TraceClassLoading) report_classes_of_image();
+  if (logs_class_loads()) report_classes_of_image();
   restore_process_state(thread);
 }
 

@@ -1,0 +1,30 @@
+// A log's file that stays within a size. When `gc.log` is full, or is there at the start, it becomes one of `gc.log.0`,
+// `gc.log.1` and so on: the first that is missing, or else the oldest.
+#pragma once
+
+#include <mutex>
+#include <string>
+
+namespace minispot {
+
+class RotatingFile {
+ public:
+  // With a `count` of 0 the file is overwritten, and has no limit. With a `size` of 0 only the start rotates.
+  RotatingFile(std::string path, size_t count, size_t size) : path_(std::move(path)), count_(count), size_(size) {}
+
+  // False, with errno set, if the file cannot be written.
+  [[nodiscard]] bool start_new_file();
+  void write(std::string_view text);
+
+ private:
+  std::string path_to_replace() const;
+
+  const std::string path_;
+  const size_t count_;
+  const size_t size_;
+  std::mutex mutex_;
+  int descriptor_ = -1;
+  size_t written_ = 0;
+};
+
+}  // namespace minispot
