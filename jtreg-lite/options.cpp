@@ -42,6 +42,7 @@ po::options_description options_for(Task task) {
         ("exclude", takes("LIST"), "skip the tests and folders in these problem lists")                          //
         ("budget", takes("SECONDS"), "in a jtreg tree, set apart what costs the reference more processor time")  //
         ("keep", takes("FOLDER"), "in a jtreg tree, keep the files and output of each failure here")             //
+        ("native", takes("FOLDER"), "in a jtreg tree, the libraries and programs for /native actions")           //
         ("shard", takes("I/N"), "only part I of N parts, counted from 1")                                        //
         ("junit", takes("FILE"), "write the results as JUnit XML")                                               //
         ("no-assertions", "do not check @jit comments, for a VM without minispot's event log")                   //
@@ -154,6 +155,7 @@ void read_test_options(const Values& values, Options& options) {
   options.excluded_keys = values.list("exclude-key");
   options.problem_lists = values.list("exclude");
   options.budget = values.positive_number("budget", HUGE_VAL);
+  if (values.has("native")) options.native_folder = fs::canonical(values.text("native"));
   if (values.has("keep")) options.kept_folder = normal_path(fs::absolute(values.text("keep")));
   const std::string shard = values.text("shard", "1/1");
   char extra = 0;

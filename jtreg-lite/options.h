@@ -33,6 +33,7 @@ struct Options {
   bool refreshes_reference = false;
   double budget = HUGE_VAL;  // The processor time that a tree's test may take on the reference.
   Path kept_folder;
+  Path native_folder;
 
   // For compare and bisect.
   Path input;

@@ -96,7 +96,7 @@ Javac::Result Javac::compile(const Words& arguments) {
 
 void Javac::compile_or_fail(const Words& arguments) {
   const Result result = compile(arguments);
-  if (!result.succeeded) fail("it does not compile\n{}", result.messages);
+  if (!result.succeeded) fail<BuildError>("it does not compile\n{}", result.messages);
 }
 
 }  // namespace minispot::jtreg

@@ -104,6 +104,14 @@ TEST_CASE_FIXTURE(Tree, "the reference's verdict is cached, unless a larger budg
   CHECK(read_file(path("runs")) == "run\nrun\n");
 }
 
+TEST_CASE_FIXTURE(Tree, "a native action looks for its libraries in the folder that is given") {
+  add("Native", "@run main/native Native",
+      R"(if (!System.getProperty("java.library.path").contains("/built")) throw new Error();)");
+  write("built/libany.so", "");
+  check_says(run("tree"), {"/native needs --native FOLDER"});
+  check_says(run("tree --native built"), {"1 passed, 0 failed\n"});
+}
+
 TEST_CASE_FIXTURE(Tree, "the JDK's launchers are told to start the VM under test") {
   add("Any", "");
   write("home/lib/minispot/libjvm.so", "");

@@ -68,7 +68,8 @@ Path package_root(const Path& file, const std::string& package) {
 
 // Whether a test that is compared with the reference can have this action.
 bool is_plain(const Action& action) {
-  if (!action.policy.empty() || !action.manager.empty() || !action.module.empty() || action.is_on_boot_class_path) {
+  if (!action.policy.empty() || !action.manager.empty() || !action.module.empty() || action.is_on_boot_class_path ||
+      action.needs_native_code) {
     return false;
   }
   auto is_assembly = [](const std::string& word) { return word.ends_with(".jasm") || word.ends_with(".jcod"); };
@@ -165,7 +166,9 @@ class HeaderReader {
       action.module = value;
     } else if (name == "bootclasspath") {
       action.is_on_boot_class_path = true;
-    } else if (name != "othervm" && name != "native") {
+    } else if (name == "native") {
+      action.needs_native_code = true;
+    } else if (name != "othervm") {
       fail<Skip>("/{} is not supported", option);
     }
   }

@@ -27,6 +27,7 @@ struct Action {
   std::string manager{};  // A security manager's class.
   std::string module{};   // Of @compile/module.
   bool is_on_boot_class_path = false;
+  bool needs_native_code = false;
 };
 
 struct Test {

@@ -16,6 +16,11 @@ struct Skip : Error {
   using Error::Error;
 };
 
+// The fault is in a test's own sources, so it will be there next time too.
+struct BuildError : Error {
+  using Error::Error;
+};
+
 template <typename Kind = Error, typename... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... arguments) {
   throw Kind(fmt::format(format, std::forward<Args>(arguments)...));

@@ -53,7 +53,8 @@ class ActionBuilder {
     std::vector<Path> sources = sources_of(name, test_.source_path);
     // A test may lie in a folder that is not its package's.
     if (sources.empty()) sources = sources_of(name.substr(name.rfind('.') + 1), {test_.file.parent_path()});
-    if (sources.empty() && action.kind == Action::Kind::Build) fail("@build {}: there is no source for it", name);
+    if (sources.empty() && action.kind == Action::Kind::Build)
+      fail<BuildError>("@build {}: there is no source for it", name);
     std::erase_if(sources, [&](const Path& source) {
       const Library* library = library_of(source);
       return library != nullptr &&
@@ -106,7 +107,7 @@ class ActionBuilder {
       javac_.compile_or_fail(arguments);
       if (options.empty()) share_library_classes(made, sources);
     } else if (javac_.compile(arguments).succeeded) {
-      fail("@compile/fail: javac accepted {}", join(sources, " "));
+      fail<BuildError>("@compile/fail: javac accepted {}", join(sources, " "));
     }
   }
 
@@ -117,7 +118,7 @@ class ActionBuilder {
         run_process({.words = {jdk_ / "bin/java", "-XX:TieredStopAtLevel=1", "-cp",
                                installed_jar("asmtools", "libasmtools-java"), tool, "-d", made, file},
                      .timeout_seconds = Run::kDefaultTimeoutSeconds});
-    if (!outcome.exited_with(0)) fail("it does not assemble\n{}{}", outcome.output, outcome.errors);
+    if (!outcome.exited_with(0)) fail<BuildError>("it does not assemble\n{}{}", outcome.output, outcome.errors);
   }
 
   void share_library_classes(const Path& made, const Words& kept_sources) const {

@@ -72,8 +72,13 @@ class Execution {
   }
 
   Words vm_flags() const { return {vm_.command.begin() + 1, vm_.command.end()}; }
-  Words environment() const { return concat({{find_program("env")}, alternate_vm_setting(vm_.command.front())}); }
   std::string test_class_path() const { return join_paths({{classes_}, linkage_.class_folders(), linkage_.jars}); }
+
+  Words environment() const {
+    Words words = concat({{find_program("env")}, alternate_vm_setting(vm_.command.front())});
+    if (!built_.native_folder.empty()) words.push_back("LD_LIBRARY_PATH=" + built_.native_folder.string());
+    return words;
+  }
 
   std::map<std::string, std::string> properties() const {
     Words tool_flags = vm_flags();
@@ -94,6 +99,7 @@ class Execution {
         {"test.compiler.opts", ""},
         {"test.timeout.factor", fmt::format("{}", std::max(vm_.timeout_factor, 1.0))},
     };
+    if (!built_.native_folder.empty()) properties["test.nativepath"] = built_.native_folder;
     if (!test_.modules.empty()) properties["test.modules"] = join(test_.modules, " ");
     if (!linkage_.module_path.empty()) properties["test.module.path"] = path_list(linkage_.module_path);
     return properties;

@@ -9,7 +9,8 @@ struct BuiltTest {
   const Test& test;
   Path jdk;
   Linkage linkage;
-  Path output{};  // Of build_actions.
+  Path native_folder{};  // Empty unless it needs one.
+  Path output{};         // Of build_actions.
 };
 
 struct Verdict {

@@ -1,5 +1,7 @@
 #include "jtreg-lite/tree/tree_runner.h"
 
+#include <algorithm>
+
 #include "jtreg-lite/support/error.h"
 #include "jtreg-lite/tree/builder.h"
 
@@ -27,6 +29,8 @@ struct SavedVerdict {
   double budget;
 };
 
+bool needs_native_code(const Test& test) { return std::ranges::any_of(test.actions, &Action::needs_native_code); }
+
 }  // namespace
 
 TreeRunner::TreeRunner(const Options& options)
@@ -34,6 +38,7 @@ TreeRunner::TreeRunner(const Options& options)
 
 BuiltTest TreeRunner::build(const Test& test) {
   BuiltTest built{.test = test, .jdk = jdk_, .linkage = libraries_.link(test)};
+  if (needs_native_code(test)) built.native_folder = options_.native_folder;
   built.output = cache_.entry(libraries_.key_for(test),
                               [&](const Path& output) { build_actions(test, built.linkage, jdk_, javac_, output); });
   return built;
@@ -49,16 +54,18 @@ Verdict TreeRunner::run_on_reference(const Test& test) {
   try {
     const ScratchFolder folder;
     return execute_in_turn(build(test), options_.reference, folder.path(), options_.budget);
-  } catch (const Skip&) {
-    throw;  // A package is missing, which the cache must not remember.
-  } catch (const Error& error) {
+  } catch (const BuildError& error) {
     return {.kind = Verdict::Kind::Failed, .message = error.what()};
   }
 }
 
 Verdict TreeRunner::ask_reference(const Test& test) {
   const Words& reference = options_.reference.command;
-  const CacheKey key = libraries_.key_for(test).add_file_identity(reference.front()).add(join(reference, " "));
+  CacheKey key = libraries_.key_for(test).add_file_identity(reference.front()).add(join(reference, " "));
+  if (needs_native_code(test)) {
+    if (options_.native_folder.empty()) fail<Skip>("/native needs --native FOLDER");
+    for (const Path& file : files_in(options_.native_folder)) key.add_file_identity(file);
+  }
   auto look_up = [&] {
     const Path entry = cache_.entry(key, [&](const Path& folder) {
       write_file(folder / "verdict", SavedVerdict{run_on_reference(test), options_.budget}.text());
