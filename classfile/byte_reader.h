@@ -21,15 +21,23 @@ template <typename... Args>
   throw_class_file_error(ClassFileError::Kind::ClassFormatError, format, fmt::make_format_args(arguments...));
 }
 
+// The contents of an attribute end before or after what they describe. An empty name stands for the whole file.
+[[noreturn]] void throw_wrong_length(std::string_view attribute, bool is_short);
+
+// Refuses an attribute that always has another length.
+void check_fixed_length(std::string_view attribute, size_t length);
+
 class ByteReader {
  public:
-  explicit ByteReader(ByteSpan bytes) : at_(bytes.data()), end_(at_ + bytes.size()) {}
+  explicit ByteReader(ByteSpan bytes, std::string_view attribute = {})
+      : at_(bytes.data()), end_(at_ + bytes.size()), attribute_(attribute) {}
 
   const uint8_t* position() const { return at_; }
+  size_t remaining() const { return end_ - at_; }
   bool done() const { return at_ == end_; }
 
   ByteSpan take(size_t size) {
-    if (size > static_cast<size_t>(end_ - at_)) format_error("Truncated class file");
+    if (size > remaining()) throw_wrong_length(attribute_, /*is_short=*/true);
     at_ += size;
     return {at_ - size, size};
   }
@@ -46,6 +54,7 @@ class ByteReader {
  private:
   const uint8_t* at_;
   const uint8_t* end_;
+  std::string_view attribute_;
 };
 
 // Returns `index`, if the pool has such an entry there. `role` says what the index is for.
@@ -63,7 +72,9 @@ template <typename Visit>
 void read_attributes(ByteReader& reader, const PoolView& pool, Visit visit) {
   for (int left = reader.u2(); left > 0; left--) {
     std::string_view name = pool.utf8(expect_entry(pool, reader.u2(), PoolTag::Utf8, "an attribute's name"));
-    visit(name, reader.take(reader.u4()));
+    const uint32_t length = reader.u4();
+    if (length > reader.remaining()) check_fixed_length(name, length);  // That says more than "Truncated".
+    visit(name, reader.take(length));
   }
 }
 

@@ -50,9 +50,15 @@ void check_class_list(const Owner& owner, ByteReader& contents) {
   for (int left = contents.u2(); left > 0; left--) check_class(owner, contents);
 }
 
+void check_nest_class(const Owner& owner, uint16_t index, std::string_view role) {
+  if (owner.file.pool.tag(index) != PoolTag::Class)
+    format_error("{} class_info_index {} has bad constant type", role, index);
+}
+
+void check_nest_host(const Owner& owner, ByteReader& contents) { check_nest_class(owner, contents.u2(), "Nest-host"); }
+
 void check_nest_members(const Owner& owner, ByteReader& contents) {
-  if (owner.file.nest_host_index != 0) format_error("Conflicting NestHost and NestMembers attributes");
-  check_class_list(owner, contents);
+  for (const uint16_t index : contents.index_list()) check_nest_class(owner, index, "Nest member");
 }
 
 void check_permitted_subclasses(const Owner& owner, ByteReader& contents) {
@@ -155,6 +161,7 @@ struct Rule {
   // Null where others look inside: the parser, the verifier or the library.
   void (*check)(const Owner&, ByteReader&);
   bool may_repeat = false;
+  std::string_view excludes = {};
 };
 
 constexpr Rule kRules[] = {
@@ -172,8 +179,8 @@ constexpr Rule kRules[] = {
     {"InnerClasses", kClass, kJava1, check_inner_classes},
     {"EnclosingMethod", kClass, kJava5, check_enclosing_method},
     {"BootstrapMethods", kClass, kJava7, check_bootstrap_methods},
-    {"NestHost", kClass, kJava11, check_class},
-    {"NestMembers", kClass, kJava11, check_nest_members},
+    {"NestHost", kClass, kJava11, check_nest_host, false, "NestMembers"},
+    {"NestMembers", kClass, kJava11, check_nest_members, false, "NestHost"},
     {"Record", kClass, kJava16, check_record},
     {"PermittedSubclasses", kClass, kJava17, check_permitted_subclasses},
     {"Synthetic", kDeclaration & ~kComponent, kJava1, check_empty, true},
@@ -194,16 +201,27 @@ const Rule* rule_for(const Owner& owner, std::string_view name) {
   return nullptr;
 }
 
+std::string_view for_whom(Place place) {
+  if (place == kInstanceField || place == kStaticField) return " for field";
+  return place == kMethod ? " for method" : place == kComponent ? " for Record component" : "";
+}
+
 void check_table(const Owner& owner, ByteReader& table) {
   bool seen[std::size(kRules)] = {};
   read_attributes(table, owner.file.pool, [&](std::string_view name, ByteSpan bytes) {
     const Rule* rule = rule_for(owner, name);
     if (rule == nullptr) return;
-    if (std::exchange(seen[rule - kRules], true) && !rule->may_repeat) format_error("Multiple {} attributes", name);
+    if (std::exchange(seen[rule - kRules], true) && !rule->may_repeat) {
+      format_error("Multiple {} attributes{}", name, for_whom(owner.place));
+    }
+    if (!rule->excludes.empty() && seen[rule_for(owner, rule->excludes) - kRules]) {
+      format_error("Conflicting {} and {} attributes", rule->excludes, name);
+    }
     if (rule->check == nullptr) return;
-    ByteReader contents(bytes);
+    check_fixed_length(name, bytes.size());
+    ByteReader contents(bytes, name);
     rule->check(owner, contents);
-    if (!contents.done()) format_error("Wrong {} attribute length {}", name, bytes.size());
+    if (!contents.done()) throw_wrong_length(name, /*is_short=*/false);
   });
 }
 
@@ -218,12 +236,17 @@ void check_variable_identities(const ClassFile& file, const CodeInfo& code) {
   const auto sorted_rows = [&](std::string_view table) {
     std::vector<LocalVariable> rows = local_variables(file, code, table);
     std::ranges::sort(rows);
-    if (std::ranges::adjacent_find(rows) != rows.end()) format_error("Duplicated {} attribute entry", table);
+    if (const auto twin = std::ranges::adjacent_find(rows); twin != rows.end()) {
+      format_error("Duplicated {} attribute entry for '{}'", table, file.pool.utf8(twin->name_index));
+    }
     return rows;
   };
   const std::vector<LocalVariable> variables = sorted_rows("LocalVariableTable");
-  if (!variables.empty() && !std::ranges::includes(variables, sorted_rows("LocalVariableTypeTable"))) {
-    format_error("A LocalVariableTypeTable entry matches no LocalVariableTable entry");
+  if (variables.empty()) return;
+  for (const LocalVariable& typed : sorted_rows("LocalVariableTypeTable")) {
+    if (std::ranges::binary_search(variables, typed)) continue;
+    format_error("LVTT entry for '{}' in class file {} does not match any LVT entry", file.pool.utf8(typed.name_index),
+                 file.name());
   }
 }
 
@@ -231,13 +254,20 @@ void check_bootstrap_positions(const ClassFile& file) {
   for (size_t index = 1; index < file.pool.count; index++) {
     const PoolTag tag = file.pool.tag(index);
     if (tag != PoolTag::Dynamic && tag != PoolTag::InvokeDynamic) continue;
-    if (file.pool.bootstrap_position(index) >= file.bootstrap_methods.size()) {
-      format_error("Missing bootstrap method for constant pool index {}", index);
-    }
+    if (file.pool.bootstrap_position(index) < file.bootstrap_methods.size()) continue;
+    if (!find_attribute(file, file.attributes, "BootstrapMethods")) format_error("Missing BootstrapMethods attribute");
+    throw_wrong_length("BootstrapMethods", /*is_short=*/true);
   }
 }
 
 }  // namespace
+
+void check_fixed_length(std::string_view attribute, size_t length) {
+  constexpr std::pair<std::string_view, size_t> kLengths[] = {{"EnclosingMethod", 4}, {"NestHost", 2}};
+  for (const auto& [name, fixed] : kLengths) {
+    if (attribute == name && length != fixed) throw_wrong_length(attribute, length < fixed);
+  }
+}
 
 void check_attributes(const ClassFile& file) {
   for (const FieldInfo& field : file.fields) {

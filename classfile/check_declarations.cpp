@@ -5,6 +5,7 @@
 #include <climits>
 #include <vector>
 
+#include "base/flags.h"
 #include "classfile/byte_reader.h"
 #include "classfile/descriptor.h"
 #include "classfile/format_check.h"
@@ -41,7 +42,7 @@ bool is_legal_for_method(Access access, std::string_view name, const ClassFile& 
     forbidden |= since_java5(Access::kBridge, version);
   }
   if (file.access.is_interface()) {
-    if (name == "<init>" || access.is_package_private() || (version < kJava8 && !access.is_abstract())) return false;
+    if (access.is_package_private() || (version < kJava8 && !access.is_abstract())) return false;
     forbidden |= Access::kProtected | Access::kFinal | Access::kNative | since_java5(Access::kSynchronized, version);
   }
   return has_one_visibility(access) && !access.has_any(forbidden);
@@ -93,9 +94,7 @@ void check_field(const ClassFile& file, const FieldInfo& field) {
   const std::string_view name = file.pool.utf8(field.name_index);
   const std::string_view descriptor = file.pool.utf8(field.descriptor_index);
   if (!is_valid_field_name(name)) format_error("Illegal field name \"{}\"", name);
-  if (!is_valid_field_descriptor(descriptor)) {
-    format_error("Field \"{}\" has illegal signature \"{}\"", name, descriptor);
-  }
+  if (!is_valid_field_descriptor(descriptor)) refuse_descriptor("Field", name, descriptor);
   if (!is_legal_for_field(field.access, file)) {
     format_error("Field \"{}\" has illegal modifiers 0x{:X}", name, field.access.bits);
   }
@@ -118,8 +117,10 @@ void check_method(const ClassFile& file, const MethodInfo& method) {
   const std::string_view name = file.pool.utf8(method.name_index);
   const std::string_view descriptor = file.pool.utf8(method.descriptor_index);
   if (!is_valid_method_name(name)) format_error("Illegal method name \"{}\"", name);
+  if (file.access.is_interface() && name == "<init>")
+    format_error("Interface cannot have a method named <init>, class file {}", file.name());
   if (!is_valid_method_descriptor(descriptor) || !suits_name(descriptor, name, file.major_version)) {
-    format_error("Method \"{}\" has illegal signature \"{}\"", name, descriptor);
+    refuse_descriptor("Method", name, descriptor);
   }
   if (!is_legal_for_method(method.access, name, file)) {
     format_error("Method \"{}\" has illegal modifiers 0x{:X}", name, method.access.bits);
@@ -194,6 +195,7 @@ void check_declarations(const ClassFile& file) {
   for (const FieldInfo& field : file.fields) check_field(file, field);
   for (const MethodInfo& method : file.methods) check_method(file, method);
   if (file.major_version < kJava5) check_names_are_identifiers(file);
+  if (!flags.BytecodeVerificationRemote) return;  // A duplicate does no harm: the first is found.
   reject_duplicate_members(file.pool, file.fields, "field");
   reject_duplicate_members(file.pool, file.methods, "method");
 }

@@ -1,4 +1,5 @@
 // The format checks of the constant pool (JVMS 4.4).
+#include "base/text.h"
 #include "classfile/byte_reader.h"
 #include "classfile/descriptor.h"
 #include "classfile/format_check.h"
@@ -15,8 +16,6 @@ uint16_t first_version_with(PoolTag tag) {
     case MethodType:
     case InvokeDynamic: return kJava7;
     case Dynamic: return kJava11;
-    case Module:
-    case Package: return UINT16_MAX;  // Only a module's descriptor has these.
     default: return kJava1;
   }
 }
@@ -38,6 +37,8 @@ bool may_handle(HandleKind kind, PoolTag member, uint16_t version) {
 
 void check_references(const PoolView& pool, size_t index, uint16_t version) {
   const PoolTag tag = pool.tag(index);
+  // Only a module's descriptor has these.
+  if (tag == Module || tag == Package) format_error("Unknown constant tag {}", static_cast<int>(tag));
   if (version < first_version_with(tag)) {
     format_error("Class file version does not support constant tag {}", static_cast<int>(tag));
   }
@@ -73,7 +74,7 @@ void check_name_and_type(std::string_view name, std::string_view descriptor) {
   }
   bool is_valid = is_method ? is_valid_method_descriptor(descriptor) : is_valid_field_descriptor(descriptor);
   if (!is_valid || (is_method && name.starts_with('<') && !descriptor.ends_with('V'))) {
-    format_error("The {} \"{}\" has illegal signature \"{}\"", what, name, descriptor);
+    refuse_descriptor(is_method ? "Method" : "Field", name, descriptor);
   }
 }
 
@@ -127,6 +128,15 @@ void check_text(const PoolView& pool, size_t index, uint16_t version) {
 }
 
 }  // namespace
+
+void refuse_descriptor(std::string_view what, std::string_view name, std::string_view descriptor) {
+  for (const std::string_view piece : split(descriptor.substr(0, descriptor.rfind(';') + 1), ';')) {
+    const size_t start = piece.find('L');
+    if (start == std::string_view::npos || is_valid_class_name(piece.substr(start + 1))) continue;
+    format_error("Class name is empty or contains illegal character in descriptor");
+  }
+  format_error("{} \"{}\" has illegal signature \"{}\"", what, name, descriptor);
+}
 
 bool is_loadable(PoolTag tag) { return (Integer <= tag && tag <= String) || (MethodHandle <= tag && tag <= Dynamic); }
 

@@ -17,6 +17,9 @@ void check_attributes(const ClassFile& file);
 AccessFlags class_flags(uint16_t written, uint16_t version, std::string_view class_name);
 bool is_legal_for_class(AccessFlags access, uint16_t version);
 
+// For a "Field" or a "Method" whose descriptor is illegal.
+[[noreturn]] void refuse_descriptor(std::string_view what, std::string_view name, std::string_view descriptor);
+
 // An entry that `ldc` or a bootstrap argument may name.
 bool is_loadable(PoolTag tag);
 

@@ -161,7 +161,7 @@ class Parser {
       } else if (name == "Synthetic") {
         declaration.access.bits |= AccessFlags::kSynthetic;
       } else {
-        read_other(name, ByteReader(contents));
+        read_other(name, ByteReader(contents, name));
       }
     });
   }
@@ -211,7 +211,7 @@ class Parser {
         file_.bootstrap_methods = allocate_array<BootstrapMethod>(allocate_, contents.u2());
         for (BootstrapMethod& method : file_.bootstrap_methods) method = {contents.u2(), contents.index_list()};
       } else if (name == "NestHost" && version >= kJava11) {
-        file_.nest_host_index = expect_entry(pool_, contents.u2(), PoolTag::Class, "the nest host");
+        file_.nest_host_index = contents.u2();
       } else if (name == "NestMembers" && version >= kJava11) {
         file_.nest_members = contents.index_list();
       } else if (name == "Record" && version >= kJava16) {
@@ -240,13 +240,19 @@ void throw_class_file_error(Kind kind, fmt::string_view format, fmt::format_args
   throw ClassFileError{kind, fmt::vformat(format, arguments)};
 }
 
+void throw_wrong_length(std::string_view attribute, bool is_short) {
+  if (attribute.empty()) format_error("Truncated class file");
+  if (attribute == "BootstrapMethods") format_error("{} length on {}", is_short ? "Short" : "Bad", attribute);
+  format_error("Wrong {} attribute length", attribute);
+}
+
 ParseResult parse_class_file(ByteSpan bytes, const ParseOptions& options, Allocate allocate) {
   Parser parser(bytes, options, allocate);
   try {
     return {parser.parse(), {}};
   } catch (ClassFileError& error) {
-    // HotSpot's "Truncated class file" names no class.
-    if (error.kind == Kind::ClassFormatError && !error.message.ends_with("class file"))
+    // Some of HotSpot's messages name the class in their middle, and "Truncated class file" names none.
+    if (error.kind == Kind::ClassFormatError && error.message.find("class file") == std::string::npos)
       error.message += fmt::format(" in class file {}", parser.class_name());
     return {nullptr, std::move(error)};
   }

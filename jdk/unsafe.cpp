@@ -46,6 +46,8 @@ Object* get_reference(JavaThread& thread, Unused unsafe, Object* base, int64_t o
   return decode(get<Ref, order>(thread, unsafe, base, offset));
 }
 
+Object* get_by_full_address(JavaThread& /*thread*/, Unused /*unsafe*/, Object** address) { return *address; }
+
 void mark_card_in(Object* base, int64_t offset) {
   if (base != nullptr) mark_card(address_of<Ref>(base, offset));
 }
@@ -210,6 +212,7 @@ const VmNatives kUnsafeNatives = {
          {"putBooleanVolatile", direct<put<bool, kVolatile>>},
          {"getReference", direct<get_reference<kPlain>>},
          {"getReferenceVolatile", direct<get_reference<kVolatile>>},
+         {"getUncompressedObject", direct<get_by_full_address>},
          {"putReference", direct<put_reference<kPlain>>},
          {"putReferenceVolatile", direct<put_reference<kVolatile>>},
          ATOMICS(Int, int32_t),

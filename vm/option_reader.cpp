@@ -221,7 +221,7 @@ void OptionReader::read_flag(const std::string& setting) {
 void OptionReader::read_property(const std::string& definition) {
   const size_t equals = definition.find('=');
   if (stands_for_module_option(definition.substr(0, equals))) {
-    return print_to(stderr, "minispot: warning: ignoring -D{}; the name is reserved for a module option\n", definition);
+    return print_to(stderr, "minispot: warning: Ignoring system property option -D{}, which is reserved\n", definition);
   }
   options_.set_property(definition.substr(0, equals), equals == std::string::npos ? "" : definition.substr(equals + 1));
 }

@@ -104,12 +104,26 @@ void check_flags() {
 void refuse_absent_features(const VmOptions& options) {
   for (const auto& [name, value] : options.properties) {
     if (name.starts_with("com.sun.management.jmxremote")) option_error("Agents are not supported: -D{}", name);
+    const bool names_folders = !value.empty() && value != "\"\"";
+    if ((name == "java.ext.dirs" || name == "java.endorsed.dirs") && names_folders) {
+      option_error("-D{}={} is not supported; use the class path or --upgrade-module-path", name, value);
+    }
     if (!name.starts_with("jdk.module.addmods.")) continue;
     for (const std::string_view module : split(value, ',')) {
       if (module == "jdk.incubator.foreign" || module == "jdk.incubator.vector") {
         option_error("Incubator modules are not supported: {}", module);
       }
     }
+  }
+}
+
+// The boot loader reads its patches before the library could object.
+void refuse_second_base_patch(const VmOptions& options) {
+  const auto patches_base = [](const Property& property) {
+    return property.name.starts_with("jdk.module.patch.") && property.value.starts_with("java.base=");
+  };
+  if (std::ranges::count_if(options.properties, patches_base) > 1) {
+    option_error("Cannot specify java.base more than once to --patch-module");
   }
 }
 
@@ -173,6 +187,7 @@ VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unr
   std::ranges::remove_copy_if(arguments, std::back_inserter(options.input_arguments), comes_from_launcher);
   check_flags();
   refuse_absent_features(options);
+  refuse_second_base_patch(options);
   read_compile_commands();
   options.java_home = find_java_home(environment("JAVA_HOME"));
   add_path_properties(options);

@@ -69,7 +69,7 @@ void Step::load_local(BasicType kind) {
   const int index = at_.local_index();
   const Type found = state_.local(index);
   if (kind == BasicType::Reference ? !found.is_reference() : found != TypeTable::of_primitive(kind)) {
-    state_.fail("Bad local variable type: local {} holds {}, which is no {}", index, types_.describe(found),
+    state_.fail("Bad local variable type\nLocal {} holds {}, which is no {}", index, types_.describe(found),
                 name_of(kind));
   }
   if (at_.op() != Bytecode::iinc) state_.push(found);
@@ -96,10 +96,10 @@ void Step::shuffle() {
   // The slots move as one or two groups, and the upper group is what comes first afterwards.
   const int upper_group = shuffle.pushed.empty() ? 0 : shuffle.pushed.front() - '0';
   if (popped[0] == Type::SecondHalf || popped[upper_group] == Type::SecondHalf) {
-    state_.fail("Bad type on operand stack: {} would split a long or a double", name_of(at_.op()));
+    state_.fail("Bad type on operand stack\n{} would split a long or a double", name_of(at_.op()));
   }
   if (std::find(stack.end() - shuffle.popped, stack.end(), Type(Type::Top)) != stack.end()) {
-    state_.fail("Bad type on operand stack: {} of top", name_of(at_.op()));
+    state_.fail("Bad type on operand stack\n{} of top", name_of(at_.op()));
   }
   stack.resize(stack.size() - shuffle.popped);
   for (const char source : shuffle.pushed) stack.push_back(popped[source - '0']);
@@ -128,7 +128,7 @@ Type Step::pop_array(BasicType element) {
     const BasicType found = type_of_descriptor(types_.element_descriptor(array));
     if (element == BasicType::Void || element == (found == BasicType::Boolean ? BasicType::Byte : found)) return array;
   }
-  state_.fail("Bad type on operand stack in {}: {} is not the right kind of array", name_of(at_.op()),
+  state_.fail("Bad type on operand stack in {}\nType {} is not the right kind of array", name_of(at_.op()),
               types_.describe(array));
 }
 
@@ -151,7 +151,7 @@ void Step::return_from_method() {
   const std::string_view result = return_descriptor(state_.descriptor);
   const char returned = at_.op() == Bytecode::return_ ? 'V' : facts_of(at_.op()).effect[0];
   if (returned != letter_of(stack_type_of(type_of_descriptor(result)))) {
-    state_.fail("Bad return type: {} in a method that returns {}", name_of(at_.op()), source_type_name(result));
+    state_.fail("Bad return type\n{} in a method that returns {}", name_of(at_.op()), source_type_name(result));
   }
   if (returned != 'V') state_.pop(types_.of_descriptor(result));
   if (state_.is_this_uninitialized && state_.name == "<init>")
@@ -180,8 +180,8 @@ void Step::check_protected(Type receiver) {
   if (!types_.oracle().is_protected_elsewhere(types_.name(named), member_name(), member_descriptor())) return;
   if (types_.is_array(receiver) && member_name() == "clone") return;
   if (receiver != types_.object() && types_.is_assignable(receiver, types_.current())) return;
-  state_.fail("Bad access to protected data: {}.{} on {}", types_.name(named), member_name(),
-              types_.describe(receiver));
+  state_.fail("Bad access to protected data in {}\n{}.{} is used on {}", name_of(at_.op()), types_.name(named),
+              member_name(), types_.describe(receiver));
 }
 
 void Step::pop_arguments() {
@@ -200,7 +200,7 @@ void Step::invoke_constructor() {
     return state_.replace(receiver, types_.current());
   }
   if (receiver.kind() != Type::Uninitialized)
-    state_.fail("Bad operand type when invoking <init>: {}", types_.describe(receiver));
+    state_.fail("Bad operand type when invoking <init>\nType {} is not uninitialized", types_.describe(receiver));
   const BytecodeCursor allocation(state_.code.bytecode(), static_cast<int>(receiver.detail()));
   // A stack map may name a `new` further on, whose operand has yet to be checked.
   const int allocated = allocation.pool_index();

@@ -35,10 +35,15 @@ MethodState::MethodState(TypeTable& table, const ClassFile& class_file, const Me
   if (locals_.size() > code.max_locals) fail("Arguments can't fit into locals");
 }
 
-void MethodState::fail_with(const std::string& reason) const {
-  throw ClassFileError{ClassFileError::Kind::VerifyError,
-                       fmt::format("{} (in {}.{}{} at bytecode offset {})", reason, dotted_name(file.name()), name,
-                                   descriptor, code.original_bci(bci))};
+// The layout is HotSpot's, which people and tools know.
+void MethodState::fail_with(std::string_view text) const {
+  const size_t line_end = text.find('\n');
+  const bool has_opcode = bci < code.length && code.bytes[bci] < kBytecodeCount;
+  std::string message = fmt::format("{}\nException Details:\n  Location:\n    {}.{}{} @{}: {}\n",
+                                    text.substr(0, line_end), file.name(), name, descriptor, code.original_bci(bci),
+                                    has_opcode ? name_of(Bytecode{code.bytes[bci]}) : "<illegal>");
+  if (line_end != std::string_view::npos) message += fmt::format("  Reason:\n    {}\n", text.substr(line_end + 1));
+  throw ClassFileError{ClassFileError::Kind::VerifyError, message};
 }
 
 void MethodState::spend(size_t steps) {
@@ -112,14 +117,14 @@ Type MethodState::pop(Type wanted) {
   Type found = pop_slot();
   if (found == Type::SecondHalf) found = pop_slot();
   if (!types.is_assignable(found, wanted)) {
-    fail("Bad type on operand stack: {} is not assignable to {}", types.describe(found), types.describe(wanted));
+    fail("Bad type on operand stack\nType {} is not assignable to {}", types.describe(found), types.describe(wanted));
   }
   return found;
 }
 
 Type MethodState::pop_reference() {
   const Type found = pop_slot();
-  if (!found.is_reference()) fail("Bad type on operand stack: {} is not a reference", types.describe(found));
+  if (!found.is_reference()) fail("Bad type on operand stack\nType {} is not a reference", types.describe(found));
   return found;
 }
 

@@ -25,7 +25,7 @@ class MethodState {
   // Starts with the method's arguments.
   MethodState(TypeTable& table, const ClassFile& class_file, const MethodInfo& method_info);
 
-  // Throws a ClassFileError that names the method and `bci`.
+  // Throws a ClassFileError that names the method and `bci`. A second line of the text is shown as the reason.
   template <typename... Args>
   [[noreturn]] void fail(fmt::format_string<Args...> format, const Args&... arguments) const {
     fail_with(fmt::vformat(format, fmt::make_format_args(arguments...)));
@@ -71,7 +71,7 @@ class MethodState {
  private:
   static constexpr size_t kComparisonsPerStep = 8;
 
-  [[noreturn]] void fail_with(const std::string& reason) const;
+  [[noreturn]] void fail_with(std::string_view text) const;
   void set_local(size_t index, Type type);
   Type pop_slot();
 

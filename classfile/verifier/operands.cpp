@@ -93,15 +93,19 @@ void check_operands(const MethodState& state) {
     case Bytecode:: instanceof:
       return expect_tag(state, at.pool_index(), state.file.pool.tag(at.pool_index()) == PoolTag::Class);
     case Bytecode::new_:
-      if (dimensions_of_class(state, at.pool_index()) != 0) state.fail("Illegal use of new on an array class");
+      if (dimensions_of_class(state, at.pool_index()) != 0)
+        state.fail("Illegal new instruction\nIt names an array class");
       return;
     case Bytecode::newarray:
       if (at.array_type() < BasicType::Boolean || at.array_type() > BasicType::Long)
-        state.fail("Illegal primitive array type");
+        state.fail("Illegal newarray instruction");
       return;
     case Bytecode::anewarray:
-      if (dimensions_of_class(state, at.pool_index()) >= kArrayDimensionLimit)
-        state.fail("Array with too many dimensions");
+      if (dimensions_of_class(state, at.pool_index()) >= kArrayDimensionLimit) {
+        state.fail("{}", state.types.is_inferring
+                             ? "Array with too many dimensions"
+                             : "Illegal anewarray instruction, array has more than 255 dimensions");
+      }
       return;
     case Bytecode::multianewarray:
       if (at.dimensions() == 0 || static_cast<size_t>(at.dimensions()) > dimensions_of_class(state, at.pool_index())) {

@@ -19,8 +19,8 @@ void check_locals(MethodState& state, const FrameTypes& target, int target_bci) 
   const auto check = [&](size_t index) {
     const Type found = state.local(static_cast<int>(index));
     if (index >= target.locals.size() || state.types.is_assignable(found, target.locals[index])) return;
-    state.fail("Inconsistent stackmap frame at {}: local {} is {}, which is not assignable to {}", target_bci, index,
-               state.types.describe(found), state.types.describe(target.locals[index]));
+    state.fail("Inconsistent stackmap frames at branch target {}\nLocal {} is {}, which is not assignable to {}",
+               target_bci, index, state.types.describe(found), state.types.describe(target.locals[index]));
   };
   if (const std::vector<uint16_t>* changed = state.locals_changed_since(target.locals)) {
     state.spend(changed->size());
@@ -36,18 +36,18 @@ void check_flow(MethodState& state, const StackMap& map, int target_bci, const F
   const FrameTypes* target = map.frame_at(target_bci);
   if (target == nullptr) state.fail("Expecting a stackmap frame at branch target {}", target_bci);
   if (from.stack.size() != target->stack.size()) {
-    state.fail("Inconsistent stackmap frame at {}: the stack has {} slots, not {}", target_bci, from.stack.size(),
-               target->stack.size());
+    state.fail("Inconsistent stackmap frames at branch target {}\nThe stack has {} slots, not {}", target_bci,
+               from.stack.size(), target->stack.size());
   }
   state.spend(from.stack.size() + 1);
   for (size_t i = 0; i < from.stack.size(); i++) {
     if (state.types.is_assignable(from.stack[i], target->stack[i])) continue;
-    state.fail("Inconsistent stackmap frame at {}: stack slot {} is {}, which is not assignable to {}", target_bci, i,
-               state.types.describe(from.stack[i]), state.types.describe(target->stack[i]));
+    state.fail("Inconsistent stackmap frames at branch target {}\nStack slot {} is {}, which is not assignable to {}",
+               target_bci, i, state.types.describe(from.stack[i]), state.types.describe(target->stack[i]));
   }
   check_locals(state, *target, target_bci);
   if (from.is_this_uninitialized && !target->is_this_uninitialized) {
-    state.fail("Inconsistent stackmap frame at {}: `this` is not yet initialized", target_bci);
+    state.fail("Inconsistent stackmap frames at branch target {}\n`this` is not yet initialized", target_bci);
   }
 }
 

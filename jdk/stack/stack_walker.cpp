@@ -3,6 +3,7 @@
 #include "jdk/java_objects.h"
 #include "jdk/member_names.h"
 #include "jdk/native_adapter.h"
+#include "jdk/stack/live_frames.h"
 #include "jdk/stack/stack_trace.h"
 #include "runtime/calls.h"
 #include "runtime/classes/loader.h"
@@ -26,10 +27,12 @@ bool is_part_of_walker(const Class& klass) {
          (klass.super != nullptr && klass.super->name == kAbstractWalker);
 }
 
-void fill_frame_info(JavaThread& thread, Object* info, Method& method, int32_t bci) {
-  write_field(info, "bci", bci);
+void fill_frame_info(JavaThread& thread, Object* object, const JavaFrames& frame, bool with_values) {
   HandleScope scope(thread);
-  set_member_name(thread, scope.keep(read_field(info, "memberName").as_object()), method);
+  const Handle<Object> info = scope.keep(object);
+  write_field(info.get(), "bci", frame.bci());
+  set_member_name(thread, scope.keep(read_field(info.get(), "memberName").as_object()), frame.method());
+  if (with_values) fill_live_values(thread, info, frame);
 }
 
 // Returns the index after the last frame that it filled in.
@@ -50,7 +53,7 @@ int32_t fill_batch(JavaThread& thread, Unused /*walker*/, int64_t mode, JavaFram
     if ((mode & kClassesOnly) != 0) {
       buffer->store(end++, method.holder->mirror());
     } else {
-      fill_frame_info(thread, buffer->at(end++), method, frames->bci());
+      fill_frame_info(thread, buffer->at(end++), *frames, (mode & kShowsLocals) != 0);
     }
   }
   return end;
@@ -58,9 +61,6 @@ int32_t fill_batch(JavaThread& thread, Unused /*walker*/, int64_t mode, JavaFram
 
 Object* begin_walk(JavaThread& thread, Handle<Object> walker, int64_t mode, int32_t skipped, int32_t count,
                    int32_t start, Handle<RefArray> buffer) {
-  if ((mode & kShowsLocals) != 0) {
-    throw_new(thread, KnownClass::UnsupportedOperationException, "minispot does not support LiveStackFrame");
-  }
   JavaFrames frames(thread);
   while (!frames.done() && is_part_of_walker(*frames.method().holder)) frames.next();
   for (int32_t i = 0; i < skipped && !frames.done(); i++) frames.next();

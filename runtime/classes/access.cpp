@@ -91,6 +91,18 @@ std::string why_class_is_inaccessible(const Class& accessor, const Class& target
                      target.java_name(), to, reason);
 }
 
+std::string why_supertype_is_inaccessible(const Class& klass, const Class& supertype) {
+  if (supertype.access.is_public()) {
+    return fmt::format("{} check failed: {}", supertype.is_interface() ? "superinterface" : "superclass access",
+                       why_class_is_inaccessible(klass, supertype));
+  }
+  const char* kind = supertype.is_interface()      ? "superinterface"
+                     : supertype.is_instantiable() ? "superclass"
+                                                   : "abstract superclass";
+  return fmt::format("class {} cannot access its {} {} ({})", klass.java_name(), kind, supertype.java_name(),
+                     describe_origins(klass, supertype));
+}
+
 bool can_access_member(JavaThread* thread, Class& accessor, Class& named, Class& holder, uint16_t access_flags) {
   const AccessFlags access{access_flags};
   if (access.is_public() || &accessor == &holder || accessor.is_magic_accessor) return true;
@@ -104,6 +116,10 @@ bool can_access_member(JavaThread* thread, Class& accessor, Class& named, Class&
 Class& nest_host_of(JavaThread& thread, Class& klass) {
   if (klass.nest_host == nullptr) klass.nest_host = &find_nest_host(thread, klass);
   return *klass.nest_host;
+}
+
+const char* describe_kind(const Class& klass) {
+  return klass.is_interface() ? "interface" : klass.is_instantiable() ? "class" : "abstract class";
 }
 
 std::string describe_origin(const Class& klass) {

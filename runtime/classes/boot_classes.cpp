@@ -47,6 +47,15 @@ Class* load_from_path(JavaThread& thread, const ClassPath& path, std::string_vie
   return define_boot_class(thread, {.bytes = found->bytes, .name = name, .source = found->source});
 }
 
+// A patch of java.base may have replaced it. Arrays leave it no room for fields, and every class needs its methods.
+bool can_be_root(const Class& object) {
+  const auto declares = [&](std::string_view name) {
+    return std::ranges::count(object.methods, name, &Method::name) != 0;
+  };
+  return std::ranges::all_of(object.fields, &Field::is_static) &&
+         std::ranges::all_of(std::array{"clone", "equals", "finalize", "getClass", "hashCode", "toString"}, declares);
+}
+
 void make_first_mirrors(JavaThread& thread) {
   for (const BasicType type : kPrimitiveTypes) primitives[index_of(type)] = build_primitive_class(type);
   primitives[index_of(BasicType::Void)] = build_primitive_class(BasicType::Void);
@@ -76,7 +85,8 @@ std::string load_core_classes(JavaThread& thread) {
 #define MINISPOT_CORE_CLASS_ID(id, name) KnownClass::id,
   for (const KnownClass id : {MINISPOT_CORE_CLASSES(MINISPOT_CORE_CLASS_ID)}) {
     if (image->find_class("java.base", name_of(id)).empty()) return fmt::format("The JDK has no class {}", name_of(id));
-    load_known_class(thread, id);
+    const Class& klass = *load_known_class(thread, id);
+    if (id == KnownClass::Object && !can_be_root(klass)) return "Incompatible definition of java.lang.Object";
   }
 #undef MINISPOT_CORE_CLASS_ID
   find_known_fields();

@@ -169,9 +169,7 @@ void check_supertype(JavaThread& thread, const Class& klass, const Class& supert
   const bool is_forged_accessor =
       klass.is_magic_accessor && !klass.loader->is_boot() && !klass.loader->is_for_accessors;
   if (is_forged_accessor || !can_access_class(klass, supertype)) {
-    throw_formatted(thread, KnownClass::IllegalAccessError, "class {} cannot access its {} {} ({})", klass.java_name(),
-                    supertype.is_interface() ? "superinterface" : "superclass", supertype.java_name(),
-                    describe_origins(klass, supertype));
+    throw_new(thread, KnownClass::IllegalAccessError, why_supertype_is_inaccessible(klass, supertype));
   }
 }
 
@@ -194,9 +192,8 @@ void check_instance_size(JavaThread& thread, const Class& klass) {
 }
 
 [[noreturn]] void throw_duplicate(JavaThread& thread, const Loader& loader, const Class& earlier) {
-  const char* kind = earlier.is_interface() ? "interface" : earlier.is_instantiable() ? "class" : "abstract class";
   throw_formatted(thread, KnownClass::LinkageError, "loader {} attempted duplicate {} definition for {}. ({})",
-                  describe(loader), kind, earlier.java_name(), describe_origin_and_parent(earlier));
+                  describe(loader), describe_kind(earlier), earlier.java_name(), describe_origin_and_parent(earlier));
 }
 
 void add_to_java_loader(JavaThread& thread, const Loader& loader, const Class& klass) {

@@ -6,13 +6,17 @@
 #include <mutex>
 
 #include "base/image_data.h"
+#include "classfile/bytecodes.h"
 #include "classfile/descriptor.h"
+#include "runtime/classes/access.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/class_builder.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/member_lookup.h"
 #include "runtime/classes/metadata_limit.h"
 #include "runtime/classes/method_handles.h"
+#include "runtime/classes/resolution.h"
+#include "runtime/code/stack_walk.h"
 #include "runtime/exceptions.h"
 
 namespace minispot {
@@ -100,14 +104,35 @@ Method* cached_target(const Class& receiver, const Selector* selector) {
   return nullptr;
 }
 
-std::string abstract_method_message(const Method& method, const Class* receiver) {
-  if (receiver == nullptr) return fmt::format("'{}'", method.declaration());
+// What the calling instruction names; `selected` itself if the call comes from reflection or a method handle.
+const Method& resolved_by_caller(const JavaThread& thread, const Method& selected) {
+  const JavaFrames caller(thread);
+  if (caller.done() || !caller.method().has_bytecode()) return selected;
+  const bool is_at_call =
+      caller.bci() >= 0 && is_invoke(BytecodeCursor(caller.method().code.bytecode(), caller.bci()).op());
+  const CallLink* link = is_at_call ? peek_call(caller.method(), caller.bci()) : nullptr;
+  const bool is_same =
+      link != nullptr && link->method->name == selected.name && link->method->descriptor == selected.descriptor;
+  return is_same ? *link->method : selected;
+}
+
+std::string abstract_method_message(const Method& resolved, const Method& selected, const Class* receiver) {
+  if (receiver == nullptr) return fmt::format("'{}'", selected.declaration());
+  const auto has_default = [&](const Class* supertype) {
+    const Method* method = supertype->find_method(selected.name, selected.descriptor);
+    return supertype->is_interface() && method != nullptr && method->has_bytecode() && !method->is_statically_bound();
+  };
+  // HotSpot has other words for a default method that an interface has made abstract again.
+  if (selected.holder->is_interface() && std::ranges::any_of(receiver->secondaries(), has_default)) {
+    return fmt::format("Method {}.{}{} is abstract", receiver->name, selected.name, selected.descriptor);
+  }
+  const bool names_selected = &resolved != &selected && !resolved.holder->is_interface();
   return fmt::format(
-      "Receiver class {} does not define or inherit an implementation of the resolved method 'abstract {} {}({})' of "
-      "{} {}.",
-      receiver->java_name(), source_type_name(return_descriptor(method.descriptor)), method.name,
-      source_parameter_list(method.descriptor), method.holder->is_interface() ? "interface" : "abstract class",
-      method.holder->java_name());
+      "Receiver class {} does not define or inherit an implementation of the resolved method '{}{} {}({})' of {} {}.{}",
+      receiver->java_name(), resolved.is_abstract() ? "abstract " : "",
+      source_type_name(return_descriptor(resolved.descriptor)), resolved.name,
+      source_parameter_list(resolved.descriptor), describe_kind(*resolved.holder), resolved.holder->java_name(),
+      names_selected ? fmt::format(" Selected method is 'abstract {}'.", selected.declaration()) : "");
 }
 
 }  // namespace
@@ -148,7 +173,8 @@ Method* select_method(Class& receiver, Method& method) {
 
 void throw_uncallable(JavaThread& thread, Method& method, Class* receiver) {
   if (method.is_abstract())
-    throw_new(thread, KnownClass::AbstractMethodError, abstract_method_message(method, receiver));
+    throw_new(thread, KnownClass::AbstractMethodError,
+              abstract_method_message(resolved_by_caller(thread, method), method, receiver));
   if (is_signature_polymorphic(method)) {
     throw_formatted(thread, KnownClass::UnsupportedOperationException, "{}.{} cannot be invoked reflectively",
                     method.holder == known_class(KnownClass::VarHandle) ? "VarHandle" : "MethodHandle", method.name);

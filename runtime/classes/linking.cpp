@@ -2,6 +2,7 @@
 #include "classfile/byte_reader.h"
 #include "classfile/bytecodes.h"
 #include "classfile/descriptor.h"
+#include "runtime/classes/access.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/dictionary.h"
 #include "runtime/classes/hierarchy.h"
@@ -17,17 +18,53 @@
 namespace minispot {
 namespace {
 
+// The name of a class that the two loaders see differently, or an empty one.
+std::string constrain(const Method& selected, const Method& overridden) {
+  return dotted_name(constrain_loaders(*selected.holder->loader, *overridden.holder->loader, selected.descriptor));
+}
+
+std::string describe_disagreement(std::string_view type, const Class& first, const Class& second) {
+  return fmt::format("have different Class objects for the type {} used in the signature ({}; {})", type,
+                     describe_origin_and_parent(first), describe_origin_and_parent(second));
+}
+
 void constrain_override(JavaThread& thread, const Class& klass, const Method& selected, const Method& overridden) {
-  Loader& own = *selected.holder->loader;
-  Loader& other = *overridden.holder->loader;
-  const std::string_view type = constrain_loaders(own, other, selected.descriptor);
+  const std::string type = constrain(selected, overridden);
   if (type.empty()) return;
+  const Class& own = *selected.holder;
+  const Class& other = *overridden.holder;
   throw_formatted(thread, KnownClass::LinkageError,
                   "loader constraint violation for class {}: when selecting overriding method '{}' the class loader {} "
-                  "of the selected method's type {} and the class loader {} for its super type {} have different Class "
-                  "objects for the type {} used in the signature",
-                  klass.java_name(), selected.declaration(), describe(own), selected.holder->java_name(),
-                  describe(other), overridden.holder->java_name(), dotted_name(type));
+                  "of the selected method's type {}, and the class loader {} for its super type {} {}",
+                  klass.java_name(), selected.declaration(), describe(*own.loader), own.java_name(),
+                  describe(*other.loader), other.java_name(), describe_disagreement(type, own, other));
+}
+
+// Null if a call would throw instead, and so pass no object from one loader to the other.
+const Method* implementation_of(const Method& method, Class& klass) {
+  const Method* selected = lookup_method(klass, method.name, method.descriptor);
+  if (selected == nullptr || selected->is_static() || selected->is_abstract()) return nullptr;
+  const bool is_contested =
+      selected->holder->is_interface() && lookup_in_interfaces(klass, method.name, method.descriptor).rival != nullptr;
+  return is_contested ? nullptr : selected;
+}
+
+void constrain_implementation(JavaThread& thread, Class& klass, const Method& method) {
+  const Method* selected = implementation_of(method, klass);
+  if (selected == nullptr) return;
+  const Class& own = *selected->holder;
+  const Class& interface = *method.holder;
+  if (&own == &klass && klass.super->is_subtype_of(interface))
+    return constrain_override(thread, klass, *selected, method);
+  const std::string type = constrain(*selected, method);
+  if (type.empty()) return;
+  throw_formatted(thread, KnownClass::LinkageError,
+                  "loader constraint violation in interface itable initialization for class {}: when selecting method "
+                  "'{}' the class loader {} for super interface {}, and the class loader {} of the selected method's "
+                  "{}, {} {}",
+                  klass.java_name(), method.declaration(), describe(*interface.loader), interface.java_name(),
+                  describe(*own.loader), describe_kind(own), own.java_name(),
+                  describe_disagreement(type, interface, own));
 }
 
 // A method and the one that it overrides must mean the same classes by their descriptor (JVMS 5.4.2).
@@ -40,9 +77,7 @@ void constrain_overrides(JavaThread& thread, Class& klass) {
     // The descriptors in java.* name classes of java.*, which all loaders share.
     if (!supertype->is_interface() || supertype->name.starts_with("java/")) continue;
     for (const Method& method : supertype->methods) {
-      if (method.is_statically_bound()) continue;
-      const Method* selected = lookup_method(klass, method.name, method.descriptor);
-      if (selected != nullptr && !selected->is_static()) constrain_override(thread, klass, *selected, method);
+      if (!method.is_statically_bound()) constrain_implementation(thread, klass, method);
     }
   }
 }

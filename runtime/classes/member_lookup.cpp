@@ -50,6 +50,7 @@ class MemberLinker {
   bool check_access(Class& holder, AccessFlags access, FunctionRef<std::string()> member);
   bool check_loaders(const Class& holder, FunctionRef<std::string()> member);
   std::string describe_violation(const Class& holder, std::string_view member, std::string_view type) const;
+  bool agrees_with_rival(const Method& resolved);
   bool link_special(Method& resolved, CallLink& link);
 
   JavaThread* thread_;
@@ -92,6 +93,14 @@ bool MemberLinker::check_loaders(const Class& holder, FunctionRef<std::string()>
   if (thread_ == nullptr) return loaders_agree(own, *holder.loader, reference_.descriptor);
   const std::string_view type = constrain_loaders(own, *holder.loader, reference_.descriptor);
   return type.empty() || fail(KnownClass::LinkageError, [&] { return describe_violation(holder, member(), type); });
+}
+
+// Of conflicting default methods either could have been resolved, and whatever overrides them agrees with both.
+bool MemberLinker::agrees_with_rival(const Method& resolved) {
+  if (!resolved.holder->is_interface() || resolved.holder == &named_) return false;
+  const Method* rival = lookup_in_interfaces(named_, resolved.name, resolved.descriptor).rival;
+  return rival != nullptr &&
+         check_loaders(*rival->holder, [&] { return fmt::format("method '{}'", rival->declaration()); });
 }
 
 std::string describe_field(const Field& field) {
@@ -214,7 +223,7 @@ bool MemberLinker::link_call(PoolUse use, CallLink& link) {
   const bool is_array_clone = named_.is_array() && method->name == "clone";
   if (!is_array_clone && !check_access(*method->holder, method->access, member)) return false;
   const bool takes_any_descriptor = method->is_linker() || is_signature_polymorphic(*method);
-  if (!takes_any_descriptor && !check_loaders(*method->holder, member)) return false;
+  if (!takes_any_descriptor && !check_loaders(*method->holder, member) && !agrees_with_rival(*method)) return false;
   if (!check_static(*method, use)) return false;
 
   if (use == PoolUse::InvokeSpecial) return link_special(*method, link);

@@ -135,15 +135,16 @@ struct Bootstrap {
   Handle<Object> arguments;
 };
 
-// The library would turn most of a method's linkage errors into IllegalAccessError.
+// The library would turn most of a member's linkage errors into IllegalAccessError.
 void check_handle_target(JavaThread& thread, const MemberReference& target, HandleKind kind) {
+  LinkError error;
+  if (kind < HandleKind::InvokeVirtual && link_field_of_handle(thread, target, error) == nullptr) error.raise(thread);
   if (kind < HandleKind::InvokeVirtual || find_signature_polymorphic(*target.klass, target.name) != nullptr) return;
   const PoolUse use = kind == HandleKind::InvokeVirtual     ? PoolUse::InvokeVirtual
                       : kind == HandleKind::InvokeStatic    ? PoolUse::InvokeStatic
                       : kind == HandleKind::InvokeInterface ? PoolUse::InvokeInterface
                                                             : PoolUse::InvokeSpecial;
   CallLink link;
-  LinkError error;
   if (!link_call(&thread, target, use, link, error)) error.raise(thread);
 }
 
@@ -230,9 +231,9 @@ Object* make_method_handle_constant(JavaThread& thread, Class& user, int index) 
   }
   HandleScope scope(thread);
   const Handle<Object> name = scope.keep(intern_string(thread, pool.member_name(member)));
-  const Handle<Object> type = scope.keep(make_type(thread, user, pool.member_descriptor(member)));
   check_handle_target(thread, {&holder, pool.member_name(member), pool.member_descriptor(member), &user},
                       pool.handle_kind(index));
+  const Handle<Object> type = scope.keep(make_type(thread, user, pool.member_descriptor(member)));
   return call(thread, kLinkHandle,
               {user.mirror(), static_cast<int32_t>(pool.handle_kind(index)), holder.mirror(), name, type});
 }

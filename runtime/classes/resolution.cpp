@@ -51,18 +51,20 @@ const FailedResolution* find_failure(const Class& user, const void* site) {
   return failure;
 }
 
-[[noreturn]] void throw_again(JavaThread& thread, const FailedResolution& failure) {
+[[noreturn]] void throw_again(JavaThread& thread, const FailedResolution& failure, std::string_view subject) {
   HandleScope scope(thread);
   const Object* error = decode(*failure.error);
   Object* message = error->get_ref(known_fields.Throwable_detailMessage);
   Object* cause = error->get_ref(known_fields.Throwable_cause);
   const Handle<Object> kept_cause = scope.keep(cause == error ? nullptr : cause);
-  throw_object(thread,
-               new_throwable(thread, *error->klass(), message != nullptr ? string_to_utf8(message) : "", kept_cause));
+  throw_object(thread, new_throwable(thread, *error->klass(),
+                                     message != nullptr ? string_to_utf8(message) : std::string(subject), kept_cause));
 }
 
-void resolve_or_remember_failure(JavaThread& thread, Class& user, const void* site, FunctionRef<void()> resolve) {
-  if (const FailedResolution* failure = find_failure(user, site)) throw_again(thread, *failure);
+// `subject` is the message of a repeated error that had none.
+void resolve_or_remember_failure(JavaThread& thread, Class& user, const void* site, FunctionRef<void()> resolve,
+                                 std::string_view subject = {}) {
+  if (const FailedResolution* failure = find_failure(user, site)) throw_again(thread, *failure, subject);
   require_spare_metadata(thread);
   try {
     resolve();
@@ -256,8 +258,9 @@ Ref* resolve_constant(JavaThread& thread, Class& user, int index) {
   if (user.pool().tag(index) == PoolTag::Class)
     return publish(cell[PoolUse::Constant], resolve_class(thread, user, index)->mirror_slot);
   Ref* slot = nullptr;
-  resolve_or_remember_failure(thread, user, &cell,
-                              [&] { slot = user.loader->keep(make_constant(thread, user, index)); });
+  resolve_or_remember_failure(
+      thread, user, &cell, [&] { slot = user.loader->keep(make_constant(thread, user, index)); },
+      user.pool().tag(index) == PoolTag::Dynamic ? user.pool().member_name(index) : "");
   return publish(cell[PoolUse::Constant], slot);
 }
 

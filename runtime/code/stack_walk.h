@@ -23,6 +23,7 @@ class JavaFrames {
   Method& method() const { return *method_; }
   int bci() const { return bci_; }  // 0 in a native method
   const Frame& physical_frame() const { return frame_; }
+  int inline_depth() const { return inline_depth_; }  // 0 for the innermost method of the physical frame
   // The objects that this Java frame has really locked, oldest first.
   void for_each_locked_object(FunctionRef<void(Object*)> visit) const;
 

@@ -22,5 +22,11 @@ public class PatchedBootModule {
         Files.writeString(Path.of("patch", name), original.replace("OptionalInt.empty", "OptionalInt.patch"), StandardCharsets.ISO_8859_1);
         ChildVm.run("--patch-module", "java.base=patch", "PatchedBootModule$Child").require("OptionalInt.patch from loader jdk.");
         ChildVm.run("-Xbootclasspath/a:" + System.getProperty("java.class.path"), "PatchedBootModule$Child").require("OptionalInt.empty from loader null");
+        ChildVm.run("--patch-module=java.base=a", "--patch-module=java.base=b", "-version").require("java.base more than once to");
+
+        String root = new String(Object.class.getResourceAsStream("Object.class").readAllBytes(), StandardCharsets.ISO_8859_1);
+        Files.createDirectories(Path.of("patch/java/lang"));
+        Files.writeString(Path.of("patch/java/lang/Object.class"), root.replace("equals", "equalz"), StandardCharsets.ISO_8859_1);
+        ChildVm.run("--patch-module", "java.base=patch", "PatchedBootModule$Child").require("Incompatible definition of java.lang.Object");
     }
 }

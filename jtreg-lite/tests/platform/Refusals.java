@@ -21,6 +21,7 @@ public class Refusals {
         refused("-javaagent:agent.jar", "Agents are not supported");
         refused("-agentlib:jdwp=help", "Agents are not supported");
         refused("-Dcom.sun.management.jmxremote", "Agents are not supported");
+        refused("-Djava.ext.dirs=lib", "is not supported");
         refused("-XX:StartFlightRecording=duration=1s", "Flight Recorder is not supported");
         refused("-XX:+FlightRecorder", "Flight Recorder is not supported");
         refused("--add-modules=java.sql,jdk.incubator.vector", "Incubator modules are not supported: jdk.incubator.vector");
