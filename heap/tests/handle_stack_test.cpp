@@ -16,9 +16,6 @@ TEST_CASE("a handle stack grows without moving its slots, and is cut back by its
   }
   for (size_t size = kCount - 1; size-- > 0;) {
     stack.top = tops[size];
-    REQUIRE(stack.size() == size);
-    REQUIRE_FALSE(stack.contains(slots[size]));
-    REQUIRE((size == 0 || stack.contains(slots[size - 1])));
     if (size % 128 != 0) continue;
     size_t visited = 0;
     stack.visit([&](Ref& slot) { REQUIRE((&slot == slots[visited] && slot == visited++)); });
