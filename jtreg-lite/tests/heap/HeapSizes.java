@@ -38,7 +38,8 @@ public class HeapSizes {
             case "fill" -> hold(100);
             case "shrink" -> growAndShrink();
             default -> {
-                ChildVm.run("-XX:MaxRAM=400m", "HeapSizes", "limit").require("100 MB");
+                ChildVm.run("-XX:MaxRAM=800m", "HeapSizes", "limit").require("200 MB");
+                ChildVm.run("-XX:MaxRAM=400m", "HeapSizes", "limit").require("125 MB");
                 ChildVm.run("-XX:MaxRAM=400m", "-XX:MaxRAMPercentage=75", "HeapSizes", "limit").require("300 MB");
                 ChildVm.run("-XX:MaxRAMPercentage=200", "HeapSizes", "limit").require("from 0 to 100");
                 ChildVm.run("HeapSizes", "shrink").requireSuccess();
