@@ -1,6 +1,8 @@
 #include "base/address_space.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -16,6 +18,7 @@ namespace minispot {
 namespace {
 
 std::vector<AddressRange> file_ranges;
+AddressRange range_in_temporary_file{};
 
 int protection_for(bool executable) { return PROT_READ | PROT_WRITE | (executable ? PROT_EXEC : 0); }
 
@@ -41,7 +44,24 @@ bool map_file_over(AddressRange range, int file, off_t offset, bool executable) 
   return mmap(wanted, range.size, protection_for(executable), MAP_PRIVATE | MAP_FIXED, file, offset) == wanted;
 }
 
+bool move_to_temporary_file(AddressRange range, const char* folder) {
+  const int file = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+  if (file < 0) return false;
+  void* wanted = reinterpret_cast<void*>(range.start);
+  // A full disk would otherwise show only later, as a SIGBUS.
+  const bool is_moved = fallocate(file, 0, 0, static_cast<off_t>(range.size)) == 0 &&
+                        mmap(wanted, range.size, protection_for(false), MAP_SHARED | MAP_FIXED, file, 0) == wanted;
+  close(file);
+  if (is_moved) range_in_temporary_file = range;
+  return is_moved;
+}
+
 void discard_pages(AddressRange range) {
+  // The file keeps its blocks, since the disk may have none to give later.
+  if (range_in_temporary_file.contains(range.start)) {
+    std::memset(reinterpret_cast<void*>(range.start), 0, range.size);
+    return;
+  }
   madvise(reinterpret_cast<void*>(range.start), range.size, MADV_DONTNEED);
   // The pages of a file would read as the file again.
   for (const AddressRange& mapped : file_ranges) {

@@ -35,6 +35,8 @@ inline constexpr AddressRange kHeapRange{1 * kGiB, 31 * kGiB};
 [[nodiscard]] bool reserve_fixed(AddressRange range);
 // Makes whole pages of a reserved range usable. False if the system refuses.
 [[nodiscard]] bool commit_pages(AddressRange range, bool executable = false);
+// Moves an untouched range into a file without a name in `folder`. False, with errno set, if the system refuses.
+[[nodiscard]] bool move_to_temporary_file(AddressRange range, const char* folder);
 // Gives whole pages back to the system. They stay mapped, and read as zero.
 void discard_pages(AddressRange range);
 

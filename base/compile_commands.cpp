@@ -7,6 +7,7 @@
 #include <charconv>
 #include <ranges>
 
+#include "base/compiler_directives.h"
 #include "base/text.h"
 
 namespace minispot {
@@ -75,10 +76,15 @@ std::vector<std::string_view> split_words(std::string_view text) {
   return words;
 }
 
-const CompileOption& option_named(std::string_view name) {
+const CompileOption* find_option(std::string_view name) {
   const auto* found = std::ranges::find_if(kCompileOptions, [&](const auto& it) { return is_word(name, it.name); });
-  if (found == std::end(kCompileOptions)) throw BadCommand{fmt::format("Unrecognized option '{}'", name)};
-  return *found;
+  return found != std::end(kCompileOptions) ? found : nullptr;
+}
+
+const CompileOption& option_named(std::string_view name) {
+  const CompileOption* option = find_option(name);
+  if (option == nullptr) throw BadCommand{fmt::format("Unrecognized option '{}'", name)};
+  return *option;
 }
 
 bool is_type_name(std::string_view word) {
@@ -206,6 +212,11 @@ class CompileCommands::Reader {
   std::string output_;
 };
 
+CompileOptionKind kind_of_compile_option(std::string_view name) {
+  const CompileOption* option = find_option(name);
+  return option != nullptr ? CompileOptionKind{true, option->verb} : CompileOptionKind{};
+}
+
 CompileCommands compile_commands;
 
 std::string CompileCommands::add(std::string_view command) {
@@ -214,6 +225,35 @@ std::string CompileCommands::add(std::string_view command) {
 
 std::string CompileCommands::add_compile_only(std::string_view list) {
   return Reader(*this, list).read(&Reader::read_compile_only);
+}
+
+std::string CompileCommands::add_directives(std::string_view json) { return read_directives(json, directives_); }
+
+const DirectiveBlock* CompileCommands::block_for(const CompileTarget& target) const {
+  const auto names_it = [&](const MethodPattern& pattern) { return pattern.matches(target.method); };
+  for (const Directive& directive : directives_) {
+    const DirectiveBlock& block = target.tier == 4 ? directive.c2 : directive.c1;
+    if (block.is_enabled && std::ranges::any_of(directive.patterns, names_it)) return &block;
+  }
+  return nullptr;
+}
+
+std::optional<bool> CompileCommands::directed(CompileVerb verb, const CompileTarget& target) const {
+  const DirectiveBlock* block = block_for(target);
+  if (block == nullptr) return std::nullopt;
+  for (const auto& [its_verb, is_on] : block->options | std::views::reverse) {
+    if (its_verb == verb) return is_on;
+  }
+  return std::nullopt;
+}
+
+std::optional<bool> CompileCommands::directed_to_inline(const MethodName& callee, const CompileTarget& target) const {
+  const DirectiveBlock* block = block_for(target);
+  if (block == nullptr) return std::nullopt;
+  for (const DirectiveBlock::InlineRule& rule : block->inline_rules) {
+    if (rule.callee.matches(callee)) return rule.must_inline;
+  }
+  return std::nullopt;
 }
 
 bool CompileCommands::may_compile(const MethodName& method) const {
@@ -226,7 +266,12 @@ bool CompileCommands::must_not_inline(const MethodName& method) const {
 }
 
 bool CompileCommands::uses(CompileVerb verb) const {
-  return std::ranges::any_of(commands_, [&](const Command& command) { return command.verb == verb; });
+  const auto turns_it_on = [&](const DirectiveBlock& block) {
+    return std::ranges::count(block.options, std::pair(verb, true)) != 0;
+  };
+  return std::ranges::any_of(commands_, [&](const Command& command) { return command.verb == verb; }) ||
+         std::ranges::any_of(directives_,
+                             [&](const Directive& each) { return turns_it_on(each.c1) || turns_it_on(each.c2); });
 }
 
 bool CompileCommands::matches(CompileVerb verb, const MethodName& method) const {

@@ -32,6 +32,7 @@ enum class EventKind : uint8_t {
   ClassLoaded,
   BetsMade,
   MethodCounted,
+  Noted,
 };
 
 using EventMask = uint32_t;

@@ -11,6 +11,7 @@
   FLAG(bool, TieredCompilation, true, "Use C1 before C2") \
   FLAG(int64_t, TieredStopAtLevel, 4, "The highest tier to use") \
   FLAG(bool, NeverActAsServerClassMachine, false, "Compile with C1 alone; -client turns this on") \
+  FLAG(int64_t, CICompilerCount, 0, "The most compiler threads, a third of them C1's; by default it follows the processors") \
   /* When to compile */ \
   FLAG(int64_t, Tier3InvocationThreshold, 200, "Calls after which C1 compiles a method") \
   FLAG(int64_t, Tier3MinInvocationThreshold, 100, "Calls needed before Tier3CompileThreshold applies") \
@@ -31,6 +32,7 @@
   /* What to compile */ \
   FLAG(StringList, CompileCommand, {}, "exclude, compileonly, inline, dontinline, blackhole, print and others, with a method pattern") \
   FLAG(std::string, CompileCommandFile, {}, "A file of compile commands, one on each line") \
+  FLAG(std::string, CompilerDirectivesFile, {}, "A file of compiler directives, in JSON") \
   FLAG(StringList, CompileOnly, {}, "Compile only these methods") \
   FLAG(ByteSize, ReservedCodeCacheSize, 240 * kMiB, "The most memory for generated code") \
   /* Optimizations */ \
@@ -63,18 +65,24 @@
   FLAG(bool, UseContainerSupport, true, "Keep within the memory and the processors of the process's cgroup") \
   FLAG(ByteSize, InitialHeapSize, 0, "The heap's first size (-Xms); 0 lets the collector choose") \
   FLAG(ByteSize, NewSize, 0, "The young generation's size (-Xmn); 0 lets the collector choose") \
+  FLAG(int64_t, MinHeapFreeRatio, 0, "The least percentage of the old space that a full collection leaves free (-Xminf)") \
+  FLAG(int64_t, MaxHeapFreeRatio, 100, "The largest such percentage (-Xmaxf)") \
+  FLAG(std::string, AllocateHeapAt, {}, "Keep the heap in a temporary file in this folder") \
   FLAG(ByteSize, MaxDirectMemorySize, 0, "The limit for direct buffers; unless it is given, the heap's limit") \
   FLAG(ByteSize, MaxMetaspaceSize, 0, "The most memory for classes; 0 means all that the VM can address") \
+  FLAG(ByteSize, MetaspaceSize, 48 * kMiB, "The memory for classes at which the first collection looks for dead ones") \
   FLAG(int64_t, ThreadStackSize, 1024, "A thread's stack, in kilobytes (-Xss)") \
   FLAG(bool, ExitOnOutOfMemoryError, false, "End the process with code 3 where the VM would throw OutOfMemoryError") \
   FLAG(int64_t, SoftRefLRUPolicyMSPerMB, 1000, "Milliseconds that an unused soft reference lasts for each free megabyte") \
   FLAG(int64_t, AutoBoxCacheMax, 128, "The largest int that Integer.valueOf caches, if it is given") \
+  FLAG(bool, CompactStrings, true, "Store a string of Latin-1 characters with one byte for each") \
   FLAG(bool, DisableExplicitGC, false, "Ignore System.gc()") \
   FLAG(int64_t, ActiveProcessorCount, 0, "The number of processors to use and to report; 0 asks the system") \
   /* The process */ \
   FLAG(bool, ReduceSignalUsage, false, "Leave SIGHUP, SIGINT, SIGQUIT and SIGTERM alone (-Xrs)") \
   FLAG(bool, MaxFDLimit, true, "Raise the limit of open files as far as the system allows") \
   FLAG(bool, CreateCoredumpOnCrash, true, "End a crash with SIGABRT, which may dump core, and not with the code 1") \
+  FLAG(bool, CheckJNICalls, false, "Check how native code uses JNI (-Xcheck:jni)") \
   /* Classes and exceptions */ \
   FLAG(bool, BytecodeVerificationRemote, true, "Verify the classes of all loaders but the boot loader") \
   FLAG(bool, BytecodeVerificationLocal, false, "Verify the boot loader's classes") \
@@ -84,6 +92,7 @@
   FLAG(int64_t, ContendedPaddingWidth, 128, "The bytes of padding for @Contended") \
   FLAG(bool, ShowCodeDetailsInExceptionMessages, true, "Say what was null in a NullPointerException") \
   FLAG(int64_t, MaxJavaStackTraceDepth, 1024, "The most frames in an exception's stack trace") \
+  FLAG(bool, ShowHiddenFrames, false, "Show the frames of lambdas and method handles in stack traces") \
   /* The boot image */ \
   FLAG(bool, UseSharedSpaces, true, "Start from the boot image if it suits the options; -Xshare:off turns this off") \
   FLAG(bool, RequireSharedSpaces, false, "Fail unless the boot image can be used (-Xshare:on)") \
@@ -102,11 +111,15 @@
   FLAG(bool, ScavengeALot, false, "Collect the young generation as often as StressInterval says") \
   FLAG(bool, FullGCALot, false, "Collect the whole heap as often as StressInterval says") \
   FLAG(bool, VerifyHeap, false, "Check the heap before and after each collection") \
+  FLAG(bool, VerifyBeforeGC, false, "Check it before each collection") \
+  FLAG(bool, VerifyAfterGC, false, "Check it after each collection") \
+  FLAG(bool, VerifyDuringStartup, false, "Check it once the VM has started") \
   FLAG(bool, VerifyIR, false, "Check the graph after each pass, and each register allocation") \
   FLAG(int64_t, StressSeed, 0, "Seeds the random choices of the stress flags") \
   FLAG(int64_t, StressInterval, 1000, "A stress flag acts on average once in this many chances; 1 means always") \
   /* Logs */ \
   FLAG(bool, PrintCompilation, false, "Print a line for each compilation") \
+  FLAG(bool, PrintTieredEvents, false, "Print each request for a compilation, with the counts and the queues at that time") \
   FLAG(bool, PrintInlining, false, "Print each call, and why it was or was not inlined") \
   FLAG(bool, PrintEscapeAnalysis, false, "Print each allocation, and the use that makes it escape") \
   FLAG(bool, PrintEliminateAllocations, false, "Print the allocations that were removed or moved") \
@@ -117,9 +130,16 @@
   FLAG(bool, PrintOptoAssembly, false, "Print the LIR with its registers") \
   FLAG(bool, PrintAssembly, false, "Print the machine code of each compilation") \
   FLAG(bool, PrintInterpreter, false, "Print the machine code of the interpreter") \
+  FLAG(bool, PrintCodeCache, false, "Print at exit how full the code cache is") \
+  FLAG(bool, PrintCodeCacheOnCompilation, false, "Print that after each compilation") \
   FLAG(bool, PrintGC, false, "Print a line for each collection (-verbose:gc)") \
+  FLAG(bool, PrintGCDetails, false, "-Xlog:gc*, into the file of -Xloggc if there is one") \
   FLAG(bool, TraceClassLoading, false, "Print a line for each class loaded (-verbose:class)") \
   FLAG(bool, PrintFlagsFinal, false, "Print every flag's value") \
+  FLAG(bool, PrintFlagsInitial, false, "Print every flag's default, and exit") \
+  FLAG(bool, PrintCommandLineFlags, false, "Print on one line the flags that differ from their defaults") \
+  FLAG(bool, PrintVMOptions, false, "Print each -XX option that was given") \
+  FLAG(bool, PrintWarnings, true, "Print the VM's warnings, on standard error") \
   FLAG(bool, CITime, false, "Print at exit how long the compilers took") \
   FLAG(bool, LogCompilation, false, "Write compilations and deoptimizations to LogFile, in HotSpot's XML") \
   FLAG(std::string, LogFile, {}, "The file of LogCompilation; by default hotspot_pidPID.log") \
@@ -130,4 +150,15 @@
   FLAG(bool, UnlockDiagnosticVMOptions, false, "Accepted; no flag needs it") \
   FLAG(bool, UnlockExperimentalVMOptions, false, "Accepted; no flag needs it") \
   FLAG(bool, IgnoreUnrecognizedVMOptions, false, "Ignore unknown flags")
+
+// Flags of HotSpot's that libraries and scripts ask about, and that have one value here, whatever the options say.
+#define MINISPOT_FIXED_FLAGS(FLAG) \
+  FLAG(bool, UseCompressedOops, true) \
+  FLAG(bool, UseCompressedClassPointers, true) \
+  FLAG(int64_t, ObjectAlignmentInBytes, 8) \
+  FLAG(bool, UseSerialGC, true) \
+  FLAG(bool, UseParallelGC, false) \
+  FLAG(bool, UseG1GC, false) \
+  FLAG(bool, UseZGC, false) \
+  FLAG(bool, UseShenandoahGC, false)
 // clang-format on

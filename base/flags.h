@@ -1,4 +1,4 @@
-// The values of the -XX flags. They are set before the VM starts, and never change afterwards.
+// The values of the -XX flags. They are set before the VM starts; afterwards only the management beans change a few.
 #pragma once
 
 #include <cstdint>

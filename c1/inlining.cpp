@@ -22,8 +22,15 @@ constexpr int kMaxDepth = 9;
 constexpr int kMaxForcedDepth = 40;
 constexpr int kMaxInlinedBytes = 8000;
 
-bool is_forced(const Method& callee) {
-  return callee.hints.has(Hint::ForceInline) || callee.hints.has(Hint::LambdaFormCompiled) ||
+std::optional<bool> directed_to_inline(const Compilation& compilation, const Method& callee) {
+  if (compile_commands.directive_count() == 0) return std::nullopt;
+  return compile_commands.directed_to_inline(event_name(callee),
+                                             {event_name(*compilation.request.method), compilation.request.level});
+}
+
+bool is_forced(const Compilation& compilation, const Method& callee) {
+  return directed_to_inline(compilation, callee) == true || callee.hints.has(Hint::ForceInline) ||
+         callee.hints.has(Hint::LambdaFormCompiled) ||
          (compile_commands.uses(CompileVerb::Inline) && compile_commands.must_inline(event_name(callee)));
 }
 
@@ -54,7 +61,9 @@ std::string_view Parser::why_not_inline(Method& callee) const {
     return "needs its own frame";
   }
   if (!callee.holder->is_linked()) return "callee's klass not linked yet";
-  if (compile_commands.must_not_inline(event_name(callee))) return "disallowed by CompileCommand";
+  const std::optional<bool> directed = directed_to_inline(compilation_, callee);
+  if (directed == false) return "disallowed by a directive";
+  if (!directed && compile_commands.must_not_inline(event_name(callee))) return "disallowed by CompileCommand";
   if (has_loop_or_lock(callee)) return "callee has loops or locks";
   // A landing pad serves the root alone. Without one, the unwinder deals with all inlined frames.
   const bool has_handlers = !callee.code.handlers().empty();
@@ -66,12 +75,12 @@ std::string_view Parser::why_not_inline(Method& callee) const {
 std::string_view Parser::why_too_costly(const Method& callee) const {
   const int size = callee.code.length;
   if (compilation_.inlined_bytes + size > kMaxInlinedBytes) return "total inlining size too large";
-  if (is_forced(callee)) return inline_depth_ < kMaxForcedDepth ? "" : "inlining too deep";
+  if (is_forced(compilation_, callee)) return inline_depth_ < kMaxForcedDepth ? "" : "inlining too deep";
   if (!flags.Inline) return "inlining is off";
   int depth = 0;
   for (const Parser* scope = this; scope != nullptr; scope = scope->caller_) {
     if (&scope->method_ == &callee) return "recursive inlining too deep";
-    if (scope->caller_ != nullptr && !is_forced(scope->method_)) depth++;
+    if (scope->caller_ != nullptr && !is_forced(compilation_, scope->method_)) depth++;
   }
   if (depth >= std::min<int64_t>(kMaxDepth, flags.MaxInlineLevel)) return "inlining too deep";
   if (size <= kAccessorSize && size <= flags.MaxInlineSize) return {};
@@ -85,7 +94,7 @@ bool Parser::try_inline(const Call& call) {
   Method& callee = *call.callee;
   const std::string_view refusal = why_not_inline(callee);
   if (wants<InlineDecided>()) {
-    const std::string_view approval = is_forced(callee) ? "force inline by annotation" : "inline";
+    const std::string_view approval = is_forced(compilation_, callee) ? "force inline by annotation" : "inline";
     report_inlining(callee, refusal.empty(), refusal.empty() ? approval : refusal);
   }
   if (!refusal.empty()) return false;

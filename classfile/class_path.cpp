@@ -11,8 +11,8 @@
 #include <filesystem>
 #include <mutex>
 
-#include "base/print.h"
 #include "base/text.h"
+#include "base/warning.h"
 #include "classfile/format.h"
 
 namespace minispot {
@@ -109,7 +109,7 @@ std::unique_ptr<ClassPathEntry> ClassPathEntry::open(const std::string& path) {
   if (S_ISDIR(status.st_mode)) return std::make_unique<Folder>(path);
   if (!S_ISREG(status.st_mode)) return nullptr;
   if (libzip().library == nullptr) {
-    print_to(stderr, "minispot: warning: ignoring {}, since libzip.so.4 is not installed\n", path);
+    warn("ignoring {}, since libzip.so.4 is not installed", path);
     return nullptr;
   }
   zip_t* archive = libzip().zip_open(path.c_str(), ZIP_RDONLY, nullptr);

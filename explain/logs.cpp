@@ -8,7 +8,7 @@
 #include <cstring>
 #include <memory>
 
-#include "base/print.h"
+#include "base/warning.h"
 #include "explain/compile_times.h"
 #include "explain/json_log.h"
 #include "explain/log_file.h"
@@ -19,7 +19,7 @@
 namespace minispot {
 namespace {
 
-constexpr EventMask kAllEvents = ~EventMask{0};
+constexpr EventMask kEventsInJson = ~mask_of(EventKind::Noted);
 
 LogFile standard_output(STDOUT_FILENO);
 LogFile standard_error(STDERR_FILENO);
@@ -32,7 +32,7 @@ XmlLog* xml_log = nullptr;
 void start_xml_log() {
   const std::string path = flags.LogFile.empty() ? fmt::format("hotspot_pid{}.log", getpid()) : flags.LogFile;
   const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (descriptor < 0) return print_to(stderr, "minispot: warning: cannot write '{}': {}\n", path, std::strerror(errno));
+  if (descriptor < 0) return warn("cannot write '{}': {}", path, std::strerror(errno));
   xml_log = new XmlLog([file = new LogFile(descriptor)](std::string_view text) { file->write(text); });
   add_listener(*xml_log, XmlLog::kInterests);
 }
@@ -42,6 +42,7 @@ std::optional<std::string> start_tagged_logs(std::span<const LogOutput> outputs)
   const auto standard = std::ranges::find(outputs, LogOutput::kStandardOutput, &LogOutput::name);
   verbose_log = new TaggedLog(standard != outputs.end() ? standard->decorators : LogOutput().decorators, print_log);
   add_listener(*verbose_log, 0);
+  if (standard != outputs.end()) verbose_log->select(standard->topics);
   update_verbose_logs();
   for (const LogOutput& output : outputs) {
     if (output.name == LogOutput::kStandardOutput) continue;
@@ -52,8 +53,10 @@ std::optional<std::string> start_tagged_logs(std::span<const LogOutput> outputs)
         return fmt::format("Could not write the log '{}': {}", output.name, std::strerror(errno));
       print = [file](std::string_view line) { file->write(line); };
     }
-    add_listener(*new TaggedLog(output.decorators, print), TaggedLog::interests(output.topics));
-    has_other_output_for_class_loads |= output.topics.class_loads;
+    auto* log = new TaggedLog(output.decorators, print);
+    add_listener(*log, 0);
+    log->select(output.topics);
+    has_other_output_for_class_loads |= (output.topics & mask_of(LogTopic::ClassLoad)) != 0;
   }
   return std::nullopt;
 }
@@ -79,13 +82,18 @@ std::optional<std::string> start_logs(std::span<const std::string> arguments, st
     return fmt::format("Could not write the event log '{}': {}", flags.EventLog, std::strerror(errno));
   auto* file = new LogFile(descriptor);
   json_log = new JsonLog(arguments, java_home, [file](std::string_view lines) { file->write(lines); });
-  add_listener(*json_log, kAllEvents);
+  add_listener(*json_log, kEventsInJson);
   return std::nullopt;
 }
 
-void update_verbose_logs() {
-  change_interests(*verbose_log, TaggedLog::interests({flags.PrintGC, flags.TraceClassLoading}));
+LogTopics with_verbose_topics(LogTopics topics, const Flags& values) {
+  constexpr LogTopics kCollections = mask_of(LogTopic::Collections);
+  constexpr LogTopics kClassLoad = mask_of(LogTopic::ClassLoad);
+  return (topics & ~(kCollections | kClassLoad)) | (values.PrintGC ? kCollections : 0) |
+         (values.TraceClassLoading ? kClassLoad : 0);
 }
+
+void update_verbose_logs() { verbose_log->select(with_verbose_topics(verbose_log->topics(), flags)); }
 
 bool logs_class_loads() { return flags.TraceClassLoading || has_other_output_for_class_loads; }
 

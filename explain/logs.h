@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/flags.h"
 #include "explain/tagged_log.h"
 
 namespace minispot {
@@ -14,6 +15,8 @@ namespace minispot {
 std::optional<std::string> start_logs(std::span<const std::string> arguments, std::string_view java_home,
                                       std::span<const LogOutput> outputs);
 
+// On standard output, the flags PrintGC and TraceClassLoading decide two topics, since the memory beans change those.
+LogTopics with_verbose_topics(LogTopics topics, const Flags& values);
 // After a change of PrintGC or TraceClassLoading, with the world stopped.
 void update_verbose_logs();
 // Whether some output of -Xlog or -verbose lists them.

@@ -84,7 +84,10 @@ void TextLog::on_event(AnyEvent event) {
 }
 
 bool TextLog::is_on(CompileVerb log, const MethodName& method) const {
-  return flags_.*std::ranges::find(kMethodLogs, log, &MethodLog::verb)->flag || commands_.matches(log, method);
+  const std::optional<bool> directed =
+      current ? commands_.directed(log, {method, current->compilation.tier}) : std::nullopt;
+  return directed.value_or(flags_.*std::ranges::find(kMethodLogs, log, &MethodLog::verb)->flag ||
+                           commands_.matches(log, method));
 }
 
 bool TextLog::is_on_for_this_compilation(CompileVerb log) const {

@@ -4,7 +4,7 @@
 
 #include "base/flags.h"
 #include "base/machine.h"
-#include "base/print.h"
+#include "base/warning.h"
 
 namespace minispot {
 namespace {
@@ -47,6 +47,7 @@ const char* choose_heap_sizes(HeapSizes& sizes) {
   }
   sizes = {.limit = flags.MaxHeapSize, .initial = flags.InitialHeapSize, .young = flags.NewSize};
   sizes.mappable = mappable_memory();
+  sizes.free_ratios = {flags.MinHeapFreeRatio, flags.MaxHeapFreeRatio};
   if (sizes.limit == 0) {
     // Half stays for threads and native code.
     sizes.limit = std::min(limit_for_memory(), largest_limit_within(sizes.mappable / 2));
@@ -56,8 +57,7 @@ const char* choose_heap_sizes(HeapSizes& sizes) {
   if (sizes.limit > kLargestHeap) return "The maximum heap size is more than the 30 GB that references can address";
   if (sizes.initial > sizes.limit) return "Initial heap size set to a larger value than the maximum heap size";
   if (const size_t most = largest_limit_within(sizes.mappable); sizes.limit > most) {
-    print_to(stderr, "minispot: warning: the heap is limited to {} MB, to fit `ulimit -v` and `ulimit -d`\n",
-             most / kMiB);
+    warn("the heap is limited to {} MB, to fit `ulimit -v` and `ulimit -d`", most / kMiB);
     sizes.limit = most;
   }
   sizes.limit = align_up(sizes.limit, kMiB);

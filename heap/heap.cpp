@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/log_topics.h"
 #include "heap/full_collection.h"
 #include "heap/handles.h"
 #include "heap/page_toucher.h"
@@ -177,7 +178,7 @@ Object* Heap::collect_and_allocate(Mutator& mutator, size_t size, FunctionRef<vo
 
 void Heap::collect(Collection kind, RootSet& roots) {
   AllRoots all_roots(roots, references_);
-  verify(all_roots, "before");
+  if (options_.verifies_before) verify(roots, "Before GC");
   const AddressRange evacuated[] = {generations_.eden.used_range(), generations_.survivors().used_range()};
   if (kind == Collection::Young) {
     run_young_collection(all_roots);
@@ -194,7 +195,7 @@ void Heap::collect(Collection kind, RootSet& roots) {
   if (kind == Collection::Explicit) generations_.old.trim_to(generations_.old.used() + sizing_.eden_size());
   last_collection_end_ = Clock::now();
   references_.set_soft_clock((last_collection_end_ - start_time_) / std::chrono::milliseconds(1));
-  verify(all_roots, "after");
+  if (options_.verifies_after) verify(roots, "After GC");
 }
 
 void Heap::run_young_collection(RootSet& roots) {
@@ -237,10 +238,11 @@ void Heap::run_full_collection(Collection kind, RootSet& roots) {
   full_totals_.nanoseconds += std::chrono::nanoseconds(end - start).count();
 }
 
-void Heap::verify(RootSet& roots, const char* moment) {
-  if (!options_.verify) return;
-  const std::string fault = find_heap_fault(generations_, roots);
-  if (!fault.empty()) fatal("the heap is damaged {} a collection: {}", moment, fault);
+void Heap::verify(RootSet& roots, std::string_view moment) {
+  note(LogTopic::HeapChecks, "Verifying {}", moment);
+  AllRoots all_roots(roots, references_);
+  const std::string fault = find_heap_fault(generations_, all_roots);
+  if (!fault.empty()) fatal("the heap is damaged ({}): {}", moment, fault);
 }
 
 void Heap::for_each_object(FunctionRef<void(Object*)> visit) {

@@ -27,7 +27,8 @@ enum class Collection : uint8_t {
 struct HeapOptions {
   HeapSizes sizes;
   int64_t soft_milliseconds_per_free_mib = 1000;
-  bool verify = false;  // Before and after each collection.
+  bool verifies_before = false;  // Each collection.
+  bool verifies_after = false;
   bool stress = false;  // Hand out no TLABs, so that every allocation is seen, and poison the young spaces once empty.
 };
 
@@ -51,6 +52,9 @@ class Heap {
 
   // These need the world stopped.
   void collect(Collection kind, RootSet& roots);
+  // Ends the process if the heap is damaged. `moment` is for the log and the message.
+  void verify(RootSet& roots, std::string_view moment);
+  void set_free_ratios(FreeRatios ratios) { sizing_.set_free_ratios(ratios); }
   // Collects as hard as it takes. Null means that the heap is exhausted. `collector` calls `collect`.
   Object* collect_and_allocate(Mutator& mutator, size_t size, FunctionRef<void(Collection)> collector);
 
@@ -60,6 +64,7 @@ class Heap {
   // With the world stopped. Dead objects count.
   void for_each_object(FunctionRef<void(Object*)> visit);
   bool is_old(const Object* object) const { return generations_.old.range().contains(object); }
+  AddressRange range() const { return generations_.range(); }
   CollectionTotals young_totals() const { return young_totals_; }
   CollectionTotals full_totals() const { return full_totals_; }
   // For images. After a full collection all objects lie at the start of the old space.
@@ -83,7 +88,6 @@ class Heap {
   Object* allocate_in_old(Mutator& mutator, size_t size, size_t old_capacity);
   void run_young_collection(RootSet& roots);
   void run_full_collection(Collection kind, RootSet& roots);
-  void verify(RootSet& roots, const char* moment);
 
   const HeapOptions options_;
   Sizing sizing_;

@@ -63,6 +63,7 @@ size_t largest_limit_within(size_t mappable) {
 Sizing::Sizing(const HeapSizes& sizes)
     : limits_(limits_for(sizes)),
       initial_size_(sizes.initial),
+      free_ratios_(sizes.free_ratios),
       smallest_eden_(sizes.young != 0 ? limits_.eden : std::min(kFirstEdenSize, limits_.eden)),
       eden_size_(smallest_eden_),
       tenuring_age_(kLongTenuringAge) {
@@ -131,10 +132,14 @@ void Sizing::review_tenuring(const Survival& survival) {
 }
 
 void Sizing::size_old_space(size_t live_bytes) {
-  const size_t wanted = std::max({2 * live_bytes, live_bytes + kSmallestOldGrowth, initial_size_});
+  const auto size_with_free = [&](int64_t percent) {
+    return percent == 100 ? limits_.heap : std::min(live_bytes * 100 / (100 - percent), limits_.heap);
+  };
+  const size_t usual = std::max(2 * live_bytes, live_bytes + kSmallestOldGrowth);
+  const size_t wanted = std::max(std::min(usual, size_with_free(free_ratios_.max)), initial_size_);
   // Near the limit, a quarter of the free memory stays with eden.
   const size_t most = limits_.heap - (limits_.heap - live_bytes) / 4;
-  old_size_ = std::min(wanted, most);
+  old_size_ = std::max(std::min(wanted, most), size_with_free(free_ratios_.min));
 }
 
 }  // namespace minispot

@@ -15,12 +15,19 @@
 
 namespace minispot {
 
+// Bounds on the percentage of the old space that is free after a full collection.
+struct FreeRatios {
+  int64_t min = 0;
+  int64_t max = 100;
+};
+
 // -Xmx, -Xms and -Xmn. For the last two, 0 leaves the choice to the collector.
 struct HeapSizes {
   size_t limit = 0;
   size_t initial = 0;
   size_t young = 0;
   size_t mappable = SIZE_MAX;  // What the system allows for all spaces and tables. Eden gives way to fit.
+  FreeRatios free_ratios{};
 };
 
 // The largest heap that fits into `mappable`, with a small eden.
@@ -47,6 +54,8 @@ class Sizing {
   void make_room_for_large(size_t size, size_t live_bytes);
   // For a program that says it has finished with some memory.
   void shrink_eden(size_t live_bytes);
+  // They count from the next full collection.
+  void set_free_ratios(FreeRatios ratios) { free_ratios_ = ratios; }
 
  private:
   void resize_eden(size_t size);
@@ -56,6 +65,7 @@ class Sizing {
 
   SpaceLimits limits_;
   size_t initial_size_;
+  FreeRatios free_ratios_;
   size_t smallest_eden_;
   size_t eden_size_;
   size_t old_size_ = 0;

@@ -4,6 +4,7 @@
 #include "interp/runtime.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/resolution.h"
+#include "runtime/code/exception_log.h"
 #include "runtime/code/profile.h"
 #include "runtime/threads/java_thread.h"
 
@@ -50,6 +51,7 @@ uint64_t enter_handler(JavaThread& thread, InterpreterFrame frame, Ref exception
   Method& method = *frame.method();
   if (method.has_bytecode()) {
     frame.set_stack_depth(0);
+    if (is_noted(LogTopic::Exceptions)) note_exception(thrown.get(), "interpreter", method, frame.bci());
     if (flags.UseCompiler) record_exception(method, frame.bci());
     // A handler may lead back to the throw with no back edge.
     thread.poll();

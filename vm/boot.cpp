@@ -130,7 +130,10 @@ void set_unsafe_constants(JavaThread& thread) {
 // False if the module system failed, and has said why.
 bool initialize_library(JavaThread& thread) {
   using enum KnownClass;
-  initialize_all(thread, {String, System, Class, ThreadGroup});
+  initialize_all(thread, {String});
+  known_class(String)->mirror()->put<bool>(find_field_offset(*known_class(String), "COMPACT_STRINGS"),
+                                           flags.CompactStrings);
+  initialize_all(thread, {System, Class, ThreadGroup});
   create_main_thread(thread);
   initialize_all(thread, {Module});
   set_unsafe_constants(thread);
@@ -187,16 +190,16 @@ std::string describe_throwable(Object* throwable) {
 }
 
 // Java's other threads never run again, so they cannot call native code whose libraries are being shut down.
-void end_vm() {
+void end_vm(Life end) {
   shut_down_tiering();
   image::record_run_if_asked();
   finish_logs();
   stop_the_world_forever();
-  life = Life::Ended;
+  life = end;
 }
 
 void halt(JavaThread& thread, int32_t status) {
-  end_vm();
+  end_vm(Life::Halted);
   const SafeScope in_native_code(thread, ThreadState::Native);
   if (embedder_exit_hook != nullptr) embedder_exit_hook(status);
   std::exit(status);
@@ -228,6 +231,7 @@ JavaThread* boot_vm(VmOptions given, JavaVM* vm) {
     return nullptr;
   }
   image::prepare_to_fill_application_cache();
+  if (flags.VerifyDuringStartup) verify_heap("During Startup");
   start_collection_stress();
   return &thread;
 }
@@ -240,7 +244,7 @@ void shut_down_vm(JavaThread& thread) {
     // Hooks have their own threads and handlers, so this is a lack of memory. The VM ends all the same.
     take_pending_exception(thread);
   }
-  end_vm();
+  end_vm(Life::Ended);
 }
 
 JVM_EXPORT_WITHOUT_ENV(Halt, halt);

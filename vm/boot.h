@@ -13,7 +13,8 @@ class JavaThread;
 class Object;
 
 // A process gets one attempt, since the VM's memory is at fixed addresses.
-enum class Life : uint8_t { NotCreated, Booting, Running, Ended };
+// A halted VM has ended too, but exists until the process has.
+enum class Life : uint8_t { NotCreated, Booting, Running, Ended, Halted };
 extern std::atomic<Life> life;
 
 // Makes the calling thread the main Java thread, and returns it Running, with the library ready to load an application.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/compile_commands.h"
 #include "base/compile_events.h"
 #include "base/os_thread.h"
 #include "runtime/classes/class.h"
@@ -118,6 +119,9 @@ std::shared_ptr<CompileQueue::Task> CompileQueue::take_most_urgent() {
 }
 
 CompileResult CompileQueue::compile(const Task& task) {
+  if (compile_commands.directed(CompileVerb::Exclude, {event_name(*task.request.method), task.request.level}) == true) {
+    return CompileResult::declined("excluded by a directive");
+  }
   if (!make_room_for_code()) return {.reason = "the code cache is full", .may_retry = true};
   if (wants<CompileStarted>()) report(CompileStarted{identity_of(task.request), task.is_blocking});
   const Clock::time_point start = Clock::now();

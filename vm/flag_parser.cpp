@@ -1,10 +1,11 @@
 #include "vm/flag_parser.h"
 
 #include <algorithm>
-#include <cmath>
+#include <map>
 #include <variant>
 
 #include "base/text.h"
+#include "vm/flag_values.h"
 #include "vm/hotspot_flags.h"
 #include "vm/option_parser.h"
 #include "vm/suggestion.h"
@@ -14,7 +15,6 @@ namespace {
 
 struct FlagRow {
   std::string_view name;
-  std::string_view type;
   std::string_view meaning;
   std::variant<bool Flags::*, int64_t Flags::*, double Flags::*, ByteSize Flags::*, std::string Flags::*,
                StringList Flags::*>
@@ -22,7 +22,7 @@ struct FlagRow {
 };
 
 constexpr FlagRow kFlagRows[] = {
-#define MINISPOT_FLAG_ROW(type, name, initial, meaning) {#name, #type, meaning, &Flags::name},
+#define MINISPOT_FLAG_ROW(type, name, initial, meaning) {#name, meaning, &Flags::name},
     MINISPOT_FLAGS(MINISPOT_FLAG_ROW)
 #undef MINISPOT_FLAG_ROW
 };
@@ -32,32 +32,30 @@ std::string_view name_in(std::string_view setting) {
   return setting.substr(0, setting.find('='));
 }
 
-// Each of these returns whether `text` is a value of the flag's type.
-
-bool assign(bool& /*flag*/, const std::string& /*text*/) { return false; }
+// Older names that `java` still takes.
+std::string_view present_name(std::string_view name) {
+  if (name == "CreateMinidumpOnCrash") return "CreateCoredumpOnCrash";
+  return name == "DefaultMaxRAMFraction" ? "MaxRAMFraction" : name;
+}
 
 template <std::integral Number>
-bool assign(Number& flag, const std::string& text) {
-  const std::optional<uint64_t> number = parse_size(text);
-  if (number) flag = static_cast<Number>(*number);
-  return number.has_value();
+void assign(Number& flag, std::string_view name, std::string_view text) {
+  const int64_t value = parse_flag_integer(name, text);
+  check_range(name, value);
+  flag = static_cast<Number>(value);
 }
 
-bool assign(double& flag, const std::string& text) {
-  char* end = nullptr;
-  flag = std::strtod(text.c_str(), &end);
-  return !text.empty() && *end == '\0' && std::isfinite(flag) && flag >= 0;
-}
+void assign(double& flag, std::string_view name, std::string_view text) { flag = parse_flag_real(name, text); }
+void assign(std::string& flag, std::string_view /*name*/, std::string_view text) { flag = text; }
+void assign(StringList& flag, std::string_view /*name*/, std::string_view text) { flag.emplace_back(text); }
 
-bool assign(std::string& flag, const std::string& text) {
-  flag = text;
-  return true;
-}
-
-bool assign(StringList& flag, const std::string& text) {
-  flag.push_back(text);
-  return true;
-}
+// As HotSpot spells them, since scripts search its table.
+constexpr std::string_view type_name(const bool& /*value*/) { return "bool"; }
+constexpr std::string_view type_name(const int64_t& /*value*/) { return "intx"; }
+constexpr std::string_view type_name(const ByteSize& /*value*/) { return "size_t"; }
+constexpr std::string_view type_name(const double& /*value*/) { return "double"; }
+constexpr std::string_view type_name(const std::string& /*value*/) { return "ccstr"; }
+constexpr std::string_view type_name(const StringList& /*value*/) { return "ccstrlist"; }
 
 template <typename Value>
 std::string show(const Value& value) {
@@ -65,6 +63,15 @@ std::string show(const Value& value) {
 }
 
 std::string show(const StringList& list) { return join(list, " "); }
+
+template <typename Value>
+std::string table_line(std::string_view name, const Value& value, bool is_default) {
+  return fmt::format("{:>9} {:40} = {:30} {:>20} {{{}}}\n", type_name(value), name, show(value), "{product}",
+                     is_default ? "default" : "command line");
+}
+
+std::string as_option(std::string_view name, bool value) { return fmt::format("-XX:{}{}", value ? '+' : '-', name); }
+std::string as_option(std::string_view name, const auto& value) { return fmt::format("-XX:{}={}", name, show(value)); }
 
 std::string value_of(const FlagRow& row, const Flags& values) {
   return std::visit([&](auto member) { return show(values.*member); }, row.member);
@@ -74,7 +81,7 @@ std::string value_of(const FlagRow& row, const Flags& values) {
 
 bool set_flag(Flags& target, std::string_view setting) {
   const std::string_view name = name_in(setting);
-  const auto* row = std::ranges::find(kFlagRows, name, &FlagRow::name);
+  const auto* row = std::ranges::find(kFlagRows, present_name(name), &FlagRow::name);
   if (row == std::end(kFlagRows)) return accept_hotspot_flag(name, setting);
 
   if (const auto* boolean = std::get_if<bool Flags::*>(&row->member)) {
@@ -86,33 +93,48 @@ bool set_flag(Flags& target, std::string_view setting) {
   if (!setting.starts_with(name)) {
     option_error("Unexpected +/- setting in VM option '{}'; write -XX:{}=VALUE", setting.substr(1), name);
   }
-  const std::string text(setting.substr(name.size() + 1));
-  if (!std::visit([&](auto member) { return assign(target.*member, text); }, row->member)) {
-    option_error(
-        "Improperly specified VM option '{}': the value must be a number, and a negative one is outside the allowed "
-        "range",
-        setting);
-  }
+  std::visit([&](auto member) { assign(target.*member, name, setting.substr(name.size() + 1)); }, row->member);
   return true;
 }
 
 std::string unknown_flag_message(std::string_view setting) {
   std::vector<std::string_view> names = hotspot_flag_names();
   for (const FlagRow& row : kFlagRows) names.push_back(row.name);
-  return fmt::format("Unrecognized VM option '{}'{}", name_in(setting), suggestion(name_in(setting), names));
+  const bool has_sign = setting.starts_with('+') || setting.starts_with('-');
+  const std::string message = fmt::format("Unrecognized VM option '{}'", setting.substr(has_sign ? 1 : 0));
+  const std::string_view meant = nearest_name(name_in(setting), names);
+  if (meant.empty()) return message;
+  const auto* row = std::ranges::find(kFlagRows, meant, &FlagRow::name);
+  const bool takes_sign = row != std::end(kFlagRows) ? std::holds_alternative<bool Flags::*>(row->member) : has_sign;
+  return fmt::format("{}. Did you mean '{}{}{}'?", message, takes_sign ? "(+/-)" : "", meant,
+                     takes_sign ? "" : "=<value>");
 }
 
 std::string describe_flag_values(const Flags& values) {
   const Flags defaults;
-  std::vector<FlagRow> rows(std::begin(kFlagRows), std::end(kFlagRows));
-  std::ranges::sort(rows, {}, &FlagRow::name);
-  std::string text = "[Global flags]\n";
-  for (const FlagRow& row : rows) {
-    const std::string value = value_of(row, values);
-    const char* origin = value == value_of(row, defaults) ? "default" : "command line";
-    text += fmt::format("{:>11} {:40} = {:30} {{product}} {{{}}}\n", row.type, row.name, value, origin);
+  std::map<std::string_view, std::string> lines;
+  for (const FlagRow& row : kFlagRows) {
+    const auto line = [&](auto member) {
+      return table_line(row.name, values.*member, values.*member == defaults.*member);
+    };
+    lines[row.name] = std::visit(line, row.member);
   }
+#define MINISPOT_FIXED_LINE(type, name, value) lines[#name] = table_line<type>(#name, value, true);
+  MINISPOT_FIXED_FLAGS(MINISPOT_FIXED_LINE)
+#undef MINISPOT_FIXED_LINE
+  std::string text = "[Global flags]\n";
+  for (const auto& [name, line] : lines) text += line;
   return text;
+}
+
+std::string describe_changed_flags(const Flags& values) {
+  const Flags defaults;
+  std::vector<std::string> options;
+  for (const FlagRow& row : kFlagRows) {
+    if (value_of(row, values) == value_of(row, defaults)) continue;
+    options.push_back(std::visit([&](auto member) { return as_option(row.name, values.*member); }, row.member));
+  }
+  return join(options, " ") + "\n";
 }
 
 std::string describe_flags() {

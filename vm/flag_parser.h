@@ -17,6 +17,8 @@ std::string unknown_flag_message(std::string_view setting);
 
 // A line for each flag, in the columns of HotSpot's PrintFlagsFinal.
 std::string describe_flag_values(const Flags& values);
+// The options that would give these values, on one line.
+std::string describe_changed_flags(const Flags& values);
 // A Markdown table of all flags, with their defaults and meanings.
 std::string describe_flags();
 

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <span>
 
-#include "base/print.h"
+#include "base/warning.h"
+#include "vm/flag_values.h"
 #include "vm/option_parser.h"
 
 namespace minispot {
@@ -20,26 +21,26 @@ constexpr const char* kFlagsThatWarn[] = {
     "SuppressFatalErrorMessage", "ExtensiveErrorReports", "AbortVMOn*", "SelfDestructTimer", "SafepointTimeout",
     "-Dump*MappingsInCore", "GCTimeLimit", "GCHeapFreeLimit", "UseGCOverheadLimit",
     // Limits and places
-    "CompressedClassSpaceSize", "ErgoHeapSizeLimit", "AllocateHeapAt", "MaxJNILocalCapacity", "Stack*Pages",
-    "UseEpsilonGC", "AlwaysPreTouch",
+    "CompressedClassSpaceSize", "ErgoHeapSizeLimit", "MaxJNILocalCapacity", "Stack*Pages", "UseEpsilonGC",
+    "AlwaysPreTouch",
     // Behaviour
-    "-ClassUnloading", "-StackTraceInThrowable", "ShowHiddenFrames", "-RegisterFinalizersAtInit",
-    "-RestrictReservedStack", "RelaxAccessControlCheck", "AllowParallelDefineClass", "AlwaysLockClassLoader",
-    "AllowUserSignalHandlers", "-UseSignalChaining", "CriticalJNINatives", "IgnoreEmptyClassPaths",
-    "PreserveAllAnnotations", "DiagnoseSyncOnValueBasedClasses", "hashCode", "CompilerDirectives*", "*JVMCI*",
-    "WhiteBoxAPI", "-FilterSpuriousWakeups", "UnguardOnExecutionViolation", "DisablePrimordialThreadGuardPages",
-    "-LoadExecStackDllInVMThread", "MallocMaxTestWords", "MetaspaceGuardAllocations", "HandshakeTimeout",
+    "-ClassUnloading", "-StackTraceInThrowable", "-RegisterFinalizersAtInit", "-RestrictReservedStack",
+    "RelaxAccessControlCheck", "AllowParallelDefineClass", "AlwaysLockClassLoader", "AllowUserSignalHandlers",
+    "-UseSignalChaining", "CriticalJNINatives", "IgnoreEmptyClassPaths", "PreserveAllAnnotations",
+    "DiagnoseSyncOnValueBasedClasses", "hashCode", "CompilerDirectivesIgnoreCompileCommands", "CompilerDirectivesPrint",
+    "*JVMCI*", "WhiteBoxAPI", "-FilterSpuriousWakeups", "UnguardOnExecutionViolation",
+    "DisablePrimordialThreadGuardPages", "-LoadExecStackDllInVMThread", "MallocMaxTestWords",
+    "MetaspaceGuardAllocations", "HandshakeTimeout",
     // Checks, tools and logs
-    "CheckJNICalls", "Verify*", "Verify*GC*", "VerifyBeforeExit", "VerifyDuringStartup", "VerifyMethodHandles",
-    "VerifyRememberedSets", "VerifySharedSpaces", "VerifyStringTableAtExit", "G1Verify*", "ShenandoahVerify*",
-    "ZVerify*", "ManagementServer", "StartAttachListener", "NativeMemoryTracking", "PerfDataSave*", "DumpPerfMapAtExit",
-    "DumpLoadedClassList", "ArchiveClassesAtExit", "DynamicDumpSharedSpaces", "ReplayDataFile", "InlineDataFile",
-    "UseOprofile", "BCEATraceLevel", "PauseAt*", "*DTrace*", "PrintGCDetails", "PrintCommandLineFlags",
-    "PrintVMOptions", "PrintFlagsInitial", "PrintFlagsRanges", "PrintClassHistogram", "PrintConcurrentLocks",
-    "PrintExtendedThreadInfo", "PrintCode*", "PrintIntrinsics", "PrintMethod*", "Print*NMethods", "PrintShared*",
-    "PrintStubCode", "Print*Handlers", "PrintBootstrap", "PrintCompilation2", "PrintTouchedMethodsAtExit",
-    "TraceSpilling", "PrintTieredEvents", "Print*Statistics*", "CIPrint*", "TraceCompilerThreads", "TraceJVMTI",
-    "TraceTypeProfile", "LogTouchedMethods", "LogVMOutput", "DisplayVMOutputTo*",
+    "Verify*", "Verify*GC*", "VerifyBeforeExit", "VerifyMethodHandles", "VerifyRememberedSets", "VerifySharedSpaces",
+    "VerifyStringTableAtExit", "G1Verify*", "ShenandoahVerify*", "ZVerify*", "ManagementServer", "StartAttachListener",
+    "NativeMemoryTracking", "PerfDataSave*", "DumpPerfMapAtExit", "DumpLoadedClassList", "ArchiveClassesAtExit",
+    "DynamicDumpSharedSpaces", "ReplayDataFile", "InlineDataFile", "UseOprofile", "BCEATraceLevel", "PauseAt*",
+    "*DTrace*", "PrintFlagsRanges", "PrintClassHistogram", "PrintConcurrentLocks", "PrintExtendedThreadInfo",
+    "PrintCode*", "PrintIntrinsics", "PrintMethod*", "Print*NMethods", "PrintShared*", "PrintStubCode",
+    "Print*Handlers", "PrintBootstrap", "PrintCompilation2", "PrintTouchedMethodsAtExit", "TraceSpilling",
+    "Print*Statistics*", "CIPrint*", "TraceCompilerThreads", "TraceJVMTI", "TraceTypeProfile", "LogTouchedMethods",
+    "LogVMOutput", "DisplayVMOutputTo*",
 };
 
 constexpr const char* kTuningFlags[] = {
@@ -50,27 +51,27 @@ constexpr const char* kTuningFlags[] = {
     "ConcGCThreads", "UseDynamicNumberOfGCThreads", "HeapSizePerGCThread", "MaxGC*PauseMillis", "GCTimeRatio",
     "GCPauseIntervalMillis", "GCLocker*", "GCDrainStackTargetSize", "InitiatingHeapOccupancyPercent", "NewRatio",
     "MaxNewSize", "OldSize", "*SurvivorRatio", "*TenuringThreshold", "AlwaysTenure", "NeverTenure",
-    "PretenureSizeThreshold", "MinHeapSize", "MinHeapDeltaBytes", "SoftMaxHeapSize", "*HeapFreeRatio",
-    "ShrinkHeapInSteps", "AggressiveHeap", "*Adaptive*", "*GenerationSize*", "*TLAB*", "*PLAB*", "MarkStackSize*",
-    "MarkSweep*", "*MaximumCompaction*", "ExplicitGCInvokesConcurrent", "ScavengeBeforeFullGC",
-    "ClassUnloadingWithConcurrentMark", "RefDiscoveryPolicy", "ReferencesPerThread", "*StringDeduplication*",
-    "WorkStealing*", "UseCondCardMark", "DeferInitialCardMark", "BaseFootPrintEstimate", "ThresholdTolerance",
-    "NewSizeThreadIncrease", "PSChunkLargeArrays", "ProcessDistributionStride", "QueuedAllocationWarningCount",
-    "InjectGCWorkerCreationFailure", "ZStressRelocateInPlace", "*Padding",
+    "PretenureSizeThreshold", "MinHeapSize", "MinHeapDeltaBytes", "SoftMaxHeapSize", "ShrinkHeapInSteps",
+    "AggressiveHeap", "*Adaptive*", "*GenerationSize*", "*TLAB*", "*PLAB*", "MarkStackSize*", "MarkSweep*",
+    "*MaximumCompaction*", "ExplicitGCInvokesConcurrent", "ScavengeBeforeFullGC", "ClassUnloadingWithConcurrentMark",
+    "RefDiscoveryPolicy", "ReferencesPerThread", "*StringDeduplication*", "WorkStealing*", "UseCondCardMark",
+    "DeferInitialCardMark", "BaseFootPrintEstimate", "ThresholdTolerance", "NewSizeThreadIncrease",
+    "PSChunkLargeArrays", "ProcessDistributionStride", "QueuedAllocationWarningCount", "InjectGCWorkerCreationFailure",
+    "ZStressRelocateInPlace", "*Padding",
     // Memory
-    "MetaspaceSize", "MetaspaceReclaimPolicy", "*MetaspaceFreeRatio", "*MetaspaceExpansion", "UseCompressedOops",
-    "UseCompressedClassPointers", "ObjectAlignmentInBytes", "HeapBaseMinAddress", "CompactStrings",
-    "UseEmptySlotsInSupers", "*LargePage*", "UseTransparentHugePages", "UseHugeTLBFS", "UseSHM", "THPStackMitigation",
-    "*NUMA*", "PreTouchParallelChunkSize", "TrimNativeHeapInterval", "AllocatePrefetch*",
-    "AllocateInstancePrefetchLines", "Prefetch*", "InitialCodeCacheSize", "CodeCache*", "*CodeHeapSize",
-    "SegmentedCodeCache", "UseCodeCacheFlushing", "UseCodeAging", "MethodFlushing", "NmethodSweepActivity",
-    "StartAggressiveSweepingAt", "SweeperThreshold", "StringTableSize", "SymbolTableSize", "SharedArchiveFile",
-    "SharedBaseAddress", "*SharedClassListFile", "SharedArchiveConfigFile", "SharedSymbolTableBucketSize",
-    "ArchiveRelocationMode", "ArrayAllocatorMallocLimit", "HeapSearchSteps", "MetaspaceHandleDeallocations",
-    "MinPassesBeforeFlush", "DynamicallyResizeSystemDictionaries", "AutoCreateSharedArchive",
-    "AlwaysActAsServerClassMachine", "UseContainerCpuShares", "PreferContainerQuotaForCPUCount",
+    "MetaspaceReclaimPolicy", "*MetaspaceFreeRatio", "*MetaspaceExpansion", "UseCompressedOops",
+    "UseCompressedClassPointers", "ObjectAlignmentInBytes", "HeapBaseMinAddress", "UseEmptySlotsInSupers",
+    "*LargePage*", "UseTransparentHugePages", "UseHugeTLBFS", "UseSHM", "THPStackMitigation", "*NUMA*",
+    "PreTouchParallelChunkSize", "TrimNativeHeapInterval", "AllocatePrefetch*", "AllocateInstancePrefetchLines",
+    "Prefetch*", "InitialCodeCacheSize", "CodeCache*", "*CodeHeapSize", "SegmentedCodeCache", "UseCodeCacheFlushing",
+    "UseCodeAging", "MethodFlushing", "NmethodSweepActivity", "StartAggressiveSweepingAt", "SweeperThreshold",
+    "StringTableSize", "SymbolTableSize", "SharedArchiveFile", "SharedBaseAddress", "*SharedClassListFile",
+    "SharedArchiveConfigFile", "SharedSymbolTableBucketSize", "ArchiveRelocationMode", "ArrayAllocatorMallocLimit",
+    "HeapSearchSteps", "MetaspaceHandleDeallocations", "MinPassesBeforeFlush", "DynamicallyResizeSystemDictionaries",
+    "AutoCreateSharedArchive", "AlwaysActAsServerClassMachine", "UseContainerCpuShares",
+    "PreferContainerQuotaForCPUCount",
     // Compilers
-    "CICompilerCount*", "*NumberOfCompilerThreads", "CompilationMode", "Tier0*", "Tier2*", "Tier3Delay*",
+    "CICompilerCountPerCPU", "*NumberOfCompilerThreads", "CompilationMode", "Tier0*", "Tier2*", "Tier3Delay*",
     "Tier*NotifyFreqLog", "Tier*LoadFeedback", "TieredCompileTaskTimeout", "TieredRateUpdate*", "C1*", "Inline*Natives",
     "InlineArrayCopy", "InlineObject*", "InlineUnsafeOps", "InlineSynchronizedMethods", "InlineFrequencyCount",
     "InlineReflectionGetCallerClass", "*IncrementalInline*", "MaxRecursiveInlineLevel", "UseInlineCaches",
@@ -90,7 +91,7 @@ constexpr const char* kTuningFlags[] = {
     "ArrayOperationPartialInlineSize", "InteriorEntryAlignment", "SpecTrapLimitExtraEntries", "TrapBased*Checks",
     "ScavengeRootsInCode", "RewriteBytecodes", "RewriteFrequentPairs", "StressCCP", "StressIGVN", "StressGCM",
     "StressLCM", "StressCodeAging", "StressLdcRewrite", "StressReflectiveCode", "RepeatCompilation", "SafepointALot",
-    "HandshakeALot",
+    "HandshakeALot", "CompilerDirectivesLimit",
     // Instructions and intrinsics
     "*Intrinsic*", "Special*", "*Vector*", "*SuperWord*", "AVX3Threshold", "UseSSE", "UseAES", "UseSHA", "UseCLMUL",
     "UseFMA", "UseBMI*", "Use*Instruction", "UseDivMod", "UseIncDec", "UseKNLSetting", "UseNewLongLShift",
@@ -105,12 +106,12 @@ constexpr const char* kTuningFlags[] = {
     // True here anyway, or settings of what is absent
     "RestoreMXCSROnJNICalls", "AlwaysRestoreFPU", "PreserveFramePointer", "DebugNonSafepoints", "ErrorFileToStderr",
     "DisableAttachMechanism", "EnableDynamicAgentLoading", "UsePerfData", "PerfDisableSharedMem", "PerfData*",
-    "HeapDumpPath", "HeapDumpGzipLevel", "DisplayVMOutput", "PrintWarnings", "PrintHeapAtSIGBREAK",
-    "PrintAssemblyOptions", "LogEvents*", "AsyncLogBufferSize", "SerializeVMOutput", "DebugInlinedCalls",
-    "TimeLinearScan", "PerfAllowAtExitRegistration", "PerfBypassFileSystemCheck", "PerfMaxStringConstLength",
-    "AllowArchivingWithJavaAgent", "AllowRedefinitionToAddDeleteMethods", "EagerXrunInit", "RecordDynamicDumpInfo",
-    "EnableThreadSMRStatistics", "ObjectCountCutOffPercent", "GCParallelVerificationEnabled", "ExecutingUnitTests",
-    "FlightRecorder", "DumpReplayDataOnError", "ShowRegistersOnAssert", "JavaMonitorsInStackTrace",
+    "HeapDumpPath", "HeapDumpGzipLevel", "DisplayVMOutput", "PrintHeapAtSIGBREAK", "PrintAssemblyOptions", "LogEvents*",
+    "AsyncLogBufferSize", "SerializeVMOutput", "DebugInlinedCalls", "TimeLinearScan", "PerfAllowAtExitRegistration",
+    "PerfBypassFileSystemCheck", "PerfMaxStringConstLength", "AllowArchivingWithJavaAgent",
+    "AllowRedefinitionToAddDeleteMethods", "EagerXrunInit", "RecordDynamicDumpInfo", "EnableThreadSMRStatistics",
+    "ObjectCountCutOffPercent", "GCParallelVerificationEnabled", "ExecutingUnitTests", "FlightRecorder",
+    "DumpReplayDataOnError", "ShowRegistersOnAssert", "JavaMonitorsInStackTrace",
 };
 // clang-format on
 
@@ -120,6 +121,20 @@ const char* row_for(std::span<const char* const> table, const std::string& name)
   const auto row =
       std::ranges::find_if(table, [&](const char* each) { return fnmatch(without_sign(each), name.c_str(), 0) == 0; });
   return row != table.end() ? *row : nullptr;
+}
+
+// The types of these flags are unknown here, so only a value that looks like a number, and is no name, has to be one.
+void check_unused_value(std::string_view name, std::string_view value, bool only_tunes) {
+  if (name == "NativeMemoryTracking" && value != "off" && value != "summary" && value != "detail") {
+    option_error("Syntax error, expecting -XX:NativeMemoryTracking=[off|summary|detail]");
+  }
+  const bool may_be_text = !only_tunes || name.ends_with("File") || name.ends_with("Path");
+  const bool looks_like_number = !value.empty() && std::isdigit(static_cast<unsigned char>(value.front())) != 0;
+  if (has_range(name)) {
+    check_range(name, parse_flag_integer(name, value));
+  } else if (!may_be_text && looks_like_number && !parse_size(value)) {
+    parse_flag_real(name, value);
+  }
 }
 
 std::string in_backquotes(std::span<const char* const> table) {
@@ -137,11 +152,12 @@ bool accept_hotspot_flag(std::string_view name, std::string_view setting) {
   if (has_sign && setting.substr(1) != name) {
     option_error("Improperly specified VM option '{}': a flag takes a sign or a value, not both", setting.substr(1));
   }
+  if (!has_sign && setting != name) check_unused_value(name, setting.substr(name.size() + 1), row == nullptr);
   if (row != nullptr && setting.starts_with('-') == (*row == '-')) warn_of_no_effect(fmt::format("-XX:{}", setting));
   return true;
 }
 
-void warn_of_no_effect(std::string_view option) { print_to(stderr, "minispot: warning: {} has no effect\n", option); }
+void warn_of_no_effect(std::string_view option) { warn("{} has no effect", option); }
 
 std::vector<std::string_view> hotspot_flag_names() {
   std::vector<std::string_view> names(std::begin(kTuningFlags), std::end(kTuningFlags));

@@ -16,7 +16,7 @@ namespace {
 jint get_env(JavaVM* /*vm*/, void** env, jint version) {
   *env = nullptr;
   JavaThread* thread = JavaThread::current();
-  if (life == Life::Ended || thread == nullptr) return JNI_EDETACHED;
+  if (life >= Life::Ended || thread == nullptr) return JNI_EDETACHED;
   if (!is_supported_jni_version(version)) return JNI_EVERSION;
   *env = jni_env_of(*thread);
   return JNI_OK;
@@ -56,7 +56,8 @@ jint attach(JavaVM* /*vm*/, void** env, void* given) {
 
 jint detach(JavaVM* /*vm*/) {
   JavaThread* thread = JavaThread::current();
-  if (life == Life::Ended || thread == nullptr) return JNI_OK;
+  if (life >= Life::Ended) return JNI_ERR;
+  if (thread == nullptr) return JNI_OK;
   bool is_called_from_java = thread->exit_frame != nullptr;
   if (is_called_from_java) return JNI_ERR;
   const JavaFloatModeScope float_mode;
@@ -148,7 +149,7 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* arguments) {
 }
 
 JNIEXPORT jint JNI_GetCreatedJavaVMs(JavaVM** vms, jsize capacity, jsize* count) {
-  bool exists = minispot::life == minispot::Life::Running;
+  bool exists = minispot::life == minispot::Life::Running || minispot::life == minispot::Life::Halted;
   if (exists && capacity > 0) vms[0] = &minispot::the_vm;
   if (count != nullptr) *count = exists ? 1 : 0;
   return JNI_OK;

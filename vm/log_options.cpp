@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <ctime>
 
-#include "base/print.h"
 #include "base/text.h"
+#include "base/warning.h"
+#include "explain/logs.h"
 #include "vm/option_parser.h"
 
 namespace minispot {
@@ -47,24 +48,42 @@ std::string output_name(std::string_view given) {
   return name;
 }
 
+// `selected` is "all", or tags with + between them, and a * at the end if a topic may have others too.
+bool is_selected(const TopicRow& row, std::string_view selected) {
+  if (selected.empty() || selected == "all") return true;
+  const bool may_have_others = selected.ends_with('*');
+  if (may_have_others) selected.remove_suffix(1);
+  const std::vector<std::string_view> wanted = split(selected, '+');
+  const std::vector<std::string_view> present = split(row.tags, ',');
+  const auto is_present = [&](std::string_view tag) { return std::ranges::count(present, tag) != 0; };
+  return std::ranges::all_of(wanted, is_present) && (may_have_others || wanted.size() == present.size());
+}
+
 // "gc", "class+load=off", "gc*=debug" or "all".
-void apply_selection(std::string_view selection, bool& collections, bool& class_loads) {
+void apply_selection(std::string_view selection, LogTopics& topics) {
   const size_t equals = std::min(selection.find('='), selection.size());
-  const std::string_view level = equals < selection.size() ? selection.substr(equals + 1) : "info";
-  const bool is_on = level == "info" || level == "debug" || level == "trace";
-  if (!is_on && level != "off" && level != "warning" && level != "error") {
-    option_error("Invalid level '{}' in log selection '{}'", level, selection);
+  const std::string_view level_name = equals < selection.size() ? selection.substr(equals + 1) : "info";
+  const auto* found = std::ranges::find(kLogLevelNames, level_name);
+  if (found == std::end(kLogLevelNames))
+    option_error("Invalid level '{}' in log selection '{}'", level_name, selection);
+  const auto level = static_cast<LogLevel>(found - std::begin(kLogLevelNames));
+  bool selects_any = false;
+  for (const TopicRow& row : kTopicRows) {
+    if (!is_selected(row, selection.substr(0, equals))) continue;
+    selects_any = true;
+    topics = row.level >= level ? topics | mask_of(row.topic) : topics & ~mask_of(row.topic);
   }
-  const auto is_one_of = [tags = selection.substr(0, equals)](std::initializer_list<std::string_view> spellings) {
-    return tags.empty() || tags == "all" || std::ranges::count(spellings, tags) != 0;
-  };
-  const bool has_collections = is_one_of({"gc", "gc*"});
-  const bool has_class_loads = is_one_of({"class+load", "class+load*", "load+class", "load+class*", "class*", "load*"});
-  if (has_collections) collections = is_on;
-  if (has_class_loads) class_loads = is_on;
-  if (is_on && !has_collections && !has_class_loads) {
-    print_to(stderr, "minispot: warning: ignoring -Xlog:{}; only gc and class+load are logged\n", selection);
+  if (!selects_any && level <= LogLevel::Info) warn("ignoring -Xlog:{}; -Xlog:help lists the logs", selection);
+}
+
+[[noreturn]] void list_logs_and_exit() {
+  print_to(stdout,
+           "-Xlog[:TAG[+TAG…][*][=LEVEL][,…][:OUTPUT[:DECORATORS[:OPTIONS]]]]\n\nThe logs, and their levels:\n");
+  for (const TopicRow& row : kTopicRows) {
+    print_to(stdout, "  {:14}{:9}{}\n", join(split(row.tags, ','), "+"), kLogLevelNames[static_cast<int>(row.level)],
+             row.meaning);
   }
+  std::exit(0);
 }
 
 std::vector<std::string> decorators_in(std::string_view list) {
@@ -91,6 +110,7 @@ void apply_output_option(std::string_view option, LogOutput& output) {
 }  // namespace
 
 void read_log_option(const std::string& text, std::vector<LogOutput>& outputs, Flags& flags) {
+  if (text == "help") list_logs_and_exit();
   if (text == "async") return;
   if (text == "disable") {
     outputs.clear();
@@ -101,12 +121,12 @@ void read_log_option(const std::string& text, std::vector<LogOutput>& outputs, F
   const std::string name = output_name(parts[1]);
   const auto known = std::ranges::find(outputs, name, &LogOutput::name);
   LogOutput& output = known != outputs.end() ? *known : outputs.emplace_back(LogOutput{.name = name});
-  for (const std::string_view selection : split(parts[0], ',')) {
-    if (name == LogOutput::kStandardOutput) {
-      apply_selection(selection, flags.PrintGC, flags.TraceClassLoading);
-    } else {
-      apply_selection(selection, output.topics.collections, output.topics.class_loads);
-    }
+  const bool is_standard = name == LogOutput::kStandardOutput;
+  if (is_standard) output.topics = with_verbose_topics(output.topics, flags);
+  for (const std::string_view selection : split(parts[0], ',')) apply_selection(selection, output.topics);
+  if (is_standard) {
+    flags.PrintGC = (output.topics & mask_of(LogTopic::Collections)) != 0;
+    flags.TraceClassLoading = (output.topics & mask_of(LogTopic::ClassLoad)) != 0;
   }
   if (!parts[2].empty()) output.decorators = decorators_in(parts[2]);
   if (parts[3].empty()) return;

@@ -1,4 +1,4 @@
-// Reads -Xlog:SELECTIONS:OUTPUT:DECORATORS:OPTIONS. The VM has two logs, `gc` and `class+load`, both at the level info.
+// Reads -Xlog:SELECTIONS:OUTPUT:DECORATORS:OPTIONS. The logs are those of base/log_topics.h.
 #pragma once
 
 #include <string>
@@ -9,8 +9,7 @@
 
 namespace minispot {
 
-// `text` follows "-Xlog:". The topics of standard output are the flags PrintGC and TraceClassLoading, since the memory
-// beans can change those. Throws OptionError.
+// `text` follows "-Xlog:". It may set PrintGC and TraceClassLoading. Throws OptionError.
 void read_log_option(const std::string& text, std::vector<LogOutput>& outputs, Flags& flags);
 
 }  // namespace minispot

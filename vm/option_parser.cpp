@@ -3,6 +3,7 @@
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <charconv>
+#include <cmath>
 #include <cstdio>
 #include <cstring>
 
@@ -173,12 +174,20 @@ std::optional<uint64_t> parse_size(std::string_view text) {
   const size_t unit = text.empty() ? text.npos : kUnitsInBothCases.find(text.back());
   const int shift = unit == text.npos ? 0 : kBitsPerUnit * static_cast<int>(unit / 2 + 1);
   if (unit != text.npos) text.remove_suffix(1);
+  const bool is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+  if (is_hexadecimal) text.remove_prefix(2);
   uint64_t number = 0;
-  auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, is_hexadecimal ? 16 : 10);
   if (error != std::errc() || end != text.data() + text.size() || number > (uint64_t{INT64_MAX} >> shift)) {
     return std::nullopt;
   }
   return number << shift;
+}
+
+std::optional<double> parse_real(const std::string& text) {
+  char* end = nullptr;
+  const double number = std::strtod(text.c_str(), &end);
+  return !text.empty() && *end == '\0' && std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace minispot

@@ -55,7 +55,8 @@ std::vector<std::string> split_options(const std::string& text);
 // The text of a file of options, which may be 16 MB long.
 std::string read_option_file(const std::string& path);
 
-// Digits, and perhaps k, m, g or t in either case.
+// Digits, hexadecimal after 0x, and perhaps k, m, g or t in either case.
 std::optional<uint64_t> parse_size(std::string_view text);
+std::optional<double> parse_real(const std::string& text);
 
 }  // namespace minispot

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/print.h"
+#include "base/warning.h"
 #include "classfile/descriptor.h"
 #include "vm/flag_parser.h"
 #include "vm/hotspot_flags.h"
@@ -64,6 +64,7 @@ void OptionReader::read(std::span<const std::string> arguments, bool ignore_unre
     unknown(rest.front());
     rest = parse_options(table_, std::span(rest).subspan(1), unknown);
   }
+  if (flags_.PrintGCDetails) read_log_option("gc*:" + collection_log_file_, options_.log_outputs, flags_);
 }
 
 void OptionReader::add_class_options() {
@@ -136,7 +137,8 @@ void OptionReader::add_memory_options() {
                                   sets_size({"-Xms", "-ms"}, flags_.InitialHeapSize, "The heap's first size"),
                                   sets_size({"-Xmn"}, flags_.NewSize, "The young generation's size"),
                                   {{"-Xss", "-ss"}, Joined, "SIZE", "The size of a thread's stack", set_stack},
-                                  ignored({"-Xminf", "-Xmaxf"}, Joined),
+                                  sets_free_ratio("-Xminf", "MinHeapFreeRatio"),
+                                  sets_free_ratio("-Xmaxf", "MaxHeapFreeRatio"),
                               });
 }
 
@@ -162,19 +164,24 @@ void OptionReader::add_mode_options() {
 
 void OptionReader::add_diagnostic_options() {
   auto read_log = [this](const std::string& text) { read_log_option(text, options_.log_outputs, flags_); };
+  auto read_log_file = [this, read_log](const std::string& file) {
+    collection_log_file_ = "\"" + file + "\"";
+    read_log("gc:" + collection_log_file_);
+  };
   auto refuse_agent = [](const std::string& agent) { option_error("Agents are not supported: {}", agent); };
-  table_.insert(table_.end(),
-                {
-                    sets_flags({"-verbose", "-verbose:class"}, {"+TraceClassLoading"}, "Print each class loaded"),
-                    sets_flags({"-verbosegc", "-verbose:gc"}, {"+PrintGC"}, "Print each collection"),
-                    {{"-Xlog"}, Qualified, "gc|class+load[:FILE]", "The same two logs, perhaps in a file", read_log},
-                    {{"-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"}, Joined, "", "", refuse_agent},
-                    {{"-Xloggc:"}, Joined, "", "", [read_log](auto& file) { read_log("gc:\"" + file + "\""); }},
-                    without_effect("-verbose:jni"),
-                    without_effect("-verbose:module"),
-                    without_effect("-Xcheck:jni"),
-                    ignored({"-Xdebug", "-Xnoagent"}, Plain),
-                });
+  table_.insert(
+      table_.end(),
+      {
+          sets_flags({"-verbose", "-verbose:class"}, {"+TraceClassLoading"}, "Print each class loaded"),
+          sets_flags({"-verbosegc", "-verbose:gc"}, {"+PrintGC"}, "Print each collection"),
+          {{"-Xlog"}, Qualified, "TAGS[:FILE]", "Logs such as gc* or class+load; -Xlog:help lists them", read_log},
+          {{"-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"}, Joined, "", "", refuse_agent},
+          {{"-Xloggc:"}, Joined, "", "", read_log_file},
+          without_effect("-verbose:jni"),
+          without_effect("-verbose:module"),
+          sets_flags({"-Xcheck:jni"}, {"+CheckJNICalls"}, "Check how native code uses JNI"),
+          ignored({"-Xdebug", "-Xnoagent"}, Plain),
+      });
 }
 
 Option OptionReader::sets_flags(std::vector<std::string_view> spellings, std::vector<std::string_view> settings,
@@ -191,6 +198,16 @@ Option OptionReader::sets_size(std::vector<std::string_view> spellings, ByteSize
             // To the flags, 0 means "choose for me", which is no limit to ask for.
             if (!size || (*size == 0 && spelling == "-Xmx")) option_error("Invalid heap size: {}{}", spelling, text);
             flag = *size;
+          }};
+}
+
+// The option takes a fraction, and the flag a percentage.
+Option OptionReader::sets_free_ratio(std::string_view spelling, std::string_view flag) {
+  return {{spelling}, Joined, "", "", [this, spelling, flag](const std::string& text) {
+            const std::optional<double> fraction = parse_real(text);
+            const std::string_view min_or_max = spelling.substr(2, 3);
+            if (!fraction) option_error("Bad {} heap free percentage size: {}{}", min_or_max, spelling, text);
+            set_flag(flags_, fmt::format("{}={:.0f}", flag, *fraction * 100));
           }};
 }
 
@@ -221,7 +238,7 @@ void OptionReader::read_flag(const std::string& setting) {
 void OptionReader::read_property(const std::string& definition) {
   const size_t equals = definition.find('=');
   if (stands_for_module_option(definition.substr(0, equals))) {
-    return print_to(stderr, "minispot: warning: Ignoring system property option -D{}, which is reserved\n", definition);
+    return warn("Ignoring system property option -D{}, which is reserved", definition);
   }
   options_.set_property(definition.substr(0, equals), equals == std::string::npos ? "" : definition.substr(equals + 1));
 }

@@ -28,6 +28,7 @@ class OptionReader {
   Option sets_flags(std::vector<std::string_view> spellings, std::vector<std::string_view> settings,
                     std::string_view help);
   Option sets_size(std::vector<std::string_view> spellings, ByteSize& flag, std::string_view help);
+  Option sets_free_ratio(std::string_view spelling, std::string_view flag);
   Option sets_property(std::string_view spelling, std::string_view value_name, std::string_view property,
                        std::string_view help);
   Option adds_property(std::string_view spelling, std::string_view value_name, std::string_view prefix,
@@ -40,6 +41,7 @@ class OptionReader {
 
   VmOptions& options_;
   Flags& flags_;
+  std::string collection_log_file_;  // of -Xloggc, in quotes
   std::vector<Option> table_;
   std::map<std::string_view, int> property_counts_;  // By their prefix.
 };

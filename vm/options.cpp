@@ -9,13 +9,16 @@
 #include "base/print.h"
 #include "base/stress_trigger.h"
 #include "base/text.h"
+#include "base/warning.h"
 #include "c2/compiler.h"
 #include "classfile/descriptor.h"
 #include "explain/logs.h"
 #include "vm/flag_parser.h"
+#include "vm/flag_values.h"
 #include "vm/java_home.h"
 #include "vm/method_counts.h"
 #include "vm/option_reader.h"
+#include "vm/tiering_logs.h"
 
 namespace minispot {
 namespace {
@@ -58,16 +61,43 @@ std::vector<std::string> with_files_expanded(const std::vector<std::string>& arg
   return expanded;
 }
 
+// These concern the reading of all options, wherever they stand.
+void heed_flags_about_options(const std::vector<std::string>& arguments) {
+  std::vector<std::string_view> settings;
+  for (const std::string_view argument : arguments) {
+    if (argument.starts_with("-XX:")) settings.push_back(argument.substr(argument.find(':') + 1));
+  }
+  for (const std::string_view setting : settings) {
+    const std::string_view name = setting.substr(std::min<size_t>(setting.size(), 1));
+    if (name == "PrintWarnings" || name == "PrintVMOptions" || name == "PrintFlagsInitial") set_flag(flags, setting);
+  }
+  if (flags.PrintVMOptions) {
+    for (const std::string_view setting : settings) print_log(fmt::format("VM option '{}'\n", setting));
+  }
+  if (flags.PrintFlagsInitial) {
+    print_log(describe_flag_values(Flags()));
+    std::exit(0);
+  }
+}
+
 void warn_of_unread_flags_file(const std::vector<std::string>& arguments) {
   const auto names_file = [](const std::string& argument) { return argument.starts_with("-XX:Flags="); };
   if (std::ranges::any_of(arguments, names_file) || access(".hotspotrc", F_OK) != 0) return;
-  print_to(stderr, "minispot: warning: ignoring .hotspotrc; name it with -XX:Flags to use it\n");
+  warn(".hotspotrc file is present but has been ignored.  Run with -XX:Flags=.hotspotrc to load the file.");
 }
 
 // What the launcher adds is no part of the VM's input.
 bool comes_from_launcher(const std::string& argument) {
   return argument.starts_with("-Djava.class.path=") || argument.starts_with("-Dsun.java.command=") ||
          argument.starts_with("-Dsun.java.launcher");
+}
+
+void read_compiler_directives() {
+  const std::string& file = flags.CompilerDirectivesFile;
+  if (const std::string fault = compile_commands.add_directives(read_option_file(file)); !fault.empty()) {
+    option_error("Parsing of compiler directives failed: {}, {}", file, fault);
+  }
+  print_to(stdout, "{} compiler directives added\n", compile_commands.directive_count());
 }
 
 void read_compile_commands() {
@@ -81,8 +111,9 @@ void read_compile_commands() {
   if (!flags.CompileCommandFile.empty()) {
     add_lines(read_option_file(flags.CompileCommandFile));
   } else if (access(".hotspot_compiler", F_OK) == 0) {
-    print_to(stderr, "minispot: warning: ignoring .hotspot_compiler; name it with -XX:CompileCommandFile to use it\n");
+    warn("ignoring .hotspot_compiler; name it with -XX:CompileCommandFile to use it");
   }
+  if (!flags.CompilerDirectivesFile.empty()) read_compiler_directives();
   std::fflush(stdout);
 }
 
@@ -95,6 +126,8 @@ void check_flags() {
   }
   if (flags.TieredStopAtLevel == 0 || flags.CompileThresholdScaling == 0) flags.UseCompiler = false;
   if (!flags.UseCompiler) flags.UseInterpreter = true;
+  if (flags.MaxMetaspaceSize != 0) flags.MetaspaceSize = std::min(flags.MetaspaceSize, flags.MaxMetaspaceSize);
+  check_flags_agree(flags);
   if (flags.NeverActAsServerClassMachine && flags.CompileThreshold == Flags().CompileThreshold) {
     flags.CompileThreshold = kClientCompileThreshold;
   }
@@ -179,8 +212,9 @@ VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unr
   append_options_from("JAVA_TOOL_OPTIONS", arguments);
   arguments.insert(arguments.end(), given.begin(), given.end());
   append_options_from("_JAVA_OPTIONS", arguments);
-  warn_of_unread_flags_file(arguments);
-  arguments = with_files_expanded(arguments);
+  const std::vector<std::string> unexpanded = std::exchange(arguments, with_files_expanded(arguments));
+  heed_flags_about_options(arguments);
+  warn_of_unread_flags_file(unexpanded);
 
   VmOptions options;
   OptionReader(options, flags).read(arguments, ignore_unrecognized);
@@ -193,6 +227,7 @@ VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unr
   add_path_properties(options);
   add_fixed_properties(options);
 
+  if (flags.PrintCommandLineFlags) print_log(describe_changed_flags(flags));
   if (flags.PrintFlagsFinal) print_log(describe_flag_values(flags));
   if (std::optional<std::string> fault = start_logs(arguments, options.java_home, options.log_outputs))
     throw OptionError{*fault};
@@ -237,6 +272,7 @@ std::optional<VmOptions> configure_vm(std::span<const std::string> arguments, bo
 
 void finish_logs() {
   report_method_counts();
+  if (flags.PrintCodeCache) print_log(describe_code_cache());
   end_logs();
   print_stress_counts();
 }

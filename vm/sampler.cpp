@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "base/os_thread.h"
-#include "base/print.h"
+#include "base/warning.h"
 #include "runtime/classes/method.h"
 #include "runtime/code/stack_walk.h"
 #include "runtime/threads/safepoint.h"
@@ -35,7 +35,7 @@ void start_sampling(SampleListener listener) {
       stop_the_world([&] { for_each_thread([&](JavaThread& thread) { sample(thread, listener); }); });
     }
   });
-  if (!is_started) print_to(stderr, "minispot: warning: the system refuses the thread that UseSampling needs\n");
+  if (!is_started) warn("the system refuses the thread that UseSampling needs");
 }
 
 }  // namespace minispot

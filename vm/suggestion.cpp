@@ -30,13 +30,17 @@ size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
-std::string suggestion(std::string_view typed, std::span<const std::string_view> candidates) {
+std::string_view nearest_name(std::string_view typed, std::span<const std::string_view> candidates) {
   if (typed.size() > kLongestName) return "";
   auto distance = [&](std::string_view candidate) { return edit_distance(typed, candidate); };
   auto nearest = std::ranges::min_element(candidates, {}, distance);
   const size_t most_typos = (typed.size() + 1) / kLettersPerTypo;
-  if (nearest == candidates.end() || distance(*nearest) > most_typos) return "";
-  return fmt::format("; did you mean '{}'?", *nearest);
+  return nearest == candidates.end() || distance(*nearest) > most_typos ? "" : *nearest;
+}
+
+std::string suggestion(std::string_view typed, std::span<const std::string_view> candidates) {
+  const std::string_view nearest = nearest_name(typed, candidates);
+  return nearest.empty() ? "" : fmt::format("; did you mean '{}'?", nearest);
 }
 
 }  // namespace minispot

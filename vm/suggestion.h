@@ -7,7 +7,9 @@
 
 namespace minispot {
 
-// "; did you mean 'X'?" for the candidate nearest to a mistyped name, or nothing if none is near.
+// The candidate nearest to a mistyped name. Empty if none is near.
+std::string_view nearest_name(std::string_view typed, std::span<const std::string_view> candidates);
+// "; did you mean 'X'?" for that one, or nothing.
 std::string suggestion(std::string_view typed, std::span<const std::string_view> candidates);
 
 }  // namespace minispot

@@ -10,6 +10,7 @@
 #include "base/machine.h"
 #include "c1/compiler.h"
 #include "c2/compiler.h"
+#include "explain/logs.h"
 #include "interp/interpreter.h"
 #include "runtime/classes/event_names.h"
 #include "runtime/classes/intrinsics.h"
@@ -20,6 +21,7 @@
 #include "runtime/threads/java_thread.h"
 #include "vm/compile_queue.h"
 #include "vm/sampler.h"
+#include "vm/tiering_logs.h"
 #include "vm/tiering_policy.h"
 
 namespace minispot {
@@ -33,12 +35,25 @@ constexpr uint8_t kAllLevels = UINT8_MAX;
 
 void note_result(const CompileRequest& request, const CompileResult& result);
 
+int given_thread_count() { return static_cast<int>(std::min<int64_t>(flags.CICompilerCount, INT32_MAX)); }
+
+int c1_thread_limit() {
+  if (given_thread_count() == 0) return std::clamp(available_processors() / 4, 1, kMaxC1Threads);
+  const bool is_alone = flags.NeverActAsServerClassMachine || flags.TieredStopAtLevel < kOptimized;
+  return is_alone ? given_thread_count() : std::max(given_thread_count() / 3, 1);
+}
+
+int c2_thread_limit() {
+  if (given_thread_count() == 0) return std::clamp(available_processors() / 2, 1, kMaxC2Threads);
+  return flags.TieredCompilation ? std::max(given_thread_count() - c1_thread_limit(), 1) : given_thread_count();
+}
+
 struct Tiering {
   std::mutex lock;  // guards the policy and MethodCounters; never held across a safepoint, and taken after code_lock()
   TieringPolicy policy{flags};
   bool is_suspended = false;
-  CompileQueue c1{"C1 compiler", c1::compile, std::clamp(available_processors() / 4, 1, kMaxC1Threads), note_result};
-  CompileQueue c2{"C2 compiler", c2::compile, std::clamp(available_processors() / 2, 1, kMaxC2Threads), note_result};
+  CompileQueue c1{"C1 compiler", c1::compile, c1_thread_limit(), note_result};
+  CompileQueue c2{"C2 compiler", c2::compile, c2_thread_limit(), note_result};
 };
 
 Tiering* tiering = nullptr;
@@ -49,6 +64,7 @@ uint8_t& queued_levels(const CompileRequest& request) {
 }
 
 void note_result(const CompileRequest& request, const CompileResult& result) {
+  if (flags.PrintCodeCacheOnCompilation) print_log(describe_code_cache());
   std::lock_guard guard(tiering->lock);
   MethodCounters& counters = *request.method->counters;
   queued_levels(request) &= ~(1 << request.level);
@@ -84,6 +100,9 @@ std::optional<CompileRequest> claim(Method& method, Level present, Level wanted,
 
 void submit(JavaThread& thread, const std::optional<CompileRequest>& request, bool is_blocking) {
   if (!request) return;
+  if (flags.PrintTieredEvents && is_tiered(flags)) {
+    print_log(describe_request(*request, tiering->c1.length(), tiering->c2.length()));
+  }
   CompileQueue& queue = request->level == kOptimized ? tiering->c2 : tiering->c1;
   queue.submit(thread, *request, is_blocking);
 }

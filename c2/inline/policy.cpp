@@ -109,7 +109,11 @@ std::optional<InlineDecision> decide_by_rule(const Compilation& compilation, con
   if (!callee.has_bytecode())
     return InlineDecision{Verdict::Never, callee.is_native() ? "native method" : "abstract method"};
   const MethodName name = event_name(callee);
-  if (compile_commands.must_not_inline(name)) return InlineDecision{Verdict::Never, "disallowed by CompileCommand"};
+  const std::optional<bool> directed =
+      compile_commands.directed_to_inline(name, {event_name(*compilation.request.method), compilation.request.level});
+  if (directed == false) return InlineDecision{Verdict::Never, "disallowed by a directive"};
+  if (!directed && compile_commands.must_not_inline(name))
+    return InlineDecision{Verdict::Never, "disallowed by CompileCommand"};
   if (callee.hints.has(Hint::DontInline)) return InlineDecision{Verdict::Never, "don't inline by annotation"};
   if (kernel_of(callee) != nullptr) return InlineDecision{Verdict::Never, "has a kernel"};
   if (callee.intrinsic == Intrinsic::ExecutePrivileged) return InlineDecision{Verdict::Never, "the VM reads its frame"};
@@ -118,6 +122,7 @@ std::optional<InlineDecision> decide_by_rule(const Compilation& compilation, con
     return InlineDecision{Verdict::NotNow, "NodeCountInliningCutoff"};
   if (nesting.depth > kMaxForcedDepth) return InlineDecision{Verdict::Never, "MaxForceInlineLevel"};
   if (is_forced(callee)) return InlineDecision{Verdict::Always, "force inline by annotation"};
+  if (directed == true) return InlineDecision{Verdict::Always, "force inline by a directive"};
   if (compile_commands.must_inline(name)) return InlineDecision{Verdict::Always, "force inline by CompileCommand"};
   if (!flags.Inline) return InlineDecision{Verdict::Never, "not inlineable"};
   if (nesting.chosen_depth > flags.MaxInlineLevel) return InlineDecision{Verdict::Never, "inlining too deep"};

@@ -22,7 +22,7 @@ struct Node {
 class TestHeap : public RootSet {
  public:
   explicit TestHeap(HeapSizes sizes = {.limit = 16 * kMiB, .young = kMiB})
-      : heap(Heap::create({.sizes = sizes, .verify = true})) {
+      : heap(Heap::create({.sizes = sizes, .verifies_before = true, .verifies_after = true})) {
     heap->references().set_layout({.referent = Node::kLeft,
                                    .discovered = Node::kRight,
                                    .next = Node::kThird,

@@ -35,6 +35,7 @@ Loader& system_loader(JavaThread& thread) {
 Class* find_class(JavaThread& thread, const char* given_name) {
   if (given_name == nullptr) throw_new(thread, KnownClass::NoClassDefFoundError, "No class name given");
   std::string_view name = given_name;
+  check_name_length(thread, name);
   // Much native code passes a descriptor, which HotSpot lets pass.
   if (name.starts_with('L') && name.ends_with(';')) name = class_name_of_descriptor(name);
   const Class* caller = native_caller(thread);

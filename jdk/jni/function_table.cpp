@@ -1,6 +1,7 @@
 // Puts the JNI table together, and defines the functions that belong to no family: versions, monitors, direct buffers.
 #include "jdk/jni/function_table.h"
 
+#include "base/flags.h"
 #include "jdk/java_objects.h"
 #include "jdk/native_adapter.h"
 #include "runtime/threads/monitors.h"
@@ -80,6 +81,7 @@ const JNINativeInterface_* make_jni_functions(JavaVM* vm) {
   add_field_functions(table);
   add_reference_functions(table);
   add_string_functions(table);
+  if (flags.CheckJNICalls) add_checks(table);
   return &table;
 }
 

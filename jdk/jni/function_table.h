@@ -20,6 +20,9 @@ void add_field_functions(JNINativeInterface_& table);
 void add_reference_functions(JNINativeInterface_& table);
 void add_string_functions(JNINativeInterface_& table);
 
+// For -Xcheck:jni: wraps the functions of a full table.
+void add_checks(JNINativeInterface_& table);
+
 // The primitives, as they are spelled in the names of functions, in C, and in BasicType.
 #define MINISPOT_JNI_PRIMITIVES(TYPE) \
   TYPE(Boolean, jboolean)             \

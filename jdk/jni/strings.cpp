@@ -32,12 +32,17 @@ Char* copy_for_native_code(const std::basic_string<Char>& text, jboolean* is_cop
   return copy;
 }
 
+// AllocObject makes a string without them.
+bool has_characters(JavaThread& thread, Object* string) {
+  return non_null(thread, string)->get_ref(known_fields.String_value) != nullptr;
+}
+
 char16_t* copy_utf16(JavaThread& thread, Object* string, jboolean* is_copy) {
-  return copy_for_native_code(string_to_utf16(non_null(thread, string)), is_copy);
+  return has_characters(thread, string) ? copy_for_native_code(string_to_utf16(string), is_copy) : nullptr;
 }
 
 char* copy_utf8(JavaThread& thread, Object* string, jboolean* is_copy) {
-  return copy_for_native_code(string_to_utf8(non_null(thread, string)), is_copy);
+  return has_characters(thread, string) ? copy_for_native_code(string_to_utf8(string), is_copy) : nullptr;
 }
 
 void release_utf16(JNIEnv* /*env*/, jstring /*string*/, const jchar* copy) {
@@ -54,6 +59,7 @@ void check_region(JavaThread& thread, Object* string, jsize start, jsize length)
 
 void get_utf16_region(JavaThread& thread, Object* string, jsize start, jsize length, jchar* buffer) {
   check_region(thread, string, start, length);
+  if (length == 0) return;
   auto* value = string->get_ref<Array>(known_fields.String_value);
   if (string->get<uint8_t>(known_fields.String_coder) == kLatin1Coder) {
     std::copy_n(value->data<uint8_t>() + start, length, buffer);

@@ -1,10 +1,11 @@
-// The VM's flags, as HotSpotDiagnosticMXBean shows them. None can be written.
+// The VM's flags, as HotSpotDiagnosticMXBean shows them. Only the heap's free ratios can be written.
 #include "base/flags.h"
 #include "jdk/java_objects.h"
 #include "jdk/vm_natives.h"
 #include "runtime/calls.h"
 #include "runtime/classes/boxes.h"
 #include "runtime/classes/strings.h"
+#include "runtime/threads/collection.h"
 
 namespace minispot {
 namespace {
@@ -21,35 +22,62 @@ Object* box_flag(JavaThread& thread, const StringList& values) {
   return new_string(thread, lines);
 }
 
+static_assert(kObjectAlignment == 8, "base/flag_table.h says so");
+
 struct FlagView {
   std::string_view name;
   Object* (*box)(JavaThread& thread);
   bool (*is_default)();
 };
 
-// A flag of HotSpot that has only one value here.
-template <auto value>
-constexpr FlagView fixed_flag(std::string_view name) {
-  return {name, [](JavaThread& thread) { return box_flag(thread, value); }, [] { return true; }};
-}
-
 // clang-format off
 #define MINISPOT_FLAG_VIEW(type, name, initial, meaning)                           \
   FlagView{#name, [](JavaThread& thread) { return box_flag(thread, flags.name); }, \
            [] { return flags.name == Flags().name; }},
-constexpr std::array kFlagViews = {
-    MINISPOT_FLAGS(MINISPOT_FLAG_VIEW)
-    // Libraries that estimate the size of objects ask for these.
-    fixed_flag<true>("UseCompressedOops"),
-    fixed_flag<true>("UseCompressedClassPointers"),
-    fixed_flag<int64_t{kObjectAlignment}>("ObjectAlignmentInBytes"),
-};
+#define MINISPOT_FIXED_VIEW(type, name, value) \
+  FlagView{#name, [](JavaThread& thread) { return box_flag(thread, type{value}); }, [] { return true; }},
+constexpr std::array kFlagViews = {MINISPOT_FLAGS(MINISPOT_FLAG_VIEW) MINISPOT_FIXED_FLAGS(MINISPOT_FIXED_VIEW)};
 #undef MINISPOT_FLAG_VIEW
+#undef MINISPOT_FIXED_VIEW
 // clang-format on
+
+struct WritableFlag {
+  std::string_view name;
+  int64_t Flags::*member;
+  bool is_written = false;
+};
+
+WritableFlag writable_flags[] = {{"MinHeapFreeRatio", &Flags::MinHeapFreeRatio},
+                                 {"MaxHeapFreeRatio", &Flags::MaxHeapFreeRatio}};
+
+WritableFlag* writable_flag(std::string_view name) {
+  auto* found = std::ranges::find(writable_flags, name, &WritableFlag::name);
+  return found != std::end(writable_flags) ? found : nullptr;
+}
+
+// The library has checked that the flag is writable, and holds a lock.
+void write_flag(JavaThread& thread, Unused /*klass*/, Object* name, int64_t value) {
+  WritableFlag& flag = *non_null(thread, writable_flag(string_to_utf8(non_null(thread, name))));
+  const bool is_minimum = flag.member == &Flags::MinHeapFreeRatio;
+  const int64_t least = is_minimum ? 0 : flags.MinHeapFreeRatio;
+  const int64_t most = is_minimum ? flags.MaxHeapFreeRatio : 100;
+  if (value < least || value > most) {
+    throw_formatted(thread, KnownClass::IllegalArgumentException, "{} must be from {} to {}", flag.name, least, most);
+  }
+  flags.*flag.member = value;
+  flag.is_written = true;
+  update_free_ratios();
+}
+
+const char* origin_name(const FlagView& flag) {
+  if (const WritableFlag* writable = writable_flag(flag.name); writable != nullptr && writable->is_written)
+    return "MANAGEMENT";
+  return flag.is_default() ? "DEFAULT" : "VM_CREATION";
+}
 
 Object* origin_of(JavaThread& thread, const FlagView& flag) {
   Class& origin_class = jdk_class(thread, "com/sun/management/VMOption$Origin");
-  Object* name = new_string(thread, flag.is_default() ? "DEFAULT" : "VM_CREATION");
+  Object* name = new_string(thread, origin_name(flag));
   constexpr std::string_view kDescriptor = "(Ljava/lang/String;)Lcom/sun/management/VMOption$Origin;";
   return call_static(thread, origin_class, "valueOf", kDescriptor, {name}).as_object();
 }
@@ -59,10 +87,10 @@ Object* new_flag(JavaThread& thread, Class& flag_class, const FlagView& flag) {
   const Handle<Object> origin = scope.keep(origin_of(thread, flag));
   const Handle<Object> name = scope.keep(new_string(thread, flag.name));
   const Handle<Object> value = scope.keep(flag.box(thread));
-  constexpr bool kIsWritable = false;
+  const bool is_writable = writable_flag(flag.name) != nullptr;
   constexpr bool kIsExternal = true;
   return construct(thread, flag_class, "(Ljava/lang/String;Ljava/lang/Object;ZZLcom/sun/management/VMOption$Origin;)V",
-                   {name, value, kIsWritable, kIsExternal, origin});
+                   {name, value, is_writable, kIsExternal, origin});
 }
 
 int32_t flag_count(JavaThread& /*thread*/, Unused /*klass*/) { return kFlagViews.size(); }
@@ -88,6 +116,7 @@ const VmNatives kFlagBeanNatives = {
          {"initialize", direct<do_nothing>},
          {"getInternalFlagCount", direct<flag_count>},
          {"getFlags", direct<find_flags>},
+         {"setLongValue", direct<write_flag>},
      }},
 };
 

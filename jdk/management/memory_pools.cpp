@@ -93,15 +93,21 @@ Object* total_usage(JavaThread& thread, Unused /*self*/, bool of_heap) {
   return new_memory_usage(thread, {metadata.used + code.used, metadata.capacity + code.capacity, limit});
 }
 
+Object* new_pool_usage(JavaThread& thread, MemoryPool pool, HeapUsage usage) {
+  const size_t initial = is_heap_pool(pool) ? initial_capacity(static_cast<HeapSpace>(pool)) : 0;
+  return new_memory_usage(thread, usage, static_cast<int64_t>(initial));
+}
+
 Object* present_usage(JavaThread& thread, Object* self) {
-  return new_memory_usage(thread, usage_of(pool_of_bean(self)));
+  const MemoryPool pool = pool_of_bean(self);
+  return new_pool_usage(thread, pool, usage_of(pool));
 }
 
 Object* peak_usage(JavaThread& thread, Object* self) {
   const MemoryPool pool = pool_of_bean(self);
-  if (is_heap_pool(pool)) return new_memory_usage(thread, peak_space_usages()[pool]);
+  if (is_heap_pool(pool)) return new_pool_usage(thread, pool, peak_space_usages()[pool]);
   const size_t limit = usage_of(pool).limit;  // This also brings the peak up to date.
-  return new_memory_usage(thread, {peaks_outside_heap[pool], peaks_outside_heap[pool], limit});
+  return new_pool_usage(thread, pool, {peaks_outside_heap[pool], peaks_outside_heap[pool], limit});
 }
 
 void reset_peak(JavaThread& /*thread*/, Object* self) {
@@ -120,7 +126,7 @@ Object* usage_after_collection(JavaThread& thread, Object* self) {
   const MemoryPool pool = pool_of_bean(self);
   if (!is_heap_pool(pool)) return nullptr;
   const CollectionRecord* last = last_collection_of(pool);
-  return new_memory_usage(thread, last != nullptr ? last->after[pool] : HeapUsage{0, 0, usage_of(pool).limit});
+  return new_pool_usage(thread, pool, last != nullptr ? last->after[pool] : HeapUsage{0, 0, usage_of(pool).limit});
 }
 
 CollectionTotals totals_of(Object* bean) {
@@ -154,7 +160,7 @@ Object* last_gc_info(JavaThread& thread, Handle<Object> builder, Object* collect
 // A collection is not credited with what it frees outside the heap.
 RefArray* new_usages(JavaThread& thread, const SpaceUsages& spaces) {
   return map_to_array(thread, jdk_class(thread, "java/lang/management/MemoryUsage"), kPools, [&](MemoryPool pool) {
-    return new_memory_usage(thread, is_heap_pool(pool) ? spaces[pool] : usage_of(pool));
+    return new_pool_usage(thread, pool, is_heap_pool(pool) ? spaces[pool] : usage_of(pool));
   });
 }
 

@@ -2,6 +2,7 @@
 // class.
 #include "jdk/reflect/members.h"
 
+#include "base/log_topics.h"
 #include "classfile/attributes.h"
 #include "classfile/descriptor.h"
 #include "jdk/java_objects.h"
@@ -45,6 +46,11 @@ RefArray* exception_types(JavaThread& thread, const Method& method) {
   std::vector<Class*> types;
   for (uint16_t index : declared_exceptions(*method.holder->file, *method.info)) {
     types.push_back(resolve_class(thread, *method.holder, index));
+    if (is_noted(LogTopic::OddThrowsClauses) && !types.back()->is_subtype_of(*known_class(KnownClass::Throwable))) {
+      note(LogTopic::OddThrowsClauses,
+           "Class {} in throws clause of method {} is not a subtype of class java.lang.Throwable",
+           types.back()->java_name(), method.declaration());
+    }
   }
   return new_class_array(thread, types);
 }

@@ -4,6 +4,7 @@
 #include "jdk/stack/stack_trace.h"
 
 #include "base/flags.h"
+#include "base/log_topics.h"
 #include "jdk/java_objects.h"
 #include "jdk/lang/class_facts.h"
 #include "jdk/stack/null_pointer_message.h"
@@ -25,7 +26,8 @@ StackTrace visible_frames(JavaFrames& frames, size_t max_depth) {
   StackTrace trace;
   trace.reserve(kUsualDepth);
   for (; !frames.done() && (max_depth == 0 || trace.size() < max_depth); frames.next()) {
-    if (!frames.method().is_hidden()) trace.push_back({low_address(&frames.method()), frames.bci()});
+    if (flags.ShowHiddenFrames || !frames.method().is_hidden())
+      trace.push_back({low_address(&frames.method()), frames.bci()});
   }
   return trace;
 }
@@ -63,7 +65,8 @@ void fill_in_stack_trace(JavaThread& thread, Handle<Object> throwable) {
   skip_own_methods(frames, *throwable->klass(), "fillInStackTrace");
   skip_own_methods(frames, *throwable->klass(), "<init>");
   std::optional<TraceEntry> hidden_thrower;
-  if (!frames.done() && frames.method().is_hidden()) hidden_thrower = {low_address(&frames.method()), frames.bci()};
+  if (!frames.done() && frames.method().is_hidden() && !flags.ShowHiddenFrames)
+    hidden_thrower = {low_address(&frames.method()), frames.bci()};
   StackTrace trace = visible_frames(frames, flags.MaxJavaStackTraceDepth);
   auto depth = static_cast<int32_t>(trace.size());
   if (hidden_thrower) trace.push_back(*hidden_thrower);
@@ -71,6 +74,7 @@ void fill_in_stack_trace(JavaThread& thread, Handle<Object> throwable) {
   Object* backtrace = new_backtrace(thread, trace);
   throwable->put_ref(known_fields.Throwable_backtrace, backtrace);
   throwable->put(known_fields.Throwable_depth, depth);
+  if (is_noted(LogTopic::StackTraces)) note(LogTopic::StackTraces, "{}, {}", throwable->klass()->java_name(), depth);
 }
 
 Object* fill_in_own_stack_trace(JavaThread& thread, Handle<Object> self, int32_t /*dummy*/) {

@@ -261,6 +261,7 @@ Class* derive_class_that_unloads_alone(JavaThread& thread, Loader& definer, cons
 }  // namespace
 
 Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& definition) {
+  check_name_length(thread, definition.name);
   make_room_for(thread, loader, definition, definition.bytes_are_permanent ? 0 : definition.bytes.size());
   return definition.unloads_alone ? derive_class_that_unloads_alone(thread, loader, definition)
                                   : derive_class(thread, loader, definition);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/log_topics.h"
 #include "runtime/calls.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_fields.h"
@@ -117,6 +118,7 @@ void initialize_class(JavaThread& thread, Class& klass) {
   try {
     assign_constant_values(thread, klass);
     initialize_supertypes(thread, klass);
+    note(LogTopic::ClassInit, "Initializing '{}'", klass.name);
     Method* initializer = klass.find_method("<clinit>", "()V");
     if (initializer != nullptr && initializer->is_static()) call_method(thread, *initializer, {});
   } catch (const JavaException&) {

@@ -99,6 +99,12 @@ Class* load_class(JavaThread& thread, Loader& loader, std::string_view name) {
   throw_new(thread, KnownClass::NoClassDefFoundError, name, cause);
 }
 
+void check_name_length(JavaThread& thread, std::string_view name) {
+  if (name.size() <= UINT16_MAX) return;
+  throw_formatted(thread, KnownClass::NoClassDefFoundError, "Class name exceeds maximum length of {}: {}", UINT16_MAX,
+                  name);
+}
+
 Class* load_class_for(JavaThread& thread, const Class& user, std::string_view name) {
   Class* klass = load_class(thread, *user.loader, name);
   check_package_access(thread, user, *user.loader, *klass);

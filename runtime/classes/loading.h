@@ -64,4 +64,7 @@ Class* array_class_of(JavaThread& thread, Class& element);
 Class* primitive_class(BasicType type);
 Class* primitive_array_class(BasicType element);
 
+// Throws NoClassDefFoundError if no class file could hold a name that native code has given.
+void check_name_length(JavaThread& thread, std::string_view name);
+
 }  // namespace minispot

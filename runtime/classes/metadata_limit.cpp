@@ -23,7 +23,7 @@ constexpr size_t kSpareRootSlots = 16 * kKiB;
 // How many times as much a definition leaves.
 constexpr size_t kMarginOfDefinitions = 4;
 
-std::atomic<size_t> collection_threshold = kLeastMetadataGrowth;
+std::atomic<size_t> collection_threshold = 0;
 
 bool class_fits(size_t size) {
   // A program that catches the error goes on linking, and should stay under its limit.
@@ -47,7 +47,10 @@ void collect_until(JavaThread& thread, FunctionRef<bool()> has_room) {
 
 }  // namespace
 
-bool reserve_class_memory() { return reserve_metadata_range() && RootGroup::reserve_slots(); }
+bool reserve_class_memory() {
+  collection_threshold = flags.MetaspaceSize;
+  return reserve_metadata_range() && RootGroup::reserve_slots();
+}
 
 size_t metadata_limit() {
   const bool is_given = flags.MaxMetaspaceSize != 0 && !flags.DumpSharedSpaces;

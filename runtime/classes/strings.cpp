@@ -5,6 +5,7 @@
 #include <mutex>
 #include <vector>
 
+#include "base/flags.h"
 #include "base/image_data.h"
 #include "classfile/modified_utf8.h"
 #include "runtime/classes/known_classes.h"
@@ -21,7 +22,8 @@ namespace {
 
 enum class Coder : uint8_t { Latin1, Utf16 };
 
-// A string as the library stores it. Equal strings have equal contents, since Latin-1 is used wherever it fits.
+// A string as the library stores it. Equal strings have equal contents, since Latin-1 is used wherever it fits,
+// or without CompactStrings nowhere.
 struct Contents {
   std::string_view bytes;
   Coder coder;
@@ -29,9 +31,10 @@ struct Contents {
   bool operator==(const Contents&) const = default;
 };
 
-// Good until the next safepoint.
+// Good until the next safepoint. A string whose constructor has not run, which JNI can make, counts as empty.
 Contents contents_of(const Object* string) {
   const Array* value = string->get_ref<Array>(known_fields.String_value);
+  if (value == nullptr) return {{}, Coder::Latin1};
   return {{value->data<char>(), static_cast<size_t>(value->length())}, string->get<Coder>(known_fields.String_coder)};
 }
 
@@ -42,8 +45,9 @@ std::span<const Unit> units_of(Contents contents) {
 
 // The result may point into `buffer`.
 Contents decode_text(std::string_view text, std::string& buffer) {
-  if (is_ascii(text)) return {text, Coder::Latin1};
-  const DecodedSize size = decoded_size(text);
+  if (flags.CompactStrings && is_ascii(text)) return {text, Coder::Latin1};
+  DecodedSize size = decoded_size(text);
+  size.is_latin1 &= flags.CompactStrings;
   buffer.resize(size.is_latin1 ? size.length : size.length * sizeof(uint16_t));
   if (size.is_latin1) {
     decode_modified_utf8(text, reinterpret_cast<uint8_t*>(buffer.data()));
@@ -171,7 +175,7 @@ Object* new_string(JavaThread& thread, std::string_view text) {
 }
 
 Object* new_string(JavaThread& thread, std::u16string_view text) {
-  if (std::all_of(text.begin(), text.end(), [](char16_t unit) { return unit <= UINT8_MAX; })) {
+  if (flags.CompactStrings && std::all_of(text.begin(), text.end(), [](char16_t unit) { return unit <= UINT8_MAX; })) {
     return allocate_string(thread, {std::string(text.begin(), text.end()), Coder::Latin1});
   }
   return allocate_string(thread,

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/log_topics.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/dictionary.h"
 #include "runtime/classes/hierarchy.h"
@@ -30,7 +31,9 @@ std::vector<Loader*> unlist_dead_loaders() {
 void forget_classes_of(const Loader& loader) {
   for (Class* klass = loader.last_defined; klass != nullptr; klass = klass->previous_in_loader) {
     remove_from_hierarchy(*klass);
-    if (!klass->is_array()) classes_unloaded++;
+    if (klass->is_array()) continue;
+    classes_unloaded++;
+    if (is_noted(LogTopic::ClassUnload)) note(LogTopic::ClassUnload, "unloading class {}", klass->java_name());
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "runtime/classes/class.h"
 #include "runtime/classes/resolution.h"
+#include "runtime/code/exception_log.h"
 #include "runtime/code/frame_choices.h"
 #include "runtime/code/profile.h"
 #include "runtime/code/stub_table.h"
@@ -67,6 +68,10 @@ std::optional<Continuation> offer_to_compiled_frame(JavaThread& thread, const Fr
   CompiledMethod& code = frame.compiled_method();
   const PackedSite& site = frame.site();
   const Class& thrown = *decode(thread.pending_exception)->klass();
+  if (is_noted(LogTopic::Exceptions) && site.position != kNoPosition) {
+    const PackedPosition& position = code.debug_info.positions[site.position];
+    note_exception(decode(thread.pending_exception), "compiled", *position.method_pointer(), position.bci);
+  }
   if (site.landing_offset != kNoLandingPad && !frame.deoptimizes_on_return()) {
     if (code.level != kTopTier) record_exception_at(code, site);
     return hand_over_exception(thread, frame, code.code + site.landing_offset);

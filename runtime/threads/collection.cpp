@@ -1,14 +1,16 @@
 // Brings about collections: one thread at a time waits until no other is in a critical region, and stops the world.
 #include "runtime/threads/collection.h"
 
+#include <cstring>
 #include <thread>
 
 #include "base/events.h"
 #include "base/flags.h"
+#include "base/log_topics.h"
 #include "base/os_thread.h"
-#include "base/print.h"
 #include "base/runtime_events.h"
 #include "base/stress_trigger.h"
+#include "base/warning.h"
 #include "heap/chosen_sizes.h"
 #include "runtime/classes/unloading.h"
 #include "runtime/statistics.h"
@@ -23,6 +25,7 @@ namespace minispot {
 namespace {
 
 Heap* heap = nullptr;
+SpaceUsages initial_spaces;
 
 VmMutex collector_mutex;
 Gate critical_regions;
@@ -54,6 +57,16 @@ void stop_for_collection(Unloading unloading, FunctionRef<void(bool)> operation)
   }
 }
 
+void note_spaces(const CollectionRecord& record) {
+  constexpr std::string_view kSpaceNames[] = {"Eden", "Survivor", "Tenured"};
+  const uint64_t number = heap->young_totals().count + heap->full_totals().count - 1;
+  for (const HeapSpace space : {kEdenSpace, kSurvivorSpace, kOldSpace}) {
+    note(LogTopic::Spaces, "GC({}) {}: {}K({}K)->{}K({}K)", number, kSpaceNames[space],
+         record.before[space].used / kKiB, record.before[space].capacity / kKiB, record.after[space].used / kKiB,
+         record.after[space].capacity / kKiB);
+  }
+}
+
 void collect_and_report(Collection kind, std::string_view cause, bool may_unload) {
   const size_t used_before = heap->usage().used;
   CollectionRecord record = {.is_full = kind != Collection::Young,
@@ -65,6 +78,7 @@ void collect_and_report(Collection kind, std::string_view cause, bool may_unload
   record.end = statistics.uptime_nanoseconds();
   record.after = heap->space_usages();
   record_collection(record);
+  note_spaces(record);
   if (!wants<Collected>()) return;
   const HeapUsage after = heap->usage();
   report(Collected{.is_full = record.is_full,
@@ -117,7 +131,15 @@ void collect_if_stress_is_due(JavaThread& thread) {
 
 void start_stress_thread(Collection kind) {
   if (start_os_thread("Collection stress", [kind] { keep_collecting(kind); })) return;
-  print_to(stderr, "minispot: warning: the system refuses a thread, so only allocations bring about stress\n");
+  warn("the system refuses a thread, so only allocations bring about stress");
+}
+
+const char* move_heap_to_file(const std::string& folder) {
+  if (!move_to_temporary_file(heap->range(), folder.c_str())) {
+    return strdup(fmt::format("Could not create file for Heap in {}: {}", folder, std::strerror(errno)).c_str());
+  }
+  note(LogTopic::Spaces, "Successfully allocated Java heap at location {}", folder);
+  return nullptr;
 }
 
 }  // namespace
@@ -125,11 +147,26 @@ void start_stress_thread(Collection kind) {
 const char* initialize_heap() {
   HeapOptions options = {.sizes = {},
                          .soft_milliseconds_per_free_mib = flags.SoftRefLRUPolicyMSPerMB,
-                         .verify = flags.VerifyHeap,
+                         .verifies_before = flags.VerifyHeap || flags.VerifyBeforeGC,
+                         .verifies_after = flags.VerifyHeap || flags.VerifyAfterGC,
                          .stress = is_stressed()};
   if (const char* error = choose_heap_sizes(options.sizes)) return error;
   heap = Heap::create(options).release();
-  return heap == nullptr ? "Could not reserve enough space for object heap" : nullptr;
+  if (heap == nullptr) return "Could not reserve enough space for object heap";
+  initial_spaces = heap->space_usages();
+  // Making an image forks, and the copy must not share the heap.
+  return flags.AllocateHeapAt.empty() || flags.DumpSharedSpaces ? nullptr : move_heap_to_file(flags.AllocateHeapAt);
+}
+
+void verify_heap(std::string_view moment) {
+  const std::lock_guard lock(collector_mutex);
+  stop_for_collection(Unloading::IfCompilersAreIdle,
+                      [&](bool /*may_unload*/) { verify_with_runtime_roots(*heap, moment); });
+}
+
+void update_free_ratios() {
+  const std::lock_guard lock(collector_mutex);
+  heap->set_free_ratios({flags.MinHeapFreeRatio, flags.MaxHeapFreeRatio});
 }
 
 void start_collection_stress() {
@@ -179,6 +216,7 @@ HeapUsage heap_usage() {
 }
 
 SpaceUsages space_usages() { return heap->space_usages(); }
+size_t initial_capacity(HeapSpace space) { return initial_spaces[space].capacity; }
 
 CollectionTotals young_collection_totals() { return heap->young_totals(); }
 CollectionTotals full_collection_totals() { return heap->full_totals(); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "heap/heap_statistics.h"
 #include "heap/mutator.h"
@@ -17,6 +18,10 @@ class JavaThread;
 void set_reference_layout(const ReferenceLayout& layout);
 // Once the VM has booted: the threads that ScavengeALot and FullGCALot need.
 void start_collection_stress();
+// Ends the process if the heap is damaged.
+void verify_heap(std::string_view moment);
+// After a change of MinHeapFreeRatio or MaxHeapFreeRatio.
+void update_free_ratios();
 
 // A full collection, as for System.gc(); the caller heeds DisableExplicitGC.
 void collect_garbage(JavaThread& thread);
@@ -26,6 +31,7 @@ void collect_for_metadata(JavaThread& thread, bool clears_soft_references);
 // Exact to the byte for the calling thread's allocations.
 HeapUsage heap_usage();
 SpaceUsages space_usages();
+size_t initial_capacity(HeapSpace space);
 CollectionTotals young_collection_totals();
 CollectionTotals full_collection_totals();
 

@@ -8,6 +8,7 @@ namespace {
 
 constexpr size_t kSlotsOfFirstBlock = 64;
 constexpr uint32_t kSmallestFrameToSearch = 32;
+constexpr uint32_t kMostPushedFrames = (1 << 24) - 1;
 
 size_t block_of_slot(uint32_t number) { return std::bit_width(number / kSlotsOfFirstBlock + 1) - 1; }
 size_t slots_of_block(size_t block) { return kSlotsOfFirstBlock << block; }
@@ -45,9 +46,13 @@ Ref* LocalReferences::find_empty_slot() {
 bool LocalReferences::is_worth_searching_again() const {
   const uint32_t size = frame.top - frame.base;
   if (size < kSmallestFrameToSearch || !std::has_single_bit(size)) return false;
-  uint32_t empty = 0;
-  for (uint32_t number = frame.base; number < frame.top; number++) empty += at(number) == 0 ? 1 : 0;
-  return 3 * size_t{empty} >= size;
+  return 3 * (size - count_in_frame()) >= size;
+}
+
+size_t LocalReferences::count_in_frame() const {
+  size_t count = 0;
+  for (uint32_t number = frame.base; number < frame.top; number++) count += at(number) != 0 ? 1 : 0;
+  return count;
 }
 
 Ref* LocalReferences::add_slot() {
@@ -60,6 +65,7 @@ Ref* LocalReferences::add_slot() {
 }
 
 void LocalReferences::push_frame(const void* native_call) {
+  if (frame.pushed == kMostPushedFrames) report_refused_memory();
   enclosing_.resize(frame.pushed);  // A native method may have returned without popping its frames.
   enclosing_.push_back({frame, native_call});
   frame.base = frame.top;
@@ -70,6 +76,17 @@ void LocalReferences::pop_frame(const void* native_call) {
   if (frame.pushed == 0) return;
   const EnclosingFrame& enclosing = enclosing_[frame.pushed - 1];
   if (enclosing.native_call == native_call) frame = enclosing.frame;
+}
+
+LocalReferences::Notes& LocalReferences::notes(const void* native_call) {
+  notes_.resize(frame.noted);
+  const bool is_known =
+      !notes_.empty() && notes_.back().native_call == native_call && notes_.back().pushed == frame.pushed;
+  if (is_known) return notes_.back();
+  if (frame.noted == UINT8_MAX) notes_.pop_back();  // The deepest frames take turns in the last place.
+  notes_.push_back({native_call, frame.pushed});
+  frame.noted = notes_.size();
+  return notes_.back();
 }
 
 bool LocalReferences::contains(const Ref* slot) const {

@@ -23,8 +23,17 @@ class LocalReferences {
   struct Frame {
     uint32_t top = 0;
     uint32_t base = 0;
-    uint32_t reuse = 0;   // where the search for an empty slot goes on
-    uint32_t pushed = 0;  // how many of `enclosing_` are still open
+    uint32_t reuse = 0;        // where the search for an empty slot goes on
+    uint32_t pushed : 24 = 0;  // how many of `enclosing_` are still open
+    uint32_t noted : 8 = 0;    // how many of `notes_` are of frames that are still open
+  };
+
+  // What -Xcheck:jni remembers of a frame.
+  struct Notes {
+    const void* native_call;
+    uint32_t pushed;
+    size_t capacity = 0;                   // beyond what any frame has
+    const char* unchecked_call = nullptr;  // a function that may have thrown, while nobody has asked
   };
 
   // `object` is not null. Both throw as `new` does. A native call is known by its exit frame.
@@ -32,6 +41,9 @@ class LocalReferences {
   void push_frame(const void* native_call);
   // Does nothing unless this native call has pushed a frame.
   void pop_frame(const void* native_call);
+  // Of the present frame.
+  Notes& notes(const void* native_call);
+  size_t count_in_frame() const;
 
   bool contains(const Ref* slot) const;
   void visit(RefVisitor visitor);
@@ -56,6 +68,7 @@ class LocalReferences {
 
   std::array<std::unique_ptr<Ref[]>, kBlockCount> blocks_;
   std::vector<EnclosingFrame> enclosing_;
+  std::vector<Notes> notes_;
 };
 
 }  // namespace minispot

@@ -80,4 +80,9 @@ void collect_with_runtime_roots(Heap& heap, Collection kind, bool may_unload) {
   tidy_interned_strings();
 }
 
+void verify_with_runtime_roots(Heap& heap, std::string_view moment) {
+  YoungRoots roots;
+  heap.verify(roots, moment);
+}
+
 }  // namespace minispot

@@ -7,5 +7,6 @@ namespace minispot {
 
 // A full collection also frees dead code, and if `may_unload`, dead classes.
 void collect_with_runtime_roots(Heap& heap, Collection kind, bool may_unload);
+void verify_with_runtime_roots(Heap& heap, std::string_view moment);
 
 }  // namespace minispot

@@ -8,8 +8,8 @@
 #include <filesystem>
 
 #include "base/flags.h"
-#include "base/print.h"
 #include "base/text.h"
+#include "base/warning.h"
 #include "vm/image/application_classes.h"
 #include "vm/image/class_path_facts.h"
 #include "vm/image/image_cache.h"
@@ -56,7 +56,7 @@ void fill_named_cache(const VmOptions& options) {
   const std::string& output = flags.AOTCacheOutput;
   const std::string recipe = fmt::format("{}.{}.recipe", output, getpid());
   if (!record_recipe(recipe, RecipeScope::Application)) {
-    print_to(stderr, "minispot: warning: cannot write {}: {}\n", output, std::strerror(errno));
+    warn("cannot write {}: {}", output, std::strerror(errno));
   } else {
     assemble_and_wait(assembler_arguments(options, output, recipe), options.java_home, STDERR_FILENO);
   }

@@ -8,6 +8,7 @@
 #include "base/flags.h"
 #include "base/print.h"
 #include "base/sizes.h"
+#include "base/warning.h"
 #include "jdk/java_objects.h"
 #include "runtime/classes/initialization.h"
 #include "vm/boot.h"
@@ -71,11 +72,11 @@ void record_run_if_asked() {
     if (objection.empty()) {
       fill_application_cache(options, application_key(options));
     } else if (!flags.AOTCacheOutput.empty()) {
-      print_to(stderr, "minispot: warning: {} is not written, since {}\n", flags.AOTCacheOutput, objection);
+      warn("{} is not written, since {}", flags.AOTCacheOutput, objection);
     }
   }
   if (flags.BootImageListOutput.empty() || record_recipe(flags.BootImageListOutput, RecipeScope::Boot)) return;
-  print_to(stderr, "minispot: warning: cannot write {}: {}\n", flags.BootImageListOutput, std::strerror(errno));
+  warn("cannot write {}: {}", flags.BootImageListOutput, std::strerror(errno));
 }
 
 void configure_for_dump(const VmOptions& options) {

@@ -38,9 +38,9 @@ bool has_failed_lately(int log) {
 }
 
 // Ready to start in a child of a process with many threads, where nothing may be allocated.
-class AssemblerCommand {
+class VmCommand {
  public:
-  AssemblerCommand(const std::vector<std::string>& arguments, const std::string& java_home)
+  VmCommand(const std::vector<std::string>& arguments, const std::string& java_home)
       : launcher_(vm_library_folder() + "/../../bin/minispot"), jdk_("JAVA_HOME=" + java_home) {
     for (const std::string& argument : arguments) words_.push_back(argument.c_str());
     words_.push_back(nullptr);
@@ -50,7 +50,7 @@ class AssemblerCommand {
   [[noreturn]] void take_over_process(int log) const {
     for (int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(log, standard);
     closefrom(STDERR_FILENO + 1);
-    const char* environment[] = {jdk_.c_str(), nullptr};
+    const char* environment[] = {jdk_.c_str(), "LC_ALL=C.UTF-8", nullptr};
     execve(launcher_.c_str(), const_cast<char* const*>(words_.data()), const_cast<char* const*>(environment));
     _exit(EXIT_FAILURE);
   }
@@ -58,7 +58,7 @@ class AssemblerCommand {
  private:
   std::string launcher_;
   std::string jdk_;
-  std::vector<const char*> words_ = {launcher_.c_str(), "-Xshare:dump"};
+  std::vector<const char*> words_ = {launcher_.c_str()};
 };
 
 }  // namespace
@@ -70,7 +70,7 @@ std::string cache_folder() {
   return home != nullptr && home[0] == '/' ? fmt::format("{}/.cache/minispot", home) : "";
 }
 
-std::string installed_image_path() { return vm_library_folder() + "/boot.image"; }
+std::string installed_image_path() { return fmt::format("{}/boot-{}.image", vm_library_folder(), java_release); }
 
 std::string cached_image_path(const std::string& key) {
   const std::string folder = cache_folder();
@@ -109,8 +109,8 @@ AssemblyLock::~AssemblyLock() {
   if (log_ >= 0) close(log_);
 }
 
-void assemble_and_wait(const std::vector<std::string>& arguments, const std::string& java_home, int log) {
-  const AssemblerCommand command(arguments, java_home);
+void run_vm_and_wait(const std::vector<std::string>& arguments, const std::string& java_home, int log) {
+  const VmCommand command(arguments, java_home);
   const pid_t child = fork();
   if (child == 0) command.take_over_process(log);
   while (child > 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
@@ -122,8 +122,8 @@ void remake_in_background(const std::string& path, const std::string& java_home)
   const AssemblyLock lock(path);
   if (!lock.is_held()) return;
   trim_cache_folder("boot-", kSpaceForBootImages);
-  const std::vector<std::string> arguments = {"-XX:BootImage=" + path};
-  const AssemblerCommand command(arguments, java_home);
+  const std::vector<std::string> arguments = {"-Xshare:dump", "-XX:BootImage=" + path};
+  const VmCommand command(arguments, java_home);
   const pid_t child = fork();
   if (child > 0) waitpid(child, nullptr, 0);
   if (child != 0) return;

@@ -31,7 +31,9 @@ constexpr std::string_view kFlagsThatSuitAnImage[] = {
     "BytecodeVerificationRemote", "EnablePreview", "ShowCodeDetailsInExceptionMessages", "MaxJavaStackTraceDepth",
     "OmitStackTraceInFastThrow", "DeoptimizeALot", "ScavengeALot", "FullGCALot", "VerifyHeap", "VerifyIR", "StressSeed",
     "StressInterval", "PrintGC", "TraceClassLoading", "PrintFlagsFinal", "UnlockDiagnosticVMOptions",
-    "UnlockExperimentalVMOptions", "IgnoreUnrecognizedVMOptions",
+    "UnlockExperimentalVMOptions", "IgnoreUnrecognizedVMOptions", "CICompilerCount", "MinHeapFreeRatio",
+    "MaxHeapFreeRatio", "MetaspaceSize", "CheckJNICalls", "ShowHiddenFrames", "VerifyBeforeGC", "VerifyAfterGC",
+    "VerifyDuringStartup", "PrintCodeCache", "PrintGCDetails", "PrintCommandLineFlags", "PrintVMOptions", "PrintWarnings",
 };
 // clang-format on
 // With these, only -Xshare:on asks for an image. Its code then shows in the logs as compilation 0.

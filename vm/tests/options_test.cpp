@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "vm/flag_parser.h"
+#include "vm/flag_values.h"
 #include "vm/java_home.h"
 #include "vm/option_reader.h"
 
@@ -56,7 +57,9 @@ TEST_CASE("a class's rule beats its package's, and the nearest package decides")
 
 TEST_CASE("bad options are named") {
   CHECK(error_for("-XX:+PrintCompilaton") ==
-        "Unrecognized VM option 'PrintCompilaton'; did you mean 'PrintCompilation'?");
+        "Unrecognized VM option 'PrintCompilaton'. Did you mean '(+/-)PrintCompilation'?");
+  CHECK(error_for("-XX:MaxHeapSise=1g") ==
+        "Unrecognized VM option 'MaxHeapSise=1g'. Did you mean 'MaxHeapSize=<value>'?");
   CHECK(error_for("--no-such-flag") == "Unrecognized option: --no-such-flag");
   CHECK(error_for("-XX:Inline=1") == "Write -XX:+Inline or -XX:-Inline, not -XX:Inline=1");
   CHECK(error_for("-XX:+MaxInlineSize") ==
@@ -65,6 +68,23 @@ TEST_CASE("bad options are named") {
                           "-XX:", "-XX:+UseG1GC=true"}) {
     CHECK_MESSAGE(!error_for(bad).empty(), bad);
   }
+}
+
+TEST_CASE("a number must be one, and within its flag's range, even if the flag changes nothing") {
+  CHECK(Settings({"-Xmx0x40m"}).flags.MaxHeapSize == 64 * kMiB);
+  CHECK(Settings({"-Xmaxf.35"}).flags.MaxHeapFreeRatio == 35);
+  CHECK(Settings({"-XX:DefaultMaxRAMFraction=3"}).flags.MaxRAMFraction == 3);
+  for (const char* good :
+       {"-XX:MaxGCPauseMillis=0x20", "-XX:G1ConcMarkStepDurationMillis=2.5", "-XX:HeapDumpPath=2024/x",
+        "-XX:ShenandoahGCMode=iu", "-XX:AllocatePrefetchDistance=-1", "-XX:ObjectAlignmentInBytes=16"}) {
+    CHECK_MESSAGE(error_for(good).empty(), good);
+  }
+  for (const char* bad : {"-XX:MaxGCPauseMillis=200ms", "-XX:ObjectAlignmentInBytes=24", "-XX:MaxTenuringThreshold=99",
+                          "-XX:NativeMemoryTracking=on", "-XX:CICompilerCount=0", "-XX:ReservedCodeCacheSize=3g",
+                          "-Xminf1.2", "-Xmaxfhalf"}) {
+    CHECK_MESSAGE(!error_for(bad).empty(), bad);
+  }
+  CHECK_FALSE(error_of([] { check_flags_agree(Settings({"-Xminf0.6", "-Xmaxf0.4"}).flags); }).empty());
 }
 
 TEST_CASE("HotSpot's tuning flags are accepted, and unknown ones on request") {
