@@ -58,7 +58,7 @@ class Deoptimizer {
     GUARANTEE(site_.resume != Resume::Never);
   }
 
-  Continuation run() {
+  Resumption run() {
     record_lost_bet();
     try {
       values_.rematerialize(reference_result_);
@@ -91,7 +91,7 @@ class Deoptimizer {
   }
 
   // Without its objects the frame cannot go on, not even in a handler. The pending error is thrown in its caller.
-  Continuation abandon_frame() {
+  Resumption abandon_frame() {
     release_locks(thread_, frame_);
     return {.pc = address_of(Stub::ThrowPending),
             .fp = frame_.slot<std::byte*>(kCallerFpOffset),
@@ -99,7 +99,7 @@ class Deoptimizer {
   }
 
   // The outermost frame takes over the compiled frame's rbp, and with it the link to the caller.
-  Continuation build_frames() {
+  Resumption build_frames() {
     const size_t size = size_of_frames(site_.scopes);
     thread_.deoptimized_frames.assign(size, std::byte{0});
     std::byte* const sp = frame_.fp() - size;
@@ -157,8 +157,8 @@ class Deoptimizer {
 
 }  // namespace
 
-const Continuation* deoptimize(JavaThread& thread) {
-  thread_local Continuation next;  // The trap stub reads it after all C++ frames have returned.
+const Resumption* deoptimize(JavaThread& thread) {
+  thread_local Resumption next;  // The trap stub reads it after all C++ frames have returned.
   next = Deoptimizer(thread).run();
   return &next;
 }

@@ -18,9 +18,9 @@
 namespace minispot {
 
 class JavaThread;
-struct Continuation;
+struct Resumption;
 
 // Hooks::deoptimize. The result is good until the thread deoptimizes again.
-const Continuation* deoptimize(JavaThread& thread);
+const Resumption* deoptimize(JavaThread& thread);
 
 }  // namespace minispot

@@ -8,7 +8,7 @@ namespace minispot {
 class JavaThread;
 struct Class;
 struct CompiledMethod;
-struct Continuation;
+struct Resumption;
 struct Method;
 
 struct NativeFunction {
@@ -32,7 +32,7 @@ struct Hooks {
   // Told of code that a trap or a broken assumption has put out of use, under code_lock(). May be null.
   void (*code_discarded)(CompiledMethod& code) = nullptr;
   // deopt/deoptimizer.h. Called from the stubs, with the compiled frame just below the exit frame.
-  const Continuation* (*deoptimize)(JavaThread& thread) = nullptr;
+  const Resumption* (*deoptimize)(JavaThread& thread) = nullptr;
 
   // See classes/hierarchy.h. It may stop the world. Null while nothing is compiled.
   void (*class_added)(JavaThread& thread, Class& klass) = nullptr;

@@ -65,7 +65,7 @@ const void* check_stack_and_poll(JavaThread& thread, Method& method, uintptr_t l
   return method.entry;
 }
 
-const Continuation* deoptimize_caller(JavaThread& thread) { return hooks.deoptimize(thread); }
+const Resumption* deoptimize_caller(JavaThread& thread) { return hooks.deoptimize(thread); }
 
 // Writes the stubs that build an exit frame.
 class ExitStub : public MacroAssembler {
@@ -117,20 +117,20 @@ class ExitStub : public MacroAssembler {
     mov(thread_exit_frame(), 0);
     mov(next, kResult);
     // With rsp set first, a signal cannot damage the new frames.
-    mov(rsp, qword[next + offsetof(Continuation, sp)]);
+    mov(rsp, qword[next + offsetof(Resumption, sp)]);
     copy_frames_to_stack(next);
-    mov(rbp, qword[next + offsetof(Continuation, fp)]);
-    mov(kResult, qword[next + offsetof(Continuation, result)]);
-    movsd(xmm0, qword[next + offsetof(Continuation, float_result)]);
-    jmp(qword[next + offsetof(Continuation, pc)]);
+    mov(rbp, qword[next + offsetof(Resumption, fp)]);
+    mov(kResult, qword[next + offsetof(Resumption, result)]);
+    movsd(xmm0, qword[next + offsetof(Resumption, float_result)]);
+    jmp(qword[next + offsetof(Resumption, pc)]);
   }
 
  private:
   // `rep movsb` copies rcx bytes from rsi to rdi.
   void copy_frames_to_stack(const Reg64& continuation) {
     mov(rdi, rsp);
-    mov(rsi, qword[continuation + offsetof(Continuation, frames)]);
-    mov(rcx, qword[continuation + offsetof(Continuation, frames_size)]);
+    mov(rsi, qword[continuation + offsetof(Resumption, frames)]);
+    mov(rcx, qword[continuation + offsetof(Resumption, frames_size)]);
     rep();
     movsb();
   }
@@ -160,16 +160,16 @@ class ExitStub : public MacroAssembler {
   }
 
   void unwind_and_continue() {
-    sub(rsp, align_up(sizeof(Continuation), kStackAlignment));
+    sub(rsp, align_up(sizeof(Resumption), kStackAlignment));
     mov(c_argument_register(0), kThread);
     mov(c_argument_register(1), rsp);
     call_leaf(unwind);
     mov(thread_exit_frame(), 0);
     restore_registers();
-    mov(kScratch, qword[rsp + offsetof(Continuation, pc)]);
-    mov(kResult, qword[rsp + offsetof(Continuation, result)]);
-    mov(rbp, qword[rsp + offsetof(Continuation, fp)]);
-    mov(rsp, qword[rsp + offsetof(Continuation, sp)]);
+    mov(kScratch, qword[rsp + offsetof(Resumption, pc)]);
+    mov(kResult, qword[rsp + offsetof(Resumption, result)]);
+    mov(rbp, qword[rsp + offsetof(Resumption, fp)]);
+    mov(rsp, qword[rsp + offsetof(Resumption, sp)]);
     jmp(kScratch);
   }
 

@@ -53,17 +53,17 @@ void give_up_code(CompiledMethod& code, const PackedSite& site) {
   discard_after_trap(code, TrapReason::UnhandledException);
 }
 
-Continuation hand_over_exception(JavaThread& thread, const Frame& frame, CodeAddress pc) {
+Resumption hand_over_exception(JavaThread& thread, const Frame& frame, CodeAddress pc) {
   return {.pc = pc, .fp = frame.fp(), .sp = frame.sp(), .result = std::exchange(thread.pending_exception, 0)};
 }
 
-Continuation keep_exception_pending(const Frame& frame, CodeAddress pc) {
+Resumption keep_exception_pending(const Frame& frame, CodeAddress pc) {
   const uint64_t saved_result = frame.registers() != nullptr ? (*frame.registers())[kResultGpr] : 0;
   return {.pc = pc, .fp = frame.fp(), .sp = frame.sp(), .result = saved_result};
 }
 
 // Nothing if the frame does not want the exception; its locks are then released.
-std::optional<Continuation> offer_to_compiled_frame(JavaThread& thread, const Frame& frame) {
+std::optional<Resumption> offer_to_compiled_frame(JavaThread& thread, const Frame& frame) {
   CompiledMethod& code = frame.compiled_method();
   const PackedSite& site = frame.site();
   const Class& thrown = *decode(thread.pending_exception)->klass();
@@ -81,7 +81,7 @@ std::optional<Continuation> offer_to_compiled_frame(JavaThread& thread, const Fr
   return std::nullopt;
 }
 
-Continuation find_continuation(JavaThread& thread) {
+Resumption find_resumption(JavaThread& thread) {
   for (Frame frame = Frame::newest(thread).caller();; frame = frame.caller()) {
     if (frame.kind() == FrameKind::Interpreted) {
       return hand_over_exception(thread, frame, address_of(Stub::InterpreterThrow));
@@ -94,9 +94,9 @@ Continuation find_continuation(JavaThread& thread) {
 
 }  // namespace
 
-void unwind(JavaThread& thread, Continuation& next) {
+void unwind(JavaThread& thread, Resumption& next) {
   ASSERT(thread.has_pending_exception());
-  next = find_continuation(thread);
+  next = find_resumption(thread);
 }
 
 void release_locks(JavaThread& thread, const Frame& frame) {

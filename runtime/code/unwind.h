@@ -13,7 +13,7 @@ class Frame;
 class JavaThread;
 
 // The state in which a stub goes on, instead of returning to its caller.
-struct Continuation {
+struct Resumption {
   CodeAddress pc;
   std::byte* fp;
   std::byte* sp;
@@ -25,7 +25,7 @@ struct Continuation {
 };
 
 // For the pending exception, from the thread's exit frame. No safepoint.
-void unwind(JavaThread& thread, Continuation& next);
+void unwind(JavaThread& thread, Resumption& next);
 
 // Releases the locks that a compiled frame really holds.
 void release_locks(JavaThread& thread, const Frame& frame);
