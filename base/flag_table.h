@@ -78,6 +78,7 @@
   /* Classes and exceptions */ \
   FLAG(bool, BytecodeVerificationRemote, true, "Verify the classes of all loaders but the boot loader") \
   FLAG(bool, BytecodeVerificationLocal, false, "Verify the boot loader's classes") \
+  FLAG(bool, Finalization, true, "Run finalize() methods (--finalization)") \
   FLAG(bool, EnablePreview, false, "Accept classes that use preview features (--enable-preview)") \
   FLAG(bool, EnableContended, true, "Pad the fields and classes that are marked @Contended") \
   FLAG(bool, RestrictContended, true, "Honour @Contended only in the JDK's own classes") \

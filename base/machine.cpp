@@ -53,6 +53,10 @@ size_t available_memory() {
   return std::min(sysconf(_SC_PHYS_PAGES) * static_cast<int64_t>(kPageSize), own_groups().memory_limit());
 }
 
+bool is_limited_by_control_group() {
+  return std::min(own_groups().memory_limit(), own_groups().processor_limit()) != ControlGroups::kUnlimited;
+}
+
 size_t address_space_limit() { return soft_limit_of(RLIMIT_AS); }
 size_t data_limit() { return soft_limit_of(RLIMIT_DATA); }
 

@@ -8,6 +8,7 @@ namespace minispot {
 // At least one. It follows changes of the process's affinity and quota.
 int available_processors();
 size_t available_memory();
+bool is_limited_by_control_group();
 
 // `ulimit -v` and `ulimit -d`; SIZE_MAX where there is no limit. The second counts only writable mappings.
 size_t address_space_limit();

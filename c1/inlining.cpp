@@ -91,6 +91,8 @@ bool Parser::try_inline(const Call& call) {
   if (!refusal.empty()) return false;
 
   compilation_.inlined_bytes += callee.code.length;
+  // Whether the arena is open has to be read anew: it may have been closed at a safepoint.
+  if (callee.hints.has(Hint::Scoped)) table_.note_any_write();
   Parser inlined(compilation_, callee, this, 0);
   inlined.enter_method(call.arguments);
   inlined.parse_blocks();

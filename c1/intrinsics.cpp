@@ -76,6 +76,7 @@ Value Parser::arithmetic_intrinsic(const Call& call) {
 Value Parser::query_intrinsic(const Call& call) {
   const std::span<Value> in = call.arguments;
   auto mirrored_class = [&] { return lir_.load(BasicType::Int, {in[0], kMirrorClassOffset}); };
+  auto in_thread = [&](int32_t offset) { return lir_.load(BasicType::Reference, {lir_.thread(), offset}); };
   auto class_byte = [&](int32_t offset) { return lir_.load(BasicType::Byte, {mirrored_class(), offset}); };
   switch (call.callee->intrinsic) {
     case ObjectGetClass: {
@@ -83,7 +84,9 @@ Value Parser::query_intrinsic(const Call& call) {
       facts_.note_non_null(mirror);
       return mirror;
     }
-    case CurrentThread: return lir_.load(BasicType::Reference, {lir_.thread(), offsetof(JavaThread, thread_object)});
+    case CurrentThread: return in_thread(offsetof(JavaThread, running_thread));
+    case CurrentCarrierThread: return in_thread(offsetof(JavaThread, thread_object));
+    case ScopedValueCache: return in_thread(offsetof(JavaThread, scoped_value_cache));
     case ClassIsInstance:
       return unless_null(in[1], fold_.int_constant(0), [&] { return is_subtype(in[1], mirrored_class()); });
     case ClassIsPrimitive:
@@ -100,6 +103,8 @@ Value Parser::query_intrinsic(const Call& call) {
 bool Parser::effect_intrinsic(const Call& call) {
   switch (call.callee->intrinsic) {
     case ObjectInit: return skip_object_constructor(call);
+    case NotifyJvmti: return true;
+    case MaterializeBindings:
     case ReachabilityFence: lir_.keep_alive(call.arguments[0]); return true;
     case OnSpinWait: lir_.pause(); break;
     case LoadFence:

@@ -69,6 +69,13 @@ std::vector<InnerClass> inner_classes(const ClassFile& file) {
   });
 }
 
+std::optional<InnerClass> own_inner_class_entry(const ClassFile& file) {
+  for (const InnerClass& entry : inner_classes(file)) {
+    if (entry.inner_class_index != 0 && file.pool.class_name(entry.inner_class_index) == file.name()) return entry;
+  }
+  return std::nullopt;
+}
+
 std::optional<EnclosingMethod> enclosing_method(const ClassFile& file) {
   std::optional<ByteSpan> contents = find_java5_attribute(file, file.attributes, "EnclosingMethod");
   if (!contents) return std::nullopt;

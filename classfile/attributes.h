@@ -32,6 +32,8 @@ struct InnerClass {
   AccessFlags access;
 };
 std::vector<InnerClass> inner_classes(const ClassFile& file);
+// The one that describes the class itself.
+std::optional<InnerClass> own_inner_class_entry(const ClassFile& file);
 
 struct EnclosingMethod {
   uint16_t class_index;

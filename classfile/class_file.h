@@ -25,6 +25,8 @@ enum class Hint : uint16_t {
   IntrinsicCandidate = 1 << 6,
   ReservedStackAccess = 1 << 7,
   Contended = 1 << 8,
+  ChangesCurrentThread = 1 << 9,
+  Scoped = 1 << 10,  // checks that an arena is open, and then touches its memory
 };
 
 struct Hints {

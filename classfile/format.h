@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "base/sizes.h"
+#include "classfile/bytes.h"
 
 namespace minispot {
 
@@ -20,6 +21,16 @@ inline constexpr uint16_t kJava11 = 55;
 inline constexpr uint16_t kJava12 = 56;
 inline constexpr uint16_t kJava16 = 60;
 inline constexpr uint16_t kJava17 = 61;
+
+// These two hold from Java 5 on.
+constexpr int class_version_of(int release) { return kJava5 + release - 5; }
+constexpr int release_of_class_version(int major) { return major - kJava5 + 5; }
+
+// Of a file that is long enough to have one.
+inline int major_version_of(ByteSpan class_file) {
+  constexpr size_t kOffset = 6;
+  return read_u2(class_file.data() + kOffset);
+}
 
 // JVMS 4.11.
 inline constexpr size_t kArrayDimensionLimit = 255;

@@ -22,6 +22,8 @@ constexpr NamedHint kHints[] = {
     {"Ljdk/internal/vm/annotation/Hidden;", Hint::Hidden},
     {"Ljdk/internal/reflect/CallerSensitive;", Hint::CallerSensitive},
     {"Ljava/lang/invoke/LambdaForm$Compiled;", Hint::LambdaFormCompiled},
+    {"Ljdk/internal/vm/annotation/ChangesCurrentThread;", Hint::ChangesCurrentThread},
+    {"Ljdk/internal/misc/ScopedMemoryAccess$Scoped;", Hint::Scoped},
     {kContendedType, Hint::Contended},
 };
 

@@ -5,6 +5,7 @@
 #include "classfile/format_check.h"
 #include "classfile/hints.h"
 #include "classfile/subroutines.h"
+#include "base/java_release.h"
 
 namespace minispot {
 namespace {
@@ -91,11 +92,12 @@ class Parser {
     const uint16_t minor = file_.minor_version = reader_.u2();
     const uint16_t major = file_.major_version = reader_.u2();
     const std::string_view name = class_name();
-    if (major > kJava17) {
+    const int newest = class_version_of(java_release);
+    if (major > newest) {
       version_error(
           "{} has been compiled by a more recent version of the Java Runtime (class file version {}.{}), this version "
-          "of the Java Runtime only recognizes class file versions up to {}.0; compile it with --release 17",
-          name, major, minor, kJava17);
+          "of the Java Runtime only recognizes class file versions up to {}.0",
+          name, major, minor, newest);
     }
     if (major < kJava1) {
       version_error("{} (class file version {}.{}) was compiled with an invalid major version", name, major, minor);
@@ -105,7 +107,7 @@ class Parser {
       version_error("{} (class file version {}.{}) was compiled with an invalid non-zero minor version", name, major,
                     minor);
     }
-    if (major != kJava17) {
+    if (major != newest) {
       version_error("{} (class file version {}.{}) was compiled with preview features that are unsupported", name,
                     major, minor);
     }

@@ -21,6 +21,9 @@ CodeAddress native_wrapper_for(const Method& method, bool is_direct);
 // For invokeBasic, the linkTo* methods, and the methods that can only throw.
 CodeAddress linker_entry_for(const Method& method);
 CodeAddress throwing_entry();
+// Null, unless the method is one of the few natives that have no C function.
+CodeAddress thread_entry_for(const Method& method);
+
 // Does the work of a small method of the library with no frame, or goes on to `fallback`, the method's usual entry.
 // For most methods the result is `fallback` itself.
 CodeAddress intrinsic_entry_for(const Method& method, CodeAddress fallback);

@@ -26,6 +26,7 @@ CodeAddress usual_entry_for(JavaThread& thread, Method& method) {
     if (counts_heat()) counters_of(method);
     return bytecode_entry_for(method);
   }
+  if (const CodeAddress entry = thread_entry_for(method)) return entry;
   if (method.is_native()) return native_wrapper_for(method, bind_native(thread, method));
   return method.is_linker() ? linker_entry_for(method) : throwing_entry();
 }

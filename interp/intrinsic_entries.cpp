@@ -40,7 +40,6 @@ class IntrinsicEntry : public Assembler {
       case Intrinsic::ObjectGetClass: get_class(); break;
       case Intrinsic::ObjectHashCode:
       case Intrinsic::IdentityHashCode: identity_hash(); break;
-      case Intrinsic::CurrentThread: mov(kResult32, dword[kThread + offsetof(JavaThread, thread_object)]); break;
       case Intrinsic::MathSqrt:
       case Intrinsic::StrictMathSqrt: sqrtsd(xmm0, xmm0); break;
       case Intrinsic::FloatToRawIntBits: movd(kResult32, xmm0); break;

@@ -33,7 +33,7 @@ class Linker : public Assembler {
       mov(kMemberName.cvt32(), dword[field(kMemberName, known_fields.LambdaForm_vmentry)]);
     } else {
       load_member_name(member_name);
-      if (kind != MethodKind::LinkToStatic) check_receiver();
+      if (kind != MethodKind::LinkToStatic && kind != MethodKind::LinkToNative) check_receiver();
     }
     select_target(kind);
     jump_to_method();
@@ -65,6 +65,9 @@ class Linker : public Assembler {
   }
 
   void select_target(MethodKind kind) {
+    if (kind == MethodKind::LinkToNative) {
+      return mov(kMethod, qword[field(kMemberName, known_fields.NativeEntryPoint_downcallStubAddress)]);
+    }
     if (kind != MethodKind::LinkToVirtual && kind != MethodKind::LinkToInterface) {
       mov(kMethod.cvt32(), dword[field(kMemberName, known_fields.MemberName_method)]);
       mov(kMethod.cvt32(), dword[field(kMethod, known_fields.ResolvedMethodName_vmtarget)]);

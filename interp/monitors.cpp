@@ -27,18 +27,17 @@ Ref lock_method_monitor(JavaThread& thread, InterpreterFrame frame) {
   const Method& method = *frame.method();
   const Handle<Object> object(method.is_static() ? method.holder->mirror_slot
                                                  : reinterpret_cast<Ref*>(&frame.local(0)));
-  monitor_enter(thread, object);
+  monitor_enter_or_suspend(thread, object);
   return *object.slot();
 }
 
 void enter_monitor(JavaThread& thread, InterpreterFrame frame) {
   const int top = frame.stack_depth() - 1;
-  const Handle<Object> object(reinterpret_cast<Ref*>(&frame.stack(top)));
-  monitor_enter(thread, object);
-  const Ref locked = *object.slot();
+  const uint64_t object = frame.stack(top);
   for (int i = top; i > 0; i--) frame.stack(i) = frame.stack(i - 1);
-  frame.stack(0) = locked;
+  frame.stack(0) = object;
   frame.set_monitor_count(frame.monitor_count() + 1);
+  monitor_enter_or_suspend(thread, Handle<Object>(&frame.monitor(frame.monitor_count() - 1)));
 }
 
 void exit_monitor(JavaThread& thread, InterpreterFrame frame, Ref object) {

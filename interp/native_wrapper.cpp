@@ -9,6 +9,7 @@
 #include "interp/stub_cache.h"
 #include "runtime/classes/class.h"
 #include "runtime/threads/java_thread.h"
+#include "x64/native_state.h"
 
 namespace minispot::interp {
 namespace {
@@ -20,8 +21,6 @@ constexpr Reg64 kSavedResult = to_register(Gpr::R13);
 using LocalFrame = LocalReferences::Frame;
 constexpr size_t kLocalFrame = offsetof(JavaThread, jni_locals) + offsetof(LocalReferences, frame);
 static_assert(sizeof(LocalFrame) == 2 * kSlotSize && offsetof(LocalFrame, top) == 0);
-
-void stop_at_safepoint(JavaThread* thread) { thread->stop_at_safepoint(); }
 
 class NativeWrapper : public Assembler {
  public:
@@ -133,16 +132,10 @@ class NativeWrapper : public Assembler {
   }
 
   void call_jni_function() {
-    const Xbyak::Address state = dword[kThread + offsetof(JavaThread, state)];
-    const Reg32 running = ecx;
     begin_local_frame();
-    mov(state, static_cast<uint32_t>(ThreadState::Native));
+    enter_native_state(*this);
     call(function());
-    restore_float_mode();
-    // The exchange is also a fence: a safepoint either sees this thread as running, or is seen by it.
-    mov(running, static_cast<uint32_t>(ThreadState::Running));
-    xchg(state, running);
-    stop_if_asked();
+    leave_native_state(*this);
     if (signature_.result == BasicType::Reference) resolve_result_handle();
     end_local_frame();
   }
@@ -156,36 +149,6 @@ class NativeWrapper : public Assembler {
 
   void end_local_frame() {
     for (const int word : {0, 1}) mov(word_of_local_frame(word), kSavedLocalFrame[word]);
-  }
-
-  void restore_float_mode() {
-    const Xbyak::Address below_stack = dword[rsp - kWordSize];
-    const Reg32 mode = ecx;
-    Label& done = new_label();
-    stmxcsr(below_stack);
-    mov(mode, below_stack);
-    and_(mode, kFloatModeMask);
-    cmp(mode, kJavaFloatMode);
-    jne(slow_path([this, below_stack, &done] {
-      mov(below_stack, kJavaFloatMode);
-      ldmxcsr(below_stack);
-      jmp(done);
-    }));
-    L(done);
-  }
-
-  void stop_if_asked() {
-    static_assert(JavaThread::kPollArmed == static_cast<uintptr_t>(-1));
-    Label& done = new_label();
-    cmp(thread_poll_word(), -1);
-    je(slow_path([this, &done] {
-      save_result();
-      mov(c_argument_register(0), kThread);
-      call_leaf(stop_at_safepoint);
-      restore_result();
-      jmp(done);
-    }));
-    L(done);
   }
 
   // A function that throws may return anything.

@@ -12,7 +12,6 @@ namespace {
 void refuse_archives(JavaThread& thread) { refuse(thread, "class-data-sharing archives"); }
 void refuse_agents(JavaThread& thread) { refuse(thread, "agents"); }
 
-int32_t refuse_vectors(JavaThread& thread, Unused /*klass*/) { refuse(thread, "the module jdk.incubator.vector"); }
 void refuse_foreign_calls(JavaThread& thread, Unused /*klass*/) { refuse(thread, "the module jdk.incubator.foreign"); }
 
 bool refuse_shared_scopes(JavaThread& thread, Unused /*self*/, Unused /*scope*/, Unused /*error*/) {
@@ -23,14 +22,21 @@ bool refuse_shared_scopes(JavaThread& thread, Unused /*self*/, Unused /*scope*/,
 
 const VmNatives kAbsentFeatureNatives = {
     {"jdk/internal/misc/ScopedMemoryAccess",
-     {{"registerNatives", direct<do_nothing>}, {"closeScope0", direct<refuse_shared_scopes>}}},
-    {"jdk/internal/vm/vector/VectorSupport", {{"registerNatives", direct<refuse_vectors>}}},
+     {{"closeScope0", direct<refuse_shared_scopes>,
+       "(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z"}}},
     {"jdk/internal/invoke/NativeEntryPoint", {{"registerNatives", direct<refuse_foreign_calls>}}},
 };
 
 C_EXPORT jboolean JVM_IsCDSDumpingEnabled(JNIEnv* /*env*/) { return JNI_FALSE; }
 C_EXPORT jboolean JVM_IsSharingEnabled(JNIEnv* /*env*/) { return JNI_FALSE; }
 C_EXPORT jboolean JVM_IsDumpingClassList(JNIEnv* /*env*/) { return JNI_FALSE; }
+C_EXPORT jint JVM_GetCDSConfigStatus() { return 0; }
+C_EXPORT jboolean JVM_NeedsClassInitBarrierForCDS(JNIEnv* /*env*/, jclass /*klass*/) { return JNI_FALSE; }
+C_EXPORT jboolean JVM_IsStaticallyLinked() { return JNI_FALSE; }
+C_EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad() { return JNI_FALSE; }
+// These two are for the Flight Recorder.
+C_EXPORT void JVM_ReportFinalizationComplete(JNIEnv* /*env*/, jobject /*object*/) {}
+C_EXPORT void JVM_VirtualThreadPinnedEvent(JNIEnv* /*env*/, jclass /*klass*/, jstring /*operation*/) {}
 C_EXPORT jlong JVM_GetRandomSeedForDumping() { return 0; }
 // With no archive, the class's fields stay null, and it computes them itself.
 C_EXPORT void JVM_InitializeFromArchive(JNIEnv* /*env*/, jclass /*klass*/) {}

@@ -13,6 +13,7 @@
 #include "runtime/classes/method_handles.h"
 #include "runtime/classes/strings.h"
 #include "runtime/code/assumptions.h"
+#include "jdk/release/release.h"
 
 namespace minispot {
 namespace {
@@ -23,6 +24,7 @@ constexpr int32_t kIsConstructor = 0x20000;
 constexpr int32_t kIsField = 0x40000;
 constexpr int32_t kCallerSensitive = 0x100000;
 constexpr int32_t kTrustedFinal = 0x200000;
+constexpr int32_t kHiddenMember = 0x400000;
 constexpr int kKindShift = 24;
 constexpr int32_t kKindMask = 0xf;
 
@@ -49,13 +51,9 @@ void set_field(Object* member, const Field& field, bool is_setter) {
 
 void set_call(JavaThread& thread, Handle<Object> member, const CallLink& link) {
   Method& method = *link.method;
-  Object* resolved = new_instance(thread, known_class(KnownClass::ResolvedMethodName));
-  resolved->put(known_fields.ResolvedMethodName_vmtarget, low_address(&method));
-  resolved->put_ref(known_fields.ResolvedMethodName_vmholder, method.holder->mirror());
+  const Object* resolved = new_resolved_method_name(thread, method);
   member->put_ref(known_fields.MemberName_method, resolved);
-
-  int32_t member_flags = method.access.bits | (method.is_constructor() ? kIsConstructor : kIsMethod);
-  if (method.hints.has(Hint::CallerSensitive)) member_flags |= kCallerSensitive;
+  const int32_t member_flags = member_flags_of(method);
   switch (link.dispatch) {
     case Dispatch::Static:
       return set_target(member.get(), *method.holder, member_flags, HandleKind::InvokeStatic, kNoDispatch);
@@ -193,6 +191,20 @@ void clear_call_site_context(JavaThread& /*thread*/, Unused /*klass*/, Unused /*
 int32_t named_constant(JavaThread& /*thread*/, Unused /*klass*/, int32_t /*index*/, Unused /*name*/) { return 0; }
 
 }  // namespace
+
+Object* new_resolved_method_name(JavaThread& thread, const Method& method) {
+  Object* resolved = new_instance(thread, known_class(KnownClass::ResolvedMethodName));
+  resolved->put(known_fields.ResolvedMethodName_vmtarget, low_address(&method));
+  resolved->put_ref(known_fields.ResolvedMethodName_vmholder, method.holder->mirror());
+  return resolved;
+}
+
+int32_t member_flags_of(const Method& method) {
+  int32_t member_flags = method.access.bits | (method.is_constructor() ? kIsConstructor : kIsMethod);
+  if (method.hints.has(Hint::CallerSensitive)) member_flags |= kCallerSensitive;
+  if (method.is_hidden() && release().marks_hidden_members) member_flags |= kHiddenMember;
+  return member_flags;
+}
 
 void set_member_name(JavaThread& thread, Handle<Object> member, Method& method) {
   link_class(thread, *method.holder);

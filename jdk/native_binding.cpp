@@ -13,19 +13,20 @@
 namespace minispot {
 namespace {
 
+std::string library_folder;
 void* java_library = nullptr;
 
 constexpr const VmNatives* kAllVmNatives[] = {
     &kObjectNatives,     &kClassNatives,        &kArrayCopyNatives,    &kUnsafeNatives,        &kThreadNatives,
     &kClockNatives,      &kFloatBitsNatives,    &kReferenceNatives,    &kCallerNatives,        &kStackTraceNatives,
     &kMemberNameNatives, &kReflectArrayNatives, &kNativeBufferNatives, &kAbsentFeatureNatives, &kRuntimeBeanNatives,
-    &kThreadBeanNatives, &kMemoryBeanNatives,   &kNotificationNatives, &kFlagBeanNatives,
+    &kThreadBeanNatives, &kMemoryBeanNatives,   &kNotificationNatives, &kFlagBeanNatives, &kStackWalkerNatives, &kThreadStackNatives, &kContinuationNatives, &kDowncallNatives, &kUpcallNatives, &kSharedArenaNatives, &kVectorNatives,
 };
 
 void* find_among(const VmNativesOfClass& natives, const Method& method) {
   if (natives.class_name != method.holder->name) return nullptr;
   for (const VmNative& native : natives.methods) {
-    if (native.name != method.name) continue;
+    if (native.name != method.name || (!native.descriptor.empty() && native.descriptor != method.descriptor)) continue;
     GUARANTEE(native.function.argument_count == method.signature.count + (method.is_static() ? 1 : 0));
     return native.function.address;
   }
@@ -80,14 +81,27 @@ std::string long_jni_name(std::string_view class_name, std::string_view method_n
   return name;
 }
 
-void* find_symbol(JavaThread& thread, const Loader& loader, const std::string& symbol) {
-  if (loader.is_boot()) {
+// Where the library also takes the method, it checks that its module may use native code.
+int64_t ask_loader(JavaThread& thread, const Method& method, const std::string& symbol) {
+  constexpr std::string_view kWithMethod = "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J";
+  Class& loaders = *known_class(KnownClass::ClassLoader);
+  const Class& holder = *method.holder;
+  HandleScope scope(thread);
+  const Handle<Object> name = scope.keep(new_string(thread, symbol));
+  if (loaders.find_method("findNative", kWithMethod) == nullptr) {
+    return call_static(thread, loaders, "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J",
+                       {holder.loader->java_object(), name}).as_long();
+  }
+  Object* method_name = new_string(thread, method.name);
+  return call_static(thread, loaders, "findNative", kWithMethod,
+                     {holder.loader->java_object(), holder.mirror(), name, method_name}).as_long();
+}
+
+void* find_symbol(JavaThread& thread, const Method& method, const std::string& symbol) {
+  if (method.holder->loader->is_boot()) {
     if (void* address = dlsym(java_library, symbol.c_str())) return address;
   }
-  Object* name = new_string(thread, symbol);
-  JavaValue address = call_static(thread, *known_class(KnownClass::ClassLoader), "findNative",
-                                  "(Ljava/lang/ClassLoader;Ljava/lang/String;)J", {loader.java_object(), name});
-  return reinterpret_cast<void*>(address.as_long());
+  return reinterpret_cast<void*>(ask_loader(thread, method, symbol));
 }
 
 // After the `_` that separates the parts of a symbol, these digits would read as an escape, and so as another name.
@@ -100,16 +114,16 @@ bool reads_as_escape(std::string_view names) {
 void* find_in_libraries(JavaThread& thread, const Method& method) {
   const Class& holder = *method.holder;
   if (reads_as_escape(holder.name) || reads_as_escape(method.name)) return nullptr;
-  if (void* address = find_symbol(thread, *holder.loader, short_jni_name(holder.name, method.name))) return address;
+  if (void* address = find_symbol(thread, method, short_jni_name(holder.name, method.name))) return address;
   if (reads_as_escape(method.descriptor.substr(0, method.descriptor.find(')')))) return nullptr;
-  return find_symbol(thread, *holder.loader, long_jni_name(holder.name, method.name, method.descriptor));
+  return find_symbol(thread, method, long_jni_name(holder.name, method.name, method.descriptor));
 }
 
 }  // namespace
 
 std::string open_java_library(const std::string& java_home) {
-  std::string path = java_home + "/lib/libjava.so";
-  java_library = dlopen(path.c_str(), RTLD_LAZY);
+  library_folder = java_home + "/lib";
+  java_library = dlopen((library_folder + "/libjava.so").c_str(), RTLD_LAZY);
   return java_library == nullptr ? dlerror() : "";
 }
 
@@ -124,6 +138,9 @@ Object* new_platform_string(JavaThread& thread, const std::string& text) {
   if (thread.has_pending_exception()) throw JavaException();
   return object_of(string);
 }
+
+// libjimage asks, for a compressed resource.
+C_EXPORT void* JVM_LoadZipLibrary() { return dlopen((library_folder + "/libzip.so").c_str(), RTLD_LAZY); }
 
 NativeFunction bind_native(JavaThread& thread, Method& method) {
   if (void* address = find_vm_native(method)) {

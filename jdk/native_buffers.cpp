@@ -24,9 +24,12 @@ Object* new_text_counter(JavaThread& thread, Unused /*perf*/, Unused /*name*/, i
   return new_direct_buffer(thread, bytes, capacity);
 }
 
-Object* attach_to_counters(JavaThread& thread, Unused /*perf*/, Unused /*user*/, int32_t /*process*/,
-                           int32_t /*mode*/) {
+Object* attach_to_counters(JavaThread& thread, Unused /*perf*/, int32_t /*process*/) {
   throw_new(thread, KnownClass::IllegalArgumentException, "minispot does not share performance counters");
+}
+
+Object* attach_as_user(JavaThread& thread, Unused perf, Unused /*user*/, int32_t process, int32_t /*mode*/) {
+  return attach_to_counters(thread, perf, process);
 }
 
 int64_t ticks(JavaThread& /*thread*/, Unused /*perf*/) { return monotonic_nanoseconds(); }
@@ -47,7 +50,8 @@ const VmNatives kNativeBufferNatives = {
          {"registerNatives", direct<do_nothing>},
          {"createLong", direct<new_counter>},
          {"createByteArray", direct<new_text_counter>},
-         {"attach", direct<attach_to_counters>},
+         {"attach", direct<attach_as_user>},
+         {"attach0", direct<attach_to_counters>},
          {"highResCounter", direct<ticks>},
          {"highResFrequency", direct<ticks_per_second>},
      }},

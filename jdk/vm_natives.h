@@ -21,6 +21,7 @@ inline const DirectFunction direct = {reinterpret_cast<void*>(&adapter::Entries<
 struct VmNative {
   std::string_view name;
   const DirectFunction& function;
+  std::string_view descriptor = {};  // only where releases differ in it
 };
 
 struct VmNativesOfClass {
@@ -39,6 +40,8 @@ extern const VmNatives kArrayCopyNatives;
 extern const VmNatives kCallerNatives;
 extern const VmNatives kClassNatives;
 extern const VmNatives kClockNatives;
+extern const VmNatives kContinuationNatives;
+extern const VmNatives kDowncallNatives;
 extern const VmNatives kFlagBeanNatives;
 extern const VmNatives kFloatBitsNatives;
 extern const VmNatives kMemberNameNatives;
@@ -49,9 +52,14 @@ extern const VmNatives kObjectNatives;
 extern const VmNatives kReferenceNatives;
 extern const VmNatives kReflectArrayNatives;
 extern const VmNatives kRuntimeBeanNatives;
+extern const VmNatives kSharedArenaNatives;
 extern const VmNatives kStackTraceNatives;
+extern const VmNatives kStackWalkerNatives;
 extern const VmNatives kThreadBeanNatives;
 extern const VmNatives kThreadNatives;
+extern const VmNatives kThreadStackNatives;
 extern const VmNatives kUnsafeNatives;
+extern const VmNatives kUpcallNatives;
+extern const VmNatives kVectorNatives;
 
 }  // namespace minispot

@@ -70,6 +70,7 @@ CompileResult generate_code(const CompileRequest& request, lir::Graph& graph, co
                                                      .osr_bci = request.osr_bci,
                                                      .level = static_cast<uint8_t>(request.level),
                                                      .stack_needed = static_cast<uint32_t>(frame.stack_needed),
+                                                     .has_scoped_access = graph.has_scoped_access,
                                                      .code = &*code,
                                                      .debug_info = &debug_info,
                                                      .assumptions = renumber_objects(assumptions, heap, *code)});

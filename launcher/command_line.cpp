@@ -9,6 +9,7 @@
 #include "launcher/argument_files.h"
 #include "launcher/wildcards.h"
 #include "vm/option_reader.h"
+#include "jdk/release/release.h"
 
 namespace minispot {
 namespace {
@@ -17,7 +18,6 @@ using enum OptionForm;
 using Action = LaunchRequest::Action;
 using Handler = std::function<void(const std::string& value)>;
 
-constexpr const char* kSourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.Main";
 constexpr const char* kOptionsVariable = "JDK_JAVA_OPTIONS";
 
 class CommandLineReader {
@@ -182,7 +182,9 @@ class CommandLineReader {
     }
     // The compiler's launcher takes the file as its first argument.
     request_.mode = LaunchMode::Source;
-    request_.main = kSourceLauncher;
+    use_chosen_jdk();
+    request_.main = release().source_launcher;
+    if (release().reads_launcher_mode) pass_on("-Dsun.java.launcher.mode=source");
     pass_on("--add-modules=ALL-DEFAULT");
     if (!source_version_.empty()) pass_on("-Djdk.internal.javac.source=" + source_version_);
   }

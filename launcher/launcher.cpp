@@ -10,6 +10,7 @@
 #include "runtime/threads/java_thread.h"
 #include "vm/flag_parser.h"
 #include "vm/option_parser.h"
+#include "jdk/release/release.h"
 
 namespace minispot {
 namespace {
@@ -96,7 +97,7 @@ class Launch {
 
   void show_version() {
     const jboolean on_error = request_.stream == Stream::Error ? JNI_TRUE : JNI_FALSE;
-    call_void("java/lang/VersionProps", request_.shows_version ? "println" : "print", "(Z)V", on_error);
+    call_void("java/lang/VersionProps", request_.shows_version ? release().version_banner : "print", "(Z)V", on_error);
   }
 
   void show_settings() {
@@ -107,13 +108,38 @@ class Launch {
               static_cast<jlong>(request_.stack_size));
   }
 
+  struct MainForm {
+    bool is_static = true;
+    bool takes_arguments = true;
+  };
+
+  MainForm form_of_main() {
+    constexpr jint kWithoutArguments = 1;
+    constexpr jint kOfInstance = 2;
+    const auto flag = [&](const char* name) {
+      return jni_.GetStaticBooleanField(helper_, checked(jni_.GetStaticFieldID(helper_, name, "Z"))) != JNI_FALSE;
+    };
+    if (release().main_report == MainReport::None) return {};
+    if (release().main_report == MainReport::AsFields) return {flag("isStaticMain"), !flag("noArgMain")};
+    const jint type = checked(jni_.CallStaticIntMethod(helper_, checked(jni_.GetStaticMethodID(helper_, "getMainType", "()I"))));
+    return {(type & kOfInstance) == 0, (type & kWithoutArguments) == 0};
+  }
+
+  void call_main(jclass main_class) {
+    const MainForm form = form_of_main();
+    const char* descriptor = form.takes_arguments ? "([Ljava/lang/String;)V" : "()V";
+    jobjectArray arguments = java_strings(request_.program_arguments);
+    if (form.is_static) return call_void(main_class, "main", descriptor, arguments);
+    jobject instance = checked(jni_.NewObject(main_class, checked(jni_.GetMethodID(main_class, "<init>", "()V"))));
+    jni_.CallVoidMethod(instance, checked(jni_.GetMethodID(main_class, "main", descriptor)), arguments);
+    check();
+  }
+
   int run_main() {
     auto* main_class =
         static_cast<jclass>(call_helper("checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;", JNI_TRUE,
                                         static_cast<jint>(request_.mode), java_string(request_.main)));
-    if (request_.action == Action::Run) {
-      call_void(main_class, "main", "([Ljava/lang/String;)V", java_strings(request_.program_arguments));
-    }
+    if (request_.action == Action::Run) call_main(main_class);
     return EXIT_SUCCESS;
   }
 

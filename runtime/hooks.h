@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include "runtime/foreign_call.h"
 
 namespace minispot {
 
@@ -37,6 +38,9 @@ struct Hooks {
   // See classes/hierarchy.h. It may stop the world. Null while nothing is compiled.
   void (*class_added)(JavaThread& thread, Class& klass) = nullptr;
 
+  // x64/foreign_calls.h.
+  const void* (*make_downcall)(const Downcall& call) = nullptr;
+  const void* (*make_upcall)(UpcallHandler handler, void* context) = nullptr;
   // A program has turned PrintGC or TraceClassLoading on or off. The world is stopped.
   void (*log_flags_changed)() = nullptr;
 };

@@ -1,5 +1,5 @@
 // The boot has two halves: the VM's own machinery, which runs no Java, and then the library's initialization, whose
-// order is the one that OpenJDK 17 expects.
+// order is the one that OpenJDK expects.
 #include "vm/boot.h"
 
 #include <sys/resource.h>
@@ -39,6 +39,7 @@
 #include "x64/cpu_features.h"
 #include "x64/signals.h"
 #include "x64/stubs.h"
+#include "x64/foreign_calls.h"
 
 namespace minispot {
 namespace {
@@ -76,6 +77,8 @@ std::string start_machinery(JavaVM* vm) {
   hooks.bind_native = bind_native;
   hooks.class_added = invalidate_code_for_new_class;
   hooks.deoptimize = deoptimize;
+  hooks.make_downcall = make_downcall;
+  hooks.make_upcall = make_upcall;
   hooks.log_flags_changed = update_verbose_logs;
   initialize_tiering();
   if (!is_library_booted) {
@@ -111,9 +114,7 @@ void create_main_thread(JavaThread& thread) {
   Class& group_class = *known_class(KnownClass::ThreadGroup);
   Handle<Object> system_group = scope.keep(construct(thread, group_class, "()V"));
   Handle<Object> name = scope.keep(intern_string(thread, "main"));
-  main_group =
-      boot_loader().keep(construct(thread, group_class, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
-                                   {nullptr, system_group, name}));
+  main_group = boot_loader().keep(construct(thread, group_class, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", {system_group, name}));
   initialize_class(thread, *known_class(KnownClass::Thread));
   create_thread_object(thread, Handle<Object>(main_group), name);
 }

@@ -9,6 +9,7 @@
 #include "runtime/classes/strings.h"
 #include "runtime/threads/threads.h"
 #include "vm/boot.h"
+#include "jdk/service_thread.h"
 
 namespace minispot {
 namespace {
@@ -28,7 +29,7 @@ bool give_thread_object(JavaThread& thread, const JavaVMAttachArgs& arguments) {
     Handle<Object> group = scope.keep(arguments.group == nullptr ? main_thread_group() : object_of(arguments.group));
     Handle<Object> name = scope.keep(arguments.name == nullptr ? nullptr : new_string(thread, arguments.name));
     create_thread_object(thread, group, name);
-    call_virtual(thread, "add", "(Ljava/lang/Thread;)V", {group, thread.object()});
+    add_to_group(thread, thread.object());
     return true;
   } catch (const JavaException&) {
     take_pending_exception(thread);
@@ -67,7 +68,7 @@ jint detach(JavaVM* /*vm*/) {
 
 jint destroy(JavaVM* vm) {
   std::string name = "DestroyJavaVM";
-  JavaVMAttachArgs arguments = {.version = kNewestJniVersion, .name = name.data(), .group = nullptr};
+  JavaVMAttachArgs arguments = {.version = JNI_VERSION_10, .name = name.data(), .group = nullptr};
   void* env = nullptr;
   if (jint status = attach<false>(vm, &env, &arguments); status != JNI_OK) return status;
   JavaThread& thread = JavaThread::of_jni_env(env);

@@ -29,7 +29,7 @@ Option ignored(std::vector<std::string_view> spellings, OptionForm form) {
 bool stands_for_module_option(const std::string& property) {
   return std::ranges::any_of(
       std::array{"path", "upgrade.path", "limitmods", "addmods", "addreads", "addexports", "addopens", "patch",
-                 "enable.native.access"},
+                 "enable.native.access", "illegal.native.access"},
       [&](const char* option) { return (property + ".").starts_with(fmt::format("jdk.module.{}.", option)); });
 }
 
@@ -97,6 +97,8 @@ void OptionReader::add_class_options() {
            [&](auto&) { assertions.system_default = false; }},
           {{"-Xbootclasspath/a:"}, Joined, "PATHS", "Add jars and folders to the boot class path", append_boot_path},
           sets_flags({"--enable-preview"}, {"+EnablePreview"}, "Accept classes that use preview features"),
+          sets_flags({"--finalization=disabled"}, {"-Finalization"}, "Never run finalize()"),
+          sets_flags({"--finalization=enabled"}, {"+Finalization"}, ""),
           sets_flags({"-Xverify:none", "-noverify"}, {"-BytecodeVerificationRemote", "-BytecodeVerificationLocal"},
                      "Verify no classes"),
           sets_flags({"-Xverify:all", "-Xverify", "-verify"},
@@ -125,6 +127,8 @@ void OptionReader::add_module_options() {
           adds_property("--add-opens", "MODULE/PACKAGE=TARGETS", "jdk.module.addopens.", "Open a package"),
           adds_property("--patch-module", "MODULE=PATHS", "jdk.module.patch.", "Add or replace a module's classes"),
           adds_property("--enable-native-access", "MODULES", "jdk.module.enable.native.access.", ""),
+          sets_property("--illegal-native-access", "allow|warn|deny", "jdk.module.illegal.native.access", ""),
+          sets_property("--sun-misc-unsafe-memory-access", "allow|warn|debug|deny", "sun.misc.unsafe.memory.access", ""),
           ignored({"--illegal-access="}, Joined),
       });
 }

@@ -13,9 +13,10 @@
 #include "classfile/descriptor.h"
 #include "explain/logs.h"
 #include "vm/flag_parser.h"
-#include "vm/java_home.h"
+#include "classfile/java_home.h"
 #include "vm/method_counts.h"
 #include "vm/option_reader.h"
+#include "base/java_release.h"
 
 namespace minispot {
 namespace {
@@ -110,9 +111,7 @@ void refuse_absent_features(const VmOptions& options) {
     }
     if (!name.starts_with("jdk.module.addmods.")) continue;
     for (const std::string_view module : split(value, ',')) {
-      if (module == "jdk.incubator.foreign" || module == "jdk.incubator.vector") {
-        option_error("Incubator modules are not supported: {}", module);
-      }
+      if (module == "jdk.incubator.foreign") option_error("{} is not supported; use java.lang.foreign, of JDK 25", module);
     }
   }
 }
@@ -159,7 +158,7 @@ void add_fixed_properties(VmOptions& options) {
   fix("java.vm.info", mode_name());
   fix("java.vm.specification.name", "Java Virtual Machine Specification");
   fix("java.vm.specification.vendor", "Oracle Corporation");
-  fix("java.vm.specification.version", "17");
+  fix("java.vm.specification.version", std::to_string(java_release));
   fix("jdk.debug", "release");
   fix("sun.management.compiler", flags.UseCompiler ? "minispot 64-Bit Tiered Compilers" : "");
   fix("jdk.boot.class.path.append", options.boot_class_path);
@@ -183,13 +182,13 @@ VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unr
   arguments = with_files_expanded(arguments);
 
   VmOptions options;
+  options.java_home = use_chosen_jdk();
   OptionReader(options, flags).read(arguments, ignore_unrecognized);
   std::ranges::remove_copy_if(arguments, std::back_inserter(options.input_arguments), comes_from_launcher);
   check_flags();
   refuse_absent_features(options);
   refuse_second_base_patch(options);
   read_compile_commands();
-  options.java_home = find_java_home(environment("JAVA_HOME"));
   add_path_properties(options);
   add_fixed_properties(options);
 
@@ -224,6 +223,17 @@ const std::string* VmOptions::find_property(std::string_view name) const {
 void VmOptions::set_property(std::string_view name, std::string_view value) {
   std::erase_if(properties, [&](const Property& property) { return property.name == name; });
   properties.push_back({std::string(name), std::string(value)});
+}
+
+const std::string& use_chosen_jdk() {
+  static const std::string home = [] {
+    const JdkChoice choice = choose_jdk();
+    if (!choice.error.empty()) throw OptionError{choice.error};
+    if (!choice.warning.empty()) print_to(stderr, "minispot: warning: {}\n", choice.warning);
+    java_release = choice.jdk.release;
+    return choice.jdk.home;
+  }();
+  return home;
 }
 
 std::optional<VmOptions> configure_vm(std::span<const std::string> arguments, bool ignore_unrecognized) {

@@ -41,7 +41,7 @@ struct VmOptions {
   void set_property(std::string_view name, std::string_view value);
   const std::string* main_module() const { return find_property(kMainModuleProperty); }
 
-  // An installed JDK 17, with no links in its path.
+  // A supported JDK, with no links in its path.
   std::string java_home;
   // All that the VM gives to System's properties, each name once: its own (java.home, java.vm.*, the library paths,
   // jdk.debug), those of -D, and those that the module options, -Xbootclasspath/a and MaxDirectMemorySize stand for.
@@ -53,6 +53,9 @@ struct VmOptions {
   // What RuntimeMXBean.getInputArguments() returns.
   std::vector<std::string> input_arguments;
 };
+
+// Chooses the JDK on the first call, sets `java_release`, and gives its home. Throws OptionError.
+const std::string& use_chosen_jdk();
 
 // Reads JAVA_TOOL_OPTIONS, then `arguments`, then _JAVA_OPTIONS. Finds the JDK, sets `flags` and `compile_commands`,
 // and starts the logs that they ask for. On bad input it prints one message on standard error, and returns nothing.

@@ -1,4 +1,4 @@
-// The protocol is that of runtime/threads/monitors.cpp: one atomic instruction to lock, and none to unlock.
+// The protocol is that of runtime/threads/wait_queues.h: one atomic instruction to lock, and none to unlock.
 #include "x64/locking.h"
 
 #include "runtime/threads/monitors.h"
@@ -93,7 +93,7 @@ void unlock_object(MacroAssembler& masm, const Reg64& object, const Reg64& temp,
 
 void entries::monitor_enter(JavaThread& thread, Ref object) {
   HandleScope scope(thread);
-  minispot::monitor_enter(thread, scope.keep(decode(object)));
+  monitor_enter_or_suspend(thread, scope.keep(decode(object)));
 }
 
 void entries::monitor_exit(JavaThread& thread, Ref object) { minispot::monitor_exit(thread, decode(object)); }

@@ -12,7 +12,7 @@ void unlock_object(MacroAssembler& masm, const Reg64& object, const Reg64& temp,
 
 namespace entries {
 
-// May wait, and never throws.
+// May wait or suspend a virtual thread, and never throws.
 void monitor_enter(JavaThread& thread, Ref object);
 // Reaches a safepoint only to throw IllegalMonitorStateException.
 void monitor_exit(JavaThread& thread, Ref object);

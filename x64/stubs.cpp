@@ -91,6 +91,14 @@ class ExitStub : public MacroAssembler {
     ret();
   }
 
+  // For an exit frame that has been thawed. The result is in kResult.
+  void end_call() {
+    mov(kScratch, kResult);
+    restore_registers();
+    leave();
+    ret();
+  }
+
   // Calls `function` with the method, kCallScratch and kScratch, and then jumps to the entry that it returns.
   void method_entry(RuntimeFunction function) {
     open_frame();
@@ -252,6 +260,9 @@ void generate_runtime_calls() {
   generate(Stub::RuntimeCall, "runtime call", ExitKind::Call, [](ExitStub& masm) { masm.runtime_call(); });
   generate(Stub::PreservingRuntimeCall, "preserving runtime call", ExitKind::SavedRegisters,
            [](ExitStub& masm) { masm.preserving_runtime_call(); });
+  generate(Stub::EndRuntimeCall, "end of a runtime call", ExitKind::Call, [](ExitStub& masm) { masm.end_call(); });
+  generate(Stub::EndPreservingRuntimeCall, "end of a preserving runtime call", ExitKind::SavedRegisters,
+           [](ExitStub& masm) { masm.end_call(); });
   generate(Stub::Poll, "poll", ExitKind::SavedRegisters, [](ExitStub& masm) {
     masm.load_address(kScratch, &RuntimeFunction(poll_for_safepoint).row());
     masm.jump_to(Stub::PreservingRuntimeCall);

@@ -14,6 +14,7 @@
 //                with rbp set and the exception in rax; the interpreter finds the handler, or unlocks and leaves.
 // ThrowPending   The same for the thread's pending exception, which it clears.
 // Trap           `call`, a site with Resume::Reexecute, saves all registers. Deoptimizes the frame, and never returns.
+// End…Call       Where a runtime call goes on that has suspended its virtual thread for a monitor.
 //
 // A runtime call (MacroAssembler::call_runtime) that throws goes on as Throw does, from its site. Any site of compiled
 // code may return into the deoptimizer instead, if the code was invalidated meanwhile.

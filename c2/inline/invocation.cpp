@@ -151,6 +151,7 @@ Node* Invocation::call_direct(Method& method, Inputs arguments) {
 
 Node* Invocation::inline_body(Method& method, Inputs arguments) {
   charge_for_inlining(builder_.compilation, method);
+  builder_.compilation.has_scoped_access |= method.hints.has(Hint::Scoped);
   if (method.is_synchronized()) builder_.checkpoint(before_);
   Node* result =
       Parser(builder_, method, {site_.state, site_.parser, site_.frequency * share_}).parse_inlined(arguments);
@@ -235,8 +236,9 @@ Node* Invocation::call_through_linker(Method& linker, Inputs arguments) {
   HeapView& heap = graph_.heap();
   if (linker.kind == MethodKind::InvokeBasic) return call_direct(*heap.method_handle_entry(*constant), arguments);
 
-  Method& method = *heap.member_name_method(*constant);
   std::vector<Node*> passed(arguments.begin(), arguments.end() - 1);
+  if (linker.kind == MethodKind::LinkToNative) return call_direct(heap.downcall_of(*constant), passed);
+  Method& method = *heap.member_name_method(*constant);
   if (linker.kind == MethodKind::LinkToStatic) return call_direct(method, passed);
   if (!passed[0]->type.is_non_null()) {
     if (!may_bet(TrapReason::NullCheck))

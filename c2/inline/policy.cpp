@@ -107,12 +107,15 @@ bool is_compiled_and_big(const Method& method, int bonus) {
 std::optional<InlineDecision> decide_by_rule(const Compilation& compilation, const Method& callee,
                                              const Nesting& nesting) {
   if (!callee.has_bytecode())
-    return InlineDecision{Verdict::Never, callee.is_native() ? "native method" : "abstract method"};
+    return InlineDecision{Verdict::Never, callee.is_abstract() ? "abstract method" : "native method"};
   const MethodName name = event_name(callee);
   if (compile_commands.must_not_inline(name)) return InlineDecision{Verdict::Never, "disallowed by CompileCommand"};
   if (callee.hints.has(Hint::DontInline)) return InlineDecision{Verdict::Never, "don't inline by annotation"};
   if (kernel_of(callee) != nullptr) return InlineDecision{Verdict::Never, "has a kernel"};
   if (callee.intrinsic == Intrinsic::ExecutePrivileged) return InlineDecision{Verdict::Never, "the VM reads its frame"};
+  if (callee.hints.has(Hint::ChangesCurrentThread) && !compilation.request.method->hints.has(Hint::ChangesCurrentThread)) {
+    return InlineDecision{Verdict::Never, "method changes current thread"};
+  }
   if (!callee.holder->is_linked()) return InlineDecision{Verdict::Never, "method holder not initialized"};
   if (compilation.graph.size() > Compilation::kNodeBudget)
     return InlineDecision{Verdict::NotNow, "NodeCountInliningCutoff"};

@@ -21,6 +21,23 @@ Node* mirror_of(Builder& builder, Node* klass) {
   return load_object(builder.graph, slot, 0, KnownClass::Class);
 }
 
+Type thread_type() { return Type::instance_of(known_class(KnownClass::Thread)); }
+
+// For what any call may change, as a yield does.
+Node* load_from_thread(const IntrinsicCall& call, int64_t offset, const Type& type) {
+  Node* address = call.graph.make(Op::Add, {call.graph.make(Op::Thread, {}), call.graph.long_constant(offset)});
+  return call.builder.add(Op::LoadRaw, type, {call.graph.zero(Kind::Ref), address},
+                          {.location = Location::any(), .basic_type = BasicType::Reference});
+}
+
+// It is the same after a yield, though the carrier may be another.
+Node* current_thread(const IntrinsicCall& call) {
+  constexpr int64_t kOffset = offsetof(JavaThread, running_thread);
+  const bool may_change = call.builder.compilation.request.method->hints.has(Hint::ChangesCurrentThread);
+  if (may_change) return load_from_thread(call, kOffset, thread_type());
+  return load_object(call.graph, call.graph.make(Op::Thread, {}), kOffset, KnownClass::Thread);
+}
+
 Class* constant_class_of(const IntrinsicCall& call, Node* mirror) {
   return mirror->unwrapped()->constant_object() ? call.builder.class_of_mirror(mirror)->constant_class() : nullptr;
 }
@@ -151,8 +168,7 @@ Built caller_class(const IntrinsicCall& call) {
   const FrameState asking(call.site.call_state());
   if (asking.caller() == nullptr || !asking.method()->hints.has(Hint::CallerSensitive)) return std::nullopt;
   const Method& caller = *FrameState(asking.caller()).method();
-  const bool is_skipped = caller.is_hidden() || caller.intrinsic == Intrinsic::MethodInvoke ||
-                          caller.holder->is_subtype_of(*known_class(KnownClass::MethodAccessorImpl));
+  const bool is_skipped = caller.is_hidden() || caller.only_forwards_calls();
   return is_skipped ? std::nullopt : Built(call.builder.mirror_constant(*caller.holder));
 }
 
@@ -188,8 +204,12 @@ Built build_object_operation(const IntrinsicCall& call) {
     case StringHashCode: return string_hash(call);
     case ObjectClone: return clone(call);
     case AllocateInstance: return allocate_instance(call);
-    case CurrentThread:
-      return load_object(graph, graph.make(Op::Thread, {}), offsetof(JavaThread, thread_object), KnownClass::Thread);
+    case CurrentThread: return current_thread(call);
+    case CurrentCarrierThread: return load_from_thread(call, offsetof(JavaThread, thread_object), thread_type());
+    case ScopedValueCache:
+      return load_from_thread(call, offsetof(JavaThread, scoped_value_cache),
+                              Type::declared(known_class(KnownClass::Object)->array_class));
+    case NotifyJvmti: return nullptr;
     case OnSpinWait: builder.add(Op::Pause, {}, {}); return nullptr;
     case ClassIsInstance: return is_instance(call);
     case ClassCast: return cast(call);
@@ -207,6 +227,10 @@ Built build_object_operation(const IntrinsicCall& call) {
     case EnsureMaterialized:
       builder.checkpoint(call.site.state_before());
       builder.add(Op::KeepAlive, {}, {call[0]});
+      return nullptr;
+    case MaterializeBindings:
+      builder.checkpoint(call.site.state_before());
+      builder.add(Op::Blackhole, {}, {call[0]});
       return nullptr;
     case IsCompileConstant: return graph.int_constant(call[0]->unwrapped()->is_constant() ? 1 : 0);
     case ProfileBoolean: return profile_boolean(call);

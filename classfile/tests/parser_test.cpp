@@ -111,7 +111,7 @@ TEST_CASE("the module image knows packages, and only the names that it holds") {
 
 TEST_CASE("a class path reads jars, and skips what is no jar") {
   ClassPath path;
-  path.append("absent:CMakeLists.txt:" + find_java_home("") + "/lib/jrt-fs.jar");
+  path.append("absent:CMakeLists.txt:" + choose_jdk().jdk.home + "/lib/jrt-fs.jar");
   const std::optional<ClassPath::Found> found = path.find_class("jdk/internal/jimage/ImageHeader");
   REQUIRE(found);
   Arena arena;

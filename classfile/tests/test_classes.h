@@ -10,7 +10,7 @@
 #include "classfile/class_file.h"
 #include "classfile/class_path.h"
 #include "classfile/descriptor.h"
-#include "vm/java_home.h"
+#include "classfile/java_home.h"
 
 namespace minispot::test {
 

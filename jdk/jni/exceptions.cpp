@@ -57,7 +57,7 @@ void exception_describe(JNIEnv* env) {
     thread.pending_exception = 0;
     return;
   }
-  std::string name = string_to_utf8(thread.object()->get_ref(known_fields.Thread_name));
+  std::string name = string_to_utf8(thread.running_object()->get_ref(known_fields.Thread_name));
   print_to(stderr, "Exception in thread \"{}\" ", name);
   try {
     call_virtual(thread, "printStackTrace", "()V", {take_pending_exception(thread)});

@@ -4,13 +4,35 @@
 #include "jdk/java_objects.h"
 #include "jdk/native_adapter.h"
 #include "runtime/threads/monitors.h"
+#include "jdk/release/release.h"
+#include "runtime/classes/strings.h"
+#include "runtime/threads/thread_object.h"
 
 namespace minispot {
 namespace {
 
 JavaVM* java_vm = nullptr;
 
-jint get_version(JNIEnv* /*env*/) { return kNewestJniVersion; }
+// The build's jni.h may be of any release, so the slots after GetModule go by their positions.
+struct FunctionTable {
+  static constexpr size_t kLaterSlots = offsetof(JNINativeInterface_, GetModule) + sizeof(void*);
+
+  struct Later {
+    jboolean (*IsVirtualThread)(JNIEnv*, jobject);
+    jlong (*GetStringUTFLengthAsLong)(JNIEnv*, jstring);
+  };
+
+  Later& later() { return *reinterpret_cast<Later*>(reinterpret_cast<std::byte*>(this) + kLaterSlots); }
+
+  JNINativeInterface_ known;
+  Later room_for_later;
+};
+
+jint get_version(JNIEnv* /*env*/) { return release().jni_version; }
+
+bool is_virtual(JavaThread& /*thread*/, Object* object) { return is_virtual_thread(object); }
+
+jlong long_utf8_length(JavaThread& thread, Object* string) { return std::ssize(string_to_utf8(non_null(thread, string))); }
 
 jint get_java_vm(JNIEnv* /*env*/, JavaVM** result) {
   *result = java_vm;
@@ -58,13 +80,17 @@ jlong buffer_capacity(JavaThread& thread, Handle<Object> buffer) {
 }  // namespace
 
 bool is_supported_jni_version(jint version) {
-  constexpr jint kVersions[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
-                                JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10};
-  return std::find(std::begin(kVersions), std::end(kVersions), version) != std::end(kVersions);
+  constexpr jint kOf19 = 0x130000, kOf20 = 0x140000, kOf21 = 0x150000, kOf24 = 0x180000;
+  constexpr jint kVersions[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6, JNI_VERSION_1_8,
+                                JNI_VERSION_9, JNI_VERSION_10, kOf19, kOf20, kOf21, kOf24};
+  // Until the VM is made, any release may still be chosen.
+  return std::ranges::count(kVersions, version) != 0 && (java_vm == nullptr || version <= release().jni_version);
 }
 
 const JNINativeInterface_* make_jni_functions(JavaVM* vm) {
-  static JNINativeInterface_ table;
+  static FunctionTable all;
+  all.later() = {jni<is_virtual>, jni<long_utf8_length>};
+  JNINativeInterface_& table = all.known;
   java_vm = vm;
   table.GetVersion = get_version;
   table.GetJavaVM = get_java_vm;
@@ -82,6 +108,8 @@ const JNINativeInterface_* make_jni_functions(JavaVM* vm) {
   add_string_functions(table);
   return &table;
 }
+
+JavaVM* the_java_vm() { return java_vm; }
 
 C_EXPORT jboolean JVM_IsSupportedJNIVersion(jint version) { return is_supported_jni_version(version); }
 

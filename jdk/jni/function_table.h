@@ -5,11 +5,12 @@
 
 namespace minispot {
 
-inline constexpr jint kNewestJniVersion = JNI_VERSION_10;
 bool is_supported_jni_version(jint version);
 
 // Fills the table, once. `vm` is what GetJavaVM gives.
 const JNINativeInterface_* make_jni_functions(JavaVM* vm);
+
+JavaVM* the_java_vm();
 
 // Each file of this folder fills its own slots.
 void add_array_functions(JNINativeInterface_& table);

@@ -5,6 +5,8 @@
 #include "jdk/vm_natives.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/strings.h"
+#include "base/java_release.h"
+#include "classfile/format.h"
 
 namespace minispot {
 namespace {
@@ -21,6 +23,14 @@ bool is_record(JavaThread& /*thread*/, Class& klass) {
 RefArray* interfaces(JavaThread& thread, Class& klass) {
   if (!klass.is_array()) return new_class_array(thread, klass.interfaces);
   return new_class_array(thread, std::array{known_class(KnownClass::Cloneable), known_class(KnownClass::Serializable)});
+}
+
+int32_t class_modifiers(JavaThread& /*thread*/, Class& klass) { return klass.modifiers(); }
+
+int32_t class_file_version(JavaThread& /*thread*/, Class& klass) {
+  constexpr int kMinorShift = 16;
+  if (klass.file == nullptr) return class_version_of(java_release);
+  return klass.file->minor_version << kMinorShift | klass.file->major_version;
 }
 
 int32_t access_flags(JavaThread& /*thread*/, Class& klass) { return klass.access.bits; }
@@ -83,6 +93,7 @@ JVM_EXPORT(IsRecord, is_record);
 JVM_EXPORT(InitClassName, class_name_string);
 JVM_EXPORT(GetClassInterfaces, interfaces);
 JVM_EXPORT(GetClassAccessFlags, access_flags);
+JVM_EXPORT(GetClassFileVersion, class_file_version);
 JVM_EXPORT(GetClassModifiers, class_modifiers);
 JVM_EXPORT(GetProtectionDomain, protection_domain);
 JVM_EXPORT(GetClassSigners, signers);

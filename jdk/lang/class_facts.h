@@ -17,8 +17,4 @@ Class* superclass_of(JavaThread& thread, Class& klass);
 // What Class.getName() returns: an interned string, which the mirror caches.
 Object* class_name_string(JavaThread& thread, Class& klass);
 
-// Class.getModifiers(): a nested class's are those of its source, which its InnerClasses attribute records.
-// So nested_classes.cpp defines it.
-int32_t class_modifiers(JavaThread& thread, Class& klass);
-
 }  // namespace minispot

@@ -1,7 +1,6 @@
 // The natives of Class that tell how classes relate in the source: inner and local classes, nests, sealed classes.
 #include "classfile/attributes.h"
 #include "jdk/java_objects.h"
-#include "jdk/lang/class_facts.h"
 #include "jdk/native_adapter.h"
 #include "runtime/classes/access.h"
 #include "runtime/classes/resolution.h"
@@ -18,11 +17,8 @@ std::vector<InnerClass> inner_class_entries(const Class& klass) {
   return klass.file == nullptr ? std::vector<InnerClass>() : inner_classes(*klass.file);
 }
 
-std::optional<InnerClass> own_inner_class_entry(const Class& klass) {
-  for (const InnerClass& entry : inner_class_entries(klass)) {
-    if (names_itself(klass, entry.inner_class_index)) return entry;
-  }
-  return std::nullopt;
+std::optional<InnerClass> own_entry(const Class& klass) {
+  return klass.file == nullptr ? std::nullopt : own_inner_class_entry(*klass.file);
 }
 
 // Both class files have to say so, and to mean the same two classes.
@@ -47,7 +43,7 @@ RefArray* declared_classes(JavaThread& thread, Class& klass) {
 }
 
 Class* declaring_class(JavaThread& thread, Class& klass) {
-  std::optional<InnerClass> entry = own_inner_class_entry(klass);
+  std::optional<InnerClass> entry = own_entry(klass);
   if (!entry || entry->outer_class_index == 0) return nullptr;
   Class* outer = resolve_class(thread, klass, entry->outer_class_index);
   check_membership(thread, *outer, klass);
@@ -55,7 +51,7 @@ Class* declaring_class(JavaThread& thread, Class& klass) {
 }
 
 Object* simple_binary_name(JavaThread& thread, Class& klass) {
-  std::optional<InnerClass> entry = own_inner_class_entry(klass);
+  std::optional<InnerClass> entry = own_entry(klass);
   if (!entry || entry->simple_name_index == 0) return nullptr;
   return intern_string(thread, klass.pool().utf8(entry->simple_name_index));
 }
@@ -117,14 +113,6 @@ RefArray* permitted_subclasses(JavaThread& thread, Class& klass) {
 }
 
 }  // namespace
-
-int32_t class_modifiers(JavaThread& thread, Class& klass) {
-  constexpr int32_t kNoSubclasses = AccessFlags::kAbstract | AccessFlags::kFinal;
-  if (klass.is_primitive()) return AccessFlags::kPublic | kNoSubclasses;
-  if (klass.is_array()) return (class_modifiers(thread, *klass.element) & AccessFlags::kVisibility) | kNoSubclasses;
-  std::optional<InnerClass> entry = own_inner_class_entry(klass);
-  return (entry ? entry->access : klass.access).bits & ~(AccessFlags::kSuper | AccessFlags::kModule);
-}
 
 JVM_EXPORT(GetDeclaredClasses, declared_classes);
 JVM_EXPORT(GetDeclaringClass, declaring_class);

@@ -39,6 +39,7 @@ const VmNatives kObjectNatives = {
          {"hashCode", direct<hash_code>},
          {"clone", direct<clone_checked>},
          {"wait", direct<monitor_wait>},
+         {"wait0", direct<monitor_wait>},
          {"notify", direct<monitor_notify>},
          {"notifyAll", direct<monitor_notify_all>},
      }},

@@ -2,6 +2,7 @@
 #include "jdk/vm_natives.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/threads/collection.h"
+#include "base/flags.h"
 
 namespace minispot {
 namespace {
@@ -19,8 +20,10 @@ Object* take_pending(JavaThread& /*thread*/) { return take_pending_references();
 
 const VmNatives kReferenceNatives = {
     {"java/lang/ref/Reference", {{"refersTo0", direct<refers_to>}, {"clear0", direct<clear>}}},
-    {"java/lang/ref/PhantomReference", {{"refersTo0", direct<refers_to>}}},
+    {"java/lang/ref/PhantomReference", {{"refersTo0", direct<refers_to>}, {"clear0", direct<clear>}}},
 };
+
+C_EXPORT jboolean JVM_IsFinalizationEnabled() { return flags.Finalization ? JNI_TRUE : JNI_FALSE; }
 
 JVM_EXPORT(ReferenceRefersTo, refers_to);
 JVM_EXPORT(PhantomReferenceRefersTo, refers_to);

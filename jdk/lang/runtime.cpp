@@ -43,6 +43,10 @@ C_EXPORT jlong JVM_MaxObjectInspectionAge() {
 
 C_EXPORT jint JVM_ActiveProcessorCount() { return available_processors(); }
 C_EXPORT jboolean JVM_IsUseContainerSupport() { return flags.UseContainerSupport ? JNI_TRUE : JNI_FALSE; }
+C_EXPORT jboolean JVM_IsContainerized() { return is_limited_by_control_group() ? JNI_TRUE : JNI_FALSE; }
+
+C_EXPORT jboolean JVM_IsPreviewEnabled() { return flags.EnablePreview ? JNI_TRUE : JNI_FALSE; }
+
 C_EXPORT jboolean JVM_SupportsCX8() { return JNI_TRUE; }
 
 }  // namespace minispot

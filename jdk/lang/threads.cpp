@@ -5,27 +5,34 @@
 
 #include "base/os_thread.h"
 #include "jdk/java_objects.h"
-#include "jdk/stack/stack_trace.h"
 #include "jdk/vm_natives.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/strings.h"
 #include "runtime/threads/blocking.h"
 #include "runtime/threads/monitors.h"
-#include "runtime/threads/safepoint.h"
 #include "runtime/threads/thread_requests.h"
+#include "base/image_data.h"
+#include "jdk/release/release.h"
+#include "runtime/classes/loader.h"
 
 namespace minispot {
 namespace {
 
-Object* current_thread(JavaThread& thread, Unused /*klass*/) { return thread.object(); }
-
-// The field that marks a thread which was stopped before its start.
-int32_t stillborn_offset() { return find_field_offset(*known_class(KnownClass::Thread), "stillborn"); }
+bool was_stopped_before_start(const Object* thread_object) {
+  return known_fields.Thread_stillborn != kAbsentField && thread_object->get<bool>(known_fields.Thread_stillborn);
+}
 
 void end_at_once(JavaThread& /*thread*/) {}
 
 void start(JavaThread& thread, Handle<Object> self) {
-  start_thread(thread, self, self->get<bool>(stillborn_offset()) ? end_at_once : nullptr);
+  start_thread(thread, self, was_stopped_before_start(self.get()) ? end_at_once : nullptr);
+}
+
+// The library counts at this address, and keeps it in a static, so an image has to hold it.
+int64_t* next_thread_id(JavaThread& /*thread*/, Unused /*klass*/) {
+  IN_IMAGE static int64_t* counter = nullptr;
+  if (counter == nullptr) counter = boot_loader().arena.make<int64_t>(release().main_thread_id + 1);
+  return counter;
 }
 
 void yield(JavaThread& thread, Unused /*klass*/) {
@@ -33,8 +40,10 @@ void yield(JavaThread& thread, Unused /*klass*/) {
   sched_yield();
 }
 
-void sleep_for(JavaThread& thread, Unused /*klass*/, int64_t milliseconds) {
-  sleep_thread(thread, milliseconds);
+template <Deadline (*deadline_after)(int64_t)>
+void sleep_for(JavaThread& thread, Unused /*klass*/, int64_t time) {
+  if (time < 0) throw_new(thread, KnownClass::IllegalArgumentException, "timeout value is negative");
+  sleep_thread(thread, deadline_after(time));
   wait_while_suspended(thread);
 }
 
@@ -46,7 +55,7 @@ bool has_lock_of(JavaThread& thread, Unused /*klass*/, Object* object) {
 
 // As on HotSpot for Linux, a priority is only recorded.
 void set_priority(JavaThread& /*thread*/, Object* self, int32_t priority) {
-  self->put(known_fields.Thread_priority, priority);
+  settings_of(self)->put(known_fields.ThreadSettings_priority, priority);
 }
 
 void set_native_name(JavaThread& thread, Object* self, Object* name) {
@@ -57,7 +66,7 @@ void set_native_name(JavaThread& thread, Object* self, Object* name) {
 void stop(JavaThread& thread, Handle<Object> self, Handle<Object> throwable) {
   if (self.get() == thread.object()) throw_object(thread, non_null(thread, throwable.get()));
   if (thread_of(self.get()) == nullptr) {
-    self->put(stillborn_offset(), true);
+    self->put(known_fields.Thread_stillborn, true);
     return;
   }
   request_stop(self, throwable);
@@ -77,37 +86,23 @@ RefArray* all_threads(JavaThread& thread, Unused /*klass*/) {
   return new_object_array(thread, *known_class(KnownClass::Thread), live_thread_objects(scope));
 }
 
-// A thread that is not alive gets null.
-RefArray* dump_threads(JavaThread& thread, Unused /*klass*/, Handle<RefArray> threads) {
-  std::vector<std::optional<StackTrace>> traces(non_null(thread, threads.get())->length());
-  stop_the_world([&] {
-    for (int32_t i = 0; i < threads->length(); i++) {
-      JavaThread* target = threads->at(i) == nullptr ? nullptr : thread_of(threads->at(i));
-      if (target != nullptr) traces[i] = capture_stack(thread, *target, SIZE_MAX);
-    }
-  });
-  Class& trace_class = *array_class_of(thread, *known_class(KnownClass::StackTraceElement));
-  return map_to_array(thread, trace_class, traces, [&](const std::optional<StackTrace>& trace) {
-    return trace ? new_stack_trace_elements(thread, *trace) : nullptr;
-  });
-}
-
 }  // namespace
 
 const VmNatives kThreadNatives = {
     {"java/lang/Thread",
      {
-         {"currentThread", direct<current_thread>},
          {"holdsLock", direct<has_lock_of>},
-         {"sleep", direct<sleep_for>},
+         {"sleep", direct<sleep_for<deadline_after_milliseconds>>},
+         {"sleep0", direct<sleep_for<deadline_after_nanoseconds>>},
+         {"sleepNanos0", direct<sleep_for<deadline_after_nanoseconds>>},
          {"yield", direct<yield>},
+         {"yield0", direct<yield>},
      }},
 };
 
-JVM_EXPORT(CurrentThread, current_thread);
+JVM_EXPORT(GetNextThreadIdOffset, next_thread_id);
 JVM_EXPORT(StartThread, start);
 JVM_EXPORT(Yield, yield);
-JVM_EXPORT(Sleep, sleep_for);
 JVM_EXPORT(Interrupt, interrupt);
 JVM_EXPORT(HoldsLock, has_lock_of);
 JVM_EXPORT(SetThreadPriority, set_priority);
@@ -116,6 +111,5 @@ JVM_EXPORT(StopThread, stop);
 JVM_EXPORT(SuspendThread, suspend);
 JVM_EXPORT(ResumeThread, resume);
 JVM_EXPORT(GetAllThreads, all_threads);
-JVM_EXPORT(DumpThreads, dump_threads);
 
 }  // namespace minispot

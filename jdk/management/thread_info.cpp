@@ -45,13 +45,14 @@ void add_monitors(JavaThread& thread, const JavaThread& target, Snapshot& snapsh
     snapshot.monitor_depths.push_back(depth);
   };
   int32_t depth = 0;
-  for (JavaFrames frames(target); !frames.done(); frames.next(), depth++) {
+  for (JavaFrames frames = JavaFrames::of_carrier(target); !frames.done(); frames.next(), depth++) {
     const size_t first = in_frames.size();
     frames.for_each_locked_object([&](const Object* object) { in_frames.push_back(object); });
     if (depth >= std::ssize(snapshot.stack)) continue;
     for (size_t i = in_frames.size(); i > first; i--) add(in_frames[i - 1], depth);
   }
   for (const LockEntry& entry : target.locks.entries()) {
+    if (entry.object == 0) break;  // The rest are a virtual thread's.
     const bool is_from_jni = std::ranges::find(in_frames, decode(entry.object)) == in_frames.end();
     if (is_from_jni && entry.is_recursive == 0) add(decode(entry.object), kNoFrame);
   }
@@ -67,7 +68,7 @@ Snapshot take_snapshot(JavaThread& thread, const JavaThread& target, const Threa
   if (const JavaThread* owner = blocker_owner(target)) snapshot.blocker_owner = keep(thread, owner->object());
   snapshot.blocked = target.blocked_totals;
   snapshot.waited = target.waited_totals;
-  if (query.max_depth != 0) snapshot.stack = capture_stack(thread, target, query.max_depth);
+  if (query.max_depth != 0) snapshot.stack = capture_stack(thread, JavaFrames::of_carrier(target), query.max_depth);
   if (query.with_monitors) add_monitors(thread, target, snapshot);
   return snapshot;
 }

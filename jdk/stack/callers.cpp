@@ -10,12 +10,6 @@
 namespace minispot {
 namespace {
 
-// Reflection and method handles call on behalf of someone else.
-bool only_forwards_calls(const Method& method) {
-  return method.intrinsic == Intrinsic::MethodInvoke || method.hints.has(Hint::LambdaFormCompiled) ||
-         method.holder->is_subtype_of(*known_class(KnownClass::MethodAccessorImpl));
-}
-
 Class* caller_class(JavaThread& thread) {
   JavaFrames frames(thread);
   frames.next();  // Reflection.getCallerClass
@@ -23,7 +17,7 @@ Class* caller_class(JavaThread& thread) {
     throw_new(thread, KnownClass::InternalError, "CallerSensitive annotation expected at frame 1");
   }
   for (frames.next(); !frames.done(); frames.next()) {
-    if (!only_forwards_calls(frames.method())) return frames.method().holder;
+    if (!frames.method().only_forwards_calls()) return frames.method().holder;
   }
   return nullptr;
 }
@@ -34,7 +28,7 @@ RefArray* class_context(JavaThread& thread) {
   std::vector<Class*> classes;
   for (JavaFrames frames(thread); !frames.done(); frames.next()) {
     const Method& method = frames.method();
-    if (!only_forwards_calls(method) && !method.is_native()) classes.push_back(method.holder);
+    if (!method.only_forwards_calls() && !method.is_native()) classes.push_back(method.holder);
   }
   return new_class_array(thread, classes);
 }
@@ -101,7 +95,19 @@ Object* stack_context(JavaThread& thread, Unused /*klass*/) {
 }
 
 Object* inherited_context(JavaThread& thread, Unused /*klass*/) {
-  return thread.object()->get_ref(known_fields.Thread_inheritedAccessControlContext);
+  return thread.running_object()->get_ref(known_fields.Thread_inheritedAccessControlContext);
+}
+
+// The first argument after `this` of the newest frame that has bound scoped values.
+Object* scoped_value_bindings(JavaThread& thread, Unused /*klass*/) {
+  constexpr int kBindingsLocal = 1;
+  for (JavaFrames frames(thread); !frames.done(); frames.next()) {
+    const Intrinsic intrinsic = frames.method().intrinsic;
+    if (intrinsic == Intrinsic::ThreadRunWith || intrinsic == Intrinsic::CarrierRunWith) {
+      return frames.reference_local(kBindingsLocal);
+    }
+  }
+  return nullptr;
 }
 
 void keep_for_stack_walk(JavaThread& /*thread*/, Unused /*klass*/, Unused /*value*/) {}
@@ -114,6 +120,7 @@ const VmNatives kCallerNatives = {
 };
 
 JVM_EXPORT(GetCallerClass, caller_class);
+JVM_EXPORT(FindScopedValueBindings, scoped_value_bindings);
 JVM_EXPORT(GetClassContext, class_context);
 JVM_EXPORT(LatestUserDefinedLoader, latest_user_defined_loader);
 JVM_EXPORT(GetStackAccessControlContext, stack_context);

@@ -78,8 +78,15 @@ Object* fill_in_own_stack_trace(JavaThread& thread, Handle<Object> self, int32_t
   return self.get();
 }
 
-void fill_elements(JavaThread& thread, Handle<RefArray> elements, Handle<Object> throwable) {
-  std::span<TraceEntry> movable = backtrace_of(non_null(thread, throwable.get()));
+std::span<TraceEntry> entries_of(Array* backtrace) {
+  if (backtrace == nullptr) return {};
+  if (backtrace->klass()->kind == ShapeKind::RefArray) backtrace = static_cast<RefArray*>(backtrace)->at<Array>(0);
+  return backtrace->elements<TraceEntry>();
+}
+
+void fill_elements(JavaThread& thread, Unused /*klass*/, Handle<RefArray> elements, Handle<Array> backtrace,
+                   int32_t /*depth*/) {
+  std::span<TraceEntry> movable = entries_of(backtrace.get());
   StackTrace trace(movable.begin(), movable.end());
   if (non_null(thread, elements.get())->length() > std::ssize(trace)) {
     throw_new(thread, KnownClass::IndexOutOfBoundsException);
@@ -88,6 +95,11 @@ void fill_elements(JavaThread& thread, Handle<RefArray> elements, Handle<Object>
     HandleScope scope(thread);
     fill_stack_trace_element(thread, scope.keep(non_null(thread, elements->at(i))), trace[i].method(), trace[i].bci);
   }
+}
+
+void fill_elements_from_throwable(JavaThread& thread, Unused klass, Handle<RefArray> elements, Object* throwable) {
+  HandleScope scope(thread);
+  fill_elements(thread, klass, elements, scope.keep(non_null(thread, throwable)->get_ref<Array>(known_fields.Throwable_backtrace)), 0);
 }
 
 Object* extended_null_pointer_message(JavaThread& thread, Handle<Object> exception) {
@@ -103,15 +115,18 @@ Object* extended_null_pointer_message(JavaThread& thread, Handle<Object> excepti
 }  // namespace
 
 std::span<TraceEntry> backtrace_of(const Object* throwable) {
-  auto* backtrace = throwable->get_ref<Array>(known_fields.Throwable_backtrace);
-  if (backtrace == nullptr) return {};
-  if (backtrace->klass()->kind == ShapeKind::RefArray) backtrace = static_cast<RefArray*>(backtrace)->at<Array>(0);
-  return backtrace->elements<TraceEntry>();
+  return entries_of(throwable->get_ref<Array>(known_fields.Throwable_backtrace));
 }
 
-StackTrace capture_stack(JavaThread& thread, const JavaThread& target, size_t max_depth) {
+StackTrace capture_visible_stack(JavaThread& thread, JavaFrames frames) {
+  StackTrace trace = visible_frames(frames, flags.MaxJavaStackTraceDepth);
+  hold_unloadable_loaders(thread, trace);
+  return trace;
+}
+
+StackTrace capture_stack(JavaThread& thread, JavaFrames frames, size_t max_depth) {
   StackTrace trace;
-  for (JavaFrames frames(target); !frames.done() && trace.size() < max_depth; frames.next()) {
+  for (; !frames.done() && trace.size() < max_depth; frames.next()) {
     trace.push_back({low_address(&frames.method()), frames.bci()});
   }
   hold_unloadable_loaders(thread, trace);
@@ -148,10 +163,16 @@ RefArray* new_stack_trace_elements(JavaThread& thread, std::span<const TraceEntr
   });
 }
 
-const VmNatives kStackTraceNatives = {{"java/lang/Throwable", {{"fillInStackTrace", direct<fill_in_own_stack_trace>}}}};
+const VmNatives kStackTraceNatives = {
+    {"java/lang/Throwable", {{"fillInStackTrace", direct<fill_in_own_stack_trace>}}},
+    {"java/lang/StackTraceElement",
+     {
+         {"initStackTraceElements", direct<fill_elements>, "([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V"},
+         {"initStackTraceElements", direct<fill_elements_from_throwable>},
+     }},
+};
 
 JVM_EXPORT(FillInStackTrace, fill_in_stack_trace);
-JVM_EXPORT(InitStackTraceElementArray, fill_elements);
 JVM_EXPORT(GetExtendedNPEMessage, extended_null_pointer_message);
 
 }  // namespace minispot

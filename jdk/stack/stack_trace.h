@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "heap/handles.h"
+#include "runtime/code/stack_walk.h"
 
 namespace minispot {
 
@@ -22,10 +23,10 @@ struct TraceEntry {
 // The newest frame is first.
 using StackTrace = std::vector<TraceEntry>;
 
-// The frames of `target`, which is `thread` or is stopped, with the hidden ones.
-// Handles in the caller's scope keep the methods from being unloaded.
-StackTrace capture_stack(JavaThread& thread, const JavaThread& target, size_t max_depth);
-
+// Of `thread` itself, or of one that is stopped. Handles in the caller's scope keep the methods from being unloaded.
+StackTrace capture_stack(JavaThread& thread, JavaFrames frames, size_t max_depth);
+// The same without the hidden frames, and as deep as a Throwable's.
+StackTrace capture_visible_stack(JavaThread& thread, JavaFrames frames);
 // What fillInStackTrace recorded. It lies in the heap, so it is good until the next safepoint.
 std::span<TraceEntry> backtrace_of(const Object* throwable);
 

@@ -217,6 +217,7 @@ struct Graph {
   int32_t least_frame_bytes = -1;  // negative if the code does not ask for the frame pointer
   // Roots that the code lists among its constants even if no instruction uses them.
   ArenaVector<const uint32_t*> dependencies;
+  bool has_scoped_access = false;  // see CompiledMethod
 
   Instruction* make(Op op, Type type, std::span<const Value> inputs);
   Instruction* make_address(Value base, Value index, int scale, int64_t displacement);

@@ -105,6 +105,11 @@ int32_t HeapView::member_name_index(ObjectConstant member_name) const {
   return get(member_name)->get<int32_t>(known_fields.MemberName_vmindex);
 }
 
+Method& HeapView::downcall_of(ObjectConstant native_entry_point) const {
+  const HeapAccessScope access;
+  return *get(native_entry_point)->get<Method*>(known_fields.NativeEntryPoint_downcallStubAddress);
+}
+
 Method* HeapView::method_handle_entry(ObjectConstant method_handle) const {
   const HeapAccessScope access;
   return entry_of_method_handle(get(method_handle));
@@ -162,9 +167,11 @@ bool is_constant_instance_field(const Field& field) {
   if (field.is_trusted_final()) return true;
   if (!holder.loader->is_boot()) return false;
   // The library's own code never writes these after construction, and modules keep reflection out.
+  constexpr std::string_view kTrustedPackages[] = {"java/lang", "java/lang/invoke", "java/lang/foreign", "java/util/stream",
+                                                   "jdk/incubator/vector", "jdk/internal/reflect", "jdk/internal/vm/vector"};
   const std::string_view package = holder.package->name;
-  return package == "java/lang" || package == "java/lang/invoke" || package == "java/util/stream" ||
-         package.starts_with("sun/invoke") || holder.name.starts_with("java/util/Optional") ||
+  return std::ranges::count(kTrustedPackages, package) != 0 || package.starts_with("sun/invoke") ||
+         package.starts_with("jdk/internal/foreign") || holder.name.starts_with("java/util/Optional") ||
          (package == "java/util/concurrent/atomic" && holder.name.find("FieldUpdater") != std::string_view::npos);
 }
 

@@ -57,6 +57,7 @@ class HeapView {
   // Of a resolved MemberName: its method, and its `vmindex` (runtime/classes/method_handles.h).
   Method* member_name_method(ObjectConstant member_name) const;
   int32_t member_name_index(ObjectConstant member_name) const;
+  Method& downcall_of(ObjectConstant native_entry_point) const;
   Method* method_handle_entry(ObjectConstant method_handle) const;
   // 0 if the object has none yet.
   int32_t identity_hash(ObjectConstant object) const;

@@ -89,7 +89,6 @@ std::string load_core_classes(JavaThread& thread) {
     if (id == KnownClass::Object && !can_be_root(klass)) return "Incompatible definition of java.lang.Object";
   }
 #undef MINISPOT_CORE_CLASS_ID
-  find_known_fields();
   make_first_mirrors(thread);
   for (const BasicType type : kPrimitiveTypes) array_class_of(thread, *primitive_class(type));
 

@@ -4,6 +4,7 @@
 
 #include "classfile/descriptor.h"
 #include "runtime/classes/modules.h"
+#include "classfile/attributes.h"
 
 namespace minispot {
 namespace {
@@ -32,6 +33,14 @@ Method* Class::find_method(std::string_view method_name, std::string_view descri
 
 Field* Class::find_field(std::string_view field_name, std::string_view descriptor) const {
   return find_member(fields, field_name, descriptor);
+}
+
+uint16_t Class::modifiers() const {
+  constexpr uint16_t kNoSubclasses = AccessFlags::kAbstract | AccessFlags::kFinal;
+  if (is_primitive()) return AccessFlags::kPublic | kNoSubclasses;
+  if (is_array()) return (element->modifiers() & AccessFlags::kVisibility) | kNoSubclasses;
+  const std::optional<InnerClass> entry = own_inner_class_entry(*file);
+  return (entry ? entry->access : access).bits & ~(AccessFlags::kSuper | AccessFlags::kModule);
 }
 
 std::string Class::java_name() const {

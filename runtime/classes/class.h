@@ -120,6 +120,9 @@ struct Class : ClassShape {
   Method* find_method(std::string_view method_name, std::string_view descriptor) const;
   Field* find_field(std::string_view field_name, std::string_view descriptor) const;
 
+  // What Class.getModifiers() gives. A nested class has those of its source, which its InnerClasses attribute records.
+  uint16_t modifiers() const;
+
   // As Class.getName() writes it.
   std::string java_name() const;
   // "I", "Ljava/lang/String;", "[J".

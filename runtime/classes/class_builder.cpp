@@ -18,6 +18,7 @@
 #include "runtime/classes/vtable.h"
 #include "runtime/hooks.h"
 #include "runtime/threads/allocation.h"
+#include "base/flags.h"
 
 namespace minispot {
 namespace {
@@ -100,7 +101,7 @@ void adopt_methods(Class& klass, std::span<Method> methods) {
     if (method.is_static()) continue;
     if (klass.is_interface() && !method.is_abstract()) klass.declares_default_methods = true;
     // A body of one byte only returns.
-    if (method.name == "finalize" && method.descriptor == "()V") klass.has_finalizer = method.code.length != 1;
+    if (method.name == "finalize" && method.descriptor == "()V") klass.has_finalizer = flags.Finalization && method.code.length != 1;
   }
 }
 
@@ -138,6 +139,7 @@ Class* build_class(Loader& loader, ClassStorage storage, const ClassFile& file, 
   klass.is_magic_accessor = extends_known(klass, KnownClass::MagicAccessorImpl);
   adopt_methods(klass, methods);
   lay_out_fields(arena, klass);
+  if (loader.is_boot() && !hidden) find_known_fields(klass);
   make_pool_cells(arena, klass);
   return &klass;
 }
@@ -195,6 +197,10 @@ void create_mirror(JavaThread& thread, Class& klass, Handle<Object> protection_d
   mirror->put_ref(known_fields.Class_protectionDomain, protection_domain.get());
   mirror->put_ref(known_fields.Class_classData, class_data.get());
   if (klass.is_array()) mirror->put_ref(known_fields.Class_componentType, klass.element->mirror());
+  if (known_fields.Class_modifiers != kAbsentField) {
+    mirror->put<uint16_t>(known_fields.Class_modifiers, klass.modifiers());
+    mirror->put(known_fields.Class_primitive, klass.is_primitive());
+  }
   *klass.mirror_slot = encode(mirror);
 }
 

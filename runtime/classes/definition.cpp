@@ -16,6 +16,9 @@
 #include "runtime/classes/verification.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/java_thread.h"
+#include "base/java_release.h"
+#include "classfile/format.h"
+#include "classfile/java_home.h"
 
 namespace minispot {
 namespace {
@@ -79,6 +82,11 @@ class PendingDefinition {
 
 bool is_jdk_loader(const Loader& loader) { return loader.is_boot() || loader.is_platform; }
 
+std::string advice_on_version(ByteSpan class_file) {
+  const int release = release_of_class_version(major_version_of(class_file));
+  return release > java_release ? "; " + advice_on_newer_release(release) : "";
+}
+
 const ClassFile& parse(JavaThread& thread, const Loader& loader, MetadataArena& arena,
                        const ClassDefinition& definition) {
   const ByteSpan bytes = definition.bytes_are_permanent ? definition.bytes : arena.copy(definition.bytes);
@@ -86,8 +94,10 @@ const ClassFile& parse(JavaThread& thread, const Loader& loader, MetadataArena& 
                              .trusted = definition.bytes_are_permanent && loader.is_boot(),
                              .privileged = definition.honours_vm_annotations || is_jdk_loader(loader)};
   const ParseResult result = parse_class_file(bytes, options, [&](size_t size) { return arena.allocate(size); });
-  if (result.file == nullptr) throw_class_file_error(thread, result.error);
-  return *result.file;
+  if (result.file != nullptr) return *result.file;
+  ClassFileError error = result.error;
+  if (error.kind == ClassFileError::Kind::UnsupportedClassVersionError) error.message += advice_on_version(bytes);
+  throw_class_file_error(thread, error);
 }
 
 std::string checked_name(JavaThread& thread, const Loader& loader, const ClassFile& file,

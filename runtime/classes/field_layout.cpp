@@ -98,9 +98,11 @@ void make_fields(MetadataArena& arena, Class& klass) {
   }
 
   std::vector<Field> injected;
-#define MINISPOT_INJECT(holder, name, descriptor) \
-  if (is_core(klass, KnownClass::holder))         \
-    injected.push_back(make_field(klass, arena.copy(#name), arena.copy(descriptor), nullptr));
+  const auto inject = [&](KnownClass holder, std::string_view name, std::string_view descriptor) {
+    if (!is_core(klass, holder) || std::ranges::count(klass.fields, name, &Field::name) != 0) return;
+    injected.push_back(make_field(klass, arena.copy(name), arena.copy(descriptor), nullptr));
+  };
+#define MINISPOT_INJECT(holder, name, descriptor) inject(KnownClass::holder, #name, descriptor);
   MINISPOT_INJECTED_FIELDS(MINISPOT_INJECT)
 #undef MINISPOT_INJECT
   klass.injected_fields = arena.copy<Field>(injected);

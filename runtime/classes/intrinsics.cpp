@@ -2,21 +2,18 @@
 
 #include <optional>
 #include <string_view>
+#include <algorithm>
 
 #include "runtime/classes/class.h"
+#include "base/java_release.h"
+#include "classfile/bytecodes.h"
 
 namespace minispot {
 namespace {
 
-struct Row {
-  Intrinsic id;
-  std::string_view holder;
-  std::string_view name;
-  std::string_view descriptor;
-};
-
-#define MINISPOT_INTRINSIC_ROW(id, holder, name, descriptor) {Intrinsic::id, holder, name, descriptor},
-constexpr Row kRows[] = {MINISPOT_INTRINSICS(MINISPOT_INTRINSIC_ROW)};
+#define MINISPOT_INTRINSIC_ROW(label, klass, method, type, ...) \
+  {.id = Intrinsic::label, .holder = klass, .name = method, .descriptor = type, __VA_ARGS__},
+constexpr IntrinsicRow kRows[] = {MINISPOT_INTRINSICS(MINISPOT_INTRINSIC_ROW)};
 #undef MINISPOT_INTRINSIC_ROW
 
 // The value of the first word that `text` starts with, which is taken off it.
@@ -69,20 +66,35 @@ std::optional<UnsafeAccess> parse_unsafe_access(const Method& method) {
   return UnsafeAccess{*operation, Order::Volatile, *type};
 }
 
-bool matches(const Row& row, const Method& method) {
-  if (row.id == Intrinsic::UnsafeAccess) return parse_unsafe_access(method).has_value();
-  return method.name == row.name && (row.descriptor.empty() || method.descriptor == row.descriptor);
+}  // namespace
+
+bool IntrinsicRow::matches(const Method& method) const {
+  if (id == Intrinsic::UnsafeAccess) return parse_unsafe_access(method).has_value();
+  const bool has_name = name.ends_with('*') ? method.name.starts_with(name.substr(0, name.size() - 1)) : method.name == name;
+  if (!has_name || (!descriptor.empty() && method.descriptor != descriptor)) return false;
+  return bodies.front() == 0 || std::ranges::count(bodies, fingerprint_of(method)) != 0;
 }
 
-}  // namespace
+std::span<const IntrinsicRow> intrinsic_rows() { return kRows; }
+
+// FNV-1a.
+uint32_t fingerprint_of(const Method& method) {
+  constexpr uint32_t kOffsetBasis = 2166136261;
+  constexpr uint32_t kPrime = 16777619;
+  uint32_t hash = kOffsetBasis;
+  for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
+    hash = (hash ^ static_cast<uint8_t>(at.op() == Bytecode::ldc_w ? Bytecode::ldc : at.op())) * kPrime;
+  }
+  return hash;
+}
 
 UnsafeAccess unsafe_access_of(const Method& method) { return parse_unsafe_access(method).value(); }
 
 void assign_intrinsics(Class& klass) {
-  for (const Row& row : kRows) {
-    if (row.holder != klass.name) continue;
+  for (const IntrinsicRow& row : kRows) {
+    if (row.holder != klass.name || !row.is_in(java_release)) continue;
     for (Method& method : klass.methods) {
-      if (matches(row, method)) method.intrinsic = row.id;
+      if (row.matches(method)) method.intrinsic = row.id;
     }
   }
 }

@@ -3,6 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <array>
+#include <climits>
+#include <span>
+#include <string_view>
 
 #include "base/basic_type.h"
 
@@ -11,8 +15,8 @@ namespace minispot {
 struct Class;
 struct Method;
 
-// An empty descriptor matches every overload, which a user tells apart by Method::signature. Keep the rows of one class
-// together.
+// An empty descriptor matches every overload, which a user tells apart by Method::signature, and a name may end in a
+// star. Keep the rows of one class together. After the descriptor come the last members of IntrinsicRow.
 // clang-format off
 #define MINISPOT_INTRINSICS(INTRINSIC) \
   INTRINSIC(ObjectInit, "java/lang/Object", "<init>", "") \
@@ -24,7 +28,18 @@ struct Method;
   INTRINSIC(NanoTime, "java/lang/System", "nanoTime", "") \
   INTRINSIC(CurrentTimeMillis, "java/lang/System", "currentTimeMillis", "") \
   INTRINSIC(CurrentThread, "java/lang/Thread", "currentThread", "") \
+  INTRINSIC(CurrentCarrierThread, "java/lang/Thread", "currentCarrierThread", "", .since = 21) \
+  INTRINSIC(SetCurrentThread, "java/lang/Thread", "setCurrentThread", "", .since = 21) \
+  INTRINSIC(ScopedValueCache, "java/lang/Thread", "scopedValueCache", "", .since = 21) \
+  INTRINSIC(SetScopedValueCache, "java/lang/Thread", "setScopedValueCache", "", .since = 21) \
+  INTRINSIC(MaterializeBindings, "java/lang/Thread", "ensureMaterializedForStackWalk", "", .since = 21) \
+  INTRINSIC(ThreadRunWith, "java/lang/Thread", "runWith", "", .since = 21) \
   INTRINSIC(OnSpinWait, "java/lang/Thread", "onSpinWait", "") \
+  INTRINSIC(CarrierRunWith, "java/lang/ScopedValue$Carrier", "runWith", "", .since = 21) \
+  INTRINSIC(NotifyJvmti, "java/lang/VirtualThread", "notifyJvmti*", "", .since = 21) \
+  INTRINSIC(EnterContinuation, "jdk/internal/vm/Continuation", "enterSpecial", "", .since = 21) \
+  INTRINSIC(Pin, "jdk/internal/vm/Continuation", "pin", "", .since = 21) \
+  INTRINSIC(Unpin, "jdk/internal/vm/Continuation", "unpin", "", .since = 21) \
   INTRINSIC(ClassIsInstance, "java/lang/Class", "isInstance", "") \
   INTRINSIC(ClassCast, "java/lang/Class", "cast", "") \
   INTRINSIC(ClassIsAssignableFrom, "java/lang/Class", "isAssignableFrom", "") \
@@ -44,7 +59,9 @@ struct Method;
   INTRINSIC(ArraysHashBytes, "java/util/Arrays", "hashCode", "([B)I") \
   INTRINSIC(ArraysHashChars, "java/util/Arrays", "hashCode", "([C)I") \
   INTRINSIC(ArraysHashInts, "java/util/Arrays", "hashCode", "([I)I") \
-  INTRINSIC(VectorizedMismatch, "jdk/internal/util/ArraysSupport", "vectorizedMismatch", "") \
+  INTRINSIC(VectorizedMismatch, "jdk/internal/util/ArraysSupport", "vectorizedMismatch", "", .bodies = {0x7d5d4943}) \
+  INTRINSIC(VectorizedHashCode, "jdk/internal/util/ArraysSupport", "vectorizedHashCode", "", .since = 21, \
+            .bodies = {0xc6bfb600}) \
   INTRINSIC(CheckIndex, "jdk/internal/util/Preconditions", "checkIndex", "") \
   INTRINSIC(ReferenceGet, "java/lang/ref/Reference", "get", "") \
   INTRINSIC(ReferenceRefersTo, "java/lang/ref/Reference", "refersTo0", "") \
@@ -52,8 +69,8 @@ struct Method;
   INTRINSIC(PhantomRefersTo, "java/lang/ref/PhantomReference", "refersTo0", "") \
   INTRINSIC(IsCompileConstant, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", "") \
   INTRINSIC(ProfileBoolean, "java/lang/invoke/MethodHandleImpl", "profileBoolean", "") \
-  INTRINSIC(EnsureMaterialized, "java/security/AccessController", "ensureMaterializedForStackWalk", "") \
-  INTRINSIC(ExecutePrivileged, "java/security/AccessController", "executePrivileged", "") \
+  INTRINSIC(EnsureMaterialized, "java/security/AccessController", "ensureMaterializedForStackWalk", "", .until = 21) \
+  INTRINSIC(ExecutePrivileged, "java/security/AccessController", "executePrivileged", "", .until = 21) \
   INTRINSIC(UnsafeAccess, "jdk/internal/misc/Unsafe", "", "") /* see unsafe_access_of */ \
   INTRINSIC(LoadFence, "jdk/internal/misc/Unsafe", "loadFence", "") \
   INTRINSIC(StoreFence, "jdk/internal/misc/Unsafe", "storeFence", "") \
@@ -103,45 +120,61 @@ struct Method;
   INTRINSIC(StringHashCode, "java/lang/String", "hashCode", "") \
   INTRINSIC(StringCheckIndex, "java/lang/String", "checkIndex", "") \
   INTRINSIC(Latin1CharAt, "java/lang/StringLatin1", "charAt", "") \
-  INTRINSIC(Latin1Equals, "java/lang/StringLatin1", "equals", "") \
-  INTRINSIC(Latin1CompareTo, "java/lang/StringLatin1", "compareTo", "([B[B)I") \
-  INTRINSIC(Latin1HashCode, "java/lang/StringLatin1", "hashCode", "") \
-  INTRINSIC(Latin1IndexOf, "java/lang/StringLatin1", "indexOf", "([BI[BII)I") \
-  INTRINSIC(Latin1IndexOfChar, "java/lang/StringLatin1", "indexOfChar", "") \
-  INTRINSIC(Latin1InflateToChars, "java/lang/StringLatin1", "inflate", "([BI[CII)V") \
-  INTRINSIC(Latin1InflateToBytes, "java/lang/StringLatin1", "inflate", "([BI[BII)V") \
-  INTRINSIC(Utf16Equals, "java/lang/StringUTF16", "equals", "") \
-  INTRINSIC(Utf16CompareTo, "java/lang/StringUTF16", "compareTo", "([B[B)I") \
-  INTRINSIC(Utf16HashCode, "java/lang/StringUTF16", "hashCode", "") \
-  INTRINSIC(Utf16IndexOf, "java/lang/StringUTF16", "indexOfUnsafe", "([BI[BII)I") \
-  INTRINSIC(Utf16IndexOfLatin1, "java/lang/StringUTF16", "indexOfLatin1Unsafe", "([BI[BII)I") \
-  INTRINSIC(Utf16IndexOfChar, "java/lang/StringUTF16", "indexOfCharUnsafe", "([BIII)I") \
-  INTRINSIC(Utf16GetChars, "java/lang/StringUTF16", "getChars", "([BII[CI)V") \
-  INTRINSIC(Utf16ToBytes, "java/lang/StringUTF16", "toBytes", "([CII)[B") \
+  INTRINSIC(Latin1Equals, "java/lang/StringLatin1", "equals", "", .bodies = {0x4ee703ad}) \
+  INTRINSIC(Latin1CompareTo, "java/lang/StringLatin1", "compareTo", "([B[B)I", .bodies = {0x95a55e79}) \
+  INTRINSIC(Latin1HashCode, "java/lang/StringLatin1", "hashCode", "", .bodies = {0xc0eea32d, 0xb8d686bd, 0xb270fabf}) \
+  INTRINSIC(Latin1IndexOf, "java/lang/StringLatin1", "indexOf", "([BI[BII)I", .bodies = {0xd559ebaa}) \
+  INTRINSIC(Latin1IndexOfChar, "java/lang/StringLatin1", "indexOfChar", "", .bodies = {0xb72ef30e}) \
+  INTRINSIC(Latin1InflateToChars, "java/lang/StringLatin1", "inflate", "([BI[CII)V", .bodies = {0xf4fa63bb}) \
+  INTRINSIC(Latin1InflateToBytes, "java/lang/StringLatin1", "inflate", "([BI[BII)V", .bodies = {0xb53460cb}) \
+  INTRINSIC(Utf16Equals, "java/lang/StringUTF16", "equals", "", .until = 21, .bodies = {0xb25b918c}) \
+  INTRINSIC(Utf16CompareTo, "java/lang/StringUTF16", "compareTo", "([B[B)I", .bodies = {0x2a102abd}) \
+  INTRINSIC(Utf16HashCode, "java/lang/StringUTF16", "hashCode", "", .bodies = {0x9f602f93, 0xbbefc320, 0xf41d939d}) \
+  INTRINSIC(Utf16IndexOf, "java/lang/StringUTF16", "indexOfUnsafe", "([BI[BII)I", .bodies = {0x6220ad31}) \
+  INTRINSIC(Utf16IndexOfLatin1, "java/lang/StringUTF16", "indexOfLatin1Unsafe", "([BI[BII)I", .bodies = {0x913af2c1}) \
+  INTRINSIC(Utf16IndexOfChar, "java/lang/StringUTF16", "indexOfCharUnsafe", "([BIII)I", .until = 21, \
+            .bodies = {0x4a864425}) \
+  INTRINSIC(Utf16IndexOfCharUnchecked, "java/lang/StringUTF16", "indexOfChar", "([BIII)I", .since = 25, \
+            .bodies = {0x4a864425}) \
+  INTRINSIC(Utf16GetChars, "java/lang/StringUTF16", "getChars", "([BII[CI)V", .bodies = {0x3c1abac0}) \
+  INTRINSIC(Utf16ToBytes, "java/lang/StringUTF16", "toBytes", "([CII)[B", .bodies = {0x68335168}) \
   INTRINSIC(Utf16GetChar, "java/lang/StringUTF16", "getChar", "") \
   INTRINSIC(Utf16PutChar, "java/lang/StringUTF16", "putChar", "") \
-  INTRINSIC(Utf16CompressChars, "java/lang/StringUTF16", "compress", "([CI[BII)I") \
-  INTRINSIC(Utf16CompressBytes, "java/lang/StringUTF16", "compress", "([BI[BII)I") \
-  INTRINSIC(HasNegatives, "java/lang/StringCoding", "hasNegatives", "") \
-  INTRINSIC(EncodeBytesAsLatin1, "java/lang/StringCoding", "implEncodeISOArray", "([BI[BII)I") \
-  INTRINSIC(EncodeCharsAsAscii, "java/lang/StringCoding", "implEncodeAsciiArray", "([CI[BII)I") \
-  INTRINSIC(EncodeCharsAsLatin1, "sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I") \
-  INTRINSIC(BigAdd, "java/math/BigInteger", "add", "([I[I)[I") \
-  INTRINSIC(BigSubtract, "java/math/BigInteger", "subtract", "([I[I)[I") \
-  INTRINSIC(BigMultiplyToLen, "java/math/BigInteger", "implMultiplyToLen", "") \
-  INTRINSIC(BigSquareToLen, "java/math/BigInteger", "implSquareToLen", "") \
-  INTRINSIC(BigMulAdd, "java/math/BigInteger", "implMulAdd", "") \
-  INTRINSIC(BigMontgomeryMultiply, "java/math/BigInteger", "implMontgomeryMultiply", "") \
-  INTRINSIC(BigMontgomerySquare, "java/math/BigInteger", "implMontgomerySquare", "") \
-  INTRINSIC(BigDivideByInt, "java/math/MutableBigInteger", "divideOneWord", "(ILjava/math/MutableBigInteger;)I") \
-  INTRINSIC(BigMulSub, "java/math/MutableBigInteger", "mulsub", "([I[IIII)I") \
-  INTRINSIC(Sha1Block, "sun/security/provider/SHA", "implCompress0", "([BI)V") \
-  INTRINSIC(Sha256Block, "sun/security/provider/SHA2", "implCompress0", "([BI)V") \
-  INTRINSIC(AesEncrypt, "com/sun/crypto/provider/AESCrypt", "implEncryptBlock", "([BI[BI)V") \
-  INTRINSIC(AesDecrypt, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", "([BI[BI)V") \
-  INTRINSIC(GhashBlocks, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V") \
-  INTRINSIC(Crc32cUpdateBytes, "java/util/zip/CRC32C", "updateBytes", "(I[BII)I") \
-  INTRINSIC(Crc32cUpdateBuffer, "java/util/zip/CRC32C", "updateDirectByteBuffer", "(IJII)I") \
+  INTRINSIC(Utf16CompressAllChars, "java/lang/StringUTF16", "compress", "([CI[BII)I", .until = 17, \
+            .bodies = {0x110b490c}) \
+  INTRINSIC(Utf16CompressAllBytes, "java/lang/StringUTF16", "compress", "([BI[BII)I", .until = 17, \
+            .bodies = {0x3f2f43f2}) \
+  INTRINSIC(Utf16CompressChars, "java/lang/StringUTF16", "compress", "([CI[BII)I", .since = 21, \
+            .bodies = {0x6114f01f}) \
+  INTRINSIC(Utf16CompressBytes, "java/lang/StringUTF16", "compress", "([BI[BII)I", .since = 21, \
+            .bodies = {0x0c59f9cd}) \
+  INTRINSIC(CountPositives, "java/lang/StringCoding", "countPositives", "([BII)I", .since = 21, \
+            .bodies = {0x531780b4}) \
+  INTRINSIC(HasNegatives, "java/lang/StringCoding", "hasNegatives", "", .bodies = {0x1b71ef36, 0xb2ad3419}) \
+  INTRINSIC(EncodeBytesAsLatin1, "java/lang/StringCoding", "implEncodeISOArray", "([BI[BII)I", .bodies = {0x7d67ddb9}) \
+  INTRINSIC(EncodeCharsAsAscii, "java/lang/StringCoding", "implEncodeAsciiArray", "([CI[BII)I", \
+            .bodies = {0xef70b880}) \
+  INTRINSIC(EncodeCharsAsLatin1, "sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", \
+            .bodies = {0x1fcb5b5d}) \
+  INTRINSIC(BigAdd, "java/math/BigInteger", "add", "([I[I)[I", .bodies = {0x663c8a5d}) \
+  INTRINSIC(BigSubtract, "java/math/BigInteger", "subtract", "([I[I)[I", .bodies = {0x16a60138}) \
+  INTRINSIC(BigMultiplyToLen, "java/math/BigInteger", "implMultiplyToLen", "", .bodies = {0x356d7639, 0x0368d72f}) \
+  INTRINSIC(BigSquareToLen, "java/math/BigInteger", "implSquareToLen", "", .bodies = {0x8f030a41}) \
+  INTRINSIC(BigMulAdd, "java/math/BigInteger", "implMulAdd", "", .bodies = {0x507b3e37}) \
+  INTRINSIC(BigMontgomeryMultiply, "java/math/BigInteger", "implMontgomeryMultiply", "", .bodies = {0x8305ead9}) \
+  INTRINSIC(BigMontgomerySquare, "java/math/BigInteger", "implMontgomerySquare", "", .bodies = {0xe92d1f7d}) \
+  INTRINSIC(BigDivideByInt, "java/math/MutableBigInteger", "divideOneWord", "(ILjava/math/MutableBigInteger;)I", \
+            .bodies = {0xfcd7f818, 0x765df5e0}) \
+  INTRINSIC(BigMulSub, "java/math/MutableBigInteger", "mulsub", "([I[IIII)I", .bodies = {0x037ebb1e}) \
+  INTRINSIC(Sha1Block, "sun/security/provider/SHA", "implCompress0", "([BI)V", .bodies = {0xc387778f, 0xda321aac}) \
+  INTRINSIC(Sha256Block, "sun/security/provider/SHA2", "implCompress0", "([BI)V", .bodies = {0xa18e8305, 0xfb3c4184}) \
+  INTRINSIC(AesEncrypt, "com/sun/crypto/provider/AESCrypt", "implEncryptBlock", "([BI[BI)V", \
+            .bodies = {0x5ac09f56, 0x26a65d04}) \
+  INTRINSIC(AesDecrypt, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", "([BI[BI)V", \
+            .bodies = {0xbb84a571, 0xeab33791}) \
+  INTRINSIC(GhashBlocks, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V", .bodies = {0x4d49ad93}) \
+  INTRINSIC(Crc32cUpdateBytes, "java/util/zip/CRC32C", "updateBytes", "(I[BII)I", .bodies = {0x350cb504, 0xce6185fb}) \
+  INTRINSIC(Crc32cUpdateBuffer, "java/util/zip/CRC32C", "updateDirectByteBuffer", "(IJII)I", .bodies = {0xbc92c56d}) \
   INTRINSIC(Adler32UpdateBuffer, "java/util/zip/Adler32", "updateByteBuffer", "(IJII)I") \
   INTRINSIC(Crc32UpdateBuffer, "java/util/zip/CRC32", "updateByteBuffer0", "(IJII)I") \
   INTRINSIC(Crc32Update, "java/util/zip/CRC32", "update", "(II)I") \
@@ -150,10 +183,30 @@ struct Method;
 
 enum class Intrinsic : uint16_t {
   None,
-#define MINISPOT_INTRINSIC_ID(id, holder, name, descriptor) id,
+#define MINISPOT_INTRINSIC_ID(id, ...) id,
   MINISPOT_INTRINSICS(MINISPOT_INTRINSIC_ID)
 #undef MINISPOT_INTRINSIC_ID
 };
+
+struct IntrinsicRow {
+  Intrinsic id;
+  std::string_view holder;
+  std::string_view name;
+  std::string_view descriptor;
+  // The releases that have the method.
+  int since = 0;
+  int until = INT_MAX;
+  // For a kernel that replaces a method with no public specification: the `fingerprint_of` each body that it is known to
+  // equal. Any other body runs as bytecode, since an update may change a result and keep the descriptor.
+  std::array<uint32_t, 3> bodies = {};
+
+  bool is_in(int release) const { return since <= release && release <= until; }
+  bool matches(const Method& method) const;
+};
+
+std::span<const IntrinsicRow> intrinsic_rows();
+// A hash of the method's opcodes. It leaves out the operands, whose pool indices differ between builds.
+uint32_t fingerprint_of(const Method& method);
 
 // A method of Unsafe that takes (Object base, long offset, values…) and touches one location.
 struct UnsafeAccess {

@@ -1,6 +1,7 @@
 #include "runtime/classes/known_classes.h"
 
 #include <atomic>
+#include <algorithm>
 
 #include "base/check.h"
 #include "base/image_data.h"
@@ -11,8 +12,7 @@ namespace minispot {
 namespace {
 
 #define MINISPOT_KNOWN_CLASS_NAME(id, name) name,
-constexpr std::string_view kNames[] = {MINISPOT_CORE_CLASSES(MINISPOT_KNOWN_CLASS_NAME)
-                                           MINISPOT_LAZY_CLASSES(MINISPOT_KNOWN_CLASS_NAME)};
+constexpr std::string_view kNames[] = {MINISPOT_KNOWN_CLASSES(MINISPOT_KNOWN_CLASS_NAME)};
 #undef MINISPOT_KNOWN_CLASS_NAME
 
 IN_IMAGE std::atomic<Class*> loaded[std::size(kNames)] = {};
@@ -20,6 +20,11 @@ IN_IMAGE std::atomic<Class*> loaded[std::size(kNames)] = {};
 }  // namespace
 
 std::string_view name_of(KnownClass id) { return kNames[static_cast<int>(id)]; }
+
+std::optional<KnownClass> known_class_named(std::string_view name) {
+  const auto* found = std::ranges::find(kNames, name);
+  return found != std::end(kNames) ? std::optional(static_cast<KnownClass>(found - kNames)) : std::nullopt;
+}
 
 Class* known_class(KnownClass id) {
   std::atomic<Class*>& slot = loaded[static_cast<int>(id)];

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <optional>
 
 namespace minispot {
 
@@ -51,8 +52,16 @@ struct Class;
   CLASS(CallSite, "java/lang/invoke/CallSite") \
   CLASS(MethodHandleNatives, "java/lang/invoke/MethodHandleNatives") \
   CLASS(ReflectMethod, "java/lang/reflect/Method") \
-  CLASS(MagicAccessorImpl, "jdk/internal/reflect/MagicAccessorImpl") \
   CLASS(MethodAccessorImpl, "jdk/internal/reflect/MethodAccessorImpl")
+
+// Only some releases have these. Ask `known_class`, which gives null until the library has loaded one.
+#define MINISPOT_OPTIONAL_CLASSES(CLASS) \
+  CLASS(MagicAccessorImpl, "jdk/internal/reflect/MagicAccessorImpl") \
+  CLASS(ThreadFieldHolder, "java/lang/Thread$FieldHolder") \
+  CLASS(VirtualThread, "java/lang/VirtualThread") \
+  CLASS(Continuation, "jdk/internal/vm/Continuation") \
+  CLASS(StackChunk, "jdk/internal/vm/StackChunk") \
+  CLASS(NativeEntryPoint, "jdk/internal/foreign/abi/NativeEntryPoint")
 
 // Loaded on first use. For a class that one place needs, call load_boot_class there.
 #define MINISPOT_LAZY_CLASSES(CLASS) \
@@ -96,13 +105,17 @@ struct Class;
   CLASS(VirtualMachineError, "java/lang/VirtualMachineError")
 // clang-format on
 
+#define MINISPOT_KNOWN_CLASSES(CLASS) \
+  MINISPOT_CORE_CLASSES(CLASS) MINISPOT_OPTIONAL_CLASSES(CLASS) MINISPOT_LAZY_CLASSES(CLASS)
+
 enum class KnownClass : uint8_t {
 #define MINISPOT_KNOWN_CLASS_ID(id, name) id,
-  MINISPOT_CORE_CLASSES(MINISPOT_KNOWN_CLASS_ID) MINISPOT_LAZY_CLASSES(MINISPOT_KNOWN_CLASS_ID)
+  MINISPOT_KNOWN_CLASSES(MINISPOT_KNOWN_CLASS_ID)
 #undef MINISPOT_KNOWN_CLASS_ID
 };
 
 std::string_view name_of(KnownClass id);
+std::optional<KnownClass> known_class_named(std::string_view name);
 // Null for a lazy class that has not been loaded. Needs no Java thread.
 Class* known_class(KnownClass id);
 // Loads the class if need be. It is not initialized.

@@ -5,6 +5,8 @@
 #include "classfile/attributes.h"
 #include "classfile/descriptor.h"
 #include "runtime/classes/class.h"
+#include "runtime/classes/intrinsics.h"
+#include "runtime/classes/known_classes.h"
 
 namespace minispot {
 
@@ -14,6 +16,11 @@ bool Method::is_statically_bound() const {
 }
 
 bool Method::is_hidden() const { return holder->is_hidden || hints.has(Hint::Hidden) || is_linker(); }
+
+bool Method::only_forwards_calls() const {
+  return intrinsic == Intrinsic::MethodInvoke || hints.has(Hint::LambdaFormCompiled) ||
+         holder->is_subtype_of(*known_class(KnownClass::MethodAccessorImpl));
+}
 
 int Method::index() const { return static_cast<int>(info - holder->file->methods.data()); }
 

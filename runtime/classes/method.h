@@ -22,12 +22,14 @@ enum class MethodKind : uint8_t {
   Native,
   Abstract,  // this and Thrower enter throw_uncallable (dispatch.h)
   Thrower,   // stands where selection failed; also the declared natives of MethodHandle and VarHandle
-  // The linkers of method_handles.h. A linkTo* takes a MemberName as its last argument.
+  Downcall,  // its entry calls a C function: see runtime/foreign_call.h
+  // The linkers of method_handles.h. A linkTo* takes a MemberName as its last argument, or else a NativeEntryPoint.
   InvokeBasic,
   LinkToStatic,
   LinkToSpecial,
   LinkToVirtual,
   LinkToInterface,
+  LinkToNative,
 };
 
 struct Method {
@@ -70,6 +72,8 @@ struct Method {
   // Left out of stack traces.
   bool is_hidden() const;
 
+  // It is part of reflection or of a method handle, and calls on behalf of someone else.
+  bool only_forwards_calls() const;
   // Its place in holder->methods.
   int index() const;
   // -1 if unknown, and -2 in a native method, as StackTraceElement has it.

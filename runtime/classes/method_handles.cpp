@@ -31,13 +31,6 @@ constexpr Upcall kFindMethodType{"findMethodHandleType",
 constexpr Upcall kLinkHandle{
     "linkMethodHandleConstant",
     "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;"};
-constexpr Upcall kLinkConstant{
-    "linkDynamicConstant",
-    "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"};
-constexpr Upcall kLinkCallSite{
-    "linkCallSite",
-    "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
-    "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"};
 constexpr Upcall kLinkMethod{
     "linkMethod",
     "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)"
@@ -58,6 +51,7 @@ std::optional<MethodKind> linker_kind_of(std::string_view name) {
   if (name == "linkToSpecial") return MethodKind::LinkToSpecial;
   if (name == "linkToVirtual") return MethodKind::LinkToVirtual;
   if (name == "linkToInterface") return MethodKind::LinkToInterface;
+  if (name == "linkToNative") return MethodKind::LinkToNative;
   return std::nullopt;
 }
 
@@ -134,6 +128,21 @@ struct Bootstrap {
   Handle<Object> type;
   Handle<Object> arguments;
 };
+
+// linkCallSite or linkDynamicConstant. Their descriptors differ between releases: some take the pool index.
+Object* call_with_bootstrap(JavaThread& thread, std::string_view name, Class& user, int index,
+                            const Bootstrap& bootstrap, Handle<RefArray> appendix_box = {}) {
+  Class& natives = *known_class(KnownClass::MethodHandleNatives);
+  initialize_class(thread, natives);
+  const auto linker = std::ranges::find(natives.methods, name, &Method::name);
+  if (linker == natives.methods.end()) fatal("the JDK's class {} has no method {}", natives.name, name);
+  std::vector<JavaValue> arguments = {user.mirror(), bootstrap.method, bootstrap.name, bootstrap.type,
+                                      bootstrap.arguments};
+  if (linker->signature.types[1] == BasicType::Int) arguments.insert(arguments.begin() + 1, index);
+  if (appendix_box) arguments.emplace_back(appendix_box);
+  GUARANTEE(arguments.size() == linker->signature.count);
+  return call_method(thread, *linker, arguments).as_object();
+}
 
 // The library would turn most of a member's linkage errors into IllegalAccessError.
 void check_handle_target(JavaThread& thread, const MemberReference& target, HandleKind kind) {
@@ -241,17 +250,14 @@ Object* make_method_handle_constant(JavaThread& thread, Class& user, int index) 
 Object* make_dynamic_constant(JavaThread& thread, Class& user, int index) {
   HandleScope scope(thread);
   const Bootstrap bootstrap(thread, scope, user, index);
-  return call(thread, kLinkConstant,
-              {user.mirror(), index, bootstrap.method, bootstrap.name, bootstrap.type, bootstrap.arguments});
+  return call_with_bootstrap(thread, "linkDynamicConstant", user, index, bootstrap);
 }
 
 void link_dynamic_call(JavaThread& thread, Class& user, int index, CallLink& link) {
   HandleScope scope(thread);
   const Bootstrap bootstrap(thread, scope, user, index);
   const Handle<RefArray> appendix_box = scope.keep(new_array_of(thread, KnownClass::Object, 1));
-  Object* adapter =
-      call(thread, kLinkCallSite,
-           {user.mirror(), index, bootstrap.method, bootstrap.name, bootstrap.type, bootstrap.arguments, appendix_box});
+  Object* adapter = call_with_bootstrap(thread, "linkCallSite", user, index, bootstrap, appendix_box);
   link.dispatch = Dispatch::Static;
   set_adapter(thread, user, adapter, appendix_box.get(), link);
 }

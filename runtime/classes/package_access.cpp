@@ -79,6 +79,7 @@ void check(JavaThread& thread, Loader& home, Handle<Object> domain, Loader& aske
   const Class& klass = given.innermost_element();
   // An image's classes get their domains only when it is loaded.
   if (!domain || asked.is_boot() || klass.is_primitive() || flags.DumpSharedSpaces) return;
+  if (known_fields.System_security == kAbsentField) return;
   if (has_security_manager()) {
     start_checking_every_link();
     if (is_granted(home, domain.get(), klass)) return;
@@ -103,13 +104,14 @@ void check_supertype_package(JavaThread& thread, Loader& definer, Handle<Object>
 }
 
 bool has_security_manager() {
-  return known_class(KnownClass::System)->mirror()->get_ref(known_fields.System_security) != nullptr;
+  const int32_t offset = known_fields.System_security;
+  return offset != kAbsentField && known_class(KnownClass::System)->mirror()->get_ref(offset) != nullptr;
 }
 
 bool may_link_unchecked(const Class& user) { return user.loader->is_boot() || !is_every_link_checked; }
 
 void watch_for_security_manager(const Class& klass) {
-  if (klass.name == kHerald) start_checking_every_link();
+  if (klass.name == kHerald && known_fields.System_security != kAbsentField) start_checking_every_link();
 }
 
 }  // namespace minispot

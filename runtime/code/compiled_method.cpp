@@ -18,6 +18,7 @@
 #include "runtime/hooks.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
+#include "runtime/code/code_keepers.h"
 
 namespace minispot {
 namespace {
@@ -89,6 +90,7 @@ void fill_in(CompiledMethod& code, const CodeToInstall& request, const BlobLayou
   code.osr_bci = request.osr_bci;
   code.level = request.level;
   code.stack_needed = request.stack_needed;
+  code.has_scoped_access = request.has_scoped_access;
   code.code = part_of<uint8_t>(code, layout.code, 0).data();
   place_code(machine_code, code);
 
@@ -155,6 +157,11 @@ void deoptimize_invalid_frames(JavaThread& thread) {
 }
 
 }  // namespace
+
+void CompiledMethod::for_each_class(FunctionRef<void(const Class&)> visit) const {
+  visit(*method->holder);
+  for (const Assumption& assumption : assumptions) assumption.for_each_class(visit);
+}
 
 InstallResult install_compiled_method(const CodeToInstall& request) {
   const BlobLayout layout(request);
@@ -229,6 +236,7 @@ void free_compiled_methods(FunctionRef<bool(const CompiledMethod&)> is_dead) {
     take_out_of_use(*code, "unloaded");
     report_retired(*code, /*is_freed=*/true, {});
     unlink_direct_calls(*code);
+    forget_keeper(*code);
     free_blob(*code);
     return true;
   });

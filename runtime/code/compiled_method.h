@@ -38,8 +38,10 @@ struct CompiledMethod : CodeBlob {
   uint8_t level;
   std::atomic<CodeState> state;
   bool on_stack;          // for sweeping
+  bool has_scoped_access;  // it may have checked some time ago that an arena is open
   uint32_t stack_needed;  // OSR code has no stack check: the interpreter makes sure of this much below rbp
   std::atomic<CompiledMethod*> next_osr;
+  std::atomic<uint32_t*> keeper;  // a weak handle, or null: see code_keepers.h
   DebugInfoTable debug_info;
   std::span<uint32_t> object_constants;  // Refs
   std::span<const Assumption> assumptions;
@@ -47,6 +49,8 @@ struct CompiledMethod : CodeBlob {
 
   bool is_osr() const { return osr_bci != kNormalEntryBci; }
   bool is_in_use() const { return state == CodeState::InUse; }
+  // Classes from profiles are named by their mirrors, among the constants. The rest live as long as one of these.
+  void for_each_class(FunctionRef<void(const Class&)> visit) const;
 };
 
 struct CodeToInstall {
@@ -55,6 +59,7 @@ struct CodeToInstall {
   int32_t osr_bci = kNormalEntryBci;
   uint8_t level;
   uint32_t stack_needed = 0;
+  bool has_scoped_access = false;
   const MachineCode* code;
   const DebugInfoWriter* debug_info;
   std::span<const Assumption> assumptions;

@@ -12,6 +12,7 @@ constexpr FrameKind frame_kind_of(BlobKind kind) {
   switch (kind) {
     case BlobKind::Stub: return FrameKind::Stub;
     case BlobKind::CallStub: return FrameKind::Entry;
+    case BlobKind::ContinuationEntry: return FrameKind::ContinuationEntry;
     case BlobKind::Interpreter: return FrameKind::Interpreted;
     case BlobKind::Compiled: return FrameKind::Compiled;
   }
@@ -33,6 +34,7 @@ Frame Frame::exit_at(std::byte* fp) {
 
 Frame Frame::suspended_at(std::byte* fp, std::byte* sp, RegisterFile* registers) {
   Frame frame;
+  if (fp == nullptr) return frame;
   frame.fp_ = fp;
   frame.sp_ = sp;
   frame.registers_ = registers;

@@ -10,12 +10,14 @@
 namespace minispot {
 
 // A native method's frame counts as interpreted.
-enum class FrameKind : uint8_t { End, Exit, Interpreted, Compiled, Stub, Entry };
+enum class FrameKind : uint8_t { End, Exit, Interpreted, Compiled, Stub, Entry, ContinuationEntry };
 
 //     for (Frame frame = Frame::newest(thread); !frame.is_end(); frame = frame.caller())
 class Frame {
  public:
   static Frame newest(const JavaThread& thread);
+  // An exit frame, or that of a native method.
+  static Frame exit_at(std::byte* fp);
   // The frame `fp`, which has called the code whose return address lies just below `sp`.
   static Frame suspended_at(std::byte* fp, std::byte* sp, RegisterFile* registers = nullptr);
 
@@ -55,7 +57,6 @@ class Frame {
   bool deoptimizes_on_return() const;
 
  private:
-  static Frame exit_at(std::byte* fp);
   CodeAddress& return_address() const { return *reinterpret_cast<CodeAddress*>(sp_ - kWordSize); }
 
   FrameKind kind_ = FrameKind::End;

@@ -2,7 +2,8 @@
 //
 // A thread's stack is a sequence of activations. Each starts with an entry frame, where C++ called Java, goes on with
 // interpreted and compiled frames, and ends with an exit frame, where Java called C++. JavaThread::exit_frame is the
-// rbp of the newest exit frame: it is set while C++ runs, and null while generated code does.
+// rbp of the newest exit frame: it is set while C++ runs, and null while generated code does. A continuation's frames
+// stand on one of their own: see runtime/continuations/continuation_entry.h.
 #pragma once
 
 #include <cstddef>

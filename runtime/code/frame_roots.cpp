@@ -2,6 +2,7 @@
 
 #include "runtime/code/frame.h"
 #include "runtime/code/interpreter_frame.h"
+#include "runtime/continuations/continuation_entry.h"
 
 namespace minispot {
 namespace {
@@ -40,6 +41,8 @@ void visit_frame_roots(JavaThread& thread, RefVisitor visitor) {
       InterpreterFrame(frame.fp()).visit_references(visitor);
     } else if (frame.kind() == FrameKind::Compiled) {
       visit_compiled_frame(frame, visitor);
+    } else if (frame.kind() == FrameKind::ContinuationEntry) {
+      visitor(ContinuationEntry::of_frame(frame.fp()).continuation);
     } else if (frame.is_entering_method()) {
       visit_arguments_in_transit(frame, visitor);
     }

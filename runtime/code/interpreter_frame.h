@@ -61,6 +61,11 @@ class InterpreterFrame {
   void set_monitor_count(int count) const { at<int32_t>(kMonitorCountOffset) = count; }
   void set_stack_depth(int depth) const;
 
+  // For a frame that has moved: the top of the stack is the one address in it that points into it.
+  void move_stack_top(const std::byte* old_fp, const std::byte* new_fp) const {
+    at<uintptr_t>(kStackTopOffset) += reinterpret_cast<uintptr_t>(new_fp) - reinterpret_cast<uintptr_t>(old_fp);
+  }
+
   uint64_t& local(int index) const { return at<uint64_t>(local_offset(index)); }
   Ref& monitor(int index) const { return at<Ref>(monitor_offset(local_count(), index)); }
   // From the bottom.

@@ -5,6 +5,7 @@
 #include "runtime/exceptions.h"
 #include "runtime/threads/allocation.h"
 #include "runtime/threads/java_thread.h"
+#include "runtime/threads/thread_object.h"
 
 namespace minispot {
 namespace {
@@ -14,6 +15,7 @@ bool is_headroom_lent(const JavaThread& thread) {
 }
 
 Object* new_stack_overflow_error(JavaThread& thread) {
+  forget_scoped_values(thread);
   if (is_headroom_lent(thread)) return new_instance(thread, load_known_class(thread, KnownClass::StackOverflowError));
   const LentHeadroom headroom(thread);
   return new_throwable(thread, KnownClass::StackOverflowError);

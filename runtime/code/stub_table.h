@@ -20,6 +20,12 @@ enum class Stub : uint8_t {
   DeoptimizeOnReturn,
   SecondarySubtypeCheck,
   InterfaceMiss,
+  EndRuntimeCall,
+  EndPreservingRuntimeCall,
+  EnterContinuation,  // these four are made on first use
+  ReturnToEntry,
+  LeaveContinuation,
+  EndWait,
   InterpreterThrow,  // initialize_interpreter sets this one
   kCount,
 };

@@ -12,6 +12,7 @@
 #include "runtime/code/stack_walk.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
+#include "runtime/code/code_keepers.h"
 
 namespace minispot {
 namespace {
@@ -22,15 +23,9 @@ void for_each_frame(FunctionRef<void(const Frame&)> visit) {
   });
 }
 
-// Classes from profiles are named by their mirrors, among the constants. The rest live as long as one of these.
-void for_each_class_named_by(const CompiledMethod& code, FunctionRef<void(const Class&)> visit) {
-  visit(*code.method->holder);
-  for (const Assumption& assumption : code.assumptions) assumption.for_each_class(visit);
-}
-
 bool names_a_dead_class(const CompiledMethod& code) {
   bool found = false;
-  for_each_class_named_by(code, [&](const Class& klass) { found |= is_dead(klass); });
+  code.for_each_class([&](const Class& klass) { found |= is_dead(klass); });
   return found;
 }
 
@@ -94,11 +89,9 @@ void CodeSweep::for_each_group_in_use(FunctionRef<void(RootGroup&)> action) cons
   const auto keep = [&](const Class& klass) {
     if (klass.root_group != nullptr) action(*klass.root_group);
   };
-  for_each_thread([&](const JavaThread& thread) {
-    for (JavaFrames frames(thread); !frames.done(); frames.next()) keep(*frames.method().holder);
-  });
   for_each_frame([&](const Frame& frame) {
-    if (frame.kind() == FrameKind::Compiled) for_each_class_named_by(frame.compiled_method(), keep);
+    for_each_method_in(frame, [&](const Method& method) { keep(*method.holder); });
+    if (frame.kind() == FrameKind::Compiled) frame.compiled_method().for_each_class(keep);
     if (frame.is_entering_method()) keep(*frame.entered_method().holder);
   });
 }
@@ -107,7 +100,7 @@ void CodeSweep::free_dead_code() const {
   bool have_classes_died = false;
   for_each_loader([&](const Loader& loader) { have_classes_died |= !loader.roots.is_reached(); });
   free_compiled_methods([&](const CompiledMethod& code) {
-    if (code.on_stack) return false;
+    if (code.on_stack || has_keeper(code)) return false;
     return !code.is_in_use() || lost_a_constant_.contains(&code) || (have_classes_died && names_a_dead_class(code));
   });
 }

@@ -8,6 +8,7 @@
 #include "runtime/code/profile.h"
 #include "runtime/code/stub_table.h"
 #include "runtime/threads/monitors.h"
+#include "runtime/continuations/continuations.h"
 
 namespace minispot {
 namespace {
@@ -81,12 +82,20 @@ std::optional<Resumption> offer_to_compiled_frame(JavaThread& thread, const Fram
   return std::nullopt;
 }
 
+Resumption leave_continuation(JavaThread& thread) {
+  thread.pending_exception = 0;
+  ContinuationEntry& entry = *thread.continuation;
+  return {.pc = address_of(Stub::LeaveContinuation), .fp = entry.fp(), .sp = reinterpret_cast<std::byte*>(&entry)};
+}
+
 Resumption find_resumption(JavaThread& thread) {
   for (Frame frame = Frame::newest(thread).caller();; frame = frame.caller()) {
     if (frame.kind() == FrameKind::Interpreted) {
       return hand_over_exception(thread, frame, address_of(Stub::InterpreterThrow));
     }
-    if (frame.kind() == FrameKind::Entry) return keep_exception_pending(frame, frame.pc());
+    if (frame.kind() == FrameKind::Entry || frame.kind() == FrameKind::ContinuationEntry) {
+      return keep_exception_pending(frame, frame.pc());
+    }
     if (frame.kind() != FrameKind::Compiled) continue;
     if (auto next = offer_to_compiled_frame(thread, frame)) return *next;
   }
@@ -96,7 +105,7 @@ Resumption find_resumption(JavaThread& thread) {
 
 void unwind(JavaThread& thread, Resumption& next) {
   ASSERT(thread.has_pending_exception());
-  next = find_resumption(thread);
+  next = thread.pending_exception == kSuspension ? leave_continuation(thread) : find_resumption(thread);
 }
 
 void release_locks(JavaThread& thread, const Frame& frame) {

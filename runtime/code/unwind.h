@@ -1,5 +1,5 @@
 // Finds where a Java exception goes. It pops compiled frames by their debug info, and stops at the first frame that has
-// to deal with the exception itself: one with a landing pad, an interpreted one, or an entry frame.
+// to deal with the exception itself: one with a landing pad, an interpreted one, or an entry frame of either kind.
 #pragma once
 
 #include <cstddef>

@@ -13,6 +13,7 @@
 #include "runtime/exceptions.h"
 #include "runtime/threads/java_heap.h"
 #include "runtime/threads/java_thread.h"
+#include "runtime/threads/thread_object.h"
 
 namespace minispot {
 namespace {
@@ -110,6 +111,7 @@ void throw_out_of_native_memory(JavaThread& thread) {
 }
 
 void throw_out_of_memory(JavaThread& thread) {
+  forget_scoped_values(thread);
   if (shared_out_of_memory_error != nullptr) throw_object(thread, decode(*shared_out_of_memory_error));
   std::fputs("Error occurred during initialization of VM\nToo small maximum heap\n", stderr);
   std::_Exit(EXIT_FAILURE);
@@ -119,6 +121,7 @@ void throw_out_of_memory(JavaThread& thread) {
 void throw_out_of_memory(JavaThread& thread, std::string_view message) {
   if (flags.ExitOnOutOfMemoryError) exit_for_lack_of_memory(message);
   if (shared_out_of_memory_error == nullptr || thread.is_making_out_of_memory_error) throw_out_of_memory(thread);
+  forget_scoped_values(thread);
   Object* error = nullptr;
   thread.is_making_out_of_memory_error = true;
   try {

@@ -23,12 +23,10 @@ Deadline deadline_of_park(bool is_absolute, int64_t time) {
 
 }  // namespace
 
-void sleep_thread(JavaThread& thread, int64_t milliseconds) {
-  if (milliseconds < 0) throw_new(thread, KnownClass::IllegalArgumentException, "timeout value is negative");
-  const Deadline deadline = deadline_after_milliseconds(milliseconds);
+void sleep_thread(JavaThread& thread, Deadline deadline) {
   {
     const StatusScope status(thread, ThreadStatus::Sleeping);
-    if (milliseconds == 0) sched_yield();
+    if (monotonic_nanoseconds() >= deadline) sched_yield();
     while (!is_interrupted(thread) && monotonic_nanoseconds() < deadline) {
       const SafeScope safe(thread);
       thread.monitor_parker.park(deadline);
@@ -59,16 +57,6 @@ void interrupt_thread(const Object* thread_object) {
 bool is_interrupted(const JavaThread& thread) { return thread.object() != nullptr && interrupt_flag(thread) != 0; }
 
 bool take_interrupt(JavaThread& thread) { return is_interrupted(thread) && interrupt_flag(thread).exchange(0) != 0; }
-
-void set_thread_status(Object* thread_object, ThreadStatus status) {
-  if (thread_object == nullptr) return;
-  thread_object->atomic_at<ThreadStatus>(known_fields.Thread_threadStatus).store(status, std::memory_order_release);
-}
-
-ThreadStatus thread_status(const Object* thread_object) {
-  if (thread_object == nullptr) return ThreadStatus::Runnable;
-  return thread_object->atomic_at<ThreadStatus>(known_fields.Thread_threadStatus).load();
-}
 
 StatusScope::StatusScope(JavaThread& thread, ThreadStatus status)
     : thread_(thread),

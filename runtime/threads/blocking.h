@@ -4,11 +4,13 @@
 #include <cstdint>
 
 #include "runtime/threads/java_thread.h"
+#include "runtime/threads/thread_object.h"
+#include "runtime/threads/clock.h"
 
 namespace minispot {
 
-// Throws IllegalArgumentException and InterruptedException.
-void sleep_thread(JavaThread& thread, int64_t milliseconds);
+// Throws InterruptedException.
+void sleep_thread(JavaThread& thread, Deadline deadline);
 // `time` is milliseconds since the epoch if `is_absolute`; otherwise nanoseconds from now, where 0 means no timeout.
 void park_thread(JavaThread& thread, bool is_absolute, int64_t time);
 // These two do nothing to a thread that is not alive, and never collect.
@@ -19,9 +21,6 @@ void interrupt_thread(const Object* thread_object);
 bool is_interrupted(const JavaThread& thread);
 // Clears the flag, and returns what it was.
 bool take_interrupt(JavaThread& thread);
-
-void set_thread_status(Object* thread_object, ThreadStatus status);
-ThreadStatus thread_status(const Object* thread_object);
 
 // Shows a status in Thread.getState for a scope, and then the one from before. The time counts as a wait.
 class StatusScope {

@@ -19,6 +19,8 @@
 
 namespace minispot {
 
+struct ContinuationEntry;
+
 enum class ThreadState : uint32_t { Running, Native, Blocked };
 
 // The values of Thread.threadStatus.
@@ -42,8 +44,11 @@ class JavaThread : public Mutator {
   static JavaThread* current() { return current_; }
   static void set_current(JavaThread* thread) { current_ = thread; }
 
-  // The java.lang.Thread; null early in boot and while attaching.
+  // The java.lang.Thread of this OS thread; null early in boot and while attaching.
   Object* object() const { return decode(thread_object); }
+  void set_object(const Object* object) { thread_object = running_thread = encode(object); }
+  // What Thread.currentThread() gives: a virtual thread while this one carries it, and else the same.
+  Object* running_object() const { return decode(running_thread); }
   bool has_pending_exception() const { return pending_exception != 0; }
 
   // Waits here if another thread wants a safepoint. The exit frame must be set.
@@ -68,8 +73,11 @@ class JavaThread : public Mutator {
   std::atomic<uintptr_t> poll_word = 0;  // kPollArmed, or else `resting_poll_word`.
   std::atomic<ThreadState> state = ThreadState::Blocked;
   Ref thread_object = 0;
+  Ref running_thread = 0;
+  Ref scoped_value_cache = 0;
   Ref pending_exception = 0;
   std::byte* exit_frame = nullptr;  // See runtime/code/frame_layout.h.
+  ContinuationEntry* continuation = nullptr;  // The innermost that is mounted.
   LockStack locks;
   StackRegion stack_region;
 

@@ -17,8 +17,8 @@ LockStack::LockStack() : top(allocate_entries(kFirstCapacity)), limit(top + kFir
 LockStack::~LockStack() { free_entries(base); }
 
 LockEntry* LockStack::newest_entry(const Object* object) const {
-  for (LockEntry* entry = top; entry != base;) {
-    if ((--entry)->object == encode(object)) return entry;
+  for (LockEntry* entry = top - 1; entry->object != 0; entry--) {
+    if (entry->object == encode(object)) return entry;
   }
   return nullptr;
 }

@@ -14,7 +14,8 @@ struct LockEntry {
   uint32_t is_recursive;  // 0 in an object's oldest entry, 1 in the others.
 };
 
-// `base[-1]` is an entry for null, so generated code may read `top[-1]` of an empty stack.
+// `base[-1]` is an entry for null, so generated code may read `top[-1]` of an empty stack. A search ends
+// at any such entry, so another one hides a carrier's locks from its virtual thread.
 struct LockStack {
   LockStack();
   LockStack(const LockStack&) = delete;

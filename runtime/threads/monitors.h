@@ -10,6 +10,9 @@ namespace minispot {
 
 // May wait, and so collect. Never throws.
 void monitor_enter(JavaThread& thread, Handle<Object> object);
+// For a runtime function that has nothing left to do but return the object. A virtual thread may leave its carrier in
+// place of waiting, as `suspend` in continuations/continuations.h describes.
+void monitor_enter_or_suspend(JavaThread& thread, Handle<Object> object);
 // Never waits or collects. False if another thread holds the lock.
 [[nodiscard]] bool try_monitor_enter(JavaThread& thread, Object* object);
 // Never collects or throws. False, with nothing done, if the thread does not hold the lock.
@@ -19,6 +22,7 @@ void monitor_exit(JavaThread& thread, Object* object);
 bool holds_lock(const JavaThread& thread, const Object* object);
 
 // Object.wait, notify and notifyAll, with all their exceptions. 0 milliseconds means no timeout.
+// `monitor_wait` is the native method itself, and may suspend a virtual thread too.
 void monitor_wait(JavaThread& thread, Handle<Object> object, int64_t milliseconds);
 void monitor_notify(JavaThread& thread, Object* object);
 void monitor_notify_all(JavaThread& thread, Object* object);

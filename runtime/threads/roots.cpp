@@ -16,8 +16,10 @@ void visit_thread_roots(JavaThread& thread, RefVisitor visitor) {
   thread.handles.visit(visitor);
   thread.jni_locals.visit(visitor);
   for (LockEntry& lock : thread.locks.entries()) visitor(lock.object);
-  for (Ref* slot : {&thread.thread_object, &thread.pending_exception, &thread.awaited, &thread.stop_exception})
+  for (Ref* slot : {&thread.thread_object, &thread.running_thread, &thread.scoped_value_cache,
+                    &thread.pending_exception, &thread.awaited, &thread.stop_exception}) {
     visitor(*slot);
+  }
 }
 
 void visit_all_threads(RefVisitor visitor) {

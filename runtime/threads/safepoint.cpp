@@ -78,21 +78,42 @@ void for_each_other_thread(FunctionRef<void(JavaThread&)> action) {
   }
 }
 
-void stop_other_threads() {
-  // Those that the last safepoint held get to move on first, or one safepoint after another could starve them.
+// Those that were held last get to move on first, or one stop after another could starve them.
+void let_held_threads_move_on() {
   wait_until([] { return world.threads_held == 0; });
+}
+
+void wait_until_stopped(const JavaThread& thread) {
+  wait_until([&] { return thread.state != ThreadState::Running; });
+}
+
+void wake_held_threads() {
+  world.safepoints_ended++;
+  if (world.threads_held != 0) futex_wake_all(world.safepoints_ended);
+}
+
+void stop_other_threads() {
+  let_held_threads_move_on();
   for_each_other_thread([](JavaThread& thread) { thread.poll_word = JavaThread::kPollArmed; });
-  for_each_other_thread([](JavaThread& thread) { wait_until([&] { return thread.state != ThreadState::Running; }); });
+  for_each_other_thread(&wait_until_stopped);
   has_stopped_the_world = true;
 }
 
 void resume_other_threads() {
   has_stopped_the_world = false;
   for_each_other_thread([](JavaThread& thread) { thread.poll_word = resting_poll_word(thread); });
-  world.safepoints_ended++;
-  if (world.threads_held != 0) futex_wake_all(world.safepoints_ended);
+  wake_held_threads();
   for (const JavaThread* thread : world.undeleted_threads) delete thread;
   world.undeleted_threads.clear();
+}
+
+void while_stopped(JavaThread& thread, FunctionRef<void(JavaThread&)> operation) {
+  if (has_stopped_the_world || &thread == JavaThread::current()) return operation(thread);
+  thread.poll_word = JavaThread::kPollArmed;
+  wait_until_stopped(thread);
+  operation(thread);
+  thread.poll_word = resting_poll_word(thread);
+  wake_held_threads();
 }
 
 }  // namespace
@@ -123,6 +144,14 @@ void stop_the_world(FunctionRef<void()> operation) {
   stop_other_threads();
   operation();
   resume_other_threads();
+}
+
+void handshake(FunctionRef<bool(const JavaThread&)> is_wanted, FunctionRef<void(JavaThread&)> operation) {
+  const std::unique_lock lock = lock_world();
+  if (!has_stopped_the_world) let_held_threads_move_on();
+  for (JavaThread* thread : world.threads) {
+    if (is_wanted(*thread)) while_stopped(*thread, operation);
+  }
 }
 
 void stop_the_world_forever() {

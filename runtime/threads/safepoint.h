@@ -1,4 +1,4 @@
-// Stopping all Java threads, and locks that a thread can wait for without holding that up.
+// Stopping all Java threads or one, and locks that a thread can wait for without holding that up.
 #pragma once
 
 #include <condition_variable>
@@ -14,6 +14,10 @@ class JavaThread;
 // whose `exit_frame` is set, or no Java thread at all. Other safepoints may come first, so it may collect; calls may
 // nest. The operation runs no Java, does not allocate in the heap, and takes no VmMutex: a stopped thread may hold it.
 void stop_the_world(FunctionRef<void()> operation);
+// A handshake: runs `operation` on the calling thread for each wanted thread in turn, while that one is not Running and
+// the others go on. Only safepoints that come first can move objects. The same limits hold as for `stop_the_world`.
+void handshake(FunctionRef<bool(const JavaThread&)> is_wanted, FunctionRef<void(JavaThread&)> operation);
+
 // For the VM's exit: the other threads never run again, and the caller goes on alone.
 void stop_the_world_forever();
 // Whether the caller is inside its own `stop_the_world`.

@@ -12,6 +12,7 @@
 #include "runtime/threads/deadlocks.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
+#include "runtime/continuations/continuations.h"
 
 namespace minispot {
 namespace {
@@ -65,10 +66,9 @@ void print_frame(std::FILE* out, const Method& method, int bci) {
   print_to(out, "\tat {}.{}({}{})\n", method.holder->java_name(), method.name, prefix, source_position(method, bci));
 }
 
-void print_stack(std::FILE* out, const JavaThread& thread) {
-  const Object* blocker = blocker_of(thread);
+void print_stack(std::FILE* out, const JavaThread& thread, JavaFrames frames, const Object* blocker) {
   int depth = 0;
-  for (JavaFrames frames(thread); !frames.done() && depth < kMostFrames; frames.next(), depth++) {
+  for (; !frames.done() && depth < kMostFrames; frames.next(), depth++) {
     print_frame(out, frames.method(), frames.bci());
     if (depth == 0 && blocker != nullptr) {
       print_to(out, "\t- {} {}\n", text_of(thread_status(thread.object())).wait, describe_lock(blocker));
@@ -83,9 +83,16 @@ void print_stack(std::FILE* out, const JavaThread& thread) {
 void print_thread(std::FILE* out, const JavaThread& thread) {
   const Object* object = thread.object();
   print_to(out, "\"{}\" #{} {}prio={} nid={:#x}\n", name_of(thread), object->get<int64_t>(known_fields.Thread_tid),
-           thread.is_daemon ? "daemon " : "", object->get<int32_t>(known_fields.Thread_priority), thread.os_id);
-  print_to(out, "   java.lang.Thread.State: {}\n", text_of(thread_status(object)).state);
-  print_stack(out, thread);
+           thread.is_daemon ? "daemon " : "", settings_of(object)->get<int32_t>(known_fields.ThreadSettings_priority), thread.os_id);
+  if (entry_of_virtual_thread(thread) != nullptr) {
+    const auto id = thread.running_object()->get<int64_t>(known_fields.Thread_tid);
+    print_to(out, "   Carrying virtual thread #{}\n", id);
+    print_stack(out, thread, JavaFrames::of_carrier(thread), nullptr);
+    print_to(out, "   Mounted virtual thread #{}\n", id);
+  } else {
+    print_to(out, "   java.lang.Thread.State: {}\n", text_of(thread_status(object)).state);
+  }
+  print_stack(out, thread, JavaFrames(thread), blocker_of(thread));
   print_to(out, "\n");
 }
 
@@ -104,7 +111,7 @@ void print_thread_dump(std::FILE* out) {
   stop_the_world([out] {
     print_to(out, "Full thread dump minispot ({}):\n\n", MINISPOT_VERSION);
     for_each_thread([out](const JavaThread& thread) {
-      if (thread.object() != nullptr) print_thread(out, thread);
+      if (settings_of(thread.object()) != nullptr) print_thread(out, thread);
     });
     const std::vector<Deadlock> deadlocks = find_deadlocks(/*monitors_only=*/false);
     for (const Deadlock& deadlock : deadlocks) print_deadlock(out, deadlock);

@@ -19,12 +19,11 @@ void update_own_poll_word(JavaThread& thread) {
 }
 
 void change_requests(Handle<Object> thread_object, FunctionRef<void(JavaThread&)> change) {
-  stop_the_world([&] {
-    JavaThread* thread = thread_of(thread_object.get());
-    if (thread == nullptr) return;
-    change(*thread);
-    thread->monitor_parker.unpark();
-  });
+  handshake([&](const JavaThread& thread) { return &thread == thread_of(thread_object.get()); },
+            [&](JavaThread& thread) {
+              change(thread);
+              thread.monitor_parker.unpark();
+            });
 }
 
 bool is_to_throw(const JavaThread& thread) { return thread.stop_exception != 0 || thread.has_faulted; }

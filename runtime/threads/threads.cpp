@@ -38,7 +38,7 @@ JavaThread& new_thread(bool is_daemon, Handle<Object> thread_object) {
   thread->jni_env = jni_functions;
   thread->is_daemon = is_daemon;
   if (!is_daemon) non_daemon_threads++;
-  add_thread(*thread, [&] { thread->thread_object = encode(thread_object.get()); });
+  add_thread(*thread, [&] { thread->set_object(thread_object.get()); });
   return *thread;
 }
 
@@ -109,7 +109,7 @@ void run_thread(JavaThread& thread, ThreadBody body) {
 }
 
 size_t stack_size_of(const Object* thread_object) {
-  const auto requested = thread_object->get<int64_t>(known_fields.Thread_stackSize);
+  const auto requested = settings_of(thread_object)->get<int64_t>(known_fields.ThreadSettings_stackSize);
   const size_t for_java = std::max(requested > 0 ? static_cast<size_t>(requested) : usual_stack_size(), kSmallestStack);
   return align_up(for_java, kPageSize) + JavaThread::kStackHeadroom;
 }
@@ -138,9 +138,12 @@ void end_thread_object(JavaThread& thread) {
   monitor_notify_all(thread, thread.object());
 }
 
-void raise_peak_threads(int32_t live) {
-  int32_t peak = statistics.peak_threads;
-  while (peak < live && !statistics.peak_threads.compare_exchange_weak(peak, live)) continue;
+// Thread's constructor may copy these from the current thread, which is the very object, or may make their holder.
+void write_first_settings(const JavaThread& thread) {
+  Object* settings = settings_of(thread.object());
+  if (settings == nullptr) return;
+  settings->put(known_fields.ThreadSettings_priority, kNormalPriority);
+  settings->put(known_fields.ThreadSettings_daemon, thread.is_daemon);
 }
 
 }  // namespace
@@ -155,17 +158,16 @@ JavaThread& attach_current_thread(bool is_daemon) {
 }
 
 void create_thread_object(JavaThread& thread, Handle<Object> group, Handle<Object> name) {
-  // The constructor copies its priority and its daemon flag from the current thread, which is this very object.
   Object* object = new_instance(thread, known_class(KnownClass::Thread));
-  object->put(known_fields.Thread_priority, kNormalPriority);
-  object->put(known_fields.Thread_daemon, thread.is_daemon);
   set_native_thread(object, &thread);
-  thread.thread_object = encode(object);
+  thread.set_object(object);
+  write_first_settings(thread);
   if (name) {
     call_thread_method(thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", {object, group, name});
   } else {
     call_thread_method(thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V", {object, group, nullptr});
   }
+  if (settings_of(thread.object()) != thread.object()) write_first_settings(thread);
   set_thread_status(thread.object(), ThreadStatus::Runnable);
 }
 
@@ -183,7 +185,8 @@ void detach_current_thread(JavaThread& thread) {
 void start_thread(JavaThread& thread, Handle<Object> thread_object, ThreadBody body) {
   if (thread_of(thread_object.get()) != nullptr) throw_new(thread, KnownClass::IllegalThreadStateException);
   std::string name = string_to_utf8(thread_object->get_ref(known_fields.Thread_name));
-  JavaThread& started = new_thread(thread_object->get<bool>(known_fields.Thread_daemon), thread_object);
+  const bool is_daemon = settings_of(thread_object.get())->get<bool>(known_fields.ThreadSettings_daemon);
+  JavaThread& started = new_thread(is_daemon, thread_object);
   set_native_thread(thread_object.get(), &started);
   set_thread_status(thread_object.get(), ThreadStatus::Runnable);
   const auto run = [&started, body] { run_thread(started, body); };
@@ -210,20 +213,6 @@ std::vector<Handle<Object>> live_thread_objects(HandleScope& scope) {
     if (each.object() != nullptr && thread_of(each.object()) != nullptr) threads.push_back(scope.keep(each.object()));
   });
   return threads;
-}
-
-void set_native_thread(Object* thread_object, JavaThread* thread) {
-  if (thread == nullptr) {
-    statistics.live_threads--;
-  } else {
-    statistics.threads_started++;
-    raise_peak_threads(++statistics.live_threads);
-  }
-  thread_object->atomic_at<JavaThread*>(known_fields.Thread_eetop).store(thread);
-}
-
-JavaThread* thread_of(const Object* thread_object) {
-  return thread_object->atomic_at<JavaThread*>(known_fields.Thread_eetop).load();
 }
 
 }  // namespace minispot

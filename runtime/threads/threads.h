@@ -6,6 +6,7 @@
 
 #include "base/function_ref.h"
 #include "runtime/threads/java_thread.h"
+#include "runtime/threads/thread_object.h"
 
 namespace minispot {
 
@@ -34,9 +35,4 @@ void wait_for_non_daemon_threads(JavaThread& thread);
 void for_each_thread(FunctionRef<void(JavaThread&)> action);
 // The java.lang.Thread of each that is alive.
 std::vector<Handle<Object>> live_thread_objects(HandleScope& scope);
-// Makes a java.lang.Thread alive, or with null no longer so.
-void set_native_thread(Object* thread_object, JavaThread* thread);
-// Null if it has not started or has ended. The result is good until the caller's next safepoint.
-JavaThread* thread_of(const Object* thread_object);
-
 }  // namespace minispot

@@ -82,7 +82,7 @@ void strip_main_thread(JavaThread& thread) {
 }
 
 void restore_main_thread(JavaThread& thread) {
-  thread.thread_object = std::exchange(*main_thread_object, 0);
+  thread.set_object(decode(std::exchange(*main_thread_object, 0)));
   set_native_thread(thread.object(), &thread);
 }
 

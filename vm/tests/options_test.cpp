@@ -1,7 +1,6 @@
 #include <doctest/doctest.h>
 
 #include "vm/flag_parser.h"
-#include "vm/java_home.h"
 #include "vm/option_reader.h"
 
 using namespace minispot;
@@ -70,12 +69,6 @@ TEST_CASE("bad options are named") {
 TEST_CASE("HotSpot's tuning flags are accepted, and unknown ones on request") {
   CHECK(error_for("-XX:+UseG1GC").empty());
   CHECK(Settings({"-XX:+NoSuchFlag", "-XX:+IgnoreUnrecognizedVMOptions", "-XX:-Inline"}).flags.Inline == false);
-}
-
-TEST_CASE("without a JDK 17 the message says what to do") {
-  CHECK(error_of([] { find_java_home("/", "vm/tests"); }) ==
-        "JAVA_HOME (/) is not a JDK 17, and there is no JDK 17 in vm/tests. Install openjdk-17-jdk-headless, or set "
-        "JAVA_HOME to a JDK 17");
 }
 
 TEST_CASE("the manual lists every flag") {

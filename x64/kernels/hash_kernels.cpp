@@ -7,6 +7,8 @@
 #include <array>
 
 #include "x64/cpu_features.h"
+#include "base/basic_type.h"
+#include "x64/kernels/bytes.h"
 
 namespace minispot::kernels {
 namespace {
@@ -23,7 +25,8 @@ template <typename Element>
   if constexpr (sizeof(Element) == sizeof(int32_t)) {
     return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(elements));
   } else if constexpr (sizeof(Element) == sizeof(char16_t)) {
-    return _mm256_cvtepu16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(elements)));
+    const __m128i halves = _mm_loadu_si128(reinterpret_cast<const __m128i*>(elements));
+    return std::is_signed_v<Element> ? _mm256_cvtepi16_epi32(halves) : _mm256_cvtepu16_epi32(halves);
   } else {
     const __m128i bytes = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(elements));
     return std::is_signed_v<Element> ? _mm256_cvtepi8_epi32(bytes) : _mm256_cvtepu8_epi32(bytes);
@@ -81,7 +84,26 @@ KernelResult array_hash(const Array* array) {
   return array == nullptr ? 0 : hash_of<Element>(1, array->elements<Element>());
 }
 
+template <typename Element>
+KernelResult hash_of_range(const Array* array, int32_t start, int32_t count, int32_t initial) {
+  const size_t bytes = static_cast<size_t>(array->length()) << array->shape()->element_shift;
+  if (!is_in_range(start, count, static_cast<int32_t>(bytes / sizeof(Element)))) return kDeclined;
+  return hash_of<Element>(initial, {array->data<Element>() + start, static_cast<size_t>(count)});
+}
+
 }  // namespace
+
+KernelResult range_hash(const Array* array, int32_t start, int32_t count, int32_t initial, int32_t type) {
+  if (array == nullptr) return kDeclined;
+  switch (static_cast<BasicType>(type)) {
+    case BasicType::Boolean: return hash_of_range<uint8_t>(array, start, count, initial);
+    case BasicType::Byte: return hash_of_range<int8_t>(array, start, count, initial);
+    case BasicType::Char: return hash_of_range<char16_t>(array, start, count, initial);
+    case BasicType::Short: return hash_of_range<int16_t>(array, start, count, initial);
+    case BasicType::Int: return hash_of_range<int32_t>(array, start, count, initial);
+    default: return kDeclined;
+  }
+}
 
 KernelResult latin1_hash(const Array* text) {
   return text == nullptr ? kDeclined : hash_of<uint8_t>(0, text->elements<uint8_t>());

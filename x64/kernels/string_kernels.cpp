@@ -150,14 +150,20 @@ KernelResult latin1_index_of_char(const Array* text, int32_t letter, int32_t sta
   return found != nullptr ? found - letters : kernel_result(kNotFound);
 }
 
-KernelResult has_negatives(const Array* bytes, int32_t start, int32_t count) {
+KernelResult count_positives(const Array* bytes, int32_t start, int32_t count) {
   if (!is_in_range(start, count, length_of(bytes))) return kDeclined;
   const int8_t* values = bytes->data<int8_t>() + start;
   int32_t at = 0;
   for (; at <= count - kVectorBytes; at += kVectorBytes) {
-    if (_mm_movemask_epi8(load_vector(values + at)) != 0) return true;
+    const unsigned negatives = _mm_movemask_epi8(load_vector(values + at));
+    if (negatives != 0) return at + std::countr_zero(negatives);
   }
-  return std::any_of(values + at, values + count, [](int8_t value) { return value < 0; });
+  return std::find_if(values + at, values + count, [](int8_t value) { return value < 0; }) - values;
+}
+
+KernelResult has_negatives(const Array* bytes, int32_t start, int32_t count) {
+  const KernelResult positives = count_positives(bytes, start, count);
+  return positives == kDeclined ? kDeclined : positives != count;
 }
 
 KernelResult inflate_to_chars(const Array* source, int32_t from, Array* target, int32_t to, int32_t count) {

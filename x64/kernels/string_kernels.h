@@ -18,6 +18,7 @@ KernelResult latin1_index_of_char(const Array* text, int32_t letter, int32_t sta
 KernelResult utf16_index_of(const Array* text, int32_t end, const Array* pattern, int32_t length, int32_t start);
 KernelResult utf16_index_of_latin1(const Array* text, int32_t end, const Array* pattern, int32_t length, int32_t start);
 KernelResult utf16_index_of_char(const Array* text, int32_t letter, int32_t start, int32_t end);
+KernelResult count_positives(const Array* bytes, int32_t start, int32_t count);
 KernelResult has_negatives(const Array* bytes, int32_t start, int32_t count);
 
 // "Bytes" is a byte array that holds UTF-16; positions in it count chars.

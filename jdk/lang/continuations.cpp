@@ -1,0 +1,27 @@
+// The natives of Continuation and VirtualThread. interp/thread_entries.cpp has those that are generated code.
+#include "runtime/continuations/continuations.h"
+
+#include "jdk/vm_natives.h"
+#include "runtime/continuations/virtual_threads.h"
+
+namespace minispot {
+namespace {
+
+Pinned do_yield(JavaThread& thread, Unused /*klass*/) { return yield_continuation(thread); }
+
+Pinned is_pinned(JavaThread& thread, Unused /*klass*/, Object* scope) { return why_pinned(thread, scope); }
+
+Object* take_threads_to_unblock(JavaThread& thread, Unused /*klass*/) { return take_unblocked_virtual_threads(thread); }
+
+}  // namespace
+
+const VmNatives kContinuationNatives = {
+    {"jdk/internal/vm/Continuation",
+     {{"registerNatives", direct<do_nothing>}, {"doYield", direct<do_yield>}, {"isPinned0", direct<is_pinned>}}},
+};
+
+JVM_EXPORT(TakeVirtualThreadListToUnblock, take_threads_to_unblock);
+
+C_EXPORT jboolean JVM_IsContinuationsSupported() { return JNI_TRUE; }
+
+}  // namespace minispot

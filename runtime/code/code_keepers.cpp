@@ -1,0 +1,49 @@
+#include "runtime/code/code_keepers.h"
+
+#include <vector>
+
+#include "runtime/classes/class.h"
+#include "runtime/classes/known_classes.h"
+#include "runtime/classes/loading.h"
+#include "runtime/code/compiled_method.h"
+#include "runtime/threads/allocation.h"
+#include "runtime/threads/java_thread.h"
+
+namespace minispot {
+namespace {
+
+Object* living_keeper(const CompiledMethod& code) {
+  Ref* slot = code.keeper.load(std::memory_order_acquire);
+  return slot != nullptr ? decode(std::atomic_ref(*slot).load(std::memory_order_acquire)) : nullptr;
+}
+
+Object* new_keeper(JavaThread& thread, const CompiledMethod& code) {
+  std::vector<const Ref*> slots;
+  for (const Ref& constant : code.object_constants) slots.push_back(&constant);
+  code.for_each_class([&](const Class& klass) {
+    if (klass.root_group != nullptr) slots.push_back(klass.mirror_slot);
+  });
+  Class* objects = array_class_of(thread, *known_class(KnownClass::Object));
+  RefArray* keeper = new_ref_array(thread, objects, static_cast<int32_t>(slots.size()));
+  for (int32_t i = 0; i < keeper->length(); i++) keeper->store(i, decode(*slots[i]));
+  return keeper;
+}
+
+}  // namespace
+
+Object* keeper_of(JavaThread& thread, CompiledMethod& code) {
+  if (Object* keeper = living_keeper(code)) return keeper;
+  const Object* keeper = new_keeper(thread, code);
+  const std::lock_guard lock(code_lock());
+  if (code.keeper == nullptr) code.keeper = new_weak_handle(keeper);
+  if (living_keeper(code) == nullptr) std::atomic_ref(*code.keeper).store(encode(keeper));
+  return living_keeper(code);
+}
+
+bool has_keeper(const CompiledMethod& code) { return living_keeper(code) != nullptr; }
+
+void forget_keeper(CompiledMethod& code) {
+  if (Ref* slot = code.keeper.exchange(nullptr)) delete_global_handle(slot);
+}
+
+}  // namespace minispot

@@ -1,0 +1,20 @@
+// What keeps compiled code for a frame that is on no stack, but in a continuation's chunk.
+//
+// A keeper is an Object[] of the code's constants and classes. The code refers to it weakly, and stays while it lives.
+#pragma once
+
+#include "heap/object.h"
+
+namespace minispot {
+
+class JavaThread;
+struct CompiledMethod;
+
+// `code` has a frame on the thread's stack. May collect, and throws OutOfMemoryError.
+Object* keeper_of(JavaThread& thread, CompiledMethod& code);
+
+// These two need the world stopped.
+bool has_keeper(const CompiledMethod& code);
+void forget_keeper(CompiledMethod& code);
+
+}  // namespace minispot

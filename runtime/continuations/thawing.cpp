@@ -1,0 +1,118 @@
+// From the chunk to a stack.
+#include <cstring>
+
+#include "runtime/code/interpreter_frame.h"
+#include "runtime/code/stub_table.h"
+#include "runtime/continuations/chunk_records.h"
+#include "runtime/continuations/continuation_entry.h"
+#include "runtime/continuations/stack_chunk.h"
+#include "runtime/threads/java_thread.h"
+
+namespace minispot {
+namespace {
+
+// A frame that is thawed in vain has to be frozen again, and one that is not costs a detour when it is returned to.
+constexpr int kFramesAtATime = 2;
+
+void write_link(std::byte* link, std::byte* fp, CodeAddress pc) {
+  *reinterpret_cast<std::byte**>(link + kCallerFpOffset) = fp;
+  *reinterpret_cast<CodeAddress*>(link + kReturnAddressOffset) = pc;
+}
+
+void restore_reference(std::byte* fp, int32_t place, Ref reference) {
+  if (place == RecordHeader::kNowhere) return;
+  if ((place & RecordHeader::kDecoded) != 0) {
+    *reinterpret_cast<Object**>(fp + place - RecordHeader::kDecoded) = decode(reference);
+  } else {
+    *reinterpret_cast<Ref*>(fp + place) = reference;
+  }
+}
+
+// Invalidation marks only the frames that it finds on stacks.
+void deoptimize_if_invalid(std::byte* fp, std::byte* sp) {
+  const Frame frame = Frame::suspended_at(fp, sp);
+  if (frame.compiled_method().state == CodeState::Invalid && frame.site().resume != Resume::Never) {
+    frame.deoptimize_on_return();
+  }
+}
+
+// Copies at least `count` frames, if there are so many, to above `link`. Returns the rbp of the last.
+std::byte* copy_frames(ChunkCursor& at, std::byte* link, int count) {
+  // References come second, since one may lie among a frame's arguments, in its caller.
+  ChunkCursor copied = at;
+  std::byte* end = link;
+  for (bool needs_more = true; needs_more && copied.stack_bytes != 0;) {
+    RecordHeader& header = copied.header();
+    std::byte* const fp = end + kWordSize + header.frame_bytes;
+    *reinterpret_cast<std::byte**>(end + kCallerFpOffset) = fp;
+    std::memcpy(end + kReturnAddressOffset, header.frame(), header.frame_bytes);
+    copied.record += static_cast<int32_t>(header.record_ints());
+    copied.stack_bytes -= fp - end;
+    needs_more = --count > 0 || (header.traits & RecordHeader::kNeedsCaller) != 0;
+    end = fp;
+  }
+
+  while (link != end) {
+    RecordHeader& header = at.header();
+    std::byte* const fp = link + kWordSize + header.frame_bytes;
+    for (const int32_t place : std::span(header.places(), header.reference_count)) {
+      restore_reference(fp, place, at.references[at.reference++]);
+    }
+    if ((header.traits & RecordHeader::kInterpreted) != 0) InterpreterFrame(fp).move_stack_top(nullptr, fp);
+    if ((header.traits & RecordHeader::kCompiled) != 0) deoptimize_if_invalid(fp, link + kFrameLinkSize);
+    at.record += static_cast<int32_t>(header.record_ints());
+    link = fp;
+  }
+  at.stack_bytes = copied.stack_bytes;
+  return end;
+}
+
+void skip_locks(ChunkCursor& at) {
+  const RecordHeader& header = at.header();
+  if (header.traits != RecordHeader::kLocks) return;
+  at.reference += header.reference_count;
+  at.record += static_cast<int32_t>(header.record_ints());
+}
+
+// What has left the chunk must not be kept alive by it.
+void drop_up_to(const ChunkCursor& at, Object* chunk) {
+  std::fill(at.references + chunk->get<int32_t>(known_fields.StackChunk_firstReference), at.references + at.reference, 0);
+  at.save_in(chunk);
+}
+
+}  // namespace
+
+void thaw_locks(JavaThread& thread, Object* chunk) {
+  ChunkCursor at(chunk);
+  RecordHeader& header = at.header();
+  if (header.traits != RecordHeader::kLocks) return;
+  for (uint32_t i = 0; i < header.reference_count; i++) {
+    thread.locks.push({at.references[at.reference + i], static_cast<uint32_t>(header.places()[i])});
+  }
+  skip_locks(at);
+  drop_up_to(at, chunk);
+}
+
+void thaw_frames(ContinuationEntry& entry) {
+  Object* chunk = chunk_of(decode(entry.continuation));
+  ChunkCursor at(chunk);
+  ASSERT(entry.gap == at.stack_bytes && entry.gap != 0);
+  std::byte* const oldest = copy_frames(at, entry.base() - entry.gap, kFramesAtATime);
+  write_link(oldest, entry.fp(), address_of(Stub::ReturnToEntry));
+  entry.gap = at.stack_bytes;
+  drop_up_to(at, chunk);
+}
+
+SuspendedFrames::SuspendedFrames(const Object* continuation) {
+  const Object* chunk = chunk_of(continuation);
+  if (chunk == nullptr || stack_bytes_of(chunk) == 0) return;
+  ChunkCursor at(chunk);
+  skip_locks(at);
+  const bool starts_with_exit = (at.header().traits & RecordHeader::kExit) != 0;
+  stack_.resize(at.stack_bytes + kFrameLinkSize);
+  write_link(copy_frames(at, stack_.data(), INT_MAX), nullptr, nullptr);
+  std::byte* const fp = *reinterpret_cast<std::byte**>(stack_.data());
+  newest_ = starts_with_exit ? Frame::exit_at(fp) : Frame::suspended_at(fp, stack_.data() + kFrameLinkSize);
+}
+
+}  // namespace minispot
