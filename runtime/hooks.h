@@ -2,13 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include "runtime/foreign_call.h"
 
 namespace minispot {
 
 class JavaThread;
 struct Class;
 struct CompiledMethod;
-struct Continuation;
+struct Resumption;
 struct Method;
 
 struct NativeFunction {
@@ -32,11 +33,14 @@ struct Hooks {
   // Told of code that a trap or a broken assumption has put out of use, under code_lock(). May be null.
   void (*code_discarded)(CompiledMethod& code) = nullptr;
   // deopt/deoptimizer.h. Called from the stubs, with the compiled frame just below the exit frame.
-  const Continuation* (*deoptimize)(JavaThread& thread) = nullptr;
+  const Resumption* (*deoptimize)(JavaThread& thread) = nullptr;
 
   // See classes/hierarchy.h. It may stop the world. Null while nothing is compiled.
   void (*class_added)(JavaThread& thread, Class& klass) = nullptr;
 
+  // x64/foreign_calls.h.
+  const void* (*make_downcall)(const Downcall& call) = nullptr;
+  const void* (*make_upcall)(UpcallHandler handler, void* context) = nullptr;
   // A program has turned PrintGC or TraceClassLoading on or off. The world is stopped.
   void (*log_flags_changed)() = nullptr;
 };

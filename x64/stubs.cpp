@@ -65,7 +65,7 @@ const void* check_stack_and_poll(JavaThread& thread, Method& method, uintptr_t l
   return method.entry;
 }
 
-const Continuation* deoptimize_caller(JavaThread& thread) { return hooks.deoptimize(thread); }
+const Resumption* deoptimize_caller(JavaThread& thread) { return hooks.deoptimize(thread); }
 
 // Writes the stubs that build an exit frame.
 class ExitStub : public MacroAssembler {
@@ -88,6 +88,14 @@ class ExitStub : public MacroAssembler {
     call_function();
     mov(kScratch, kResult);
     close_frame();
+    ret();
+  }
+
+  // For an exit frame that has been thawed. The result is in kResult.
+  void end_call() {
+    mov(kScratch, kResult);
+    restore_registers();
+    leave();
     ret();
   }
 
@@ -117,20 +125,20 @@ class ExitStub : public MacroAssembler {
     mov(thread_exit_frame(), 0);
     mov(next, kResult);
     // With rsp set first, a signal cannot damage the new frames.
-    mov(rsp, qword[next + offsetof(Continuation, sp)]);
+    mov(rsp, qword[next + offsetof(Resumption, sp)]);
     copy_frames_to_stack(next);
-    mov(rbp, qword[next + offsetof(Continuation, fp)]);
-    mov(kResult, qword[next + offsetof(Continuation, result)]);
-    movsd(xmm0, qword[next + offsetof(Continuation, float_result)]);
-    jmp(qword[next + offsetof(Continuation, pc)]);
+    mov(rbp, qword[next + offsetof(Resumption, fp)]);
+    mov(kResult, qword[next + offsetof(Resumption, result)]);
+    movsd(xmm0, qword[next + offsetof(Resumption, float_result)]);
+    jmp(qword[next + offsetof(Resumption, pc)]);
   }
 
  private:
   // `rep movsb` copies rcx bytes from rsi to rdi.
   void copy_frames_to_stack(const Reg64& continuation) {
     mov(rdi, rsp);
-    mov(rsi, qword[continuation + offsetof(Continuation, frames)]);
-    mov(rcx, qword[continuation + offsetof(Continuation, frames_size)]);
+    mov(rsi, qword[continuation + offsetof(Resumption, frames)]);
+    mov(rcx, qword[continuation + offsetof(Resumption, frames_size)]);
     rep();
     movsb();
   }
@@ -160,16 +168,16 @@ class ExitStub : public MacroAssembler {
   }
 
   void unwind_and_continue() {
-    sub(rsp, align_up(sizeof(Continuation), kStackAlignment));
+    sub(rsp, align_up(sizeof(Resumption), kStackAlignment));
     mov(c_argument_register(0), kThread);
     mov(c_argument_register(1), rsp);
     call_leaf(unwind);
     mov(thread_exit_frame(), 0);
     restore_registers();
-    mov(kScratch, qword[rsp + offsetof(Continuation, pc)]);
-    mov(kResult, qword[rsp + offsetof(Continuation, result)]);
-    mov(rbp, qword[rsp + offsetof(Continuation, fp)]);
-    mov(rsp, qword[rsp + offsetof(Continuation, sp)]);
+    mov(kScratch, qword[rsp + offsetof(Resumption, pc)]);
+    mov(kResult, qword[rsp + offsetof(Resumption, result)]);
+    mov(rbp, qword[rsp + offsetof(Resumption, fp)]);
+    mov(rsp, qword[rsp + offsetof(Resumption, sp)]);
     jmp(kScratch);
   }
 
@@ -252,6 +260,9 @@ void generate_runtime_calls() {
   generate(Stub::RuntimeCall, "runtime call", ExitKind::Call, [](ExitStub& masm) { masm.runtime_call(); });
   generate(Stub::PreservingRuntimeCall, "preserving runtime call", ExitKind::SavedRegisters,
            [](ExitStub& masm) { masm.preserving_runtime_call(); });
+  generate(Stub::EndRuntimeCall, "end of a runtime call", ExitKind::Call, [](ExitStub& masm) { masm.end_call(); });
+  generate(Stub::EndPreservingRuntimeCall, "end of a preserving runtime call", ExitKind::SavedRegisters,
+           [](ExitStub& masm) { masm.end_call(); });
   generate(Stub::Poll, "poll", ExitKind::SavedRegisters, [](ExitStub& masm) {
     masm.load_address(kScratch, &RuntimeFunction(poll_for_safepoint).row());
     masm.jump_to(Stub::PreservingRuntimeCall);
