@@ -54,9 +54,10 @@ std::string supported_releases() {
 
 std::string refusal(std::string_view source, const Jdk& jdk, const JdkSearch& search) {
   const std::vector<Jdk> installed = installed_jdks(search);
-  return fmt::format("{} ({}) is JDK {}{}, and minispot runs on JDK {}. {}", source, jdk.home, jdk.release,
-                     jdk.release == kLastReleaseWithoutModules ? " or older" : "", supported_releases(),
-                     installed.empty() ? "Install one, and set JAVA_HOME to it" : "Set JAVA_HOME=" + installed.back().home);
+  return fmt::format(
+      "{} ({}) is JDK {}{}, and minispot runs on JDK {}. {}", source, jdk.home, jdk.release,
+      jdk.release == kLastReleaseWithoutModules ? " or older" : "", supported_releases(),
+      installed.empty() ? "Install one, and set JAVA_HOME to it" : "Set JAVA_HOME=" + installed.back().home);
 }
 
 }  // namespace
@@ -97,9 +98,9 @@ JdkChoice choose_jdk(const JdkSearch& search) {
 
   const std::string complaint = fmt::format("JAVA_HOME ({}) is not a JDK", search.java_home);
   if (choice.jdk.release == 0) {
-    choice.error = fmt::format("{}, and there is no JDK {} on PATH or in {}. Install default-jdk-headless, or set JAVA_HOME",
-                               is_java_home_wrong ? complaint : "JAVA_HOME is not set", supported_releases(),
-                               search.installed_folder);
+    choice.error = fmt::format(
+        "{}, and there is no JDK {} on PATH or in {}. Install default-jdk-headless, or set JAVA_HOME",
+        is_java_home_wrong ? complaint : "JAVA_HOME is not set", supported_releases(), search.installed_folder);
   } else if (!choice.jdk.is_supported()) {
     choice.error = refusal(source, choice.jdk, search);
   } else if (is_java_home_wrong) {

@@ -1,11 +1,11 @@
 // Reads the structure of a class file (JVMS 4.1) in one pass, and copies nothing but exception tables.
 #include "base/flags.h"
+#include "base/java_release.h"
 #include "classfile/byte_reader.h"
 #include "classfile/class_file.h"
 #include "classfile/format_check.h"
 #include "classfile/hints.h"
 #include "classfile/subroutines.h"
-#include "base/java_release.h"
 
 namespace minispot {
 namespace {

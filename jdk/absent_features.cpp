@@ -23,7 +23,8 @@ bool refuse_shared_scopes(JavaThread& thread, Unused /*self*/, Unused /*scope*/,
 const VmNatives kAbsentFeatureNatives = {
     {"jdk/internal/misc/ScopedMemoryAccess",
      {{"closeScope0", direct<refuse_shared_scopes>,
-       "(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z"}}},
+       "(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljdk/internal/misc/"
+       "ScopedMemoryAccess$Scope$ScopedAccessError;)Z"}}},
     {"jdk/internal/invoke/NativeEntryPoint", {{"registerNatives", direct<refuse_foreign_calls>}}},
 };
 

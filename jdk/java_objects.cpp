@@ -74,7 +74,8 @@ Array* new_byte_array(JavaThread& thread, ByteSpan bytes) {
 Object* new_direct_buffer(JavaThread& thread, void* address, int32_t capacity) {
   Class& buffer_class = jdk_class(thread, "java/nio/DirectByteBuffer");
   const auto start = reinterpret_cast<int64_t>(address);
-  if (buffer_class.find_method("<init>", "(JJ)V") == nullptr) return construct(thread, buffer_class, "(JI)V", {start, capacity});
+  if (buffer_class.find_method("<init>", "(JJ)V") == nullptr)
+    return construct(thread, buffer_class, "(JI)V", {start, capacity});
   return construct(thread, buffer_class, "(JJ)V", {start, int64_t{capacity}});
 }
 

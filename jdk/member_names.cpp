@@ -4,6 +4,7 @@
 
 #include "jdk/java_objects.h"
 #include "jdk/reflect/members.h"
+#include "jdk/release/release.h"
 #include "jdk/vm_natives.h"
 #include "runtime/classes/boxes.h"
 #include "runtime/classes/dispatch.h"
@@ -13,7 +14,6 @@
 #include "runtime/classes/method_handles.h"
 #include "runtime/classes/strings.h"
 #include "runtime/code/assumptions.h"
-#include "jdk/release/release.h"
 
 namespace minispot {
 namespace {

@@ -17,10 +17,12 @@ std::string library_folder;
 void* java_library = nullptr;
 
 constexpr const VmNatives* kAllVmNatives[] = {
-    &kObjectNatives,     &kClassNatives,        &kArrayCopyNatives,    &kUnsafeNatives,        &kThreadNatives,
-    &kClockNatives,      &kFloatBitsNatives,    &kReferenceNatives,    &kCallerNatives,        &kStackTraceNatives,
-    &kMemberNameNatives, &kReflectArrayNatives, &kNativeBufferNatives, &kAbsentFeatureNatives, &kRuntimeBeanNatives,
-    &kThreadBeanNatives, &kMemoryBeanNatives,   &kNotificationNatives, &kFlagBeanNatives, &kStackWalkerNatives, &kThreadStackNatives, &kContinuationNatives, &kDowncallNatives, &kUpcallNatives, &kSharedArenaNatives, &kVectorNatives,
+    &kObjectNatives,      &kClassNatives,        &kArrayCopyNatives,    &kUnsafeNatives,        &kThreadNatives,
+    &kClockNatives,       &kFloatBitsNatives,    &kReferenceNatives,    &kCallerNatives,        &kStackTraceNatives,
+    &kMemberNameNatives,  &kReflectArrayNatives, &kNativeBufferNatives, &kAbsentFeatureNatives, &kRuntimeBeanNatives,
+    &kThreadBeanNatives,  &kMemoryBeanNatives,   &kNotificationNatives, &kFlagBeanNatives,      &kStackWalkerNatives,
+    &kThreadStackNatives, &kContinuationNatives, &kDowncallNatives,     &kUpcallNatives,        &kSharedArenaNatives,
+    &kVectorNatives,
 };
 
 void* find_among(const VmNativesOfClass& natives, const Method& method) {
@@ -83,18 +85,21 @@ std::string long_jni_name(std::string_view class_name, std::string_view method_n
 
 // Where the library also takes the method, it checks that its module may use native code.
 int64_t ask_loader(JavaThread& thread, const Method& method, const std::string& symbol) {
-  constexpr std::string_view kWithMethod = "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J";
+  constexpr std::string_view kWithMethod =
+      "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J";
   Class& loaders = *known_class(KnownClass::ClassLoader);
   const Class& holder = *method.holder;
   HandleScope scope(thread);
   const Handle<Object> name = scope.keep(new_string(thread, symbol));
   if (loaders.find_method("findNative", kWithMethod) == nullptr) {
     return call_static(thread, loaders, "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J",
-                       {holder.loader->java_object(), name}).as_long();
+                       {holder.loader->java_object(), name})
+        .as_long();
   }
   Object* method_name = new_string(thread, method.name);
   return call_static(thread, loaders, "findNative", kWithMethod,
-                     {holder.loader->java_object(), holder.mirror(), name, method_name}).as_long();
+                     {holder.loader->java_object(), holder.mirror(), name, method_name})
+      .as_long();
 }
 
 void* find_symbol(JavaThread& thread, const Method& method, const std::string& symbol) {

@@ -1,10 +1,10 @@
 #include "jdk/service_thread.h"
 
+#include "jdk/release/release.h"
 #include "runtime/calls.h"
 #include "runtime/classes/known_classes.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/strings.h"
-#include "jdk/release/release.h"
 
 namespace minispot {
 namespace {

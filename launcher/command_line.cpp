@@ -6,10 +6,10 @@
 
 #include "base/print.h"
 #include "base/text.h"
+#include "jdk/release/release.h"
 #include "launcher/argument_files.h"
 #include "launcher/wildcards.h"
 #include "vm/option_reader.h"
-#include "jdk/release/release.h"
 
 namespace minispot {
 namespace {

@@ -6,11 +6,11 @@
 #include <pthread.h>
 
 #include "base/print.h"
+#include "jdk/release/release.h"
 #include "launcher/command_line.h"
 #include "runtime/threads/java_thread.h"
 #include "vm/flag_parser.h"
 #include "vm/option_parser.h"
-#include "jdk/release/release.h"
 
 namespace minispot {
 namespace {
@@ -121,7 +121,8 @@ class Launch {
     };
     if (release().main_report == MainReport::None) return {};
     if (release().main_report == MainReport::AsFields) return {flag("isStaticMain"), !flag("noArgMain")};
-    const jint type = checked(jni_.CallStaticIntMethod(helper_, checked(jni_.GetStaticMethodID(helper_, "getMainType", "()I"))));
+    const jint type =
+        checked(jni_.CallStaticIntMethod(helper_, checked(jni_.GetStaticMethodID(helper_, "getMainType", "()I"))));
     return {(type & kOfInstance) == 0, (type & kWithoutArguments) == 0};
   }
 

@@ -37,9 +37,9 @@
 #include "vm/image/dump.h"
 #include "vm/tiering.h"
 #include "x64/cpu_features.h"
+#include "x64/foreign_calls.h"
 #include "x64/signals.h"
 #include "x64/stubs.h"
-#include "x64/foreign_calls.h"
 
 namespace minispot {
 namespace {
@@ -114,7 +114,8 @@ void create_main_thread(JavaThread& thread) {
   Class& group_class = *known_class(KnownClass::ThreadGroup);
   Handle<Object> system_group = scope.keep(construct(thread, group_class, "()V"));
   Handle<Object> name = scope.keep(intern_string(thread, "main"));
-  main_group = boot_loader().keep(construct(thread, group_class, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", {system_group, name}));
+  main_group = boot_loader().keep(
+      construct(thread, group_class, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", {system_group, name}));
   initialize_class(thread, *known_class(KnownClass::Thread));
   create_thread_object(thread, Handle<Object>(main_group), name);
 }

@@ -5,11 +5,11 @@
 #include "base/flags.h"
 #include "jdk/jni/function_table.h"
 #include "jdk/native_adapter.h"
+#include "jdk/service_thread.h"
 #include "runtime/calls.h"
 #include "runtime/classes/strings.h"
 #include "runtime/threads/threads.h"
 #include "vm/boot.h"
-#include "jdk/service_thread.h"
 
 namespace minispot {
 namespace {

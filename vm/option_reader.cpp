@@ -129,7 +129,8 @@ void OptionReader::add_module_options() {
           adds_property("--patch-module", "MODULE=PATHS", "jdk.module.patch.", "Add or replace a module's classes"),
           adds_property("--enable-native-access", "MODULES", "jdk.module.enable.native.access.", ""),
           sets_property("--illegal-native-access", "allow|warn|deny", "jdk.module.illegal.native.access", ""),
-          sets_property("--sun-misc-unsafe-memory-access", "allow|warn|debug|deny", "sun.misc.unsafe.memory.access", ""),
+          sets_property("--sun-misc-unsafe-memory-access", "allow|warn|debug|deny", "sun.misc.unsafe.memory.access",
+                        ""),
           ignored({"--illegal-access="}, Joined),
       });
 }

@@ -6,19 +6,19 @@
 #include <cstdio>
 
 #include "base/compile_commands.h"
+#include "base/java_release.h"
 #include "base/print.h"
 #include "base/stress_trigger.h"
 #include "base/text.h"
 #include "base/warning.h"
 #include "c2/compiler.h"
 #include "classfile/descriptor.h"
+#include "classfile/java_home.h"
 #include "explain/logs.h"
 #include "vm/flag_parser.h"
 #include "vm/flag_values.h"
-#include "classfile/java_home.h"
 #include "vm/method_counts.h"
 #include "vm/option_reader.h"
-#include "base/java_release.h"
 #include "vm/tiering_logs.h"
 
 namespace minispot {
@@ -144,7 +144,8 @@ void refuse_absent_features(const VmOptions& options) {
     }
     if (!name.starts_with("jdk.module.addmods.")) continue;
     for (const std::string_view module : split(value, ',')) {
-      if (module == "jdk.incubator.foreign") option_error("{} is not supported; use java.lang.foreign, of JDK 25", module);
+      if (module == "jdk.incubator.foreign")
+        option_error("{} is not supported; use java.lang.foreign, of JDK 25", module);
     }
   }
 }

@@ -44,7 +44,9 @@ class DowncallStub : public MacroAssembler {
   }
 
  private:
-  Xbyak::Address slot(size_t argument) const { return qword[rbp + ExitFrame::kKindOffset - (argument + 1) * kWordSize]; }
+  Xbyak::Address slot(size_t argument) const {
+    return qword[rbp + ExitFrame::kKindOffset - (argument + 1) * kWordSize];
+  }
 
   std::optional<Xbyak::Address> slot_for(Place place) const {
     const auto found = std::ranges::find(arguments_, place, &ForeignMove::place);

@@ -21,7 +21,7 @@ struct Compilation {
   Arena& arena;
   Graph graph;
   int inlined_bytes = 0;
-  bool has_scoped_access = false;  // it has inlined a method with Hint::Scoped
+  bool has_scoped_access = false;                                     // it has inlined a method with Hint::Scoped
   std::unordered_map<const Method*, const MethodAnalysis*> analyses;  // the parser keeps these
 
   bool has_room_for(size_t nodes) const { return graph.size() + nodes <= kNodeBudget; }

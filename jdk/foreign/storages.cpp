@@ -17,7 +17,8 @@ ForeignMove read_storage(JavaThread& thread, Object* storage) {
     case kVector: return {Xmm, number};
     case kStack: return {Stack, number};
     case kPlaceholder: return {kPlaceholders.at(number), 0};
-    default: throw_new(thread, KnownClass::UnsupportedOperationException, "minispot passes no value in an x87 register");
+    default:
+      throw_new(thread, KnownClass::UnsupportedOperationException, "minispot passes no value in an x87 register");
   }
 }
 

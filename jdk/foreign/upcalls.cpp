@@ -82,7 +82,8 @@ void run_upcall(void* context, ForeignRegisters& registers) {
   const uint64_t result =
       hooks.call_java(thread, *entry_of_method_handle(decode(*upcall.handle)), reinterpret_cast<uint64_t*>(arguments));
   // The library ends the process itself for whatever the target throws.
-  if (thread.has_pending_exception()) fatal("an upcall has thrown {}", take_pending_exception(thread)->klass()->java_name());
+  if (thread.has_pending_exception())
+    fatal("an upcall has thrown {}", take_pending_exception(thread)->klass()->java_name());
 
   if (result_count == 1) std::memcpy(buffer, &result, sizeof(result));
   const std::byte* next = buffer;

@@ -4,9 +4,9 @@
 #include "base/flags.h"
 #include "jdk/java_objects.h"
 #include "jdk/native_adapter.h"
-#include "runtime/threads/monitors.h"
 #include "jdk/release/release.h"
 #include "runtime/classes/strings.h"
+#include "runtime/threads/monitors.h"
 #include "runtime/threads/thread_object.h"
 
 namespace minispot {
@@ -33,7 +33,9 @@ jint get_version(JNIEnv* /*env*/) { return release().jni_version; }
 
 bool is_virtual(JavaThread& /*thread*/, Object* object) { return is_virtual_thread(object); }
 
-jlong long_utf8_length(JavaThread& thread, Object* string) { return std::ssize(string_to_utf8(non_null(thread, string))); }
+jlong long_utf8_length(JavaThread& thread, Object* string) {
+  return std::ssize(string_to_utf8(non_null(thread, string)));
+}
 
 jint get_java_vm(JNIEnv* /*env*/, JavaVM** result) {
   *result = java_vm;
@@ -82,8 +84,17 @@ jlong buffer_capacity(JavaThread& thread, Handle<Object> buffer) {
 
 bool is_supported_jni_version(jint version) {
   constexpr jint kOf19 = 0x130000, kOf20 = 0x140000, kOf21 = 0x150000, kOf24 = 0x180000;
-  constexpr jint kVersions[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6, JNI_VERSION_1_8,
-                                JNI_VERSION_9, JNI_VERSION_10, kOf19, kOf20, kOf21, kOf24};
+  constexpr jint kVersions[] = {JNI_VERSION_1_1,
+                                JNI_VERSION_1_2,
+                                JNI_VERSION_1_4,
+                                JNI_VERSION_1_6,
+                                JNI_VERSION_1_8,
+                                JNI_VERSION_9,
+                                JNI_VERSION_10,
+                                kOf19,
+                                kOf20,
+                                kOf21,
+                                kOf24};
   // Until the VM is made, any release may still be chosen.
   return std::ranges::count(kVersions, version) != 0 && (java_vm == nullptr || version <= release().jni_version);
 }

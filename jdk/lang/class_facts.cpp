@@ -1,12 +1,12 @@
 // The natives of Class that answer from the loaded class alone.
 #include "jdk/lang/class_facts.h"
 
+#include "base/java_release.h"
+#include "classfile/format.h"
 #include "jdk/java_objects.h"
 #include "jdk/vm_natives.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/strings.h"
-#include "base/java_release.h"
-#include "classfile/format.h"
 
 namespace minispot {
 namespace {

@@ -1,8 +1,8 @@
 // The natives of java.lang.ref.Reference.
+#include "base/flags.h"
 #include "jdk/vm_natives.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/threads/collection.h"
-#include "base/flags.h"
 
 namespace minispot {
 namespace {

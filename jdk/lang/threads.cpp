@@ -3,17 +3,17 @@
 
 #include <sched.h>
 
+#include "base/image_data.h"
 #include "base/os_thread.h"
 #include "jdk/java_objects.h"
+#include "jdk/release/release.h"
 #include "jdk/vm_natives.h"
 #include "runtime/classes/known_fields.h"
+#include "runtime/classes/loader.h"
 #include "runtime/classes/strings.h"
 #include "runtime/threads/blocking.h"
 #include "runtime/threads/monitors.h"
 #include "runtime/threads/thread_requests.h"
-#include "base/image_data.h"
-#include "jdk/release/release.h"
-#include "runtime/classes/loader.h"
 
 namespace minispot {
 namespace {

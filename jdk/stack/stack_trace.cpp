@@ -103,7 +103,8 @@ void fill_elements(JavaThread& thread, Unused /*klass*/, Handle<RefArray> elemen
 
 void fill_elements_from_throwable(JavaThread& thread, Unused klass, Handle<RefArray> elements, Object* throwable) {
   HandleScope scope(thread);
-  fill_elements(thread, klass, elements, scope.keep(non_null(thread, throwable)->get_ref<Array>(known_fields.Throwable_backtrace)), 0);
+  fill_elements(thread, klass, elements,
+                scope.keep(non_null(thread, throwable)->get_ref<Array>(known_fields.Throwable_backtrace)), 0);
 }
 
 Object* extended_null_pointer_message(JavaThread& thread, Handle<Object> exception) {

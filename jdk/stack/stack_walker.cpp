@@ -2,16 +2,16 @@
 // batches from inside that call. The walk's position stays on the C++ stack meanwhile; its address is the "anchor".
 #include "jdk/java_objects.h"
 #include "jdk/member_names.h"
+#include "jdk/release/release.h"
 #include "jdk/stack/live_frames.h"
 #include "jdk/stack/stack_trace.h"
+#include "jdk/vm_natives.h"
 #include "runtime/calls.h"
+#include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/method_handles.h"
-#include "runtime/code/stack_walk.h"
-#include "jdk/vm_natives.h"
-#include "jdk/release/release.h"
-#include "runtime/classes/known_fields.h"
 #include "runtime/classes/strings.h"
+#include "runtime/code/stack_walk.h"
 #include "runtime/continuations/continuation_entry.h"
 #include "runtime/continuations/stack_chunk.h"
 
@@ -60,7 +60,8 @@ class Walk {
 
   // Returns the index after the last frame that it filled in.
   int32_t fill(Handle<RefArray> buffer, int32_t start, int32_t limit) {
-    if (buffer->length() < limit) throw_new(thread_, KnownClass::IllegalArgumentException, "not enough space in buffers");
+    if (buffer->length() < limit)
+      throw_new(thread_, KnownClass::IllegalArgumentException, "not enough space in buffers");
     const bool shows_hidden_frames = (mode_ & (kShowsHiddenFrames | kFindsCallerClass)) == kShowsHiddenFrames;
     int32_t end = start;
     for (; !is_done() && end < limit; frames_.next()) {
@@ -92,7 +93,8 @@ class Walk {
     if (release().marks_hidden_members) {
       Object* member = is_class_enough ? method.holder->mirror() : new_resolved_method_name(thread_, method);
       write_field(info.get(), "classOrMemberName", member);
-      write_field(info.get(), "flags", (read_field(info.get(), "flags").as_int() & kRetainsClass) | member_flags_of(method));
+      write_field(info.get(), "flags",
+                  (read_field(info.get(), "flags").as_int() & kRetainsClass) | member_flags_of(method));
     } else {
       set_member_name(thread_, scope.keep(read_field(info.get(), "memberName").as_object()), method);
     }
@@ -177,9 +179,11 @@ const VmNatives kStackWalkerNatives = {
      {
          {"callStackWalk", direct<begin_in_thread>, "(JIII[Ljava/lang/Object;)Ljava/lang/Object;"},
          {"callStackWalk", direct<begin_counted>,
-          "(JILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;"},
+          "(JILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/"
+          "Object;"},
          {"callStackWalk", direct<begin_sized>,
-          "(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;"},
+          "(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/"
+          "Object;"},
          {"fetchStackFrames", direct<fetch_counted>, "(JJII[Ljava/lang/Object;)I"},
          {"fetchStackFrames", direct<fetch_sized>, "(IJIII[Ljava/lang/Object;)I"},
          {"setContinuation", direct<set_continuation>},

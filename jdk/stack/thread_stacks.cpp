@@ -14,7 +14,9 @@
 namespace minispot {
 namespace {
 
-Object* continuation_of(const Object* virtual_thread) { return virtual_thread->get_ref(known_fields.VirtualThread_cont); }
+Object* continuation_of(const Object* virtual_thread) {
+  return virtual_thread->get_ref(known_fields.VirtualThread_cont);
+}
 
 // `carrier` is stopped.
 bool has_mounted(const JavaThread& carrier, const Object* virtual_thread) {
@@ -77,11 +79,11 @@ class ThreadSnapshot {
     set("stackTrace", new_stack_trace_elements(thread_, trace_));
     Class& lock_class = jdk_class(thread_, "jdk/internal/vm/ThreadSnapshot$ThreadLock");
     set("locks", map_to_array(thread_, lock_class, locks_, [&](const HeldLock& held) {
-      Object* lock = allocate_instance(thread_, lock_class);
-      write_field(lock, "depth", held.depth);
-      write_field(lock, "obj", held.object);
-      return lock;
-    }));
+          Object* lock = allocate_instance(thread_, lock_class);
+          write_field(lock, "depth", held.depth);
+          write_field(lock, "obj", held.object);
+          return lock;
+        }));
     return snapshot.get();
   }
 

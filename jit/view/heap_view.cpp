@@ -167,8 +167,13 @@ bool is_constant_instance_field(const Field& field) {
   if (field.is_trusted_final()) return true;
   if (!holder.loader->is_boot()) return false;
   // The library's own code never writes these after construction, and modules keep reflection out.
-  constexpr std::string_view kTrustedPackages[] = {"java/lang", "java/lang/invoke", "java/lang/foreign", "java/util/stream",
-                                                   "jdk/incubator/vector", "jdk/internal/reflect", "jdk/internal/vm/vector"};
+  constexpr std::string_view kTrustedPackages[] = {"java/lang",
+                                                   "java/lang/invoke",
+                                                   "java/lang/foreign",
+                                                   "java/util/stream",
+                                                   "jdk/incubator/vector",
+                                                   "jdk/internal/reflect",
+                                                   "jdk/internal/vm/vector"};
   const std::string_view package = holder.package->name;
   return std::ranges::count(kTrustedPackages, package) != 0 || package.starts_with("sun/invoke") ||
          package.starts_with("jdk/internal/foreign") || holder.name.starts_with("java/util/Optional") ||

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "classfile/attributes.h"
 #include "classfile/descriptor.h"
 #include "runtime/classes/modules.h"
-#include "classfile/attributes.h"
 
 namespace minispot {
 namespace {

@@ -7,6 +7,7 @@
 #include <limits>
 #include <vector>
 
+#include "base/flags.h"
 #include "classfile/descriptor.h"
 #include "runtime/classes/dispatch.h"
 #include "runtime/classes/field_layout.h"
@@ -18,7 +19,6 @@
 #include "runtime/classes/vtable.h"
 #include "runtime/hooks.h"
 #include "runtime/threads/allocation.h"
-#include "base/flags.h"
 
 namespace minispot {
 namespace {
@@ -101,7 +101,8 @@ void adopt_methods(Class& klass, std::span<Method> methods) {
     if (method.is_static()) continue;
     if (klass.is_interface() && !method.is_abstract()) klass.declares_default_methods = true;
     // A body of one byte only returns.
-    if (method.name == "finalize" && method.descriptor == "()V") klass.has_finalizer = flags.Finalization && method.code.length != 1;
+    if (method.name == "finalize" && method.descriptor == "()V")
+      klass.has_finalizer = flags.Finalization && method.code.length != 1;
   }
 }
 

@@ -1,8 +1,11 @@
 // Derives a class from its bytes (JVMS 5.3.5): parse, load the supertypes, check them, build, publish.
 #include <algorithm>
 
+#include "base/java_release.h"
 #include "base/runtime_events.h"
 #include "classfile/descriptor.h"
+#include "classfile/format.h"
+#include "classfile/java_home.h"
 #include "runtime/calls.h"
 #include "runtime/classes/access.h"
 #include "runtime/classes/builtin_loaders.h"
@@ -16,9 +19,6 @@
 #include "runtime/classes/verification.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/java_thread.h"
-#include "base/java_release.h"
-#include "classfile/format.h"
-#include "classfile/java_home.h"
 
 namespace minispot {
 namespace {

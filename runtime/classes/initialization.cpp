@@ -79,7 +79,8 @@ std::string describe_failure(const JavaThread& thread, const Object* throwable) 
   std::string text = "Exception " + throwable->klass()->java_name();
   if (Object* message = throwable->get_ref(known_fields.Throwable_detailMessage))
     text.append(": ").append(string_to_utf8(message));
-  Object* thread_name = thread.object() != nullptr ? thread.running_object()->get_ref(known_fields.Thread_name) : nullptr;
+  Object* thread_name =
+      thread.object() != nullptr ? thread.running_object()->get_ref(known_fields.Thread_name) : nullptr;
   return fmt::format("{} [in thread \"{}\"]", text, thread_name != nullptr ? string_to_utf8(thread_name) : "main");
 }
 

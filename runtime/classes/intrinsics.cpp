@@ -1,12 +1,12 @@
 #include "runtime/classes/intrinsics.h"
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
-#include <algorithm>
 
-#include "runtime/classes/class.h"
 #include "base/java_release.h"
 #include "classfile/bytecodes.h"
+#include "runtime/classes/class.h"
 
 namespace minispot {
 namespace {
@@ -70,7 +70,8 @@ std::optional<UnsafeAccess> parse_unsafe_access(const Method& method) {
 
 bool IntrinsicRow::matches(const Method& method) const {
   if (id == Intrinsic::UnsafeAccess) return parse_unsafe_access(method).has_value();
-  const bool has_name = name.ends_with('*') ? method.name.starts_with(name.substr(0, name.size() - 1)) : method.name == name;
+  const bool has_name =
+      name.ends_with('*') ? method.name.starts_with(name.substr(0, name.size() - 1)) : method.name == name;
   if (!has_name || (!descriptor.empty() && method.descriptor != descriptor)) return false;
   return bodies.front() == 0 || std::ranges::count(bodies, fingerprint_of(method)) != 0;
 }

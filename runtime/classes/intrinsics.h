@@ -2,9 +2,9 @@
 // the rest. Only the boot loader's classes have intrinsics.
 #pragma once
 
-#include <cstdint>
 #include <array>
 #include <climits>
+#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -196,8 +196,8 @@ struct IntrinsicRow {
   // The releases that have the method.
   int since = 0;
   int until = INT_MAX;
-  // For a kernel that replaces a method with no public specification: the `fingerprint_of` each body that it is known to
-  // equal. Any other body runs as bytecode, since an update may change a result and keep the descriptor.
+  // For a kernel that replaces a method with no public specification: the `fingerprint_of` each body that it is known
+  // to equal. Any other body runs as bytecode, since an update may change a result and keep the descriptor.
   std::array<uint32_t, 3> bodies = {};
 
   bool is_in(int release) const { return since <= release && release <= until; }

@@ -1,7 +1,7 @@
 #include "runtime/classes/known_classes.h"
 
-#include <atomic>
 #include <algorithm>
+#include <atomic>
 
 #include "base/check.h"
 #include "base/image_data.h"

@@ -1,5 +1,5 @@
-// The offsets of the fields that the VM reads and writes in objects of the known classes, found by name as each class is
-// defined: `known_fields.String_value`. For another class, ask find_field_offset once.
+// The offsets of the fields that the VM reads and writes in objects of the known classes, found by name as each class
+// is defined: `known_fields.String_value`. For another class, ask find_field_offset once.
 #pragma once
 
 #include <cstdint>

@@ -16,8 +16,8 @@ using CodeAddress = const uint8_t*;
 
 // Tells a stack walk what kind of frame a return address belongs to.
 enum class BlobKind : uint8_t {
-  Stub,         // a frame of its own, if it builds one, holds no references and is unwound without ado
-  CallStub,     // entry frames
+  Stub,      // a frame of its own, if it builds one, holds no references and is unwound without ado
+  CallStub,  // entry frames
   ContinuationEntry,
   Interpreter,  // interpreter frames, so all code that calls while rbp is such a frame
   Compiled,     // a CompiledMethod

@@ -10,6 +10,7 @@
 #include "runtime/classes/metadata_containers.h"
 #include "runtime/classes/method.h"
 #include "runtime/code/bets.h"
+#include "runtime/code/code_keepers.h"
 #include "runtime/code/debug_info_writer.h"
 #include "runtime/code/frame.h"
 #include "runtime/code/machine_code.h"
@@ -18,7 +19,6 @@
 #include "runtime/hooks.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
-#include "runtime/code/code_keepers.h"
 
 namespace minispot {
 namespace {

@@ -37,9 +37,9 @@ struct CompiledMethod : CodeBlob {
   int32_t osr_bci;
   uint8_t level;
   std::atomic<CodeState> state;
-  bool on_stack;          // for sweeping
+  bool on_stack;           // for sweeping
   bool has_scoped_access;  // it may have checked some time ago that an arena is open
-  uint32_t stack_needed;  // OSR code has no stack check: the interpreter makes sure of this much below rbp
+  uint32_t stack_needed;   // OSR code has no stack check: the interpreter makes sure of this much below rbp
   std::atomic<CompiledMethod*> next_osr;
   std::atomic<uint32_t*> keeper;  // a weak handle, or null: see code_keepers.h
   DebugInfoTable debug_info;

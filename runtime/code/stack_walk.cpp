@@ -1,10 +1,10 @@
 #include "runtime/code/stack_walk.h"
 
+#include "base/arena.h"
 #include "runtime/code/frame_choices.h"
 #include "runtime/code/interpreter_frame.h"
 #include "runtime/continuations/continuations.h"
 #include "runtime/continuations/stack_chunk.h"
-#include "base/arena.h"
 
 namespace minispot {
 
@@ -67,7 +67,8 @@ void JavaFrames::enter_position(uint32_t index) {
 }
 
 Object* JavaFrames::reference_local(int index) const {
-  if (frame_.kind() == FrameKind::Interpreted) return decode(static_cast<Ref>(InterpreterFrame(frame_.fp()).local(index)));
+  if (frame_.kind() == FrameKind::Interpreted)
+    return decode(static_cast<Ref>(InterpreterFrame(frame_.fp()).local(index)));
   Arena arena;
   const DebugSite site = frame_.compiled_method().debug_info.unpack(frame_.site(), arena);
   const std::span<const DebugValue> locals = site.scopes.rbegin()[inline_depth_].locals;

@@ -7,12 +7,12 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/metadata_limit.h"
 #include "runtime/classes/unloading.h"
+#include "runtime/code/code_keepers.h"
 #include "runtime/code/frame.h"
 #include "runtime/code/frame_roots.h"
 #include "runtime/code/stack_walk.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
-#include "runtime/code/code_keepers.h"
 
 namespace minispot {
 namespace {

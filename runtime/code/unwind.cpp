@@ -8,8 +8,8 @@
 #include "runtime/code/frame_choices.h"
 #include "runtime/code/profile.h"
 #include "runtime/code/stub_table.h"
-#include "runtime/threads/monitors.h"
 #include "runtime/continuations/continuations.h"
+#include "runtime/threads/monitors.h"
 
 namespace minispot {
 namespace {

@@ -12,7 +12,7 @@ struct RecordHeader {
   static constexpr uint8_t kCompiled = 2;
   static constexpr uint8_t kExit = 4;
   static constexpr uint8_t kNeedsCaller = 8;  // they share stack arguments or saved registers, so they thaw together
-  static constexpr uint8_t kLocks = 16;       // no frame: its references are the lock stack's, its places `is_recursive`
+  static constexpr uint8_t kLocks = 16;  // no frame: its references are the lock stack's, its places `is_recursive`
 
   // A place is the offset of a slot from the frame's rbp, plus kDecoded if the slot holds an address.
   static constexpr int32_t kDecoded = 1;

@@ -52,7 +52,8 @@ void unmount_continuation(JavaThread& thread) {
   const ContinuationEntry& entry = *thread.continuation;
   if (entry.carries_locks) {
     // JNI code may have left some.
-    while (thread.locks.top[-1].object != 0) std::ignore = try_monitor_exit(thread, decode(thread.locks.top[-1].object));
+    while (thread.locks.top[-1].object != 0)
+      std::ignore = try_monitor_exit(thread, decode(thread.locks.top[-1].object));
     thread.locks.top--;
   }
   thread.stack_region.frame_limit = entry.outer_region_limit;
@@ -75,7 +76,8 @@ Pinned why_pinned(JavaThread& thread, const Object* scope) {
     if (frame.kind() != FrameKind::ContinuationEntry) continue;
     const ContinuationEntry& entry = ContinuationEntry::of_frame(frame.fp());
     const Pinned pinned = why_pinned_by_state(thread, entry);
-    const bool is_last = entry.outer == nullptr || decode(entry.continuation)->get_ref(known_fields.Continuation_scope) == scope;
+    const bool is_last =
+        entry.outer == nullptr || decode(entry.continuation)->get_ref(known_fields.Continuation_scope) == scope;
     if (pinned != Pinned::No || is_last) return pinned;
   }
   return Pinned::No;

@@ -2,6 +2,7 @@
 // that making room may bring about.
 #include <cstring>
 
+#include "runtime/classes/class.h"
 #include "runtime/classes/known_classes.h"
 #include "runtime/classes/loading.h"
 #include "runtime/code/code_keepers.h"
@@ -11,7 +12,6 @@
 #include "runtime/continuations/stack_chunk.h"
 #include "runtime/threads/allocation.h"
 #include "runtime/threads/java_thread.h"
-#include "runtime/classes/class.h"
 
 namespace minispot {
 namespace {

@@ -48,8 +48,8 @@ class Freezer {
   struct PlannedFrame {
     std::byte* sp;
     std::byte* fp;
-    CodeAddress pc;          // null for the one on the stack
-    CompiledMethod* code;    // or null
+    CodeAddress pc;           // null for the one on the stack
+    CompiledMethod* code;     // or null
     uint32_t references_end;  // in `references_`
     uint8_t traits;
   };

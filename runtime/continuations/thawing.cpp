@@ -76,7 +76,8 @@ void skip_locks(ChunkCursor& at) {
 
 // What has left the chunk must not be kept alive by it.
 void drop_up_to(const ChunkCursor& at, Object* chunk) {
-  std::fill(at.references + chunk->get<int32_t>(known_fields.StackChunk_firstReference), at.references + at.reference, 0);
+  std::fill(at.references + chunk->get<int32_t>(known_fields.StackChunk_firstReference), at.references + at.reference,
+            0);
   at.save_in(chunk);
 }
 

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
+#include "runtime/threads/clock.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/thread_object.h"
-#include "runtime/threads/clock.h"
 
 namespace minispot {
 

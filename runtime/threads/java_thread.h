@@ -76,7 +76,7 @@ class JavaThread : public Mutator {
   Ref running_thread = 0;
   Ref scoped_value_cache = 0;
   Ref pending_exception = 0;
-  std::byte* exit_frame = nullptr;  // See runtime/code/frame_layout.h.
+  std::byte* exit_frame = nullptr;            // See runtime/code/frame_layout.h.
   ContinuationEntry* continuation = nullptr;  // The innermost that is mounted.
   LockStack locks;
   StackRegion stack_region;

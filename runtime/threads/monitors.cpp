@@ -1,10 +1,9 @@
 #include "runtime/threads/monitors.h"
 
-
+#include "runtime/continuations/suspended_monitors.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/blocking.h"
 #include "runtime/threads/wait_queues.h"
-#include "runtime/continuations/suspended_monitors.h"
 
 namespace minispot {
 namespace {

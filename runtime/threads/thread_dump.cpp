@@ -8,11 +8,11 @@
 #include "runtime/classes/modules.h"
 #include "runtime/classes/strings.h"
 #include "runtime/code/stack_walk.h"
+#include "runtime/continuations/continuations.h"
 #include "runtime/threads/blocking.h"
 #include "runtime/threads/deadlocks.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
-#include "runtime/continuations/continuations.h"
 
 namespace minispot {
 namespace {
@@ -83,7 +83,8 @@ void print_stack(std::FILE* out, const JavaThread& thread, JavaFrames frames, co
 void print_thread(std::FILE* out, const JavaThread& thread) {
   const Object* object = thread.object();
   print_to(out, "\"{}\" #{} {}prio={} nid={:#x}\n", name_of(thread), object->get<int64_t>(known_fields.Thread_tid),
-           thread.is_daemon ? "daemon " : "", settings_of(object)->get<int32_t>(known_fields.ThreadSettings_priority), thread.os_id);
+           thread.is_daemon ? "daemon " : "", settings_of(object)->get<int32_t>(known_fields.ThreadSettings_priority),
+           thread.os_id);
   if (entry_of_virtual_thread(thread) != nullptr) {
     const auto id = thread.running_object()->get<int64_t>(known_fields.Thread_tid);
     print_to(out, "   Carrying virtual thread #{}\n", id);

@@ -6,8 +6,8 @@
 
 #include <array>
 
-#include "x64/cpu_features.h"
 #include "base/basic_type.h"
+#include "x64/cpu_features.h"
 #include "x64/kernels/bytes.h"
 
 namespace minispot::kernels {
