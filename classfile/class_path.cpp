@@ -51,7 +51,7 @@ class Folder : public ClassPathEntry {
 
 struct Libzip {
   // With the version, since the JDK has a libzip.so of its own.
-  void* library = dlopen("libzip.so.4", RTLD_NOW | RTLD_LOCAL);
+  void* library = dlopen(MINISPOT_LIBZIP, RTLD_NOW | RTLD_LOCAL);
 #define MINISPOT_ZIP_FUNCTION(name) \
   decltype(&::name) name = library != nullptr ? reinterpret_cast<decltype(&::name)>(dlsym(library, #name)) : nullptr
   MINISPOT_ZIP_FUNCTION(zip_open);
@@ -109,7 +109,7 @@ std::unique_ptr<ClassPathEntry> ClassPathEntry::open(const std::string& path) {
   if (S_ISDIR(status.st_mode)) return std::make_unique<Folder>(path);
   if (!S_ISREG(status.st_mode)) return nullptr;
   if (libzip().library == nullptr) {
-    warn("ignoring {}, since libzip.so.4 is not installed", path);
+    warn("ignoring {}, since {} is not installed", path, MINISPOT_LIBZIP);
     return nullptr;
   }
   zip_t* archive = libzip().zip_open(path.c_str(), ZIP_RDONLY, nullptr);

@@ -13,12 +13,10 @@ foreach(script IN LISTS page_files)
 endforeach()
 configure_file(explain/tool/report_page.h.in explain/report_page.h @ONLY)
 
-# An archive, so that the program takes only what it uses.
-add_library(explain_support STATIC $<TARGET_OBJECTS:base> $<TARGET_OBJECTS:classfile> $<TARGET_OBJECTS:explain>)
 file(GLOB explain_tool_sources CONFIGURE_DEPENDS explain/tool/*.cpp)
 add_executable(minispot-explain ${explain_tool_sources})
 target_include_directories(minispot-explain PRIVATE ${PROJECT_BINARY_DIR}/explain)
-target_link_libraries(minispot-explain PRIVATE explain_support ${BOOST_PROGRAM_OPTIONS} ${CMAKE_DL_LIBS})
+target_link_libraries(minispot-explain PRIVATE tool_support ${BOOST_PROGRAM_OPTIONS} ${CMAKE_DL_LIBS})
 target_precompile_headers(minispot-explain REUSE_FROM standard_headers)
 compile_in_units(minispot-explain)
 target_compile_options(minispot-explain PRIVATE ${TOOL_OPTIMIZATION})

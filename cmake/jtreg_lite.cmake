@@ -1,4 +1,4 @@
-# jtreg-lite, and its own tests in jtreg-lite/selftest/. It shares only fmt and a few tables with the VM.
+# jtreg-lite, and its own tests in jtreg-lite/selftest/. It shares only fmt, a few tables and the choice of a JDK with the VM.
 
 # Defines `name`, of jtreg-lite/support/resources.h, as the text of `file`.
 function(embed name file)
@@ -14,11 +14,11 @@ endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS jtreg-lite/*.cpp)
 list(FILTER sources EXCLUDE REGEX "^${PROJECT_SOURCE_DIR}/jtreg-lite/(selftest|tests|tool)/")
-add_library(jtreg-lite-core STATIC ${sources} base/fmt_library.cpp)
+add_library(jtreg-lite-core STATIC ${sources})
 target_precompile_headers(jtreg-lite-core REUSE_FROM standard_headers)
 compile_in_units(jtreg-lite-core)
 target_compile_options(jtreg-lite-core PRIVATE ${TOOL_OPTIMIZATION})
-target_link_libraries(jtreg-lite-core PUBLIC ${BOOST_PROGRAM_OPTIONS} Threads::Threads)
+target_link_libraries(jtreg-lite-core PUBLIC tool_support ${BOOST_PROGRAM_OPTIONS} Threads::Threads)
 embed(kCompileServerSource java/CompileServer.java)
 embed(kMainActionSource tree/MainAction.java)
 embed(kTestNgActionSource tree/TestNgAction.java)

@@ -3,9 +3,8 @@
 set(programs minispot jtreg-lite minispot-explain)
 install(TARGETS ${programs} RUNTIME DESTINATION bin)
 install(TARGETS jvm LIBRARY DESTINATION lib/minispot)
-# With the training classes and their recipe, a machine with another processor or JDK update makes an image of its own.
-install(FILES ${PROJECT_BINARY_DIR}/lib/minispot/boot.image DESTINATION lib/minispot)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/minispot/training DESTINATION lib/minispot)
+# The boot images; and the training classes, with which a machine with another processor or JDK makes one of its own.
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/minispot DESTINATION lib PATTERN libjvm.so EXCLUDE)
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/doc/minispot)
 install(DIRECTORY docs examples DESTINATION share/doc/minispot PATTERN man EXCLUDE)
 
@@ -25,14 +24,16 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The minispot project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Java virtual machine that explains its decisions")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "minispot runs Java 17 programs on the installed OpenJDK class library, with\n"
-    "java's command line. It comes with jtreg-lite, which compares it with another\n"
-    "JVM, and minispot-explain, which shows what its compilers did and why.")
+    "minispot runs Java 17, 21 and 25 programs on the installed OpenJDK class\n"
+    "library, with java's command line. It comes with jtreg-lite, which compares it\n"
+    "with another JVM, and minispot-explain, which shows what its compilers did.")
 string(JOIN "" CPACK_DEBIAN_PACKAGE_DESCRIPTION ${CPACK_DEBIAN_PACKAGE_DESCRIPTION})
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION java)
 # libzip and Zydis are opened on first use, so no tool would find them. jtreg-lite needs javac.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libc6 (>= 2.36), libgcc-s1, libstdc++6 (>= 12), libzip4, libzydis4.0, openjdk-17-jdk-headless")
+    "libc6 (>= 2.36), libgcc-s1, libstdc++6 (>= 12), libzip${LIBZIP_VERSION}, libzydis${ZYDIS_VERSION}, "
+    "default-jdk-headless | openjdk-17-jdk-headless | openjdk-21-jdk-headless | openjdk-25-jdk-headless | java17-sdk-headless")
+string(JOIN "" CPACK_DEBIAN_PACKAGE_DEPENDS ${CPACK_DEBIAN_PACKAGE_DEPENDS})
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS graphviz)
 include(CPack)

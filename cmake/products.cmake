@@ -9,6 +9,9 @@ target_link_libraries(minispot PRIVATE jvm)
 target_link_options(minispot PRIVATE -pie LINKER:--as-needed)
 set_target_properties(minispot PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../lib/minispot)
 
+# What the two tools share with the VM: an archive, so that each takes only what it uses.
+add_library(tool_support STATIC $<TARGET_OBJECTS:base> $<TARGET_OBJECTS:classfile> $<TARGET_OBJECTS:explain>)
+
 file(CONFIGURE OUTPUT doctest_main.cpp
      CONTENT "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#define DOCTEST_CONFIG_NO_POSIX_SIGNALS\n#include <doctest/doctest.h>\n")
 add_library(doctest_main OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/doctest_main.cpp)

@@ -5,6 +5,7 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/strings.h"
 #include "runtime/exceptions.h"
+#include <algorithm>
 
 namespace minispot {
 namespace {
@@ -41,6 +42,10 @@ JavaValue read_field(Object* object, std::string_view name) {
 void write_field(Object* object, std::string_view name, JavaValue value) {
   const Field& field = instance_field(object, name);
   store_value(object, field.offset, field.type, value);
+}
+
+bool declares_static(const Class& klass, std::string_view name) {
+  return std::ranges::any_of(klass.fields, [&](const Field& field) { return field.is_static() && field.name == name; });
 }
 
 JavaValue read_static(Class& klass, std::string_view name) {

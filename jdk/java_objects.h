@@ -27,6 +27,7 @@ void write_field(Object* object, std::string_view name, JavaValue value);
 // The same for a static field that the class itself declares.
 JavaValue read_static(Class& klass, std::string_view name);
 void write_static(Class& klass, std::string_view name, JavaValue value);
+bool declares_static(const Class& klass, std::string_view name);
 
 // Throws InstantiationException unless `klass` can have instances, and initializes it.
 Object* allocate_instance(JavaThread& thread, Class& klass);

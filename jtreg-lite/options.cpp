@@ -6,6 +6,7 @@
 
 #include "jtreg-lite/java/cache.h"
 #include "jtreg-lite/support/error.h"
+#include "jtreg-lite/java/javac.h"
 
 namespace minispot::jtreg {
 namespace {
@@ -23,7 +24,7 @@ po::options_description common_options() {
   po::options_description options("Options", kHelpWidth);
   options.add_options()                                                                                //
       ("vm", takes("COMMAND"), "the VM under test; by default the minispot beside this program")       //
-      ("reference", takes("COMMAND"), "the JVM that is right; by default java")                        //
+      ("reference", takes("COMMAND"), "the JVM that is right; by default the JDK's java")              //
       ("modes", takes("[LIST]"), "modes or groups, with commas; alone, it means all")                  //
       ("timeout-factor", takes("X"), "multiplies every time limit")                                    //
       ("jobs,j", takes("N"), "how many VMs run at once; by default one for each processor")            //
@@ -136,7 +137,7 @@ Words find_command(const std::string& command) {
 void read_vms(const Values& values, const Words& vm_flags, Options& options) {
   options.vm.timeout_factor = options.reference.timeout_factor = values.positive_number("timeout-factor", 1);
   options.vm.command = find_command(values.text("vm", fs::read_symlink("/proc/self/exe").parent_path() / "minispot"));
-  options.reference.command = find_command(values.text("reference", "java"));
+  options.reference.command = find_command(values.text("reference", find_jdk() / "bin/java"));
   for (const std::string& flag : vm_flags) {
     options.vm.command.push_back(flag);
     // These change what a program does, and not only how.

@@ -7,6 +7,7 @@
 
 #include "explain/tool/processes.h"
 #include "explain/tool/records.h"
+#include "classfile/java_home.h"
 
 namespace minispot::explain {
 namespace {
@@ -56,8 +57,11 @@ std::string class_named_after(const fs::path& source, const std::string& classes
 void compile_ahead(Arguments& arguments, const Launch& launch, const std::string& classes) {
   const std::string source = *launch.target;
   if (!fs::exists(source)) throw Failure(fmt::format("'{}' does not exist", source));
-  const Arguments javac = {"javac", "--release",       "17", "-g",    "-encoding", "UTF-8",
-                           "-cp",   launch.class_path, "-d", classes, source};
+  const JdkChoice choice = choose_jdk();
+  if (!choice.error.empty()) throw Failure(choice.error);
+  Arguments javac = {choice.jdk.home + "/bin/javac", "-g", "-encoding", "UTF-8", "-cp", launch.class_path, "-d", classes, source};
+  if (std::find(arguments.begin(), launch.target, "--enable-preview") != launch.target)
+    javac.insert(javac.end(), {"--enable-preview", "--release", std::to_string(choice.jdk.release)});
   if (run_process(javac) != 0) throw Failure(fmt::format("'{}' does not compile", source));
   const std::string main_class = class_named_after(source, classes);
   if (main_class.empty()) return;

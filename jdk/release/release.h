@@ -2,7 +2,7 @@
 //
 // Whatever can be told from them is: an update may add a field or change a descriptor. See the optional rows of
 // runtime/classes/known_fields.h, and the natives that are bound by descriptor. The intrinsics name their releases in
-// runtime/classes/intrinsics.h, and image_rules.h has what a boot image needs to know.
+// runtime/classes/intrinsics.h, and process_sources.h and late_readers.h have what a boot image needs to know.
 #pragma once
 
 #include <cstdint>
@@ -18,6 +18,8 @@ struct Release {
   int32_t jni_version;
   int64_t main_thread_id;
   bool groups_list_threads;
+  // System.initPhase1 starts the Reference Handler and the Finalizer, and not those classes' initializers.
+  bool first_phase_starts_threads;
   // A MemberName has a flag for it, and a StackWalker's frames hold such flags in place of a MemberName.
   bool marks_hidden_members;
   // As MODULE/CLASS.

@@ -78,10 +78,16 @@ class Javac::Server {
   std::thread keeper_;
 };
 
+const Jdk& chosen_jdk() {
+  static const JdkChoice choice = choose_jdk();
+  if (!choice.error.empty()) fail("{}", choice.error);
+  return choice.jdk;
+}
+
 Path find_jdk() {
-  const char* home = std::getenv("JAVA_HOME");
-  if (home != nullptr && fs::exists(Path(home) / "bin/javac")) return fs::canonical(home);
-  return fs::canonical(find_program("javac")).parent_path().parent_path();
+  const Path home = chosen_jdk().home;
+  if (!fs::exists(home / "bin/javac")) fail("{} has no javac. Install a whole JDK, or set JAVA_HOME", home.string());
+  return home;
 }
 
 Javac::Javac(Path jdk) : jdk_(std::move(jdk)) {}

@@ -6,10 +6,13 @@
 
 #include "jtreg-lite/support/files.h"
 #include "jtreg-lite/support/words.h"
+#include "classfile/java_home.h"
 
 namespace minispot::jtreg {
 
-// JAVA_HOME if that is a JDK, or else the JDK of the `javac` on the PATH.
+// The one that minispot runs on.
+const Jdk& chosen_jdk();
+// Its home, which has a compiler.
 Path find_jdk();
 
 class Javac {

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "jtreg-lite/support/error.h"
+#include "jtreg-lite/java/javac.h"
 
 namespace minispot::jtreg {
 namespace {
@@ -250,7 +251,7 @@ class HeaderReader {
     }
     if (built.empty()) return;
     // javac refuses to export a package of the JDK together with --release.
-    const Words options = test_.module_flags.empty() ? Words{"--release", "17"} : Words{};
+    const Words options = test_.module_flags.empty() ? Words{"--release", std::to_string(chosen_jdk().release)} : Words{};
     test_.compile_steps.push_back({.options = options, .files = {built.begin(), built.end()}});
   }
 

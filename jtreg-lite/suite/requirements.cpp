@@ -11,6 +11,7 @@
 
 #include "jtreg-lite/support/error.h"
 #include "jtreg-lite/support/files.h"
+#include "jtreg-lite/java/javac.h"
 
 namespace minispot::jtreg {
 namespace {
@@ -73,7 +74,7 @@ std::map<std::string, std::string> properties_for(const Words& flags) {
       {"os.processors", std::to_string(sysconf(_SC_NPROCESSORS_ONLN))},
       {"os.maxMemory", std::to_string(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))},
       {"sun.arch.data.model", "64"},
-      {"jdk.version.major", "17"},
+      {"jdk.version.major", std::to_string(chosen_jdk().release)},
       {"java.runtime.name", "OpenJDK Runtime Environment"},
       {"docker.support", "false"},
       {"vm.bits", "64"},

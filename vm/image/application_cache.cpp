@@ -43,7 +43,7 @@ std::string own_path(const VmOptions& options, const std::string& key) {
 
 std::vector<std::string> assembler_arguments(const VmOptions& options, const std::string& output,
                                              const std::string& recipe) {
-  std::vector<std::string> arguments = {"-XX:AOTCacheOutput=" + output, "-XX:AOTConfiguration=" + recipe,
+  std::vector<std::string> arguments = {"-Xshare:dump", "-XX:AOTCacheOutput=" + output, "-XX:AOTConfiguration=" + recipe,
                                         "-Djava.class.path=" + join(ClassPathFacts(options).entries(), ":")};
   if (const std::string* module = options.main_module()) {
     arguments.push_back(fmt::format("-D{}={}", kMainModuleProperty, *module));
@@ -58,7 +58,7 @@ void fill_named_cache(const VmOptions& options) {
   if (!record_recipe(recipe, RecipeScope::Application)) {
     warn("cannot write {}: {}", output, std::strerror(errno));
   } else {
-    assemble_and_wait(assembler_arguments(options, output, recipe), options.java_home, STDERR_FILENO);
+    run_vm_and_wait(assembler_arguments(options, output, recipe), options.java_home, STDERR_FILENO);
   }
   unlink(recipe.c_str());
 }
@@ -76,7 +76,7 @@ void fill_automatic_cache(const VmOptions& options, const std::string& key) {
   const std::string recipe = path + ".recipe";
   if (!is_refill) unlink(recipe.c_str());
   if (!record_recipe(recipe, RecipeScope::Application)) return;
-  assemble_and_wait(assembler_arguments(options, path, recipe), options.java_home, lock.log());
+  run_vm_and_wait(assembler_arguments(options, path, recipe), options.java_home, lock.log());
   trim_cache_folder("app-", flags.AutoCacheSize);
 }
 

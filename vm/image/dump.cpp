@@ -17,13 +17,13 @@
 #include "vm/image/assembly.h"
 #include "vm/image/image_cache.h"
 #include "vm/image/image_fit.h"
-#include "vm/image/late_readers.h"
+#include "jdk/release/late_readers.h"
 #include "vm/image/native_addresses.h"
 #include "vm/image/process_watch.h"
 #include "vm/image/restore_list.h"
-#include "vm/image/vm_library.h"
 #include "vm/option_parser.h"
 #include "vm/tiering.h"
+#include "vm/image/training.h"
 
 namespace minispot::image {
 namespace {
@@ -38,9 +38,9 @@ bool dumps_application() { return !flags.AOTCacheOutput.empty(); }
   std::_Exit(EXIT_FAILURE);
 }
 
-Recipe recipe_at(const std::string& path) {
+Recipe recipe_from(Recipe (*read)(const std::string&), const std::string& source) {
   try {
-    return read_recipe(path);
+    return read(source);
   } catch (const OptionError& error) {
     fail_to_dump(error.message);
   }
@@ -53,7 +53,7 @@ bool starts_with_jar(const VmOptions& options, const ClassPathFacts& facts) {
 
 // Returns what it has added.
 Recipe assemble_application(JavaThread& thread, ClassPathFacts& facts) {
-  Recipe recipe = flags.AOTCompileAll ? recipe_of_class_path(thread) : recipe_at(flags.AOTConfiguration);
+  Recipe recipe = flags.AOTCompileAll ? recipe_of_class_path(thread) : recipe_from(read_recipe, flags.AOTConfiguration);
   assemble_classes(thread, recipe);
   assemble_application_classes(thread, recipe, facts);
   initialize_codeless_classes(thread, recipe);
@@ -102,13 +102,15 @@ void finish_dump(JavaThread& thread) {
   if (dumps_application() && starts_with_jar(options, facts))
     initialize_class(thread, jdk_class(thread, "java/util/jar/JarFile"));
   note_end_of_boot();
-  Recipe recipe = recipe_at(vm_library_folder() + "/training/recipe");
+  const bool is_installed = !dumps_application() && flags.BootImage.empty();
+  Recipe recipe = recipe_from(is_installed ? renew_installed_recipe : boot_recipe, options.java_home);
   assemble_classes(thread, recipe);
-  warm_up(thread, vm_library_folder() + "/training");
+  warm_up(thread, training_folder());
   assemble_links(thread, recipe);
   if (dumps_application()) std::ranges::move(assemble_application(thread, facts), std::back_inserter(recipe));
   const std::vector<FixedProperty> properties = stop_watching();
-  reset_late_readers(thread);
+  reset_late_readers();
+  forget_process_objects(thread);
   assemble_code(thread, recipe);
   strip_process_state(thread);
   detach_native_addresses();

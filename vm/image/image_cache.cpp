@@ -16,6 +16,7 @@
 
 #include "base/sizes.h"
 #include "vm/image/vm_library.h"
+#include "base/java_release.h"
 
 namespace minispot::image {
 namespace {
@@ -109,12 +110,14 @@ AssemblyLock::~AssemblyLock() {
   if (log_ >= 0) close(log_);
 }
 
-void run_vm_and_wait(const std::vector<std::string>& arguments, const std::string& java_home, int log) {
+bool run_vm_and_wait(const std::vector<std::string>& arguments, const std::string& java_home, int log) {
   const VmCommand command(arguments, java_home);
   const pid_t child = fork();
   if (child == 0) command.take_over_process(log);
-  while (child > 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+  int status = EXIT_FAILURE;
+  while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
+  return status == EXIT_SUCCESS;
 }
 
 // The process belongs to no parent and no terminal.

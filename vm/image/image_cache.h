@@ -41,8 +41,8 @@ class AssemblyLock {
   bool is_held_;
 };
 
-// Runs `minispot -Xshare:dump` with these further arguments. All that it prints goes to `log`.
-void assemble_and_wait(const std::vector<std::string>& arguments, const std::string& java_home, int log);
+// Runs minispot in a plain environment. All that it prints goes to `log`. True if it succeeds.
+bool run_vm_and_wait(const std::vector<std::string>& arguments, const std::string& java_home, int log);
 // Has a detached process make a boot image. Failing costs nothing but time.
 void remake_in_background(const std::string& path, const std::string& java_home);
 

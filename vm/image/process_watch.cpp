@@ -16,8 +16,8 @@
 #include "runtime/code/stack_walk.h"
 #include "runtime/exceptions.h"
 #include "vm/boot.h"
-#include "vm/image/late_readers.h"
-#include "vm/image/process_sources.h"
+#include "jdk/release/late_readers.h"
+#include "jdk/release/process_sources.h"
 #include "vm/image/restore_list.h"
 #include "x64/macro_assembler.h"
 
@@ -92,8 +92,9 @@ bool starts_threads(const Method& method) {
 }
 
 void postpone_thread(void* jni_env, Ref* thread_object) {
-  const RunningScope running(JavaThread::of_jni_env(jni_env));
-  start_at_restore(decode(*thread_object));
+  JavaThread& thread = JavaThread::of_jni_env(jni_env);
+  const RunningScope running(thread);
+  start_at_restore(thread, decode(*thread_object));
 }
 
 const void* watched_entry_for(JavaThread& thread, Method& method) {
@@ -129,8 +130,7 @@ size_t rehearse(size_t first, size_t count, FunctionRef<void(size_t)> step, size
 
 void start_watching() {
   watch = new Watch;
-  // StaticProperty hands these out unwatched.
-  watch->fixed_properties = {"java.home", "sun.boot.library.path"};
+  for (std::string_view name : unwatched_properties()) watch->fixed_properties.emplace(name);
   hooks.entry_for = watched_entry_for;
 }
 

@@ -1,5 +1,5 @@
-// Most of the work is done by running System.initPhase1 again, which makes the properties, the standard streams and the
-// signal handlers. process_sources.cpp lists the same things from the side of those who ask.
+// Most of the work is done by running System.initPhase1 and initPhase3 again, which make the properties, the standard
+// streams and the signal handlers. jdk/release/process_sources.cpp lists the same things from the side of those who ask.
 #include "vm/image/restore_list.h"
 
 #include "base/image_data.h"
@@ -14,6 +14,9 @@
 #include "runtime/threads/threads.h"
 #include "vm/boot.h"
 #include "vm/image/application_classes.h"
+#include "jdk/release/release.h"
+#include "base/flags.h"
+#include "runtime/classes/dictionary.h"
 
 namespace minispot::image {
 namespace {
@@ -22,11 +25,11 @@ constexpr std::string_view kVm = "jdk/internal/misc/VM";
 constexpr std::string_view kStaticProperty = "jdk/internal/util/StaticProperty";
 constexpr std::string_view kHashMap = "java/util/concurrent/ConcurrentHashMap";
 constexpr std::string_view kImmutables = "java/util/ImmutableCollections";
-constexpr int32_t kFullyBooted = 4;
 
 IN_IMAGE Ref* main_thread_object = nullptr;
 IN_IMAGE InMetadata<MetadataVector<Ref*>> postponed_threads;
 
+// A release has only some of them.
 struct StaticField {
   std::string_view klass;
   std::string_view name;
@@ -38,6 +41,8 @@ constexpr StaticField kReplacedObjects[] = {
     {"java/lang/System", "in"},
     {"java/lang/System", "out"},
     {"java/lang/System", "err"},
+    {"java/lang/System", "initialIn"},
+    {"java/lang/System", "initialErr"},
     {"java/lang/System", "initialErrStream"},
     {kVm, "savedProps"},
 };
@@ -45,11 +50,31 @@ constexpr StaticField kReplacedObjects[] = {
 constexpr StaticField kForgottenObjects[] = {
     {"java/lang/Terminator", "handler"},         {"java/nio/charset/Charset", "defaultCharset"},
     {"java/util/Locale", "defaultLocale"},       {"java/util/Locale", "defaultDisplayLocale"},
-    {"java/util/Locale", "defaultFormatLocale"},
+    {"java/util/Locale", "defaultFormatLocale"}, {"java/lang/ClassLoader", "scl"},
+    {"java/lang/System", "notSupportedJnuEncoding"},
 };
+
+// Static finals that say whether --enable-preview was given.
+constexpr StaticField kPreviewSwitches[] = {
+    {"jdk/internal/misc/PreviewFeatures", "ENABLED"},
+    {"java/lang/runtime/SwitchBootstraps", "previewEnabled"},
+};
+
+// Weak handles of the replaced objects.
+std::vector<std::pair<std::string_view, Ref*>> replaced_objects;
 
 Object* application_loader(JavaThread& thread) {
   return read_static(jdk_class(thread, "jdk/internal/loader/ClassLoaders"), "APP_LOADER").as_object();
+}
+
+std::vector<Field*> initialized_preview_switches() {
+  std::vector<Field*> fields;
+  for (const auto& [holder_name, name] : kPreviewSwitches) {
+    const Class* holder = find_loaded_class(boot_loader(), holder_name);
+    Field* field = holder != nullptr && holder->is_initialized() ? holder->find_field(name, "Z") : nullptr;
+    if (field != nullptr) fields.push_back(field);
+  }
+  return fields;
 }
 
 // Most are for the call sites that have been linked.
@@ -72,12 +97,16 @@ void collect_and_clean(JavaThread& thread) {
   }
 }
 
-// initPhase1 adds it to its group again.
 void strip_main_thread(JavaThread& thread) {
-  Class& group_class = *known_class(KnownClass::ThreadGroup);
-  call_method(thread, required_method(group_class, "remove", "(Ljava/lang/Thread;)V"),
-              Arguments{main_thread_group(), thread.object()});
-  call_virtual(thread, "addUnstarted", "()V", {main_thread_group()});
+  // initPhase1 adds it to its group again.
+  if (release().groups_list_threads) {
+    Class& group_class = *known_class(KnownClass::ThreadGroup);
+    call_method(thread, required_method(group_class, "remove", "(Ljava/lang/Thread;)V"),
+                Arguments{main_thread_group(), thread.object()});
+    call_virtual(thread, "addUnstarted", "()V", {main_thread_group()});
+  }
+  // The threads that initPhase1 starts would inherit it.
+  write_field(thread.object(), "contextClassLoader", nullptr);
   main_thread_object = boot_loader().keep(thread.object());
 }
 
@@ -104,12 +133,8 @@ void restore_standard_descriptors(JavaThread& thread) {
 }
 
 void restore_system(JavaThread& thread) {
-  Class& system = *known_class(KnownClass::System);
-  Class& vm = jdk_class(thread, kVm);
-  write_static(vm, "initLevel", 0);
-  call_static(thread, system, "initPhase1", "()V");
-  write_static(vm, "initLevel", kFullyBooted);
-  write_static(system, "initialErrStream", read_static(system, "err"));
+  write_static(jdk_class(thread, kVm), "initLevel", 0);
+  call_static(thread, *known_class(KnownClass::System), "initPhase1", "()V");
   call_static(thread, jdk_class(thread, kStaticProperty), "<clinit>", "()V");
 }
 
@@ -117,7 +142,8 @@ void restore_environment(JavaThread& thread) {
   Class& locale = jdk_class(thread, "java/util/Locale");
   write_static(locale, "defaultLocale", call_static(thread, locale, "initDefault", "()Ljava/util/Locale;"));
 
-  Object* file_system = read_static(jdk_class(thread, "java/io/File"), "fs").as_object();
+  Class& file = jdk_class(thread, "java/io/File");
+  Object* file_system = read_static(file, declares_static(file, "fs") ? "fs" : "FS").as_object();
   write_field(file_system, "userDir", read_static(jdk_class(thread, kStaticProperty), "USER_DIR"));
 
   const JavaValue runtime =
@@ -149,30 +175,42 @@ void restore_class_path(JavaThread& thread) {
 
 }  // namespace
 
-void start_at_restore(Object* thread_object) { postponed_threads->push_back(boot_loader().keep(thread_object)); }
+void start_at_restore(JavaThread& thread, Object* thread_object) {
+  const bool is_in_first_phase = read_static(jdk_class(thread, kVm), "initLevel").as_int() == 0;
+  if (is_in_first_phase && release().first_phase_starts_threads) return;
+  postponed_threads->push_back(boot_loader().keep(thread_object));
+}
 
 std::vector<Field*> restored_constants(JavaThread& thread) {
   std::vector<Field*> fields = {jdk_class(thread, kHashMap).find_field("NCPU", "I"),
                                 jdk_class(thread, kImmutables).find_field("SALT32L", "J"),
                                 jdk_class(thread, kImmutables).find_field("REVERSE", "Z")};
   for (Field& field : jdk_class(thread, kStaticProperty).fields) fields.push_back(&field);
+  std::ranges::copy(initialized_preview_switches(), std::back_inserter(fields));
   return fields;
+}
+
+void forget_process_objects(JavaThread& thread) {
+  for (const StaticField& field : kReplacedObjects) {
+    Class& holder = jdk_class(thread, field.klass);
+    if (!declares_static(holder, field.name)) continue;
+    replaced_objects.emplace_back(field.name, new_weak_handle(read_static(holder, field.name).as_object()));
+    write_static(holder, field.name, nullptr);
+  }
+  for (const StaticField& field : kForgottenObjects) {
+    Class& holder = jdk_class(thread, field.klass);
+    if (declares_static(holder, field.name)) write_static(holder, field.name, nullptr);
+  }
 }
 
 void strip_process_state(JavaThread& thread) {
   strip_main_thread(thread);
-  std::vector<std::pair<std::string_view, Ref*>> replaced;
-  for (const StaticField& field : kReplacedObjects) {
-    Class& holder = jdk_class(thread, field.klass);
-    replaced.emplace_back(field.name, new_weak_handle(read_static(holder, field.name).as_object()));
-    write_static(holder, field.name, nullptr);
-  }
-  replaced.emplace_back("class path", new_weak_handle(read_field(application_loader(thread), "ucp").as_object()));
+  Object* class_path = read_field(application_loader(thread), "ucp").as_object();
+  replaced_objects.emplace_back("class path", new_weak_handle(class_path));
   write_field(application_loader(thread), "ucp", nullptr);
-  for (const StaticField& field : kForgottenObjects) write_static(jdk_class(thread, field.klass), field.name, nullptr);
 
   collect_and_clean(thread);
-  for (auto [name, object] : replaced) {
+  for (auto [name, object] : replaced_objects) {
     if (*object != 0) fatal("the boot image would keep this process's `{}`", name);
   }
   set_native_thread(thread.object(), nullptr);
@@ -183,9 +221,11 @@ void restore_process_state(JavaThread& thread) {
   restore_field_ids(thread);
   restore_standard_descriptors(thread);
   restore_salt(thread);
+  for (const Field* field : initialized_preview_switches()) write_static(*field->holder, field->name, flags.EnablePreview);
   restore_system(thread);
   restore_environment(thread);
   restore_class_path(thread);
+  call_static(thread, *known_class(KnownClass::System), "initPhase3", "()V");
   restore_protection_domains(thread);
   for (Ref* thread_object : *postponed_threads) start_thread(thread, Handle<Object>(thread_object));
 }

@@ -31,7 +31,7 @@ public class ImageFiles {
     }
 
     static void damagedFiles() throws Exception {
-        byte[] image = Files.readAllBytes(INSTALLED.resolve("lib/minispot/boot.image"));
+        byte[] image = Files.readAllBytes(INSTALLED.resolve("lib/minispot/boot-" + Runtime.version().feature() + ".image"));
         requireIgnored(image, "rw-r--r--", "source: boot image");
         requireIgnored(image, "rw-rw-rw-", "another user can write it");
         requireIgnored(new byte[0], "rw-r--r--", "cut off");

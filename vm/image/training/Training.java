@@ -39,7 +39,7 @@ final class Training {
 
     private static final List<String> WORDS = List.of("pear", "Apple", "fig", "plum", "quince", "fig");
 
-    public static void main(String[] args) throws Exception {
+    public static void main(String[] args) throws Throwable {
         // The image is laid out in the order of first use, and every run ends a thread.
         Thread first = new Thread();
         first.start();
@@ -211,6 +211,11 @@ final class Training {
         show(CompletableFuture.supplyAsync(count::get, pool).thenApply(x -> x + 1).join(), new AtomicLong().addAndGet(1));
         pool.shutdown();
         pool.awaitTermination(1, TimeUnit.MINUTES);
+        if (Runtime.version().feature() >= 21) {
+            pool = (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+            show(pool.submit(() -> new Semaphore(0).tryAcquire(1, TimeUnit.MILLISECONDS)).get());
+            pool.shutdown();
+        }
         ReentrantLock lock = new ReentrantLock();
         lock.lock();
         lock.unlock();

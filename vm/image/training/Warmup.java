@@ -1,5 +1,11 @@
 import java.io.Serializable;
+import java.lang.invoke.CallSite;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -33,12 +39,17 @@ final class Warmup {
     record Single(Object value) {}
 
     private int field;
+    private String text;
 
-    static void run() {
+    static void run() throws Throwable {
         concatenate("s", new Object(), 1, 2L, 3.0, 'c', true, 4f);
         new Warmup().makeLambdas("s", 1, 2L, 3.0, true);
         referToMethods();
         useRecords();
+        if (Runtime.version().feature() >= 21) {
+            reflect();
+            switchOnPatterns();
+        }
     }
 
     private static String[] concatenate(String s, Object o, int i, long l, double d, char c, boolean z, float f) {
@@ -103,6 +114,35 @@ final class Warmup {
             (Consumer<Object>) text::append, (IntConsumer) text::setLength, (Runnable) text::trimToSize,
             (Consumer<Throwable>) new Throwable()::addSuppressed,
         };
+    }
+
+    /** From JDK 21 on, reflection runs on method handles. */
+    private static void reflect() throws ReflectiveOperationException {
+        Warmup warmup = Warmup.class.getDeclaredConstructor().newInstance();
+        for (Field field : new Field[] {Warmup.class.getDeclaredField("field"), Warmup.class.getDeclaredField("text")}) {
+            field.set(warmup, field.get(warmup));
+        }
+        Boolean.class.getField("TRUE").get(null);
+        Named named = Named.class.getDeclaredConstructor(String.class, int.class).newInstance("a", 1);
+        Single.class.getDeclaredConstructor(Object.class).newInstance(named);
+        Named.class.getMethod("name").invoke(named);
+        Named.class.getMethod("number").invoke(named);
+        Named.class.getMethod("equals", Object.class).invoke(named, named);
+        List<Object> list = new ArrayList<>();
+        List.class.getMethod("clear").invoke(list);
+        List.class.getMethod("add", int.class, Object.class).invoke(list, 0, named);
+        Warmup.class.getDeclaredMethod("referToMethods").invoke(null);
+        Arrays.class.getMethod("toString", Object[].class).invoke(null, (Object) list.toArray());
+    }
+
+    /** Does what javac makes of such a switch, which the oldest release has no syntax for. */
+    private static void switchOnPatterns() throws Throwable {
+        MethodType type = MethodType.methodType(int.class, Object.class, int.class);
+        Method bootstrap = Class.forName("java.lang.runtime.SwitchBootstraps")
+                .getMethod("typeSwitch", MethodHandles.Lookup.class, String.class, MethodType.class, Object[].class);
+        Object[] labels = {Text.class, Ints.class, "a", 1, String.class};
+        CallSite site = (CallSite) bootstrap.invoke(null, MethodHandles.lookup(), "typeSwitch", type, labels);
+        int ignored = (int) site.getTarget().invokeExact((Object) "b", 0);
     }
 
     private static void useRecords() {

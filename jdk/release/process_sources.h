@@ -1,9 +1,10 @@
-// What is known of OpenJDK 17's library for process_watch.h: how it learns of its process, and who may ask.
-// Class names have slashes.
+// What is known of the library for vm/image/process_watch.h: how it learns of its process, and who may ask.
+// The tables serve all releases at once. Class names have slashes.
 #pragma once
 
 #include <cstdint>
 #include <string_view>
+#include <span>
 
 namespace minispot {
 struct Method;
@@ -20,6 +21,9 @@ enum class Source : uint8_t {
   SavedProperty,  // a system property as it was at the start
 };
 Source source_of(const Method& method);
+
+// Those that StaticProperty hands out unwatched, so that an image is fixed to their values.
+std::span<const std::string_view> unwatched_properties();
 
 // The method asks on behalf of its caller.
 bool only_forwards(const Method& method);

@@ -1,4 +1,4 @@
-#include "vm/image/process_sources.h"
+#include "jdk/release/process_sources.h"
 
 #include <algorithm>
 
@@ -39,7 +39,9 @@ constexpr Pattern kPureNatives[] = {
     {"java/lang/System", "arraycopy"},
     {"java/lang/System", "identityHashCode"},
     {"java/lang/System", "registerNatives"},
-    {"java/lang/Thread", "currentThread"},
+    {"java/lang/Thread", "current*"},
+    {"java/lang/Thread", "ensureMaterializedForStackWalk"},
+    {"java/lang/Thread", "getNextThreadIdOffset"},
     {"java/lang/Thread", "holdsLock"},
     {"java/lang/Thread", "registerNatives"},
     {"java/lang/Thread", "setPriority0"},
@@ -58,6 +60,8 @@ constexpr Pattern kPureNatives[] = {
     {"jdk/internal/perf/Perf", "createLong"},
     {"jdk/internal/perf/Perf", "registerNatives"},
     {"jdk/internal/reflect/*"},
+    {"jdk/internal/vm/Continuation"},
+    {"jdk/internal/vm/ContinuationSupport"},
 };
 
 constexpr Pattern kProcessAccessors[] = {
@@ -68,17 +72,19 @@ constexpr Pattern kProcessAccessors[] = {
     {"java/util/ServiceLoader", "iterator"},
     {"java/util/ServiceLoader", "stream"},
     {"jdk/internal/loader/ClassLoaders$AppClassLoader", "loadClass"},
+    {"jdk/internal/misc/PreviewFeatures", "isEnabled"},
     {"jdk/internal/misc/Unsafe", "allocateMemory0"},
     {"jdk/internal/misc/Unsafe", "getLoadAverage0"},
     {"jdk/internal/misc/Unsafe", "park"},
     {"jdk/internal/misc/VM", "getSavedProperties"},
     {"jdk/internal/misc/VM", "maxDirectMemory"},
-    {"jdk/internal/util/StaticProperty", "javaIoTmpDir"},
-    {"jdk/internal/util/StaticProperty", "javaLibraryPath"},
-    {"jdk/internal/util/StaticProperty", "jdkSerialFilter*"},
-    {"jdk/internal/util/StaticProperty", "nativeEncoding"},
-    {"jdk/internal/util/StaticProperty", "user*"},
 };
+
+// Any other accessor of StaticProperty is taken to reveal the process.
+constexpr std::string_view kUnwatchedAccessors[] = {"javaHome", "sunBootLibraryPath", "osName", "osArch",
+                                                    "javaLocaleUseOldISOCodes"};
+constexpr std::string_view kUnwatchedProperties[] = {"java.home", "sun.boot.library.path", "os.name", "os.arch",
+                                                     "java.locale.useOldISOCodes"};
 
 constexpr Pattern kProgramAccessors[] = {
     {"java/lang/ClassLoader", "getSystemClassLoader"},
@@ -92,7 +98,7 @@ constexpr Pattern kForwarders[] = {
     {"java/lang/Long", "getLong"},       {"java/lang/System", "getPropert*"},
     {"java/lang/Thread", "<init>"},      {"java/lang/Thread", "start"},
     {"java/security/AccessController"},  {"java/util/Properties"},
-    {"sun/security/action/*"},
+    {"sun/security/action/*"}, {"jdk/internal/util/ClassFileDumper"},
 };
 
 // A reader, and what it may ask. restore_list.cpp redoes each of these.
@@ -105,21 +111,28 @@ constexpr Pattern kRedone[] = {
     {"java/io/UnixFileSystem", "initIDs"},
     {"java/io/UnixFileSystem", "userDir"},
     {"java/lang/System", "set*"},
+    {"java/lang/System", "std*"},
+    {"java/lang/System", "sun.jnu.encoding"},
     {"java/lang/System", "sun.std*"},
     {"java/lang/ref/Finalizer", "start0"},
     {"java/lang/ref/Reference", "start0"},
+    {"java/lang/runtime/SwitchBootstraps", "isEnabled"},
     {"java/nio/charset/Charset", "file.encoding"},
+    {"java/nio/charset/Charset", "fileEncoding"},
     {"java/util/ImmutableCollections", "nanoTime"},
     {"java/util/Locale", "getProperties"},
     {"java/util/Locale", "user.*"},
     {"java/util/concurrent/ConcurrentHashMap", "availableProcessors"},
     {"jdk/internal/loader/ClassLoaders", "java.class.path"},
+    {"jdk/internal/misc/PreviewFeatures", "isPreviewEnabled"},
     {"jdk/internal/misc/Signal", "handle0"},
     {"jdk/internal/misc/VM", "maxMemory"},
     {"jdk/internal/ref/CleanerImpl", "start0"},
     {"jdk/internal/util/StaticProperty"},
     {"jdk/internal/util/SystemProps*"},
     // These keep nothing that matters: nobody can read the timers.
+    {"java/lang/Class", "isEnabled"},
+    {"java/lang/invoke/MethodHandle", "appClassLoader"},
     {"java/lang/ClassLoader", "nanoTime"},
     {"jdk/internal/module/ModuleBootstrap$Counters", "nanoTime"},
     {"jdk/internal/perf/PerfCounter", "nanoTime"},
@@ -149,10 +162,14 @@ Source source_of(const Method& method) {
   const std::string_view klass = method.holder->name;
   if (klass == "java/util/Properties" && method.name == "getProperty") return Source::Property;
   if (klass == "jdk/internal/misc/VM" && method.name == "getSavedProperty") return Source::SavedProperty;
+  if (klass == "jdk/internal/util/StaticProperty" && method.access.is_public())
+    return std::ranges::count(kUnwatchedAccessors, method.name) != 0 ? Source::None : Source::Process;
   if (is_among(kProgramAccessors, klass, method.name)) return Source::Program;
   if (is_among(kProcessAccessors, klass, method.name)) return Source::Process;
   return method.is_native() && !is_among(kPureNatives, klass, method.name) ? Source::Process : Source::None;
 }
+
+std::span<const std::string_view> unwatched_properties() { return kUnwatchedProperties; }
 
 bool only_forwards(const Method& method) { return is_among(kForwarders, method.holder->name, method.name); }
 

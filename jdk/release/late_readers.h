@@ -4,15 +4,11 @@
 
 #include <string_view>
 
-namespace minispot {
-class JavaThread;
-}
-
 namespace minispot::image {
 
 // A class's name, with slashes.
 bool is_late_reader(std::string_view reader);
 // Once all is linked, and before anything is compiled.
-void reset_late_readers(JavaThread& thread);
+void reset_late_readers();
 
 }  // namespace minispot::image

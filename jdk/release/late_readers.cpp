@@ -1,9 +1,10 @@
-#include "vm/image/late_readers.h"
+#include "jdk/release/late_readers.h"
 
 #include <algorithm>
 
 #include "jdk/java_objects.h"
 #include "runtime/classes/loader.h"
+#include "runtime/classes/dictionary.h"
 
 namespace minispot::image {
 namespace {
@@ -25,7 +26,7 @@ void unlink_initializing_uses(Class& user, const Class& klass) {
 
 // For a class whose statics may be made twice. It is final, so they go by no other class's name.
 void undo_initialization(Class& klass) {
-  GUARANTEE(klass.access.is_final() && klass.is_initialized());
+  GUARANTEE(klass.access.is_final());
   klass.state = ClassState::Linked;
   for (const Field& field : klass.fields) {
     if (field.is_static()) store_value(klass.mirror(), field.offset, field.type, {});
@@ -33,6 +34,11 @@ void undo_initialization(Class& klass) {
   for_each_class([&](Class& user) {
     if (user.file != nullptr) unlink_initializing_uses(user, klass);
   });
+}
+
+void forget_configuration(Class& factory) {
+  if (declares_static(factory, "initted")) return write_static(factory, "initted", false);
+  write_static(factory, "config", nullptr);
 }
 
 struct LateReader {
@@ -43,7 +49,12 @@ struct LateReader {
 constexpr LateReader kLateReaders[] = {
     // This also restarts its numbers, so that a program's first lambda is called Main$$Lambda$1.
     {"java/lang/invoke/InnerClassLambdaMetafactory", undo_initialization},
-    {"jdk/internal/reflect/ReflectionFactory", [](Class& factory) { write_static(factory, "initted", false); }},
+    {"jdk/internal/reflect/ReflectionFactory", forget_configuration},
+    {"java/lang/invoke/StringConcatFactory", undo_initialization},
+    {"java/lang/invoke/StringConcatFactory$InlineHiddenClassStrategy", undo_initialization},
+    // The factories above ask it, and from JDK 25 on sort objects to write their classes.
+    {"jdk/internal/util/ClassFileDumper", undo_initialization},
+    {"java/util/Arrays$LegacyMergeSort", undo_initialization},
     // A lambda in the boot loader needs the second's AllPermission, and so makes an instance of the first.
     {"java/net/SocketPermission", undo_initialization},
     {"sun/security/util/SecurityConstants", undo_initialization},
@@ -55,8 +66,11 @@ bool is_late_reader(std::string_view reader) {
   return std::ranges::count(kLateReaders, reader, &LateReader::name) != 0;
 }
 
-void reset_late_readers(JavaThread& thread) {
-  for (const auto& [name, reset] : kLateReaders) reset(jdk_class(thread, name));
+void reset_late_readers() {
+  for (const auto& [name, reset] : kLateReaders) {
+    Class* reader = find_loaded_class(boot_loader(), name);
+    if (reader != nullptr && reader->is_initialized()) reset(*reader);
+  }
 }
 
 }  // namespace minispot::image
