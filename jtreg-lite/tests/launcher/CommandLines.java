@@ -22,6 +22,7 @@ public class CommandLines {
     }
 
     static final String SHOW = Show.class.getName();
+    static final int MAJOR_VERSION_OF_JAVA_1 = 45;
 
     public static void main(String[] args) throws Exception {
         optionFiles();
@@ -47,13 +48,13 @@ public class CommandLines {
     }
 
     static void badOptions() throws Exception {
-        expect(1, "did you mean 'PrintCompilation'?", "-XX:+PrintCompilaton", SHOW);
+        expect(1, "Did you mean '(+/-)PrintCompilation'?", "-XX:+PrintCompilaton", SHOW);
         expect(1, "did you mean '-Xbatch'?", "-Xbacth", SHOW);
         expect(0, "value=[null]", "-XX:+PrintCompilaton", "-XX:+IgnoreUnrecognizedVMOptions", SHOW);
         expect(1, "Write -XX:+Inline or -XX:-Inline", "-XX:Inline=true", SHOW);
         expect(1, "Invalid heap size: -Xmx1.5g", "-Xmx1.5g", SHOW);
         expect(Map.of("JAVA_TOOL_OPTIONS", "-Dvalue='open"), 1, "Unmatched quote", SHOW);
-        expect(Map.of("JAVA_HOME", "/"), 0, "JAVA_HOME (/) is not a JDK 17", SHOW);
+        expect(Map.of("JAVA_HOME", "/"), 0, "JAVA_HOME (/) is not a JDK; using /", "-version");
     }
 
     static void badClasses() throws Exception {
@@ -62,10 +63,11 @@ public class CommandLines {
         byte[] bytes = Files.readAllBytes(Path.of(System.getProperty("test.classes"), SHOW + ".class"));
         Files.write(Path.of(SHOW + ".class"), Arrays.copyOf(bytes, bytes.length / 2));
         expect(1, "ClassFormatError", "-cp", ".", SHOW);
-        bytes[7] = 65;
+        int release = Runtime.version().feature();
+        bytes[7] = (byte) (MAJOR_VERSION_OF_JAVA_1 + release);  // That of the next release.
         Files.write(Path.of(SHOW + ".class"), bytes);
         expect(1, "UnsupportedClassVersionError", "-cp", ".", SHOW);
-        expect(1, "--release 17", "-cp", ".", SHOW);
+        expect(1, "--release " + release, "-cp", ".", SHOW);
     }
 
     static void expect(int exitCode, String text, String... arguments) throws Exception {

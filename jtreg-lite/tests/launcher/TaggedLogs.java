@@ -32,7 +32,7 @@ public class TaggedLogs {
             for (int i = 0; i < Integer.parseInt(args[0]); i++) System.gc();
             return;
         }
-        expect("\\[\\d+\\.\\d{3}s]\\[info]\\[gc] " + PAUSE, "-Xlog:gc*=debug,gc+init=off");
+        expect("\\[\\d+\\.\\d{3}s]\\[info]\\[gc] " + PAUSE, "-Xlog:gc*=debug,gc+heap=off");
         expect(PAUSE, "-Xlog:gc:stderr:none");
         expect("\\[\\d{4}-\\d\\d-\\d\\dT[0-9:]{8}\\.\\d{3}\\+0000]\\[\\d+]\\[gc] " + PAUSE, "-Xlog:gc::tags,p,utctime");
         expect("", "-Xlog:gc=warning");

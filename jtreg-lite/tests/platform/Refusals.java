@@ -24,7 +24,7 @@ public class Refusals {
         refused("-Djava.ext.dirs=lib", "is not supported");
         refused("-XX:StartFlightRecording=duration=1s", "Flight Recorder is not supported");
         refused("-XX:+FlightRecorder", "Flight Recorder is not supported");
-        refused("--add-modules=java.sql,jdk.incubator.vector", "Incubator modules are not supported: jdk.incubator.vector");
+        refused("--add-modules=java.sql,jdk.incubator.foreign", "jdk.incubator.foreign is not supported");
         ChildVm.run("Refusals$Recorded").requireSuccess().require("recorder available: false");
     }
 }

@@ -66,8 +66,9 @@ public class GuardingFlags {
         ChildVm.check(ask("array", "-XX:+ExitOnOutOfMemoryError").exitCode() == 3, "the process went on");
 
         expect("nothing", "", "-XX:+UseG1GC", "-XX:G1ConcRSLogCacheSize=8", "-XX:-HeapDumpOnOutOfMemoryError", "-XX:+ClassUnloading");
-        for (String flag : List.of("-XX:+HeapDumpOnOutOfMemoryError", "-XX:OnError=true", "-XX:-ClassUnloading", "-Xcheck:jni")) {
+        for (String flag : List.of("-XX:+HeapDumpOnOutOfMemoryError", "-XX:OnError=true", "-XX:-ClassUnloading", "-verbose:jni")) {
             ask("", flag).requireSuccess().require("warning: " + flag + " has no effect");
         }
+        expect("nothing", "", "-XX:OnError=true", "-XX:-PrintWarnings");
     }
 }
