@@ -1,5 +1,6 @@
 // What every generated program stands on. The fuzzer names the class, and puts the programs at its end.
 // All inputs come from a seeded sequence. They are mild in phase 0, while the methods warm up, and wild afterwards.
+// What follows a comment "Since JDK N" is left out on an older JDK.
 public class Harness {
     static int phase;
     static long seed;
@@ -201,6 +202,72 @@ public class Harness {
                 if ((i + 1) * 3 / calls != i * 3 / calls) System.out.print(" ".concat(Long.toHexString(hash)));
             }
             System.out.println();
+        }
+    }
+
+    // Since JDK 21
+
+    sealed interface Tree {}
+    record Leaf(int value) implements Tree {}
+    record Fork(Tree left, Tree right) implements Tree {}
+    record Nest(Cell cell, Shape shape) implements Tree {}
+    enum Stump implements Tree { LOW, HIGH; }
+
+    // A pattern wraps what an accessor throws in a MatchException.
+    record Fussy(int value) {
+        public int value() { return 100 / (value & 7); }
+    }
+
+    static long opaqueWeigh(Tree tree) {
+        if (tree instanceof Fork(Tree left, Tree right)) return 3 * opaqueWeigh(left) + opaqueWeigh(right);
+        if (tree instanceof Nest(Cell cell, Shape shape)) return opaqueDigest(cell, 0) + opaqueDigest(shape, 0);
+        return tree instanceof Leaf(int value) ? value : ((Stump) tree).ordinal();
+    }
+
+    static int collections;
+
+    static void inVirtualThread(Runnable program) {
+        collections = 0;
+        java.util.concurrent.CompletableFuture.runAsync(program, Thread::startVirtualThread).join();
+    }
+
+    // A platform thread, since a program that is pinned may hold the only carrier.
+    static final java.util.concurrent.Executor HELPER = java.util.concurrent.Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+
+    // The program is suspended while the errand runs. They never overlap, so results do not depend on timing.
+    static void opaqueAside(Runnable errand) { java.util.concurrent.CompletableFuture.runAsync(errand, HELPER).join(); }
+
+    static void opaqueWriteAside(Cell cell, int value) { if (cell != null) opaqueAside(() -> opaqueWrite(cell, value)); }
+    static int opaqueYield(int value) { Thread.yield(); return value; }
+
+    static byte[] litter;
+
+    // Moves what the suspended frames refer to. Collections are slow, so each program gets few.
+    static void opaqueCollectAside() {
+        if (collections >= 4 * (phase + 1)) return;
+        opaqueAside(++collections == 6 ? System::gc : () -> opaqueLitter());
+    }
+
+    // Fills the young generation, whose size the fuzzer sets.
+    static void opaqueLitter() { for (int i = 0; i < 512; i++) litter = new byte[4096]; }
+
+    static boolean isNotified;
+
+    // The caller holds the lock, and gives it up for a while.
+    static void opaqueWait(Object lock) {
+        isNotified = false;
+        HELPER.execute(() -> opaqueNotify(lock));
+        try {
+            while (!isNotified) lock.wait();
+        } catch (InterruptedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    static void opaqueNotify(Object lock) {
+        synchronized (lock) {
+            isNotified = true;
+            lock.notify();
         }
     }
 }

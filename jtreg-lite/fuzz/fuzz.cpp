@@ -22,6 +22,12 @@ constexpr uint64_t kProgramsPerSeed = 1'000'000;
 constexpr double kStartSeconds = 10;
 constexpr double kSecondsPerByte = 0.0005;
 
+bool has_virtual_threads() { return chosen_jdk().release >= kVirtualThreadsRelease; }
+
+Code class_of(const std::string& name, std::span<const FuzzProgram> programs) {
+  return assemble(name, programs, chosen_jdk().release);
+}
+
 // With thresholds this low, compiling the library's start-up would cost more than the programs.
 Words flags_for(const std::string& class_name) {
   Words flags = {"-XX:+IgnoreUnrecognizedVMOptions",
@@ -36,14 +42,23 @@ Words flags_for(const std::string& class_name) {
   for (const char* library : {"Object", "Record", "Number", "Math", "Integer", "Long", "Float", "Double"}) {
     flags.push_back(fmt::format("-XX:CompileCommand=compileonly,java.lang.{}::*", library));
   }
+  if (has_virtual_threads()) {
+    // What a yield and a pattern switch go through, so that they are inlined.
+    for (const char* methods : {"java.lang.Thread::*", "java.lang.VirtualThread::*", "jdk.internal.vm.Continuation::*",
+                                "java.lang.runtime.*::*", "java.lang.invoke.LambdaForm$*::*", "*$Holder::*"}) {
+      flags.push_back(fmt::format("-XX:CompileCommand=compileonly,{}", methods));
+    }
+  }
   return concat({flags,
                  {"-XX:CompileCommand=compileonly,java.lang.System::arraycopy",
                   "-XX:CompileCommand=compileonly,java.util.Arrays::*"}});
 }
 
 std::string test_text(const std::string& name, const Mode& mode, const std::string& summary, const Code& code) {
-  return fmt::format("/*\n * @test\n * @summary {}\n * @run main/othervm\n{} *      {}\n */\n{}", summary,
-                     prefix_lines(join(concat({mode.flags, flags_for(name)}), "\n"), " *      "), name,
+  const std::string requirement =
+      has_virtual_threads() ? fmt::format(" * @requires jdk.version.major >= {}\n", kVirtualThreadsRelease) : "";
+  return fmt::format("/*\n * @test\n * @summary {}\n{} * @run main/othervm\n{} *      {}\n */\n{}", summary,
+                     requirement, prefix_lines(join(concat({mode.flags, flags_for(name)}), "\n"), " *      "), name,
                      lay_out(text_of(code)));
 }
 
@@ -91,9 +106,10 @@ size_t count_right_lines(const Outcome& actual, const Outcome& expected) {
 
 class Fuzzer {
  public:
-  explicit Fuzzer(const Options& options) : options_(options), grammar_(kFuzzGrammar), javac_(find_jdk()) {}
+  explicit Fuzzer(const Options& options)
+      : options_(options), grammar_(kFuzzGrammar, chosen_jdk().release), javac_(find_jdk()) {}
 
-  void print() const { say(lay_out(text_of(assemble("Fuzz", generate(0, options_.count))))); }
+  void print() const { say(lay_out(text_of(class_of("Fuzz", generate(0, options_.count))))); }
 
   bool run() {
     in_parallel((options_.count + kBatchSize - 1) / kBatchSize, options_.jobs, [&](size_t batch) {
@@ -127,7 +143,7 @@ class Fuzzer {
   // Reports the first program that fails, and returns its index.
   std::optional<size_t> find_failure(std::span<const FuzzProgram> programs) {
     const std::string name = fmt::format("Fuzz{}", programs.front().number);
-    const Trial trial(options_, javac_, name, lay_out(text_of(assemble(name, programs))));
+    const Trial trial(options_, javac_, name, lay_out(text_of(class_of(name, programs))));
     if (!trial.error().empty()) {
       fail("the programs from number {} on are no valid test:\n{}", programs.front().number, trial.error());
     }
@@ -165,7 +181,7 @@ class Fuzzer {
     const std::string summary =
         fmt::format("Generated program {}, which went wrong in the mode {}.", number, mode.name);
     const Path file = options_.output / (name + ".java");
-    Code code = assemble(name, programs);
+    Code code = class_of(name, programs);
     write_file(file, test_text(name, mode, summary, code));
     say(fmt::format("FAIL program {} [{}]\n{}    saved as {}; shrinking it\n", number, mode.name,
                     prefix_lines(difference, "    "), file.string()));
@@ -175,7 +191,7 @@ class Fuzzer {
       write_file(file, test_text(name, mode, summary, smaller));
       return true;
     };
-    auto are_enough = [&](const std::vector<FuzzProgram>& some) { return still_fails(assemble(name, some)); };
+    auto are_enough = [&](const std::vector<FuzzProgram>& some) { return still_fails(class_of(name, some)); };
     std::vector<FuzzProgram> needed = {programs.back()};
     if (!are_enough(needed)) {
       needed.assign(programs.begin(), programs.end());
@@ -184,7 +200,7 @@ class Fuzzer {
       }
       needed = minimize(needed, are_enough);
     }
-    code = assemble(name, needed);
+    code = class_of(name, needed);
     // The harness is the first part, and goes last, when the programs no longer use most of it.
     for (auto part = code.parts.rbegin(); part != code.parts.rend(); ++part) shrink(code, *part, grammar_, still_fails);
     say(fmt::format("shrank {} to {}; next: {}\n", file.string(),

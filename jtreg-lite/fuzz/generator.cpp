@@ -70,7 +70,7 @@ class Generator {
 
   // Those are the symbols that can hold themselves.
   static bool is_expression(const std::string& symbol) {
-    static const Words kTypes = {"int", "long", "float", "double", "boolean", "Cell", "Shape"};
+    static const Words kTypes = {"int", "long", "float", "double", "boolean", "Cell", "Shape", "Tree"};
     return contains(kTypes, symbol) || symbol.starts_with("lanes_");
   }
 
@@ -185,11 +185,9 @@ class Generator {
 };
 
 // Each member of the harness becomes a part that the shrinker can remove.
-Code harness_members() {
+Code harness_members(int release) {
   std::string java;
-  for (const std::string_view line : split(kFuzzHarness, '\n')) {
-    if (!trim(line).starts_with("//")) java.append(trim(line)).append(" ");
-  }
+  for (const std::string_view line : lines_for_release(kFuzzHarness, release)) java.append(line).append(" ");
   constexpr std::string_view kMemberIndent = "    ";
   const std::string text = lay_out(java);
   Code members;
@@ -208,13 +206,14 @@ FuzzProgram generate_program(const Grammar& grammar, uint64_t number) {
   return {number, Generator(grammar, number).expand("program", {})};
 }
 
-Code assemble(const std::string& name, std::span<const FuzzProgram> programs) {
-  Code file{.text = fmt::format("public class {} {{", name), .parts = {harness_members()}};
+Code assemble(const std::string& name, std::span<const FuzzProgram> programs, int release) {
+  Code file{.text = fmt::format("public class {} {{", name), .parts = {harness_members(release)}};
   std::string main = "public static void main(String[] args) {";
   for (const FuzzProgram& program : programs) {
     file.parts.push_back({.text = fmt::format("static class P{} extends Program {{", program.number),
                           .parts = {program.code, {.text = "}"}}});
-    main += fmt::format("new P{0}().opaqueRun({0}L);", program.number);
+    const std::string run = fmt::format("new P{0}().opaqueRun({0}L)", program.number);
+    main += release < kVirtualThreadsRelease ? run + ";" : fmt::format("inVirtualThread(() -> {});", run);
   }
   file.parts.push_back({.text = main + "} }"});
   return file;

@@ -13,10 +13,10 @@ struct FuzzProgram {
   Code code{};  // The members of its class.
 };
 
-// The same number always gives the same program.
+// The same grammar and number always gives the same program.
 FuzzProgram generate_program(const Grammar& grammar, uint64_t number);
 
 // A class called `name`: the harness with these programs. Its main prints a line for each, starting with its number.
-Code assemble(const std::string& name, std::span<const FuzzProgram> programs);
+Code assemble(const std::string& name, std::span<const FuzzProgram> programs, int release);
 
 }  // namespace minispot::jtreg

@@ -74,10 +74,20 @@ Rule::Rule(std::string_view text, int rule_weight, std::string_view rule_feature
   }
 }
 
-Grammar::Grammar(std::string_view text) {
+std::vector<std::string_view> lines_for_release(std::string_view text, int release) {
+  constexpr std::string_view kSince = "// Since JDK ";
+  std::vector<std::string_view> lines;
+  for (const std::string_view indented : split(text, '\n')) {
+    const std::string_view line = trim(indented);
+    if (line.starts_with(kSince) && release < std::stoi(std::string(line.substr(kSince.size())))) break;
+    if (!line.empty() && !line.starts_with("//")) lines.push_back(line);
+  }
+  return lines;
+}
+
+Grammar::Grammar(std::string_view text, int release) {
   Section section;
-  for (const std::string_view line : split(text, '\n')) {
-    if (line.empty() || line.starts_with("//")) continue;
+  for (const std::string_view line : lines_for_release(text, release)) {
     if (std::isdigit(line.front()) == 0) {
       section = parse_section(line);
       if (section.feature != Rule::kAlways) add_unique(features, section.feature);

@@ -30,8 +30,14 @@ struct Rule {
   bool nests_statements = false;
 };
 
+// The first release whose programs run in virtual threads, and match patterns.
+constexpr int kVirtualThreadsRelease = 21;
+
+// The lines of the grammar or the harness for a JDK, without comments. They end at a `// Since JDK N` that is later.
+std::vector<std::string_view> lines_for_release(std::string_view text, int release);
+
 struct Grammar {
-  explicit Grammar(std::string_view text);
+  Grammar(std::string_view text, int release);
 
   std::map<std::string, std::vector<Rule>> rules;
   Words features;

@@ -3,6 +3,7 @@
 
 #include <doctest/doctest.h>
 
+#include "jtreg-lite/java/javac.h"
 #include "jtreg-lite/support/process.h"
 
 namespace minispot::jtreg {
@@ -29,8 +30,10 @@ class Fixture {
     Words words = split_words(arguments);
     const bool has_command = contains({"compare", "bisect", "fuzz"}, words.front());
     words.insert(words.begin() + (has_command ? 1 : 0), {"--cache=cache", "--vm=" + vm});
-    Outcome outcome =
-        run_process({concat({{find_program("./jtreg-lite")}, words}), folder_.path(), {}, kTimeoutSeconds});
+    // `java` must be of the JDK that compiles the tests.
+    const std::string search_path = "PATH=" + (find_jdk() / "bin").string() + ":" + std::getenv("PATH");
+    words = concat({{find_program("env"), search_path, find_program("./jtreg-lite")}, words});
+    Outcome outcome = run_process({words, folder_.path(), {}, kTimeoutSeconds});
     outcome.output += outcome.errors;
     return outcome;
   }

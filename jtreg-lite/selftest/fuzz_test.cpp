@@ -7,13 +7,29 @@ namespace minispot::jtreg {
 namespace {
 
 TEST_CASE("a program depends on its number alone") {
-  const Grammar grammar(kFuzzGrammar);
+  const Grammar grammar(kFuzzGrammar, chosen_jdk().release);
   CHECK(text_of(generate_program(grammar, 5).code) == text_of(generate_program(grammar, 5).code));
   CHECK(text_of(generate_program(grammar, 5).code) != text_of(generate_program(grammar, 6).code));
 }
 
+TEST_CASE("programs yield and match patterns only where the JDK can") {
+  for (const int release : {17, 21}) {
+    const Grammar grammar(kFuzzGrammar, release);
+    std::vector<FuzzProgram> programs;
+    for (uint64_t number = 0; number < 20; number++) programs.push_back(generate_program(grammar, number));
+    const std::string java = text_of(assemble("Fuzz", programs, release));
+    for (const char* text : {"inVirtualThread(() ->", "Thread.yield()", "case Leaf(", " when "}) {
+      CHECK_MESSAGE(contains_text(java, text) == (release == 21), text);
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(Fixture, "programs compile, and give the same results each time") {
+  check_says(run("fuzz --count 10 --modes default --timeout-factor 10"), {"10 passed, 0 failed"});
+}
+
 TEST_CASE("shrinking keeps what fails, and little else") {
-  const Grammar grammar(kFuzzGrammar);
+  const Grammar grammar(kFuzzGrammar, chosen_jdk().release);
   auto fails = [](const Code& code) { return contains_text(text_of(code), "Math.max"); };
   int shrunk = 0;
   for (uint64_t number = 0; number < 40; number++) {

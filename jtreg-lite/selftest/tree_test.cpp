@@ -47,9 +47,6 @@ TEST_CASE_FIXTURE(Tree, "actions happen in order, and tests share a library's cl
       "if (V.n != Integer.parseInt(args[0])) throw new Error();");
   for (const char* name : {"UserA", "UserB"})
     add(name, "@library /shared/lib", "if (util.Seven.get() != 7) throw new Error();");
-  write("tree/allow", R"(grant { permission java.util.PropertyPermission "user.home", "read"; };)");
-  add("Guarded", "@run main/policy=allow Guarded user.home\n * @run main/policy=allow/fail Guarded user.name",
-      "System.getProperty(args[0]);");
   write("tree/patch/java.base/java/lang/Inside.java",
         "package java.lang; public class Inside { public static int n; }");
   add("Patched", "@library patch\n * @build java.base/java.lang.Inside\n * @run main Patched", "Inside.n++;");
@@ -59,10 +56,19 @@ TEST_CASE_FIXTURE(Tree, "actions happen in order, and tests share a library's cl
         "#!/bin/sh\n\n# @test\n# @build UserA\n# @library /shared/lib\n# @run shell script.sh\n\n"
         "test -f \"$TESTCLASSES/UserA.class\"\n");
 
-  check_says(run("tree"), {"7 passed, 0 failed\n"});
+  check_says(run("tree"), {"6 passed, 0 failed\n"});
   CHECK(std::ranges::count(files_in(path("cache")), "Aside.class", &Path::filename) == 1);
   write("shared/lib/util/Seven.java", "package util; public class Seven { public static int get() { return 8; } }");
   check_says(run("tree/UserA.java"), {"apart tree/UserA.java"});
+}
+
+TEST_CASE_FIXTURE(Tree, "an action with a policy runs under a security manager") {
+  constexpr int kLastReleaseWithSecurityManager = 23;
+  if (chosen_jdk().release > kLastReleaseWithSecurityManager) return;
+  write("tree/allow", R"(grant { permission java.util.PropertyPermission "user.home", "read"; };)");
+  add("Guarded", "@run main/policy=allow Guarded user.home\n * @run main/policy=allow/fail Guarded user.name",
+      "System.getProperty(args[0]);");
+  check_says(run("tree"), {"1 passed, 0 failed\n"});
 }
 
 TEST_CASE_FIXTURE(Tree, "TestNG and JUnit tests run by a header or by their folder") {
