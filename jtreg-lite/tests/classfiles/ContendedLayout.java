@@ -1,11 +1,12 @@
 /*
  * @test
  * @summary Contended fields, groups and classes are padded, as the flags allow, and so are the library's own.
+ * @comment The reference may have the library's classes in an archive, padded by default: hence -Xshare:off.
  * @modules java.base/jdk.internal.vm.annotation java.base/jdk.internal.misc
  * @run main/othervm ContendedLayout 64
  * @run main/othervm -XX:-RestrictContended ContendedLayout 128
- * @run main/othervm -XX:-RestrictContended -XX:ContendedPaddingWidth=1024 ContendedLayout 1024
- * @run main/othervm -XX:-RestrictContended -XX:-EnableContended ContendedLayout 64
+ * @run main/othervm -Xshare:off -XX:-RestrictContended -XX:ContendedPaddingWidth=1024 ContendedLayout 1024
+ * @run main/othervm -Xshare:off -XX:-RestrictContended -XX:-EnableContended ContendedLayout 64
  */
 import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.annotation.Contended;

@@ -67,7 +67,7 @@ public class ErrorTexts {
                 interface Face implements Top, method public abstract f()I
                 class Impl implements Face, constructor""");
         Cases.code("constant that fails with no message", """
-                dynamic $c answer:I Main.make(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/Class;)I
+                dynamic $c answer:I handle:invokestatic:Main.make(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/Class;)I
                 try: ldc $c, end: ireturn, catch any try end again, again: frame stack java/lang/Throwable, ldc $c, ireturn
                 method static make(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/Class;)I
                 new java/lang/LinkageError, dup, invokespecial java/lang/LinkageError.<init>()V, athrow""");

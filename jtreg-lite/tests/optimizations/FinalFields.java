@@ -35,8 +35,12 @@ public class FinalFields {
     // @jit not nodes LoadField,LoadElement unless -XX:DisablePass=constant-fields
     static int stableArray() { return "text".charAt(2) + "text".length(); }
 
-    // @jit graph "Return 3556653" unless -XX:DisablePass=intrinsics
+    // @jit graph "Return 3556653"
     static int hashOfLiteral() { return "text".hashCode(); }
+
+    // From JDK 25 the hash is a stable field, so only one that is zero needs the intrinsic.
+    // @jit graph "Return 77" unless -XX:DisablePass=intrinsics
+    static int zeroHash() { return "pollinating sandboxes".hashCode() + 77; }
 
     // @jit nodes LoadField = 1
     static PrintStream standardOutput() { return System.out; }
@@ -47,7 +51,7 @@ public class FinalFields {
     public static void main(String[] args) throws Exception {
         long sum = 0;
         for (int i = 0; i < 20_000; i++) {
-            sum += staticFinal() + ofRecord() + ofHiddenClass() + stableArray() + hashOfLiteral() + ordinaryFinal();
+            sum += staticFinal() + ofRecord() + ofHiddenClass() + stableArray() + hashOfLiteral() + zeroHash() + ordinaryFinal();
             sum += standardOutput() == null ? 0 : 1;
         }
         PrintStream original = System.out;

@@ -87,7 +87,7 @@ public class Inlining {
     // @jit not nodes Call unless -XX:DisablePass=constant-fields
     static int throughHandle(int x) throws Throwable { return (int) TWICE_SMALL.invokeExact(x); }
 
-    // @jit inlined StringConcatHelper::mix unless -XX:DisablePass=constant-fields
+    // @jit inlined StringConcatHelper::newArray unless -XX:DisablePass=constant-fields
     // @jit not called MethodHandle::*
     static String throughConcatenation(int x) { return "<" + x + ">"; }
 

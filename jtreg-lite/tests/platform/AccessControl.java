@@ -1,6 +1,7 @@
 /*
  * @test
  * @summary A security manager sees every protection domain on the stack, down to doPrivileged, in hot code too.
+ * @requires jdk.version.major <= 23
  * @run main/othervm -Djava.security.manager=allow AccessControl
  */
 import java.lang.invoke.*;

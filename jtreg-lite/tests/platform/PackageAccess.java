@@ -1,8 +1,15 @@
 /*
  * @test
  * @summary A security manager is asked about every class that code names, unless that code's domain has had it before.
- * @run main/othervm PackageAccess
+ * @requires jdk.version.major <= 23
+ * @run main/othervm -Djava.security.manager=allow PackageAccess
  * @run main/othervm -Djava.security.manager PackageAccess default
+ */
+/*
+ * @test
+ * @summary The same from the boot image, which that property rules out. Only JDK 17 allows a manager without it.
+ * @requires jdk.version.major <= 17
+ * @run main/othervm PackageAccess
  */
 import java.security.Permission;
 import java.text.*;

@@ -1,6 +1,7 @@
 /*
  * @test
  * @summary Thread.stop ends a thread that spins, sleeps or waits, and frees its locks; Thread.suspend holds one still.
+ * @requires jdk.version.major <= 19
  * @run main/othervm StopAndSuspend
  */
 import java.lang.management.ManagementFactory;

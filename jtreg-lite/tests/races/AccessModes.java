@@ -30,6 +30,9 @@ public class AccessModes {
             INTS = MethodHandles.arrayElementVarHandle(int[].class),
             VIEW = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
 
+    // From JDK 23 a view of an array has only the plain modes.
+    static final boolean HAS_ATOMIC_VIEWS = Runtime.version().feature() < 23;
+
     static boolean neitherSawTheOther(State s) { return s.first == 0 && s.second == 0; }
     static boolean sawFlagWithoutData(State s) { return s.first == 1 && s.second == 0; }
 
@@ -80,7 +83,8 @@ public class AccessModes {
 
     static void add(State s, VarHandle neighbour) {
         WIDE.getAndAdd(s, 1L << 31);
-        VIEW.getAndAddAcquire(s.bytes, 4, 128);
+        if (HAS_ATOMIC_VIEWS) VIEW.getAndAddAcquire(s.bytes, 4, 128);
+        else INTS.getAndAddAcquire(s.ints, 1, 128);
         INTS.getAndAddRelease(s.ints, 0, 1);
         neighbour.getAndAdd(s, (byte) 1);
     }
@@ -106,7 +110,7 @@ public class AccessModes {
     static void updates() {
         Race.of("compare and set", State::new, AccessModes::addByComparing, AccessModes::addByComparing, s -> s.x != 16);
         Race.of("get and add", State::new, s -> add(s, LEFT), s -> add(s, RIGHT),
-                s -> s.wide != 1L << 32 || (int) VIEW.get(s.bytes, 4) != 256 || s.ints[0] != 2 || s.left != 1 || s.right != 1);
+                s -> s.wide != 1L << 32 || (int) VIEW.get(s.bytes, 4) + s.ints[1] != 256 || s.ints[0] != 2 || s.left != 1 || s.right != 1);
         Race.of("get and set", State::new, s -> s.first = take(s), s -> s.second = take(s), s -> s.first + s.second != 3);
         Race.of("bitwise", State::new, s -> changeBits(s, 1), s -> changeBits(s, 1 << 6), s -> s.x != 0b111000_111000);
     }

@@ -1,6 +1,7 @@
 /*
  * @test
  * @summary A thread that is stopped before its start never runs, and stopping one that is not alive does not interrupt it.
+ * @requires jdk.version.major <= 19
  * @run main/othervm StopWhenNotAlive
  */
 public class StopWhenNotAlive {

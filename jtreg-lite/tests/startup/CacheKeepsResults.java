@@ -9,6 +9,7 @@
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -28,7 +29,8 @@ public class CacheKeepsResults {
         writtenClass();
         internedString();
         packageByName();
-        lateSecurityManager();
+        // From JDK 18 a manager needs -Djava.security.manager, which rules out the image and the cache.
+        if (Runtime.version().feature() < 18) lateSecurityManager();
         refusedCache();
     }
 
@@ -41,15 +43,10 @@ public class CacheKeepsResults {
     }
 
     static void lenientOptions() throws Exception {
-        compile("""
-                public class Preview {
-                    public static void main(String[] args) {
-                        switch ((Object) args) {
-                            case String text -> {}
-                            default -> System.out.println("ran");
-                        }
-                    }
-                }""", "preview", "--release", "17", "--enable-preview");
+        compile("public class Preview { public static void main(String[] a) { System.out.println(\"ran\"); } }", "preview");
+        // No feature is in preview in every release, so this sets the minor version that says one is used.
+        Path file = Path.of("preview/Preview.class");
+        Files.write(file, ByteBuffer.wrap(Files.readAllBytes(file)).putShort(4, (short) 0xffff).array());
         run("--enable-preview -XX:+AOTCompileAll -XX:AOTCacheOutput=preview.aot -cp preview").requireSuccess();
         run("--enable-preview -XX:AOTCache=preview.aot -cp preview Preview").require("ran");
         run("-XX:AOTCache=preview.aot -cp preview Preview").require("UnsupportedClassVersionError");

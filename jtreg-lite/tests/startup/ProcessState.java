@@ -38,7 +38,8 @@ public class ProcessState {
     /** What a program sets before it first uses a part of the library still reaches that part. */
     public static class Configure {
         public static void main(String[] args) {
-            System.setProperty("java.locale.providers", "COMPAT");
+            // From JDK 21, COMPAT logs a warning with the time in it.
+            System.setProperty("java.locale.providers", Runtime.version().feature() < 21 ? "COMPAT" : "SPI");
             System.setProperty("user.timezone", "Asia/Tokyo");
             System.setProperty("java.util.concurrent.ForkJoinPool.common.parallelism", "5");
             Locale.setDefault(Locale.FRANCE);
@@ -98,7 +99,8 @@ public class ProcessState {
         withImage("tıtle", "-Duser.language=tr", "-Duser.country=TR", "-Dfile.encoding=UTF-8");
         withImage("67108864 7\n6", "-Xmx64m", "-XX:ActiveProcessorCount=7");
         inEnvironment("UTF-8 é", "LC_ALL", "C.UTF-8");
-        inEnvironment("US-ASCII ?", "LC_ALL", "C");
+        // From JDK 18 the locale decides only how the standard streams are encoded.
+        inEnvironment(Runtime.version().feature() < 18 ? "US-ASCII ?" : "UTF-8 ?", "LC_ALL", "C");
         inEnvironment("Asia/Kolkata", "TZ", "Asia/Kolkata");
         compare("-Xshare:on", "JST", builder -> {}, "ProcessState$Configure");
 
