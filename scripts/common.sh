@@ -3,9 +3,11 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 readonly root
+# shellcheck source=scripts/jdks.sh
+source "$root/scripts/jdks.sh"
 
 readonly BUILD_PACKAGES=(
-  g++ cmake ninja-build openjdk-17-jdk-headless libxbyak-dev libzip-dev libzydis-dev libfmt-dev
+  g++ cmake ninja-build libxbyak-dev libzip-dev libzydis-dev libfmt-dev
   libboost-program-options-dev nlohmann-json3-dev doctest-dev
 )
 
@@ -39,6 +41,12 @@ install_packages() {
     apt-get install -qq --yes --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
+# Debian's default JDK is a supported one: 17 on Debian 12, and 21 on Debian 13.
+install_jdk() {
+  [[ -n $(installed_releases) ]] || install_packages default-jdk-headless
+  [[ -n $(installed_releases) ]] || die "there is no JDK of these releases: ${SUPPORTED_RELEASES[*]}. Install one, or set JAVA_HOME"
+}
+
 # build_folder PRESET
 build_folder() {
   if [[ $1 == release ]]; then echo "$root/build"; else echo "$root/build-$1"; fi
@@ -47,6 +55,7 @@ build_folder() {
 # configure PRESET
 configure() {
   install_packages "${BUILD_PACKAGES[@]}"
+  install_jdk
   [[ -f $(build_folder "$1")/build.ninja ]] || cmake -S "$root" --preset "$1" --log-level=WARNING >&2
 }
 
@@ -59,16 +68,4 @@ build() {
   local quiet=()
   [[ -t 2 ]] || quiet=(--quiet)
   ninja -C "$(build_folder "$preset")" -j "$(nproc)" "${quiet[@]}" "$@" >&2 </dev/null
-}
-
-# A tool of JDK 17, whichever JDK is the system's default.
-jdk_tool() {
-  local home
-  for home in /usr/lib/jvm/java-17-openjdk-amd64 "${JAVA_HOME:-}"; do
-    if [[ -n $home && -x $home/bin/$1 ]]; then
-      echo "$home/bin/$1"
-      return
-    fi
-  done
-  echo "$1"
 }

@@ -12,7 +12,7 @@ release_of() {
   [[ -n $major && -x $1/bin/javac ]] && echo $((major - 44))
 }
 
-# The home of the JDK that minispot would use, if there is one.
+# The home of the JDK that the environment names, if it names one.
 default_jdk_home() {
   if [[ -n ${JAVA_HOME:-} ]]; then
     echo "$JAVA_HOME"
