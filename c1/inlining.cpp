@@ -28,10 +28,18 @@ std::optional<bool> directed_to_inline(const Compilation& compilation, const Met
                                              {event_name(*compilation.request.method), compilation.request.level});
 }
 
+// Empty if it is not.
+std::string_view why_forced(const Compilation& compilation, const Method& callee) {
+  if (callee.hints.has(Hint::ForceInline) || callee.hints.has(Hint::LambdaFormCompiled))
+    return "force inline by annotation";
+  if (directed_to_inline(compilation, callee) == true) return "force inline by a directive";
+  const bool is_commanded =
+      compile_commands.uses(CompileVerb::Inline) && compile_commands.must_inline(event_name(callee));
+  return is_commanded ? "force inline by CompileCommand" : "";
+}
+
 bool is_forced(const Compilation& compilation, const Method& callee) {
-  return directed_to_inline(compilation, callee) == true || callee.hints.has(Hint::ForceInline) ||
-         callee.hints.has(Hint::LambdaFormCompiled) ||
-         (compile_commands.uses(CompileVerb::Inline) && compile_commands.must_inline(event_name(callee)));
+  return !why_forced(compilation, callee).empty();
 }
 
 bool has_loop_or_lock(const Method& method) {
@@ -94,7 +102,7 @@ bool Parser::try_inline(const Call& call) {
   Method& callee = *call.callee;
   const std::string_view refusal = why_not_inline(callee);
   if (wants<InlineDecided>()) {
-    const std::string_view approval = is_forced(compilation_, callee) ? "force inline by annotation" : "inline";
+    const std::string_view approval = is_forced(compilation_, callee) ? why_forced(compilation_, callee) : "inline";
     report_inlining(callee, refusal.empty(), refusal.empty() ? approval : refusal);
   }
   if (!refusal.empty()) return false;

@@ -108,8 +108,10 @@ class Parser {
                     minor);
     }
     if (major != newest) {
-      version_error("{} (class file version {}.{}) was compiled with preview features that are unsupported", name,
-                    major, minor);
+      version_error(
+          "{} (class file version {}.{}) was compiled with preview features that are unsupported. This version of the "
+          "Java Runtime only recognizes preview features for class file version {}.{}",
+          name, major, minor, newest, kPreviewMinorVersion);
     }
     if (!flags.EnablePreview) {
       version_error(

@@ -1,11 +1,11 @@
 #include "jdk/java_objects.h"
 
+#include <algorithm>
 #include "runtime/calls.h"
 #include "runtime/classes/initialization.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/strings.h"
 #include "runtime/exceptions.h"
-#include <algorithm>
 
 namespace minispot {
 namespace {

@@ -5,8 +5,8 @@
 #include <thread>
 
 #include "jtreg-lite/java/cache.h"
-#include "jtreg-lite/support/error.h"
 #include "jtreg-lite/java/javac.h"
+#include "jtreg-lite/support/error.h"
 
 namespace minispot::jtreg {
 namespace {

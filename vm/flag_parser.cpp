@@ -85,7 +85,10 @@ bool set_flag(Flags& target, std::string_view setting) {
   if (row == std::end(kFlagRows)) return accept_hotspot_flag(name, setting);
 
   if (const auto* boolean = std::get_if<bool Flags::*>(&row->member)) {
-    if (setting.substr(1) != name) option_error("Write -XX:+{0} or -XX:-{0}, not -XX:{1}", name, setting);
+    if (setting.substr(1) != name) {
+      const std::string_view unsigned_setting = setting.substr(setting.find(name));
+      option_error("Improperly specified VM option '{1}'; write -XX:+{0} or -XX:-{0}", name, unsigned_setting);
+    }
     target.** boolean = setting.front() == '+';
     return true;
   }

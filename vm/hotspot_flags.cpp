@@ -57,7 +57,7 @@ constexpr const char* kTuningFlags[] = {
     "RefDiscoveryPolicy", "ReferencesPerThread", "*StringDeduplication*", "WorkStealing*", "UseCondCardMark",
     "DeferInitialCardMark", "BaseFootPrintEstimate", "ThresholdTolerance", "NewSizeThreadIncrease",
     "PSChunkLargeArrays", "ProcessDistributionStride", "QueuedAllocationWarningCount", "InjectGCWorkerCreationFailure",
-    "ZStressRelocateInPlace", "*Padding",
+    "ZStressRelocateInPlace", "*Padding", "ZGenerational", "ZCollectionInterval*", "ZYoung*", "ZOld*", "GCCardSizeInBytes",
     // Memory
     "MetaspaceReclaimPolicy", "*MetaspaceFreeRatio", "*MetaspaceExpansion", "UseCompressedOops",
     "UseCompressedClassPointers", "ObjectAlignmentInBytes", "HeapBaseMinAddress", "UseEmptySlotsInSupers",
@@ -69,7 +69,7 @@ constexpr const char* kTuningFlags[] = {
     "SharedArchiveConfigFile", "SharedSymbolTableBucketSize", "ArchiveRelocationMode", "ArrayAllocatorMallocLimit",
     "HeapSearchSteps", "MetaspaceHandleDeallocations", "MinPassesBeforeFlush", "DynamicallyResizeSystemDictionaries",
     "AutoCreateSharedArchive", "AlwaysActAsServerClassMachine", "UseContainerCpuShares",
-    "PreferContainerQuotaForCPUCount",
+    "PreferContainerQuotaForCPUCount", "UseCompactObjectHeaders", "AOTClassLinking", "AOTMode",
     // Compilers
     "CICompilerCountPerCPU", "*NumberOfCompilerThreads", "CompilationMode", "Tier0*", "Tier2*", "Tier3Delay*",
     "Tier*NotifyFreqLog", "Tier*LoadFeedback", "TieredCompileTaskTimeout", "TieredRateUpdate*", "C1*", "Inline*Natives",
@@ -102,7 +102,7 @@ constexpr const char* kTuningFlags[] = {
     "ForceTimeHighResolution", "*Deflation*", "*ThreadPriorit*", "JavaPriority*", "CompilerThreadStackSize",
     "VMThreadStackSize", "AdjustStackSizeForTLS", "GuaranteedSafepointInterval", "SafepointTimeoutDelay",
     "UseNotificationThread", "UseFastJNIAccessors", "UseFastUnorderedTimeStamps", "UseLinuxPosixThreadCPUClocks",
-    "DontYieldALot", "TimerSlack",
+    "DontYieldALot", "TimerSlack", "LockingMode", "UseSystemMemoryBarrier", "UserThreadWaitAttemptsAtExit",
     // True here anyway, or settings of what is absent
     "RestoreMXCSROnJNICalls", "AlwaysRestoreFPU", "PreserveFramePointer", "DebugNonSafepoints", "ErrorFileToStderr",
     "DisableAttachMechanism", "EnableDynamicAgentLoading", "UsePerfData", "PerfDisableSharedMem", "PerfData*",

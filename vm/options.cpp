@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include <dlfcn.h>
+#include <filesystem>
 #include "base/compile_commands.h"
 #include "base/java_release.h"
 #include "base/print.h"
@@ -207,6 +209,14 @@ void add_fixed_properties(VmOptions& options) {
     fix("java.lang.Integer.IntegerCache.high", std::to_string(flags.AutoBoxCacheMax));
 }
 
+// Empty unless a JDK's own `java` has loaded this VM, which then expects its own library.
+std::string home_of_jdk_launcher() {
+  Dl_info launcher{};
+  const void* entry = dlsym(RTLD_DEFAULT, "JLI_Launch");
+  if (entry == nullptr || dladdr(entry, &launcher) == 0) return "";
+  return std::filesystem::path(launcher.dli_fname).parent_path().parent_path();
+}
+
 VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unrecognized) {
   std::vector<std::string> arguments;
   append_options_from("JAVA_TOOL_OPTIONS", arguments);
@@ -263,7 +273,9 @@ void VmOptions::set_property(std::string_view name, std::string_view value) {
 
 const std::string& use_chosen_jdk() {
   static const std::string home = [] {
-    const JdkChoice choice = choose_jdk();
+    JdkSearch search;
+    if (std::string home = home_of_jdk_launcher(); !home.empty()) search.java_home = std::move(home);
+    const JdkChoice choice = choose_jdk(search);
     if (!choice.error.empty()) throw OptionError{choice.error};
     if (!choice.warning.empty()) print_to(stderr, "minispot: warning: {}\n", choice.warning);
     java_release = choice.jdk.release;

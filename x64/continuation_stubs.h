@@ -1,9 +1,8 @@
 // The code that enters and leaves continuations. runtime/continuations/continuation_entry.h describes its frame.
 //
 // EnterContinuation   Continuation.enterSpecial. Calls Continuation.enter, or thaws and returns into the newest frame.
-// ReturnToEntry       Where the oldest frame on the stack returns or unwinds to. Thaws more, and passes the result or
-// the
-//                     pending exception on; or with no frame left, goes on as LeaveContinuation does.
+// ReturnToEntry       Where the oldest frame on the stack returns or unwinds to. Thaws more, and passes the result
+//                     or the pending exception on; or with no frame left, goes on as LeaveContinuation does.
 // LeaveContinuation   Returns from enterSpecial.
 #pragma once
 

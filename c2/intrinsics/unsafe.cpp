@@ -35,6 +35,7 @@ Field* field_at(HeapView& heap, Node* base, const Node* offset) {
 }
 
 Location location_in(const Node* base) {
+  if (base->type.is_null()) return Location::native();
   const Class* klass = base->type.klass;
   const bool is_array = base->type.is_non_null() && klass != nullptr && klass->is_array();
   return is_array ? Location::elements(klass->element->type) : Location::any();

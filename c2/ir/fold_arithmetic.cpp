@@ -75,6 +75,9 @@ Node* fold_and(Graph& graph, Node* x, Node* y) {
   if (x->is(Op::Narrow) && y->type.range.is_within(0, (1 << (8 * size_of(x->details.basic_type))) - 1)) {
     return graph.make(Op::And, {x->in(0), y});
   }
+  // (a | b) & mask  =>  a & mask, if the mask drops all of b.
+  if (x->is(Op::Or) && (~x->in(1)->type.range.zeros & ~y->type.range.zeros) == 0)
+    return graph.make(Op::And, {x->in(0), y});
   return combine_constants(graph, Op::And, x, y);
 }
 

@@ -156,6 +156,9 @@ class Node {
   bool numbered_ = false;
 };
 
+// Of a load or a store, scalar or vector, with a second input: whether that is an offset in bytes, and not an index.
+inline bool is_raw(const Node* access) { return access->in(1)->kind() == Kind::Long; }
+
 // Walks a block's fixed nodes. The current node may be removed or moved, and nodes may be inserted before it.
 class NodeRange {
  public:

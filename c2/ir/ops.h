@@ -133,8 +133,8 @@ inline constexpr int kMany = -1;
   OP(KeepAlive,     1, kFixed)                 /* object: a use that makes no code */ \
   OP(Blackhole,     1, kFixed)                 /* any value: the same, and an object escapes there */ \
   /* Vectors. [basic_type] is the type of a lane, and [number] is how many lanes an access reaches. */ \
-  OP(LoadVector,    2, kFixed | kReads | kRemovable) /* array, index [basic_type, location, number] */ \
-  OP(StoreVector,   3, kFixed | kWrites)       /* array, index, vector [the same] */ \
+  OP(LoadVector,    2, kFixed | kReads | kRemovable) /* array, index; or a raw base, offset [basic_type, location, number] */ \
+  OP(StoreVector,   3, kFixed | kWrites)       /* those two, vector [the same] */ \
   OP(Broadcast,     1, kPure)                  /* scalar [basic_type] */ \
   OP(LaneNumbers,   0, kPure)                  /* [basic_type]: 0, 1, 2 and so on */ \
   /* vector, and another or a shift count [basic_type, number: the scalar Op]. A condition sets all bits of a lane. */ \

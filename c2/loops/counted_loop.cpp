@@ -102,6 +102,7 @@ bool CounterTest::is_safe() const {
 std::optional<CountedLoop> CountedLoop::of(LoopValues& values) {
   for (const CounterTest& test : all_of(values)) {
     if (!test.is_safe()) continue;
+    values.note_never_wraps(test.counter);
     const int64_t inclusive = test.relation == Relation::UpTo ? 1 : 0;
     Node* shift =
         values.graph.integer_constant(test.counter->kind(), (test.goes_up ? inclusive : -inclusive) - test.offset);

@@ -55,6 +55,7 @@ std::optional<Affine> LoopValues::affine(Node* node, int depth) {
     Node* step = node->block == loop.header ? step_of(node) : nullptr;
     return step != nullptr ? std::optional(Affine{node->in(Loop::kEntry), step}) : std::nullopt;
   }
+  if (node->is(Op::Convert) && node->in(0)->kind() == Kind::Int) return widened_affine(node->in(0), depth + 1);
   if (node->is(Op::Neg)) {
     const std::optional<Affine> x = affine(node->in(0), depth + 1);
     return x ? std::optional(Affine{graph.make(Op::Neg, {x->first}), graph.make(Op::Neg, {x->step})}) : std::nullopt;
@@ -68,6 +69,27 @@ std::optional<Affine> LoopValues::affine(Node* node, int depth) {
   if (node->is(Op::Mul) && x->step->is_constant(0)) std::swap(x, y);
   if (!y->step->is_constant(0)) return std::nullopt;
   return Affine{apply(x->first, y->first), apply(x->step, y->first)};
+}
+
+std::optional<Affine> LoopValues::widened_affine(Node* narrow, int depth) {
+  const std::optional<Affine> x = affine(narrow, depth);
+  if (!x || !never_wraps(narrow->unwrapped())) return std::nullopt;
+  return Affine{graph.convert(x->first, Kind::Long), graph.convert(x->step, Kind::Long)};
+}
+
+// Of an affine Int. A Pi's range does not count, since it may rest on the very check that is to be moved.
+bool LoopValues::never_wraps(Node* narrow) {
+  if (narrow == counter_) return true;
+  if (narrow->has_constant_operand(Op::Add)) {
+    Node* term = narrow->in(0)->unwrapped();
+    return term->is(Op::Phi) && never_wraps(term) &&
+           !ranges::add_may_overflow(term->type.range, narrow->in(1)->type.range);
+  }
+  if (!narrow->is(Op::Phi)) return false;
+  // A step that wrapped round would land farther away than the phi's values lie apart.
+  const IntRange& values = narrow->type.range;
+  const IntRange& steps = step_of(narrow)->type.range;
+  return values.high - values.low + std::max(steps.high, -steps.low) <= UINT32_MAX;
 }
 
 Node* LoopValues::distance_from(const Node* phi, Node* node, int depth) {

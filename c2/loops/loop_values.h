@@ -25,6 +25,9 @@ class LoopValues {
   // What each trip adds to a phi of the header, if that is invariant. Otherwise null.
   Node* step_of(Node* phi) { return distance_from(phi, phi->in(Loop::kBack), 0); }
 
+  // Then the phi stays affine when it is widened.
+  void note_never_wraps(const Node* phi) { counter_ = phi; }
+
   // The nodes that make code on a trip, fixed or floating.
   size_t size();
 
@@ -34,9 +37,12 @@ class LoopValues {
  private:
   std::optional<bool> known_invariance(const Node* node) const;
   std::optional<Affine> affine(Node* node, int depth);
+  std::optional<Affine> widened_affine(Node* narrow, int depth);
+  bool never_wraps(Node* narrow);
   Node* distance_from(const Node* phi, Node* node, int depth);
 
   std::unordered_map<const Node*, bool> is_invariant_;
+  const Node* counter_ = nullptr;
 };
 
 // Rebuilds the values of a loop on stand-ins for its fixed nodes.

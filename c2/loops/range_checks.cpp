@@ -5,11 +5,12 @@
 //
 // The ends are computed as longs, so an index that wraps round fails. If the types decide both tests, as in
 // `i < a.length`, nothing is left. Otherwise they are predicates (predicates.h). Any guard that compares an affine
-// value with an invariant is treated so, such as the tests in `String.charAt`.
+// value with an invariant is treated so, such as the tests in `String.charAt`. long_checks.h has those on longs.
 //
 // Needs: loops counted.
 #include "base/flags.h"
 #include "c2/loops/counted_loop.h"
+#include "c2/loops/long_checks.h"
 #include "c2/loops/loop_facts.h"
 #include "c2/loops/predicates.h"
 #include "c2/passes.h"
@@ -43,7 +44,11 @@ class RangeChecks {
  private:
   bool eliminate(Node* guard) {
     Node* test = guard->in(0);
-    if ((!test->is(Op::Below) && !test->is(Op::Less)) || test->in(0)->kind() != Kind::Int) return false;
+    if (test->is(Op::Equal)) return replace_by_predicate(guard, condition_for_alignment(values_, guard));
+    if (!test->is(Op::Below) && !test->is(Op::Less)) return false;
+    if (test->in(0)->kind() == Kind::Long)
+      return replace_by_predicate(guard, condition_for_long_range(values_, counted_, guard));
+    if (test->in(0)->kind() != Kind::Int || counted_.counter->kind() != Kind::Int) return false;
     const size_t changing = values_.is_invariant(test->in(0)) ? 1 : 0;
     if (!values_.is_invariant(test->in(1 - changing))) return false;
     const std::optional<Interval> allowed = allowed_by(guard, changing);
@@ -55,6 +60,14 @@ class RangeChecks {
     std::erase(failures, graph_.int_constant(0));
     if (!failures.empty() && !bet_against(failures, guard->block)) return false;
     if (test->is(Op::Below)) note_non_negative(test->in(0)->unwrapped());
+    graph_.remove_guard(guard);
+    return true;
+  }
+
+  bool replace_by_predicate(Node* guard, Node* condition) {
+    if (condition == nullptr) return false;
+    Node* failure = graph_.negated(condition);
+    if (!failure->is_constant(0) && !bet_against({&failure, 1}, guard->block)) return false;
     graph_.remove_guard(guard);
     return true;
   }
@@ -146,7 +159,7 @@ bool predicate_range_checks(Compilation& compilation) {
   return transform_loops(compilation.graph, [&](Loop& loop) {
     LoopValues values(compilation.graph, loop);
     const std::optional<CountedLoop> counted = CountedLoop::of(values);
-    return counted && counted->counter->kind() == Kind::Int && RangeChecks(values, *counted).run();
+    return counted && RangeChecks(values, *counted).run();
   });
 }
 

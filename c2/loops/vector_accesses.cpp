@@ -8,14 +8,21 @@ namespace {
 constexpr int kLeastAccessBytes = 4;  // that the back end can load or store as a vector
 constexpr size_t kMaxOverlapTests = 6;
 
+// How far its index moves from one element to the next.
+int64_t unit_of(const Node* access) { return is_raw(access) ? size_of(access->details.basic_type) : 1; }
+
 }  // namespace
 
 bool VectorAccesses::add(Node* scalar) {
   const std::optional<Affine> index = values_.affine(scalar->in(1));
   if (!index || !values_.is_invariant(scalar->in(0))) return false;
   const std::optional<int64_t> step = index->step->integer();
-  if (!step || std::abs(*step) > 1 || *step * direction_ < 0) return false;
-  if (*step != 0) direction_ = static_cast<int>(*step);
+  if (!step) return false;
+  if (*step != 0) {
+    const int direction = *step > 0 ? 1 : -1;
+    if (*step != direction * unit_of(scalar) || direction == -direction_) return false;
+    direction_ = direction;
+  }
   accesses_.push_back({scalar, make_access(scalar, *index), *index});
   return accesses_.back().made != nullptr;
 }
@@ -24,11 +31,13 @@ Node* VectorAccesses::make_access(Node* scalar, const Affine& index) {
   Node* array = scalar->in(0);
   const BasicType lane = Lanes::lane_for(scalar->details.basic_type);
   const bool stays_put = index.step->is_constant(0);
-  if (scalar->is(Op::StoreElement)) {
+  if (scalar->has(kWrites)) {
     Node* stored = stays_put ? nullptr : lanes_.of(scalar->inputs().back(), lane);
     return stored != nullptr ? graph_.create(Op::StoreVector, {}, {array, nullptr, stored}, scalar->details) : nullptr;
   }
-  Node* load = stays_put ? graph_.copy(scalar, {array, nullptr, nullptr})
+  std::vector<Node*> only_the_array(scalar->input_count());
+  only_the_array[0] = array;
+  Node* load = stays_put ? graph_.copy(scalar, only_the_array)
                          : graph_.create(Op::LoadVector, lanes_.type(), {array, nullptr}, scalar->details);
   lanes_.set_loaded(scalar, stays_put ? lanes_.broadcast(load, lane) : load);
   return load;
@@ -60,15 +69,20 @@ Node* VectorAccesses::overlap_of(const Access& earlier, const Access& later) {
                             later.scalar->writes().overlaps(earlier.scalar->details.location);
   if (!may_conflict) return graph_.int_constant(0);
   Node* is_same_array = graph_.make(Op::Equal, {earlier.scalar->in(0), later.scalar->in(0)});
-  if (earlier.stays_put() || later.stays_put()) return is_same_array;
-  Node* lead = graph_.make(Op::Mul, {graph_.make(Op::Sub, {later.index.first, earlier.index.first}), later.index.step});
-  Node* gap = graph_.make(Op::Add, {lead, graph_.int_constant(-1)});
-  return graph_.make(Op::And, {graph_.make(Op::Below, {gap, graph_.int_constant(lanes_.count() - 1)}), is_same_array});
+  const bool move_alike =
+      is_raw(earlier.scalar) == is_raw(later.scalar) && unit_of(earlier.scalar) == unit_of(later.scalar);
+  if (earlier.stays_put() || later.stays_put() || !move_alike) return is_same_array;
+  const auto constant = [&](int64_t value) { return graph_.integer_constant(later.index.first->kind(), value); };
+  Node* lead =
+      graph_.make(Op::Mul, {graph_.make(Op::Sub, {later.index.first, earlier.index.first}), constant(direction_)});
+  Node* gap = graph_.make(Op::Add, {lead, constant(-1)});
+  Node* is_near = graph_.make(Op::Below, {gap, constant(lanes_.count() * unit_of(later.scalar) - 1)});
+  return graph_.make(Op::And, {is_near, is_same_array});
 }
 
 const Node* VectorAccesses::widest_store() const {
   const auto found = std::ranges::find_if(accesses_, [&](const Access& access) {
-    return access.scalar->is(Op::StoreElement) && lanes_.fills_vector(access.scalar->details.basic_type);
+    return access.scalar->has(kWrites) && lanes_.fills_vector(access.scalar->details.basic_type);
   });
   return found != accesses_.end() ? found->scalar : nullptr;
 }
@@ -78,7 +92,9 @@ void VectorAccesses::append_to(Block* body, Substitution& first_trip) const {
     Node* index = first_trip.of(access.scalar->in(1));
     if (!access.stays_put()) {
       access.made->details.number = lanes_.count();
-      if (go_down()) index = graph_.make(Op::Sub, {index, graph_.int_constant(lanes_.count() - 1)});
+      if (go_down())
+        index = graph_.make(
+            Op::Sub, {index, graph_.integer_constant(index->kind(), (lanes_.count() - 1) * unit_of(access.scalar))});
     }
     graph_.set_input(access.made, 1, index);
     access.made->position = access.scalar->position;

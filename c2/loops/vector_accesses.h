@@ -1,4 +1,4 @@
-// The array accesses of a loop, as vectors.
+// The array accesses and the raw accesses of a loop, as vectors.
 //
 // A vector loop makes each access for all its lanes before the next access. That is wrong only if a later access of
 // one trip meets an earlier access of a following trip. Where that cannot be ruled out, a test skips the vector loop.

@@ -1,4 +1,5 @@
-// Vectorization: puts a loop that makes many trips at once in front of a simple, counted loop over arrays.
+// Vectorization: puts a loop that makes many trips at once in front of a simple, counted loop over arrays,
+// or over raw memory.
 //
 //     for (; i < n; i++) a[i] += b[i];   =>   for (; i < n - 7; i += 8) a[i..i+7] += b[i..i+7];
 //                                             for (; i < n; i++) a[i] += b[i];
@@ -33,8 +34,12 @@ constexpr size_t kLeastSizeToAddInOrder = 12;
 bool fits_in_vector_loop(const Node* node) {
   switch (node->op) {
     case Op::LoadElement:
+    case Op::LoadRaw:
+    case Op::StoreRaw:
     case Op::StoreElement: return node->details.basic_type != BasicType::Reference && !node->details.ordered;
     case Op::StoreField: return !node->details.ordered;
+    // Its object cannot come from a vector, so it is invariant, and the scalar loop keeps it alive.
+    case Op::KeepAlive:
     case Op::Poll:
     case Op::Anchor:
     case Op::If:
@@ -179,10 +184,13 @@ Node* trips_to_align(LoopValues& values, const Node* store, int vector_bytes) {
   Graph& graph = values.graph;
   const auto apply = [&](Op op, Node* x, int32_t y) { return graph.make(op, {x, graph.int_constant(y)}); };
   const int element_shift = std::countr_zero<unsigned>(size_of(store->details.basic_type));
-  Node* reference = graph.make(Op::Reinterpret, {store->in(0)}, {.basic_type = BasicType::Int});
-  Node* array = apply(Op::Shl, reference, kRefShift - element_shift);
-  Node* elements = apply(Op::Add, array, Array::kElementsOffset >> element_shift);
-  Node* position = graph.make(Op::Add, {elements, values.affine(store->in(1))->first});
+  Node* first = values.affine(store->in(1))->first;
+  Node* position = is_raw(store) ? apply(Op::UShr, graph.convert(first, Kind::Int), element_shift)
+                                 : apply(Op::Add, first, Array::kElementsOffset >> element_shift);
+  if (!store->in(0)->type.is_null()) {
+    Node* reference = graph.make(Op::Reinterpret, {store->in(0)}, {.basic_type = BasicType::Int});
+    position = graph.make(Op::Add, {position, apply(Op::Shl, reference, kRefShift - element_shift)});
+  }
   const int lanes = vector_bytes >> element_shift;
   return apply(Op::And, graph.make(Op::Neg, {position}), lanes - 1);
 }

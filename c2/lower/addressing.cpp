@@ -4,8 +4,8 @@ namespace minispot::c2 {
 namespace {
 
 bool is_element_access(const Node* node) {
-  return node->is(Op::LoadElement) || node->is(Op::StoreElement) || node->is(Op::LoadVector) ||
-         node->is(Op::StoreVector);
+  if (node->is(Op::LoadVector) || node->is(Op::StoreVector)) return !is_raw(node);
+  return node->is(Op::LoadElement) || node->is(Op::StoreElement);
 }
 
 bool scales_an_index(const Node* access) {

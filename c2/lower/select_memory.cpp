@@ -37,15 +37,10 @@ void lock_unshared(JavaThread& thread, Ref object) { GUARANTEE(try_monitor_enter
 }  // namespace
 
 lir::Address InstructionSelector::address_of(const Node* access) {
-  switch (access->op) {
-    case Op::LoadField:
-    case Op::StoreField: return {value(access->in(0)), access->details.field->offset};
-    case Op::LoadElement:
-    case Op::StoreElement:
-    case Op::LoadVector:
-    case Op::StoreVector: return element_address(access->in(0), access->in(1), access->details.basic_type);
-    default: return raw_address(access->in(0), access->in(1));
-  }
+  if (access->is(Op::LoadField) || access->is(Op::StoreField))
+    return {value(access->in(0)), access->details.field->offset};
+  if (is_raw(access)) return raw_address(access->in(0), access->in(1));
+  return element_address(access->in(0), access->in(1), access->details.basic_type);
 }
 
 lir::Address InstructionSelector::element_address(Node* array, Node* index, BasicType element) {

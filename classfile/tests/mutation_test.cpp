@@ -10,7 +10,7 @@ namespace minispot::test {
 namespace {
 
 constexpr std::array kOriginals = {"java/util/ArrayDeque$DeqIterator", "java/util/concurrent/FutureTask",
-                                   "java/util/function/Predicate", "java/lang/Deprecated", "java/io/Console$3"};
+                                   "java/util/function/Predicate", "java/lang/Deprecated", "java/util/Collections$1"};
 constexpr size_t kMajorVersionOffset = 7;
 constexpr uint8_t kJava5 = 49;
 

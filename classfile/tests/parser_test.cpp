@@ -91,11 +91,11 @@ TEST_CASE("every proper prefix of a class file is refused, and so is a longer on
 TEST_CASE("a class from a newer javac comes with advice") {
   constexpr size_t kMajorVersionByte = 7;
   std::vector<uint8_t> bytes = copy_of("java/lang/Number");
-  bytes[kMajorVersionByte] = 65;
+  bytes[kMajorVersionByte]++;
   Arena arena;
   const ClassFileError error = parse(arena, bytes).error;
   CHECK(error.kind == ClassFileError::Kind::UnsupportedClassVersionError);
-  CHECK(error.message.ends_with("--release 17"));
+  CHECK(error.message.ends_with("--release " + std::to_string(java_release)));
 }
 
 TEST_CASE("the module image knows packages, and only the names that it holds") {

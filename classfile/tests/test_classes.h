@@ -3,9 +3,11 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "base/arena.h"
+#include "base/java_release.h"
 #include "classfile/bytecodes.h"
 #include "classfile/class_file.h"
 #include "classfile/class_path.h"
@@ -17,8 +19,9 @@ namespace minispot::test {
 inline const ModuleImage& jdk_image() {
   static const std::unique_ptr<ModuleImage> image = [] {
     std::string error;
-    const char* java_home = std::getenv("JAVA_HOME");
-    return ModuleImage::open(find_java_home(java_home != nullptr ? java_home : "") + "/lib/modules", error);
+    const Jdk jdk = choose_jdk().jdk;
+    java_release = jdk.release;
+    return ModuleImage::open(jdk.home + "/lib/modules", error);
   }();
   return *image;
 }

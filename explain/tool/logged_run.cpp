@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <set>
 
+#include "classfile/java_home.h"
 #include "explain/tool/processes.h"
 #include "explain/tool/records.h"
-#include "classfile/java_home.h"
 
 namespace minispot::explain {
 namespace {
@@ -59,7 +59,8 @@ void compile_ahead(Arguments& arguments, const Launch& launch, const std::string
   if (!fs::exists(source)) throw Failure(fmt::format("'{}' does not exist", source));
   const JdkChoice choice = choose_jdk();
   if (!choice.error.empty()) throw Failure(choice.error);
-  Arguments javac = {choice.jdk.home + "/bin/javac", "-g", "-encoding", "UTF-8", "-cp", launch.class_path, "-d", classes, source};
+  Arguments javac = {
+      choice.jdk.home + "/bin/javac", "-g", "-encoding", "UTF-8", "-cp", launch.class_path, "-d", classes, source};
   if (std::find(arguments.begin(), launch.target, "--enable-preview") != launch.target)
     javac.insert(javac.end(), {"--enable-preview", "--release", std::to_string(choice.jdk.release)});
   if (run_process(javac) != 0) throw Failure(fmt::format("'{}' does not compile", source));

@@ -2,7 +2,7 @@
 //
 // An access is a method marked @Scoped: it reads that the arena is open, and then touches the memory. The library has
 // marked the arena as closed, and frees the memory when this returns. So each thread has to be seen once outside all
-// such methods; they are short, and never wait. From then on it reads the mark, unless C2 has moved the check out of
+// such methods for that arena; they never wait. From then on it reads the mark, unless C2 has moved the check out of
 // a loop, and such a frame is deoptimized.
 #include <chrono>
 #include <thread>
@@ -15,15 +15,30 @@
 namespace minispot {
 namespace {
 
-bool is_in_scoped_access(const JavaThread& thread) {
-  // The library's deepest are those of vectors, which may link a lambda on the way.
-  constexpr int kSearchedFrames = 100;
-  bool found = false;
-  Frame frame = Frame::newest(thread);
-  for (int searched = 0; searched < kSearchedFrames && !frame.is_end(); searched++, frame = frame.caller()) {
-    for_each_method_in(frame, [&](const Method& method) { found |= method.hints.has(Hint::Scoped); });
+// The sessions are such a method's first arguments, and it keeps them reachable to its end.
+bool is_access_to(const JavaFrames& frame, const Object* session) {
+  const Method& method = frame.method();
+  if (!method.hints.has(Hint::Scoped)) return false;
+  constexpr std::string_view kSession = "Ljdk/internal/foreign/MemorySessionImpl;";
+  std::string_view parameters = method.descriptor.substr(1);
+  const bool shows_locals =
+      frame.physical_frame().kind() != FrameKind::Compiled || frame.physical_frame().site().resume != Resume::Never;
+  if (!shows_locals || !parameters.starts_with(kSession)) return true;
+  for (int local = method.is_static() ? 0 : 1; parameters.starts_with(kSession); local++) {
+    if (frame.reference_local(local) == session) return true;
+    parameters.remove_prefix(kSession.size());
   }
-  return found;
+  return false;
+}
+
+bool is_accessing(const JavaThread& thread, const Object* session) {
+  // The library's deepest accesses are those of vectors, which may link a lambda on the way.
+  constexpr int kSearchedFrames = 200;
+  JavaFrames frames(thread);
+  for (int searched = 0; searched < kSearchedFrames && !frames.done(); searched++, frames.next()) {
+    if (is_access_to(frames, session)) return true;
+  }
+  return false;
 }
 
 // Code reads all memory anew after a call of a method, so only the frame that has polled or allocated matters.
@@ -35,11 +50,11 @@ void forget_earlier_checks(const JavaThread& thread) {
   if (frame.site().resume != Resume::Never) frame.deoptimize_on_return();
 }
 
-void wait_for_accesses(JavaThread& thread) {
+void wait_for_accesses(JavaThread& thread, Handle<Object> session) {
   constexpr std::chrono::microseconds kTimeToLeave(20);
   std::unordered_set<const JavaThread*> inside;
   const auto look_at = [&](const JavaThread& other) {
-    if (is_in_scoped_access(other)) {
+    if (is_accessing(other, session.get())) {
       inside.insert(&other);
     } else {
       forget_earlier_checks(other);
@@ -56,14 +71,14 @@ void wait_for_accesses(JavaThread& thread) {
   }
 }
 
-bool close_unless_used(JavaThread& thread, Unused /*self*/, Unused /*session*/) {
-  wait_for_accesses(thread);
+bool close_unless_used(JavaThread& thread, Unused /*self*/, Handle<Object> session) {
+  wait_for_accesses(thread, session);
   return true;
 }
 
 // No thread is made to throw the error: one that is past its check ends its access.
-void close_or_interrupt(JavaThread& thread, Unused /*self*/, Unused /*session*/, Unused /*error*/) {
-  wait_for_accesses(thread);
+void close_or_interrupt(JavaThread& thread, Unused /*self*/, Handle<Object> session, Unused /*error*/) {
+  wait_for_accesses(thread, session);
 }
 
 }  // namespace

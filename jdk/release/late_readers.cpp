@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "jdk/java_objects.h"
-#include "runtime/classes/loader.h"
 #include "runtime/classes/dictionary.h"
+#include "runtime/classes/loader.h"
 
 namespace minispot::image {
 namespace {

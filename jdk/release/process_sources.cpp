@@ -98,7 +98,7 @@ constexpr Pattern kForwarders[] = {
     {"java/lang/Long", "getLong"},       {"java/lang/System", "getPropert*"},
     {"java/lang/Thread", "<init>"},      {"java/lang/Thread", "start"},
     {"java/security/AccessController"},  {"java/util/Properties"},
-    {"sun/security/action/*"}, {"jdk/internal/util/ClassFileDumper"},
+    {"sun/security/action/*"},           {"jdk/internal/util/ClassFileDumper"},
 };
 
 // A reader, and what it may ask. restore_list.cpp redoes each of these.

@@ -2,6 +2,7 @@
 #include "jdk/java_objects.h"
 #include "jdk/stack/stack_trace.h"
 #include "jdk/vm_natives.h"
+#include "runtime/calls.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/code/stack_walk.h"
 #include "runtime/continuations/continuations.h"
@@ -76,7 +77,9 @@ class ThreadSnapshot {
     set("carrierThread", carrier_);
     set("blockerObject", blocker_);
     set("blockerTypeOrdinal", blocker_type());
-    set("stackTrace", new_stack_trace_elements(thread_, trace_));
+    constexpr std::string_view kFormats = "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;";
+    set("stackTrace", call_static(thread_, *known_class(KnownClass::StackTraceElement), "of", kFormats,
+                                  {new_stack_trace_elements(thread_, trace_)}));
     Class& lock_class = jdk_class(thread_, "jdk/internal/vm/ThreadSnapshot$ThreadLock");
     set("locks", map_to_array(thread_, lock_class, locks_, [&](const HeldLock& held) {
           Object* lock = allocate_instance(thread_, lock_class);
@@ -116,7 +119,8 @@ class ThreadSnapshot {
     blocker_ = keep(is_parked ? target_->get_ref(known_fields.Thread_parkBlocker) : awaited);
     for (int32_t depth = 0; !frames.done() && depth < std::ssize(trace_); frames.next()) {
       frames.for_each_locked_object([&](const Object* object) {
-        if (object != awaited && !StackRegion::holds(encode(object))) locks_.push_back({depth, keep(object)});
+        const bool is_entering = object == awaited && status_ == ThreadStatus::BlockedOnMonitor && depth == 0;
+        if (!is_entering && !StackRegion::holds(encode(object))) locks_.push_back({depth, keep(object)});
       });
       if (!frames.method().is_hidden()) depth++;
     }

@@ -4,9 +4,9 @@
 #include <memory>
 #include <mutex>
 
+#include "classfile/java_home.h"
 #include "jtreg-lite/support/files.h"
 #include "jtreg-lite/support/words.h"
-#include "classfile/java_home.h"
 
 namespace minispot::jtreg {
 

@@ -5,8 +5,8 @@
 #include <map>
 #include <span>
 
-#include "jtreg-lite/support/error.h"
 #include "jtreg-lite/java/javac.h"
+#include "jtreg-lite/support/error.h"
 
 namespace minispot::jtreg {
 namespace {
@@ -251,7 +251,8 @@ class HeaderReader {
     }
     if (built.empty()) return;
     // javac refuses to export a package of the JDK together with --release.
-    const Words options = test_.module_flags.empty() ? Words{"--release", std::to_string(chosen_jdk().release)} : Words{};
+    const Words options =
+        test_.module_flags.empty() ? Words{"--release", std::to_string(chosen_jdk().release)} : Words{};
     test_.compile_steps.push_back({.options = options, .files = {built.begin(), built.end()}});
   }
 

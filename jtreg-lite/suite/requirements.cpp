@@ -9,9 +9,9 @@
 #include <algorithm>
 #include <map>
 
+#include "jtreg-lite/java/javac.h"
 #include "jtreg-lite/support/error.h"
 #include "jtreg-lite/support/files.h"
-#include "jtreg-lite/java/javac.h"
 
 namespace minispot::jtreg {
 namespace {

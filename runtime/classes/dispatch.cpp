@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "base/image_data.h"
+#include "base/java_release.h"
 #include "classfile/bytecodes.h"
 #include "classfile/descriptor.h"
 #include "runtime/classes/access.h"
@@ -119,6 +120,7 @@ const Method& resolved_by_caller(const JavaThread& thread, const Method& selecte
 std::string abstract_method_message(const Method& resolved, const Method& selected, const Class* receiver) {
   if (receiver == nullptr) return fmt::format("'{}'", selected.declaration());
   const auto has_default = [&](const Class* supertype) {
+    if (wording().any_default_counts) return supertype->is_interface() && supertype->declares_default_methods;
     const Method* method = supertype->find_method(selected.name, selected.descriptor);
     return supertype->is_interface() && method != nullptr && method->has_bytecode() && !method->is_statically_bound();
   };

@@ -4,6 +4,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "base/java_release.h"
 #include "classfile/descriptor.h"
 #include "runtime/classes/access.h"
 #include "runtime/classes/class.h"
@@ -109,7 +110,13 @@ std::string describe_field(const Field& field) {
 
 Field* MemberLinker::find_field() {
   Field* field = lookup_field(named_, reference_.name, reference_.descriptor);
-  if (field == nullptr) fail(KnownClass::NoSuchFieldError, [&] { return std::string(reference_.name); });
+  const auto message = [&] {
+    if (!wording().describes_missing_field) return std::string(reference_.name);
+    const Class& searched = named_.is_array() ? *named_.super : named_;
+    return fmt::format("Class {} does not have member field '{} {}'", searched.java_name(),
+                       source_type_name(reference_.descriptor), reference_.name);
+  };
+  if (field == nullptr) fail(KnownClass::NoSuchFieldError, message);
   return field;
 }
 

@@ -64,14 +64,6 @@ std::optional<uint32_t> DebugInfoTable::null_check_continuation(uint32_t fault_o
   return check->continuation_offset;
 }
 
-void DebugInfoTable::for_each_reference(const PackedSite& site, FunctionRef<void(LiveReference)> visit) const {
-  DebugStreamReader in(stream + site.references);
-  for (uint64_t left = in.number(); left > 0; left--) {
-    const Location location = in.location();
-    visit({location, in.number() != 0});
-  }
-}
-
 void DebugInfoTable::for_each_real_lock(const PackedSite& site, FunctionRef<void(int, const DebugValue&)> visit) const {
   if (!site.has_monitors) return;
   DebugStreamReader state(stream + site.state);

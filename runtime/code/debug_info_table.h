@@ -8,6 +8,7 @@
 
 #include "base/function_ref.h"
 #include "runtime/code/debug_info.h"
+#include "runtime/code/debug_stream.h"
 
 namespace minispot {
 
@@ -45,7 +46,15 @@ struct DebugInfoTable {
 
   const PackedSite* site_at(uint32_t return_offset) const;
   std::optional<uint32_t> null_check_continuation(uint32_t fault_offset) const;
-  void for_each_reference(const PackedSite& site, FunctionRef<void(LiveReference)> visit) const;
+  // Inline, since every yield of a virtual thread does this.
+  template <typename Visit>
+  void for_each_reference(const PackedSite& site, Visit visit) const {
+    DebugStreamReader in(stream + site.references);
+    for (uint64_t left = in.number(); left > 0; left--) {
+      const Location location = in.location();
+      visit(LiveReference{location, in.number() != 0});
+    }
+  }
   // Those that were not eliminated, oldest first, each with its scope's depth: 0 for the innermost.
   void for_each_real_lock(const PackedSite& site, FunctionRef<void(int, const DebugValue&)> visit) const;
   // All that the compiler said, but for the references.

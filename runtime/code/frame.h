@@ -4,8 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/address_space.h"
+#include "runtime/code/code_cache.h"
 #include "runtime/code/compiled_method.h"
 #include "runtime/code/frame_layout.h"
+#include "runtime/code/stub_table.h"
 
 namespace minispot {
 
@@ -54,9 +57,12 @@ class Frame {
   uint64_t read(const DebugValue& value) const;
   // Redirects the return into this frame to the deoptimizer.
   void deoptimize_on_return() const;
-  bool deoptimizes_on_return() const;
+  bool deoptimizes_on_return() const { return return_address() == minispot::address_of(Stub::DeoptimizeOnReturn); }
 
  private:
+  [[noreturn]] static void fail_outside_code(CodeAddress pc);
+  [[noreturn]] static void fail_at(const CodeBlob& code, CodeAddress pc, std::string_view fault);
+
   CodeAddress& return_address() const { return *reinterpret_cast<CodeAddress*>(sp_ - kWordSize); }
 
   FrameKind kind_ = FrameKind::End;
@@ -66,5 +72,61 @@ class Frame {
   CodeBlob* blob_ = nullptr;
   RegisterFile* registers_ = nullptr;
 };
+
+// The steps of a walk are inline, so that a frame stays in registers.
+
+constexpr FrameKind frame_kind_of(BlobKind kind) {
+  switch (kind) {
+    case BlobKind::Stub: return FrameKind::Stub;
+    case BlobKind::CallStub: return FrameKind::Entry;
+    case BlobKind::ContinuationEntry: return FrameKind::ContinuationEntry;
+    case BlobKind::Interpreter: return FrameKind::Interpreted;
+    case BlobKind::Compiled: return FrameKind::Compiled;
+  }
+  return FrameKind::End;
+}
+
+inline Frame Frame::suspended_at(std::byte* fp, std::byte* sp, RegisterFile* registers) {
+  Frame frame;
+  if (fp == nullptr) return frame;
+  frame.fp_ = fp;
+  frame.sp_ = sp;
+  frame.registers_ = registers;
+  frame.pc_ = frame.return_address();
+  if (frame.deoptimizes_on_return()) frame.pc_ = frame.slot<CodeAddress>(CompiledFrame::kTruePcOffset);
+  frame.blob_ = find_blob(frame.pc_);
+  if (frame.blob_ == nullptr) fail_outside_code(frame.pc_);
+  frame.kind_ = frame_kind_of(frame.blob_->kind);
+  return frame;
+}
+
+inline Frame Frame::exit_at(std::byte* fp) {
+  Frame frame;
+  if (fp == nullptr) return frame;
+  frame.fp_ = fp;
+  const bool is_native_method = kMetadataRange.contains(frame.slot<void*>(ExitFrame::kKindOffset));
+  frame.kind_ = is_native_method ? FrameKind::Interpreted : FrameKind::Exit;
+  return frame;
+}
+
+inline Frame Frame::caller() const {
+  if (kind_ == FrameKind::Entry) return exit_at(slot<std::byte*>(EntryFrame::kPreviousExitFrameOffset));
+  const bool saves_registers = kind_ == FrameKind::Exit && exit_kind() == ExitKind::SavedRegisters;
+  return suspended_at(slot<std::byte*>(kCallerFpOffset), fp_ + kFrameLinkSize,
+                      saves_registers ? &register_file() : nullptr);
+}
+
+inline const PackedSite& Frame::site() const {
+  const PackedSite* site = compiled_method().debug_info.site_at(blob_->offset_of(pc_));
+  if (site == nullptr) fail_at(*blob_, pc_, "has no debug info");
+  return *site;
+}
+
+inline void* Frame::address_of(Location location) const {
+  if (location.is_frame()) return fp_ + location.number;
+  if (registers_ == nullptr) fail_at(*blob_, pc_, "names a register that is not saved");
+  if (location.kind == Location::Kind::Xmm) return &registers_->xmms[location.number];
+  return &(*registers_)[location.gpr()];
+}
 
 }  // namespace minispot

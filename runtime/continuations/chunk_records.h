@@ -17,6 +17,7 @@ struct RecordHeader {
   // A place is the offset of a slot from the frame's rbp, plus kDecoded if the slot holds an address.
   static constexpr int32_t kDecoded = 1;
   // For a reference that only keeps the frame's class or code alive.
+  // In a compiled frame that is the last, and its place holds the low address of the code instead.
   static constexpr int32_t kNowhere = INT32_MIN;
 
   static constexpr size_t kInts = 2;

@@ -69,10 +69,14 @@ void set_monitor_wait(Object* chunk, MonitorWait* wait) { chunk->put(known_field
 Freezer::Freezer(JavaThread& thread, CodeAddress resume)
     : thread_(thread), entry_(*thread.continuation), handles_(thread), can_freeze_(plan(resume)) {}
 
-bool Freezer::plan(CodeAddress resume) {
+[[gnu::flatten]] bool Freezer::plan(CodeAddress resume) {
+  resume_ = resume;
+  planned_gap_ = entry_.gap;
+  frames_.clear();
+  references_.clear();
   frames_.reserve(kUsualFrames);
   references_.reserve(kUsualReferences);
-  Frame frame = Frame::newest(thread_);
+  Frame frame = Frame::exit_at(thread_.exit_frame);
   if (resume != nullptr) plan_frame(frame, lowest_byte_of_newest(frame), resume);
   for (frame = frame.caller(); frame.kind() != FrameKind::ContinuationEntry; frame = frame.caller()) {
     const bool is_bytecode =
@@ -99,7 +103,7 @@ void Freezer::plan_frame(const Frame& frame, std::byte* sp, CodeAddress pc) {
     code->debug_info.for_each_reference(frame.site(), [&](LiveReference reference) {
       add_slot(frame.address_of(reference.location), reference.decoded);
     });
-    references_.push_back({nullptr, RecordHeader::kNowhere});  // for the code's keeper
+    references_.push_back({nullptr, static_cast<int32_t>(low_address(code))});  // for the code's keeper
   } else if (frame.kind() == FrameKind::Interpreted) {
     const InterpreterFrame interpreted(frame.fp());
     traits |= RecordHeader::kInterpreted;
@@ -118,6 +122,15 @@ size_t Freezer::record_ints() const {
 }
 
 void Freezer::make_room() {
+  make_room_for_plan();
+  // At a safepoint, another thread's walk of this stack may have thawed more.
+  while (entry_.gap != planned_gap_) {
+    plan(resume_);
+    make_room_for_plan();
+  }
+}
+
+void Freezer::make_room_for_plan() {
   for (const PlannedFrame& frame : frames_) {
     if (frame.code == nullptr) continue;
     references_[frame.references_end - 1].slot = handles_.keep(keeper_of(thread_, *frame.code)).slot();
@@ -134,6 +147,7 @@ void Freezer::make_room() {
 }
 
 void Freezer::freeze() {
+  GUARANTEE(entry_.gap == planned_gap_);
   Object* chunk = chunk_of(decode(entry_.continuation));
   const std::span<const LockEntry> locks = own_locks(thread_, entry_);
   const size_t reference_count = references_.size() + locks.size();

@@ -39,7 +39,7 @@ class Freezer {
 
   // False if a frame of the VM or of native code is in the way. Then call nothing else.
   bool can_freeze() const { return can_freeze_; }
-  // May collect, and throws OutOfMemoryError.
+  // May collect, and throws OutOfMemoryError. No safepoint may follow, unless all frames have been thawed.
   void make_room();
   // Nothing may touch the frames afterwards. No safepoint.
   void freeze();
@@ -60,6 +60,7 @@ class Freezer {
 
   bool plan(CodeAddress resume);
   void plan_frame(const Frame& frame, std::byte* sp, CodeAddress pc);
+  void make_room_for_plan();
   size_t record_ints() const;
 
   JavaThread& thread_;
@@ -69,6 +70,8 @@ class Freezer {
   std::pmr::monotonic_buffer_resource memory_{buffer_.data(), buffer_.size()};
   std::pmr::vector<PlannedFrame> frames_{&memory_};
   std::pmr::vector<PlannedReference> references_{&memory_};
+  CodeAddress resume_;
+  uint32_t planned_gap_;
   bool can_freeze_;
 };
 

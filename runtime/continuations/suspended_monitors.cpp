@@ -57,10 +57,16 @@ void suspend_for(JavaThread& thread, Freezer& freezer, std::unique_ptr<MonitorWa
   suspend(thread, freezer);
 }
 
-// Returns once every other thread has completed the instruction that it was in. A sandbox may forbid the system call.
+// A sandbox may forbid the system call.
+bool has_membarrier() {
+  static const bool is_registered = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
+  return is_registered;
+}
+
+// Returns once every other thread has completed the instruction that it was in.
 void let_other_threads_step() {
-  static const bool has_barrier = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
-  if (!has_barrier || syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0) stop_the_world([] {});
+  if (!has_membarrier()) return stop_the_world([] {});
+  GUARANTEE(syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0);
 }
 
 // False if the waiter is queued, and sure to be woken. A suspended thread cannot look later whether kContended has
@@ -83,6 +89,7 @@ bool lock_or_queue(Waiter& waiter) {
 bool enter_off_carrier(JavaThread& thread, Handle<Object> object) {
   if (!may_leave_carrier(thread)) return false;
   if (!spin_for_lock(object.get())) {
+    while (!has_membarrier() && thread.continuation->gap != 0) thaw_frames(*thread.continuation);
     const bool saves_registers = Frame::newest(thread).exit_kind() == ExitKind::SavedRegisters;
     Freezer freezer(thread, address_of(saves_registers ? Stub::EndPreservingRuntimeCall : Stub::EndRuntimeCall));
     std::unique_ptr<MonitorWait> wait = prepare(thread, freezer, object, /*is_of_wait=*/false);

@@ -29,11 +29,10 @@ void restore_reference(std::byte* fp, int32_t place, Ref reference) {
 }
 
 // Invalidation marks only the frames that it finds on stacks.
-void deoptimize_if_invalid(std::byte* fp, std::byte* sp) {
+void deoptimize_if_invalid(const CompiledMethod& code, std::byte* fp, std::byte* sp) {
+  if (code.state != CodeState::Invalid) return;
   const Frame frame = Frame::suspended_at(fp, sp);
-  if (frame.compiled_method().state == CodeState::Invalid && frame.site().resume != Resume::Never) {
-    frame.deoptimize_on_return();
-  }
+  if (frame.site().resume != Resume::Never) frame.deoptimize_on_return();
 }
 
 // Copies at least `count` frames, if there are so many, to above `link`. Returns the rbp of the last.
@@ -55,11 +54,16 @@ std::byte* copy_frames(ChunkCursor& at, std::byte* link, int count) {
   while (link != end) {
     RecordHeader& header = at.header();
     std::byte* const fp = link + kWordSize + header.frame_bytes;
-    for (const int32_t place : std::span(header.places(), header.reference_count)) {
-      restore_reference(fp, place, at.references[at.reference++]);
-    }
+    const bool is_compiled = (header.traits & RecordHeader::kCompiled) != 0;
+    const std::span places(header.places(), header.reference_count - (is_compiled ? 1 : 0));
+    const Ref* reference = at.references + at.reference;
+    for (const int32_t place : places) restore_reference(fp, place, *reference++);
+    at.reference += header.reference_count;
     if ((header.traits & RecordHeader::kInterpreted) != 0) InterpreterFrame(fp).move_stack_top(nullptr, fp);
-    if ((header.traits & RecordHeader::kCompiled) != 0) deoptimize_if_invalid(fp, link + kFrameLinkSize);
+    if (is_compiled) {
+      deoptimize_if_invalid(*from_low_address<CompiledMethod>(header.places()[places.size()]), fp,
+                            link + kFrameLinkSize);
+    }
     at.record += static_cast<int32_t>(header.record_ints());
     link = fp;
   }

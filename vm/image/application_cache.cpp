@@ -43,7 +43,8 @@ std::string own_path(const VmOptions& options, const std::string& key) {
 
 std::vector<std::string> assembler_arguments(const VmOptions& options, const std::string& output,
                                              const std::string& recipe) {
-  std::vector<std::string> arguments = {"-Xshare:dump", "-XX:AOTCacheOutput=" + output, "-XX:AOTConfiguration=" + recipe,
+  std::vector<std::string> arguments = {"-Xshare:dump", "-XX:AOTCacheOutput=" + output,
+                                        "-XX:AOTConfiguration=" + recipe,
                                         "-Djava.class.path=" + join(ClassPathFacts(options).entries(), ":")};
   if (const std::string* module = options.main_module()) {
     arguments.push_back(fmt::format("-D{}={}", kMainModuleProperty, *module));

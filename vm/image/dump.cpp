@@ -10,6 +10,7 @@
 #include "base/sizes.h"
 #include "base/warning.h"
 #include "jdk/java_objects.h"
+#include "jdk/release/late_readers.h"
 #include "runtime/classes/initialization.h"
 #include "vm/boot.h"
 #include "vm/image/application_cache.h"
@@ -17,13 +18,12 @@
 #include "vm/image/assembly.h"
 #include "vm/image/image_cache.h"
 #include "vm/image/image_fit.h"
-#include "jdk/release/late_readers.h"
 #include "vm/image/native_addresses.h"
 #include "vm/image/process_watch.h"
 #include "vm/image/restore_list.h"
+#include "vm/image/training.h"
 #include "vm/option_parser.h"
 #include "vm/tiering.h"
-#include "vm/image/training.h"
 
 namespace minispot::image {
 namespace {

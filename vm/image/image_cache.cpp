@@ -14,9 +14,9 @@
 #include <filesystem>
 #include <vector>
 
+#include "base/java_release.h"
 #include "base/sizes.h"
 #include "vm/image/vm_library.h"
-#include "base/java_release.h"
 
 namespace minispot::image {
 namespace {

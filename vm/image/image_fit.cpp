@@ -9,6 +9,7 @@
 #include "base/flags.h"
 #include "runtime/threads/collection.h"
 #include "vm/image/class_path_facts.h"
+#include "vm/image/restore_list.h"
 #include "vm/image/vm_library.h"
 #include "x64/cpu_features.h"
 
@@ -70,7 +71,8 @@ std::string objection_to(const VmOptions& options) {
     return "the library's assertions are on";
   }
   for (const Property& property : options.properties) {
-    if (property.name.starts_with("jdk.module.") && property.name != kMainModuleProperty) {
+    if (property.name.starts_with("jdk.module.") && property.name != kMainModuleProperty &&
+        !is_about_native_access(property)) {
       return fmt::format("the module option {} is set", property.name);
     }
   }

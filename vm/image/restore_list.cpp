@@ -1,10 +1,14 @@
 // Most of the work is done by running System.initPhase1 and initPhase3 again, which make the properties, the standard
-// streams and the signal handlers. jdk/release/process_sources.cpp lists the same things from the side of those who ask.
+// streams and the signal handlers. jdk/release/process_sources.cpp lists the same things from the side of those who
+// ask.
 #include "vm/image/restore_list.h"
 
+#include "base/flags.h"
 #include "base/image_data.h"
 #include "jdk/java_objects.h"
+#include "jdk/release/release.h"
 #include "runtime/calls.h"
+#include "runtime/classes/dictionary.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/metadata_containers.h"
 #include "runtime/classes/strings.h"
@@ -14,9 +18,6 @@
 #include "runtime/threads/threads.h"
 #include "vm/boot.h"
 #include "vm/image/application_classes.h"
-#include "jdk/release/release.h"
-#include "base/flags.h"
-#include "runtime/classes/dictionary.h"
 
 namespace minispot::image {
 namespace {
@@ -24,6 +25,7 @@ namespace {
 constexpr std::string_view kVm = "jdk/internal/misc/VM";
 constexpr std::string_view kStaticProperty = "jdk/internal/util/StaticProperty";
 constexpr std::string_view kHashMap = "java/util/concurrent/ConcurrentHashMap";
+constexpr std::string_view kModuleBootstrap = "jdk/internal/module/ModuleBootstrap";
 constexpr std::string_view kImmutables = "java/util/ImmutableCollections";
 
 IN_IMAGE Ref* main_thread_object = nullptr;
@@ -48,9 +50,12 @@ constexpr StaticField kReplacedObjects[] = {
 };
 // These are null too, and so are computed again.
 constexpr StaticField kForgottenObjects[] = {
-    {"java/lang/Terminator", "handler"},         {"java/nio/charset/Charset", "defaultCharset"},
-    {"java/util/Locale", "defaultLocale"},       {"java/util/Locale", "defaultDisplayLocale"},
-    {"java/util/Locale", "defaultFormatLocale"}, {"java/lang/ClassLoader", "scl"},
+    {"java/lang/Terminator", "handler"},
+    {"java/nio/charset/Charset", "defaultCharset"},
+    {"java/util/Locale", "defaultLocale"},
+    {"java/util/Locale", "defaultDisplayLocale"},
+    {"java/util/Locale", "defaultFormatLocale"},
+    {"java/lang/ClassLoader", "scl"},
     {"java/lang/System", "notSupportedJnuEncoding"},
 };
 
@@ -161,6 +166,27 @@ void restore_salt(JavaThread& thread) {
   write_static(immutables, "REVERSE", salt % 2 == 0);
 }
 
+void restore_native_access(JavaThread& thread) {
+  if (std::ranges::none_of(vm_options().properties, is_about_native_access)) return;
+  Class& bootstrap = jdk_class(thread, kModuleBootstrap);
+  for (std::string_view name : {"NATIVE_ACCESS_MODULES", "USER_NATIVE_ACCESS_MODULES"}) {
+    if (!declares_static(bootstrap, name)) continue;
+    write_static(bootstrap, name, call_static(thread, bootstrap, "decodeEnableNativeAccess", "()Ljava/util/Set;"));
+  }
+  if (declares_static(bootstrap, "HAS_ENABLE_NATIVE_ACCESS_FLAG")) {
+    const JavaValue is_empty =
+        call_virtual(thread, "isEmpty", "()Z", {read_static(bootstrap, "NATIVE_ACCESS_MODULES")});
+    write_static(bootstrap, "HAS_ENABLE_NATIVE_ACCESS_FLAG", is_empty.as_int() == 0);
+  }
+  if (declares_static(bootstrap, "ILLEGAL_NATIVE_ACCESS")) {
+    constexpr std::string_view kDescriptor = "()Ljdk/internal/module/ModuleBootstrap$IllegalNativeAccess;";
+    write_static(bootstrap, "ILLEGAL_NATIVE_ACCESS",
+                 call_static(thread, bootstrap, "addIllegalNativeAccess", kDescriptor));
+  }
+  const JavaValue layer = read_static(*known_class(KnownClass::System), "bootLayer");
+  call_static(thread, bootstrap, "addEnableNativeAccess", "(Ljava/lang/ModuleLayer;)V", {layer});
+}
+
 void restore_class_path(JavaThread& thread) {
   Class& class_path_class = jdk_class(thread, "jdk/internal/loader/URLClassPath");
   Object* key = new_string(thread, "java.class.path");
@@ -186,8 +212,18 @@ std::vector<Field*> restored_constants(JavaThread& thread) {
                                 jdk_class(thread, kImmutables).find_field("SALT32L", "J"),
                                 jdk_class(thread, kImmutables).find_field("REVERSE", "Z")};
   for (Field& field : jdk_class(thread, kStaticProperty).fields) fields.push_back(&field);
+  for (Field& field : jdk_class(thread, kModuleBootstrap).fields) {
+    if (field.name.find("NATIVE_ACCESS") != std::string_view::npos) fields.push_back(&field);
+  }
   std::ranges::copy(initialized_preview_switches(), std::back_inserter(fields));
   return fields;
+}
+
+// A wrong value is left to a boot, which reports it.
+bool is_about_native_access(const Property& property) {
+  if (property.name.starts_with("jdk.module.enable.native.access.")) return true;
+  return property.name == "jdk.module.illegal.native.access" &&
+         (property.value == "allow" || property.value == "warn" || property.value == "deny");
 }
 
 void forget_process_objects(JavaThread& thread) {
@@ -221,9 +257,11 @@ void restore_process_state(JavaThread& thread) {
   restore_field_ids(thread);
   restore_standard_descriptors(thread);
   restore_salt(thread);
-  for (const Field* field : initialized_preview_switches()) write_static(*field->holder, field->name, flags.EnablePreview);
+  for (const Field* field : initialized_preview_switches())
+    write_static(*field->holder, field->name, flags.EnablePreview);
   restore_system(thread);
   restore_environment(thread);
+  restore_native_access(thread);
   restore_class_path(thread);
   call_static(thread, *known_class(KnownClass::System), "initPhase3", "()V");
   restore_protection_domains(thread);

@@ -8,6 +8,7 @@ namespace minispot {
 class JavaThread;
 class Object;
 struct Field;
+struct Property;
 }  // namespace minispot
 
 namespace minispot::image {
@@ -16,6 +17,9 @@ namespace minispot::image {
 void start_at_restore(JavaThread& thread, Object* thread_object);
 // The static finals that the restore changes, and that saved code must therefore not take for constants.
 std::vector<Field*> restored_constants(JavaThread& thread);
+
+// Of the module options, the restore heeds these alone.
+bool is_about_native_access(const Property& property);
 
 // Before anything is compiled, since some are in @Stable fields.
 void forget_process_objects(JavaThread& thread);

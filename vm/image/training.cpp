@@ -43,9 +43,10 @@ class ScratchFolder {
 Recipe train(const std::string& java_home, const ScratchFolder& scratch, const std::string& recipe) {
   const std::string log_path = scratch.path() + "/log";
   const int log = open(log_path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  const bool has_run = run_vm_and_wait({"-Xshare:off", "-XX:CompileThresholdScaling=1000000", "-XX:BootImageListOutput=" + recipe,
-                                        "-cp", training_folder(), "Training", scratch.path()},
-                                       java_home, log);
+  const bool has_run =
+      run_vm_and_wait({"-Xshare:off", "-XX:CompileThresholdScaling=1000000", "-XX:BootImageListOutput=" + recipe, "-cp",
+                       training_folder(), "Training", scratch.path()},
+                      java_home, log);
   close(log);
   if (!has_run) throw OptionError{"the training run has failed:\n" + read_option_file(log_path)};
   return read_recipe(recipe);

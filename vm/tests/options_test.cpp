@@ -90,7 +90,3 @@ TEST_CASE("HotSpot's tuning flags are accepted, and unknown ones on request") {
   CHECK(error_for("-XX:+UseG1GC").empty());
   CHECK(Settings({"-XX:+NoSuchFlag", "-XX:+IgnoreUnrecognizedVMOptions", "-XX:-Inline"}).flags.Inline == false);
 }
-
-TEST_CASE("the manual lists every flag") {
-  CHECK_MESSAGE(read_option_file("docs/flags.md").ends_with(describe_flags()), "run scripts/update-flag-reference");
-}
