@@ -28,7 +28,8 @@ inline void mark_cards(const void* start, size_t bytes) {
   if (bytes == 0) return;
   uint8_t* first = card_of(reinterpret_cast<uintptr_t>(start));
   uint8_t* last = card_of(reinterpret_cast<uintptr_t>(start) + bytes - 1);
-  std::memset(first, kDirtyCard, last - first + 1);
+  *last = kDirtyCard;
+  if (first != last) std::memset(first, kDirtyCard, last - first);
 }
 
 }  // namespace minispot

@@ -61,7 +61,7 @@ class Heap {
   // `used` includes what TLABs have left.
   HeapUsage usage();
   SpaceUsages space_usages();
-  // With the world stopped. Dead objects count.
+  // With the world stopped and the TLABs retired. Dead objects count.
   void for_each_object(FunctionRef<void(Object*)> visit);
   bool is_old(const Object* object) const { return generations_.old.range().contains(object); }
   AddressRange range() const { return generations_.range(); }

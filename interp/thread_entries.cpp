@@ -32,6 +32,7 @@ class ThreadEntry : public Assembler {
       case Intrinsic::SetScopedValueCache:
         mov(in_thread(offsetof(JavaThread, scoped_value_cache)), argument_register(0).cvt32());
         break;
+      case Intrinsic::Yield: yield(); break;
       case Intrinsic::Pin: change_pins(1); break;
       case Intrinsic::Unpin: change_pins(-1); break;
       case Intrinsic::MaterializeBindings:
@@ -52,6 +53,20 @@ class ThreadEntry : public Assembler {
 
  private:
   Xbyak::Address in_thread(size_t offset) const { return dword[kThread + offset]; }
+
+  // Returns only if the continuation is pinned.
+  void yield() {
+    Label pinned;
+    enter_frame(0);
+    call_runtime(yield_continuation);
+    test(kResult.cvt32(), kResult.cvt32());
+    jnz(pinned, T_SHORT);
+    mov(rbp, qword[kThread + offsetof(JavaThread, continuation)]);
+    add(rbp, sizeof(ContinuationEntry));
+    jump_to(address_of(Stub::LeaveContinuation));
+    L(pinned);
+    leave();
+  }
 
   void change_pins(int32_t change) {
     const Reg64 entry = rax;
@@ -86,6 +101,7 @@ CodeAddress continuation_entry(Class& continuation_class) {
 CodeAddress thread_entry_for(const Method& method) {
   if (!method.is_native() || method.intrinsic == Intrinsic::None) return nullptr;
   if (method.intrinsic == Intrinsic::EnterContinuation) return continuation_entry(*method.holder);
+  if (method.intrinsic == Intrinsic::Yield) continuation_entry(*method.holder);
   return ThreadEntry().generate(method.intrinsic);
 }
 

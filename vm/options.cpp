@@ -217,6 +217,12 @@ std::string home_of_jdk_launcher() {
   return std::filesystem::path(launcher.dli_fname).parent_path().parent_path();
 }
 
+void check_unsafe_access_mode(const VmOptions& options) {
+  const std::string* mode = options.find_property("sun.misc.unsafe.memory.access");
+  if (mode == nullptr || *mode == "allow" || *mode == "warn" || *mode == "debug" || *mode == "deny") return;
+  option_error("Value specified to --sun-misc-unsafe-memory-access not recognized: '{}'", *mode);
+}
+
 VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unrecognized) {
   std::vector<std::string> arguments;
   append_options_from("JAVA_TOOL_OPTIONS", arguments);
@@ -233,6 +239,7 @@ VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unr
   check_flags();
   refuse_absent_features(options);
   refuse_second_base_patch(options);
+  check_unsafe_access_mode(options);
   read_compile_commands();
   add_path_properties(options);
   add_fixed_properties(options);

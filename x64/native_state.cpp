@@ -1,5 +1,8 @@
 #include "x64/native_state.h"
 
+#include <array>
+#include <limits>
+#include "runtime/threads/float_mode.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot {
@@ -11,15 +14,26 @@ Xbyak::Address thread_state() { return dword[kThread + offsetof(JavaThread, stat
 
 void stop_after_native_code(JavaThread* thread) { thread->stop_at_safepoint(); }
 
+// Reading MXCSR takes some processors 20 cycles. These sums show any other rounding, and the flushing of tiny inputs or
+// results. An exception that has been unmasked is dealt with when it strikes (signals.cpp).
 void restore_float_mode(MacroAssembler& masm) {
-  const Xbyak::Address below_stack = dword[rsp - kWordSize];
-  const Reg32 mode = ecx;
+  using Floats = std::array<float, 4>;
+  constexpr float kUlp = std::numeric_limits<float>::epsilon();
+  constexpr float kLeastNormal = std::numeric_limits<float>::min();
+  static constexpr Floats kTerms[] = {{1, 1, kLeastNormal, 0}, {kUlp * 3 / 4, kUlp / 4, -kLeastNormal / 2, 0}};
+  static constexpr Floats kSums = {1 + kUlp, 1, kLeastNormal / 2, 0};
+  const auto load = [&](const Xmm& into, const Floats& values) {
+    masm.movups(into, ptr[rip + masm.data_constant(&values, sizeof(values))]);
+  };
   Label& done = masm.new_label();
-  masm.stmxcsr(below_stack);
-  masm.mov(mode, below_stack);
-  masm.and_(mode, kFloatModeMask);
-  masm.cmp(mode, kJavaFloatMode);
-  masm.jne(masm.slow_path([&masm, below_stack, &done] {
+  load(xmm1, kTerms[0]);
+  load(xmm2, kTerms[1]);
+  masm.addps(xmm1, xmm2);
+  load(xmm2, kSums);
+  masm.pxor(xmm1, xmm2);
+  masm.ptest(xmm1, xmm1);
+  masm.jnz(masm.slow_path([&masm, &done] {
+    const Xbyak::Address below_stack = dword[rsp - kWordSize];
     masm.mov(below_stack, kJavaFloatMode);
     masm.ldmxcsr(below_stack);
     masm.jmp(done);

@@ -8,6 +8,8 @@
 #include "base/flags.h"
 #include "base/signal_handlers.h"
 #include "runtime/code/compiled_method.h"
+#include "runtime/threads/float_mode.h"
+#include "runtime/threads/java_thread.h"
 #include "x64/crash_report.h"
 #include "x64/mapped_file_faults.h"
 
@@ -25,6 +27,14 @@ bool continue_after_null_check(const siginfo_t& info, mcontext_t& machine) {
   if (!continuation) return false;
   machine.gregs[REG_RIP] = reinterpret_cast<greg_t>(code.code + *continuation);
   return true;
+}
+
+// Native code has unmasked a floating-point exception, and returned.
+bool continue_in_java_float_mode(const siginfo_t& info, mcontext_t& machine) {
+  const JavaThread* thread = JavaThread::current();
+  if (info.si_signo != SIGFPE || thread == nullptr || thread->state == ThreadState::Native) return false;
+  const bool is_of_sse = info.si_code >= FPE_FLTDIV && info.si_code <= FPE_FLTINV;
+  return is_of_sse && (std::exchange(machine.fpregs->mxcsr, kJavaFloatMode) & kFloatModeMask) != kJavaFloatMode;
 }
 
 [[noreturn]] void crash(const siginfo_t& info, const mcontext_t& machine) {
@@ -50,6 +60,7 @@ void report_unless_handled(int signal_number) {
 void on_fault(int signal_number, siginfo_t* info, void* context) {
   mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
   if (continue_after_null_check(*info, machine) || continue_after_file_fault(*info, machine)) return;
+  if (continue_in_java_float_mode(*info, machine)) return;
   if (!pass_signal_on(signal_number, info, context)) crash(*info, machine);
 }
 

@@ -39,6 +39,19 @@ bool is_forced(const Method& method) {
   return method.hints.has(Hint::ForceInline) || method.hints.has(Hint::LambdaFormCompiled);
 }
 
+// javac makes `assert` a test of this field, and ends it with a throw. Such code is nearly always left out.
+int size_without_assertions(const Method& method) {
+  int size = 0;
+  bool is_in_assertion = false;
+  for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
+    is_in_assertion |=
+        at.op() == Bytecode::getstatic && method.holder->pool().member_name(at.pool_index()) == "$assertionsDisabled";
+    if (!is_in_assertion) size += at.length();
+    if (at.op() == Bytecode::athrow) is_in_assertion = false;
+  }
+  return size;
+}
+
 struct Nesting {
   int depth = 0;
   int chosen_depth = 0;  // without the frames that were forced
@@ -168,7 +181,8 @@ InlineDecision decide_inlining(const Compilation& compilation, const InlineSite&
     return {nesting.recursions == 0 ? Verdict::Always : Verdict::Worthwhile, is_hot ? "inline (hot)" : "inline"};
   }
   if (!is_hot) return {Verdict::NotNow, "too big"};
-  if (size > flags.FreqInlineSize * bonus) return {Verdict::NotNow, "hot method too big"};
+  if (size > flags.FreqInlineSize * bonus && size_without_assertions(callee) > flags.FreqInlineSize * bonus)
+    return {Verdict::NotNow, "hot method too big"};
   return {Verdict::Worthwhile, "inline (hot)"};
 }
 

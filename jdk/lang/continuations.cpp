@@ -7,8 +7,6 @@
 namespace minispot {
 namespace {
 
-Pinned do_yield(JavaThread& thread, Unused /*klass*/) { return yield_continuation(thread); }
-
 Pinned is_pinned(JavaThread& thread, Unused /*klass*/, Object* scope) { return why_pinned(thread, scope); }
 
 Object* take_threads_to_unblock(JavaThread& thread, Unused /*klass*/) { return take_unblocked_virtual_threads(thread); }
@@ -16,8 +14,7 @@ Object* take_threads_to_unblock(JavaThread& thread, Unused /*klass*/) { return t
 }  // namespace
 
 const VmNatives kContinuationNatives = {
-    {"jdk/internal/vm/Continuation",
-     {{"registerNatives", direct<do_nothing>}, {"doYield", direct<do_yield>}, {"isPinned0", direct<is_pinned>}}},
+    {"jdk/internal/vm/Continuation", {{"registerNatives", direct<do_nothing>}, {"isPinned0", direct<is_pinned>}}},
 };
 
 JVM_EXPORT(TakeVirtualThreadListToUnblock, take_threads_to_unblock);

@@ -38,6 +38,7 @@ struct Method;
   INTRINSIC(CarrierRunWith, "java/lang/ScopedValue$Carrier", "runWith", "", .since = 21) \
   INTRINSIC(NotifyJvmti, "java/lang/VirtualThread", "notifyJvmti*", "", .since = 21) \
   INTRINSIC(EnterContinuation, "jdk/internal/vm/Continuation", "enterSpecial", "", .since = 21) \
+  INTRINSIC(Yield, "jdk/internal/vm/Continuation", "doYield", "", .since = 21) \
   INTRINSIC(Pin, "jdk/internal/vm/Continuation", "pin", "", .since = 21) \
   INTRINSIC(Unpin, "jdk/internal/vm/Continuation", "unpin", "", .since = 21) \
   INTRINSIC(ClassIsInstance, "java/lang/Class", "isInstance", "") \

@@ -94,6 +94,7 @@ void free_blob(CodeBlob& blob) {
   used_bytes -= size;
   code_usage.compiled -= size;
   holes.add({start, size});
+  blobs_freed++;
 }
 
 void place_code(const MachineCode& code, CodeBlob& blob) {

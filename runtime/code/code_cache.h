@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string_view>
 
+#include <atomic>
 #include "base/function_ref.h"
 
 namespace minispot {
@@ -67,6 +68,8 @@ extern CodeUsage code_usage;
 // Sets `kind` and `blob_size` in zeroed memory, or returns null if the cache is full.
 CodeBlob* allocate_blob(BlobKind kind, size_t size);
 void free_blob(CodeBlob& blob);
+// Counts those calls, for whoever remembers something about an address of code.
+inline std::atomic<uint64_t> blobs_freed = 0;
 // Copies the code to `blob.code`, and applies all relocations but direct calls.
 void place_code(const MachineCode& code, CodeBlob& blob);
 // Points a rel32 field at `target`, in one store.

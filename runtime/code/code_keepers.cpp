@@ -12,11 +12,6 @@
 namespace minispot {
 namespace {
 
-Object* living_keeper(const CompiledMethod& code) {
-  Ref* slot = code.keeper.load(std::memory_order_acquire);
-  return slot != nullptr ? decode(std::atomic_ref(*slot).load(std::memory_order_acquire)) : nullptr;
-}
-
 Object* new_keeper(JavaThread& thread, const CompiledMethod& code) {
   std::vector<const Ref*> slots;
   for (const Ref& constant : code.object_constants) slots.push_back(&constant);
@@ -32,15 +27,15 @@ Object* new_keeper(JavaThread& thread, const CompiledMethod& code) {
 }  // namespace
 
 Object* keeper_of(JavaThread& thread, CompiledMethod& code) {
-  if (Object* keeper = living_keeper(code)) return keeper;
+  if (const Ref keeper = living_keeper(code)) return decode(keeper);
   const Object* keeper = new_keeper(thread, code);
   const std::lock_guard lock(code_lock());
   if (code.keeper == nullptr) code.keeper = new_weak_handle(keeper);
-  if (living_keeper(code) == nullptr) std::atomic_ref(*code.keeper).store(encode(keeper));
-  return living_keeper(code);
+  if (living_keeper(code) == 0) std::atomic_ref(*code.keeper).store(encode(keeper));
+  return decode(living_keeper(code));
 }
 
-bool has_keeper(const CompiledMethod& code) { return living_keeper(code) != nullptr; }
+bool has_keeper(const CompiledMethod& code) { return living_keeper(code) != 0; }
 
 void forget_keeper(CompiledMethod& code) {
   if (Ref* slot = code.keeper.exchange(nullptr)) delete_global_handle(slot);

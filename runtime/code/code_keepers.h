@@ -4,12 +4,17 @@
 #pragma once
 
 #include "heap/object.h"
+#include "runtime/code/compiled_method.h"
 
 namespace minispot {
 
 class JavaThread;
-struct CompiledMethod;
 
+// 0 if it has none.
+inline Ref living_keeper(const CompiledMethod& code) {
+  Ref* slot = code.keeper.load(std::memory_order_acquire);
+  return slot != nullptr ? std::atomic_ref(*slot).load(std::memory_order_acquire) : 0;
+}
 // `code` has a frame on the thread's stack. May collect, and throws OutOfMemoryError.
 Object* keeper_of(JavaThread& thread, CompiledMethod& code);
 

@@ -1,6 +1,7 @@
 // The records of a StackChunk, as freezing writes them and thawing reads them. See stack_chunk.h.
 #pragma once
 
+#include <cstring>
 #include "heap/object.h"
 #include "runtime/classes/known_fields.h"
 
@@ -31,6 +32,17 @@ struct RecordHeader {
   uint32_t traits : 8;
 };
 static_assert(sizeof(RecordHeader) == RecordHeader::kInts * sizeof(int32_t));
+
+// Most frames are so small that a call of memcpy would take longer. `bytes` is a multiple of a word, and not 0.
+inline void copy_frame_bytes(void* to, const void* from, size_t bytes) {
+  using TwoWords [[gnu::vector_size(16), gnu::aligned(1)]] = uint64_t;
+  const auto* source = static_cast<const std::byte*>(from);
+  auto* target = static_cast<std::byte*>(to);
+  std::memcpy(target, source, sizeof(uint64_t));
+  for (size_t at = bytes % sizeof(TwoWords); at < bytes; at += sizeof(TwoWords)) {
+    *reinterpret_cast<volatile TwoWords*>(target + at) = *reinterpret_cast<const TwoWords*>(source + at);
+  }
+}
 
 // The used ends of a chunk's arrays. Good until the next safepoint.
 struct ChunkCursor {

@@ -44,7 +44,7 @@ uint64_t mount_continuation(JavaThread& thread, std::byte* entry_fp) {
   entry.outer = std::exchange(thread.continuation, &entry);
   entry.outer_region_limit = std::exchange(thread.stack_region.frame_limit, UINTPTR_MAX);
   entry.gap = bytes;
-  if (bytes != 0) thaw_locks(thread, chunk());
+  if (bytes != 0 && entry.carries_locks) thaw_locks(thread, chunk());
   return awaits_monitor ? end_monitor_wait(thread, chunk()) : 0;
 }
 
@@ -64,8 +64,8 @@ Pinned yield_continuation(JavaThread& thread) {
   if (const Pinned pinned = why_pinned_by_state(thread, *thread.continuation); pinned != Pinned::No) return pinned;
   Freezer freezer(thread, /*resume=*/nullptr);
   if (!freezer.can_freeze()) return Pinned::ByNativeFrame;
-  freezer.make_room();
-  suspend(thread, freezer);
+  if (!freezer.has_room()) freezer.make_room();
+  freezer.freeze();
   return Pinned::No;
 }
 

@@ -25,7 +25,7 @@ uint64_t mount_continuation(JavaThread& thread, std::byte* entry_fp);
 // After its last frame has returned, or it has been suspended. No safepoint.
 void unmount_continuation(JavaThread& thread);
 
-// Continuation.doYield. It suspends, or says why it cannot.
+// Continuation.doYield. It freezes, and its caller then leaves for the entry; or it says why it cannot.
 Pinned yield_continuation(JavaThread& thread);
 // Of all continuations out to the one of that scope.
 Pinned why_pinned(JavaThread& thread, const Object* scope);

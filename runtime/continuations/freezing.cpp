@@ -1,5 +1,4 @@
-// From the stack to the chunk. One walk plans it all, by the addresses of slots, so the plan survives the collection
-// that making room may bring about.
+// From the stack to the chunk. One walk measures the frames, and another copies them once there is room.
 #include <cstring>
 
 #include "runtime/classes/class.h"
@@ -9,16 +8,13 @@
 #include "runtime/code/interpreter_frame.h"
 #include "runtime/continuations/chunk_records.h"
 #include "runtime/continuations/continuation_entry.h"
+#include "runtime/continuations/frame_shapes.h"
 #include "runtime/continuations/stack_chunk.h"
 #include "runtime/threads/allocation.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot {
 namespace {
-
-// Enough for the usual yield, in the Freezer's own buffer.
-constexpr size_t kUsualFrames = 16;
-constexpr size_t kUsualReferences = 48;
 
 std::byte* lowest_byte_of_newest(const Frame& frame) {
   if (frame.kind() == FrameKind::Interpreted) {
@@ -28,17 +24,71 @@ std::byte* lowest_byte_of_newest(const Frame& frame) {
   return frame.fp() + (frame.exit_kind() == ExitKind::Call ? ExitFrame::kKindOffset : ExitFrame::kRegisterFileOffset);
 }
 
+Ref reference_at(const std::byte* fp, int32_t place) {
+  if ((place & RecordHeader::kDecoded) == 0) return *reinterpret_cast<const Ref*>(fp + place);
+  return encode(*reinterpret_cast<Object* const*>(fp + place - RecordHeader::kDecoded));
+}
+
+std::span<const LockEntry> own_locks(const JavaThread& thread, const ContinuationEntry& entry) {
+  return entry.carries_locks ? thread.locks.entries().subspan(entry.outer_locks) : std::span<LockEntry>();
+}
+
+RecordHeader header_for(const FrameShape& shape, const std::byte* sp, const std::byte* fp) {
+  return {static_cast<uint32_t>(fp - sp + kWordSize), static_cast<uint32_t>(shape.reference_count()), shape.traits};
+}
+
+// Each of these two moves the cursor past the record.
+void write_locks(ChunkCursor& at, std::span<const LockEntry> locks) {
+  RecordHeader& header = at.header() = {0, static_cast<uint32_t>(locks.size()), RecordHeader::kLocks};
+  int32_t* place = header.places();
+  for (const LockEntry& lock : locks) {
+    at.references[at.reference++] = lock.object;
+    *place++ = static_cast<int32_t>(lock.is_recursive);
+  }
+  at.record += static_cast<int32_t>(header.record_ints());
+}
+
+void write_frame(ChunkCursor& at, const FrameShape& shape, std::byte* sp, std::byte* fp) {
+  const RecordHeader header = header_for(shape, sp, fp);
+  at.header() = header;
+  int32_t* place = at.header().places();
+  Ref* reference = at.references + at.reference;
+  at.record += static_cast<int32_t>(header.record_ints());
+  at.reference += header.reference_count;
+  at.stack_bytes += fp - sp + kFrameLinkSize;
+  for (const int32_t each : shape.places) {
+    *place++ = each;
+    *reference++ = reference_at(fp, each);
+  }
+  if (shape.code != nullptr) {
+    *place++ = static_cast<int32_t>(low_address(shape.code));
+    *reference = living_keeper(*shape.code);
+  } else if (shape.mirror != nullptr) {
+    *place++ = RecordHeader::kNowhere;
+    *reference = *shape.mirror;
+  }
+  if ((header.traits & RecordHeader::kInterpreted) != 0) InterpreterFrame(fp).move_stack_top(fp, nullptr);
+  copy_frame_bytes(place, sp - kWordSize, header.frame_bytes);
+  if ((header.traits & RecordHeader::kExit) != 0) std::memcpy(place, &shape.pc, sizeof(shape.pc));
+}
+
+// A large array goes once it is mostly empty.
+bool suits(const Array* array, size_t free, size_t wanted) {
+  constexpr size_t kSmallEnoughToKeep = 256;
+  if (array == nullptr || free < wanted) return false;
+  const size_t capacity = array->length();
+  return capacity <= kSmallEnoughToKeep || capacity <= 4 * (capacity - free + wanted);
+}
+
 // Gives the array in that field room for `wanted` more elements before the index in `start_field`. A first array fits
-// exactly, since most threads park at one place. A large one goes once it is mostly empty.
+// exactly, since most threads park at one place.
 void make_room_in(JavaThread& thread, Handle<Object> chunk, int32_t field, int32_t start_field, Class& element,
                   size_t wanted) {
-  constexpr size_t kSmallEnoughToKeep = 256;
   const Array* old = chunk->get_ref<Array>(field);
+  if (suits(old, chunk->get<int32_t>(start_field), wanted)) return;
   const size_t capacity = old != nullptr ? old->length() : 0;
   const size_t used = capacity - chunk->get<int32_t>(start_field);
   const size_t needed = used + wanted;
-  if (old != nullptr && needed <= capacity && capacity <= std::max(4 * needed, kSmallEnoughToKeep)) return;
-
   const size_t length = old != nullptr ? needed + needed / 2 : needed;
   Array* fresh = new_array(thread, array_class_of(thread, element), static_cast<int32_t>(length));
   if (used != 0) {
@@ -48,10 +98,6 @@ void make_room_in(JavaThread& thread, Handle<Object> chunk, int32_t field, int32
   }
   chunk->put_ref(field, fresh);
   chunk->put(start_field, static_cast<int32_t>(length - used));
-}
-
-std::span<const LockEntry> own_locks(const JavaThread& thread, const ContinuationEntry& entry) {
-  return entry.carries_locks ? thread.locks.entries().subspan(entry.outer_locks) : std::span<LockEntry>();
 }
 
 }  // namespace
@@ -67,127 +113,97 @@ MonitorWait* monitor_wait_of(const Object* chunk) {
 void set_monitor_wait(Object* chunk, MonitorWait* wait) { chunk->put(known_fields.StackChunk_monitorWait, wait); }
 
 Freezer::Freezer(JavaThread& thread, CodeAddress resume)
-    : thread_(thread), entry_(*thread.continuation), handles_(thread), can_freeze_(plan(resume)) {}
+    : thread_(thread), entry_(*thread.continuation), resume_(resume), can_freeze_(measure()) {}
 
-[[gnu::flatten]] bool Freezer::plan(CodeAddress resume) {
-  resume_ = resume;
-  planned_gap_ = entry_.gap;
-  frames_.clear();
-  references_.clear();
-  frames_.reserve(kUsualFrames);
-  references_.reserve(kUsualReferences);
-  Frame frame = Frame::exit_at(thread_.exit_frame);
-  if (resume != nullptr) plan_frame(frame, lowest_byte_of_newest(frame), resume);
-  for (frame = frame.caller(); frame.kind() != FrameKind::ContinuationEntry; frame = frame.caller()) {
-    const bool is_bytecode =
-        frame.kind() == FrameKind::Interpreted && InterpreterFrame(frame.fp()).method()->has_bytecode();
-    if (!is_bytecode && frame.kind() != FrameKind::Compiled) return false;
-    plan_frame(frame, frame.sp(), nullptr);
+template <typename Visit>
+bool Freezer::for_each_frame(Visit visit) const {
+  FrameShapes& shapes = FrameShapes::of(thread_);
+  std::byte* newest = thread_.exit_frame;
+  if (resume_ != nullptr) {
+    const Frame frame = Frame::exit_at(newest);
+    visit(shapes.of_newest(frame, resume_), lowest_byte_of_newest(frame), newest);
+  } else {
+    newest = *reinterpret_cast<std::byte**>(newest + kCallerFpOffset);
   }
-  ASSERT(frames_.back().fp == entry_.base() - entry_.gap);
+  const std::byte* const oldest = entry_.base() - entry_.gap;
+  for (std::byte* callee = newest; callee != oldest;) {
+    std::byte* const sp = callee + kFrameLinkSize;
+    std::byte* const fp = *reinterpret_cast<std::byte**>(callee + kCallerFpOffset);
+    const FrameShape* shape = shapes.known_at(*reinterpret_cast<CodeAddress*>(callee + kReturnAddressOffset));
+    if (shape == nullptr) [[unlikely]] {
+      shape =
+          shapes.learn(callee == thread_.exit_frame ? Frame::exit_at(callee).caller() : Frame::suspended_at(fp, sp));
+      if (shape == nullptr) return false;
+    }
+    visit(*shape, sp, fp);
+    callee = fp;
+  }
   return true;
 }
 
-void Freezer::plan_frame(const Frame& frame, std::byte* sp, CodeAddress pc) {
-  const auto add_slot = [&](void* slot, bool is_decoded) {
-    const bool is_null = is_decoded ? *static_cast<Object**>(slot) == nullptr : *static_cast<Ref*>(slot) == 0;
-    const auto offset = static_cast<int32_t>(static_cast<std::byte*>(slot) - frame.fp());
-    if (!is_null) references_.push_back({slot, offset + (is_decoded ? RecordHeader::kDecoded : 0)});
-  };
-  uint8_t traits = pc != nullptr ? RecordHeader::kExit | RecordHeader::kNeedsCaller : 0;
-  CompiledMethod* code = nullptr;
-  if (frame.kind() == FrameKind::Compiled) {
-    code = &frame.compiled_method();
-    traits |= RecordHeader::kCompiled;
-    if (code->method->signature.count > kArgumentGprCount) traits |= RecordHeader::kNeedsCaller;
-    code->debug_info.for_each_reference(frame.site(), [&](LiveReference reference) {
-      add_slot(frame.address_of(reference.location), reference.decoded);
-    });
-    references_.push_back({nullptr, static_cast<int32_t>(low_address(code))});  // for the code's keeper
-  } else if (frame.kind() == FrameKind::Interpreted) {
-    const InterpreterFrame interpreted(frame.fp());
-    traits |= RecordHeader::kInterpreted;
-    interpreted.visit_references([&](Ref& slot) { add_slot(&slot, /*is_decoded=*/false); });
-    const Class& holder = *interpreted.method()->holder;
-    if (holder.root_group != nullptr) references_.push_back({holder.mirror_slot, RecordHeader::kNowhere});
-  }
-  frames_.push_back({sp, frame.fp(), pc, code, static_cast<uint32_t>(references_.size()), traits});
+[[gnu::flatten]] bool Freezer::measure() {
+  const size_t locks = own_locks(thread_, entry_).size();
+  size_t ints = locks != 0 ? RecordHeader::kInts + locks : 0;
+  size_t references = locks;
+  bool lacks_keeper = false;
+  const bool can_freeze = for_each_frame([&](const FrameShape& shape, std::byte* sp, std::byte* fp) {
+    ints += header_for(shape, sp, fp).record_ints();
+    references += shape.reference_count();
+    lacks_keeper |= shape.code != nullptr && living_keeper(*shape.code) == 0;
+  });
+  gap_ = entry_.gap;
+  record_ints_ = ints;
+  reference_count_ = references;
+  lacks_keeper_ = lacks_keeper;
+  return can_freeze;
 }
 
-size_t Freezer::record_ints() const {
-  const size_t locks = own_locks(thread_, entry_).size();
-  const size_t frame_bytes = frames_.back().fp - frames_.front().sp + kWordSize - (frames_.size() - 1) * kWordSize;
-  const size_t records = frames_.size() + (locks != 0 ? 1 : 0);
-  return records * RecordHeader::kInts + references_.size() + locks + frame_bytes / sizeof(int32_t);
+bool Freezer::has_room() const {
+  const Object* chunk = chunk_of(decode(entry_.continuation));
+  const auto has_room_in = [&](int32_t field, int32_t start_field, size_t wanted) {
+    return suits(chunk->get_ref<Array>(field), chunk->get<int32_t>(start_field), wanted);
+  };
+  return chunk != nullptr && !lacks_keeper_ &&
+         has_room_in(known_fields.StackChunk_records, known_fields.StackChunk_sp, record_ints_) &&
+         has_room_in(known_fields.StackChunk_references, known_fields.StackChunk_firstReference, reference_count_);
 }
 
 void Freezer::make_room() {
-  make_room_for_plan();
-  // At a safepoint, another thread's walk of this stack may have thawed more.
-  while (entry_.gap != planned_gap_) {
-    plan(resume_);
-    make_room_for_plan();
+  if (!keepers_) keepers_.emplace(thread_);
+  for (Frame frame = Frame::newest(thread_); frame.kind() != FrameKind::ContinuationEntry; frame = frame.caller()) {
+    if (frame.kind() == FrameKind::Compiled) keepers_->keep(keeper_of(thread_, frame.compiled_method()));
   }
-}
-
-void Freezer::make_room_for_plan() {
-  for (const PlannedFrame& frame : frames_) {
-    if (frame.code == nullptr) continue;
-    references_[frame.references_end - 1].slot = handles_.keep(keeper_of(thread_, *frame.code)).slot();
-  }
-  const Handle<Object> chunk = handles_.keep(chunk_of(decode(entry_.continuation)));
+  const Handle<Object> chunk = keepers_->keep(chunk_of(decode(entry_.continuation)));
   if (!chunk) chunk.set(new_instance(thread_, known_class(KnownClass::StackChunk)));
   make_room_in(thread_, chunk, known_fields.StackChunk_records, known_fields.StackChunk_sp,
-               *primitive_class(BasicType::Int), record_ints());
+               *primitive_class(BasicType::Int), record_ints_);
   chunk->put(known_fields.StackChunk_bottom, chunk->get_ref<Array>(known_fields.StackChunk_records)->length());
   make_room_in(thread_, chunk, known_fields.StackChunk_references, known_fields.StackChunk_firstReference,
-               *known_class(KnownClass::Object), references_.size() + own_locks(thread_, entry_).size());
-  Object* continuation = decode(entry_.continuation);
-  if (chunk_of(continuation) == nullptr) continuation->put_ref(known_fields.Continuation_tail, chunk.get());
+               *known_class(KnownClass::Object), reference_count_);
+  decode(entry_.continuation)->put_ref(known_fields.Continuation_tail, chunk.get());
+
+  // At a safepoint, another thread's walk of this stack may have thawed more.
+  if (entry_.gap == gap_) return;
+  measure();
+  make_room();
 }
 
-void Freezer::freeze() {
-  GUARANTEE(entry_.gap == planned_gap_);
+[[gnu::flatten]] void Freezer::freeze() {
+  GUARANTEE(entry_.gap == gap_);
   Object* chunk = chunk_of(decode(entry_.continuation));
-  const std::span<const LockEntry> locks = own_locks(thread_, entry_);
-  const size_t reference_count = references_.size() + locks.size();
-  ChunkCursor at(chunk);
-  at.record -= static_cast<int32_t>(record_ints());
-  at.reference -= static_cast<int32_t>(reference_count);
-  at.stack_bytes += frames_.back().fp - frames_.front().sp + kFrameLinkSize;
-  at.save_in(chunk);
-  Ref* next_reference = at.references + at.reference;
-  mark_cards(next_reference, reference_count * sizeof(Ref));
-
-  const auto begin_record = [&](size_t frame_bytes, size_t references, uint8_t traits) -> RecordHeader& {
-    RecordHeader& header = at.header();
-    header = {static_cast<uint32_t>(frame_bytes), static_cast<uint32_t>(references), traits};
-    at.record += static_cast<int32_t>(header.record_ints());
-    return header;
-  };
-  if (!locks.empty()) {
-    int32_t* place = begin_record(0, locks.size(), RecordHeader::kLocks).places();
-    for (const LockEntry& lock : locks) {
-      *next_reference++ = lock.object;
-      *place++ = static_cast<int32_t>(lock.is_recursive);
-    }
+  ChunkCursor start(chunk);
+  start.record -= static_cast<int32_t>(record_ints_);
+  start.reference -= static_cast<int32_t>(reference_count_);
+  ChunkCursor at = start;
+  if (const std::span<const LockEntry> locks = own_locks(thread_, entry_); !locks.empty()) {
+    write_locks(at, locks);
     thread_.locks.top -= locks.size();
   }
-
-  uint32_t reference = 0;
-  for (const PlannedFrame& frame : frames_) {
-    const std::byte* const start = frame.sp - kWordSize;
-    if ((frame.traits & RecordHeader::kInterpreted) != 0) InterpreterFrame(frame.fp).move_stack_top(frame.fp, nullptr);
-    RecordHeader& header = begin_record(frame.fp - start, frame.references_end - reference, frame.traits);
-    for (int32_t* place = header.places(); reference < frame.references_end; reference++) {
-      const auto [slot, planned_place] = references_[reference];
-      const bool is_decoded = (planned_place & RecordHeader::kDecoded) != 0;
-      *next_reference++ = is_decoded ? encode(*static_cast<Object**>(slot)) : *static_cast<Ref*>(slot);
-      *place++ = planned_place;
-    }
-    std::memcpy(header.frame(), start, header.frame_bytes);
-    if (frame.pc != nullptr) std::memcpy(header.frame(), &frame.pc, sizeof(frame.pc));
-  }
+  for_each_frame([&](const FrameShape& shape, std::byte* sp, std::byte* fp) { write_frame(at, shape, sp, fp); });
+  ASSERT(at.record - start.record == static_cast<int32_t>(record_ints_));
+  start.stack_bytes = at.stack_bytes;
+  start.save_in(chunk);
+  mark_cards(start.references + start.reference, reference_count_ * sizeof(Ref));
 }
 
 }  // namespace minispot

@@ -10,9 +10,9 @@
 // stack, which a record has relative to rbp.
 #pragma once
 
-#include <memory_resource>
 #include <vector>
 
+#include <optional>
 #include "heap/handles.h"
 #include "runtime/code/frame.h"
 
@@ -33,45 +33,33 @@ void set_monitor_wait(Object* chunk, MonitorWait* wait);
 class Freezer {
  public:
   // With `resume`, the newest frame is kept, which is an exit frame or a native method's, and goes on at that pc.
-  // Without, it is left out, so that the continuation goes on by returning from it.
+  // Without, it is left out with doYield's below it, so that the continuation goes on by returning from that.
   Freezer(JavaThread& thread, CodeAddress resume);
   Freezer(const Freezer&) = delete;
 
   // False if a frame of the VM or of native code is in the way. Then call nothing else.
   bool can_freeze() const { return can_freeze_; }
-  // May collect, and throws OutOfMemoryError. No safepoint may follow, unless all frames have been thawed.
+  // Whether the frames can be frozen straight away, with no safepoint before.
+  bool has_room() const;
+  // May collect, and throws OutOfMemoryError. Safepoints may follow only if all frames have been thawed.
   void make_room();
   // Nothing may touch the frames afterwards. No safepoint.
   void freeze();
 
  private:
-  struct PlannedFrame {
-    std::byte* sp;
-    std::byte* fp;
-    CodeAddress pc;           // null for the one on the stack
-    CompiledMethod* code;     // or null
-    uint32_t references_end;  // in `references_`
-    uint8_t traits;
-  };
-  struct PlannedReference {
-    void* slot;
-    int32_t place;
-  };
-
-  bool plan(CodeAddress resume);
-  void plan_frame(const Frame& frame, std::byte* sp, CodeAddress pc);
-  void make_room_for_plan();
-  size_t record_ints() const;
+  // Calls `visit(shape, sp, fp)` for each frame, the newest first. False if one cannot be frozen.
+  template <typename Visit>
+  bool for_each_frame(Visit visit) const;
+  bool measure();
 
   JavaThread& thread_;
   ContinuationEntry& entry_;
-  HandleScope handles_;
-  std::array<std::byte, 1536> buffer_;  // most yields need no more
-  std::pmr::monotonic_buffer_resource memory_{buffer_.data(), buffer_.size()};
-  std::pmr::vector<PlannedFrame> frames_{&memory_};
-  std::pmr::vector<PlannedReference> references_{&memory_};
   CodeAddress resume_;
-  uint32_t planned_gap_;
+  std::optional<HandleScope> keepers_;
+  uint32_t gap_;  // when the rest was measured
+  uint32_t record_ints_;
+  uint32_t reference_count_;
+  bool lacks_keeper_;
   bool can_freeze_;
 };
 

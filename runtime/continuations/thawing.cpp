@@ -12,7 +12,7 @@ namespace minispot {
 namespace {
 
 // A frame that is thawed in vain has to be frozen again, and one that is not costs a detour when it is returned to.
-constexpr int kFramesAtATime = 2;
+constexpr size_t kBytesAtATime = 96;
 
 void write_link(std::byte* link, std::byte* fp, CodeAddress pc) {
   *reinterpret_cast<std::byte**>(link + kCallerFpOffset) = fp;
@@ -29,14 +29,15 @@ void restore_reference(std::byte* fp, int32_t place, Ref reference) {
 }
 
 // Invalidation marks only the frames that it finds on stacks.
-void deoptimize_if_invalid(const CompiledMethod& code, std::byte* fp, std::byte* sp) {
-  if (code.state != CodeState::Invalid) return;
+[[gnu::noinline]] void deoptimize_invalid_frame(std::byte* fp, std::byte* sp) {
   const Frame frame = Frame::suspended_at(fp, sp);
   if (frame.site().resume != Resume::Never) frame.deoptimize_on_return();
 }
 
-// Copies at least `count` frames, if there are so many, to above `link`. Returns the rbp of the last.
-std::byte* copy_frames(ChunkCursor& at, std::byte* link, int count) {
+// Copies frames of at least so many bytes, if there are that many, to above `link`. Returns the rbp of the last.
+// If it takes them, the chunk drops their references.
+template <bool kTakesThem>
+std::byte* copy_frames(ChunkCursor& at, std::byte* link, size_t bytes) {
   // References come second, since one may lie among a frame's arguments, in its caller.
   ChunkCursor copied = at;
   std::byte* end = link;
@@ -44,10 +45,10 @@ std::byte* copy_frames(ChunkCursor& at, std::byte* link, int count) {
     RecordHeader& header = copied.header();
     std::byte* const fp = end + kWordSize + header.frame_bytes;
     *reinterpret_cast<std::byte**>(end + kCallerFpOffset) = fp;
-    std::memcpy(end + kReturnAddressOffset, header.frame(), header.frame_bytes);
+    copy_frame_bytes(end + kReturnAddressOffset, header.frame(), header.frame_bytes);
     copied.record += static_cast<int32_t>(header.record_ints());
     copied.stack_bytes -= fp - end;
-    needs_more = --count > 0 || (header.traits & RecordHeader::kNeedsCaller) != 0;
+    needs_more = static_cast<size_t>(fp - link) < bytes || (header.traits & RecordHeader::kNeedsCaller) != 0;
     end = fp;
   }
 
@@ -56,14 +57,17 @@ std::byte* copy_frames(ChunkCursor& at, std::byte* link, int count) {
     std::byte* const fp = link + kWordSize + header.frame_bytes;
     const bool is_compiled = (header.traits & RecordHeader::kCompiled) != 0;
     const std::span places(header.places(), header.reference_count - (is_compiled ? 1 : 0));
-    const Ref* reference = at.references + at.reference;
-    for (const int32_t place : places) restore_reference(fp, place, *reference++);
+    Ref* reference = at.references + at.reference;
+    for (const int32_t place : places) {
+      restore_reference(fp, place, *reference);
+      if (kTakesThem) *reference = 0;
+      reference++;
+    }
+    if (kTakesThem && is_compiled) *reference = 0;
     at.reference += header.reference_count;
     if ((header.traits & RecordHeader::kInterpreted) != 0) InterpreterFrame(fp).move_stack_top(nullptr, fp);
-    if (is_compiled) {
-      deoptimize_if_invalid(*from_low_address<CompiledMethod>(header.places()[places.size()]), fp,
-                            link + kFrameLinkSize);
-    }
+    if (is_compiled && from_low_address<CompiledMethod>(header.places()[places.size()])->state == CodeState::Invalid)
+      deoptimize_invalid_frame(fp, link + kFrameLinkSize);
     at.record += static_cast<int32_t>(header.record_ints());
     link = fp;
   }
@@ -78,13 +82,6 @@ void skip_locks(ChunkCursor& at) {
   at.record += static_cast<int32_t>(header.record_ints());
 }
 
-// What has left the chunk must not be kept alive by it.
-void drop_up_to(const ChunkCursor& at, Object* chunk) {
-  std::fill(at.references + chunk->get<int32_t>(known_fields.StackChunk_firstReference), at.references + at.reference,
-            0);
-  at.save_in(chunk);
-}
-
 }  // namespace
 
 void thaw_locks(JavaThread& thread, Object* chunk) {
@@ -92,20 +89,20 @@ void thaw_locks(JavaThread& thread, Object* chunk) {
   RecordHeader& header = at.header();
   if (header.traits != RecordHeader::kLocks) return;
   for (uint32_t i = 0; i < header.reference_count; i++) {
-    thread.locks.push({at.references[at.reference + i], static_cast<uint32_t>(header.places()[i])});
+    thread.locks.push({std::exchange(at.references[at.reference + i], 0), static_cast<uint32_t>(header.places()[i])});
   }
   skip_locks(at);
-  drop_up_to(at, chunk);
+  at.save_in(chunk);
 }
 
-void thaw_frames(ContinuationEntry& entry) {
+[[gnu::flatten]] void thaw_frames(ContinuationEntry& entry) {
   Object* chunk = chunk_of(decode(entry.continuation));
   ChunkCursor at(chunk);
   ASSERT(entry.gap == at.stack_bytes && entry.gap != 0);
-  std::byte* const oldest = copy_frames(at, entry.base() - entry.gap, kFramesAtATime);
+  std::byte* const oldest = copy_frames</*kTakesThem=*/true>(at, entry.base() - entry.gap, kBytesAtATime);
   write_link(oldest, entry.fp(), address_of(Stub::ReturnToEntry));
   entry.gap = at.stack_bytes;
-  drop_up_to(at, chunk);
+  at.save_in(chunk);
 }
 
 SuspendedFrames::SuspendedFrames(const Object* continuation) {
@@ -115,7 +112,7 @@ SuspendedFrames::SuspendedFrames(const Object* continuation) {
   skip_locks(at);
   const bool starts_with_exit = (at.header().traits & RecordHeader::kExit) != 0;
   stack_.resize(at.stack_bytes + kFrameLinkSize);
-  write_link(copy_frames(at, stack_.data(), INT_MAX), nullptr, nullptr);
+  write_link(copy_frames</*kTakesThem=*/false>(at, stack_.data(), SIZE_MAX), nullptr, nullptr);
   std::byte* const fp = *reinterpret_cast<std::byte**>(stack_.data());
   newest_ = starts_with_exit ? Frame::exit_at(fp) : Frame::suspended_at(fp, stack_.data() + kFrameLinkSize);
 }

@@ -164,6 +164,11 @@ void verify_heap(std::string_view moment) {
                       [&](bool /*may_unload*/) { verify_with_runtime_roots(*heap, moment); });
 }
 
+void for_each_heap_object(FunctionRef<void(Object*)> visit) {
+  for_each_thread([](JavaThread& stopped) { heap->retire_tlab(stopped); });
+  heap->for_each_object(visit);
+}
+
 void update_free_ratios() {
   const std::lock_guard lock(collector_mutex);
   heap->set_free_ratios({flags.MinHeapFreeRatio, flags.MaxHeapFreeRatio});

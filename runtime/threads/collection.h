@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/function_ref.h"
 #include "heap/heap_statistics.h"
 #include "heap/mutator.h"
 #include "heap/reference_layout.h"
@@ -27,6 +28,9 @@ void update_free_ratios();
 void collect_garbage(JavaThread& thread);
 // A full collection that is sure to unload dead classes.
 void collect_for_metadata(JavaThread& thread, bool clears_soft_references);
+
+// With the world stopped. Dead objects count.
+void for_each_heap_object(FunctionRef<void(Object*)> visit);
 
 // Exact to the byte for the calling thread's allocations.
 HeapUsage heap_usage();

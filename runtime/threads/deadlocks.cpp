@@ -7,6 +7,7 @@
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
 #include "runtime/threads/blocking.h"
+#include "runtime/threads/collection.h"
 #include "runtime/threads/java_heap.h"
 #include "runtime/threads/monitors.h"
 #include "runtime/threads/threads.h"
@@ -58,7 +59,7 @@ JavaThread* blocker_owner(const JavaThread& thread) {
 }
 
 void for_each_owned_synchronizer(FunctionRef<void(const Object* synchronizer, const Object* owner)> visit) {
-  java_heap().for_each_object([&](const Object* object) {
+  for_each_heap_object([&](const Object* object) {
     if (const Object* owner = exclusive_owner(object)) visit(object, owner);
   });
 }

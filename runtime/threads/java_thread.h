@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <memory>
 #include "heap/handles.h"
 #include "heap/mutator.h"
 #include "runtime/threads/float_mode.h"
@@ -20,6 +21,7 @@
 namespace minispot {
 
 struct ContinuationEntry;
+class FrameShapes;
 
 enum class ThreadState : uint32_t { Running, Native, Blocked };
 
@@ -78,6 +80,7 @@ class JavaThread : public Mutator {
   Ref pending_exception = 0;
   std::byte* exit_frame = nullptr;            // See runtime/code/frame_layout.h.
   ContinuationEntry* continuation = nullptr;  // The innermost that is mounted.
+  std::shared_ptr<FrameShapes> frame_shapes;  // Made at the first yield.
   LockStack locks;
   StackRegion stack_region;
 

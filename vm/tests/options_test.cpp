@@ -60,7 +60,7 @@ TEST_CASE("bad options are named") {
   CHECK(error_for("-XX:MaxHeapSise=1g") ==
         "Unrecognized VM option 'MaxHeapSise=1g'. Did you mean 'MaxHeapSize=<value>'?");
   CHECK(error_for("--no-such-flag") == "Unrecognized option: --no-such-flag");
-  CHECK(error_for("-XX:Inline=1") == "Write -XX:+Inline or -XX:-Inline, not -XX:Inline=1");
+  CHECK(error_for("-XX:Inline=1") == "Improperly specified VM option 'Inline=1'; write -XX:+Inline or -XX:-Inline");
   CHECK(error_for("-XX:+MaxInlineSize") ==
         "Unexpected +/- setting in VM option 'MaxInlineSize'; write -XX:MaxInlineSize=VALUE");
   for (const char* bad : {"-Xmx12q", "-Xmx", "-Xmx99999999999t", "-Xss1.5m", "-Xss1k", "-XX:MaxInlineSize=-1",

@@ -51,7 +51,7 @@ public class CommandLines {
         expect(1, "Did you mean '(+/-)PrintCompilation'?", "-XX:+PrintCompilaton", SHOW);
         expect(1, "did you mean '-Xbatch'?", "-Xbacth", SHOW);
         expect(0, "value=[null]", "-XX:+PrintCompilaton", "-XX:+IgnoreUnrecognizedVMOptions", SHOW);
-        expect(1, "Write -XX:+Inline or -XX:-Inline", "-XX:Inline=true", SHOW);
+        expect(1, "write -XX:+Inline or -XX:-Inline", "-XX:Inline=true", SHOW);
         expect(1, "Invalid heap size: -Xmx1.5g", "-Xmx1.5g", SHOW);
         expect(Map.of("JAVA_TOOL_OPTIONS", "-Dvalue='open"), 1, "Unmatched quote", SHOW);
         expect(Map.of("JAVA_HOME", "/"), 0, "JAVA_HOME (/) is not a JDK; using /", "-version");

@@ -33,7 +33,7 @@ public class AccessOptions {
             Launches.show("--illegal-native-access=" + value, "Restricted");
             Launches.show("--sun-misc-unsafe-memory-access=" + value, "Memory");
         }
-        for (String option : new String[] {"--illegal-native-access", "--finalization"}) {
+        for (String option : new String[] {"--illegal-native-access", "--sun-misc-unsafe-memory-access", "--finalization"}) {
             System.out.println(option + "=perhaps ends with " + Launches.run(option + "=perhaps", "Restricted").exitCode());
         }
     }

@@ -1,0 +1,73 @@
+#include "runtime/continuations/frame_shapes.h"
+
+#include "runtime/classes/class.h"
+#include "runtime/code/interpreter_frame.h"
+#include "runtime/continuations/chunk_records.h"
+#include "runtime/threads/java_thread.h"
+
+namespace minispot {
+namespace {
+
+int32_t place_in(const Frame& frame, void* slot) {
+  return static_cast<int32_t>(static_cast<std::byte*>(slot) - frame.fp());
+}
+
+}  // namespace
+
+FrameShapes& FrameShapes::of(JavaThread& thread) {
+  if (thread.frame_shapes == nullptr) [[unlikely]]
+    thread.frame_shapes = std::make_shared<FrameShapes>();
+  FrameShapes& shapes = *thread.frame_shapes;
+  if (shapes.blobs_freed_ != blobs_freed) [[unlikely]] {
+    shapes.blobs_freed_ = blobs_freed;
+    for (FrameShape& shape : shapes.compiled_) shape.pc = nullptr;
+  }
+  return shapes;
+}
+
+const FrameShape* FrameShapes::learn(const Frame& frame) {
+  if (frame.kind() == FrameKind::Compiled) return &learn_compiled(frame);
+  const bool is_bytecode =
+      frame.kind() == FrameKind::Interpreted && InterpreterFrame(frame.fp()).method()->has_bytecode();
+  return is_bytecode ? &describe_uncompiled(frame) : nullptr;
+}
+
+const FrameShape& FrameShapes::of_newest(const Frame& frame, CodeAddress resume) {
+  FrameShape& shape = describe_uncompiled(frame);
+  shape.pc = resume;
+  shape.traits |= RecordHeader::kExit | RecordHeader::kNeedsCaller;
+  return shape;
+}
+
+const FrameShape& FrameShapes::learn_compiled(const Frame& frame) {
+  const CompiledMethod& code = frame.compiled_method();
+  const bool has_stack_arguments = code.method->signature.count > kArgumentGprCount;
+  FrameShape& shape = slot_for(frame.pc());
+  shape.pc = frame.pc();
+  shape.code = &code;
+  shape.traits = RecordHeader::kCompiled | (has_stack_arguments ? RecordHeader::kNeedsCaller : 0);
+  shape.places.clear();
+  code.debug_info.for_each_reference(frame.site(), [&](LiveReference reference) {
+    shape.places.push_back(place_in(frame, frame.address_of(reference.location)) +
+                           (reference.decoded ? RecordHeader::kDecoded : 0));
+  });
+  return shape;
+}
+
+FrameShape& FrameShapes::describe_uncompiled(const Frame& frame) {
+  FrameShape& shape = uncompiled_;
+  shape.mirror = nullptr;
+  shape.traits = 0;
+  shape.places.clear();
+  if (frame.kind() != FrameKind::Interpreted) return shape;
+  const InterpreterFrame interpreted(frame.fp());
+  shape.traits = RecordHeader::kInterpreted;
+  interpreted.visit_references([&](Ref& slot) {
+    if (slot != 0) shape.places.push_back(place_in(frame, &slot));
+  });
+  const Class& holder = *interpreted.method()->holder;
+  if (holder.root_group != nullptr) shape.mirror = holder.mirror_slot;
+  return shape;
+}
+
+}  // namespace minispot

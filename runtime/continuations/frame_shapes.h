@@ -1,0 +1,50 @@
+// What freezing needs to know of a frame, beyond its bytes. That is the same for all frames at one pc of compiled code,
+// and costly to look up, so each carrier remembers the shapes that it has met.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "runtime/code/frame.h"
+
+namespace minispot {
+
+struct FrameShape {
+  CodeAddress pc = nullptr;
+  const CompiledMethod* code = nullptr;
+  const Ref* mirror = nullptr;  // of an interpreted method's class, if that can be unloaded
+  uint8_t traits = 0;           // see RecordHeader
+  std::vector<int32_t> places;  // of its references
+
+  // With the one that keeps its code or its class alive.
+  size_t reference_count() const { return places.size() + (code != nullptr || mirror != nullptr ? 1 : 0); }
+};
+
+class FrameShapes {
+ public:
+  // Good until the next safepoint.
+  static FrameShapes& of(JavaThread& thread);
+
+  // Each result is good until the next call. Null unless a frame of compiled code has been seen there.
+  const FrameShape* known_at(CodeAddress pc) {
+    const FrameShape& shape = slot_for(pc);
+    return shape.pc == pc ? &shape : nullptr;
+  }
+  // Null for a frame of the VM or of native code.
+  const FrameShape* learn(const Frame& frame);
+  // Of an exit frame or a native method's, which is to go on at `resume`.
+  const FrameShape& of_newest(const Frame& frame, CodeAddress resume);
+
+ private:
+  static constexpr size_t kSlots = 256;
+
+  FrameShape& slot_for(CodeAddress pc) { return compiled_[(reinterpret_cast<uintptr_t>(pc) >> 2) % kSlots]; }
+  const FrameShape& learn_compiled(const Frame& frame);
+  FrameShape& describe_uncompiled(const Frame& frame);
+
+  std::array<FrameShape, kSlots> compiled_;
+  FrameShape uncompiled_;
+  uint64_t blobs_freed_ = 0;  // when the shapes were last known to be good
+};
+
+}  // namespace minispot
