@@ -89,6 +89,7 @@
   FLAG(bool, Finalization, true, "Run finalize() methods (--finalization)") \
   FLAG(bool, EnablePreview, false, "Accept classes that use preview features (--enable-preview)") \
   FLAG(bool, EnableContended, true, "Pad the fields and classes that are marked @Contended") \
+  FLAG(bool, RelaxAccessControlCheck, false, "Let classes of one loader and protection domain use each other's private members") \
   FLAG(bool, RestrictContended, true, "Honour @Contended only in the JDK's own classes") \
   FLAG(int64_t, ContendedPaddingWidth, 128, "The bytes of padding for @Contended") \
   FLAG(bool, ShowCodeDetailsInExceptionMessages, true, "Say what was null in a NullPointerException") \
@@ -111,6 +112,7 @@
   FLAG(bool, DeoptimizeALot, false, "Deoptimize compiled frames at safepoints, as often as StressInterval says") \
   FLAG(bool, ScavengeALot, false, "Collect the young generation as often as StressInterval says") \
   FLAG(bool, FullGCALot, false, "Collect the whole heap as often as StressInterval says") \
+  FLAG(int64_t, MallocMaxTestWords, 0, "Let Unsafe's allocations fail once they add up to this many words; 0 means never") \
   FLAG(bool, VerifyHeap, false, "Check the heap before and after each collection") \
   FLAG(bool, VerifyBeforeGC, false, "Check it before each collection") \
   FLAG(bool, VerifyAfterGC, false, "Check it after each collection") \
@@ -131,6 +133,7 @@
   FLAG(bool, PrintOptoAssembly, false, "Print the LIR with its registers") \
   FLAG(bool, PrintAssembly, false, "Print the machine code of each compilation") \
   FLAG(bool, PrintInterpreter, false, "Print the machine code of the interpreter") \
+  FLAG(bool, PrintStringTableStatistics, false, "Print at exit how full the table of interned strings is") \
   FLAG(bool, PrintCodeCache, false, "Print at exit how full the code cache is") \
   FLAG(bool, PrintCodeCacheOnCompilation, false, "Print that after each compilation") \
   FLAG(bool, PrintGC, false, "Print a line for each collection (-verbose:gc)") \

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "base/flag_table.h"
 #include "base/sizes.h"
 
@@ -20,5 +21,8 @@ struct Flags {
 };
 
 extern Flags flags;
+
+// HotSpot's flags that were given and change nothing, each with its last value. The management beans show them.
+inline std::map<std::string, std::string> unused_flags;
 
 }  // namespace minispot

@@ -23,7 +23,11 @@ namespace minispot {
   TOPIC(Verification, "verification", Info, "each class and method that is verified") \
   TOPIC(Exceptions, "exceptions", Info, "each frame that an exception reaches") \
   TOPIC(OddThrowsClauses, "exceptions", Warning, "a `throws` clause that reflection finds to name no Throwable") \
-  TOPIC(StackTraces, "stacktrace", Info, "each stack trace that is filled in, and its depth")
+  TOPIC(StackTraces, "stacktrace", Info, "each stack trace that is filled in, and its depth") \
+  TOPIC(Threads, "os,thread", Info, "each thread that starts or ends") \
+  TOPIC(ThreadStacks, "os,thread", Debug, "where each thread's stack lies") \
+  TOPIC(Stops, "vmoperation", Debug, "each time that all threads are stopped, and for how long") \
+  TOPIC(Natives, "jni,resolve", Debug, "each native method that is bound, and how signals are shared")
 // clang-format on
 
 enum class LogLevel : uint8_t { Trace, Debug, Info, Warning, Error, Off };

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "base/log_topics.h"
 #include "base/sizes.h"
 
 // libjsig.so's interface. Null unless that is loaded.
@@ -41,7 +42,9 @@ void install_signal_handlers() {
     action.sa_sigaction = own_handlers[signal];
     if (action.sa_sigaction != nullptr) sigaction(signal, &action, &earlier_actions[signal]);
   }
-  if (JVM_end_signal_setting != nullptr) JVM_end_signal_setting();
+  if (JVM_end_signal_setting == nullptr) return;
+  JVM_end_signal_setting();
+  note(LogTopic::Natives, "libjsig is activated, so handlers that are installed later come after the VM's");
 }
 
 bool pass_signal_on(int signal, siginfo_t* info, void* context) {

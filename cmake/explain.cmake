@@ -17,7 +17,7 @@ file(GLOB explain_tool_sources CONFIGURE_DEPENDS explain/tool/*.cpp)
 add_executable(minispot-explain ${explain_tool_sources})
 target_include_directories(minispot-explain PRIVATE ${PROJECT_BINARY_DIR}/explain)
 target_link_libraries(minispot-explain PRIVATE tool_support ${BOOST_PROGRAM_OPTIONS} ${CMAKE_DL_LIBS})
-target_precompile_headers(minispot-explain REUSE_FROM standard_headers)
+target_precompile_headers(minispot-explain REUSE_FROM standard_headers_for_tools)
 compile_in_units(minispot-explain)
 target_compile_options(minispot-explain PRIVATE ${TOOL_OPTIMIZATION})
 # The precompiled headers are made for a shared library.

@@ -2,10 +2,13 @@
 
 # Parsing the standard headers would otherwise be most of the build.
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-add_library(standard_headers OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
-target_precompile_headers(standard_headers PRIVATE
-  <algorithm> <array> <atomic> <bit> <condition_variable> <cstdint> <cstring> <deque> <functional> <map> <memory>
-  <mutex> <optional> <span> <string> <string_view> <unordered_map> <unordered_set> <variant> <vector> <fmt/core.h>)
+foreach(headers standard_headers standard_headers_for_tools)
+  add_library(${headers} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+  target_precompile_headers(${headers} PRIVATE
+    <algorithm> <array> <atomic> <bit> <condition_variable> <cstdint> <cstring> <deque> <functional> <map> <memory>
+    <mutex> <optional> <span> <string> <string_view> <unordered_map> <unordered_set> <variant> <vector> <fmt/core.h>)
+endforeach()
+target_compile_options(standard_headers_for_tools PRIVATE ${TOOL_OPTIMIZATION})
 
 # Compiles neighbouring files of one directory as a unit, which parses their headers and builds their templates once.
 # So the private names of a directory's files must differ. A unit is small enough to rebuild in seconds.

@@ -3,6 +3,8 @@
 #include "interp/entries.h"
 #include "interp/runtime.h"
 #include "interp/templates.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/loader.h"
 #include "runtime/classes/method.h"
 #include "runtime/classes/resolution.h"
 #include "runtime/code/compiled_method.h"
@@ -27,7 +29,9 @@ CodeAddress usual_entry_for(JavaThread& thread, Method& method) {
     return bytecode_entry_for(method);
   }
   if (const CodeAddress entry = thread_entry_for(method)) return entry;
-  if (method.is_native()) return native_wrapper_for(method, bind_native(thread, method));
+  // A program's own native is bound inside its frame, which then shows in the trace if that fails.
+  if (method.is_native())
+    return native_wrapper_for(method, method.holder->loader->is_boot() && bind_native(thread, method));
   return method.is_linker() ? linker_entry_for(method) : throwing_entry();
 }
 

@@ -56,7 +56,7 @@ class NativeWrapper : public Assembler {
  private:
   Xbyak::Address function() const { return qword[kMethod + offsetof(Method, native_function)]; }
 
-  // UnregisterNatives may have taken the function away.
+  // It may not have been looked for yet, or UnregisterNatives may have taken it away.
   void bind_if_unbound() {
     Label& bound = new_label();
     cmp(function(), 0);

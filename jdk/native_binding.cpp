@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include "base/log_topics.h"
 #include "base/text.h"
 #include "classfile/descriptor.h"
 #include "classfile/modified_utf8.h"
@@ -155,12 +156,17 @@ NativeFunction bind_native(JavaThread& thread, Method& method) {
   if (void* registered = method.native_function) return {registered, false};
   void* address = find_in_libraries(thread, method);
   if (address == nullptr) throw_formatted(thread, KnownClass::UnsatisfiedLinkError, "'{}'", method.declaration());
+  if (is_noted(LogTopic::Natives))
+    note(LogTopic::Natives, "[Dynamic-linking native method {}.{} ... JNI]", method.holder->java_name(), method.name);
   method.native_function = address;
   return {address, false};
 }
 
 void register_native(Method& method, void* function) {
-  if (find_vm_native(method) == nullptr) method.native_function = function;
+  if (find_vm_native(method) != nullptr) return;
+  if (is_noted(LogTopic::Natives) && function != nullptr)
+    note(LogTopic::Natives, "[Registering JNI native method {}.{}]", method.holder->java_name(), method.name);
+  method.native_function = function;
 }
 
 }  // namespace minispot

@@ -1,6 +1,7 @@
 // The natives of jdk.internal.misc.Unsafe. A location is an object and an offset into it, or null and an address.
 #include <cstdlib>
 
+#include "base/flags.h"
 #include "classfile/descriptor.h"
 #include "heap/element_copy.h"
 #include "jdk/java_objects.h"
@@ -80,10 +81,19 @@ void fence(JavaThread& /*thread*/, Unused /*unsafe*/) {
   std::atomic_thread_fence(order);
 }
 
-void* allocate_memory(JavaThread& /*thread*/, Unused /*unsafe*/, size_t size) { return std::malloc(size); }
+bool is_within_test_limit(size_t size) {
+  static std::atomic<uint64_t> words_taken = 0;
+  const uint64_t limit = flags.MallocMaxTestWords;
+  const uint64_t words = size / sizeof(void*);
+  return limit == 0 || (words <= limit && (words_taken += words) <= limit);
+}
+
+void* allocate_memory(JavaThread& /*thread*/, Unused /*unsafe*/, size_t size) {
+  return is_within_test_limit(size) ? std::malloc(size) : nullptr;
+}
 
 void* reallocate_memory(JavaThread& /*thread*/, Unused /*unsafe*/, void* memory, size_t size) {
-  return std::realloc(memory, size);
+  return is_within_test_limit(size) ? std::realloc(memory, size) : nullptr;
 }
 
 void free_memory(JavaThread& /*thread*/, Unused /*unsafe*/, void* memory) { std::free(memory); }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "base/flags.h"
 #include "base/warning.h"
 #include "vm/flag_values.h"
 #include "vm/option_parser.h"
@@ -25,11 +26,11 @@ constexpr const char* kFlagsThatWarn[] = {
     "AlwaysPreTouch",
     // Behaviour
     "-ClassUnloading", "-StackTraceInThrowable", "-RegisterFinalizersAtInit", "-RestrictReservedStack",
-    "RelaxAccessControlCheck", "AllowParallelDefineClass", "AlwaysLockClassLoader", "AllowUserSignalHandlers",
+    "AllowParallelDefineClass", "AlwaysLockClassLoader", "AllowUserSignalHandlers",
     "-UseSignalChaining", "CriticalJNINatives", "IgnoreEmptyClassPaths", "PreserveAllAnnotations",
     "DiagnoseSyncOnValueBasedClasses", "hashCode", "CompilerDirectivesIgnoreCompileCommands", "CompilerDirectivesPrint",
     "*JVMCI*", "WhiteBoxAPI", "-FilterSpuriousWakeups", "UnguardOnExecutionViolation",
-    "DisablePrimordialThreadGuardPages", "-LoadExecStackDllInVMThread", "MallocMaxTestWords",
+    "DisablePrimordialThreadGuardPages", "-LoadExecStackDllInVMThread",
     "MetaspaceGuardAllocations", "HandshakeTimeout",
     // Checks, tools and logs
     "Verify*", "Verify*GC*", "VerifyBeforeExit", "VerifyMethodHandles", "VerifyRememberedSets", "VerifySharedSpaces",
@@ -153,7 +154,12 @@ bool accept_hotspot_flag(std::string_view name, std::string_view setting) {
     option_error("Improperly specified VM option '{}': a flag takes a sign or a value, not both", setting.substr(1));
   }
   if (!has_sign && setting != name) check_unused_value(name, setting.substr(name.size() + 1), row == nullptr);
-  if (row != nullptr && setting.starts_with('-') == (*row == '-')) warn_of_no_effect(fmt::format("-XX:{}", setting));
+  unused_flags[std::string(name)] = has_sign ? (setting.starts_with('+') ? "true" : "false")
+                                             : setting.substr(std::min(name.size() + 1, setting.size()));
+  if (setting == "+PrintNMTStatistics") {
+    warn("PrintNMTStatistics is disabled, because native memory tracking is not enabled, and minispot has none");
+  } else if (row != nullptr && setting.starts_with('-') == (*row == '-'))
+    warn_of_no_effect(fmt::format("-XX:{}", setting));
   return true;
 }
 

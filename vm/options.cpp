@@ -17,6 +17,7 @@
 #include "classfile/descriptor.h"
 #include "classfile/java_home.h"
 #include "explain/logs.h"
+#include "runtime/classes/strings.h"
 #include "vm/flag_parser.h"
 #include "vm/flag_values.h"
 #include "vm/method_counts.h"
@@ -303,6 +304,11 @@ std::optional<VmOptions> configure_vm(std::span<const std::string> arguments, bo
 void finish_logs() {
   report_method_counts();
   if (flags.PrintCodeCache) print_log(describe_code_cache());
+  if (flags.PrintStringTableStatistics) {
+    const auto [slots, strings] = string_table_usage();
+    print_log(fmt::format("StringTable statistics:\nNumber of buckets       : {:9}\nNumber of entries       : {:9}\n",
+                          slots, strings));
+  }
   end_logs();
   print_stress_counts();
 }

@@ -75,25 +75,28 @@ const char* origin_name(const FlagView& flag) {
   return flag.is_default() ? "DEFAULT" : "VM_CREATION";
 }
 
-Object* origin_of(JavaThread& thread, const FlagView& flag) {
+Object* new_origin(JavaThread& thread, std::string_view origin) {
   Class& origin_class = jdk_class(thread, "com/sun/management/VMOption$Origin");
-  Object* name = new_string(thread, origin_name(flag));
+  Object* name = new_string(thread, origin);
   constexpr std::string_view kDescriptor = "(Ljava/lang/String;)Lcom/sun/management/VMOption$Origin;";
   return call_static(thread, origin_class, "valueOf", kDescriptor, {name}).as_object();
 }
 
-Object* new_flag(JavaThread& thread, Class& flag_class, const FlagView& flag) {
+Object* new_flag(JavaThread& thread, Class& flag_class, std::string_view flag, Object* boxed,
+                 std::string_view given_by) {
   HandleScope scope(thread);
-  const Handle<Object> origin = scope.keep(origin_of(thread, flag));
-  const Handle<Object> name = scope.keep(new_string(thread, flag.name));
-  const Handle<Object> value = scope.keep(flag.box(thread));
-  const bool is_writable = writable_flag(flag.name) != nullptr;
+  const Handle<Object> value = scope.keep(boxed);
+  const Handle<Object> origin = scope.keep(new_origin(thread, given_by));
+  const Handle<Object> name = scope.keep(new_string(thread, flag));
+  const bool is_writable = writable_flag(flag) != nullptr;
   constexpr bool kIsExternal = true;
   return construct(thread, flag_class, "(Ljava/lang/String;Ljava/lang/Object;ZZLcom/sun/management/VMOption$Origin;)V",
                    {name, value, is_writable, kIsExternal, origin});
 }
 
-int32_t flag_count(JavaThread& /*thread*/, Unused /*klass*/) { return kFlagViews.size(); }
+int32_t flag_count(JavaThread& /*thread*/, Unused /*klass*/) {
+  return static_cast<int32_t>(kFlagViews.size() + unused_flags.size());
+}
 
 // The library names one flag, or with null all of them.
 int32_t find_flags(JavaThread& thread, Class& flag_class, RefArray* names, Handle<RefArray> found, int32_t /*count*/) {
@@ -102,7 +105,12 @@ int32_t find_flags(JavaThread& thread, Class& flag_class, RefArray* names, Handl
   int32_t count = 0;
   for (const FlagView& flag : kFlagViews) {
     if (wanted && flag.name != *wanted) continue;
-    const Object* object = new_flag(thread, flag_class, flag);
+    const Object* object = new_flag(thread, flag_class, flag.name, flag.box(thread), origin_name(flag));
+    found->store(count++, object);
+  }
+  for (const auto& [name, value] : unused_flags) {
+    if ((wanted && name != *wanted) || std::ranges::count(kFlagViews, name, &FlagView::name) != 0) continue;
+    const Object* object = new_flag(thread, flag_class, name, new_string(thread, value), "VM_CREATION");
     found->store(count++, object);
   }
   return count;

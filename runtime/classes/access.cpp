@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/flags.h"
 #include "classfile/descriptor.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_fields.h"
@@ -66,6 +67,13 @@ bool are_nestmates(JavaThread* thread, Class& a, Class& b) {
   return host != nullptr && host == peek_nest_host(b);
 }
 
+bool have_one_origin(const Class& one, const Class& other) {
+  const auto domain_of = [](const Class& klass) {
+    return klass.mirror()->get_ref(known_fields.Class_protectionDomain);
+  };
+  return one.loader == other.loader && !one.loader->is_boot() && domain_of(one) == domain_of(other);
+}
+
 }  // namespace
 
 bool in_same_package(const Class& a, const Class& b) { return a.package == b.package; }
@@ -106,6 +114,7 @@ std::string why_supertype_is_inaccessible(const Class& klass, const Class& super
 bool can_access_member(JavaThread* thread, Class& accessor, Class& named, Class& holder, uint16_t access_flags) {
   const AccessFlags access{access_flags};
   if (access.is_public() || &accessor == &holder || accessor.is_magic_accessor) return true;
+  if (flags.RelaxAccessControlCheck && have_one_origin(accessor, holder)) return true;
   if (!in_same_package(accessor, holder)) {
     if (!access.is_protected() || !accessor.is_subtype_of(holder)) return false;
     return access.is_static() || accessor.is_subtype_of(named) || named.is_subtype_of(accessor);

@@ -93,6 +93,8 @@ class StringTable {
     return decode(entry.string);
   }
 
+  StringTableUsage usage() const { return {entries_.size(), live_}; }
+
   void visit_all(RefVisitor visitor) {
     for (Entry& entry : entries_) visit(entry, visitor);
   }
@@ -167,6 +169,7 @@ IN_IMAGE InMetadata<StringTable> table;
 
 void visit_interned_strings(RefVisitor visitor) { table->visit_all(visitor); }
 void visit_young_interned_strings(RefVisitor visitor) { table->visit_young(visitor); }
+StringTableUsage string_table_usage() { return table->usage(); }
 void tidy_interned_strings() { table->tidy(); }
 
 Object* new_string(JavaThread& thread, std::string_view text) {

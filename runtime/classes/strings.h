@@ -27,4 +27,10 @@ std::u16string string_to_utf16(Object* string);
 // Modified UTF-8.
 std::string string_to_utf8(Object* string);
 
+struct StringTableUsage {
+  size_t slots;
+  size_t strings;
+};
+StringTableUsage string_table_usage();
+
 }  // namespace minispot

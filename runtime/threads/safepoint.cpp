@@ -11,6 +11,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/log_topics.h"
 #include "runtime/threads/futex.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/thread_list.h"
@@ -141,9 +142,15 @@ void JavaThread::set_stack_limit(uintptr_t limit) {
 void stop_the_world(FunctionRef<void()> operation) {
   if (has_stopped_the_world) return operation();
   const std::unique_lock lock = lock_world();
+  using Clock = std::chrono::steady_clock;
+  using Milliseconds = std::chrono::duration<double, std::milli>;
+  const Clock::time_point start = Clock::now();
   stop_other_threads();
+  const Milliseconds to_stop = Clock::now() - start;
   operation();
   resume_other_threads();
+  note(LogTopic::Stops, "VM_Operation ({} threads): {:.3f}ms to stop them, {:.3f}ms in all", world.threads.size(),
+       to_stop.count(), Milliseconds(Clock::now() - start).count());
 }
 
 void handshake(FunctionRef<bool(const JavaThread&)> is_wanted, FunctionRef<void(JavaThread&)> operation) {

@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "base/flags.h"
+#include "base/log_topics.h"
 #include "base/os_thread.h"
 #include "base/print.h"
 #include "base/signal_handlers.h"
@@ -86,6 +87,10 @@ void become(JavaThread& thread) {
   thread.resume_running();
   find_stack(thread);
   thread.stack_region.claim(thread.stack_base);
+  note(LogTopic::Threads, "Thread is alive (tid: {})", thread.os_id);
+  note(LogTopic::ThreadStacks,
+       "Thread {} stack dimensions: {:#x}-{:#x}; stack guard pages, kept for the VM: {:#x}-{:#x}", thread.os_id,
+       thread.stack_end, thread.stack_base, thread.stack_end, thread.stack_end + thread.stack_headroom);
 }
 
 // Not a virtual call: some of these are private, and a subclass may use their names.
@@ -175,6 +180,7 @@ void detach_current_thread(JavaThread& thread) {
   if (thread.object() != nullptr) end_thread_object(thread);
   // JNI code may have left some.
   while (!thread.locks.entries().empty()) monitor_exit(thread, decode(thread.locks.entries().back().object));
+  note(LogTopic::Threads, "Thread finished (tid: {})", thread.os_id);
   thread.stack_region.release();
   java_heap().retire_tlab(thread);
   statistics.bytes_allocated_by_ended_threads += static_cast<int64_t>(std::exchange(thread.bytes_taken, 0));
@@ -190,7 +196,8 @@ void start_thread(JavaThread& thread, Handle<Object> thread_object, ThreadBody b
   set_native_thread(thread_object.get(), &started);
   set_thread_status(thread_object.get(), ThreadStatus::Runnable);
   const auto run = [&started, body] { run_thread(started, body); };
-  if (start_os_thread(std::move(name), run, stack_size_of(thread_object.get()))) return;
+  if (start_os_thread(name, run, stack_size_of(thread_object.get())))
+    return note(LogTopic::Threads, "Thread \"{}\" started", name);
 
   set_thread_status(thread_object.get(), ThreadStatus::New);
   set_native_thread(thread_object.get(), nullptr);

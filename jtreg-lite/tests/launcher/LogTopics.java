@@ -64,6 +64,10 @@ public class LogTopics {
         expect("exceptions", "(?s)Exception <a 'java/lang/IllegalStateException'\\S*: on purpose>.*interpreter method .*fail.*main");
         expect("exceptions", "(?s)on purpose>.*compiled method .*main", "-Xcomp", "-XX:TieredStopAtLevel=1",
                 "-XX:CompileCommand=compileonly,*Work::*", "-XX:CompileCommand=dontinline,*Work::fail");
+        expect("os+thread", "(?s)Thread \"Signal Dispatcher\" started.*Thread finished");
+        require("\\[vmoperation *] VM_Operation \\(", run("-Xlog:vmoperation=debug"));
+        require("Dynamic-linking native method sun.nio.fs.UnixNativeDispatcher.open0", run("-verbose:jni"));
+        require("Number of entries *: +[1-9]\\d{3}", run("-XX:+PrintStringTableStatistics"));
 
         ChildVm.check(!expect("gc+verify", "Verifying Before GC", "-XX:+VerifyBeforeGC").contains("After GC"), "a check too many");
         ChildVm.check(!expect("gc+verify", "Verifying After GC", "-XX:+VerifyAfterGC").contains("Before GC"), "a check too many");

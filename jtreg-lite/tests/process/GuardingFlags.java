@@ -66,7 +66,7 @@ public class GuardingFlags {
         ChildVm.check(ask("array", "-XX:+ExitOnOutOfMemoryError").exitCode() == 3, "the process went on");
 
         expect("nothing", "", "-XX:+UseG1GC", "-XX:G1ConcRSLogCacheSize=8", "-XX:-HeapDumpOnOutOfMemoryError", "-XX:+ClassUnloading");
-        for (String flag : List.of("-XX:+HeapDumpOnOutOfMemoryError", "-XX:OnError=true", "-XX:-ClassUnloading", "-verbose:jni")) {
+        for (String flag : List.of("-XX:+HeapDumpOnOutOfMemoryError", "-XX:OnError=true", "-XX:-ClassUnloading", "-verbose:module")) {
             ask("", flag).requireSuccess().require("warning: " + flag + " has no effect");
         }
         expect("nothing", "", "-XX:OnError=true", "-XX:-PrintWarnings");

@@ -6,7 +6,7 @@
  * @run main/othervm NativeNeighbours
  */
 public class NativeNeighbours {
-    static final int BLOCKS_SIGNALS = 0, FLUSHES_TO_ZERO = 1, ROUNDS_UP = 2, DETACHES_IN_DESTRUCTOR = 4;
+    static final int BLOCKS_SIGNALS = 0, FLUSHES_TO_ZERO = 1, ROUNDS_UP = 2, TRAPS = 3, DETACHES_IN_DESTRUCTOR = 4;
 
     static native void onWorker(int habit);
     static native void takeUp(int habit);
@@ -57,9 +57,10 @@ public class NativeNeighbours {
             }
             case "mode" -> {
                 String expected = quotients();
-                takeUp(FLUSHES_TO_ZERO);
-                takeUp(ROUNDS_UP);
-                if (!quotients().equals(expected)) throw new AssertionError(quotients());
+                for (int habit : new int[] {FLUSHES_TO_ZERO, ROUNDS_UP, TRAPS}) {
+                    takeUp(habit);
+                    if (!quotients().equals(expected)) throw new AssertionError(quotients());
+                }
             }
             case "overflow" -> descend(Long.MAX_VALUE);
             default -> throw new AssertionError(scene);

@@ -27,7 +27,7 @@ public class AccessOptions {
         Launches.show("Restricted");
         Launches.show("--enable-native-access=ALL-UNNAMED", "--illegal-native-access=deny", "Restricted");
         Launches.show("--enable-native-access", "absent.module,ALL-UNNAMED", "Restricted");
-        System.out.println(Launches.run("--illegal-native-access=deny", "Unbound").output().lines().findFirst().get());
+        Launches.show("--illegal-native-access=deny", "Unbound");
         Launches.show("Memory");
         for (String value : new String[] {"allow", "warn", "deny"}) {
             Launches.show("--illegal-native-access=" + value, "Restricted");
