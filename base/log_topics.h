@@ -18,6 +18,7 @@ namespace minispot {
   TOPIC(Spaces, "gc,heap", Info, "the size of each space before and after it, and the heap's file") \
   TOPIC(HeapChecks, "gc,verify", Info, "each check that a flag such as VerifyAfterGC asks for") \
   TOPIC(ClassLoad, "class,load", Info, "each class that is loaded, and from where") \
+  TOPIC(Images, "class,load,image", Info, "why the boot image or the application cache is not used") \
   TOPIC(ClassUnload, "class,unload", Info, "each class that is unloaded") \
   TOPIC(ClassInit, "class,init", Info, "each class that is verified or initialized") \
   TOPIC(Verification, "verification", Info, "each class and method that is verified") \

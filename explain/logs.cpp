@@ -42,8 +42,7 @@ std::optional<std::string> start_tagged_logs(std::span<const LogOutput> outputs)
   const auto standard = std::ranges::find(outputs, LogOutput::kStandardOutput, &LogOutput::name);
   verbose_log = new TaggedLog(standard != outputs.end() ? standard->decorators : LogOutput().decorators, print_log);
   add_listener(*verbose_log, 0);
-  if (standard != outputs.end()) verbose_log->select(standard->topics);
-  update_verbose_logs();
+  verbose_log->select(with_verbose_topics(standard != outputs.end() ? standard->topics : 0, flags));
   for (const LogOutput& output : outputs) {
     if (output.name == LogOutput::kStandardOutput) continue;
     std::function<void(std::string_view)> print = [](std::string_view line) { standard_error.write(line); };
@@ -88,14 +87,18 @@ std::optional<std::string> start_logs(std::span<const std::string> arguments, st
 
 LogTopics with_verbose_topics(LogTopics topics, const Flags& values) {
   constexpr LogTopics kCollections = mask_of(LogTopic::Collections);
-  constexpr LogTopics kClassLoad = mask_of(LogTopic::ClassLoad);
-  return (topics & ~(kCollections | kClassLoad)) | (values.PrintGC ? kCollections : 0) |
-         (values.TraceClassLoading ? kClassLoad : 0);
+  return (topics & ~kCollections) | (values.PrintGC ? kCollections : 0) |
+         (values.TraceClassLoading ? kVerboseClassTopics : 0);
 }
 
-void update_verbose_logs() { verbose_log->select(with_verbose_topics(verbose_log->topics(), flags)); }
+void update_verbose_logs(bool Flags::*changed) {
+  const LogTopics decided = changed == &Flags::TraceClassLoading ? kVerboseClassTopics : 0;
+  verbose_log->select(with_verbose_topics(verbose_log->topics() & ~decided, flags));
+}
 
-bool logs_class_loads() { return flags.TraceClassLoading || has_other_output_for_class_loads; }
+bool logs_class_loads() {
+  return (verbose_log->topics() & mask_of(LogTopic::ClassLoad)) != 0 || has_other_output_for_class_loads;
+}
 
 void end_logs() {
   if (json_log != nullptr) json_log->end();

@@ -15,10 +15,13 @@ namespace minispot {
 std::optional<std::string> start_logs(std::span<const std::string> arguments, std::string_view java_home,
                                       std::span<const LogOutput> outputs);
 
-// On standard output, the flags PrintGC and TraceClassLoading decide two topics, since the memory beans change those.
+// What -verbose:class asks for.
+inline constexpr LogTopics kVerboseClassTopics = mask_of(LogTopic::ClassLoad) | mask_of(LogTopic::Images);
+
+// On standard output, the flags PrintGC and TraceClassLoading add topics, since the memory beans change those.
 LogTopics with_verbose_topics(LogTopics topics, const Flags& values);
 // After a change of PrintGC or TraceClassLoading, with the world stopped.
-void update_verbose_logs();
+void update_verbose_logs(bool Flags::*changed);
 // Whether some output of -Xlog or -verbose lists them.
 bool logs_class_loads();
 

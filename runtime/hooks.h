@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include "base/flags.h"
 #include "runtime/foreign_call.h"
 
 namespace minispot {
@@ -42,7 +43,7 @@ struct Hooks {
   const void* (*make_downcall)(const Downcall& call) = nullptr;
   const void* (*make_upcall)(UpcallHandler handler, void* context) = nullptr;
   // A program has turned PrintGC or TraceClassLoading on or off. The world is stopped.
-  void (*log_flags_changed)() = nullptr;
+  void (*log_flags_changed)(bool Flags::*changed) = nullptr;
 };
 
 extern Hooks hooks;

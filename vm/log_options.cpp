@@ -126,7 +126,7 @@ void read_log_option(const std::string& text, std::vector<LogOutput>& outputs, F
   for (const std::string_view selection : split(parts[0], ',')) apply_selection(selection, output.topics);
   if (is_standard) {
     flags.PrintGC = (output.topics & mask_of(LogTopic::Collections)) != 0;
-    flags.TraceClassLoading = (output.topics & mask_of(LogTopic::ClassLoad)) != 0;
+    flags.TraceClassLoading = (output.topics & kVerboseClassTopics) == kVerboseClassTopics;
   }
   if (!parts[2].empty()) output.decorators = decorators_in(parts[2]);
   if (parts[3].empty()) return;

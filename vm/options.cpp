@@ -2,11 +2,12 @@
 
 #include <unistd.h>
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <cstdio>
-
-#include <dlfcn.h>
 #include <filesystem>
+
 #include "base/compile_commands.h"
 #include "base/java_release.h"
 #include "base/print.h"
@@ -46,7 +47,8 @@ void append_options_from(const char* variable, std::vector<std::string>& argumen
 }
 
 // Replaces -XX:VMOptionsFile= and -XX:Flags= by what their files hold. Those of the second are written without -XX:.
-std::vector<std::string> with_files_expanded(const std::vector<std::string>& arguments) {
+std::vector<std::string> with_files_expanded(const std::vector<std::string>& arguments,
+                                             const std::string& from_file = "") {
   std::vector<std::string> expanded;
   for (const std::string& argument : arguments) {
     const bool is_flags_file = argument.starts_with("-XX:Flags=");
@@ -54,13 +56,17 @@ std::vector<std::string> with_files_expanded(const std::vector<std::string>& arg
       expanded.push_back(argument);
       continue;
     }
-    const std::string text = read_option_file(argument.substr(argument.find('=') + 1));
+    if (!is_flags_file && !from_file.empty())
+      option_error("The options file '{}' names another, which it may not", from_file);
+    const std::string path = argument.substr(argument.find('=') + 1);
+    const std::string text = read_option_file(path);
+    std::vector<std::string> options;
     for (std::string_view line : split(text, '\n')) {
       if (is_flags_file) line = line.substr(0, line.find('#'));
-      for (const std::string& option : split_options(std::string(line))) {
-        expanded.push_back(is_flags_file ? "-XX:" + option : option);
-      }
+      for (const std::string& option : split_options(std::string(line)))
+        options.push_back(is_flags_file ? "-XX:" + option : option);
     }
+    std::ranges::move(is_flags_file ? options : with_files_expanded(options, path), std::back_inserter(expanded));
   }
   return expanded;
 }

@@ -5,6 +5,7 @@
 #include "classfile/flow.h"
 #include "classfile/modified_utf8.h"
 #include "classfile/tests/test_classes.h"
+#include "classfile/verifier/stack_map_text.h"
 
 using namespace minispot;
 using namespace minispot::test;
@@ -86,6 +87,13 @@ TEST_CASE("every proper prefix of a class file is refused, and so is a longer on
   }
   bytes.push_back(0);
   CHECK(parse(arena, bytes).error.message == "Extra bytes after the last attribute in class file java/lang/Number");
+}
+
+TEST_CASE("a stack map is described as far as it can be read") {
+  const uint8_t table[] = {0, 5, 3, 66, 7, 0, 9, 253, 0, 1, 1, 4, 250, 0, 0, 255, 0, 0, 0, 2, 9};
+  CHECK(verifier::describe_stack_map(table) ==
+        "    same_frame(@3)\n    same_locals_1_stack_item_frame(@6,Object[#9])\n    append_frame(@8,Integer,Long)\n"
+        "    chop_frame(@9,1)\n    (cut short)\n");
 }
 
 TEST_CASE("a class from a newer javac comes with advice") {

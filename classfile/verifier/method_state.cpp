@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "classfile/attributes.h"
 #include "classfile/descriptor.h"
+#include "classfile/verifier/stack_map_text.h"
 
 namespace minispot::verifier {
 namespace {
@@ -43,6 +45,8 @@ void MethodState::fail_with(std::string_view text) const {
                                     text.substr(0, line_end), file.name(), name, descriptor, code.original_bci(bci),
                                     has_opcode ? name_of(Bytecode{code.bytes[bci]}) : "<illegal>");
   if (line_end != std::string_view::npos) message += fmt::format("  Reason:\n    {}\n", text.substr(line_end + 1));
+  if (const std::optional<ByteSpan> stack_map = find_attribute(file, code.attributes, "StackMapTable"))
+    message += "  Stackmap Table:\n" + describe_stack_map(*stack_map);
   throw ClassFileError{ClassFileError::Kind::VerifyError, message};
 }
 

@@ -4,21 +4,10 @@
 
 #include "classfile/attributes.h"
 #include "classfile/bytecodes.h"
+#include "classfile/verifier/stack_map_format.h"
 
 namespace minispot::verifier {
 namespace {
-
-// The first tag of each form of frame.
-enum FrameForm : uint8_t {
-  kSame = 0,
-  kOneOnStack = 64,
-  kReserved = 128,
-  kOneOnStackExtended = 247,
-  kSameExtended = 251,  // Just below it are the forms that chop locals, and just above those that append.
-  kFull = 255,
-};
-
-enum class Item : uint8_t { Top, Integer, Float, Double, Long, Null, UninitializedThis, Object, Uninitialized };
 
 std::span<const Type> chop(std::span<const Type> locals, int count) {
   for (; count > 0; count--) {

@@ -62,7 +62,7 @@ struct Verbosity {
   static void set(JavaThread& /*thread*/, Unused /*self*/, bool value) {
     stop_the_world([&] {
       flags.*flag = value;
-      hooks.log_flags_changed();
+      hooks.log_flags_changed(flag);
     });
   }
 };

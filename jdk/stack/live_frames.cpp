@@ -77,7 +77,7 @@ LiveValues read_interpreted(JavaThread& thread, const InterpreterFrame& frame) {
 LiveValues read_compiled(JavaThread& thread, const Frame& frame, int inline_depth) {
   Arena arena;
   const DebugSite site = frame.compiled_method().debug_info.unpack(frame.site(), arena);
-  const DebugScope& scope = site.scopes.rbegin()[inline_depth];
+  const DebugScope& scope = site.scopes[site.scopes.size() - 1 - inline_depth];
   const auto read = [&](std::span<const DebugValue> values, size_t count) {
     LiveSlots slots(thread, count);
     for (size_t index = 0; index < values.size(); index++) {

@@ -122,6 +122,8 @@ class HeaderReader {
       test_.modules = concat({test_.modules, words});
     } else if (tag.name == "run") {
       if (words.empty()) fail("@run has no action");
+      if (words.size() == 1 && test_.tree.is_in_group())
+        return;  // It only gives options, and the group names the class.
       add_action(words.front(), Words(words.begin() + 1, words.end()));
     } else if (tag.name == "build" || tag.name == "clean" || split(tag.name, '/').front() == "compile") {
       add_action(tag.name, words);

@@ -80,6 +80,7 @@ void check(JavaThread& thread, Loader& home, Handle<Object> domain, Loader& aske
   // An image's classes get their domains only when it is loaded.
   if (!domain || asked.is_boot() || klass.is_primitive() || flags.DumpSharedSpaces) return;
   if (known_fields.System_security == kAbsentField) return;
+  if (klass.mirror()->get_ref(known_fields.Class_protectionDomain) == domain.get()) return;
   if (has_security_manager()) {
     start_checking_every_link();
     if (is_granted(home, domain.get(), klass)) return;

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "base/flags.h"
-#include "base/print.h"
+#include "base/log_topics.h"
 #include "base/runtime_events.h"
 #include "explain/logs.h"
 #include "runtime/classes/class.h"
@@ -52,7 +52,7 @@ bool load_application_cache(const VmOptions& options) {
     faults = *objection;
     break;
   }
-  if (flags.TraceClassLoading) print_to(stdout, "Starting without the application cache: {}\n", faults);
+  note(LogTopic::Images, "Starting without the application cache: {}", faults);
   return false;
 }
 
@@ -88,7 +88,7 @@ void report_classes_of_image() {
 std::string load_boot_image(const VmOptions& options) {
   if (!flags.UseSharedSpaces || flags.DumpSharedSpaces) return "it is turned off";
   std::string reason = find_and_load(options);
-  if (!reason.empty() && flags.TraceClassLoading) print_to(stdout, "Starting without the boot image: {}\n", reason);
+  if (!reason.empty()) note(LogTopic::Images, "Starting without the boot image: {}", reason);
   return reason;
 }
 

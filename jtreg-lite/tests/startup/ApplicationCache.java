@@ -164,7 +164,7 @@ public class ApplicationCache {
     /** Gives the output of the run with the cache, with the classes that it loaded. */
     static ChildVm.Result requireSameWithCache(String command) throws Exception {
         ChildVm.Result cached = result("-verbose -XX:+AutoCache " + command);
-        List<String> own = cached.output().lines().filter(line -> !line.matches("\\[.*|Starting without.*")).toList();
+        List<String> own = cached.output().lines().filter(line -> !line.matches("\\[.*")).toList();
         String expected = run("-Xshare:off " + command);
         ChildVm.check(own.equals(expected.lines().toList()), own + " is not\n" + expected);
         return cached;
