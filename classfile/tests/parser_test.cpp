@@ -96,14 +96,14 @@ TEST_CASE("a stack map is described as far as it can be read") {
         "    chop_frame(@9,1)\n    (cut short)\n");
 }
 
-TEST_CASE("a class from a newer javac comes with advice") {
+TEST_CASE("a class from a newer javac is refused") {
   constexpr size_t kMajorVersionByte = 7;
   std::vector<uint8_t> bytes = copy_of("java/lang/Number");
   bytes[kMajorVersionByte]++;
   Arena arena;
   const ClassFileError error = parse(arena, bytes).error;
   CHECK(error.kind == ClassFileError::Kind::UnsupportedClassVersionError);
-  CHECK(error.message.ends_with("--release " + std::to_string(java_release)));
+  CHECK(error.message.ends_with(std::to_string(bytes[kMajorVersionByte] - 1) + ".0"));
 }
 
 TEST_CASE("the module image knows packages, and only the names that it holds") {
