@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/code/frame.h"
+#include "heap/object.h"
 
 namespace minispot {
 
