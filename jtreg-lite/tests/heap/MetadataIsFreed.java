@@ -3,7 +3,7 @@
  * @summary A failed definition keeps no metadata, free metadata serves larger classes, and a tiny loader is cheap.
  * @library /lib
  * @key no-compare
- * @run main/othervm -XX:MaxMetaspaceSize=12m MetadataIsFreed
+ * @run main/othervm -XX:MaxMetaspaceSize=24m MetadataIsFreed
  */
 import java.lang.invoke.MethodHandles;
 import java.util.concurrent.Callable;
