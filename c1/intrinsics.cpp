@@ -2,6 +2,7 @@
 #include "runtime/classes/intrinsics.h"
 #include "c1/parser.h"
 #include "jit/blackholes.h"
+#include "runtime/classes/known_fields.h"
 #include "runtime/threads/java_thread.h"
 #include "x64/cpu_features.h"
 #include "x64/kernels/math_functions.h"
@@ -87,6 +88,7 @@ Value Parser::query_intrinsic(const Call& call) {
     case CurrentThread: return in_thread(offsetof(JavaThread, running_thread));
     case CurrentCarrierThread: return in_thread(offsetof(JavaThread, thread_object));
     case ScopedValueCache: return in_thread(offsetof(JavaThread, scoped_value_cache));
+    case ReferenceGet: return load_in_order(BasicType::Reference, {in[0], known_fields.Reference_referent});
     case ClassIsInstance:
       return unless_null(in[1], fold_.int_constant(0), [&] { return is_subtype(in[1], mirrored_class()); });
     case ClassIsPrimitive:

@@ -33,6 +33,7 @@ C_EXPORT jboolean JVM_IsSharingEnabled(JNIEnv* /*env*/) { return JNI_FALSE; }
 C_EXPORT jboolean JVM_IsDumpingClassList(JNIEnv* /*env*/) { return JNI_FALSE; }
 C_EXPORT jint JVM_GetCDSConfigStatus() { return 0; }
 C_EXPORT jboolean JVM_NeedsClassInitBarrierForCDS(JNIEnv* /*env*/, jclass /*klass*/) { return JNI_FALSE; }
+C_EXPORT jboolean JVM_AOTEndRecording(JNIEnv* /*env*/) { return JNI_FALSE; }
 C_EXPORT jboolean JVM_IsStaticallyLinked() { return JNI_FALSE; }
 C_EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad() { return JNI_FALSE; }
 // These two are for the Flight Recorder.

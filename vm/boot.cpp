@@ -15,7 +15,6 @@
 #include "interp/interpreter.h"
 #include "jdk/java_objects.h"
 #include "jdk/jni/function_table.h"
-#include "jdk/lang/thread_ids.h"
 #include "jdk/native_adapter.h"
 #include "jdk/native_binding.h"
 #include "jdk/signals.h"
@@ -233,7 +232,6 @@ JavaThread* boot_vm(VmOptions given, JavaVM* vm) {
     report_failure(describe_throwable(take_pending_exception(thread)));
     return nullptr;
   }
-  skip_reserved_thread_ids();
   image::prepare_to_fill_application_cache();
   if (flags.VerifyDuringStartup) verify_heap("During Startup");
   start_collection_stress();

@@ -172,9 +172,11 @@ Built caller_class(const IntrinsicCall& call) {
   return is_skipped ? std::nullopt : Built(call.builder.mirror_constant(*caller.holder));
 }
 
-Node* refers_to(const IntrinsicCall& call) {
+// In some updates of the library, Reference.get calls a native.
+Node* referent_of(const IntrinsicCall& call) {
   Field& referent = *known_class(KnownClass::Reference)->find_field("referent", "Ljava/lang/Object;");
-  return call.graph.make(Op::Equal, {call.builder.load_field(call[0], referent), call[1]});
+  call.builder.checkpoint(call.site.state_before());
+  return call.builder.load_field(call[0], referent);
 }
 
 // guardWithTest counts its outcomes in an array of its own, because its bytecode is shared.
@@ -222,7 +224,8 @@ Built build_object_operation(const IntrinsicCall& call) {
     case ClassGetSuperclass: return superclass(call);
     case GetCallerClass: return caller_class(call);
     case ReferenceRefersTo:
-    case PhantomRefersTo: return refers_to(call);
+    case PhantomRefersTo: return call.graph.make(Op::Equal, {referent_of(call), call[1]});
+    case ReferenceGet: return referent_of(call);
     case ReachabilityFence:
     case EnsureMaterialized:
       builder.checkpoint(call.site.state_before());

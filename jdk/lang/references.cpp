@@ -11,6 +11,8 @@ bool refers_to(JavaThread& /*thread*/, Object* self, Object* object) {
   return self->get_ref(known_fields.Reference_referent) == object;
 }
 
+Object* get_referent(JavaThread& /*thread*/, Object* self) { return self->get_ref(known_fields.Reference_referent); }
+
 void clear(JavaThread& /*thread*/, Object* self) { self->put_ref(known_fields.Reference_referent, nullptr); }
 
 bool has_pending(JavaThread& /*thread*/) { return has_pending_references(); }
@@ -19,7 +21,8 @@ Object* take_pending(JavaThread& /*thread*/) { return take_pending_references();
 }  // namespace
 
 const VmNatives kReferenceNatives = {
-    {"java/lang/ref/Reference", {{"refersTo0", direct<refers_to>}, {"clear0", direct<clear>}}},
+    {"java/lang/ref/Reference",
+     {{"get0", direct<get_referent>}, {"refersTo0", direct<refers_to>}, {"clear0", direct<clear>}}},
     {"java/lang/ref/PhantomReference", {{"refersTo0", direct<refers_to>}, {"clear0", direct<clear>}}},
 };
 
@@ -27,6 +30,7 @@ C_EXPORT jboolean JVM_IsFinalizationEnabled() { return flags.Finalization ? JNI_
 
 JVM_EXPORT(ReferenceRefersTo, refers_to);
 JVM_EXPORT(PhantomReferenceRefersTo, refers_to);
+JVM_EXPORT(ReferenceGet, get_referent);
 JVM_EXPORT(ReferenceClear, clear);
 JVM_EXPORT(HasReferencePendingList, has_pending);
 JVM_EXPORT(GetAndClearReferencePendingList, take_pending);

@@ -4,10 +4,8 @@
 #include <sched.h>
 
 #include "base/image_data.h"
-#include "base/machine.h"
 #include "base/os_thread.h"
 #include "jdk/java_objects.h"
-#include "jdk/lang/thread_ids.h"
 #include "jdk/release/release.h"
 #include "jdk/vm_natives.h"
 #include "runtime/classes/known_fields.h"
@@ -31,13 +29,11 @@ void start(JavaThread& thread, Handle<Object> self) {
 }
 
 // The library counts at this address, and keeps it in a static, so an image has to hold it.
-int64_t* thread_id_counter() {
+int64_t* next_thread_id(JavaThread& /*thread*/, Unused /*klass*/) {
   IN_IMAGE static int64_t* counter = nullptr;
   if (counter == nullptr) counter = boot_loader().arena.make<int64_t>(release().main_thread_id + 1);
   return counter;
 }
-
-int64_t* next_thread_id(JavaThread& /*thread*/, Unused /*klass*/) { return thread_id_counter(); }
 
 void yield(JavaThread& thread, Unused /*klass*/) {
   SafeScope blocked(thread);
@@ -91,11 +87,6 @@ RefArray* all_threads(JavaThread& thread, Unused /*klass*/) {
 }
 
 }  // namespace
-
-void skip_reserved_thread_ids() {
-  const std::atomic_ref next(*thread_id_counter());
-  next.fetch_add(std::max<int64_t>(first_program_thread_id(available_processors()) - next.load(), 0));
-}
 
 const VmNatives kThreadNatives = {
     {"java/lang/Thread",

@@ -17,10 +17,6 @@ struct Release {
   int number;
   int32_t jni_version;
   int64_t main_thread_id;
-  // Thread.toString shows the id, so a program's threads are numbered from where `java` leaves off after its own.
-  // This is that with one processor, or 0 where ids are not shown.
-  int64_t first_program_thread_id;
-  bool has_archive_threads;  // `java` starts more threads the more processors there are, to load its archive
   bool groups_list_threads;
   // System.initPhase1 starts the Reference Handler and the Finalizer, and not those classes' initializers.
   bool first_phase_starts_threads;
@@ -36,8 +32,5 @@ struct Release {
 
 // That of `java_release`.
 const Release& release();
-
-// The id that `java`, with its default settings, gives the first thread that a program makes; or 0.
-int64_t first_program_thread_id(int processors);
 
 }  // namespace minispot

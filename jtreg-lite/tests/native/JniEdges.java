@@ -62,7 +62,7 @@ public class JniEdges {
         for (String text : List.of("", "plain", "\0\u00e9\u20ac", "\ud83d\ude00\ud800")) show("text", () -> text.equals(roundTrip(text)));
         show("references", () -> references(new Object()));
         show("critical", () -> sumWhileCollecting(java.util.stream.IntStream.range(0, 1000).toArray()));
-        show("thread", JniEdges::fromOtherThread);
+        show("thread", () -> java.util.Arrays.deepToString(new Object[] {fromOtherThread()}).replaceAll("#\\d+,", ""));
         show("recursion", () -> recurse(0));
         long total = 0;
         for (int i = 0; i < 30_000; i++) {
