@@ -108,14 +108,16 @@ bool suits_a_string(const uint8_t* to, const uint8_t* from, size_t bytes) {
 
 template <typename Element, typename Swap>
 void copy_swapped(void* to, const void* from, size_t bytes, Swap swap) {
-  using Unaligned [[gnu::aligned(1)]] = Element;
+  struct [[gnu::packed]] Unaligned {
+    Element value;
+  };
   auto* target = static_cast<volatile Unaligned*>(to);
   const auto* source = static_cast<const volatile Unaligned*>(from);
   const size_t count = bytes / sizeof(Element);
   if (starts_inside(to, from, bytes)) {
-    for (size_t i = count; i-- > 0;) target[i] = swap(source[i]);
+    for (size_t i = count; i-- > 0;) target[i].value = swap(source[i].value);
   } else {
-    for (size_t i = 0; i < count; i++) target[i] = swap(source[i]);
+    for (size_t i = 0; i < count; i++) target[i].value = swap(source[i].value);
   }
 }
 

@@ -82,7 +82,12 @@ bool may_be_compiled(const Method& method) {
   // Compiled bytecode would replace an entry that was written by hand.
   const void* entry = method.interpreted_entry;
   if (entry != nullptr && find_blob(entry)->kind != BlobKind::Interpreter) return false;
-  return compile_commands.may_compile(event_name(method));
+  if (compile_commands.may_compile(event_name(method))) return true;
+  if (flags.PrintCompilation && method.counters != nullptr && method.counters->refused_levels != kAllLevels) {
+    print_log(fmt::format("made not compilable on all levels  {} ({} bytes)   excluded by CompileCommand\n",
+                          method.log_name(), method.code.length));
+  }
+  return false;
 }
 
 // Under the lock. One compilation of each kind at a time, so that a lower level never lands on a higher one.

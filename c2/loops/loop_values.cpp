@@ -79,7 +79,7 @@ std::optional<Affine> LoopValues::widened_affine(Node* narrow, int depth) {
 
 // Of an affine Int. A Pi's range does not count, since it may rest on the very check that is to be moved.
 bool LoopValues::never_wraps(Node* narrow) {
-  if (narrow == counter_) return true;
+  if (narrow == counter_ || is_invariant(narrow)) return true;
   if (narrow->has_constant_operand(Op::Add)) {
     Node* term = narrow->in(0)->unwrapped();
     return term->is(Op::Phi) && never_wraps(term) &&

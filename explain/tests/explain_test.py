@@ -38,7 +38,7 @@ def line_of(text):
 
 def setUpModule():
     global summary
-    summary = explain("run", "-XX:CompileCommand=dontinline,Story::*", HERE / "Story.java")
+    summary = explain("run", "-XX:CompileCommand=quiet", "-XX:CompileCommand=dontinline,Story::*", HERE / "Story.java")
 
 
 def tearDownModule():
