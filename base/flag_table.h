@@ -82,6 +82,7 @@
   FLAG(bool, ReduceSignalUsage, false, "Leave SIGHUP, SIGINT, SIGQUIT and SIGTERM alone (-Xrs)") \
   FLAG(bool, MaxFDLimit, true, "Raise the limit of open files as far as the system allows") \
   FLAG(bool, CreateCoredumpOnCrash, true, "End a crash with SIGABRT, which may dump core, and not with the code 1") \
+  FLAG(bool, CriticalJNINatives, false, "Call a native method's JavaCritical_ function, if its library has one") \
   FLAG(bool, CheckJNICalls, false, "Check how native code uses JNI (-Xcheck:jni)") \
   /* Classes and exceptions */ \
   FLAG(bool, BytecodeVerificationRemote, true, "Verify the classes of all loaders but the boot loader") \

@@ -18,6 +18,7 @@ CodeAddress call_stub_for(Bytecode op, const CallLink& link);
 CodeAddress bytecode_entry_for(const Method& method);
 // Builds the frame, and calls Method::native_function, which is of the kind that NativeFunction::direct tells.
 CodeAddress native_wrapper_for(const Method& method, bool is_direct);
+CodeAddress critical_native_wrapper_for(const Method& method, const void* function);
 // For invokeBasic, the linkTo* methods, and the methods that can only throw.
 CodeAddress linker_entry_for(const Method& method);
 CodeAddress throwing_entry();

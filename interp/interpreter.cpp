@@ -29,6 +29,10 @@ CodeAddress usual_entry_for(JavaThread& thread, Method& method) {
     return bytecode_entry_for(method);
   }
   if (const CodeAddress entry = thread_entry_for(method)) return entry;
+  if (method.is_native() && flags.CriticalJNINatives && !method.holder->loader->is_boot()) {
+    if (const void* function = hooks.find_critical_native(thread, method))
+      return critical_native_wrapper_for(method, function);
+  }
   // A program's own native is bound inside its frame, which then shows in the trace if that fails.
   if (method.is_native())
     return native_wrapper_for(method, method.holder->loader->is_boot() && bind_native(thread, method));

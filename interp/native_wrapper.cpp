@@ -28,12 +28,7 @@ class NativeWrapper : public Assembler {
       : method_(method), signature_(method.signature), is_direct_(is_direct) {}
 
   CodeAddress generate() {
-    poll_at_entry(nullptr, 0);
-    push_frame_header();
-    // There is room for the monitor, and for all arguments to go on the stack again.
-    const int slots_below_header = signature_.slots + 1 + signature_.count;
-    sub(rsp, align_up(slots_below_header * kSlotSize, kStackAlignment));
-    store_arguments(signature_.arguments());
+    enter();
     bind_if_unbound();
     if (method_.is_synchronized()) lock_monitor();
     pass_arguments();
@@ -53,7 +48,42 @@ class NativeWrapper : public Assembler {
     return install_code("interpreter: native wrapper");
   }
 
+  CodeAddress generate_critical(const void* critical_function) {
+    enter();
+    pass_java_arguments([&](const Xbyak::RegExp& slot) { pass_length_and_elements(slot); });
+    mov(rax, reinterpret_cast<uintptr_t>(critical_function));
+    call(rax);
+    leave();
+    widen_result();
+    ret();
+    return install_code("interpreter: native wrapper");
+  }
+
  private:
+  void enter() {
+    poll_at_entry(nullptr, 0);
+    push_frame_header();
+    // There is room for the monitor, and for all arguments to go on the stack again, an array as two.
+    const int slots_below_header = signature_.slots + 1 + 2 * signature_.count;
+    sub(rsp, align_up(slots_below_header * kSlotSize, kStackAlignment));
+    store_arguments(signature_.arguments());
+  }
+
+  // Both are zero for null.
+  void pass_length_and_elements(const Xbyak::RegExp& slot) {
+    for (const bool is_length : {true, false}) {
+      pass_word([&](const Reg64& word) {
+        Label done;
+        mov(word.cvt32(), dword[slot]);
+        test(word, word);
+        jz(done, T_SHORT);
+        decode(word, word);
+        is_length ? mov(word.cvt32(), dword[word + Array::kLengthOffset]) : add(word, Array::kElementsOffset);
+        L(done);
+      });
+    }
+  }
+
   Xbyak::Address function() const { return qword[kMethod + offsetof(Method, native_function)]; }
 
   // It may not have been looked for yet, or UnregisterNatives may have taken it away.
@@ -102,10 +132,18 @@ class NativeWrapper : public Assembler {
     const size_t offset_in_thread = is_direct_ ? 0 : offsetof(JavaThread, jni_env);
     pass_word([&](const Reg64& thread_or_env) { lea(thread_or_env, ptr[kThread + offset_in_thread]); });
     if (method_.is_static()) pass_word([&](const Reg64& mirror) { load_mirror(mirror); });
+    pass_java_arguments([&](const Xbyak::RegExp& slot) {
+      pass_word([&](const Reg64& destination) { load_argument(destination, BasicType::Reference, slot); });
+    });
+  }
+
+  void pass_java_arguments(FunctionRef<void(const Xbyak::RegExp& slot)> pass_reference) {
     int index = 0;
     for (BasicType type : signature_.arguments()) {
       auto load = [&](const Reg64& destination) { load_argument(destination, type, local(index)); };
-      if (!is_floating(type)) {
+      if (type == BasicType::Reference) {
+        pass_reference(local(index));
+      } else if (!is_floating(type)) {
         pass_word(load);
       } else if (used_xmms_ < kCArgumentXmmCount) {
         movq(Xmm(used_xmms_++), qword[local(index)]);
@@ -190,6 +228,10 @@ class NativeWrapper : public Assembler {
 IN_IMAGE StubCache native_wrappers;
 
 }  // namespace
+
+CodeAddress critical_native_wrapper_for(const Method& method, const void* function) {
+  return NativeWrapper(method, /*is_direct=*/false).generate_critical(function);
+}
 
 CodeAddress native_wrapper_for(const Method& method, bool is_direct) {
   StubKey key;

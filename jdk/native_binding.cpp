@@ -74,13 +74,13 @@ std::string mangle(std::string_view text) {
 // The two symbols that may define a method, by the JNI specification. For `p.Foo.get_all(int[])`:
 //
 //     Java_p_Foo_get_1all        Java_p_Foo_get_1all___3I
-std::string short_jni_name(std::string_view class_name, std::string_view method_name) {
-  return "Java_" + mangle(class_name) + "_" + mangle(method_name);
+std::string short_jni_name(std::string_view prefix, const Method& method) {
+  return fmt::format("{}_{}_{}", prefix, mangle(method.holder->name), mangle(method.name));
 }
 
-std::string long_jni_name(std::string_view class_name, std::string_view method_name, std::string_view descriptor) {
-  std::string name = short_jni_name(class_name, method_name) + "__";
-  for (std::string_view parameter : Parameters(descriptor)) name += mangle(parameter);
+std::string long_jni_name(std::string_view prefix, const Method& method) {
+  std::string name = short_jni_name(prefix, method) + "__";
+  for (std::string_view parameter : Parameters(method.descriptor)) name += mangle(parameter);
   return name;
 }
 
@@ -117,12 +117,12 @@ bool reads_as_escape(std::string_view names) {
   });
 }
 
-void* find_in_libraries(JavaThread& thread, const Method& method) {
+void* find_in_libraries(JavaThread& thread, const Method& method, std::string_view prefix = "Java") {
   const Class& holder = *method.holder;
   if (reads_as_escape(holder.name) || reads_as_escape(method.name)) return nullptr;
-  if (void* address = find_symbol(thread, method, short_jni_name(holder.name, method.name))) return address;
+  if (void* address = find_symbol(thread, method, short_jni_name(prefix, method))) return address;
   if (reads_as_escape(method.descriptor.substr(0, method.descriptor.find(')')))) return nullptr;
-  return find_symbol(thread, method, long_jni_name(holder.name, method.name, method.descriptor));
+  return find_symbol(thread, method, long_jni_name(prefix, method));
 }
 
 }  // namespace
@@ -160,6 +160,16 @@ NativeFunction bind_native(JavaThread& thread, Method& method) {
     note(LogTopic::Natives, "[Dynamic-linking native method {}.{} ... JNI]", method.holder->java_name(), method.name);
   method.native_function = address;
   return {address, false};
+}
+
+const void* find_critical_native(JavaThread& thread, const Method& method) {
+  const auto holds_references = [](std::string_view type) { return type.ends_with(';') || type.starts_with("[["); };
+  if (!method.is_static() || method.is_synchronized() || method.signature.result == BasicType::Reference)
+    return nullptr;
+  for (const std::string_view parameter : Parameters(method.descriptor)) {
+    if (holds_references(parameter)) return nullptr;
+  }
+  return find_in_libraries(thread, method, "JavaCritical");
 }
 
 void register_native(Method& method, void* function) {

@@ -21,4 +21,8 @@ NativeFunction bind_native(JavaThread& thread, Method& method);
 // JNI's RegisterNatives; null undoes it. The VM's own natives stay as they are.
 void register_native(Method& method, void* function);
 
+// For -XX:+CriticalJNINatives: the function that takes no JNIEnv and no class, and each array as its length and its
+// elements. It runs with safepoints held off. Null if there is none.
+const void* find_critical_native(JavaThread& thread, const Method& method);
+
 }  // namespace minispot

@@ -27,6 +27,8 @@ struct Hooks {
   const void* (*entry_for)(JavaThread& thread, Method& method) = nullptr;
   // Throws UnsatisfiedLinkError if there is no such function.
   NativeFunction (*bind_native)(JavaThread& thread, Method& method) = nullptr;
+  // jdk/native_binding.h.
+  const void* (*find_critical_native)(JavaThread& thread, const Method& method) = nullptr;
 
   void (*invocations_overflowed)(JavaThread& thread, Method& method) = nullptr;
   CompiledMethod* (*back_edges_overflowed)(JavaThread& thread, Method& method, int bci) = nullptr;

@@ -75,6 +75,7 @@ std::string start_machinery(JavaVM* vm) {
     return "-Xshare:on requires the boot image, but " + reason;
   }
   hooks.bind_native = bind_native;
+  hooks.find_critical_native = find_critical_native;
   hooks.class_added = invalidate_code_for_new_class;
   hooks.deoptimize = deoptimize;
   hooks.make_downcall = make_downcall;

@@ -27,7 +27,7 @@ constexpr const char* kFlagsThatWarn[] = {
     // Behaviour
     "-ClassUnloading", "-StackTraceInThrowable", "-RegisterFinalizersAtInit", "-RestrictReservedStack",
     "AllowParallelDefineClass", "AlwaysLockClassLoader", "AllowUserSignalHandlers",
-    "-UseSignalChaining", "CriticalJNINatives", "IgnoreEmptyClassPaths", "PreserveAllAnnotations",
+    "-UseSignalChaining", "IgnoreEmptyClassPaths", "PreserveAllAnnotations",
     "DiagnoseSyncOnValueBasedClasses", "hashCode", "CompilerDirectivesIgnoreCompileCommands", "CompilerDirectivesPrint",
     "*JVMCI*", "WhiteBoxAPI", "-FilterSpuriousWakeups", "UnguardOnExecutionViolation",
     "DisablePrimordialThreadGuardPages", "-LoadExecStackDllInVMThread",

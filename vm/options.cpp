@@ -230,6 +230,15 @@ void check_unsafe_access_mode(const VmOptions& options) {
   option_error("Value specified to --sun-misc-unsafe-memory-access not recognized: '{}'", *mode);
 }
 
+void warn_of_old_log_options(const std::vector<std::string>& arguments) {
+  for (const std::string& option : arguments) {
+    if (option == "-XX:+PrintGC") warn("{} is deprecated. Will use -Xlog:gc instead.", option);
+    if (option == "-XX:+PrintGCDetails") warn("{} is deprecated. Will use -Xlog:gc* instead.", option);
+    if (option.starts_with("-Xloggc:"))
+      warn("-Xloggc is deprecated. Will use -Xlog:gc{} instead.", option.substr(option.find(':')));
+  }
+}
+
 VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unrecognized) {
   std::vector<std::string> arguments;
   append_options_from("JAVA_TOOL_OPTIONS", arguments);
@@ -238,6 +247,7 @@ VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unr
   const std::vector<std::string> unexpanded = std::exchange(arguments, with_files_expanded(arguments));
   heed_flags_about_options(arguments);
   warn_of_unread_flags_file(unexpanded);
+  warn_of_old_log_options(arguments);
 
   VmOptions options;
   options.java_home = use_chosen_jdk();

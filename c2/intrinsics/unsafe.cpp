@@ -68,7 +68,7 @@ class Access {
   Node* get() {
     Builder& builder = call_.builder;
     if (field_ != nullptr) {
-      Node* known = details_.ordered ? nullptr : fold_field_load(call_.graph, call_[kBase], *field_);
+      Node* known = fold_field_load(call_.graph, call_[kBase], *field_);
       return known != nullptr ? known : builder.add(Op::LoadField, type_in(*field_), {call_[kBase]}, details_);
     }
     const bool is_boolean = access_.type == BasicType::Boolean;

@@ -39,7 +39,7 @@ public class TaggedLogs {
         expect("", "-verbose:gc", "-Xlog:disable");
         expect("minispot: warning: ignoring -Xlog:safepoint.*\n", "-Xlog:safepoint");
 
-        expect("", "-Xlog:class+load=info:file=\"a:b.log\"", "-Xloggc:old.log");
+        expect(".*-Xloggc is deprecated.*\n", "-Xlog:class+load=info:file=\"a:b.log\"", "-Xloggc:old.log");
         ChildVm.check(textOf("a:b.log").contains("[class,load] java.lang.Thread source: "), "no class of the JDK");
         ChildVm.check(textOf("old.log").contains("Pause Full"), "no collection");
 

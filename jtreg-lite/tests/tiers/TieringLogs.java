@@ -32,6 +32,8 @@ public class TieringLogs {
                 .stream().map(line -> number(line, 1)).toList();
         ChildVm.check(levels.equals(List.of(3, 4)), "the requests were for " + levels);
 
+        ChildVm.check(!find("made not compilable .* excluded by CompileCommand", "-XX:+PrintCompilation").isEmpty(), "nothing is excluded");
+
         List<MatchResult> atExit = find(CODE_CACHE, "-XX:+PrintCodeCache");
         ChildVm.check(atExit.size() == 1, atExit.size() + " lines at exit");
         MatchResult line = atExit.get(0);
