@@ -144,6 +144,7 @@
   FLAG(bool, PrintFlagsInitial, false, "Print every flag's default, and exit") \
   FLAG(bool, PrintCommandLineFlags, false, "Print on one line the flags that differ from their defaults") \
   FLAG(bool, PrintVMOptions, false, "Print each -XX option that was given") \
+  FLAG(bool, DisplayVMOutputToStderr, false, "Print what these flags print on standard error; -Xlog keeps its own outputs") \
   FLAG(bool, PrintWarnings, true, "Print the VM's warnings, on standard error") \
   FLAG(bool, CITime, false, "Print at exit how long the compilers took") \
   FLAG(bool, LogCompilation, false, "Write compilations and deoptimizations to LogFile, in HotSpot's XML") \

@@ -40,7 +40,8 @@ void start_xml_log() {
 // The one on standard output is always there, since a program can turn it on.
 std::optional<std::string> start_tagged_logs(std::span<const LogOutput> outputs) {
   const auto standard = std::ranges::find(outputs, LogOutput::kStandardOutput, &LogOutput::name);
-  verbose_log = new TaggedLog(standard != outputs.end() ? standard->decorators : LogOutput().decorators, print_log);
+  verbose_log = new TaggedLog(standard != outputs.end() ? standard->decorators : LogOutput().decorators,
+                              [](std::string_view line) { standard_output.write(line); });
   add_listener(*verbose_log, 0);
   verbose_log->select(with_verbose_topics(standard != outputs.end() ? standard->topics : 0, flags));
   for (const LogOutput& output : outputs) {
@@ -106,6 +107,8 @@ void end_logs() {
   if (compile_times != nullptr) print_log(compile_times->table());
 }
 
-void print_log(std::string_view text) { standard_output.write(text); }
+void print_log(std::string_view text) {
+  (flags.DisplayVMOutputToStderr ? standard_error : standard_output).write(text);
+}
 
 }  // namespace minispot

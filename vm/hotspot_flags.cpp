@@ -41,7 +41,7 @@ constexpr const char* kFlagsThatWarn[] = {
     "PrintCode*", "PrintIntrinsics", "PrintMethod*", "Print*NMethods", "PrintShared*", "PrintStubCode",
     "Print*Handlers", "PrintBootstrap", "PrintCompilation2", "PrintTouchedMethodsAtExit", "TraceSpilling",
     "Print*Statistics*", "CIPrint*", "TraceCompilerThreads", "TraceJVMTI", "TraceTypeProfile", "LogTouchedMethods",
-    "LogVMOutput", "DisplayVMOutputTo*",
+    "LogVMOutput", "DisplayVMOutputToStdout",
 };
 
 constexpr const char* kTuningFlags[] = {

@@ -43,6 +43,11 @@ public class TaggedLogs {
         ChildVm.check(textOf("a:b.log").contains("[class,load] java.lang.Thread source: "), "no class of the JDK");
         ChildVm.check(textOf("old.log").contains("Pause Full"), "no collection");
 
+        Process quiet = ChildVm.command(ChildVm.LAUNCHER, "-XX:+DisplayVMOutputToStderr", "-XX:+PrintCodeCache", "TaggedLogs", "0")
+                .redirectErrorStream(false).start();
+        ChildVm.check(ChildVm.resultOf(quiet).output().isEmpty(), "the VM's output is on standard output");
+        ChildVm.check(new String(quiet.getErrorStream().readAllBytes()).startsWith("CodeCache:"), "the VM's output is lost");
+
         Files.writeString(Path.of("gc.log"), "an earlier run");
         collect(1, "-Xlog:gc:gc.log::filecount=3,filesize=1k").requireSuccess();
         ChildVm.check(textOf("gc.log.0").equals("an earlier run"), "the earlier log is lost");
