@@ -73,6 +73,7 @@
   FLAG(ByteSize, MetaspaceSize, 48 * kMiB, "The memory for classes at which the first collection looks for dead ones") \
   FLAG(int64_t, ThreadStackSize, 1024, "A thread's stack, in kilobytes (-Xss)") \
   FLAG(bool, ExitOnOutOfMemoryError, false, "End the process with code 3 where the VM would throw OutOfMemoryError") \
+  FLAG(StringList, OnOutOfMemoryError, {}, "Shell commands, with ; between them, to run at the first such error; %p is the process's id") \
   FLAG(int64_t, SoftRefLRUPolicyMSPerMB, 1000, "Milliseconds that an unused soft reference lasts for each free megabyte") \
   FLAG(int64_t, AutoBoxCacheMax, 128, "The largest int that Integer.valueOf caches, if it is given") \
   FLAG(bool, CompactStrings, true, "Store a string of Latin-1 characters with one byte for each") \
@@ -145,6 +146,7 @@
   FLAG(bool, PrintCommandLineFlags, false, "Print on one line the flags that differ from their defaults") \
   FLAG(bool, PrintVMOptions, false, "Print each -XX option that was given") \
   FLAG(bool, DisplayVMOutputToStderr, false, "Print what these flags print on standard error; -Xlog keeps its own outputs") \
+  FLAG(bool, DisplayVMOutputToStdout, false, "Print warnings on standard output") \
   FLAG(bool, PrintWarnings, true, "Print the VM's warnings, on standard error") \
   FLAG(bool, CITime, false, "Print at exit how long the compilers took") \
   FLAG(bool, LogCompilation, false, "Write compilations and deoptimizations to LogFile, in HotSpot's XML") \

@@ -9,7 +9,8 @@ namespace minispot {
 template <typename... Args>
 void warn(fmt::format_string<Args...> format, Args&&... arguments) {
   if (!flags.PrintWarnings) return;
-  print_to(stderr, "minispot: warning: {}\n", fmt::vformat(format, fmt::make_format_args(arguments...)));
+  print_to(flags.DisplayVMOutputToStdout ? stdout : stderr, "minispot: warning: {}\n",
+           fmt::vformat(format, fmt::make_format_args(arguments...)));
 }
 
 }  // namespace minispot

@@ -18,7 +18,7 @@ namespace {
 constexpr const char* kFlagsThatWarn[] = {
     // Errors
     "HeapDumpOnOutOfMemoryError", "HeapDumpAfterFullGC", "HeapDumpBeforeFullGC", "CrashOnOutOfMemoryError",
-    "OnOutOfMemoryError", "OnError", "ErrorFile", "ErrorFileToStdout", "ErrorLog*", "ShowMessageBoxOnError",
+    "OnError", "ErrorFile", "ErrorFileToStdout", "ErrorLog*", "ShowMessageBoxOnError",
     "SuppressFatalErrorMessage", "ExtensiveErrorReports", "AbortVMOn*", "SelfDestructTimer", "SafepointTimeout",
     "-Dump*MappingsInCore", "GCTimeLimit", "GCHeapFreeLimit", "UseGCOverheadLimit",
     // Limits and places
@@ -41,7 +41,7 @@ constexpr const char* kFlagsThatWarn[] = {
     "PrintCode*", "PrintIntrinsics", "PrintMethod*", "Print*NMethods", "PrintShared*", "PrintStubCode",
     "Print*Handlers", "PrintBootstrap", "PrintCompilation2", "PrintTouchedMethodsAtExit", "TraceSpilling",
     "Print*Statistics*", "CIPrint*", "TraceCompilerThreads", "TraceJVMTI", "TraceTypeProfile", "LogTouchedMethods",
-    "LogVMOutput", "DisplayVMOutputToStdout",
+    "LogVMOutput",
 };
 
 constexpr const char* kTuningFlags[] = {

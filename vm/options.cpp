@@ -79,7 +79,9 @@ void heed_flags_about_options(const std::vector<std::string>& arguments) {
   }
   for (const std::string_view setting : settings) {
     const std::string_view name = setting.substr(std::min<size_t>(setting.size(), 1));
-    if (name == "PrintWarnings" || name == "PrintVMOptions" || name == "PrintFlagsInitial") set_flag(flags, setting);
+    if (name == "PrintWarnings" || name == "DisplayVMOutputToStdout" || name == "PrintVMOptions" ||
+        name == "PrintFlagsInitial")
+      set_flag(flags, setting);
   }
   if (flags.PrintVMOptions) {
     for (const std::string_view setting : settings) print_log(fmt::format("VM option '{}'\n", setting));

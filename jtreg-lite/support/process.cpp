@@ -91,6 +91,16 @@ double processor_seconds_of(const std::string& process) {
   return seconds;
 }
 
+// Does init's job for the child's orphans, which would otherwise seem to live on.
+void reap_orphans(const Child& child) {
+  while (true) {
+    siginfo_t ended{};
+    if (waitid(P_PGID, child.id(), &ended, WEXITED | WNOHANG | WNOWAIT) != 0) return;
+    if (ended.si_pid == 0 || ended.si_pid == child.id()) return;
+    waitpid(ended.si_pid, nullptr, 0);
+  }
+}
+
 // Collects the child's streams until it exits, or has to be stopped.
 Outcome watch(const Child& child, Pipe& output, Pipe& errors, const Command& command) {
   constexpr double kMillisecondsPerSecond = 1000;
@@ -105,6 +115,7 @@ Outcome watch(const Child& child, Pipe& output, Pipe& errors, const Command& com
     const double seconds_left = std::clamp(command.timeout_seconds - outcome.seconds, 0.0, kSecondsBetweenLooks);
     poll(watched, std::size(watched), static_cast<int>(seconds_left * kMillisecondsPerSecond) + 1);
     has_exited = watched[0].revents != 0;
+    reap_orphans(child);
     output.read_into(outcome.output);
     errors.read_into(outcome.errors);
     outcome.seconds = seconds_since(start);

@@ -13,6 +13,7 @@
 #include "runtime/exceptions.h"
 #include "runtime/threads/java_heap.h"
 #include "runtime/threads/java_thread.h"
+#include "runtime/threads/out_of_memory_actions.h"
 #include "runtime/threads/thread_object.h"
 
 namespace minispot {
@@ -23,13 +24,6 @@ constexpr std::string_view kNoNativeMemory = "Native memory";
 
 IN_IMAGE Ref* shared_out_of_memory_error = nullptr;
 IN_IMAGE Ref* shared_native_memory_error = nullptr;
-
-[[noreturn]] void exit_for_lack_of_memory(std::string_view message) {
-  constexpr int kExitCode = 3;
-  dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %.*s\n", static_cast<int>(message.size()),
-          message.data());
-  std::_Exit(kExitCode);
-}
 
 Object* allocate(JavaThread& thread, const Class* klass, size_t size) {
   ASSERT(thread.state == ThreadState::Running);
@@ -105,7 +99,7 @@ void preallocate_out_of_memory_errors(JavaThread& thread) {
 }
 
 void throw_out_of_native_memory(JavaThread& thread) {
-  if (flags.ExitOnOutOfMemoryError) exit_for_lack_of_memory(kNoNativeMemory);
+  act_on_lack_of_memory(kNoNativeMemory);
   if (shared_native_memory_error == nullptr) throw std::bad_alloc();
   throw_object(thread, decode(*shared_native_memory_error));
 }
@@ -119,7 +113,7 @@ void throw_out_of_memory(JavaThread& thread) {
 
 // The heap keeps a little memory back, which is usually enough for an error with a stack trace of its own.
 void throw_out_of_memory(JavaThread& thread, std::string_view message) {
-  if (flags.ExitOnOutOfMemoryError) exit_for_lack_of_memory(message);
+  act_on_lack_of_memory(message);
   if (shared_out_of_memory_error == nullptr || thread.is_making_out_of_memory_error) throw_out_of_memory(thread);
   forget_scoped_values(thread);
   Object* error = nullptr;

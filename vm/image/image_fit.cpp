@@ -35,7 +35,7 @@ constexpr std::string_view kFlagsThatSuitAnImage[] = {
     "UnlockExperimentalVMOptions", "IgnoreUnrecognizedVMOptions", "CICompilerCount", "MinHeapFreeRatio",
     "MaxHeapFreeRatio", "MetaspaceSize", "CheckJNICalls", "ShowHiddenFrames", "VerifyBeforeGC", "VerifyAfterGC",
     "VerifyDuringStartup", "PrintCodeCache", "PrintGCDetails", "PrintCommandLineFlags", "PrintVMOptions", "PrintWarnings",
-    "DisplayVMOutputToStderr",
+    "DisplayVMOutputToStderr", "DisplayVMOutputToStdout", "OnOutOfMemoryError",
 };
 // clang-format on
 // With these, only -Xshare:on asks for an image. Its code then shows in the logs as compilation 0.

@@ -63,6 +63,7 @@ public class GuardingFlags {
         expect("kept", "soft");
         expect("cleared", "soft", "-XX:SoftRefLRUPolicyMSPerMB=0");
         ask("direct", "-XX:MaxDirectMemorySize=0").require("OutOfMemoryError");
+        ask("array", "-XX:OnOutOfMemoryError=echo alarm$((6 * 7)); kill -0 %p && echo it'' lives").require("alarm42").require("it lives");
         ChildVm.check(ask("array", "-XX:+ExitOnOutOfMemoryError").exitCode() == 3, "the process went on");
 
         expect("nothing", "", "-XX:+UseG1GC", "-XX:G1ConcRSLogCacheSize=8", "-XX:-HeapDumpOnOutOfMemoryError", "-XX:+ClassUnloading");
