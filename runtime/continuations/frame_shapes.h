@@ -5,8 +5,8 @@
 #include <array>
 #include <vector>
 
-#include "runtime/code/frame.h"
 #include "heap/object.h"
+#include "runtime/code/frame.h"
 
 namespace minispot {
 
