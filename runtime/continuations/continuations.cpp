@@ -64,7 +64,14 @@ Pinned yield_continuation(JavaThread& thread) {
   if (const Pinned pinned = why_pinned_by_state(thread, *thread.continuation); pinned != Pinned::No) return pinned;
   Freezer freezer(thread, /*resume=*/nullptr);
   if (!freezer.can_freeze()) return Pinned::ByNativeFrame;
-  if (!freezer.has_room()) freezer.make_room();
+  try {
+    if (!freezer.has_room()) freezer.make_room();
+  } catch (const JavaException&) {
+    // Waiting on the carrier needs no memory. Only the library whose threads carry their locks knows this reason.
+    if (!thread.continuation->carries_locks) throw;
+    take_pending_exception(thread);
+    return Pinned::ByException;
+  }
   freezer.freeze();
   return Pinned::No;
 }
