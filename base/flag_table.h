@@ -74,6 +74,7 @@
   FLAG(int64_t, ThreadStackSize, 1024, "A thread's stack, in kilobytes (-Xss)") \
   FLAG(bool, ExitOnOutOfMemoryError, false, "End the process with code 3 where the VM would throw OutOfMemoryError") \
   FLAG(StringList, OnOutOfMemoryError, {}, "Shell commands, with ; between them, to run at the first such error; %p is the process's id") \
+  FLAG(bool, CrashOnOutOfMemoryError, false, "End the process as a crash does where the VM would throw OutOfMemoryError") \
   FLAG(int64_t, SoftRefLRUPolicyMSPerMB, 1000, "Milliseconds that an unused soft reference lasts for each free megabyte") \
   FLAG(int64_t, AutoBoxCacheMax, 128, "The largest int that Integer.valueOf caches, if it is given") \
   FLAG(bool, CompactStrings, true, "Store a string of Latin-1 characters with one byte for each") \
@@ -83,8 +84,24 @@
   FLAG(bool, ReduceSignalUsage, false, "Leave SIGHUP, SIGINT, SIGQUIT and SIGTERM alone (-Xrs)") \
   FLAG(bool, MaxFDLimit, true, "Raise the limit of open files as far as the system allows") \
   FLAG(bool, CreateCoredumpOnCrash, true, "End a crash with SIGABRT, which may dump core, and not with the code 1") \
+  FLAG(StringList, OnError, {}, "Shell commands, with ; between them, to run after a crash's report; %p is the process's id") \
+  FLAG(std::string, ErrorFile, {}, "A file that gets a copy of a crash's report; %p is the process's id") \
   FLAG(bool, CriticalJNINatives, false, "Call a native method's JavaCritical_ function, if its library has one") \
   FLAG(bool, CheckJNICalls, false, "Check how native code uses JNI (-Xcheck:jni)") \
+  /* Tools */ \
+  FLAG(bool, DisableAttachMechanism, false, "Let no tool attach, as jcmd and jstack do") \
+  FLAG(bool, StartAttachListener, false, "Open the socket for tools at the start, and not when one asks") \
+  FLAG(bool, EnableDynamicAgentLoading, true, "Let a tool load an agent into the running VM") \
+  FLAG(bool, ManagementServer, false, "Start the JMX agent; any com.sun.management property turns this on") \
+  FLAG(bool, UsePerfData, true, "Keep the counters that jps and jstat read") \
+  FLAG(bool, PerfDisableSharedMem, false, "Keep those counters out of /tmp, so that only the VM itself can read them") \
+  FLAG(bool, HeapDumpOnOutOfMemoryError, false, "Dump the heap when the VM first runs out of memory") \
+  FLAG(bool, HeapDumpBeforeFullGC, false, "Dump the heap before each full collection") \
+  FLAG(bool, HeapDumpAfterFullGC, false, "Dump the heap after each full collection") \
+  FLAG(std::string, HeapDumpPath, {}, "The file or the folder for those dumps; by default java_pidPID.hprof") \
+  FLAG(int64_t, HeapDumpGzipLevel, 0, "Compress those dumps, from 1 (fastest) to 9; 0 does not") \
+  FLAG(bool, PrintClassHistogram, false, "On SIGQUIT, also count the live objects of each class") \
+  FLAG(bool, PrintConcurrentLocks, false, "On SIGQUIT, also list the java.util.concurrent locks that each thread holds") \
   /* Classes and exceptions */ \
   FLAG(bool, BytecodeVerificationRemote, true, "Verify the classes of all loaders but the boot loader") \
   FLAG(bool, BytecodeVerificationLocal, false, "Verify the boot loader's classes") \

@@ -44,6 +44,10 @@ struct Hooks {
   // x64/foreign_calls.h.
   const void* (*make_downcall)(const Downcall& call) = nullptr;
   const void* (*make_upcall)(UpcallHandler handler, void* context) = nullptr;
+  // For the flags that ask for a heap dump. The caller is one that may stop the world, or has.
+  void (*dump_heap)() = nullptr;
+  // The world is still stopped. May be null.
+  void (*collection_ended)() = nullptr;
   // A program has turned PrintGC or TraceClassLoading on or off. The world is stopped.
   void (*log_flags_changed)(bool Flags::*changed) = nullptr;
 };

@@ -17,8 +17,7 @@ namespace {
 // Turning one of these off asks for nothing. Where a `-` comes first, it is the other way round.
 constexpr const char* kFlagsThatWarn[] = {
     // Errors
-    "HeapDumpOnOutOfMemoryError", "HeapDumpAfterFullGC", "HeapDumpBeforeFullGC", "CrashOnOutOfMemoryError",
-    "OnError", "ErrorFile", "ErrorFileToStdout", "ErrorLog*", "ShowMessageBoxOnError",
+    "ErrorFileToStdout", "ErrorLog*", "ShowMessageBoxOnError",
     "SuppressFatalErrorMessage", "ExtensiveErrorReports", "AbortVMOn*", "SelfDestructTimer", "SafepointTimeout",
     "-Dump*MappingsInCore", "GCTimeLimit", "GCHeapFreeLimit", "UseGCOverheadLimit",
     // Limits and places
@@ -34,10 +33,10 @@ constexpr const char* kFlagsThatWarn[] = {
     "MetaspaceGuardAllocations", "HandshakeTimeout",
     // Checks, tools and logs
     "Verify*", "Verify*GC*", "VerifyBeforeExit", "VerifyMethodHandles", "VerifyRememberedSets", "VerifySharedSpaces",
-    "VerifyStringTableAtExit", "G1Verify*", "ShenandoahVerify*", "ZVerify*", "ManagementServer", "StartAttachListener",
+    "VerifyStringTableAtExit", "G1Verify*", "ShenandoahVerify*", "ZVerify*",
     "NativeMemoryTracking", "PerfDataSave*", "DumpPerfMapAtExit", "DumpLoadedClassList", "ArchiveClassesAtExit",
     "DynamicDumpSharedSpaces", "ReplayDataFile", "InlineDataFile", "UseOprofile", "BCEATraceLevel", "PauseAt*",
-    "*DTrace*", "PrintFlagsRanges", "PrintClassHistogram", "PrintConcurrentLocks", "PrintExtendedThreadInfo",
+    "*DTrace*", "PrintFlagsRanges", "PrintExtendedThreadInfo",
     "PrintCode*", "PrintIntrinsics", "PrintMethod*", "Print*NMethods", "PrintShared*", "PrintStubCode",
     "Print*Handlers", "PrintBootstrap", "PrintCompilation2", "PrintTouchedMethodsAtExit", "TraceSpilling",
     "Print*Statistics*", "CIPrint*", "TraceCompilerThreads", "TraceJVMTI", "TraceTypeProfile", "LogTouchedMethods",
@@ -106,8 +105,7 @@ constexpr const char* kTuningFlags[] = {
     "DontYieldALot", "TimerSlack", "LockingMode", "UseSystemMemoryBarrier", "UserThreadWaitAttemptsAtExit",
     // True here anyway, or settings of what is absent
     "RestoreMXCSROnJNICalls", "AlwaysRestoreFPU", "PreserveFramePointer", "DebugNonSafepoints", "ErrorFileToStderr",
-    "DisableAttachMechanism", "EnableDynamicAgentLoading", "UsePerfData", "PerfDisableSharedMem", "PerfData*",
-    "HeapDumpPath", "HeapDumpGzipLevel", "DisplayVMOutput", "PrintHeapAtSIGBREAK", "PrintAssemblyOptions", "LogEvents*",
+    "PerfData*", "DisplayVMOutput", "PrintHeapAtSIGBREAK", "PrintAssemblyOptions", "LogEvents*",
     "AsyncLogBufferSize", "SerializeVMOutput", "DebugInlinedCalls", "TimeLinearScan", "PerfAllowAtExitRegistration",
     "PerfBypassFileSystemCheck", "PerfMaxStringConstLength", "AllowArchivingWithJavaAgent",
     "AllowRedefinitionToAddDeleteMethods", "EagerXrunInit", "RecordDynamicDumpInfo", "EnableThreadSMRStatistics",

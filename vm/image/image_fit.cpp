@@ -35,7 +35,10 @@ constexpr std::string_view kFlagsThatSuitAnImage[] = {
     "UnlockExperimentalVMOptions", "IgnoreUnrecognizedVMOptions", "CICompilerCount", "MinHeapFreeRatio",
     "MaxHeapFreeRatio", "MetaspaceSize", "CheckJNICalls", "ShowHiddenFrames", "VerifyBeforeGC", "VerifyAfterGC",
     "VerifyDuringStartup", "PrintCodeCache", "PrintGCDetails", "PrintCommandLineFlags", "PrintVMOptions", "PrintWarnings",
-    "DisplayVMOutputToStderr", "DisplayVMOutputToStdout", "OnOutOfMemoryError",
+    "DisplayVMOutputToStderr", "DisplayVMOutputToStdout", "OnOutOfMemoryError", "CrashOnOutOfMemoryError", "OnError",
+    "ErrorFile", "DisableAttachMechanism", "StartAttachListener", "EnableDynamicAgentLoading", "UsePerfData",
+    "PerfDisableSharedMem", "HeapDumpOnOutOfMemoryError", "HeapDumpBeforeFullGC", "HeapDumpAfterFullGC", "HeapDumpPath",
+    "HeapDumpGzipLevel", "PrintClassHistogram", "PrintConcurrentLocks",
 };
 // clang-format on
 // With these, only -Xshare:on asks for an image. Its code then shows in the logs as compilation 0.

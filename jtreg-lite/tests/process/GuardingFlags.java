@@ -66,10 +66,10 @@ public class GuardingFlags {
         ask("array", "-XX:OnOutOfMemoryError=echo alarm$((6 * 7)); kill -0 %p && echo it'' lives").require("alarm42").require("it lives");
         ChildVm.check(ask("array", "-XX:+ExitOnOutOfMemoryError").exitCode() == 3, "the process went on");
 
-        expect("nothing", "", "-XX:+UseG1GC", "-XX:G1ConcRSLogCacheSize=8", "-XX:-HeapDumpOnOutOfMemoryError", "-XX:+ClassUnloading");
-        for (String flag : List.of("-XX:+HeapDumpOnOutOfMemoryError", "-XX:OnError=true", "-XX:-ClassUnloading", "-verbose:module")) {
+        expect("nothing", "", "-XX:+UseG1GC", "-XX:G1ConcRSLogCacheSize=8", "-XX:-ShowMessageBoxOnError", "-XX:+ClassUnloading");
+        for (String flag : List.of("-XX:+ShowMessageBoxOnError", "-XX:SelfDestructTimer=9", "-XX:-ClassUnloading", "-verbose:module")) {
             ask("", flag).requireSuccess().require("warning: " + flag + " has no effect");
         }
-        expect("nothing", "", "-XX:OnError=true", "-XX:-PrintWarnings");
+        expect("nothing", "", "-XX:SelfDestructTimer=9", "-XX:-PrintWarnings");
     }
 }
