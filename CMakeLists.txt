@@ -44,8 +44,9 @@ vm_folder(c1 jit)
 vm_folder(c2 jit)
 vm_folder(deopt interp)
 vm_folder(jdk runtime)
+vm_folder(tooling jdk deopt)
 vm_folder(explain classfile)
-vm_folder(vm interp c1 c2 deopt jdk explain)
+vm_folder(vm interp c1 c2 tooling explain)
 vm_folder(launcher vm)
 
 # The collector's and the kernels' loops keep their jumps as C2's code does: see Emitter::within_one_window.

@@ -35,18 +35,20 @@ void visit_arguments_in_transit(const Frame& exit, RefVisitor visitor) {
 
 }  // namespace
 
-void visit_frame_roots(JavaThread& thread, RefVisitor visitor) {
-  for (Frame frame = Frame::newest(thread); !frame.is_end(); frame = frame.caller()) {
-    if (frame.kind() == FrameKind::Interpreted) {
-      InterpreterFrame(frame.fp()).visit_references(visitor);
-    } else if (frame.kind() == FrameKind::Compiled) {
-      visit_compiled_frame(frame, visitor);
-    } else if (frame.kind() == FrameKind::ContinuationEntry) {
-      visitor(ContinuationEntry::of_frame(frame.fp()).continuation);
-    } else if (frame.is_entering_method()) {
-      visit_arguments_in_transit(frame, visitor);
-    }
+void visit_frame_roots(const Frame& frame, RefVisitor visitor) {
+  if (frame.kind() == FrameKind::Interpreted) {
+    InterpreterFrame(frame.fp()).visit_references(visitor);
+  } else if (frame.kind() == FrameKind::Compiled) {
+    visit_compiled_frame(frame, visitor);
+  } else if (frame.kind() == FrameKind::ContinuationEntry) {
+    visitor(ContinuationEntry::of_frame(frame.fp()).continuation);
+  } else if (frame.is_entering_method()) {
+    visit_arguments_in_transit(frame, visitor);
   }
+}
+
+[[gnu::flatten]] void visit_frame_roots(JavaThread& thread, RefVisitor visitor) {
+  for (Frame frame = Frame::newest(thread); !frame.is_end(); frame = frame.caller()) visit_frame_roots(frame, visitor);
 }
 
 void visit_object_constants(CompiledMethod& code, RefVisitor visitor) {

@@ -11,17 +11,6 @@
 namespace minispot {
 namespace {
 
-void visit_thread_roots(JavaThread& thread, RefVisitor visitor) {
-  visit_frame_roots(thread, visitor);
-  thread.handles.visit(visitor);
-  thread.jni_locals.visit(visitor);
-  for (LockEntry& lock : thread.locks.entries()) visitor(lock.object);
-  for (Ref* slot : {&thread.thread_object, &thread.running_thread, &thread.scoped_value_cache,
-                    &thread.pending_exception, &thread.awaited, &thread.stop_exception}) {
-    visitor(*slot);
-  }
-}
-
 void visit_all_threads(RefVisitor visitor) {
   for_each_thread([&](JavaThread& thread) {
     visit_through_stack_region([&](RefVisitor filter) { visit_thread_roots(thread, filter); }, visitor);
@@ -76,6 +65,17 @@ void collect_everything(Heap& heap, Collection kind, bool may_unload) {
 }
 
 }  // namespace
+
+void visit_thread_roots(JavaThread& thread, RefVisitor visitor) {
+  visit_frame_roots(thread, visitor);
+  thread.handles.visit(visitor);
+  thread.jni_locals.visit(visitor);
+  for (LockEntry& lock : thread.locks.entries()) visitor(lock.object);
+  for (Ref* slot : {&thread.thread_object, &thread.running_thread, &thread.scoped_value_cache,
+                    &thread.pending_exception, &thread.awaited, &thread.stop_exception}) {
+    visitor(*slot);
+  }
+}
 
 void collect_with_runtime_roots(Heap& heap, Collection kind, bool may_unload) {
   kind == Collection::Young ? collect_young_generation(heap) : collect_everything(heap, kind, may_unload);

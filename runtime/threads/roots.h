@@ -5,6 +5,11 @@
 
 namespace minispot {
 
+class JavaThread;
+
+// Some of them may refer to objects in its stack region.
+void visit_thread_roots(JavaThread& thread, RefVisitor visitor);
+
 // A full collection also frees dead code, and if `may_unload`, dead classes.
 void collect_with_runtime_roots(Heap& heap, Collection kind, bool may_unload);
 void verify_with_runtime_roots(Heap& heap, std::string_view moment);
