@@ -5,6 +5,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "base/scratch_folder.h"
 #include "base/text.h"
 #include "explain/tool/processes.h"
 #include "explain/tool/records.h"
@@ -96,9 +97,9 @@ void place(std::span<Drawing* const> drawings) {
   }
   if (chosen.empty()) return;
 
-  const TemporaryFolder folder;
-  const std::string input_path = folder.path() + "/graphs.dot";
-  const std::string output_path = folder.path() + "/graphs.plain";
+  const ScratchFolder folder;
+  const std::string input_path = folder.path() / "graphs.dot";
+  const std::string output_path = folder.path() / "graphs.plain";
   std::ofstream input(input_path);
   for (const Drawing* drawing : chosen) write_dot(*drawing, input);
   input.close();

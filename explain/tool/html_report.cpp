@@ -211,7 +211,7 @@ class ReportWriter {
     for (Graph& graph : graphs_) drawings.push_back(&graph.drawing);
     try {
       place(drawings);
-    } catch (const Failure& failure) {
+    } catch (const std::runtime_error& failure) {
       warnings_.push_back(fmt::format("graphs are listed, and not drawn, without Graphviz: {}", failure.what()));
     }
     for (auto graph = graphs_.begin(); graph != graphs_.end();) {

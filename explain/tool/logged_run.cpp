@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <set>
 
+#include "base/scratch_folder.h"
 #include "classfile/java_home.h"
 #include "explain/tool/processes.h"
 #include "explain/tool/records.h"
@@ -73,7 +74,7 @@ void compile_ahead(Arguments& arguments, const Launch& launch, const std::string
 }  // namespace
 
 LoggedRun run_with_log(Arguments arguments, const std::string& log_path) {
-  const TemporaryFolder classes;
+  const ScratchFolder classes;
   const Launch launch = find_launch(arguments);
   std::string source_path = launch.class_path;
   if (launch.target != arguments.end() && launch.target->ends_with(".java")) {

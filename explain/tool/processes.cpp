@@ -8,7 +8,6 @@
 
 #include <csignal>
 #include <cstring>
-#include <filesystem>
 
 #include "explain/tool/records.h"
 
@@ -36,17 +35,6 @@ int run_process(const std::vector<std::string>& command, const std::string& outp
   waitpid(child, &status, 0);
   std::signal(SIGINT, handler);
   return WIFEXITED(status) ? WEXITSTATUS(status) : kKilledBySignal + WTERMSIG(status);
-}
-
-TemporaryFolder::TemporaryFolder() : path_(std::filesystem::temp_directory_path() / "minispot-explain-XXXXXX") {
-  if (mkdtemp(path_.data()) == nullptr) {
-    throw Failure(fmt::format("cannot create '{}': {}", path_, std::strerror(errno)));
-  }
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
 }
 
 }  // namespace minispot::explain

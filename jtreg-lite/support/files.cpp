@@ -3,24 +3,11 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
-#include <mutex>
-#include <set>
 #include <sstream>
 
 #include "jtreg-lite/support/error.h"
 
 namespace minispot::jtreg {
-namespace {
-
-std::mutex scratch_mutex;
-std::set<Path> scratch_folders;
-
-void remove_quietly(const Path& folder) {
-  std::error_code ignored;
-  fs::remove_all(folder, ignored);
-}
-
-}  // namespace
 
 std::string read_file(const Path& path) {
   if (fs::is_directory(path)) fail("cannot read {}: it is a folder", path.string());
@@ -65,25 +52,6 @@ std::string join_paths(std::initializer_list<std::vector<Path>> lists) {
     for (const Path& path : list) text += (text.empty() ? "" : ":") + path.string();
   }
   return text;
-}
-
-ScratchFolder::ScratchFolder(const Path& parent) {
-  const std::lock_guard lock(scratch_mutex);
-  std::string name = fs::absolute(parent / "jtreg-lite-XXXXXX");
-  if (mkdtemp(name.data()) == nullptr) fail("cannot make a folder in {}: {}", parent.string(), std::strerror(errno));
-  path_ = name;
-  scratch_folders.insert(path_);
-}
-
-ScratchFolder::~ScratchFolder() {
-  const std::lock_guard lock(scratch_mutex);
-  remove_quietly(path_);
-  scratch_folders.erase(path_);
-}
-
-void ScratchFolder::remove_all() {
-  scratch_mutex.lock();
-  for (const Path& folder : scratch_folders) remove_quietly(folder);
 }
 
 }  // namespace minispot::jtreg

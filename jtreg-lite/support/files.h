@@ -1,10 +1,12 @@
-// Whole files, and folders that do not last.
+// Whole files, and paths.
 #pragma once
 
 #include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/scratch_folder.h"
 
 namespace minispot::jtreg {
 
@@ -27,22 +29,5 @@ bool is_within(const Path& path, const Path& folder);
 // "a:b:c"
 std::string path_list(const std::vector<Path>& paths);
 std::string join_paths(std::initializer_list<std::vector<Path>> lists);
-
-// A new, empty folder, which goes with this object or when the process is interrupted.
-class ScratchFolder {
- public:
-  explicit ScratchFolder(const Path& parent = fs::temp_directory_path());
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
-
-  const Path& path() const { return path_; }
-
-  // For the end of the process: no other can be made afterwards.
-  static void remove_all();
-
- private:
-  Path path_;
-};
 
 }  // namespace minispot::jtreg

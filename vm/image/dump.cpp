@@ -43,6 +43,8 @@ Recipe recipe_from(Recipe (*read)(const std::string&), const std::string& source
     return read(source);
   } catch (const OptionError& error) {
     fail_to_dump(error.message);
+  } catch (const std::system_error& error) {
+    fail_to_dump(error.what());
   }
 }
 

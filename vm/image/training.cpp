@@ -4,10 +4,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cstring>
-#include <filesystem>
-
 #include "base/java_release.h"
+#include "base/scratch_folder.h"
 #include "vm/image/image_cache.h"
 #include "vm/image/vm_library.h"
 #include "vm/option_parser.h"
@@ -15,33 +13,11 @@
 namespace minispot::image {
 namespace {
 
-namespace fs = std::filesystem;
-
 std::string installed_recipe_path() { return fmt::format("{}/recipe-{}", training_folder(), java_release); }
-
-class ScratchFolder {
- public:
-  ScratchFolder() {
-    std::error_code ignored;
-    path_ = fs::temp_directory_path(ignored) / "minispot-XXXXXX";
-    if (mkdtemp(path_.data()) == nullptr)
-      throw OptionError{fmt::format("cannot make the folder {}: {}", path_, std::strerror(errno))};
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
 
 // Interpreted and counted throughout, so that the recipe does not depend on timing.
 Recipe train(const std::string& java_home, const ScratchFolder& scratch, const std::string& recipe) {
-  const std::string log_path = scratch.path() + "/log";
+  const std::string log_path = scratch.path() / "log";
   const int log = open(log_path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
   const bool has_run =
       run_vm_and_wait({"-Xshare:off", "-XX:CompileThresholdScaling=1000000", "-XX:BootImageListOutput=" + recipe, "-cp",
@@ -56,12 +32,14 @@ Recipe train(const std::string& java_home, const ScratchFolder& scratch, const s
 
 std::string training_folder() { return vm_library_folder() + "/training"; }
 
-Recipe renew_installed_recipe(const std::string& java_home) { return train(java_home, {}, installed_recipe_path()); }
+Recipe renew_installed_recipe(const std::string& java_home) {
+  return train(java_home, ScratchFolder(), installed_recipe_path());
+}
 
 Recipe boot_recipe(const std::string& java_home) {
   if (access(installed_recipe_path().c_str(), F_OK) == 0) return read_recipe(installed_recipe_path());
   const ScratchFolder scratch;
-  return train(java_home, scratch, scratch.path() + "/recipe");
+  return train(java_home, scratch, scratch.path() / "recipe");
 }
 
 }  // namespace minispot::image
