@@ -54,8 +54,11 @@ const char* choose_heap_sizes(HeapSizes& sizes) {
     sizes.limit = std::max({sizes.limit, sizes.initial, sizes.young});
   }
   if (sizes.limit < kSmallestHeap) return "Too small maximum heap";
-  if (sizes.limit > kLargestHeap) return "The maximum heap size is more than the 30 GB that references can address";
   if (sizes.initial > sizes.limit) return "Initial heap size set to a larger value than the maximum heap size";
+  if (sizes.limit > kLargestHeap) {
+    warn("the heap is limited to {} GB, the most that minispot's references can address", kLargestHeap / kGiB);
+    sizes.limit = kLargestHeap;
+  }
   if (const size_t most = largest_limit_within(sizes.mappable); sizes.limit > most) {
     warn("the heap is limited to {} MB, to fit `ulimit -v` and `ulimit -d`", most / kMiB);
     sizes.limit = most;

@@ -38,9 +38,15 @@ std::string_view present_name(std::string_view name) {
   return name == "DefaultMaxRAMFraction" ? "MaxRAMFraction" : name;
 }
 
+// Where HotSpot's default is such a value, ours is 0.
+bool leaves_choice_to_vm(std::string_view name, std::string_view text) {
+  return (name == "ActiveProcessorCount" && text == "-1") ||
+         (name == "MaxMetaspaceSize" && text == std::to_string(UINT64_MAX));
+}
+
 template <std::integral Number>
 void assign(Number& flag, std::string_view name, std::string_view text) {
-  const int64_t value = parse_flag_integer(name, text);
+  const int64_t value = leaves_choice_to_vm(name, text) ? 0 : parse_flag_integer(name, text);
   check_range(name, value);
   flag = static_cast<Number>(value);
 }

@@ -30,7 +30,8 @@ constexpr const char* kFlagsThatWarn[] = {
     "DiagnoseSyncOnValueBasedClasses", "hashCode", "CompilerDirectivesIgnoreCompileCommands", "CompilerDirectivesPrint",
     "*JVMCI*", "WhiteBoxAPI", "-FilterSpuriousWakeups", "UnguardOnExecutionViolation",
     "DisablePrimordialThreadGuardPages", "-LoadExecStackDllInVMThread",
-    "MetaspaceGuardAllocations", "HandshakeTimeout",
+    "MetaspaceGuardAllocations", "HandshakeTimeout", "UseGraalJIT", "-VMContinuations", "ShowCarrierFrames",
+    "-DoJVMTIVirtualThreadTransitions", "MallocLimit", "AlwaysPreTouchStacks", "EnableWaitForParallelLoad",
     // Checks, tools and logs
     "Verify*", "Verify*GC*", "VerifyBeforeExit", "VerifyMethodHandles", "VerifyRememberedSets", "VerifySharedSpaces",
     "VerifyStringTableAtExit", "G1Verify*", "ShenandoahVerify*", "ZVerify*",
@@ -40,7 +41,8 @@ constexpr const char* kFlagsThatWarn[] = {
     "PrintCode*", "PrintIntrinsics", "PrintMethod*", "Print*NMethods", "PrintShared*", "PrintStubCode",
     "Print*Handlers", "PrintBootstrap", "PrintCompilation2", "PrintTouchedMethodsAtExit", "TraceSpilling",
     "Print*Statistics*", "CIPrint*", "TraceCompilerThreads", "TraceJVMTI", "TraceTypeProfile", "LogTouchedMethods",
-    "LogVMOutput",
+    "LogVMOutput", "LogClassLoadingCauseFor", "PrintMemoryMapAtExit", "PrintVMInfoAtExit", "ReplayCompiles",
+    "AOTPrintTrainingInfo", "AOTVerifyTrainingData", "FullGCHeapDumpLimit",
 };
 
 constexpr const char* kTuningFlags[] = {
@@ -58,6 +60,7 @@ constexpr const char* kTuningFlags[] = {
     "DeferInitialCardMark", "BaseFootPrintEstimate", "ThresholdTolerance", "NewSizeThreadIncrease",
     "PSChunkLargeArrays", "ProcessDistributionStride", "QueuedAllocationWarningCount", "InjectGCWorkerCreationFailure",
     "ZStressRelocateInPlace", "*Padding", "ZGenerational", "ZCollectionInterval*", "ZYoung*", "ZOld*", "GCCardSizeInBytes",
+    "ZAsyncUnmappingLimit", "ZBufferStoreBarriers", "ZIndexDistributorStrategy", "Z*MediumPage*",
     // Memory
     "MetaspaceReclaimPolicy", "*MetaspaceFreeRatio", "*MetaspaceExpansion", "UseCompressedOops",
     "UseCompressedClassPointers", "ObjectAlignmentInBytes", "HeapBaseMinAddress", "UseEmptySlotsInSupers",
@@ -69,7 +72,9 @@ constexpr const char* kTuningFlags[] = {
     "SharedArchiveConfigFile", "SharedSymbolTableBucketSize", "ArchiveRelocationMode", "ArrayAllocatorMallocLimit",
     "HeapSearchSteps", "MetaspaceHandleDeallocations", "MinPassesBeforeFlush", "DynamicallyResizeSystemDictionaries",
     "AutoCreateSharedArchive", "AlwaysActAsServerClassMachine", "UseContainerCpuShares",
-    "PreferContainerQuotaForCPUCount", "UseCompactObjectHeaders", "AOTClassLinking", "AOTMode",
+    "PreferContainerQuotaForCPUCount", "UseCompactObjectHeaders", "AOTClassLinking", "AOTMode", "AOT*Caching",
+    "AOTCacheParallelRelocation", "AOTCodeMaxSize", "AOTCompileEagerly", "AOTInvokeDynamicLinking", "AOTRe*Training",
+    "UseMadvPopulateWrite",
     // Compilers
     "CICompilerCountPerCPU", "*NumberOfCompilerThreads", "CompilationMode", "Tier0*", "Tier2*", "Tier3Delay*",
     "Tier*NotifyFreqLog", "Tier*LoadFeedback", "TieredCompileTaskTimeout", "TieredRateUpdate*", "C1*", "Inline*Natives",
@@ -91,18 +96,23 @@ constexpr const char* kTuningFlags[] = {
     "ArrayOperationPartialInlineSize", "InteriorEntryAlignment", "SpecTrapLimitExtraEntries", "TrapBased*Checks",
     "ScavengeRootsInCode", "RewriteBytecodes", "RewriteFrequentPairs", "StressCCP", "StressIGVN", "StressGCM",
     "StressLCM", "StressCodeAging", "StressLdcRewrite", "StressReflectiveCode", "RepeatCompilation", "SafepointALot",
-    "HandshakeALot", "CompilerDirectivesLimit",
+    "HandshakeALot", "CompilerDirectivesLimit", "*InlineFrequencyRatio", "*SecondarySupers*", "CodeEntryAlignment",
+    "AlwaysRecordEvolDependencies", "CaptureBailoutInformation", "DelayCompilerStubsGeneration", "DuplicateBackedge",
+    "DeoptimizeOnAllocationException", "MergeStores", "ReduceAllocationMerges", "SkipTier2IfPossible",
+    "StressIncrementalInlining", "StressMacroExpansion", "StressUnstableIfTraps", "UseStoreStoreForCtor",
     // Instructions and intrinsics
     "*Intrinsic*", "Special*", "*Vector*", "*SuperWord*", "AVX3Threshold", "UseSSE", "UseAES", "UseSHA", "UseCLMUL",
     "UseFMA", "UseBMI*", "Use*Instruction", "UseDivMod", "UseIncDec", "UseKNLSetting", "UseNewLongLShift",
     "UseStoreImmI16", "UseCpuAllocPath", "UseAddressNop", "UseUnaligned*", "UseXMM*", "UseXmm*", "UseFastStosb",
-    "UseFPUForSpilling", "IntelJccErratumMitigation", "*RTM*",
+    "UseFPUForSpilling", "IntelJccErratumMitigation", "*RTM*", "UseAPX", "EnableX86ECoreOpts", "X86ICacheSync",
     // Threads and locks
     "*BiasedLocking*", "UseHeavyMonitors", "UseOptoBiasInlining", "AvgMonitorsPerThreadEstimate", "MonitorUnlinkBatch",
     "ForceTimeHighResolution", "*Deflation*", "*ThreadPriorit*", "JavaPriority*", "CompilerThreadStackSize",
     "VMThreadStackSize", "AdjustStackSizeForTLS", "GuaranteedSafepointInterval", "SafepointTimeoutDelay",
     "UseNotificationThread", "UseFastJNIAccessors", "UseFastUnorderedTimeStamps", "UseLinuxPosixThreadCPUClocks",
     "DontYieldALot", "TimerSlack", "LockingMode", "UseSystemMemoryBarrier", "UserThreadWaitAttemptsAtExit",
+    "LightweightFastLockingSpins", "UseObjectMonitorTable", "UseThreadsLockThrottleLock", "SuspendRetry*",
+    "ServiceThreadCleanupInterval", "*SuspendWaitFailure*",
     // True here anyway, or settings of what is absent
     "RestoreMXCSROnJNICalls", "AlwaysRestoreFPU", "PreserveFramePointer", "DebugNonSafepoints", "ErrorFileToStderr",
     "PerfData*", "DisplayVMOutput", "PrintHeapAtSIGBREAK", "PrintAssemblyOptions", "LogEvents*",
@@ -110,7 +120,8 @@ constexpr const char* kTuningFlags[] = {
     "PerfBypassFileSystemCheck", "PerfMaxStringConstLength", "AllowArchivingWithJavaAgent",
     "AllowRedefinitionToAddDeleteMethods", "EagerXrunInit", "RecordDynamicDumpInfo", "EnableThreadSMRStatistics",
     "ObjectCountCutOffPercent", "GCParallelVerificationEnabled", "ExecutingUnitTests", "FlightRecorder",
-    "DumpReplayDataOnError", "ShowRegistersOnAssert", "JavaMonitorsInStackTrace",
+    "DumpReplayDataOnError", "ShowRegistersOnAssert", "JavaMonitorsInStackTrace", "ReplayIgnoreInitErrors",
+    "ReplayReduce", "ReplaySuppressInitializers",
 };
 // clang-format on
 

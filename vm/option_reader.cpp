@@ -111,6 +111,7 @@ void OptionReader::add_class_options() {
           sets_flags({"-Xshare:on"}, {"+UseSharedSpaces", "+RequireSharedSpaces"}, "Start with it, or fail"),
           sets_flags({"-Xshare:dump"}, {"+DumpSharedSpaces"}, "Make the boot image, and exit"),
           without_effect("-Xnoclassgc"),
+          without_effect("-noclassgc"),
           without_effect("-Xfuture"),
       });
 }
@@ -137,11 +138,13 @@ void OptionReader::add_module_options() {
 
 void OptionReader::add_memory_options() {
   auto set_stack = [this](const std::string& size) { flags_.ThreadStackSize = parse_stack_size(size) / kKiB; };
+  auto set_code_cache = [this](const std::string& size) { set_flag(flags_, "ReservedCodeCacheSize=" + size); };
   table_.insert(table_.end(), {
                                   sets_size({"-Xmx", "-mx"}, flags_.MaxHeapSize, "The heap's limit, such as 512m"),
                                   sets_size({"-Xms", "-ms"}, flags_.InitialHeapSize, "The heap's first size"),
                                   sets_size({"-Xmn"}, flags_.NewSize, "The young generation's size"),
                                   {{"-Xss", "-ss"}, Joined, "SIZE", "The size of a thread's stack", set_stack},
+                                  {{"-Xmaxjitcodesize"}, Joined, "", "", set_code_cache},
                                   sets_free_ratio("-Xminf", "MinHeapFreeRatio"),
                                   sets_free_ratio("-Xmaxf", "MaxHeapFreeRatio"),
                               });
@@ -188,6 +191,7 @@ void OptionReader::add_diagnostic_options() {
            "Print each native method that is bound",
            [read_log](const std::string& /*none*/) { read_log("jni+resolve=debug"); }},
           without_effect("-verbose:module"),
+          without_effect("-Xprof"),
           sets_flags({"-Xcheck:jni"}, {"+CheckJNICalls"}, "Check how native code uses JNI"),
           ignored({"-Xdebug", "-Xnoagent"}, Plain),
       });
@@ -236,9 +240,10 @@ Option OptionReader::adds_property(std::string_view spelling, std::string_view v
 }
 
 void OptionReader::read_flag(const std::string& setting) {
-  if (setting.starts_with("StartFlightRecording") || setting.starts_with("FlightRecorderOptions") ||
-      setting == "+FlightRecorder") {
-    option_error("Flight Recorder is not supported: -XX:{}", setting);
+  if (setting.starts_with("StartFlightRecording")) option_error("Flight Recorder is not supported: -XX:{}", setting);
+  // Scripts give these whether or not they ever record.
+  if (setting.starts_with("FlightRecorderOptions") || setting == "+FlightRecorder") {
+    return warn("Flight Recorder is not supported, so -XX:{} has no effect", setting);
   }
   if (!set_flag(flags_, setting) && !flags_.IgnoreUnrecognizedVMOptions)
     throw OptionError{unknown_flag_message(setting)};

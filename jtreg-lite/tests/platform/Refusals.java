@@ -23,7 +23,7 @@ public class Refusals {
         refused("-Dcom.sun.management.jmxremote", "Agents are not supported");
         refused("-Djava.ext.dirs=lib", "is not supported");
         refused("-XX:StartFlightRecording=duration=1s", "Flight Recorder is not supported");
-        refused("-XX:+FlightRecorder", "Flight Recorder is not supported");
+        ChildVm.run("-XX:FlightRecorderOptions=stackdepth=256", "-version").requireSuccess().require("Flight Recorder is not supported");
         refused("--add-modules=java.sql,jdk.incubator.foreign", "jdk.incubator.foreign is not supported");
         ChildVm.run("Refusals$Recorded").requireSuccess().require("recorder available: false");
     }
