@@ -26,6 +26,8 @@ class ModuleImage {
   std::string_view module_of_package(std::string_view package) const;
   // Empty if there is no such class.
   ByteSpan find_class(std::string_view module, std::string_view class_name) const;
+  // What `jlink --add-options` has stored.
+  std::string_view built_in_options() const;
 
  private:
   struct Location;
@@ -33,6 +35,7 @@ class ModuleImage {
   ModuleImage() = default;
   std::optional<Location> find(std::string_view path) const;
   ByteSpan contents(const Location& location) const;
+  ByteSpan decompressed(ByteSpan stored) const;
   std::string_view string_at(uint64_t offset) const;
 
   uint32_t table_length_ = 0;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/environment.h"
 #include "base/java_release.h"
 #include "base/text.h"
 #include "classfile/class_path.h"
@@ -17,11 +18,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kLastReleaseWithoutModules = 8;
-
-std::string environment_variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 bool is_readable(const std::string& path) { return access(path.c_str(), R_OK) == 0; }
 
@@ -68,7 +64,8 @@ JdkSearch::JdkSearch() : java_home(environment_variable("JAVA_HOME")), path(envi
 
 Jdk examine_jdk(const std::string& home) {
   std::error_code error;
-  const std::string resolved = fs::canonical(home, error);
+  const fs::path base = fs::path(home) / kBaseJdkLink;
+  const std::string resolved = fs::canonical(fs::is_symlink(base, error) ? base : fs::path(home), error);
   return error ? Jdk{home, 0} : Jdk{resolved, release_at(resolved)};
 }
 

@@ -6,6 +6,9 @@
 
 namespace minispot {
 
+// In a JDK home of minispot's, the link to the JDK that it is made of.
+inline constexpr const char* kBaseJdkLink = "base-jdk";
+
 struct Jdk {
   std::string home;  // with no links in it
   int release = 0;   // 0 if `home` is no JDK
@@ -33,6 +36,7 @@ struct JdkChoice {
 JdkChoice choose_jdk(const JdkSearch& search = {});
 
 // The release is read from the JDK's own classes, since a `release` file may be missing.
+// A home of minispot's gives the JDK that it is made of.
 Jdk examine_jdk(const std::string& home);
 // The supported ones, oldest first.
 std::vector<Jdk> installed_jdks(const JdkSearch& search = {});

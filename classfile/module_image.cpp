@@ -8,11 +8,13 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 #include <map>
 #include <mutex>
 #include <utility>
 
 #include "classfile/class_path.h"
+#include "classfile/compressed_resource.h"
 #include "classfile/descriptor.h"
 
 namespace minispot {
@@ -54,6 +56,7 @@ ByteSpan map_file(const std::string& path) {
 struct MappedImages {
   std::mutex mutex;
   std::map<std::string, ByteSpan> by_path;
+  std::map<const uint8_t*, std::vector<uint8_t>> decompressed;  // by the address of what is stored
 };
 
 // Never destroyed: daemon threads load classes while the process exits.
@@ -73,7 +76,10 @@ bool consume(std::string_view& text, std::string_view part) {
 
 ByteSpan map_module_image(const std::string& path) {
   const std::lock_guard lock(mapped_images().mutex);
-  ByteSpan& bytes = mapped_images().by_path[path];
+  // The library knows the file by a link, in java.home.
+  std::error_code is_no_link;
+  const std::filesystem::path target = std::filesystem::read_symlink(path, is_no_link);
+  ByteSpan& bytes = mapped_images().by_path[mapped_images().by_path.contains(target) ? target.native() : path];
   if (bytes.empty()) bytes = map_file(path);
   return bytes;
 }
@@ -129,13 +135,7 @@ std::unique_ptr<ModuleImage> ModuleImage::open(const std::string& path, std::str
   image->strings_ = take(header->strings_size);
   image->resources_ = rest;
 
-  std::optional<Location> object = image->find("/java.base/java/lang/Object.class");
-  if (!object || image->contents(*object).empty()) {
-    if (object && object->values[Location::kCompressedSize] != 0) {
-      error = fmt::format("{} is compressed (by jlink --compress), which minispot cannot read", path);
-    }
-    return nullptr;
-  }
+  if (image->find_class("java.base", "java/lang/Object").empty()) return nullptr;
   error.clear();
   return image;
 }
@@ -155,6 +155,12 @@ std::string_view ModuleImage::module_of_package(std::string_view package) const 
 ByteSpan ModuleImage::find_class(std::string_view module, std::string_view class_name) const {
   std::optional<Location> location = find(fmt::format("/{}/{}.class", module, class_name));
   return location ? contents(*location) : ByteSpan();
+}
+
+std::string_view ModuleImage::built_in_options() const {
+  const std::optional<Location> location = find("/java.base/jdk/internal/vm/options");
+  const ByteSpan text = location ? contents(*location) : ByteSpan();
+  return {reinterpret_cast<const char*>(text.data()), text.size()};
 }
 
 std::optional<ModuleImage::Location> ModuleImage::find(std::string_view path) const {
@@ -177,9 +183,19 @@ std::optional<ModuleImage::Location> ModuleImage::find(std::string_view path) co
 
 ByteSpan ModuleImage::contents(const Location& location) const {
   const uint64_t offset = location.values[Location::kOffset];
-  const uint64_t size = location.values[Location::kSize];
-  const bool is_inside = offset <= resources_.size() && size <= resources_.size() - offset;
-  return is_inside && location.values[Location::kCompressedSize] == 0 ? resources_.subspan(offset, size) : ByteSpan();
+  const uint64_t compressed_size = location.values[Location::kCompressedSize];
+  const uint64_t size = compressed_size != 0 ? compressed_size : location.values[Location::kSize];
+  if (offset > resources_.size() || size > resources_.size() - offset) return {};
+  const ByteSpan stored = resources_.subspan(offset, size);
+  return compressed_size != 0 ? decompressed(stored) : stored;
+}
+
+// It is kept for good, as the mapped bytes are.
+ByteSpan ModuleImage::decompressed(ByteSpan stored) const {
+  const std::lock_guard lock(mapped_images().mutex);
+  std::vector<uint8_t>& bytes = mapped_images().decompressed[stored.data()];
+  if (bytes.empty()) bytes = decompress_resource(stored, [&](uint32_t offset) { return string_at(offset); });
+  return bytes;
 }
 
 std::string_view ModuleImage::string_at(uint64_t offset) const {

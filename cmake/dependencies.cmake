@@ -1,5 +1,5 @@
 # Everything comes from Debian's packages. What the VM needs at every start is linked statically;
-# libzip and Zydis are opened on first use.
+# libzip, zlib and Zydis are opened on first use.
 find_package(Threads REQUIRED)
 find_library(BOOST_PROGRAM_OPTIONS libboost_program_options.a REQUIRED)
 # Any supported JDK's headers will do, and its javac compiles the training classes.

@@ -4,7 +4,8 @@ set(programs minispot jtreg-lite minispot-explain)
 install(TARGETS ${programs} RUNTIME DESTINATION bin)
 install(TARGETS jvm LIBRARY DESTINATION lib/minispot)
 # The boot images; and the training classes, with which a machine with another processor or JDK makes one of its own.
-install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/minispot DESTINATION lib PATTERN libjvm.so EXCLUDE)
+# The JDK homes belong to this machine's JDKs.
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/minispot DESTINATION lib PATTERN libjvm.so EXCLUDE PATTERN homes EXCLUDE)
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/doc/minispot)
 install(DIRECTORY docs examples DESTINATION share/doc/minispot PATTERN man EXCLUDE)
 
@@ -30,10 +31,12 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 string(JOIN "" CPACK_DEBIAN_PACKAGE_DESCRIPTION ${CPACK_DEBIAN_PACKAGE_DESCRIPTION})
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION java)
-# libzip and Zydis are opened on first use, so no tool would find them. jtreg-lite needs javac.
+# libzip, zlib and Zydis are opened on first use, so no tool would find them. jtreg-lite needs javac.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libc6 (>= 2.36), libgcc-s1, libstdc++6 (>= 12), libzip${LIBZIP_VERSION}, libzydis${ZYDIS_VERSION}, "
+    "libc6 (>= 2.36), libgcc-s1, libstdc++6 (>= 12), libzip${LIBZIP_VERSION}, libzydis${ZYDIS_VERSION}, zlib1g, "
     "default-jdk-headless | openjdk-17-jdk-headless | openjdk-21-jdk-headless | openjdk-25-jdk-headless | java17-sdk-headless")
 string(JOIN "" CPACK_DEBIAN_PACKAGE_DEPENDS ${CPACK_DEBIAN_PACKAGE_DEPENDS})
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS graphviz)
+file(GLOB CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/cmake/debian/*)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 include(CPack)

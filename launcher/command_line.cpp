@@ -100,6 +100,7 @@ class CommandLineReader {
     auto show_settings = [this](const std::string& category) { request_.shown_settings = category; };
     add_options({
         {{"-XshowSettings"}, Qualified, "vm|properties|locale", "Show the settings, and go on", show_settings},
+        {{"--print-home"}, Plain, "", "Print a JAVA_HOME that runs on minispot", does(Action::PrintHome)},
         {{"--version"}, Plain, "", "Print the version, and stop", does(Action::Version, Stream::Output)},
         {{"-version"}, Plain, "", "The same, on standard error", does(Action::Version)},
         {{"--full-version"}, Plain, "", "", does(Action::FullVersion, Stream::Output)},

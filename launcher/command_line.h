@@ -14,7 +14,18 @@ enum class LaunchMode { None, Class, Jar, Module, Source };
 enum class Stream { Output, Error };
 
 struct LaunchRequest {
-  enum class Action { Run, LoadOnly, Help, FlagHelp, Version, FullVersion, ListModules, DescribeModule, BootOnly };
+  enum class Action {
+    Run,
+    LoadOnly,
+    Help,
+    FlagHelp,
+    Version,
+    FullVersion,
+    PrintHome,
+    ListModules,
+    DescribeModule,
+    BootOnly
+  };
 
   Action action = Action::Run;
   Stream stream = Stream::Error;  // For the help and the version.

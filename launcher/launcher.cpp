@@ -10,7 +10,9 @@
 #include "launcher/command_line.h"
 #include "runtime/threads/java_thread.h"
 #include "vm/flag_parser.h"
+#include "vm/home/own_home.h"
 #include "vm/option_parser.h"
+#include "vm/options.h"
 
 namespace minispot {
 namespace {
@@ -185,6 +187,12 @@ int run_on_main_thread(LaunchRequest& request) {
   return static_cast<int>(reinterpret_cast<intptr_t>(exit_code));
 }
 
+void print_home() {
+  const std::string home = own_home_for(use_chosen_jdk(), HomeCheck::EveryFile);
+  if (home.empty()) throw OptionError{describe_lack_of_home()};
+  print_to(stdout, "{}\n", home);
+}
+
 int run(std::span<const std::string> arguments) {
   LaunchRequest request = read_command_line(arguments);
   std::FILE* stream = request.stream == Stream::Error ? stderr : stdout;
@@ -192,6 +200,7 @@ int run(std::span<const std::string> arguments) {
     case Action::Help: print_to(stream, "{}", usage()); return EXIT_SUCCESS;
     case Action::FlagHelp: print_to(stream, "{}", describe_flags()); return EXIT_SUCCESS;
     case Action::FullVersion: print_to(stream, "minispot {}\n", MINISPOT_VERSION); return EXIT_SUCCESS;
+    case Action::PrintHome: print_home(); return EXIT_SUCCESS;
     default: return run_on_main_thread(request);
   }
 }

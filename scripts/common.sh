@@ -7,7 +7,7 @@ readonly root
 source "$root/scripts/jdks.sh"
 
 readonly BUILD_PACKAGES=(
-  g++ cmake ninja-build libxbyak-dev libzip-dev libzydis-dev libfmt-dev
+  g++ cmake ninja-build libxbyak-dev libzip-dev libzydis-dev zlib1g-dev libfmt-dev
   libboost-program-options-dev nlohmann-json3-dev doctest-dev
 )
 

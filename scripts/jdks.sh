@@ -12,12 +12,17 @@ release_of() {
   [[ -n $major && -x $1/bin/javac ]] && echo $((major - 44))
 }
 
+# base_jdk HOME: the JDK that a home of minispot's is made of; any other folder as it is.
+base_jdk() {
+  if [[ -L $1/base-jdk ]]; then readlink "$1/base-jdk"; else echo "$1"; fi
+}
+
 # The home of the JDK that the environment names, if it names one.
 default_jdk_home() {
   if [[ -n ${JAVA_HOME:-} ]]; then
-    echo "$JAVA_HOME"
+    base_jdk "$JAVA_HOME"
   elif command -v java >/dev/null; then
-    dirname "$(dirname "$(realpath "$(command -v java)")")"
+    base_jdk "$(dirname "$(dirname "$(realpath "$(command -v java)")")")"
   fi
 }
 
@@ -26,7 +31,7 @@ jdk_home() {
   local home
   for home in "$(default_jdk_home)" /usr/lib/jvm/* /opt/*/lib/jvm "$CONDA_JDKS"/*/lib/jvm; do
     if [[ -n $home && $(release_of "$home") == "$1" ]]; then
-      realpath "$home"
+      realpath "$(base_jdk "$home")"
       return
     fi
   done

@@ -2,25 +2,25 @@
 
 #include <unistd.h>
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <cstdio>
-#include <filesystem>
 
 #include "base/compile_commands.h"
+#include "base/environment.h"
 #include "base/java_release.h"
 #include "base/print.h"
 #include "base/stress_trigger.h"
 #include "base/text.h"
 #include "base/warning.h"
 #include "c2/compiler.h"
+#include "classfile/class_path.h"
 #include "classfile/descriptor.h"
 #include "classfile/java_home.h"
 #include "explain/logs.h"
 #include "runtime/classes/strings.h"
 #include "vm/flag_parser.h"
 #include "vm/flag_values.h"
+#include "vm/home/own_home.h"
 #include "vm/method_counts.h"
 #include "vm/option_reader.h"
 #include "vm/tiering_logs.h"
@@ -34,13 +34,15 @@ constexpr std::string_view kSystemLibraryPath =
     "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:"
     "/usr/lib/jni:/lib:/usr/lib";
 
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
+std::vector<std::string> options_built_into(const std::string& jdk) {
+  std::string error;
+  const std::unique_ptr<ModuleImage> image = ModuleImage::open(jdk + "/lib/modules", error);
+  if (image == nullptr) throw OptionError{error};
+  return split_options(std::string(image->built_in_options()));
 }
 
 void append_options_from(const char* variable, std::vector<std::string>& arguments) {
-  const std::string text = environment(variable);
+  const std::string text = environment_variable(variable);
   if (text.empty()) return;
   print_to(stderr, "Picked up {}: {}\n", variable, text);
   std::ranges::move(split_options(text), std::back_inserter(arguments));
@@ -177,18 +179,29 @@ std::string mode_name() {
   return std::string(flags.UseInterpreter ? "mixed mode" : "compiled mode") + (is_c1_alone ? ", emulated-client" : "");
 }
 
+std::string home_for_program(const VmOptions& options) {
+  // jlink and jpackage copy the JDK's files, and refuse one that was changed. With -Djava.home no home is needed.
+  const std::string* module = options.main_module();
+  const bool copies_jdk = module != nullptr && (*module == "jdk.jlink" || *module == "jdk.jpackage");
+  if (copies_jdk || options.find_property("java.home") != nullptr) return options.java_home;
+  if (std::string home = own_home_for(options.java_home, HomeCheck::Quick); !home.empty()) return home;
+  warn("java.home names the JDK, whose java is not minispot: {}", describe_lack_of_home());
+  return options.java_home;
+}
+
 void add_path_properties(VmOptions& options) {
   auto set_default = [&](std::string_view name, std::string_view value) {
     if (options.find_property(name) == nullptr) options.set_property(name, value);
   };
-  const std::string user_libraries = environment("LD_LIBRARY_PATH");
+  const std::string user_libraries = environment_variable("LD_LIBRARY_PATH");
   set_default("java.library.path",
               fmt::format("{}{}{}", user_libraries, user_libraries.empty() ? "" : ":", kSystemLibraryPath));
-  set_default("java.class.path", environment("CLASSPATH"));
-  set_default("java.home", options.java_home);
+  set_default("java.class.path", environment_variable("CLASSPATH"));
+  const std::string home = home_for_program(options);
+  set_default("java.home", home);
   const std::string* more_boot_libraries = options.find_property("sun.boot.library.path");
   options.set_property("sun.boot.library.path",
-                       options.java_home + "/lib" + (more_boot_libraries != nullptr ? ":" + *more_boot_libraries : ""));
+                       home + "/lib" + (more_boot_libraries != nullptr ? ":" + *more_boot_libraries : ""));
 }
 
 // These describe the VM or stand for other options, so -D has no say.
@@ -197,7 +210,8 @@ void add_fixed_properties(VmOptions& options) {
     std::erase_if(options.properties, [&](const Property& property) { return property.name == name; });
     if (!value.empty()) options.set_property(name, value);
   };
-  fix("java.vm.name", "minispot 64-Bit Server VM");
+  // JMH gives its compiler hints only to a VM whose name has a word that it knows.
+  fix("java.vm.name", "minispot 64-Bit Server VM for OpenJDK");
   fix("java.vm.vendor", "minispot");
   fix("java.vm.version", MINISPOT_VERSION);
   fix("java.vm.info", mode_name());
@@ -218,14 +232,6 @@ void add_fixed_properties(VmOptions& options) {
     fix("java.lang.Integer.IntegerCache.high", std::to_string(flags.AutoBoxCacheMax));
 }
 
-// Empty unless a JDK's own `java` has loaded this VM, which then expects its own library.
-std::string home_of_jdk_launcher() {
-  Dl_info launcher{};
-  const void* entry = dlsym(RTLD_DEFAULT, "JLI_Launch");
-  if (entry == nullptr || dladdr(entry, &launcher) == 0) return "";
-  return std::filesystem::path(launcher.dli_fname).parent_path().parent_path();
-}
-
 void check_unsafe_access_mode(const VmOptions& options) {
   const std::string* mode = options.find_property("sun.misc.unsafe.memory.access");
   if (mode == nullptr || *mode == "allow" || *mode == "warn" || *mode == "debug" || *mode == "deny") return;
@@ -242,7 +248,7 @@ void warn_of_old_log_options(const std::vector<std::string>& arguments) {
 }
 
 VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unrecognized) {
-  std::vector<std::string> arguments;
+  std::vector<std::string> arguments = options_built_into(use_chosen_jdk());
   append_options_from("JAVA_TOOL_OPTIONS", arguments);
   arguments.insert(arguments.end(), given.begin(), given.end());
   append_options_from("_JAVA_OPTIONS", arguments);
@@ -300,8 +306,11 @@ void VmOptions::set_property(std::string_view name, std::string_view value) {
 const std::string& use_chosen_jdk() {
   static const std::string home = [] {
     JdkSearch search;
-    if (std::string home = home_of_jdk_launcher(); !home.empty()) search.java_home = std::move(home);
+    const std::string loader = home_that_loaded_vm();
+    if (!loader.empty()) search.java_home = loader;
     const JdkChoice choice = choose_jdk(search);
+    // No other JDK may stand in for it.
+    if (!loader.empty() && !choice.warning.empty()) option_error("{}/lib/modules is missing or damaged", loader);
     if (!choice.error.empty()) throw OptionError{choice.error};
     if (!choice.warning.empty()) print_to(stderr, "minispot: warning: {}\n", choice.warning);
     java_release = choice.jdk.release;

@@ -41,7 +41,7 @@ struct VmOptions {
   void set_property(std::string_view name, std::string_view value);
   const std::string* main_module() const { return find_property(kMainModuleProperty); }
 
-  // A supported JDK, with no links in its path.
+  // A supported JDK, with no links in its path. The property java.home names minispot's home for it.
   std::string java_home;
   // All that the VM gives to System's properties, each name once: its own (java.home, java.vm.*, the library paths,
   // jdk.debug), those of -D, and those that the module options, -Xbootclasspath/a and MaxDirectMemorySize stand for.
@@ -57,8 +57,9 @@ struct VmOptions {
 // Chooses the JDK on the first call, sets `java_release`, and gives its home. Throws OptionError.
 const std::string& use_chosen_jdk();
 
-// Reads JAVA_TOOL_OPTIONS, then `arguments`, then _JAVA_OPTIONS. Finds the JDK, sets `flags` and `compile_commands`,
-// and starts the logs that they ask for. On bad input it prints one message on standard error, and returns nothing.
+// Finds the JDK. Reads the options that jlink has built into it, then JAVA_TOOL_OPTIONS, `arguments` and _JAVA_OPTIONS.
+// Sets `flags` and `compile_commands`, and starts the logs that they ask for.
+// On bad input it prints one message on standard error, and returns nothing.
 // `ignore_unrecognized` is JNI's: unknown options that start with -X or _ are skipped.
 std::optional<VmOptions> configure_vm(std::span<const std::string> arguments, bool ignore_unrecognized);
 

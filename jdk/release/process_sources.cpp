@@ -81,10 +81,8 @@ constexpr Pattern kProcessAccessors[] = {
 };
 
 // Any other accessor of StaticProperty is taken to reveal the process.
-constexpr std::string_view kUnwatchedAccessors[] = {"javaHome", "sunBootLibraryPath", "osName", "osArch",
-                                                    "javaLocaleUseOldISOCodes"};
-constexpr std::string_view kUnwatchedProperties[] = {"java.home", "sun.boot.library.path", "os.name", "os.arch",
-                                                     "java.locale.useOldISOCodes"};
+constexpr std::string_view kUnwatchedAccessors[] = {"osName", "osArch", "javaLocaleUseOldISOCodes"};
+constexpr std::string_view kUnwatchedProperties[] = {"os.name", "os.arch", "java.locale.useOldISOCodes"};
 
 constexpr Pattern kProgramAccessors[] = {
     {"java/lang/ClassLoader", "getSystemClassLoader"},
@@ -109,7 +107,9 @@ constexpr Pattern kRedone[] = {
     {"java/io/FileInputStream", "initIDs"},
     {"java/io/FileOutputStream", "initIDs"},
     {"java/io/UnixFileSystem", "initIDs"},
+    {"java/io/UnixFileSystem", "javaHome"},
     {"java/io/UnixFileSystem", "userDir"},
+    {"java/lang/System", "javaHome"},
     {"java/lang/System", "set*"},
     {"java/lang/System", "std*"},
     {"java/lang/System", "sun.jnu.encoding"},
@@ -123,6 +123,7 @@ constexpr Pattern kRedone[] = {
     {"java/util/Locale", "getProperties"},
     {"java/util/Locale", "user.*"},
     {"java/util/concurrent/ConcurrentHashMap", "availableProcessors"},
+    {"jdk/internal/loader/BootLoader", "javaHome"},
     {"jdk/internal/loader/ClassLoaders", "java.class.path"},
     {"jdk/internal/misc/PreviewFeatures", "isPreviewEnabled"},
     {"jdk/internal/misc/Signal", "handle0"},
@@ -181,7 +182,7 @@ bool reads_before_main(std::string_view reader) { return is_among(kReadersBefore
 
 bool comes_from_platform(std::string_view property) {
   return property.starts_with("user.") || property.ends_with(".encoding") || property == "os.version" ||
-         property == "java.class.path";
+         property == "java.class.path" || property == "java.home" || property == "sun.boot.library.path";
 }
 
 }  // namespace minispot::image

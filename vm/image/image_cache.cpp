@@ -14,6 +14,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "base/environment.h"
 #include "base/java_release.h"
 #include "base/sizes.h"
 #include "vm/image/vm_library.h"
@@ -38,11 +39,13 @@ bool has_failed_lately(int log) {
   return fstat(log, &status) != 0 || (status.st_size != 0 && time(nullptr) - status.st_mtime < kSecondsBetweenFailures);
 }
 
+std::string installed_launcher() { return vm_library_folder() + "/../../bin/minispot"; }
+
 // Ready to start in a child of a process with many threads, where nothing may be allocated.
 class VmCommand {
  public:
   VmCommand(const std::vector<std::string>& arguments, const std::string& java_home)
-      : launcher_(vm_library_folder() + "/../../bin/minispot"), jdk_("JAVA_HOME=" + java_home) {
+      : launcher_(installed_launcher()), jdk_("JAVA_HOME=" + java_home), no_own_home_("-Djava.home=" + java_home) {
     for (const std::string& argument : arguments) words_.push_back(argument.c_str());
     words_.push_back(nullptr);
   }
@@ -59,17 +62,13 @@ class VmCommand {
  private:
   std::string launcher_;
   std::string jdk_;
-  std::vector<const char*> words_ = {launcher_.c_str()};
+  std::string no_own_home_;
+  std::vector<const char*> words_ = {launcher_.c_str(), no_own_home_.c_str()};
 };
 
 }  // namespace
 
-std::string cache_folder() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && cache[0] == '/') return fmt::format("{}/minispot", cache);
-  const char* home = std::getenv("HOME");
-  return home != nullptr && home[0] == '/' ? fmt::format("{}/.cache/minispot", home) : "";
-}
+std::string cache_folder() { return user_folder("XDG_CACHE_HOME", ".cache"); }
 
 std::string installed_image_path() { return fmt::format("{}/boot-{}.image", vm_library_folder(), java_release); }
 
@@ -122,6 +121,7 @@ bool run_vm_and_wait(const std::vector<std::string>& arguments, const std::strin
 
 // The process belongs to no parent and no terminal.
 void remake_in_background(const std::string& path, const std::string& java_home) {
+  if (access(installed_launcher().c_str(), X_OK) != 0) return;  // A jlink runtime has libjvm.so alone.
   const AssemblyLock lock(path);
   if (!lock.is_held()) return;
   trim_cache_folder("boot-", kSpaceForBootImages);

@@ -24,6 +24,8 @@ namespace {
 
 constexpr std::string_view kVm = "jdk/internal/misc/VM";
 constexpr std::string_view kStaticProperty = "jdk/internal/util/StaticProperty";
+constexpr std::string_view kBootLoader = "jdk/internal/loader/BootLoader";
+constexpr std::string_view kStringType = "Ljava/lang/String;";
 constexpr std::string_view kHashMap = "java/util/concurrent/ConcurrentHashMap";
 constexpr std::string_view kModuleBootstrap = "jdk/internal/module/ModuleBootstrap";
 constexpr std::string_view kImmutables = "java/util/ImmutableCollections";
@@ -151,6 +153,10 @@ void restore_environment(JavaThread& thread) {
   Object* file_system = read_static(file, declares_static(file, "fs") ? "fs" : "FS").as_object();
   write_field(file_system, "userDir", read_static(jdk_class(thread, kStaticProperty), "USER_DIR"));
 
+  const JavaValue home = read_static(jdk_class(thread, kStaticProperty), "JAVA_HOME");
+  if (file_system->klass()->find_field("javaHome", kStringType) != nullptr) write_field(file_system, "javaHome", home);
+  write_static(jdk_class(thread, kBootLoader), "JAVA_HOME", home);
+
   const JavaValue runtime =
       call_static(thread, jdk_class(thread, "java/lang/Runtime"), "getRuntime", "()Ljava/lang/Runtime;");
   const JavaValue processors = call_virtual(thread, "availableProcessors", "()I", {runtime});
@@ -209,6 +215,7 @@ void start_at_restore(JavaThread& thread, Object* thread_object) {
 
 std::vector<Field*> restored_constants(JavaThread& thread) {
   std::vector<Field*> fields = {jdk_class(thread, kHashMap).find_field("NCPU", "I"),
+                                jdk_class(thread, kBootLoader).find_field("JAVA_HOME", kStringType),
                                 jdk_class(thread, kImmutables).find_field("SALT32L", "J"),
                                 jdk_class(thread, kImmutables).find_field("REVERSE", "Z")};
   for (Field& field : jdk_class(thread, kStaticProperty).fields) fields.push_back(&field);

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <span>
 
 #include "base/check.h"
@@ -32,12 +33,6 @@ std::string_view build_id_in(const Elf64_Phdr& notes) {
   return {};
 }
 
-std::string path() {
-  Dl_info library{};
-  GUARANTEE(dladdr(&__ehdr_start, &library) != 0);
-  return library.dli_fname;
-}
-
 }  // namespace
 
 AddressRange vm_library_range() {
@@ -53,15 +48,26 @@ std::string_view vm_library_build_id() {
   fatal("libjvm.so was linked without a build id");
 }
 
-std::string vm_library_folder() {
-  const std::string file = path();
-  const size_t slash = file.rfind('/');
-  return slash == std::string::npos ? "." : file.substr(0, slash);
+std::string vm_library_path_as_loaded() {
+  Dl_info library{};
+  GUARANTEE(dladdr(&__ehdr_start, &library) != 0);
+  return library.dli_fname;
 }
+
+const std::string& vm_library_path() {
+  static const std::string path = [] {
+    std::error_code error;
+    const std::string real = std::filesystem::canonical(vm_library_path_as_loaded(), error);
+    return error ? vm_library_path_as_loaded() : real;
+  }();
+  return path;
+}
+
+std::string vm_library_folder() { return std::filesystem::path(vm_library_path()).parent_path(); }
 
 uid_t vm_library_owner() {
   struct stat status {};
-  return stat(path().c_str(), &status) == 0 ? status.st_uid : 0;
+  return stat(vm_library_path().c_str(), &status) == 0 ? status.st_uid : 0;
 }
 
 }  // namespace minispot::image

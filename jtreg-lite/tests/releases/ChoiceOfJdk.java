@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 public class ChoiceOfJdk {
-    static final String HOME = System.getProperty("java.home");
+    static final String HOME = System.getProperty("test.jdk");
     static final int NEWEST_SUPPORTED = 25;
 
     /** A null `javaHome` leaves the variable out. */
@@ -36,7 +36,7 @@ public class ChoiceOfJdk {
         Path oldJava = Path.of(Launches.write("old/bin/java", "")).toAbsolutePath();
         oldJava.toFile().setExecutable(true);
         String oldPath = folderWithJava("old links", oldJava), ownPath = folderWithJava("own links", Path.of(HOME, "bin/java"));
-        String chosen = "java.home = " + HOME + "\n";
+        String chosen = "java.home = " + System.getProperty("java.home") + "\n";
 
         settings(HOME + "/", oldPath).requireSuccess().require(chosen).require("java.vm.specification.version = " + Launches.RELEASE);
         settings(null, "/absent:" + ownPath + ":" + oldPath).requireSuccess().require(chosen);

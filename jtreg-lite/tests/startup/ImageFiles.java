@@ -45,8 +45,11 @@ public class ImageFiles {
         Files.createDirectories(COPY.resolve("bin"));
         Files.createDirectories(COPY.resolve("lib"));
         Files.copy(ChildVm.LAUNCHER, COPY.resolve("bin/minispot"));
+        Path homes = INSTALLED.resolve("lib/minispot/homes");
         try (Stream<Path> files = Files.walk(INSTALLED.resolve("lib/minispot"))) {
-            for (Path file : files.toList()) Files.copy(file, COPY.resolve(INSTALLED.relativize(file)));
+            for (Path file : files.toList()) {
+                if (!file.startsWith(homes)) Files.copy(file, COPY.resolve(INSTALLED.relativize(file)));
+            }
         }
         Path library = COPY.resolve("lib/minispot/libjvm.so");
         byte[] bytes = Files.readAllBytes(library);
