@@ -10,7 +10,7 @@ namespace minispot::c1 {
 CompileResult compile(const CompileRequest& request) {
   Compilation compilation(request);
   if (request.is_osr()) {
-    const std::optional<OsrEntry> entry = find_osr_entry(compilation.arena, *request.method, request.osr_bci);
+    const std::optional<OsrEntry> entry = find_osr_entry(compilation.arena, *request.body, request.osr_bci);
     if (!entry) return CompileResult::declined("unbalanced monitors");
     Parser(compilation).parse_from(*entry);
   } else {

@@ -25,7 +25,7 @@ constexpr int kMaxInlinedBytes = 8000;
 std::optional<bool> directed_to_inline(const Compilation& compilation, const Method& callee) {
   if (compile_commands.directive_count() == 0) return std::nullopt;
   return compile_commands.directed_to_inline(event_name(callee),
-                                             {event_name(*compilation.request.method), compilation.request.level});
+                                             {event_name(compilation.request.method()), compilation.request.level});
 }
 
 // Empty if it is not.
@@ -42,27 +42,28 @@ bool is_forced(const Compilation& compilation, const Method& callee) {
   return !why_forced(compilation, callee).empty();
 }
 
-bool has_loop_or_lock(const Method& method) {
+bool has_loop_or_lock(const MethodBody& body) {
   bool found = false;
-  for (BytecodeCursor at(method.code.bytecode()); !at.done() && !found; at.advance()) {
+  for (BytecodeCursor at(body.code.bytecode()); !at.done() && !found; at.advance()) {
     found = at.op() == Bytecode::monitorenter || at.op() == Bytecode::monitorexit;
     at.for_each_target([&](int target) { found |= target <= at.bci(); });
   }
   return found;
 }
 
-bool has_seen_exception(const Method& method) {
-  return method.profile != nullptr &&
-         std::count(method.profile->exceptions_seen, method.profile->exceptions_seen + method.code.length, true) != 0;
+bool has_seen_exception(const MethodBody& body) {
+  return body.profile != nullptr &&
+         std::count(body.profile->exceptions_seen, body.profile->exceptions_seen + body.code.length, true) != 0;
 }
 
 }  // namespace
 
 // Empty if the callee is to be inlined.
-std::string_view Parser::why_not_inline(Method& callee) const {
+std::string_view Parser::why_not_inline(const MethodBody& body) const {
+  const Method& callee = *body.method;
   if (!callee.has_bytecode()) return callee.is_abstract() ? "abstract method" : "native method";
   if (callee.hints.has(Hint::DontInline)) return "don't inline by annotation";
-  if (const std::string_view reason = why_too_costly(callee); !reason.empty()) return reason;
+  if (const std::string_view reason = why_too_costly(body); !reason.empty()) return reason;
   if (kernel_of(callee) != nullptr) return "has a kernel";
   // The VM reads the first one's locals from its frame, and the second one's entry registers finalizers.
   if (callee.intrinsic == Intrinsic::ExecutePrivileged || callee.intrinsic == Intrinsic::ObjectInit) {
@@ -72,16 +73,17 @@ std::string_view Parser::why_not_inline(Method& callee) const {
   const std::optional<bool> directed = directed_to_inline(compilation_, callee);
   if (directed == false) return "disallowed by a directive";
   if (!directed && compile_commands.must_not_inline(event_name(callee))) return "disallowed by CompileCommand";
-  if (has_loop_or_lock(callee)) return "callee has loops or locks";
+  if (has_loop_or_lock(body)) return "callee has loops or locks";
   // A landing pad serves the root alone. Without one, the unwinder deals with all inlined frames.
-  const bool has_handlers = !callee.code.handlers().empty();
-  if (has_handlers && has_seen_exception(callee)) return "callee has exception handlers";
+  const bool has_handlers = !body.code.handlers().empty();
+  if (has_handlers && has_seen_exception(body)) return "callee has exception handlers";
   if ((has_handlers || callee.is_synchronized()) && needs_landing_pad()) return "callee needs its own unwinding";
   return {};
 }
 
-std::string_view Parser::why_too_costly(const Method& callee) const {
-  const int size = callee.code.length;
+std::string_view Parser::why_too_costly(const MethodBody& body) const {
+  const Method& callee = *body.method;
+  const int size = body.code.length;
   if (compilation_.inlined_bytes + size > kMaxInlinedBytes) return "total inlining size too large";
   if (is_forced(compilation_, callee)) return inline_depth_ < kMaxForcedDepth ? "" : "inlining too deep";
   if (!flags.Inline) return "inlining is off";
@@ -100,17 +102,19 @@ std::string_view Parser::why_too_costly(const Method& callee) const {
 
 bool Parser::try_inline(const Call& call) {
   Method& callee = *call.callee;
-  const std::string_view refusal = why_not_inline(callee);
+  MethodBody& body = callee.body();
+  const std::string_view refusal = why_not_inline(body);
   if (wants<InlineDecided>()) {
     const std::string_view approval = is_forced(compilation_, callee) ? why_forced(compilation_, callee) : "inline";
     report_inlining(callee, refusal.empty(), refusal.empty() ? approval : refusal);
   }
   if (!refusal.empty()) return false;
 
-  compilation_.inlined_bytes += callee.code.length;
+  compilation_.inlined_bytes += body.code.length;
   // Whether the arena is open has to be read anew: it may have been closed at a safepoint.
   if (callee.hints.has(Hint::Scoped)) table_.note_any_write();
-  Parser inlined(compilation_, callee, this, 0);
+  compilation_.heap.depend_on(body);
+  Parser inlined(compilation_, body, this, 0);
   inlined.enter_method(call.arguments);
   inlined.parse_blocks();
   Value result = inlined.merge_returns();
@@ -122,7 +126,7 @@ void Parser::report_inlining(const Method& callee, bool inlined, std::string_vie
   if (!wants<InlineDecided>()) return;
   std::vector<CodePosition> path(inline_depth_ + 1);
   for (const Parser* scope = this; scope != nullptr; scope = scope->caller_) {
-    path[scope->inline_depth_] = event_position(scope->method_, scope->at_.bci());
+    path[scope->inline_depth_] = event_position(scope->body_, scope->at_.bci());
   }
   report(InlineDecided{.path = path, .callee = event_name(callee), .inlined = inlined, .reason = reason});
 }

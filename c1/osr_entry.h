@@ -6,7 +6,7 @@
 #include "classfile/flow.h"
 
 namespace minispot {
-struct Method;
+struct MethodBody;
 }
 
 namespace minispot::c1 {
@@ -18,6 +18,6 @@ struct OsrEntry {
 };
 
 // Nothing if the number of locks at `bci` depends on the path.
-std::optional<OsrEntry> find_osr_entry(Arena& arena, const Method& method, int bci);
+std::optional<OsrEntry> find_osr_entry(Arena& arena, const MethodBody& body, int bci);
 
 }  // namespace minispot::c1

@@ -40,7 +40,7 @@ void Parser::parse_block(const FlowBlock& block) {
 }
 
 void Parser::parse_instructions() {
-  for (at_ = BytecodeCursor(method_.code.bytecode(), block_->start);; at_.advance()) {
+  for (at_ = BytecodeCursor(body_.code.bytecode(), block_->start);; at_.advance()) {
     begin_instruction();
     if (may_leak_locks()) {
       leave_to_interpreter(state_before());
@@ -59,14 +59,13 @@ void Parser::begin_instruction() {
   expects_exception_ = expects_exception();
   state_before_ = state_in_call_ = position_ = nullptr;
   if (!wants<CodeEmitted>()) return;
-  source_position_ =
-      arena_.make<lir::SourcePosition>(&method_, at_.bci(), caller_ ? caller_->source_position_ : nullptr);
+  source_position_ = arena_.make<lir::SourcePosition>(&body_, at_.bci(), caller_ ? caller_->source_position_ : nullptr);
   lir_.set_position(source_position_);
 }
 
 double Parser::frequency_of(const FlowBlock& block) const {
   if (entry_frequency_ <= kColdFrequency) return kColdFrequency;
-  if (BytecodeCursor(method_.code.bytecode(), block.last_bci).op() == Bytecode::athrow) return kColdFrequency;
+  if (BytecodeCursor(body_.code.bytecode(), block.last_bci).op() == Bytecode::athrow) return kColdFrequency;
   const int depth = std::min(loops_->blocks()[block.id].loop_depth, kDeepestWeightedLoop);
   return depth == 0 ? entry_frequency_ : entry_frequency_ * std::pow(kTripsOfALoop, depth);
 }

@@ -83,7 +83,7 @@ void Parser::branch(Value test, Value non_null_if_true, Value non_null_if_false)
 
 // instanceof; ifeq  =>  branches on null and on the class, with no 0 or 1 between them.
 bool Parser::branch_on_instance_of(Value object, Class& klass) {
-  const BytecodeCursor next(method_.code.bytecode(), at_.next_bci());
+  const BytecodeCursor next(body_.code.bytecode(), at_.next_bci());
   if (next.bci() != block_->last_bci || (next.op() != Bytecode::ifeq && next.op() != Bytecode::ifne)) return false;
   at_ = next;
   const auto [taken, not_taken] = open_branch_edges();

@@ -112,7 +112,7 @@ Value Parser::value_of(const Constant& constant) {
 }
 
 void Parser::parse_ldc() {
-  Class& user = *method_.holder;
+  Edition& user = *body_.edition;
   const int index = at_.pool_index();
   const PoolTag tag = user.pool().tag(index);
   if (tag == PoolTag::String || tag == PoolTag::Class) {

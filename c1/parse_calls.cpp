@@ -38,8 +38,8 @@ const void* address_of_leaf(Function* function) {
 }  // namespace
 
 void Parser::parse_invoke() {
-  const std::string_view descriptor = method_.holder->pool().member_descriptor(at_.pool_index());
-  const CallLink* link = peek_call(method_, at_.bci());
+  const std::string_view descriptor = body_.pool().member_descriptor(at_.pool_index());
+  const CallLink* link = peek_call(body_, at_.bci());
   const bool appends = link != nullptr ? link->appendix != nullptr : has_appendix();
   const std::span<Value> arguments = pop_arguments(descriptor, appends);
   if (link == nullptr) return call_unlinked(arguments, return_type(descriptor), appends);
@@ -60,7 +60,7 @@ std::span<Value> Parser::pop_arguments(std::string_view descriptor, bool has_app
 // Whether the instruction will get one when it is linked.
 bool Parser::has_appendix() const {
   if (at_.op() != Bytecode::invokevirtual) return at_.op() == Bytecode::invokedynamic;
-  const PoolView& pool = method_.holder->pool();
+  const PoolView& pool = body_.pool();
   const std::string_view name = pool.member_name(at_.pool_index());
   const std::string_view named = pool.class_name(pool.member_class_index(at_.pool_index()));
   for (const KnownClass handle : {KnownClass::MethodHandle, KnownClass::VarHandle}) {
@@ -87,9 +87,9 @@ void Parser::profile_call(std::span<const Value> arguments, bool depends_on_rece
 // The instruction's CallLink, found when it runs.
 Value Parser::load_link() {
   if (at_.op() != Bytecode::invokedynamic) return linked_word(use_of_invoke(at_.op()));
-  Value method = fold_.metadata(&method_);
+  Value body = fold_.metadata(&body_);
   Value bci = fold_.int_constant(at_.bci());
-  return link_if_zero(lir_.call_leaf(address_of_leaf(find_dynamic_link), Type::Int, {method, bci}));
+  return link_if_zero(lir_.call_leaf(address_of_leaf(find_dynamic_link), Type::Int, {body, bci}));
 }
 
 void Parser::call_unlinked(std::span<Value> arguments, BasicType result, bool appends) {
@@ -145,7 +145,7 @@ Method* Parser::devirtualize(const CallLink& link, Value receiver) {
 
 // Code that counts is soon replaced, so it risks being thrown away only to inline.
 Method* Parser::assume_target(const CallLink& link, Value receiver) {
-  Class& user = *method_.holder;
+  Edition& user = *body_.edition;
   Class* context = peek_class(user, user.pool().member_class_index(at_.pool_index()));
   if (context == nullptr || context->is_array()) return nullptr;
   Class* known = facts_.class_of(receiver);
@@ -153,7 +153,7 @@ Method* Parser::assume_target(const CallLink& link, Value receiver) {
   if (!context->is_linked() || (context->is_interface() && compilation_.counts())) return nullptr;
 
   Method* target = unique_target(*context, *link.method);
-  if (target == nullptr || (compilation_.counts() && !why_not_inline(*target).empty())) return nullptr;
+  if (target == nullptr || (compilation_.counts() && !why_not_inline(target->body()).empty())) return nullptr;
   if (context->is_interface()) {
     check_null(receiver);
     check_receiver_type(receiver, *context);

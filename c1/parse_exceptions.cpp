@@ -23,7 +23,7 @@ bool Parser::is_covered() const { return !block_->handlers.empty() || (caller_ !
 bool Parser::expects_exception() const {
   if (caller_ != nullptr || block_->handlers.empty()) return false;
   if (exception_join_ != nullptr && locks_at_throw_ != frame_.monitors.size()) return false;
-  const MethodProfile* history = method_.profile;
+  const MethodProfile* history = body_.profile;
   if (history == nullptr) return false;
   return history->exceptions_seen[at_.bci()] || history->recompilations >= kRecompilationsBeforeAllPads;
 }
@@ -106,7 +106,7 @@ void Parser::dispatch_exceptions() {
     send_to_handlers(lir_.caught_exception());
   }
   landing_pads_.clear();
-  BitSet live(arena_, method_.code.max_locals);
+  BitSet live(arena_, body_.code.max_locals);
   for (const FlowHandler& handler : block_->handlers) live.add_all(liveness_.live_in(*handler.block));
   const Join& join = *std::exchange(exception_join_, nullptr);
   start(join.block);
@@ -124,7 +124,7 @@ void Parser::search_handlers(const BitSet& live) {
   bool has_tried_all = true;
   for (const auto& [handler, entry] : block_->handlers) {
     if (entry->catch_type_index == 0) return enter(*handler);
-    const Class* caught = peek_class(*method_.holder, entry->catch_type_index);
+    const Class* caught = peek_class(*body_.edition, entry->catch_type_index);
     has_tried_all = caught != nullptr;
     if (!has_tried_all) break;
     Block* matches = new_block();
@@ -136,7 +136,7 @@ void Parser::search_handlers(const BitSet& live) {
   }
   if (has_tried_all && !holds_locks()) return lir_.unwind(exception);
   // The unwinder releases the locks, or leaves a catch type that is not loaded to the interpreter.
-  lir_.throw_exception(exception, make_state(throwing_bci_, method_.code.max_locals, Resume::Reexecute, live));
+  lir_.throw_exception(exception, make_state(throwing_bci_, body_.code.max_locals, Resume::Reexecute, live));
 }
 
 }  // namespace minispot::c1

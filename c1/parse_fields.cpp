@@ -13,9 +13,7 @@ bool is_static(PoolUse use) { return use == PoolUse::GetStatic || use == PoolUse
 }  // namespace
 
 // Of the field or the dynamic constant that the instruction names.
-BasicType Parser::member_type() const {
-  return type_of_descriptor(method_.holder->pool().member_descriptor(at_.pool_index()));
-}
+BasicType Parser::member_type() const { return type_of_descriptor(body_.pool().member_descriptor(at_.pool_index())); }
 
 // `object` is null for a static field.
 Value Parser::base_of(Field& field, Value object) {
@@ -43,7 +41,7 @@ Parser::LinkedField Parser::link_field(PoolUse use, Value object) {
 
 void Parser::parse_get(PoolUse use) {
   Value object = is_static(use) ? nullptr : pop_reference();
-  Field* field = peek_field(method_, at_.pool_index(), use);
+  Field* field = peek_field(body_, at_.pool_index(), use);
   if (field == nullptr) {
     const BasicType type = member_type();
     return push(load_in_order(type, link_field(use, object).address));
@@ -80,7 +78,7 @@ void Parser::parse_put(PoolUse use) {
   Value value = pop(type);
   Value object = is_static(use) ? nullptr : pop_reference();
   if (type == BasicType::Boolean) value = fold_.narrow(type, value);
-  Field* field = peek_field(method_, at_.pool_index(), use);
+  Field* field = peek_field(body_, at_.pool_index(), use);
   const LinkedField place = field == nullptr ? link_field(use, object)
                                              : LinkedField{{base_of(*field, object), field->offset},
                                                            fold_.int_constant(field->access.is_volatile())};

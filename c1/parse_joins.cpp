@@ -59,7 +59,7 @@ void Parser::merge(const Join& join, const BitSet& live) {
   if (join.arrivals.size() == 1) return;
   for (const Join::Arrival* arrival : join.arrivals) table_.merge_versions(arrival->versions);
   for (int i = 0; i < frame_.top; i++) {
-    const bool is_dead = i < method_.code.max_locals && !live.contains(i);
+    const bool is_dead = i < body_.code.max_locals && !live.contains(i);
     frame_.slots[i] = is_dead ? nullptr : merge_values(join, [i](const Frame& frame) { return frame.slots[i]; });
   }
   if (frame_.monitors.empty()) return;
@@ -89,11 +89,11 @@ void Parser::open_for_late_edges(Join& join, const FlowBlock& block) {
     value = phi;
   };
   const bool keeps_unwritten = !flow_.has_irreducible_loops();
-  for (int i = 0; i < method_.code.max_locals; i++) {
+  for (int i = 0; i < body_.code.max_locals; i++) {
     if (!liveness_.live_in(block).contains(i)) local(i) = nullptr;
     if (!keeps_unwritten || block.locals_written_in_loop.contains(i)) open(local(i));
   }
-  for (int i = method_.code.max_locals; i < frame_.top; i++) open(frame_.slots[i]);
+  for (int i = body_.code.max_locals; i < frame_.top; i++) open(frame_.slots[i]);
   frame_.monitors = arena_.copy<lir::Monitor>(frame_.monitors);
   for (lir::Monitor& monitor : frame_.monitors) open(monitor.object);
   table_.note_any_write();

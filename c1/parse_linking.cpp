@@ -16,7 +16,7 @@ Key initialized_key(const Class& klass) { return {.op = Op::CallRuntime, .first 
 }  // namespace
 
 Value Parser::linked_word(PoolUse use) {
-  return link_if_zero(lir_.load(BasicType::Int, Address::absolute(&method_.holder->pool_cells[at_.pool_index()][use])));
+  return link_if_zero(lir_.load(BasicType::Int, Address::absolute(&body_.edition->cells[at_.pool_index()][use])));
 }
 
 Value Parser::link_if_zero(Value word) {
@@ -24,7 +24,7 @@ Value Parser::link_if_zero(Value word) {
   Block* linked = nullptr;
   Value fresh = nullptr;
   rarely(fold_.is_zero(word), [&] {
-    fresh = call_runtime(link_instruction, Type::Int, {fold_.metadata(&method_), fold_.int_constant(at_.bci())});
+    fresh = call_runtime(link_instruction, Type::Int, {fold_.metadata(&body_), fold_.int_constant(at_.bci())});
     linked = lir_.current();
   });
   Value phi = lir_.phi(lir_.current(), Type::Int);

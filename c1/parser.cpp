@@ -10,26 +10,26 @@ namespace {
 
 bool is_wide(Value value) { return value->type == Type::Long || value->type == Type::Double; }
 
-HeatCounters* heat_counters(const Compilation& compilation, Method& method) {
+HeatCounters* heat_counters(const Compilation& compilation, MethodBody& body) {
   if (!compilation.counts()) return nullptr;
-  return compilation.profiles() ? &profile_of(method).heat : &counters_of(method).heat;
+  return compilation.profiles() ? &profile_of(body).heat : &counters_of(body).heat;
 }
 
 }  // namespace
 
 Parser::Parser(Compilation& compilation)
-    : Parser(compilation, *compilation.request.method, nullptr, std::max(compilation.request.osr_bci, 0)) {}
+    : Parser(compilation, *compilation.request.body, nullptr, std::max(compilation.request.osr_bci, 0)) {}
 
-Parser::Parser(Compilation& compilation, Method& method, Parser* caller, int entry_bci)
+Parser::Parser(Compilation& compilation, MethodBody& body, Parser* caller, int entry_bci)
     : compilation_(compilation),
-      method_(method),
+      body_(body),
       caller_(caller),
-      flow_(arena_, method.code, entry_bci),
-      profile_(compilation.profiles() ? &profile_of(method) : nullptr),
-      heat_(heat_counters(compilation, method)),
+      flow_(arena_, body.code, entry_bci),
+      profile_(compilation.profiles() ? &profile_of(body) : nullptr),
+      heat_(heat_counters(compilation, body)),
       joins_(arena_.make_array<Join*>(flow_.blocks().size())),
-      at_(method.code.bytecode(), entry_bci) {
-  frame_.slots = arena_.make_array<Value>(method.code.max_locals + method.code.max_stack);
+      at_(body.code.bytecode(), entry_bci) {
+  frame_.slots = arena_.make_array<Value>(body.code.max_locals + body.code.max_stack);
   clear_stack();
 }
 
@@ -75,7 +75,7 @@ void Parser::parse_method() {
 
 void Parser::parse_from(const OsrEntry& entry) {
   Value interpreted = lir_.parameter(Type::Long);
-  const int local_count = method_.code.max_locals;
+  const int local_count = body_.code.max_locals;
   for (int i = 0; i < local_count; i++) {
     if (entry.shape.locals[i] == BasicType::Void || !liveness_.live_in(flow_.entry()).contains(i)) continue;
     local(i) = lir_.load(entry.shape.locals[i], {interpreted, InterpreterFrame::local_offset(i)});

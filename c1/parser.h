@@ -81,7 +81,7 @@ class Parser {
     Value is_volatile;
   };
 
-  Parser(Compilation& compilation, Method& method, Parser* caller, int entry_bci);
+  Parser(Compilation& compilation, MethodBody& body, Parser* caller, int entry_bci);
 
   // parser.cpp
   void enter_method(std::span<const Value> arguments);
@@ -91,7 +91,7 @@ class Parser {
   Value pop(BasicType type);
   Value pop_int() { return pop(BasicType::Int); }
   Value pop_reference() { return pop(BasicType::Reference); }
-  void clear_stack() { frame_.top = method_.code.max_locals; }
+  void clear_stack() { frame_.top = body_.code.max_locals; }
   Frame copy_of(const Frame& frame) const;
   void restore(const Frame& frame);
 
@@ -208,8 +208,8 @@ class Parser {
   void finish_call(const Call& call, Value result);
 
   // inlining.cpp
-  std::string_view why_not_inline(Method& callee) const;
-  std::string_view why_too_costly(const Method& callee) const;
+  std::string_view why_not_inline(const MethodBody& body) const;
+  std::string_view why_too_costly(const MethodBody& body) const;
   bool try_inline(const Call& call);
   void report_inlining(const Method& callee, bool inlined, std::string_view reason) const;
 
@@ -252,7 +252,8 @@ class Parser {
   ValueTable& table_ = compilation_.table;
   ReferenceFacts& facts_ = compilation_.facts;
 
-  Method& method_;
+  MethodBody& body_;
+  Method& method_ = *body_.method;
   Parser* const caller_;
   Parser& root_ = caller_ != nullptr ? caller_->root_ : *this;
   const int inline_depth_ = caller_ != nullptr ? caller_->inline_depth_ + 1 : 0;

@@ -14,7 +14,7 @@ Ref new_multi_array_from_list(JavaThread& thread, Class& array_class, Ref length
   return encode(new_multi_array(thread, &array_class, std::vector(in_heap.begin(), in_heap.end())));
 }
 
-uint32_t find_dynamic_link(Method& method, int32_t bci) { return low_address(peek_call(method, bci)); }
+uint32_t find_dynamic_link(const MethodBody& body, int32_t bci) { return low_address(peek_call(body, bci)); }
 
 uint32_t select_linked_method(const CallLink& link, Class& receiver) {
   if (link.required_receiver != nullptr && !receiver.is_subtype_of(*link.required_receiver)) return 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "heap/object.h"
+#include "runtime/classes/method_body.h"
 
 namespace minispot {
 class JavaThread;
@@ -18,7 +19,7 @@ Ref new_multi_array_from_list(JavaThread& thread, Class& array_class, Ref length
 // Leaves.
 
 // The CallLink of an invokedynamic, or 0 if it has not run.
-uint32_t find_dynamic_link(Method& method, int32_t bci);
+uint32_t find_dynamic_link(const MethodBody& body, int32_t bci);
 // The Method that a call runs; or 0 if the link does not accept the receiver.
 uint32_t select_linked_method(const CallLink& link, Class& receiver);
 

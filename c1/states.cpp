@@ -8,13 +8,13 @@ using lir::Exit;
 using lir::State;
 
 const State* Parser::make_state(int bci, int top, Resume resume, const BitSet& live) {
-  const int local_count = method_.code.max_locals;
+  const int local_count = body_.code.max_locals;
   int used_locals = local_count;
   while (used_locals > 0 && !live.contains(used_locals - 1)) used_locals--;
   const std::span<Value> locals = arena_.make_array<Value>(used_locals);
   live.for_each([&](size_t i) { locals[i] = frame_.slots[i]; });
   return lir_.state({.caller = caller_ != nullptr ? caller_->state_in_call() : nullptr,
-                     .method = &method_,
+                     .body = &body_,
                      .bci = bci,
                      .resume = resume,
                      .locals = locals,
@@ -43,7 +43,7 @@ const State* Parser::state_for_throw() { return is_covered() ? state_before() : 
 const State* Parser::position_only() {
   if (position_ == nullptr) {
     position_ = lir_.state({.caller = caller_ != nullptr ? caller_->position_only() : nullptr,
-                            .method = &method_,
+                            .body = &body_,
                             .bci = at_.bci(),
                             .monitors = frame_.monitors});
   }

@@ -1,5 +1,6 @@
 #include "classfile/hints.h"
 
+#include "classfile/annotations.h"
 #include "classfile/attributes.h"
 #include "classfile/byte_reader.h"
 
@@ -27,26 +28,8 @@ constexpr NamedHint kHints[] = {
     {kContendedType, Hint::Contended},
 };
 
-constexpr int kMaxNesting = 100;
-
-void skip_element_value(ByteReader& reader, int depth);
-
-void skip_element_pairs(ByteReader& reader, int depth) {
-  for (int left = reader.u2(); left > 0; left--) {
-    reader.u2();  // The element's name.
-    skip_element_value(reader, depth);
-  }
-}
-
-void skip_element_value(ByteReader& reader, int depth) {
-  if (depth > kMaxNesting) format_error("Annotations nested too deeply");
-  char tag = static_cast<char>(reader.u1());
-  // An array starts with its length, and every other value with a pool index.
-  uint16_t first = reader.u2();
-  if (tag == 'e') reader.u2();
-  if (tag == '@') skip_element_pairs(reader, depth + 1);
-  if (tag != '[') return;
-  for (int left = first; left > 0; left--) skip_element_value(reader, depth + 1);
+void skip_element_pairs(ByteReader& reader) {
+  walk_element_pairs(reader, [](const uint8_t* /*index*/) {});
 }
 
 std::string_view read_text(const PoolView& pool, ByteReader& reader) {
@@ -69,7 +52,7 @@ Hints read_hints(const PoolView& pool, ByteSpan annotations) {
     for (const NamedHint& each : kHints) {
       if (each.descriptor == type) hints.add(each.hint);
     }
-    skip_element_pairs(reader, 0);
+    skip_element_pairs(reader);
   }
   return hints;
 }
@@ -81,7 +64,7 @@ std::optional<std::string_view> contention_group(const ClassFile& file, Attribut
     ByteReader reader(*annotations);
     for (int left = reader.u2(); left > 0; left--) {
       if (read_text(file.pool, reader) == kContendedType) return read_string_value(file.pool, reader);
-      skip_element_pairs(reader, 0);
+      skip_element_pairs(reader);
     }
     return std::nullopt;
   } catch (const ClassFileError&) {

@@ -76,6 +76,18 @@ struct PoolView {
   HandleKind handle_kind(size_t index) const { return static_cast<HandleKind>(*body(index)); }
   uint16_t handle_member_index(size_t index) const { return read_u2(body(index) + 1); }
 
+  // Of a Utf8 or a number: all that follows the tag. Empty for other entries.
+  ByteSpan literal(size_t index) const {
+    switch (tag(index)) {
+      case PoolTag::Utf8: return {body(index), 2 + size_t{first(index)}};
+      case PoolTag::Integer:
+      case PoolTag::Float: return {body(index), sizeof(int32_t)};
+      case PoolTag::Long:
+      case PoolTag::Double: return {body(index), sizeof(int64_t)};
+      default: return {};
+    }
+  }
+
   // What follows the entry's tag, and the first two numbers there.
   const uint8_t* body(size_t index) const { return file + offsets[index]; }
   uint16_t first(size_t index) const { return read_u2(body(index)); }

@@ -29,8 +29,8 @@ std::string origin_of_field(const ScalarObject& object, int32_t offset) {
   return "constant";
 }
 
-std::string local_name(const Method& method, int slot, int bci) {
-  const std::string_view name = local_variable_name(*method.holder->file, method.code, slot, bci);
+std::string local_name(const MethodBody& body, int slot, int bci) {
+  const std::string_view name = local_variable_name(body.file(), body.code, slot, bci);
   return name.empty() ? fmt::format("local {}", slot) : std::string(name);
 }
 
@@ -42,9 +42,9 @@ class EventBuilder {
     std::vector<RebuiltFrame> frames;
     for (auto scope = site_.scopes.rbegin(); scope != site_.scopes.rend(); ++scope) {
       std::vector<NamedValue>& list = lists_.emplace_back();
-      add_slots(list, scope->locals, [&](int slot) { return local_name(*scope->method, slot, scope->bci); });
+      add_slots(list, scope->locals, [&](int slot) { return local_name(*scope->body, slot, scope->bci); });
       add_slots(list, scope->stack, [](int slot) { return fmt::format("stack {}", slot); });
-      frames.push_back({event_position(*scope->method, scope->bci), list});
+      frames.push_back({event_position(*scope->body, scope->bci), list});
     }
     return frames;
   }

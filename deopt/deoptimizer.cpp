@@ -21,9 +21,9 @@ namespace minispot {
 namespace {
 
 BasicType result_of_invoke(const DebugScope& scope) {
-  const BytecodeCursor invoke(scope.method->code.bytecode(), scope.bci);
+  const BytecodeCursor invoke(scope.body->code.bytecode(), scope.bci);
   GUARANTEE(is_invoke(invoke.op()));
-  return return_type(scope.method->holder->pool().member_descriptor(invoke.pool_index()));
+  return return_type(scope.body->pool().member_descriptor(invoke.pool_index()));
 }
 
 CodeAddress pc_after_invoke(const DebugScope& scope) {
@@ -33,8 +33,8 @@ CodeAddress pc_after_invoke(const DebugScope& scope) {
 // Each rbp stays aligned, as it would be after a real call: OSR code relies on that.
 size_t frame_size(const DebugScope& scope) {
   const int size =
-      InterpreterFrame::size_for(InterpreterFrame::local_count_of(*scope.method),
-                                 static_cast<int>(scope.monitors.size()), static_cast<int>(scope.stack.size()));
+      InterpreterFrame::size_for(InterpreterFrame::local_count_of(*scope.body), static_cast<int>(scope.monitors.size()),
+                                 static_cast<int>(scope.stack.size()));
   return align_up(size, kStackAlignment);
 }
 
@@ -86,7 +86,7 @@ class Deoptimizer {
 
   void record_lost_bet() {
     if (site_.reason == TrapReason::None) return;
-    record_trap(*innermost().method, innermost().bci, site_.reason);
+    record_trap(*innermost().body, innermost().bci, site_.reason);
     discard_after_trap(frame_.compiled_method(), site_.reason);
   }
 
@@ -128,7 +128,7 @@ class Deoptimizer {
   void fill_frame(InterpreterFrame frame, const DebugScope& scope, std::byte* final_fp) const {
     const int monitor_count = static_cast<int>(scope.monitors.size());
     const int stack_depth = static_cast<int>(scope.stack.size());
-    frame.initialize(*scope.method, scope.bci, monitor_count, stack_depth, final_fp);
+    frame.initialize(*scope.body, scope.bci, monitor_count, stack_depth, final_fp);
     for (int i = 0; i < std::ssize(scope.locals); i++) frame.local(i) = values_.read(scope.locals[i]);
     for (int i = 0; i < monitor_count; i++) frame.monitor(i) = values_.read(scope.monitors[i].object);
     for (int i = 0; i < stack_depth; i++) frame.stack(i) = values_.read(scope.stack[i]);

@@ -33,7 +33,7 @@ class RootGroup {
 
   // The rest is for the collector and for unloading.
   bool is_permanent() const { return holder_ == nullptr; }
-  Ref holder() const { return *holder_; }
+  const Ref& holder() const { return *holder_; }
   // After a full collection, the slots of a group that was not reached are null.
   bool is_reached() const { return is_permanent() || reached_; }
   void set_reached(bool reached) { reached_ = reached; }

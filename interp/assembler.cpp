@@ -34,13 +34,19 @@ CodeAddress Assembler::install_code(std::string_view name, BlobKind kind) {
   return blob.code;
 }
 
+void Assembler::load_frame_method(const Reg64& destination) {
+  mov(destination, frame_body());
+  mov(destination, qword[destination + offsetof(MethodBody, method)]);
+}
+
 void Assembler::push_frame_header() {
+  mov(kBody, qword[kMethod + offsetof(Method, current_body)]);
   push(rbp);
   mov(rbp, rsp);
   sub(rsp, InterpreterFrame::kHeaderSize);
-  mov(frame_method(), kMethod);
-  mov(kPoolCells, qword[kMethod + offsetof(Method, holder)]);
-  mov(kPoolCells, qword[kPoolCells + offsetof(Class, pool_cells)]);
+  mov(frame_body(), kBody);
+  mov(kPoolCells, qword[kBody + offsetof(MethodBody, edition)]);
+  mov(kPoolCells, qword[kPoolCells + offsetof(Edition, cells)]);
   // The address is low, so its upper half is a monitor count of zero.
   static_assert(InterpreterFrame::kMonitorCountOffset == InterpreterFrame::kPoolCellsOffset + kSlotSize / 2);
   mov(qword[rbp + InterpreterFrame::kPoolCellsOffset], kPoolCells);
@@ -163,16 +169,16 @@ void Assembler::full_fence() {
 }
 
 // A profile has counters of its own, which only measure: the method's decide when to call the runtime.
-void Assembler::count_heat(const Reg64& method, const Reg64& temp, size_t countdown_offset, CodeAddress overflowed) {
+void Assembler::count_heat(const Reg64& body, const Reg64& temp, size_t countdown_offset, CodeAddress overflowed) {
   if (writes_profiles()) {
     Label unprofiled;
-    mov(temp, qword[method + offsetof(Method, profile)]);
+    mov(temp, qword[body + offsetof(MethodBody, profile)]);
     test(temp, temp);
     jz(unprofiled, T_SHORT);
     count_down(*this, temp + offsetof(MethodProfile, heat) + countdown_offset);
     L(unprofiled);
   }
-  mov(temp, qword[method + offsetof(Method, counters)]);
+  mov(temp, qword[body + offsetof(MethodBody, counters)]);
   count_down(*this, temp + offsetof(MethodCounters, heat) + countdown_offset);
   jump_to(Cc::Sign, overflowed);
 }
@@ -180,12 +186,12 @@ void Assembler::count_heat(const Reg64& method, const Reg64& temp, size_t countd
 void Assembler::if_profiling(const Reg64& site, FunctionRef<void()> emit) {
   if (!writes_profiles()) return;
   Label done;
-  mov(kScratch, frame_method());
-  mov(site, qword[kScratch + offsetof(Method, profile)]);
+  mov(kScratch, frame_body());
+  mov(site, qword[kScratch + offsetof(MethodBody, profile)]);
   test(site, site);
   jz(done);
   const Reg64 bci = kScratch;
-  mov(bci, qword[kScratch + offsetof(Method, code.bytes)]);
+  mov(bci, qword[kScratch + offsetof(MethodBody, code.bytes)]);
   neg(bci);
   add(bci, kInstruction);
   mov(site, qword[site + offsetof(MethodProfile, site_addresses)]);

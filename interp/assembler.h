@@ -17,6 +17,7 @@ namespace minispot::interp {
 inline constexpr Reg64 kTop = kResult;
 inline constexpr Reg32 kTop32(kTop.getIdx());
 inline constexpr Reg64 kInstruction = to_register(Gpr::R13);
+inline constexpr Reg64 kBody = to_register(Gpr::R12);  // only while a frame is being built
 inline constexpr Reg64 kPoolCells = to_register(Gpr::R14);
 inline constexpr int kSlotSize = InterpreterFrame::kSlotSize;
 inline constexpr int kPoolCellShift = std::countr_zero(sizeof(PoolCell));
@@ -80,14 +81,15 @@ class Assembler : public MacroAssembler {
 
   // The frame.
 
-  Xbyak::Address frame_method() const { return qword[rbp + InterpreterFrame::kMethodOffset]; }
+  Xbyak::Address frame_body() const { return qword[rbp + InterpreterFrame::kBodyOffset]; }
   Xbyak::Address frame_monitor_count() const { return dword[rbp + InterpreterFrame::kMonitorCountOffset]; }
   Xbyak::Address frame_stack_top() const { return qword[rbp + InterpreterFrame::kStackTopOffset]; }
   Xbyak::Address frame_instruction() const { return qword[rbp + InterpreterFrame::kInstructionOffset]; }
   Xbyak::RegExp local(int index) const { return rbp + InterpreterFrame::local_offset(index); }
   // Counts from the top of what is in memory.
   Xbyak::RegExp stack_slot(int depth) const { return rsp + depth * kSlotSize; }
-  // Pushes the link and the header of a frame for the method in kMethod, and sets kPoolCells.
+  void load_frame_method(const Reg64& destination);
+  // Pushes the link and the header of a frame for the method in kMethod, and sets kBody and kPoolCells.
   void push_frame_header();
   // From where the calling convention has them, to the first locals.
   void store_arguments(std::span<const BasicType> types);
@@ -126,8 +128,8 @@ class Assembler : public MacroAssembler {
 
   // Counters and profiles.
 
-  // Counts the Countdown at this offset in the HeatCounters of `method`, and jumps to `overflowed` if it has run out.
-  void count_heat(const Reg64& method, const Reg64& temp, size_t countdown_offset, CodeAddress overflowed);
+  // Counts the Countdown at this offset in the HeatCounters of `body`, and jumps to `overflowed` if it has run out.
+  void count_heat(const Reg64& body, const Reg64& temp, size_t countdown_offset, CodeAddress overflowed);
   // If the method is being profiled, runs the code of `emit` with `site` at the instruction's part of the profile.
   // Destroys kScratch and the flags.
   void if_profiling(const Reg64& site, FunctionRef<void()> emit);

@@ -15,7 +15,8 @@ namespace {
 
 // Rounded up, so that few entries are needed.
 uint32_t stack_needed_by(const Method& method) {
-  const uint32_t size = InterpreterFrame::size_for(method.code.max_locals, 0, method.code.max_stack);
+  const CodeInfo& code = method.body().code;
+  const uint32_t size = InterpreterFrame::size_for(code.max_locals, 0, code.max_stack);
   return align_up(size, kUncheckedFrameBytes);
 }
 
@@ -23,8 +24,8 @@ class BytecodeEntry : public Assembler {
  public:
   CodeAddress generate(const Method& method) {
     poll_at_entry(nullptr, static_cast<int>(stack_needed_by(method)));
-    mov(kInstruction, qword[kMethod + offsetof(Method, code.bytes)]);
     push_frame_header();
+    mov(kInstruction, qword[kBody + offsetof(MethodBody, code.bytes)]);
     reserve_locals();
     store_arguments(method.signature.arguments());
     if (counts_heat()) count_invocation();
@@ -39,14 +40,14 @@ class BytecodeEntry : public Assembler {
  private:
   void reserve_locals() {
     const Reg64 size = rax;
-    movzx(size.cvt32(), word[kMethod + offsetof(Method, code.max_locals)]);
+    movzx(size.cvt32(), word[kBody + offsetof(MethodBody, code.max_locals)]);
     shl(size.cvt32(), std::countr_zero<unsigned>(kSlotSize));
     sub(rsp, size);
   }
 
   void count_invocation() {
     const Reg64 temp = rax;
-    count_heat(kMethod, temp, offsetof(HeatCounters, invocations), shared_code.invocations_overflowed);
+    count_heat(kBody, temp, offsetof(HeatCounters, invocations), shared_code.invocations_overflowed);
   }
 };
 

@@ -53,10 +53,10 @@ class ControlTemplates : public Templates {
   }
 
   void count_back_edge() {
-    const Reg64 method = rcx;
+    const Reg64 body = rcx;
     const Reg64 temp = rdx;
-    mov(method, frame_method());
-    count_heat(method, temp, offsetof(HeatCounters, back_edges), shared_code.back_edges_overflowed);
+    mov(body, frame_body());
+    count_heat(body, temp, offsetof(HeatCounters, back_edges), shared_code.back_edges_overflowed);
   }
 
   void jump_by_operand() {
@@ -112,8 +112,8 @@ class ControlTemplates : public Templates {
   // The padding depends on the bci: the code itself lies at any address.
   void load_switch_table(const Reg64& table) {
     const Reg64 code = rcx;
-    mov(code, frame_method());
-    mov(code, qword[code + offsetof(Method, code.bytes)]);
+    mov(code, frame_body());
+    mov(code, qword[code + offsetof(MethodBody, code.bytes)]);
     lea(table, ptr[kInstruction + kSwitchWord]);
     sub(table, code);
     and_(table, -kSwitchWord);
@@ -186,8 +186,9 @@ class ControlTemplates : public Templates {
   }
 
   // Leaves the address of the newest monitor's slot, which is where the operand stack ends if it is empty.
-  void load_stack_bottom(const Reg64& bottom, const Reg64& method) {
-    movzx(bottom.cvt32(), word[method + offsetof(Method, code.max_locals)]);
+  void load_stack_bottom(const Reg64& bottom) {
+    mov(bottom, frame_body());
+    movzx(bottom.cvt32(), word[bottom + offsetof(MethodBody, code.max_locals)]);
     add(bottom.cvt32(), frame_monitor_count());
     neg(bottom);
     lea(bottom, ptr[rbp + bottom * kSlotSize - InterpreterFrame::kHeaderSize]);
@@ -205,12 +206,12 @@ class ControlTemplates : public Templates {
     const Reg64 method = rcx;
     const Reg64 object = rsi;
     Label unusual;
-    mov(method, frame_method());
+    load_frame_method(method);
     cmp(frame_monitor_count(), 1);
     jne(unusual);
     test(byte[method + offsetof(Method, access)], AccessFlags::kSynchronized);
     jz(unusual);
-    load_stack_bottom(object, method);
+    load_stack_bottom(object);
     mov(object.cvt32(), dword[object]);
     test(object, object);
     jz(unusual);
@@ -235,7 +236,7 @@ class ControlTemplates : public Templates {
     const Reg32 type = ecx;
     begin(Bytecode::ireturn, Top::Word);
     release_monitors(Top::Word);
-    mov(method, frame_method());
+    load_frame_method(method);
     movzx(type, byte[method + offsetof(Method, signature.result)]);
     auto return_if = [&](BasicType result, FunctionRef<void()> narrow) {
       Label other;
@@ -278,14 +279,12 @@ class ControlTemplates : public Templates {
   // ..., object -> ...   If nothing else is on the stack, the object's slot becomes the monitor's.
   void monitorenter() {
     const Reg64 object = rsi;
-    const Reg64 method = rcx;
     const Reg64 bottom = rdx;
     Label unusual;
     begin(Bytecode::monitorenter, Top::Word);
     throw_if_null(kTop);
     mov(object, kTop);
-    mov(method, frame_method());
-    load_stack_bottom(bottom, method);
+    load_stack_bottom(bottom);
     cmp(rsp, bottom);
     jne(unusual);
     lock_object(*this, object, kLockTemp, unusual);
@@ -309,13 +308,13 @@ class ControlTemplates : public Templates {
     begin(Bytecode::monitorexit, Top::Word);
     throw_if_null(kTop);
     mov(object, kTop);
-    mov(method, frame_method());
+    load_frame_method(method);
     xor_(method_monitors, method_monitors);
     test(byte[method + offsetof(Method, access)], AccessFlags::kSynchronized);
     setnz(method_monitors.cvt8());
     cmp(frame_monitor_count(), method_monitors);
     jbe(unusual);
-    load_stack_bottom(slot, method);
+    load_stack_bottom(slot);
     cmp(dword[slot], object.cvt32());
     jne(unusual);
     unlock_object(*this, object, kLockTemp, unusual);

@@ -13,13 +13,13 @@ namespace {
 
 // A catch type that does not resolve replaces the exception with its error, which is thrown at that handler.
 bool move_to_handler(JavaThread& thread, InterpreterFrame frame, Handle<Object> exception) {
-  Method& method = *frame.method();
+  const MethodBody& body = frame.body();
   const int bci = frame.bci();
-  for (const HandlerEntry& entry : method.code.handlers()) {
+  for (const HandlerEntry& entry : body.code.handlers()) {
     if (!entry.covers(bci)) continue;
     try {
       if (entry.catch_type_index != 0) {
-        const Class& caught = *resolve_class(thread, *method.holder, entry.catch_type_index);
+        const Class& caught = *resolve_class(thread, *body.edition, entry.catch_type_index);
         if (!is_instance_of(exception.get(), caught)) continue;
       }
     } catch (const JavaException&) {
@@ -52,7 +52,7 @@ uint64_t enter_handler(JavaThread& thread, InterpreterFrame frame, Ref exception
   if (method.has_bytecode()) {
     frame.set_stack_depth(0);
     if (is_noted(LogTopic::Exceptions)) note_exception(thrown.get(), "interpreter", method, frame.bci());
-    if (flags.UseCompiler) record_exception(method, frame.bci());
+    if (flags.UseCompiler) record_exception(frame.body(), frame.bci());
     // A handler may lead back to the throw with no back edge.
     thread.poll();
     if (move_to_handler(thread, frame, thrown)) return *thrown.slot();

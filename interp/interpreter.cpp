@@ -25,7 +25,7 @@ bool bind_native(JavaThread& thread, Method& method) {
 
 CodeAddress usual_entry_for(JavaThread& thread, Method& method) {
   if (method.has_bytecode()) {
-    if (counts_heat()) counters_of(method);
+    if (counts_heat()) counters_of(method.body());
     return bytecode_entry_for(method);
   }
   if (const CodeAddress entry = thread_entry_for(method)) return entry;
@@ -44,11 +44,11 @@ CodeAddress usual_entry_for(JavaThread& thread, Method& method) {
 void bind_native_again(JavaThread& thread, InterpreterFrame frame) { bind_native(thread, *frame.method()); }
 
 void report_hot_method(JavaThread& thread, InterpreterFrame frame) {
-  hooks.invocations_overflowed(thread, *frame.method());
+  hooks.invocations_overflowed(thread, frame.body());
 }
 
 CodeAddress find_osr_entry(JavaThread& thread, InterpreterFrame frame) {
-  const CompiledMethod* code = hooks.back_edges_overflowed(thread, *frame.method(), frame.bci());
+  const CompiledMethod* code = hooks.back_edges_overflowed(thread, frame.body(), frame.bci());
   if (code == nullptr) return nullptr;
   const uintptr_t lowest_address = reinterpret_cast<uintptr_t>(frame.fp()) - code->stack_needed;
   return thread.is_stack_exhausted(lowest_address) ? nullptr : code->code;
@@ -76,11 +76,10 @@ const void* interpreted_entry_for(JavaThread& thread, Method& method) {
   return entry;
 }
 
-CallLink* link_interpreted_call(JavaThread& thread, Method& method, int bci) {
-  CallLink* link = resolve_call(thread, method, bci);
+CallLink* link_interpreted_call(JavaThread& thread, const MethodBody& body, int bci) {
+  CallLink* link = resolve_call(thread, body, bci);
   if (link->interpreter_stub == 0) {
-    link->interpreter_stub =
-        low_address(interp::call_stub_for(BytecodeCursor(method.code.bytecode(), bci).op(), *link));
+    link->interpreter_stub = low_address(interp::call_stub_for(BytecodeCursor(body.code.bytecode(), bci).op(), *link));
   }
   return link;
 }

@@ -8,6 +8,7 @@ namespace minispot {
 class JavaThread;
 struct CallLink;
 struct Method;
+struct MethodBody;
 
 // Generates the templates. Once, after the flags are set and the shared stubs exist.
 void initialize_interpreter();
@@ -17,7 +18,7 @@ void initialize_interpreter();
 const void* interpreted_entry_for(JavaThread& thread, Method& method);
 
 // Does for the invoke instruction at `bci` what its first execution would. It may run Java code, collect and throw.
-CallLink* link_interpreted_call(JavaThread& thread, Method& method, int bci);
+CallLink* link_interpreted_call(JavaThread& thread, const MethodBody& body, int bci);
 
 // Where an interpreter frame goes on, after unwinding or deoptimization. Each needs only rbp and r15, and an rsp that
 // is below the frame; all else comes from the frame.

@@ -10,7 +10,7 @@ namespace {
 
 // The monitors and the operand stack are one run of slots.
 uint64_t& slot_after_locals(InterpreterFrame frame, int position) {
-  return frame.local(InterpreterFrame::local_count_of(*frame.method()) + position);
+  return frame.local(InterpreterFrame::local_count_of(frame.body()) + position);
 }
 
 void remove_monitor(InterpreterFrame frame, int index) {

@@ -92,7 +92,7 @@ class NativeWrapper : public Assembler {
     cmp(function(), 0);
     je(slow_path([this, &bound] {
       call_vm(bind_native_again, {rbp});
-      mov(kMethod, frame_method());
+      load_frame_method(kMethod);
       jmp(bound);
     }));
     L(bound);
@@ -102,7 +102,7 @@ class NativeWrapper : public Assembler {
     call_vm(lock_method_monitor, {rbp});
     mov(dword[rbp + InterpreterFrame::monitor_offset(signature_.slots, 0)], kResult.cvt32());
     inc(frame_monitor_count());
-    mov(kMethod, frame_method());
+    load_frame_method(kMethod);
   }
 
   void unlock_monitor() {

@@ -17,21 +17,21 @@ namespace minispot::interp {
 namespace {
 
 BytecodeCursor instruction_of(InterpreterFrame frame) {
-  return BytecodeCursor(frame.method()->code.bytecode(), frame.bci());
+  return BytecodeCursor(frame.body().code.bytecode(), frame.bci());
 }
 
 }  // namespace
 
 uint32_t resolve_operand(JavaThread& thread, InterpreterFrame frame) {
-  return link_instruction(thread, *frame.method(), frame.bci());
+  return link_instruction(thread, frame.body(), frame.bci());
 }
 
 CallLink* link_call(JavaThread& thread, InterpreterFrame frame) {
-  return link_interpreted_call(thread, *frame.method(), frame.bci());
+  return link_interpreted_call(thread, frame.body(), frame.bci());
 }
 
 uint64_t load_constant(JavaThread& thread, InterpreterFrame frame) {
-  Class& user = *frame.method()->holder;
+  Edition& user = *frame.body().edition;
   const int index = instruction_of(frame).pool_index();
   const Ref constant = *resolve_constant(thread, user, index);
   if (user.pool().tag(index) != PoolTag::Dynamic) return constant;
@@ -53,7 +53,7 @@ Ref new_multi_array(JavaThread& thread, InterpreterFrame frame) {
   std::array<int32_t, UINT8_MAX> lengths{};
   for (int i = 0; i < at.dimensions(); i++) lengths[i] = static_cast<int32_t>(frame.stack(remaining_depth + i));
   frame.set_stack_depth(remaining_depth);
-  Class* array_class = resolve_class(thread, *frame.method()->holder, at.pool_index());
+  Class* array_class = resolve_class(thread, *frame.body().edition, at.pool_index());
   return encode(minispot::new_multi_array(thread, array_class, {lengths.data(), rank}));
 }
 

@@ -104,7 +104,7 @@ class SharedRoutines : public Assembler {
   void method_start() {
     start(shared_code.invocations_overflowed, "hot method");
     call_vm(report_hot_method, {rbp});
-    mov(kMethod, frame_method());
+    load_frame_method(kMethod);
 
     start(shared_code.start_method, "lock the method's monitor");
     Label run;

@@ -60,9 +60,9 @@ class ValueTemplates : public Templates {
   // Sets the flags by comparing the tag of the pool's entry with `tag`. Leaves the ClassFile* in `file`, and the
   // entry's tag in kScratch.
   void compare_tag(const Reg64& file, const Reg64& index, PoolTag tag) {
-    mov(file, frame_method());
-    mov(file, qword[file + offsetof(Method, holder)]);
-    mov(file, qword[file + offsetof(Class, file)]);
+    mov(file, frame_body());
+    mov(file, qword[file + offsetof(MethodBody, edition)]);
+    mov(file, qword[file + offsetof(Edition, file)]);
     mov(kScratch, qword[file + offsetof(ClassFile, pool.tags)]);
     movzx(kScratch.cvt32(), byte[kScratch + index]);
     cmp(kScratch.cvt32(), static_cast<int>(tag));

@@ -21,7 +21,7 @@ bool allocate_registers(const CompileRequest& request, lir::Allocation& allocati
 
   if (wants<LirAllocated>()) report(LirAllocated{[&] { return lir::to_text(allocation); }});
   if (std::string fault = flags.VerifyIR ? lir::check_allocation(allocation) : ""; !fault.empty()) {
-    fatal("bad register allocation in {}: {}\n{}", request.method->log_name(), fault, lir::to_text(allocation));
+    fatal("bad register allocation in {}: {}\n{}", request.method().log_name(), fault, lir::to_text(allocation));
   }
   return true;
 }
@@ -65,7 +65,7 @@ CompileResult generate_code(const CompileRequest& request, lir::Graph& graph, co
 
   // Also keeps the new code from being swept while it is reported.
   HeapAccessScope no_collection;
-  InstallResult installed = install_compiled_method({.method = request.method,
+  InstallResult installed = install_compiled_method({.body = request.body,
                                                      .compile_id = static_cast<int32_t>(request.id),
                                                      .osr_bci = request.osr_bci,
                                                      .level = static_cast<uint8_t>(request.level),
@@ -73,7 +73,8 @@ CompileResult generate_code(const CompileRequest& request, lir::Graph& graph, co
                                                      .has_scoped_access = graph.has_scoped_access,
                                                      .code = &*code,
                                                      .debug_info = &debug_info,
-                                                     .assumptions = renumber_objects(assumptions, heap, *code)});
+                                                     .assumptions = renumber_objects(assumptions, heap, *code),
+                                                     .read_bodies = heap.read_bodies()});
   switch (installed.failure) {
     case InstallFailure::AssumptionBroken: return {.reason = "an assumption broke", .may_retry = true};
     case InstallFailure::CodeCacheFull: return CompileResult::declined("the code cache is full");

@@ -9,7 +9,7 @@ namespace minispot {
 
 // Whether a call of the method becomes a use of each argument, and no code. It must be static, and do nothing.
 inline bool is_blackhole(const Method& method) {
-  const bool is_empty = method.code.length == 1 && method.signature.result == BasicType::Void;
+  const bool is_empty = method.body().code.length == 1 && method.signature.result == BasicType::Void;
   return is_empty && method.is_static() && !method.is_synchronized() &&
          compile_commands.matches(CompileVerb::Blackhole, event_name(method));
 }

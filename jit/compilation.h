@@ -5,19 +5,19 @@
 #include <cstdint>
 #include <string_view>
 
-namespace minispot {
+#include "runtime/classes/method_body.h"
 
-struct CompiledMethod;
-struct Method;
+namespace minispot {
 
 struct CompileRequest {
   static constexpr int kNoOsr = -1;
 
-  Method* method;        // has bytecode, and its class is linked
+  MethodBody* body;      // has bytecode, and its class is linked
   int level;             // 1 to 3 for C1, 4 for C2
   int osr_bci = kNoOsr;  // the loop header to enter at
   uint32_t id = 0;       // the number in the logs
 
+  Method& method() const { return *body->method; }
   bool is_osr() const { return osr_bci != kNoOsr; }
 };
 

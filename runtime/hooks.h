@@ -12,6 +12,7 @@ struct Class;
 struct CompiledMethod;
 struct Resumption;
 struct Method;
+struct MethodBody;
 
 struct NativeFunction {
   void* address;
@@ -25,13 +26,15 @@ struct Hooks {
   uint64_t (*call_java)(JavaThread& thread, Method& method, const uint64_t* arguments) = nullptr;
 
   const void* (*entry_for)(JavaThread& thread, Method& method) = nullptr;
+  // interp/watching.h.
+  const void* (*watched_entry_for)(JavaThread& thread, Method& method) = nullptr;
   // Throws UnsatisfiedLinkError if there is no such function.
   NativeFunction (*bind_native)(JavaThread& thread, Method& method) = nullptr;
   // jdk/native_binding.h.
   const void* (*find_critical_native)(JavaThread& thread, const Method& method) = nullptr;
 
-  void (*invocations_overflowed)(JavaThread& thread, Method& method) = nullptr;
-  CompiledMethod* (*back_edges_overflowed)(JavaThread& thread, Method& method, int bci) = nullptr;
+  void (*invocations_overflowed)(JavaThread& thread, MethodBody& body) = nullptr;
+  CompiledMethod* (*back_edges_overflowed)(JavaThread& thread, MethodBody& body, int bci) = nullptr;
 
   // Told of code that a trap or a broken assumption has put out of use, under code_lock(). May be null.
   void (*code_discarded)(CompiledMethod& code) = nullptr;

@@ -47,7 +47,7 @@ class StackRoots {
     const InterpreterFrame frame(frames_.physical_frame().fp());
     frame.visit_references([&](const Ref& slot) {
       const auto index = static_cast<int>(&frame.local(0) - reinterpret_cast<const uint64_t*>(&slot));
-      report(slot, index < InterpreterFrame::local_count_of(frames_.method()) ? index : Root::kNowhere);
+      report(slot, index < InterpreterFrame::local_count_of(frames_.body()) ? index : Root::kNowhere);
     });
   }
 

@@ -186,7 +186,7 @@ std::string describe_throwable(Object* throwable) {
   if (Object* message = throwable->get_ref(known_fields.Throwable_detailMessage))
     text += ": " + string_to_utf8(message);
   for (const TraceEntry& entry : backtrace_of(throwable)) {
-    text += fmt::format("\n\tat {}, line {}", entry.method().log_name(), entry.method().line_at(entry.bci));
+    text += fmt::format("\n\tat {}, line {}", entry.body().method->log_name(), entry.body().line_at(entry.bci));
   }
   Object* cause = throwable->get_ref(known_fields.Throwable_cause);
   return cause == nullptr || cause == throwable ? text : text + "\nCaused by: " + describe_throwable(cause);

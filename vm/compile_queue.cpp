@@ -8,6 +8,7 @@
 #include "base/os_thread.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/event_names.h"
+#include "runtime/classes/loader.h"
 #include "runtime/code/compiled_method.h"
 #include "runtime/code/sweeper.h"
 #include "runtime/statistics.h"
@@ -26,13 +27,19 @@ constexpr size_t kTasksPerThread = 4;
 std::atomic<uint32_t> last_compile_id = 0;
 
 CompileIdentity identity_of(const CompileRequest& request) {
-  const Method& method = *request.method;
+  const MethodBody& body = *request.body;
   return {.id = static_cast<int>(request.id),
           .tier = request.level,
-          .method = event_name(method),
+          .method = event_name(body),
           .osr_bci = request.osr_bci,
-          .is_synchronized = method.is_synchronized(),
-          .has_handlers = !method.code.handlers().empty()};
+          .is_synchronized = body.method->is_synchronized(),
+          .has_handlers = !body.code.handlers().empty()};
+}
+
+// An object that lives exactly as long.
+Object* lifeline_of(const Edition& edition) {
+  const RootGroup& roots = edition.owner->roots;
+  return roots.is_permanent() ? edition.klass->mirror() : decode(roots.holder());
 }
 
 CompileFinished outcome_of(const CompileResult& result) {
@@ -45,8 +52,8 @@ CompileFinished outcome_of(const CompileResult& result) {
 
 void CompileQueue::submit(JavaThread& thread, CompileRequest request, bool is_blocking) {
   request.id = ++last_compile_id;
-  Ref* class_handle = new_weak_handle(request.method->holder->mirror());
-  auto task = std::make_shared<Task>(request, is_blocking, class_handle, total_heat(*request.method), Clock::now());
+  Ref* class_handle = new_weak_handle(lifeline_of(*request.body->edition));
+  auto task = std::make_shared<Task>(request, is_blocking, class_handle, total_heat(*request.body), Clock::now());
   {
     std::lock_guard guard(lock_);
     waiting_.push_back(task);
@@ -109,7 +116,7 @@ std::shared_ptr<CompileQueue::Task> CompileQueue::take_most_urgent() {
   auto urgency = [now](const std::shared_ptr<Task>& task) {
     if (task->is_blocking) return std::numeric_limits<double>::infinity();
     const std::chrono::duration<double> waited = now - task->submitted + std::chrono::milliseconds(1);
-    return static_cast<double>(total_heat(*task->request.method) - task->heat_at_submission) / waited.count();
+    return static_cast<double>(total_heat(*task->request.body) - task->heat_at_submission) / waited.count();
   };
   const auto position = std::ranges::max_element(waiting_, {}, urgency);
   std::shared_ptr<Task> task = std::move(*position);
@@ -119,7 +126,7 @@ std::shared_ptr<CompileQueue::Task> CompileQueue::take_most_urgent() {
 }
 
 CompileResult CompileQueue::compile(const Task& task) {
-  if (compile_commands.directed(CompileVerb::Exclude, {event_name(*task.request.method), task.request.level}) == true) {
+  if (compile_commands.directed(CompileVerb::Exclude, {event_name(*task.request.body), task.request.level}) == true) {
     return CompileResult::declined("excluded by a directive");
   }
   if (!make_room_for_code()) return {.reason = "the code cache is full", .may_retry = true};

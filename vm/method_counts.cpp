@@ -20,17 +20,17 @@ Progress progress_of(Heat heat, const Thresholds& needed) {
           needed.min_invocations, needed.total,    needed.back_edges};
 }
 
-void report_counts(const Method& method) {
-  const MethodCounters& counters = *method.counters;
+void report_counts(const MethodBody& body) {
+  const MethodCounters& counters = *body.counters;
   const Heat unprofiled{counters.heat.invocations.count(), counters.heat.back_edges.count()};
   Heat profiled{};
-  if (is_tiered(flags) && method.profile != nullptr) {
-    profiled = {method.profile->invocation_count() - counters.earlier_profiled_invocations,
-                method.profile->back_edge_count() - counters.earlier_profiled_back_edges};
+  if (is_tiered(flags) && body.profile != nullptr) {
+    profiled = {body.profile->invocation_count() - counters.earlier_profiled_invocations,
+                body.profile->back_edge_count() - counters.earlier_profiled_back_edges};
   }
   report(MethodCounted{
-      .method = event_name(method),
-      .may_compile = compile_commands.may_compile(event_name(method)),
+      .method = event_name(body),
+      .may_compile = compile_commands.may_compile(event_name(body)),
       .interpreted = progress_of(unprofiled, Thresholds::for_first_compilation(flags)),
       .profiled = progress_of(profiled, Thresholds::for_tier4(flags)),
   });
@@ -47,7 +47,7 @@ void report_method_counts() {
     // Most of the boot image's methods are in pages that the run never touched.
     if (!may_name_library && is_library_class(klass.name)) return;
     for (const Method& method : klass.methods) {
-      if (method.counters != nullptr && method.has_bytecode()) report_counts(method);
+      if (method.body().counters != nullptr && method.has_bytecode()) report_counts(method.body());
     }
   });
   if (others_may_unload) unloading_gate().leave();

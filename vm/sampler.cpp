@@ -20,9 +20,9 @@ void sample(const JavaThread& thread, SampleListener listener) {
   if (frames.done() || !frames.method().has_bytecode() || thread.awaited != 0) return;
   const Frame& frame = frames.physical_frame();
   if (frame.kind() == FrameKind::Compiled) {
-    listener(*frame.compiled_method().method, frame.compiled_method().level);
+    listener(*frame.compiled_method().body, frame.compiled_method().level);
   } else {
-    listener(frames.method(), 0);
+    listener(frames.body(), 0);
   }
 }
 

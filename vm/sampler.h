@@ -3,10 +3,10 @@
 
 namespace minispot {
 
-struct Method;
+struct MethodBody;
 
 // Is called with the world stopped, with the method of a thread's newest frame, and that frame's level.
-using SampleListener = void (*)(Method& method, int level);
+using SampleListener = void (*)(MethodBody& body, int level);
 
 // On a thread of its own, which never ends.
 void start_sampling(SampleListener listener);

@@ -59,14 +59,14 @@ struct Tiering {
 Tiering* tiering = nullptr;
 
 uint8_t& queued_levels(const CompileRequest& request) {
-  MethodCounters& counters = *request.method->counters;
+  MethodCounters& counters = *request.body->counters;
   return request.is_osr() ? counters.queued_osr_levels : counters.queued_levels;
 }
 
 void note_result(const CompileRequest& request, const CompileResult& result) {
   if (flags.PrintCodeCacheOnCompilation) print_log(describe_code_cache());
   std::lock_guard guard(tiering->lock);
-  MethodCounters& counters = *request.method->counters;
+  MethodCounters& counters = *request.body->counters;
   queued_levels(request) &= ~(1 << request.level);
   if (result.code == nullptr && !result.may_retry) {
     (request.is_osr() ? counters.refused_osr_levels : counters.refused_levels) |= 1 << request.level;
@@ -76,30 +76,32 @@ void note_result(const CompileRequest& request, const CompileResult& result) {
   if (is_c1_loop) counters.heat.back_edges.overflow_after(1);
 }
 
-bool may_be_compiled(const Method& method) {
+bool may_be_compiled(const MethodBody& body) {
+  const Method& method = *body.method;
   // The VM reads this method's locals from its frame.
   if (method.intrinsic == Intrinsic::ExecutePrivileged) return false;
   // Compiled bytecode would replace an entry that was written by hand.
   const void* entry = method.interpreted_entry;
   if (entry != nullptr && find_blob(entry)->kind != BlobKind::Interpreter) return false;
-  if (compile_commands.may_compile(event_name(method))) return true;
-  if (flags.PrintCompilation && method.counters != nullptr && method.counters->refused_levels != kAllLevels) {
+  if (compile_commands.may_compile(event_name(body))) return true;
+  if (flags.PrintCompilation && body.counters != nullptr && body.counters->refused_levels != kAllLevels) {
     print_log(fmt::format("made not compilable on all levels  {} ({} bytes)   excluded by CompileCommand\n",
-                          method.log_name(), method.code.length));
+                          method.log_name(), body.code.length));
   }
   return false;
 }
 
 // Under the lock. One compilation of each kind at a time, so that a lower level never lands on a higher one.
-std::optional<CompileRequest> claim(Method& method, Level present, Level wanted, int osr_bci) {
-  const CompileRequest request{.method = &method, .level = wanted, .osr_bci = osr_bci};
+std::optional<CompileRequest> claim(MethodBody& body, Level present, Level wanted, int osr_bci) {
+  const CompileRequest request{.body = &body, .level = wanted, .osr_bci = osr_bci};
+  if (!request.is_osr() && !body.is_current()) return std::nullopt;
   if (wanted == present || queued_levels(request) != 0 || tiering->is_suspended) return std::nullopt;
-  if (!may_be_compiled(method)) {
-    method.counters->refused_levels = method.counters->refused_osr_levels = kAllLevels;
+  if (!may_be_compiled(body)) {
+    body.counters->refused_levels = body.counters->refused_osr_levels = kAllLevels;
     return std::nullopt;
   }
   queued_levels(request) |= 1 << wanted;
-  tiering->policy.note_compilation(method, present);
+  tiering->policy.note_compilation(body, present);
   return request;
 }
 
@@ -116,14 +118,14 @@ bool waits_for_compilers() { return !flags.BackgroundCompilation || !flags.UseIn
 bool is_c2_behind() { return tiering->c2.length() > kLongC2Queue; }
 Level level_of(const CompiledMethod* code) { return code == nullptr ? kInterpreted : static_cast<Level>(code->level); }
 
-void review_method(JavaThread& thread, Method& method) {
+void review_method(JavaThread& thread, MethodBody& body) {
   std::unique_lock guard(tiering->lock);
-  counters_of(method);
-  tiering->policy.update_counters(method);
-  const Level present = level_of(compiled_code_of(method));
-  const Level wanted = tiering->policy.level_for_method(method, present, is_c2_behind());
-  const std::optional<CompileRequest> request = claim(method, present, wanted, CompileRequest::kNoOsr);
-  tiering->policy.schedule_review(method, /*is_waiting=*/true);
+  counters_of(body);
+  tiering->policy.update_counters(body);
+  const Level present = level_of(compiled_code_of(*body.method));
+  const Level wanted = tiering->policy.level_for_method(body, present, is_c2_behind());
+  const std::optional<CompileRequest> request = claim(body, present, wanted, CompileRequest::kNoOsr);
+  tiering->policy.schedule_review(body, /*is_waiting=*/true);
   guard.unlock();
   submit(thread, request, waits_for_compilers());
 }
@@ -139,25 +141,25 @@ int rank_of(Level level) { return level == kPlain ? kOptimized : level; }
 
 Level better_of(Level first, Level second) { return rank_of(first) >= rank_of(second) ? first : second; }
 
-CompiledMethod* review_loop(JavaThread& thread, Method& method, int bci) {
+CompiledMethod* review_loop(JavaThread& thread, MethodBody& body, int bci) {
   const bool may_replace = flags.UseOnStackReplacement;
   const Level running = running_level(thread);
   std::unique_lock guard(tiering->lock);
-  counters_of(method);
-  tiering->policy.update_counters(method);
+  counters_of(body);
+  tiering->policy.update_counters(body);
   std::optional<CompileRequest> request;
   if (may_replace) {
-    const Level present = better_of(running, level_of(osr_code_of(method, bci)));
-    request = claim(method, present, tiering->policy.level_for_loop(method, present, is_c2_behind()), bci);
+    const Level present = better_of(running, level_of(osr_code_of(body, bci)));
+    request = claim(body, present, tiering->policy.level_for_loop(body, present, is_c2_behind()), bci);
   }
-  tiering->policy.schedule_review(method, method.counters->queued_levels != 0);
+  tiering->policy.schedule_review(body, body.counters->queued_levels != 0);
   guard.unlock();
   submit(thread, request, waits_for_compilers());
 
-  CompiledMethod* code = may_replace ? osr_code_of(method, bci) : nullptr;
+  CompiledMethod* code = may_replace ? osr_code_of(body, bci) : nullptr;
   if (rank_of(level_of(code)) <= rank_of(running)) return nullptr;
   // C1 code gets there through the interpreter, which should not linger.
-  if (running != kInterpreted) method.counters->heat.back_edges.overflow_after(1);
+  if (running != kInterpreted) body.counters->heat.back_edges.overflow_after(1);
   return code;
 }
 
@@ -165,26 +167,27 @@ void compile_before_first_call(JavaThread& thread, Method& method) {
   std::unique_lock guard(tiering->lock);
   const Level present = level_of(compiled_code_of(method));
   if (present != kInterpreted) return;
-  const auto request = claim(method, present, tiering->policy.first_level(method), CompileRequest::kNoOsr);
+  const auto request =
+      claim(method.body(), present, tiering->policy.first_level(method.body()), CompileRequest::kNoOsr);
   guard.unlock();
   submit(thread, request, /*is_blocking=*/true);
 }
 
 const void* entry_for(JavaThread& thread, Method& method) {
   const void* entry = interpreted_entry_for(thread, method);
-  const bool is_counted = method.counters != nullptr && flags.UseCompiler;
+  const bool is_counted = method.body().counters != nullptr && flags.UseCompiler;
   if (!flags.UseInterpreter && is_counted && !method.is_class_initializer()) compile_before_first_call(thread, method);
   return entry;
 }
 
 void start_over(CompiledMethod& code) {
   std::lock_guard guard(tiering->lock);
-  tiering->policy.start_over(*code.method, level_of(&code));
+  tiering->policy.start_over(*code.body, level_of(&code));
 }
 
-void note_sample(Method& method, int level) {
+void note_sample(MethodBody& body, int level) {
   std::lock_guard guard(tiering->lock);
-  tiering->policy.count_sample(method, static_cast<Level>(level));
+  tiering->policy.count_sample(body, static_cast<Level>(level));
 }
 
 }  // namespace
@@ -204,21 +207,21 @@ void shut_down_tiering() {
   tiering->c2.stop();
 }
 
-int64_t total_heat(const Method& method) {
+int64_t total_heat(const MethodBody& body) {
   auto total = [](const HeatCounters& heat) { return heat.invocations.count() + heat.back_edges.count(); };
-  return (method.counters != nullptr ? total(method.counters->heat) : 0) +
-         (method.profile != nullptr ? total(method.profile->heat) : 0);
+  return (body.counters != nullptr ? total(body.counters->heat) : 0) +
+         (body.profile != nullptr ? total(body.profile->heat) : 0);
 }
 
 void suspend_tiering() { tiering->is_suspended = true; }
 
-void schedule_first_review(Method& method) { tiering->policy.schedule_review(method, /*is_waiting=*/false); }
+void schedule_first_review(Method& method) { tiering->policy.schedule_review(method.body(), /*is_waiting=*/false); }
 
 void compile_for_image(JavaThread& thread, Method& method) {
-  if (!may_be_compiled(method)) return;
+  if (!may_be_compiled(method.body())) return;
   const SafeScope as_a_compiler(thread);
   JavaThread::set_current(nullptr);
-  c1::compile({.method = &method, .level = tiering->policy.level_for_image(method)});
+  c1::compile({.body = &method.body(), .level = tiering->policy.level_for_image(method.body())});
   JavaThread::set_current(&thread);
 }
 

@@ -7,14 +7,15 @@ namespace minispot {
 
 class JavaThread;
 struct Method;
+struct MethodBody;
 
 // Fills in the hooks for entries and counters. Before any Java code.
 void initialize_tiering();
 // Starts no more compilations. It does not wait for those that are running.
 void shut_down_tiering();
 
-// The calls and back edges that the method's counters and its profile have seen.
-int64_t total_heat(const Method& method);
+// The calls and back edges that the body's counters and its profile have seen.
+int64_t total_heat(const MethodBody& body);
 
 // For making an image.
 

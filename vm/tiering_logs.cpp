@@ -14,8 +14,8 @@ namespace minispot {
 std::string describe_request(const CompileRequest& request, size_t in_c1_queue, size_t in_c2_queue) {
   const std::chrono::duration<double> time = std::chrono::nanoseconds(statistics.uptime_nanoseconds());
   return fmt::format("{:.6f}: [compile level={} [{}] @{} queues={},{} calls+loops={}]\n", time.count(),
-                     static_cast<int>(request.level), request.method->log_name(),
-                     request.is_osr() ? request.osr_bci : -1, in_c1_queue, in_c2_queue, total_heat(*request.method));
+                     static_cast<int>(request.level), request.method().log_name(),
+                     request.is_osr() ? request.osr_bci : -1, in_c1_queue, in_c2_queue, total_heat(*request.body));
 }
 
 std::string describe_code_cache() {

@@ -26,15 +26,15 @@ constexpr int64_t kBackEdgesPerSample = 20000;
 bool has_level(uint8_t levels, Level level) { return (levels >> level & 1) != 0; }
 
 // It returns a field or a constant, so C2 could do no better than C1, and needs no profile to inline it.
-bool is_trivial(const Method& method) {
-  BytecodeCursor at(method.code.bytecode());
+bool is_trivial(const MethodBody& body) {
+  BytecodeCursor at(body.code.bytecode());
   if (at.op() == Bytecode::aload_0) {
     at.advance();
     if (at.op() == Bytecode::getfield) at.advance();
   } else if (at.op() >= Bytecode::aconst_null && at.op() <= Bytecode::sipush) {
     at.advance();
   }
-  return is_return(at.op()) && !method.is_synchronized();
+  return is_return(at.op()) && !body.method->is_synchronized();
 }
 
 Heat heat_of(const HeatCounters& counters) { return {counters.invocations.count(), counters.back_edges.count()}; }
@@ -80,71 +80,71 @@ TieringPolicy::TieringPolicy(const Flags& flags)
       profile_thresholds_(is_tiered_ ? Thresholds::for_tier4(flags) : Thresholds::for_interpreter_profile(flags)),
       half_life_(half_life_of_calls(flags)) {}
 
-Heat TieringPolicy::unprofiled_heat(const Method& method) const {
-  return is_sampling_ ? heat_of_samples(method.counters->unprofiled_samples) : heat_of(method.counters->heat);
+Heat TieringPolicy::unprofiled_heat(const MethodBody& body) const {
+  return is_sampling_ ? heat_of_samples(body.counters->unprofiled_samples) : heat_of(body.counters->heat);
 }
 
-Heat TieringPolicy::profiled_heat(const Method& method) const {
-  if (is_sampling_) return heat_of_samples(method.counters->profiled_samples);
-  const Heat heat = heat_of(method.profile->heat);
-  const MethodCounters& counters = *method.counters;
+Heat TieringPolicy::profiled_heat(const MethodBody& body) const {
+  if (is_sampling_) return heat_of_samples(body.counters->profiled_samples);
+  const Heat heat = heat_of(body.profile->heat);
+  const MethodCounters& counters = *body.counters;
   return {heat.invocations - counters.earlier_profiled_invocations,
           heat.back_edges - counters.earlier_profiled_back_edges};
 }
 
 // Where a hot method goes from the interpreter.
-Level TieringPolicy::compiled_level(const Method& method, uint8_t refused_levels, bool is_c2_behind) const {
+Level TieringPolicy::compiled_level(const MethodBody& body, uint8_t refused_levels, bool is_c2_behind) const {
   if (!is_tiered_) return highest_level_;
-  if (is_trivial(method) || has_level(refused_levels, kOptimized)) return kPlain;
+  if (is_trivial(body) || has_level(refused_levels, kOptimized)) return kPlain;
   if (highest_level_ < kOptimized) return highest_level_;
   if (has_level(refused_levels, kProfiling)) return kOptimized;
   return is_c2_behind && !has_level(refused_levels, kCounting) ? kCounting : kProfiling;
 }
 
 template <typename IsHot>
-Level TieringPolicy::next_level(Method& method, Level level, uint8_t refused_levels, bool is_c2_behind,
+Level TieringPolicy::next_level(MethodBody& body, Level level, uint8_t refused_levels, bool is_c2_behind,
                                 IsHot is_hot) const {
-  if (method.profile != nullptr && method.profile->recompilations >= kMaxRecompilations) {
+  if (body.profile != nullptr && body.profile->recompilations >= kMaxRecompilations) {
     refused_levels |= 1 << kOptimized;
   }
   Level next = level;
   if (level == kInterpreted || level == kCounting) {
     const bool is_held_back = level == kCounting && is_starting_up_;
-    if (is_hot(is_held_back ? profile_thresholds_ : interpreter_thresholds_, unprofiled_heat(method))) {
-      next = compiled_level(method, refused_levels, is_c2_behind);
+    if (is_hot(is_held_back ? profile_thresholds_ : interpreter_thresholds_, unprofiled_heat(body))) {
+      next = compiled_level(body, refused_levels, is_c2_behind);
     }
   } else if (level == kProfiling && highest_level_ == kOptimized) {
-    if (is_hot(profile_thresholds_, profiled_heat(method))) {
+    if (is_hot(profile_thresholds_, profiled_heat(body))) {
       next = has_level(refused_levels, kOptimized) ? kPlain : kOptimized;
     }
   }
   return has_level(refused_levels, next) ? level : next;
 }
 
-Level TieringPolicy::level_for_method(Method& method, Level level, bool is_c2_behind) const {
+Level TieringPolicy::level_for_method(MethodBody& body, Level level, bool is_c2_behind) const {
   auto is_hot = [](const Thresholds& thresholds, Heat heat) { return thresholds.is_method_hot(heat); };
-  return next_level(method, level, method.counters->refused_levels, is_c2_behind, is_hot);
+  return next_level(body, level, body.counters->refused_levels, is_c2_behind, is_hot);
 }
 
-Level TieringPolicy::level_for_loop(Method& method, Level level, bool is_c2_behind) const {
+Level TieringPolicy::level_for_loop(MethodBody& body, Level level, bool is_c2_behind) const {
   auto is_hot = [](const Thresholds& thresholds, Heat heat) { return thresholds.is_loop_hot(heat); };
-  return next_level(method, level, method.counters->refused_osr_levels, is_c2_behind, is_hot);
+  return next_level(body, level, body.counters->refused_osr_levels, is_c2_behind, is_hot);
 }
 
-Level TieringPolicy::first_level(Method& method) const {
+Level TieringPolicy::first_level(MethodBody& body) const {
   auto is_hot = [](const Thresholds& /*thresholds*/, Heat /*heat*/) { return true; };
-  return next_level(method, kInterpreted, method.counters->refused_levels, false, is_hot);
+  return next_level(body, kInterpreted, body.counters->refused_levels, false, is_hot);
 }
 
-Level TieringPolicy::level_for_image(const Method& method) const { return is_trivial(method) ? kPlain : kCounting; }
+Level TieringPolicy::level_for_image(const MethodBody& body) const { return is_trivial(body) ? kPlain : kCounting; }
 
-void TieringPolicy::note_compilation(const Method& method, Level present) {
-  if (present != kInterpreted || !method.holder->loader->is_boot()) is_starting_up_ = false;
+void TieringPolicy::note_compilation(const MethodBody& body, Level present) {
+  if (present != kInterpreted || !body.method->holder->loader->is_boot()) is_starting_up_ = false;
 }
 
-void TieringPolicy::update_counters(Method& method) const {
+void TieringPolicy::update_counters(MethodBody& body) const {
   if (is_tiered_) return;
-  MethodCounters& counters = *method.counters;
+  MethodCounters& counters = *body.counters;
   if (half_life_.count() != 0) {
     const auto epoch = static_cast<uint32_t>((std::chrono::steady_clock::now() - start_) / half_life_);
     const uint32_t half_lives = epoch - std::exchange(counters.decay_epoch, epoch);
@@ -152,34 +152,34 @@ void TieringPolicy::update_counters(Method& method) const {
     Countdown& calls = counters.heat.invocations;
     if (half_lives != 0 && calls.count() > 1) calls.restart(decayed(calls.count() - 1, half_lives) + 1, 1);
   }
-  if (highest_level_ == kOptimized && profile_thresholds_.is_method_hot(unprofiled_heat(method)) &&
-      can_have_profile(method))
-    profile_of(method);
+  if (highest_level_ == kOptimized && profile_thresholds_.is_method_hot(unprofiled_heat(body)) &&
+      can_have_profile(body))
+    profile_of(body);
 }
 
-void TieringPolicy::schedule_review(Method& method, bool is_waiting) const {
-  HeatCounters& counters = method.counters->heat;
-  const bool is_profile_due = !is_tiered_ && highest_level_ == kOptimized && method.profile == nullptr;
-  Grant grant = grant_for(interpreter_thresholds_, unprofiled_heat(method), is_waiting);
+void TieringPolicy::schedule_review(MethodBody& body, bool is_waiting) const {
+  HeatCounters& counters = body.counters->heat;
+  const bool is_profile_due = !is_tiered_ && highest_level_ == kOptimized && body.profile == nullptr;
+  Grant grant = grant_for(interpreter_thresholds_, unprofiled_heat(body), is_waiting);
   if (is_profile_due) {
-    const Grant until_profile = grant_for(profile_thresholds_, unprofiled_heat(method), false);
+    const Grant until_profile = grant_for(profile_thresholds_, unprofiled_heat(body), false);
     grant = {std::min(grant.invocations, until_profile.invocations),
              std::min(grant.back_edges, until_profile.back_edges)};
   }
   if (half_life_.count() != 0) grant.invocations = std::min(grant.invocations, kLargestDecayingGrant);
   refill(counters, grant);
-  if (is_tiered_ && method.profile != nullptr) {
-    refill(method.profile->heat, grant_for(profile_thresholds_, profiled_heat(method), is_waiting));
+  if (is_tiered_ && body.profile != nullptr) {
+    refill(body.profile->heat, grant_for(profile_thresholds_, profiled_heat(body), is_waiting));
   }
 }
 
-void TieringPolicy::start_over(Method& method, Level discarded) {
-  MethodCounters& counters = counters_of(method);
+void TieringPolicy::start_over(MethodBody& body, Level discarded) {
+  MethodCounters& counters = counters_of(body);
   if (discarded != kOptimized) return review_soon(counters.heat);
   counters.profiled_samples = 0;
   if (is_tiered_) {
     // The interpreter writes no profile, so tier 3 should come back at once.
-    const Heat profiled = heat_of(profile_of(method).heat);
+    const Heat profiled = heat_of(profile_of(body).heat);
     counters.earlier_profiled_invocations = profiled.invocations;
     counters.earlier_profiled_back_edges = profiled.back_edges;
     counters.heat.invocations.overflow_after(1);
@@ -190,13 +190,13 @@ void TieringPolicy::start_over(Method& method, Level discarded) {
   }
 }
 
-void TieringPolicy::count_sample(Method& method, Level running) {
+void TieringPolicy::count_sample(MethodBody& body, Level running) {
   if (running == kProfiling) {
-    counters_of(method).profiled_samples++;
-    review_soon(method.profile->heat);
+    counters_of(body).profiled_samples++;
+    review_soon(body.profile->heat);
   } else if (running == kInterpreted || running == kCounting) {
-    counters_of(method).unprofiled_samples++;
-    review_soon(counters_of(method).heat);
+    counters_of(body).unprofiled_samples++;
+    review_soon(counters_of(body).heat);
   }
 }
 

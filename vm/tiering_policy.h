@@ -18,7 +18,7 @@
 
 namespace minispot {
 
-struct Method;
+struct MethodBody;
 
 enum Level : int { kInterpreted, kPlain, kCounting, kProfiling, kOptimized };
 
@@ -27,30 +27,30 @@ class TieringPolicy {
   explicit TieringPolicy(const Flags& flags);
 
   // These give `level` if the code is to stay as it is.
-  Level level_for_method(Method& method, Level level, bool is_c2_behind) const;
-  Level level_for_loop(Method& method, Level level, bool is_c2_behind) const;
+  Level level_for_method(MethodBody& body, Level level, bool is_c2_behind) const;
+  Level level_for_loop(MethodBody& body, Level level, bool is_c2_behind) const;
   // For -Xcomp.
-  Level first_level(Method& method) const;
-  Level level_for_image(const Method& method) const;
+  Level first_level(MethodBody& body) const;
+  Level level_for_image(const MethodBody& body) const;
 
   // The method, whose code is at level `present`, is about to be compiled.
-  void note_compilation(const Method& method, Level present);
+  void note_compilation(const MethodBody& body, Level present);
   // Before a decision: lets the count of calls decay, and has the interpreter start to profile if that is due.
-  void update_counters(Method& method) const;
+  void update_counters(MethodBody& body) const;
   // After a decision: refills the countdowns. `is_waiting` means that the method is hot, and has been dealt with.
-  void schedule_review(Method& method, bool is_waiting) const;
+  void schedule_review(MethodBody& body, bool is_waiting) const;
   // Code of that level has been thrown away.
-  void start_over(Method& method, Level discarded);
+  void start_over(MethodBody& body, Level discarded);
   // With sampling, a method's heat comes from these alone, and its countdowns only bring it to a review.
-  void count_sample(Method& method, Level running);
+  void count_sample(MethodBody& body, Level running);
 
  private:
-  Heat unprofiled_heat(const Method& method) const;
+  Heat unprofiled_heat(const MethodBody& body) const;
   // Since C2 code was last thrown away.
-  Heat profiled_heat(const Method& method) const;
-  Level compiled_level(const Method& method, uint8_t refused_levels, bool is_c2_behind) const;
+  Heat profiled_heat(const MethodBody& body) const;
+  Level compiled_level(const MethodBody& body, uint8_t refused_levels, bool is_c2_behind) const;
   template <typename IsHot>
-  Level next_level(Method& method, Level level, uint8_t refused_levels, bool is_c2_behind, IsHot is_hot) const;
+  Level next_level(MethodBody& body, Level level, uint8_t refused_levels, bool is_c2_behind, IsHot is_hot) const;
 
   bool is_tiered_;
   bool is_sampling_;

@@ -75,8 +75,8 @@ void print_code(const Crash& crash) {
   if (const CodeBlob* blob = find_blob(crash.pc())) print_to(stderr, "{}", disassemble_around(*blob, crash.pc()));
 }
 
-void print_java_frame(const Method& method, int bci, std::string_view tier) {
-  print_to(stderr, "  at {} (line {}, bci {}, {})\n", method.log_name(), method.line_at(bci), bci, tier);
+void print_java_frame(const MethodBody& body, int bci, std::string_view tier) {
+  print_to(stderr, "  at {} (line {}, bci {}, {})\n", body.method->log_name(), body.line_at(bci), bci, tier);
 }
 
 // Generated code has no exit frame, so its walk starts from the registers.
@@ -86,11 +86,11 @@ Frame newest_walkable_frame(const Crash& crash, const JavaThread& thread) {
   const CodeBlob* blob = find_blob(crash.pc());
   if (blob != nullptr && blob->kind == BlobKind::Interpreter) {
     const InterpreterFrame frame(fp);
-    print_java_frame(*frame.method(), frame.bci(), "interpreted, as of its last call");
+    print_java_frame(frame.body(), frame.bci(), "interpreted, as of its last call");
   }
   if (blob != nullptr && blob->kind == BlobKind::Compiled) {
     const auto& code = static_cast<const CompiledMethod&>(*blob);
-    print_to(stderr, "  in {} or what it inlines (tier {})\n", code.method->log_name(), code.level);
+    print_to(stderr, "  in {} or what it inlines (tier {})\n", code.body->method->log_name(), code.level);
   }
   // A leaf may have no frame, and then its return address is on top.
   const bool may_be_leaf = blob != nullptr && blob->kind != BlobKind::Interpreter;
@@ -114,7 +114,7 @@ void print_java_stack(const Crash& crash) {
   for (int count = 0; !frames.done() && count < kMaxFrames; frames.next(), count++) {
     const Frame& frame = frames.physical_frame();
     const bool is_compiled = frame.kind() == FrameKind::Compiled;
-    print_java_frame(frames.method(), frames.bci(),
+    print_java_frame(frames.body(), frames.bci(),
                      is_compiled ? fmt::format("tier {}", frame.compiled_method().level) : "interpreted");
   }
 }

@@ -130,9 +130,9 @@ std::string describe_site(const CompiledMethod& code, const PackedSite& site) {
   if (site.position == kNoPosition) return text + "rethrow";
   for (uint32_t index = site.position; index != kNoPosition; index = code.debug_info.positions[index].caller) {
     const PackedPosition& position = code.debug_info.positions[index];
-    const Method& method = *position.method_pointer();
+    const Method& method = *position.body().method;
     text += fmt::format("{} {}@{} (line {})", index == site.position ? "at" : " <-", method.log_name(), position.bci,
-                        method.line_at(position.bci));
+                        position.body().line_at(position.bci));
   }
   return text;
 }

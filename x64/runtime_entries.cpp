@@ -21,10 +21,10 @@ void record_failed_check(JavaThread& thread, TrapReason reason) {
   const Frame frame = Frame::newest(thread).caller();
   if (frame.kind() == FrameKind::Interpreted && flags.UseCompiler) {
     const InterpreterFrame interpreted(frame.fp());
-    record_trap(*interpreted.method(), interpreted.bci(), reason);
+    record_trap(interpreted.body(), interpreted.bci(), reason);
   } else if (frame.kind() == FrameKind::Compiled && frame.site().position != kNoPosition) {
     const PackedPosition& position = frame.compiled_method().debug_info.positions[frame.site().position];
-    record_trap(*position.method_pointer(), position.bci, reason);
+    record_trap(position.body(), position.bci, reason);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "classfile/descriptor.h"
 #include "classfile/stack_shuffle.h"
+#include "jit/view/heap_view.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/dispatch.h"
 #include "runtime/classes/intrinsics.h"
@@ -35,20 +36,21 @@ std::optional<ArgumentEffects> effects_of_native(const CalleeEffects::Argument& 
 // not told apart by position in the code, so only the operand stack has a state for each block.
 class ArgumentWalk {
  public:
-  ArgumentWalk(CalleeEffects& callees, const CalleeEffects::Argument& argument, const MethodFlow& flow)
+  ArgumentWalk(CalleeEffects& callees, const CalleeEffects::Argument& argument, const MethodBody& body,
+               const MethodFlow& flow)
       : callees_(callees),
         argument_(argument),
-        method_(*argument.method),
+        body_(body),
         flow_(flow),
-        locals_(method_.code.max_locals),
+        locals_(body_.code.max_locals),
         stack_into_(flow.blocks().size()) {}
 
   ArgumentEffects run() {
     size_t slot = 0;
-    for (const BasicType type : method_.signature.arguments().first(argument_.position)) slot += slots_of(type);
+    for (const BasicType type : body_.method->signature.arguments().first(argument_.position)) slot += slots_of(type);
     locals_[slot] = kItself;
     while (std::exchange(has_grown_, false) && (effects_.escaping & kItself) == 0) {
-      callees_.bytes_read_ += method_.code.bytecode().size();
+      callees_.bytes_read_ += body_.code.bytecode().size();
       if (callees_.bytes_read_ > kMaxBytesRead) return kUnknown;
       for (const FlowBlock* block : flow_.ordered()) walk(*block);
     }
@@ -59,7 +61,7 @@ class ArgumentWalk {
   void walk(const FlowBlock& block) {
     stack_ = stack_into_[block.id];
     if (block.is_handler) stack_.resize(1);
-    for (BytecodeCursor at(method_.code.bytecode(), block.start); at.bci() < block.end; at.advance()) step(at);
+    for (BytecodeCursor at(body_.code.bytecode(), block.start); at.bci() < block.end; at.advance()) step(at);
     for (const FlowBlock* successor : block.successors) {
       std::vector<Parts>& into = stack_into_[successor->id];
       into.resize(std::max(into.size(), stack_.size()));
@@ -73,7 +75,7 @@ class ArgumentWalk {
   }
 
   void step(const BytecodeCursor& at) {
-    const auto [popped, pushed] = stack_effect(method_.holder->pool(), method_.code, at.bci());
+    const auto [popped, pushed] = stack_effect(body_.pool(), body_.code, at.bci());
     if (std::cmp_greater(popped, stack_.size())) return void(effects_ = kUnknown);  // unverified code
     const std::vector<Parts> operands(stack_.end() - popped, stack_.end());
     stack_.resize(stack_.size() - popped);
@@ -95,7 +97,7 @@ class ArgumentWalk {
       case checkcast: return operands[0];
       case aaload: return kContents;
       case getfield: {
-        const std::string_view descriptor = method_.holder->pool().member_descriptor(at.pool_index());
+        const std::string_view descriptor = body_.pool().member_descriptor(at.pool_index());
         return type_of_descriptor(descriptor) == BasicType::Reference ? kContents : 0;
       }
       case areturn: effects_.returned |= operands[0]; return 0;
@@ -108,7 +110,7 @@ class ArgumentWalk {
   }
 
   Parts call(const BytecodeCursor& at, std::span<const Parts> operands) {
-    const CallLink* link = peek_call(method_, at.bci());
+    const CallLink* link = peek_call(body_, at.bci());
     if (link != nullptr && (link->appendix != nullptr || link->method->is_linker())) link = nullptr;
     Parts result = 0;
     size_t slot = 0;
@@ -136,7 +138,7 @@ class ArgumentWalk {
 
   CalleeEffects& callees_;
   const CalleeEffects::Argument argument_;
-  Method& method_;
+  const MethodBody& body_;
   const MethodFlow& flow_;
   std::vector<Parts> locals_;
   std::vector<std::vector<Parts>> stack_into_;  // by FlowBlock::id
@@ -170,9 +172,11 @@ ArgumentEffects CalleeEffects::estimate(const Argument& argument) {
 ArgumentEffects CalleeEffects::analyze(const Argument& argument) {
   if (known_.at(argument).escaping == kUnknown.escaping) return kUnknown;
   if (!argument.method->has_bytecode()) return effects_of_native(argument).value_or(kUnknown);
-  const MethodFlow*& flow = flows_[argument.method];
-  if (flow == nullptr) flow = arena_.make<MethodFlow>(arena_, argument.method->code);
-  return ArgumentWalk(*this, argument, *flow).run();
+  const MethodBody& body = argument.method->body();
+  heap_.depend_on(body);
+  const MethodFlow*& flow = flows_[&body];
+  if (flow == nullptr) flow = arena_.make<MethodFlow>(arena_, body.code);
+  return ArgumentWalk(*this, argument, body, *flow).run();
 }
 
 }  // namespace minispot::c2

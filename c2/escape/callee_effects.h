@@ -2,8 +2,8 @@
 //
 //     static Link f(Link a) { cache = a.next; return a; }      the contents of `a` escape, and it is itself returned
 //
-// The answer holds on all paths, and for good: a call is followed only if it is statically bound, or if its receiver
-// is the argument and the exact class of that is known. Whatever is not modelled escapes.
+// The answer holds on all paths, and until one of the methods is redefined: a call is followed only if it is statically
+// bound, or if its receiver is the argument and the exact class of that is known. Whatever is not modelled escapes.
 // After HotSpot's BCEscapeAnalyzer.
 #pragma once
 
@@ -16,6 +16,8 @@
 namespace minispot {
 struct Class;
 struct Method;
+struct MethodBody;
+class HeapView;
 }  // namespace minispot
 
 namespace minispot::c2 {
@@ -44,7 +46,7 @@ class CalleeEffects {
     }
   };
 
-  explicit CalleeEffects(Arena& arena) : arena_(arena) {}
+  CalleeEffects(Arena& arena, HeapView& heap) : arena_(arena), heap_(heap) {}
 
   ArgumentEffects on(const Argument& argument);
 
@@ -56,8 +58,9 @@ class CalleeEffects {
   ArgumentEffects analyze(const Argument& argument);
 
   Arena& arena_;
+  HeapView& heap_;
   std::map<Argument, ArgumentEffects> known_;
-  std::map<const Method*, const MethodFlow*> flows_;
+  std::map<const MethodBody*, const MethodFlow*> flows_;
   std::vector<Argument> unsettled_;
   size_t bytes_read_ = 0;
 };

@@ -11,14 +11,14 @@ namespace {
 CodePosition position_of(const Node* state) {
   if (state == nullptr) return {};
   const FrameState frame(state);
-  return event_position(*frame.method(), frame.bci());
+  return event_position(frame.body(), frame.bci());
 }
 
 std::string_view name_or_nothing(const Class* klass) { return klass == nullptr ? "" : klass->name; }
 
 CodePosition position_of(const EscapingUse& use) {
   if (use.node == nullptr || !use.text.empty()) return {};
-  if (use.node->position != nullptr) return event_position(*use.node->position->method, use.node->position->bci);
+  if (use.node->position != nullptr) return event_position(*use.node->position->body, use.node->position->bci);
   return position_of(use.node->has(kHasState) ? use.node->state() : use.state);
 }
 

@@ -23,7 +23,8 @@ Method* target_of(const CallSite& call, int position, Class& exact) {
 
 }  // namespace
 
-EscapeStates::EscapeStates(Graph& graph) : graph_(graph), callees_(graph.arena()), named_(graph.node_limit()) {
+EscapeStates::EscapeStates(Graph& graph)
+    : graph_(graph), callees_(graph.arena(), graph.heap()), named_(graph.node_limit()) {
   find_sites();
   if (sites_.empty()) return;
   std::vector<Node*> nodes;

@@ -64,7 +64,7 @@ Node* state_at_invoke(const Node* call) {
   if (state == nullptr) return nullptr;
   const FrameState before(state);
   const FrameState during(call->state());
-  return before.method() == during.method() && before.bci() == during.bci() ? state : nullptr;
+  return &before.body() == &during.body() && before.bci() == during.bci() ? state : nullptr;
 }
 
 void rebuild(Compilation& compilation, const Candidate& candidate) {

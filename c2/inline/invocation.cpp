@@ -108,8 +108,8 @@ uint64_t knowledge_of(Inputs arguments) {
   return digest;
 }
 
-double calls_per_entry(const Method& method, int bci) {
-  const MethodProfile* profile = method.profile;
+double calls_per_entry(const MethodBody& body, int bci) {
+  const MethodProfile* profile = body.profile;
   if (profile == nullptr || profile->invocation_count() + profile->back_edge_count() == 0) return 1;
   return static_cast<double>(profile->call_at(bci)->count()) /
          static_cast<double>(std::max<int64_t>(profile->invocation_count(), 1));
@@ -153,14 +153,16 @@ Node* Invocation::inline_body(Method& method, Inputs arguments) {
   charge_for_inlining(builder_.compilation, method);
   builder_.compilation.has_scoped_access |= method.hints.has(Hint::Scoped);
   if (method.is_synchronized()) builder_.checkpoint(before_);
-  Node* result =
-      Parser(builder_, method, {site_.state, site_.parser, site_.frequency * share_}).parse_inlined(arguments);
+  MethodBody& body = method.body();
+  graph_.heap().depend_on(body);
+  Node* result = Parser(builder_, body, {site_.state, site_.parser, site_.frequency * share_}).parse_inlined(arguments);
   if (freezes_fields(method)) builder_.add(Op::Freeze, {}, {arguments[0]->unwrapped()});
   return result;
 }
 
 Node* Invocation::swallow(const Method& blackhole, Inputs arguments) {
   report(blackhole, true, "(intrinsic)");
+  graph_.heap().depend_on(blackhole.body());
   builder_.checkpoint(before_);
   for (Node* argument : arguments) builder_.add(Op::Blackhole, {}, {argument});
   return nullptr;
@@ -177,7 +179,7 @@ Node* Invocation::call_virtual(const CallSite& target, Inputs arguments) {
 Node* Invocation::call_by_profile(const CallSite& target, Inputs arguments) {
   const FrameState frame(site_.state);
   Node* receiver = arguments[0];
-  const MethodProfile* profile = frame.method()->profile;
+  const MethodProfile* profile = frame.body().profile;
   const TypeProfile seen = profile != nullptr ? profile->call_at(frame.bci())->receivers : TypeProfile{};
 
   Receivers likely = likely_receivers(seen, target, receiver->type);
@@ -289,7 +291,7 @@ void Invocation::report(const Method& callee, bool inlined, std::string_view rea
   if (!wants<InlineDecided>()) return;
   std::vector<CodePosition> path;
   for (const Node* state = site_.state; state != nullptr; state = FrameState(state).caller()) {
-    path.insert(path.begin(), event_position(*FrameState(state).method(), FrameState(state).bci()));
+    path.insert(path.begin(), event_position(FrameState(state).body(), FrameState(state).bci()));
   }
   std::vector<ReceiverCount> receivers;
   for (int i = 0; receivers_ && i < TypeProfile::kRows; i++) {

@@ -57,6 +57,6 @@ std::optional<ObjectConstant> linker_constant(const Method& linker, Inputs argum
 // A digest of the arguments' classes, and of which are constants. An intrinsic is worth another try once it changes.
 uint64_t knowledge_of(Inputs arguments);
 // How often the call at `bci` runs for each entry of `method`.
-double calls_per_entry(const Method& method, int bci);
+double calls_per_entry(const MethodBody& body, int bci);
 
 }  // namespace minispot::c2

@@ -40,12 +40,12 @@ bool is_forced(const Method& method) {
 }
 
 // javac makes `assert` a test of this field, and ends it with a throw. Such code is nearly always left out.
-int size_without_assertions(const Method& method) {
+int size_without_assertions(const MethodBody& body) {
   int size = 0;
   bool is_in_assertion = false;
-  for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
+  for (BytecodeCursor at(body.code.bytecode()); !at.done(); at.advance()) {
     is_in_assertion |=
-        at.op() == Bytecode::getstatic && method.holder->pool().member_name(at.pool_index()) == "$assertionsDisabled";
+        at.op() == Bytecode::getstatic && body.pool().member_name(at.pool_index()) == "$assertionsDisabled";
     if (!is_in_assertion) size += at.length();
     if (at.op() == Bytecode::athrow) is_in_assertion = false;
   }
@@ -72,7 +72,7 @@ Nesting nesting_at(const Node* state, const Method& callee) {
 // Nothing if the caller has not run often enough with a profile.
 std::optional<uint64_t> call_count(const Node* state) {
   const FrameState frame(state);
-  const MethodProfile* profile = frame.method()->profile;
+  const MethodProfile* profile = frame.body().profile;
   if (profile == nullptr || profile->invocation_count() + profile->back_edge_count() < kMinMatureCount)
     return std::nullopt;
   return profile->call_at(frame.bci())->count();
@@ -84,25 +84,26 @@ bool is_fresh(Node* value) {
 }
 
 int recursion_limit(const Method& callee, Inputs arguments) {
-  if (callee.code.length > kSmallRecursiveSize) return kMaxRecursion;
+  if (callee.body().code.length > kSmallRecursiveSize) return kMaxRecursion;
   return !callee.is_static() && is_fresh(arguments[0]) ? kMaxRecursionOnFreshObjects : kMaxRecursion + 1;
 }
 
 bool is_lambda(const Node* value) { return value->type.exact && value->type.klass->is_hidden; }
 
 bool may_return_fresh_object(const Method& method) {
-  if (method.signature.result != BasicType::Reference || method.code.length > flags.FreqInlineSize * kGainBonus)
+  const MethodBody& body = method.body();
+  if (method.signature.result != BasicType::Reference || body.code.length > flags.FreqInlineSize * kGainBonus)
     return false;
   const Class* result = declared_result_class_of(method);
-  for (BytecodeCursor at(method.code.bytecode()); result != nullptr && !at.done(); at.advance()) {
-    if (at.op() == Bytecode::new_ && peek_class(*method.holder, at.pool_index()) == result) return true;
+  for (BytecodeCursor at(body.code.bytecode()); result != nullptr && !at.done(); at.advance()) {
+    if (at.op() == Bytecode::new_ && peek_class(*body.edition, at.pool_index()) == result) return true;
   }
   return false;
 }
 
 // Of a trivial method.
-bool is_accessor(const Method& method) {
-  for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
+bool is_accessor(const MethodBody& body) {
+  for (BytecodeCursor at(body.code.bytecode()); !at.done(); at.advance()) {
     if (at.op() == Bytecode::getfield || at.op() == Bytecode::putfield) return true;
   }
   return false;
@@ -123,7 +124,7 @@ std::optional<InlineDecision> decide_by_rule(const Compilation& compilation, con
     return InlineDecision{Verdict::Never, callee.is_abstract() ? "abstract method" : "native method"};
   const MethodName name = event_name(callee);
   const std::optional<bool> directed =
-      compile_commands.directed_to_inline(name, {event_name(*compilation.request.method), compilation.request.level});
+      compile_commands.directed_to_inline(name, {event_name(compilation.request.method()), compilation.request.level});
   if (directed == false) return InlineDecision{Verdict::Never, "disallowed by a directive"};
   if (!directed && compile_commands.must_not_inline(name))
     return InlineDecision{Verdict::Never, "disallowed by CompileCommand"};
@@ -131,7 +132,7 @@ std::optional<InlineDecision> decide_by_rule(const Compilation& compilation, con
   if (kernel_of(callee) != nullptr) return InlineDecision{Verdict::Never, "has a kernel"};
   if (callee.intrinsic == Intrinsic::ExecutePrivileged) return InlineDecision{Verdict::Never, "the VM reads its frame"};
   if (callee.hints.has(Hint::ChangesCurrentThread) &&
-      !compilation.request.method->hints.has(Hint::ChangesCurrentThread)) {
+      !compilation.request.method().hints.has(Hint::ChangesCurrentThread)) {
     return InlineDecision{Verdict::Never, "method changes current thread"};
   }
   if (!callee.holder->is_linked()) return InlineDecision{Verdict::Never, "method holder not initialized"};
@@ -155,9 +156,9 @@ InlineDecision decide_inlining(const Compilation& compilation, const InlineSite&
     return {Verdict::NotNow, "recursive inlining is too deep"};
   }
   if (const std::optional<InlineDecision> decision = decide_by_rule(compilation, callee, nesting)) return *decision;
-  const int size = callee.code.length;
+  const int size = callee.body().code.length;
   if (size <= std::min<int64_t>(kTrivialSize, flags.MaxInlineSize)) {
-    if (is_accessor(callee)) return {Verdict::Always, "accessor"};
+    if (is_accessor(callee.body())) return {Verdict::Always, "accessor"};
     return {Verdict::Always, site.frequency >= kMinHotFrequency ? "inline (hot)" : "inline"};
   }
 
@@ -181,13 +182,14 @@ InlineDecision decide_inlining(const Compilation& compilation, const InlineSite&
     return {nesting.recursions == 0 ? Verdict::Always : Verdict::Worthwhile, is_hot ? "inline (hot)" : "inline"};
   }
   if (!is_hot) return {Verdict::NotNow, "too big"};
-  if (size > flags.FreqInlineSize * bonus && size_without_assertions(callee) > flags.FreqInlineSize * bonus)
+  if (size > flags.FreqInlineSize * bonus && size_without_assertions(callee.body()) > flags.FreqInlineSize * bonus)
     return {Verdict::NotNow, "hot method too big"};
   return {Verdict::Worthwhile, "inline (hot)"};
 }
 
 void charge_for_inlining(Compilation& compilation, const Method& callee) {
-  if (!is_forced(callee) && callee.code.length > kTrivialSize) compilation.inlined_bytes += callee.code.length;
+  if (!is_forced(callee) && callee.body().code.length > kTrivialSize)
+    compilation.inlined_bytes += callee.body().code.length;
 }
 
 }  // namespace minispot::c2

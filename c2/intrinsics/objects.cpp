@@ -33,7 +33,7 @@ Node* load_from_thread(const IntrinsicCall& call, int64_t offset, const Type& ty
 // It is the same after a yield, though the carrier may be another.
 Node* current_thread(const IntrinsicCall& call) {
   constexpr int64_t kOffset = offsetof(JavaThread, running_thread);
-  const bool may_change = call.builder.compilation.request.method->hints.has(Hint::ChangesCurrentThread);
+  const bool may_change = call.builder.compilation.request.method().hints.has(Hint::ChangesCurrentThread);
   if (may_change) return load_from_thread(call, kOffset, thread_type());
   return load_object(call.graph, call.graph.make(Op::Thread, {}), kOffset, KnownClass::Thread);
 }

@@ -67,7 +67,7 @@ Node* state_at_entry(Graph& graph, const Loop& loop) {
 
 bool may_bet(const Node* state, TrapReason reason) {
   const FrameState frame(state);
-  const MethodProfile* profile = frame.method()->profile;
+  const MethodProfile* profile = frame.body().profile;
   return profile == nullptr || !profile->too_many_traps(frame.bci(), reason);
 }
 

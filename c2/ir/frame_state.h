@@ -10,6 +10,7 @@
 
 #include "base/function_ref.h"
 #include "c2/ir/graph.h"
+#include "runtime/classes/method_body.h"
 
 namespace minispot::c2 {
 
@@ -19,7 +20,7 @@ enum class Resume : uint8_t {
 };
 
 struct StateShape {
-  Method* method;
+  MethodBody* body;
   int bci;
   Resume resume;
   uint16_t locals;
@@ -35,7 +36,8 @@ class FrameState {
   explicit FrameState(const Node* node) : node_(node) {}
 
   const StateShape& shape() const { return *node_->details.shape; }
-  Method* method() const { return shape().method; }
+  MethodBody& body() const { return *shape().body; }
+  Method* method() const { return body().method; }
   int bci() const { return shape().bci; }
   Node* caller() const { return node_->in(kCaller); }
   std::span<Node* const> locals() const { return node_->inputs().subspan(first_local(), shape().locals); }

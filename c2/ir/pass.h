@@ -21,8 +21,8 @@ struct Compilation {
   Arena& arena;
   Graph graph;
   int inlined_bytes = 0;
-  bool has_scoped_access = false;                                     // it has inlined a method with Hint::Scoped
-  std::unordered_map<const Method*, const MethodAnalysis*> analyses;  // the parser keeps these
+  bool has_scoped_access = false;                                         // it has inlined a method with Hint::Scoped
+  std::unordered_map<const MethodBody*, const MethodAnalysis*> analyses;  // the parser keeps these
 
   bool has_room_for(size_t nodes) const { return graph.size() + nodes <= kNodeBudget; }
   // Work is counted in visits of a node, and never timed, so that the same inputs give the same code.

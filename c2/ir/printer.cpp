@@ -30,7 +30,7 @@ std::string details_of(const Node* node) {
     case Op::Call: return fmt::format("[{}]", details.call->method->log_name());
     case Op::Guard: return fmt::format("[{}, else {}]", details.expected, name_of(details.trap));
     case Op::Trap: return fmt::format("[{}]", name_of(details.trap));
-    case Op::FrameState: return fmt::format("[{} @ {}]", details.shape->method->log_name(), details.shape->bci);
+    case Op::FrameState: return fmt::format("[{} @ {}]", details.shape->body->method->log_name(), details.shape->bci);
     default: return details.basic_type == BasicType::Void ? "" : fmt::format("[{}]", name_of(details.basic_type));
   }
 }

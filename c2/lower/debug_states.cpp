@@ -40,7 +40,7 @@ const lir::State* DebugStates::translate_frame(Node* state, Point& point) {
   const bool is_after_call = frame.shape().resume == Resume::AfterCall;
   const lir::State* translated = builder_.state({
       .caller = translate_frame(frame.caller(), point),
-      .method = frame.method(),
+      .body = &frame.body(),
       .bci = frame.bci(),
       .resume = is_after_call ? minispot::Resume::AfterCall : minispot::Resume::Reexecute,
       .locals = translate_slots(frame.locals(), point),

@@ -11,9 +11,9 @@ namespace {
 constexpr double kRarePart = 0.01;
 
 // From the interpreter's frame pointer, for a value that enters by on-stack replacement.
-std::optional<int> osr_offset_of(const Node* node, const Method& method, int monitor_count) {
+std::optional<int> osr_offset_of(const Node* node, const MethodBody& body, int monitor_count) {
   const auto index = static_cast<int>(node->details.number);
-  const int local_count = InterpreterFrame::local_count_of(method);
+  const int local_count = InterpreterFrame::local_count_of(body);
   switch (node->op) {
     case Op::OsrLocal: return InterpreterFrame::local_offset(index);
     case Op::OsrMonitor: return InterpreterFrame::monitor_offset(local_count, index);
@@ -91,7 +91,7 @@ void InstructionSelector::run(const Schedule& schedule, std::span<Block* const> 
 
 void InstructionSelector::receive_arguments() {
   if (!request_.is_osr()) {
-    for (BasicType type : request_.method->signature.arguments()) {
+    for (BasicType type : request_.method().signature.arguments()) {
       arguments_.push_back(builder_.parameter(lir::type_of(type)));
     }
     return;
@@ -99,7 +99,7 @@ void InstructionSelector::receive_arguments() {
   lir::Value frame = builder_.parameter(lir::Type::Long);
   const int monitor_count = osr_monitor_count(graph_.entry());
   for (const Node* node : graph_.entry()->nodes()) {
-    if (const std::optional<int> offset = osr_offset_of(node, *request_.method, monitor_count)) {
+    if (const std::optional<int> offset = osr_offset_of(node, *request_.body, monitor_count)) {
       values_[node->id] = builder_.load(basic_type_of(node->kind()), {frame, *offset});
     }
   }

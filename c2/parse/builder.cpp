@@ -20,7 +20,7 @@ bool is_wrapped_in(const Node* inner, const Node* outer) {
 Node* state_after_call(Graph& graph, const Node* call_state, Node* result) {
   const FrameState frame(call_state);
   auto* shape = graph.arena().make<StateShape>(frame.shape());
-  shape->bci = BytecodeCursor(frame.method()->code.bytecode(), frame.bci()).next_bci();
+  shape->bci = BytecodeCursor(frame.body().code.bytecode(), frame.bci()).next_bci();
   shape->resume = Resume::Reexecute;
   std::vector<Node*> inputs(call_state->inputs().begin(), call_state->inputs().end());
   if (result != nullptr) {

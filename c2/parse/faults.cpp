@@ -53,7 +53,9 @@ Ref shared_exception(JavaThread& thread, Fault fault) {
 
 TrapReason trap_reason_of(Fault fault) { return facts_of(fault).reason; }
 
-FaultSite& new_fault_site(Method& method, Fault fault) { return *method.holder->loader->arena.make<FaultSite>(fault); }
+FaultSite& new_fault_site(const MethodBody& body, Fault fault) {
+  return *body.edition->owner->arena.make<FaultSite>(fault);
+}
 
 Ref make_fault(JavaThread& thread, FaultSite& site, int32_t first, int32_t second) {
   if (site.count == kThrowsWithTrace) return shared_exception(thread, site.fault);

@@ -8,7 +8,7 @@
 
 namespace minispot {
 class JavaThread;
-struct Method;
+struct MethodBody;
 }  // namespace minispot
 
 namespace minispot::c2 {
@@ -30,7 +30,7 @@ struct FaultSite {
   uint32_t count = 0;
 };
 
-FaultSite& new_fault_site(Method& method, Fault fault);
+FaultSite& new_fault_site(const MethodBody& body, Fault fault);
 
 // For generated code. With -XX:+OmitStackTraceInFastThrow, a site that throws often gets one shared exception of the
 // right class, which has neither a message nor a trace.

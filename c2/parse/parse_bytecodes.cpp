@@ -97,7 +97,7 @@ void Parser::parse_arithmetic() {
 }
 
 void Parser::load_constant() {
-  const std::optional<Constant> value = graph_.heap().pool_constant(*method_.holder, at_.pool_index());
+  const std::optional<Constant> value = graph_.heap().pool_constant(*body_.edition, at_.pool_index());
   if (!value) return leave_to_interpreter(TrapReason::Unloaded);
   frame_.push(graph_.constant(*value));
 }

@@ -17,15 +17,15 @@ constexpr double kCatchProbability = 0.9;
 bool has_work_for_unwinder(const Node* state) {
   for (; state != nullptr; state = FrameState(state).caller()) {
     const FrameState frame(state);
-    if (!frame.monitors().empty() || is_in_try_block(*frame.method(), frame.bci())) return true;
+    if (!frame.monitors().empty() || is_in_try_block(frame.body(), frame.bci())) return true;
   }
   return false;
 }
 
 }  // namespace
 
-bool is_in_try_block(const Method& method, int bci) {
-  const std::span<const HandlerEntry> handlers = method.code.handlers();
+bool is_in_try_block(const MethodBody& body, int bci) {
+  const std::span<const HandlerEntry> handlers = body.code.handlers();
   return std::any_of(handlers.begin(), handlers.end(), [&](const HandlerEntry& entry) { return entry.covers(bci); });
 }
 
@@ -43,7 +43,7 @@ Node* Parser::check(Node* condition, bool expected, Fault fault, Node* first, No
     if (value->kind() == Kind::Ref) value = builder_.class_of(graph_.pi(value, builder_.anchor(), Type::non_null()));
     return graph_.convert(value, Kind::Int);
   };
-  Node* site = graph_.pointer_constant(&new_fault_site(method_, fault));
+  Node* site = graph_.pointer_constant(&new_fault_site(body_, fault));
   const Type type = Type::instance_of(known_class(KnownClass::Throwable));
   throw_exception(
       builder_.add(Op::CallRuntime, type, {site, detail(first), detail(second), state()}, Builder::target(make_fault)));
@@ -66,7 +66,7 @@ Node* Parser::narrow(Node* value, Node* guard, const Type& type) {
 
 bool Parser::has_seen_exception() const { return profile_ != nullptr && profile_->exceptions_seen[at_.bci()]; }
 
-bool Parser::must_handle_exceptions() const { return !frame_.monitors.empty() || is_in_try_block(method_, at_.bci()); }
+bool Parser::must_handle_exceptions() const { return !frame_.monitors.empty() || is_in_try_block(body_, at_.bci()); }
 
 bool Parser::expects_exceptions() const {
   if (must_handle_exceptions() && has_seen_exception()) return true;
@@ -89,10 +89,10 @@ void Parser::throw_exception(Node* exception) {
 // Leaves the builder where no handler of this method has matched.
 void Parser::enter_handlers(Node* exception) {
   const Frame at_throw = frame_;
-  for (const HandlerEntry& entry : method_.code.handlers()) {
+  for (const HandlerEntry& entry : body_.code.handlers()) {
     if (!entry.covers(at_.bci()) || !builder_.is_reachable()) continue;
     Class* caught = entry.catch_type_index == 0 ? known_class(KnownClass::Throwable)
-                                                : peek_class(*method_.holder, entry.catch_type_index);
+                                                : peek_class(*body_.edition, entry.catch_type_index);
     if (caught == nullptr) {
       unwind(exception, make_state(at_.bci(), 0, Resume::Reexecute));
       break;

@@ -54,7 +54,7 @@ Node* as_byte_or_boolean(Graph& graph, Node* array, Node* value) {
 
 // Null after a trap.
 Class* Parser::resolved_class() {
-  Class* klass = peek_class(*method_.holder, at_.pool_index());
+  Class* klass = peek_class(*body_.edition, at_.pool_index());
   if (klass == nullptr) leave_to_interpreter(TrapReason::Unloaded);
   return klass;
 }
@@ -82,7 +82,7 @@ void Parser::ensure_initialized(Class& klass) {
 }
 
 void Parser::access_field(PoolUse use) {
-  Field* field = peek_field(method_, at_.pool_index(), use);
+  Field* field = peek_field(body_, at_.pool_index(), use);
   if (field == nullptr) return leave_to_interpreter(TrapReason::Unloaded);
   if (field->is_static()) ensure_initialized(*field->holder);
   Node* value = use == PoolUse::PutField || use == PoolUse::PutStatic ? frame_.pop() : nullptr;
@@ -190,7 +190,7 @@ void Parser::require_null(Node* object) {
 
 void Parser::check_cast() {
   Node* object = frame_.pop();
-  Class* klass = peek_class(*method_.holder, at_.pool_index());
+  Class* klass = peek_class(*body_.edition, at_.pool_index());
   if (klass == nullptr) {
     require_null(object);
     return frame_.push(graph_.zero(Kind::Ref));
@@ -203,7 +203,7 @@ void Parser::check_cast() {
 
 void Parser::instance_of() {
   Node* object = frame_.pop();
-  Class* klass = peek_class(*method_.holder, at_.pool_index());
+  Class* klass = peek_class(*body_.edition, at_.pool_index());
   if (klass == nullptr) {
     require_null(object);
     return frame_.push(graph_.int_constant(0));
@@ -233,7 +233,7 @@ void Parser::monitor_exit() {
 }
 
 void Parser::invoke() {
-  const CallLink* link = peek_call(method_, at_.bci());
+  const CallLink* link = peek_call(body_, at_.bci());
   if (link == nullptr) return leave_to_interpreter(TrapReason::Unloaded);
   Method& callee = *link->method;
   if (at_.op() == Bytecode::invokestatic && !callee.is_linker()) ensure_initialized(*callee.holder);
@@ -253,7 +253,7 @@ void Parser::invoke() {
   if (!builder_.is_reachable()) return;
 
   const Caller site = {make_state(at_.bci(), frame_.depth, Resume::AfterCall), this,
-                       caller_.frequency * calls_per_entry(method_, at_.bci())};
+                       caller_.frequency * calls_per_entry(body_, at_.bci())};
   Node* result = Invocation(builder_, site, state()).call(*link, arguments);
   if (builder_.is_reachable() && callee.signature.result != BasicType::Void) frame_.push(result);
 }

@@ -20,9 +20,9 @@ constexpr uint32_t kParseBudget = 3 * Compilation::kNodeBudget;
 constexpr size_t kParseBytes = 96 * kMiB;
 constexpr int kMaxSideEntryDepth = 63;
 
-const MethodAnalysis& analysis_of(Compilation& compilation, const Method& method) {
-  const MethodAnalysis*& analysis = compilation.analyses[&method];
-  if (analysis == nullptr) analysis = compilation.arena.make<MethodAnalysis>(compilation.arena, method);
+const MethodAnalysis& analysis_of(Compilation& compilation, const MethodBody& body) {
+  const MethodAnalysis*& analysis = compilation.analyses[&body];
+  if (analysis == nullptr) analysis = compilation.arena.make<MethodAnalysis>(compilation.arena, body);
   return *analysis;
 }
 
@@ -33,8 +33,8 @@ Type parameter_type(const Method& method, int index) {
   return index == 0 && !method.is_static() ? declared.without_null() : declared;
 }
 
-bool writes_first_local(const Method& method) {
-  for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
+bool writes_first_local(const MethodBody& body) {
+  for (BytecodeCursor at(body.code.bytecode()); !at.done(); at.advance()) {
     if (stores_local(at.general_op()) && at.local_index() == 0) return true;
   }
   return false;
@@ -49,7 +49,7 @@ bool has_bit(uint64_t bits, int index) { return index <= kMaxSideEntryDepth && (
 bool parse(Compilation& compilation) {
   const CompileRequest& request = compilation.request;
   Builder builder(compilation, compilation.graph.entry());
-  Parser parser(builder, *request.method, {});
+  Parser parser(builder, *request.body, {});
   if (request.is_osr()) {
     parser.parse_osr(request.osr_bci);
   } else {
@@ -59,18 +59,18 @@ bool parse(Compilation& compilation) {
   return true;
 }
 
-Parser::Parser(Builder& builder, Method& method, const Caller& caller)
+Parser::Parser(Builder& builder, MethodBody& body, const Caller& caller)
     : builder_(builder),
       graph_(builder.graph),
-      method_(method),
+      body_(body),
       caller_(caller),
-      analysis_(analysis_of(builder.compilation, method)),
-      profile_(method.profile),
+      analysis_(analysis_of(builder.compilation, body)),
+      profile_(body.profile),
       returns_(builder, caller.state),
       call_position_(graph_.position()),
-      at_(method.code.bytecode()) {
-  frame_.locals.resize(method.code.max_locals);
-  frame_.stack.resize(method.code.max_stack + 1);  // a handler's exception always fits
+      at_(body.code.bytecode()) {
+  frame_.locals.resize(body.code.max_locals);
+  frame_.stack.resize(body.code.max_stack + 1);  // a handler's exception always fits
 }
 
 void Parser::parse_root() {
@@ -100,7 +100,7 @@ void Parser::enter(Inputs arguments) {
 }
 
 void Parser::parse_osr(int bci) {
-  const FrameShapes shapes(graph_.arena(), method_.holder->pool(), *method_.info);
+  const FrameShapes shapes(graph_.arena(), body_.pool(), *body_.info);
   const FlowBlock& entry = analysis_.flow.block_at(bci);
   if (!shapes.is_consistent() || entry.start != bci) throw Declined{"no frame layout at the OSR entry"};
   const FrameShape shape = shapes.before(bci);
@@ -110,7 +110,7 @@ void Parser::parse_osr(int bci) {
   for (size_t i = 0; i < shape.locals.size(); i++) {
     if (shape.locals[i] != BasicType::Void) frame_.locals[i] = receive(Op::OsrLocal, shape.locals[i], i);
   }
-  if (!method_.is_static() && frame_.locals[0] != nullptr && !writes_first_local(method_)) {
+  if (!method_.is_static() && frame_.locals[0] != nullptr && !writes_first_local(body_)) {
     frame_.locals[0]->type = parameter_type(method_, 0);
   }
   for (size_t i = 0; i < shape.stack.size(); i++) {
@@ -139,14 +139,14 @@ void Parser::parse_blocks() {
 
 void Parser::parse_block() {
   const FlowBlock& block = *place_.block;
-  at_ = BytecodeCursor(method_.code.bytecode(), block.start);
+  at_ = BytecodeCursor(body_.code.bytecode(), block.start);
   for (; builder_.is_reachable() && at_.bci() < block.end; at_.advance()) {
     if (graph_.size() > kParseBudget) throw Declined{"out of nodes"};
     if (graph_.arena().bytes_reserved() > kParseBytes) throw Declined{"the frame states are too large"};
     depth_before_ = frame_.depth;
     state_before_ = nullptr;
     if (wants_positions())
-      graph_.set_position(graph_.arena().make<lir::SourcePosition>(&method_, at_.bci(), call_position_));
+      graph_.set_position(graph_.arena().make<lir::SourcePosition>(&body_, at_.bci(), call_position_));
     parse_bytecode();
   }
   go_to(block.end);
@@ -278,7 +278,7 @@ Node* Parser::make_state(int bci, size_t depth, Resume resume) {
   for (size_t i = 0; i < frame_.locals.size(); i++) add(live.contains(i) ? frame_.locals[i] : nullptr);
   for (size_t i = 0; i < depth; i++) add(frame_.stack[i]);
   for (Node* monitor : frame_.monitors) add(monitor);
-  const StateShape shape = {&method_,
+  const StateShape shape = {&body_,
                             bci,
                             resume,
                             static_cast<uint16_t>(frame_.locals.size()),

@@ -26,7 +26,7 @@ class Parser;
 
 // Computed once for each method of a compilation.
 struct MethodAnalysis {
-  MethodAnalysis(Arena& arena, const Method& method) : flow(arena, method.code), liveness(arena, flow) {}
+  MethodAnalysis(Arena& arena, const MethodBody& body) : flow(arena, body.code), liveness(arena, flow) {}
 
   MethodFlow flow;
   LocalLiveness liveness;
@@ -41,7 +41,7 @@ struct Caller {
 
 class Parser {
  public:
-  Parser(Builder& builder, Method& method, const Caller& caller);
+  Parser(Builder& builder, MethodBody& body, const Caller& caller);
 
   void parse_root();
   void parse_osr(int bci);
@@ -151,7 +151,8 @@ class Parser {
 
   Builder& builder_;
   Graph& graph_;
-  Method& method_;
+  MethodBody& body_;
+  Method& method_ = *body_.method;
   const Caller caller_;
   const MethodAnalysis& analysis_;
   const MethodProfile* profile_;  // may be null
@@ -169,6 +170,6 @@ class Parser {
 };
 
 // Whether a handler covers `bci`.
-bool is_in_try_block(const Method& method, int bci);
+bool is_in_try_block(const MethodBody& body, int bci);
 
 }  // namespace minispot::c2

@@ -3,67 +3,73 @@
 #include "jdk/java_objects.h"
 #include "jdk/native_adapter.h"
 #include "runtime/classes/access.h"
+#include "runtime/classes/redefinitions.h"
 #include "runtime/classes/resolution.h"
 #include "runtime/classes/strings.h"
 
 namespace minispot {
 namespace {
 
-bool names_itself(const Class& klass, uint16_t class_index) {
-  return class_index != 0 && klass.pool().class_name(class_index) == klass.file->name();
+bool names_itself(const Edition& edition, uint16_t class_index) {
+  return class_index != 0 && edition.pool().class_name(class_index) == edition.file->name();
 }
 
-std::vector<InnerClass> inner_class_entries(const Class& klass) {
-  return klass.file == nullptr ? std::vector<InnerClass>() : inner_classes(*klass.file);
+std::vector<InnerClass> inner_class_entries(const Edition& edition) {
+  return edition.file == nullptr ? std::vector<InnerClass>() : inner_classes(*edition.file);
 }
 
-std::optional<InnerClass> own_entry(const Class& klass) {
-  return klass.file == nullptr ? std::nullopt : own_inner_class_entry(*klass.file);
+std::optional<InnerClass> own_entry(const Edition& edition) {
+  return edition.file == nullptr ? std::nullopt : own_inner_class_entry(*edition.file);
 }
 
 // Both class files have to say so, and to mean the same two classes.
 void check_membership(JavaThread& thread, Class& outer, Class& inner) {
-  for (const InnerClass& entry : inner_class_entries(outer)) {
-    bool is_about_inner = outer.pool().class_name(entry.inner_class_index) == inner.name;
-    if (!is_about_inner || !names_itself(outer, entry.outer_class_index)) continue;
-    if (resolve_class(thread, outer, entry.inner_class_index) == &inner) return;
+  Edition& edition = hold_edition(thread, outer);
+  for (const InnerClass& entry : inner_class_entries(edition)) {
+    bool is_about_inner = edition.pool().class_name(entry.inner_class_index) == inner.name;
+    if (!is_about_inner || !names_itself(edition, entry.outer_class_index)) continue;
+    if (resolve_class(thread, edition, entry.inner_class_index) == &inner) return;
   }
   throw_formatted(thread, KnownClass::IncompatibleClassChangeError, "{} and {} disagree on InnerClasses attribute",
                   outer.java_name(), inner.java_name());
 }
 
 RefArray* declared_classes(JavaThread& thread, Class& klass) {
+  Edition& edition = hold_edition(thread, klass);
   std::vector<Class*> members;
-  for (const InnerClass& entry : inner_class_entries(klass)) {
-    if (!names_itself(klass, entry.outer_class_index)) continue;
-    members.push_back(resolve_class(thread, klass, entry.inner_class_index));
+  for (const InnerClass& entry : inner_class_entries(edition)) {
+    if (!names_itself(edition, entry.outer_class_index)) continue;
+    members.push_back(resolve_class(thread, edition, entry.inner_class_index));
     check_membership(thread, klass, *members.back());
   }
   return new_class_array(thread, members);
 }
 
 Class* declaring_class(JavaThread& thread, Class& klass) {
-  std::optional<InnerClass> entry = own_entry(klass);
+  Edition& edition = hold_edition(thread, klass);
+  std::optional<InnerClass> entry = own_entry(edition);
   if (!entry || entry->outer_class_index == 0) return nullptr;
-  Class* outer = resolve_class(thread, klass, entry->outer_class_index);
+  Class* outer = resolve_class(thread, edition, entry->outer_class_index);
   check_membership(thread, *outer, klass);
   return outer;
 }
 
 Object* simple_binary_name(JavaThread& thread, Class& klass) {
-  std::optional<InnerClass> entry = own_entry(klass);
+  const Edition& edition = hold_edition(thread, klass);
+  std::optional<InnerClass> entry = own_entry(edition);
   if (!entry || entry->simple_name_index == 0) return nullptr;
-  return intern_string(thread, klass.pool().utf8(entry->simple_name_index));
+  return intern_string(thread, edition.pool().utf8(entry->simple_name_index));
 }
 
 // The class, then the method's name and descriptor if there is a method.
 RefArray* enclosing_method_info(JavaThread& thread, Class& klass) {
-  std::optional<EnclosingMethod> enclosing = klass.file == nullptr ? std::nullopt : enclosing_method(*klass.file);
-  if (!enclosing) return nullptr;
   HandleScope scope(thread);
-  std::array<Handle<Object>, 3> info = {scope.keep(resolve_class(thread, klass, enclosing->class_index)->mirror())};
+  Edition& edition = hold_edition(thread, klass);
+  std::optional<EnclosingMethod> enclosing = klass.file == nullptr ? std::nullopt : enclosing_method(*edition.file);
+  if (!enclosing) return nullptr;
+  std::array<Handle<Object>, 3> info = {scope.keep(resolve_class(thread, edition, enclosing->class_index)->mirror())};
   if (uint16_t method = enclosing->name_and_type_index; method != 0) {
-    const PoolView& pool = klass.pool();
+    const PoolView& pool = edition.pool();
     info[1] = scope.keep(new_string(thread, pool.utf8(pool.name_index(method))));
     info[2] = scope.keep(new_string(thread, pool.utf8(pool.descriptor_index(method))));
   }
@@ -74,7 +80,7 @@ RefArray* enclosing_method_info(JavaThread& thread, Class& klass) {
 Class* resolve_class_or_null(JavaThread& thread, Class& user, int index) {
   Class& machine_error = *load_known_class(thread, KnownClass::VirtualMachineError);
   try {
-    return resolve_class(thread, user, index);
+    return resolve_class(thread, user.first_edition, index);
   } catch (const JavaException&) {
     if (is_instance_of(decode(thread.pending_exception), machine_error)) throw;
     take_pending_exception(thread);

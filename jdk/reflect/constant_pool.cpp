@@ -4,6 +4,7 @@
 #include "jdk/native_adapter.h"
 #include "jdk/reflect/members.h"
 #include "runtime/classes/member_lookup.h"
+#include "runtime/classes/redefinitions.h"
 #include "runtime/classes/resolution.h"
 #include "runtime/classes/strings.h"
 
@@ -29,6 +30,13 @@ const PoolView& checked(JavaThread& thread, const Class& klass, int32_t index, s
   return pool;
 }
 
+template <typename T>
+T read_literal(JavaThread& thread, const Class& klass, int32_t index, PoolTag tag, T (PoolView::*read)(size_t) const) {
+  const PoolView* added = added_literal_at(klass, index);
+  if (added != nullptr && added->tag(0) == tag) return (added->*read)(0);
+  return (checked(thread, klass, index, {tag}).*read)(index);
+}
+
 const PoolView& checked_member(JavaThread& thread, const Class& klass, int32_t index) {
   return checked(thread, klass, index, {PoolTag::Fieldref, PoolTag::Methodref, PoolTag::InterfaceMethodref});
 }
@@ -40,34 +48,34 @@ PoolTag tag_at(JavaThread& thread, Unused /*self*/, Class& klass, int32_t index)
 }
 
 int32_t int_at(JavaThread& thread, Unused /*self*/, Class& klass, int32_t index) {
-  return checked(thread, klass, index, {PoolTag::Integer}).int_at(index);
+  return read_literal(thread, klass, index, PoolTag::Integer, &PoolView::int_at);
 }
 
 int64_t long_at(JavaThread& thread, Unused /*self*/, Class& klass, int32_t index) {
-  return checked(thread, klass, index, {PoolTag::Long}).long_at(index);
+  return read_literal(thread, klass, index, PoolTag::Long, &PoolView::long_at);
 }
 
 float float_at(JavaThread& thread, Unused /*self*/, Class& klass, int32_t index) {
-  return checked(thread, klass, index, {PoolTag::Float}).float_at(index);
+  return read_literal(thread, klass, index, PoolTag::Float, &PoolView::float_at);
 }
 
 double double_at(JavaThread& thread, Unused /*self*/, Class& klass, int32_t index) {
-  return checked(thread, klass, index, {PoolTag::Double}).double_at(index);
+  return read_literal(thread, klass, index, PoolTag::Double, &PoolView::double_at);
 }
 
 Object* utf8_at(JavaThread& thread, Unused /*self*/, Class& klass, int32_t index) {
-  return new_string(thread, checked(thread, klass, index, {PoolTag::Utf8}).utf8(index));
+  return new_string(thread, read_literal(thread, klass, index, PoolTag::Utf8, &PoolView::utf8));
 }
 
 Object* string_at(JavaThread& thread, Unused /*self*/, Class& klass, int32_t index) {
   checked(thread, klass, index, {PoolTag::String});
-  return resolve_constant_object(thread, klass, index);
+  return resolve_constant_object(thread, klass.first_edition, index);
 }
 
 template <bool may_load>
 Class* class_at(JavaThread& thread, Unused /*self*/, Class& klass, int32_t index) {
   checked(thread, klass, index, {PoolTag::Class});
-  return may_load ? resolve_class(thread, klass, index) : peek_class(klass, index);
+  return may_load ? resolve_class(thread, klass.first_edition, index) : peek_class(klass.first_edition, index);
 }
 
 template <bool may_load>

@@ -17,7 +17,7 @@ void unlink_initializing_uses(Class& user, const Class& klass) {
     const bool is_member = tag == PoolTag::Fieldref || tag == PoolTag::Methodref;
     if (!is_member && tag != PoolTag::Class) continue;
     if (pool.class_name(is_member ? pool.member_class_index(index) : index) != klass.name) continue;
-    PoolCell& cell = user.pool_cells[index];
+    PoolCell& cell = user.first_edition.cells[index];
     if (tag == PoolTag::Class) cell[PoolUse::New] = 0;
     if (tag == PoolTag::Fieldref) cell[PoolUse::GetStatic] = cell[PoolUse::PutStatic] = 0;
     if (tag == PoolTag::Methodref) cell[PoolUse::InvokeStatic] = 0;

@@ -65,7 +65,7 @@ LiveValues read_interpreted(JavaThread& thread, const InterpreterFrame& frame) {
   const Method& method = *frame.method();
   Arena arena;
   const FrameShape shape = method.has_bytecode()
-                               ? FrameShapes(arena, method.holder->pool(), *method.info).before(frame.bci())
+                               ? FrameShapes(arena, frame.body().pool(), *frame.body().info).before(frame.bci())
                                : FrameShape();
   // The instruction may have popped its operands.
   const auto stack =
@@ -87,7 +87,7 @@ LiveValues read_compiled(JavaThread& thread, const Frame& frame, int inline_dept
     }
     return slots;
   };
-  return {read(scope.locals, scope.method->code.max_locals), read(scope.stack, scope.stack.size())};
+  return {read(scope.locals, scope.body->code.max_locals), read(scope.stack, scope.stack.size())};
 }
 
 }  // namespace

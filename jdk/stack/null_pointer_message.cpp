@@ -22,15 +22,15 @@ std::string abbreviate(std::string type) {
 
 class MessageWriter {
  public:
-  MessageWriter(const Method& method, int bci)
-      : method_(method), pool_(method.holder->pool()), bci_(bci), before_(find_provenances(method, bci)) {}
+  MessageWriter(const MethodBody& body, int bci)
+      : body_(body), pool_(body.pool()), bci_(bci), before_(find_provenances(body, bci)) {}
 
   std::string message() const {
     BytecodeCursor at = instruction(bci_);
     std::string action = failed_action(at);
     if (action.empty()) return "";
     // What an instruction dereferences is always its deepest operand.
-    int source = source_of(bci_, stack_effect(pool_, method_.code, bci_).popped - 1);
+    int source = source_of(bci_, stack_effect(pool_, body_.code, bci_).popped - 1);
     std::optional<std::string> cause = expression(source, bci_, kMaxExpressionDepth);
     if (!cause) return action;
     std::string_view lead = is_invoke(instruction(source).op()) ? "the return value of " : "";
@@ -38,7 +38,7 @@ class MessageWriter {
   }
 
  private:
-  BytecodeCursor instruction(int bci) const { return BytecodeCursor(method_.code.bytecode(), bci); }
+  BytecodeCursor instruction(int bci) const { return BytecodeCursor(body_.code.bytecode(), bci); }
 
   // Of the operand that is `depth` slots below the top of the stack.
   int source_of(int bci, int depth) const {
@@ -106,12 +106,12 @@ class MessageWriter {
   }
 
   std::string local_name(int local, int bci, int user) const {
-    std::string_view declared = local_variable_name(*method_.holder->file, method_.code, local, bci);
+    std::string_view declared = local_variable_name(body_.file(), body_.code, local, bci);
     if (!declared.empty()) return std::string(declared);
     if (!before_.at(user).may_be_written(local)) {
       int slot = 0;
-      int position = method_.is_static() ? 1 : 0;
-      for (BasicType type : method_.signature.arguments()) {
+      int position = body_.method->is_static() ? 1 : 0;
+      for (BasicType type : body_.method->signature.arguments()) {
         if (slot == local) return position == 0 ? "this" : fmt::format("<parameter{}>", position);
         slot += slots_of(type);
         position++;
@@ -134,7 +134,7 @@ class MessageWriter {
     return fmt::format("{}({})", qualified_name(member), parameters);
   }
 
-  const Method& method_;
+  const MethodBody& body_;
   const PoolView& pool_;
   int bci_;
   std::map<int, Provenance> before_;
@@ -142,6 +142,6 @@ class MessageWriter {
 
 }  // namespace
 
-std::string null_pointer_message(const Method& method, int bci) { return MessageWriter(method, bci).message(); }
+std::string null_pointer_message(const MethodBody& body, int bci) { return MessageWriter(body, bci).message(); }
 
 }  // namespace minispot

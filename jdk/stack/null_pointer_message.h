@@ -7,9 +7,9 @@
 
 namespace minispot {
 
-struct Method;
+struct MethodBody;
 
 // Empty if the instruction at `bci` does not dereference anything, as when the program made the exception itself.
-std::string null_pointer_message(const Method& method, int bci);
+std::string null_pointer_message(const MethodBody& body, int bci);
 
 }  // namespace minispot

@@ -25,8 +25,8 @@ std::string_view kept_slots(Bytecode op) {
   }
 }
 
-Provenance provenance_after(const Method& method, const BytecodeCursor& at, Provenance state) {
-  StackEffect effect = stack_effect(method.holder->pool(), method.code, at.bci());
+Provenance provenance_after(const MethodBody& body, const BytecodeCursor& at, Provenance state) {
+  StackEffect effect = stack_effect(body.pool(), body.code, at.bci());
   state.sources.resize(std::max<size_t>(state.sources.size(), effect.popped), kUnknownSource);
   std::vector<int> popped(state.sources.end() - effect.popped, state.sources.end());
   state.sources.resize(state.sources.size() - effect.popped);
@@ -48,16 +48,16 @@ void Provenance::merge(const Provenance& other) {
   }
 }
 
-std::map<int, Provenance> find_provenances(const Method& method, int goal) {
+std::map<int, Provenance> find_provenances(const MethodBody& body, int goal) {
   std::map<int, Provenance> before = {{0, {}}};
-  for (const HandlerEntry& entry : method.code.handlers()) before[entry.handler].sources = {kUnknownSource};
+  for (const HandlerEntry& entry : body.code.handlers()) before[entry.handler].sources = {kUnknownSource};
   for (size_t reached = 0; reached != before.size();) {
     reached = before.size();
-    for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
+    for (BytecodeCursor at(body.code.bytecode()); !at.done(); at.advance()) {
       auto found = before.find(at.bci());
       if (found == before.end()) continue;
       if (at.bci() == goal) return before;
-      Provenance after = provenance_after(method, at, found->second);
+      Provenance after = provenance_after(body, at, found->second);
       auto flow_to = [&](int bci) { before.try_emplace(bci, after).first->second.merge(after); };
       if (falls_through(at.op())) flow_to(at.next_bci());
       at.for_each_target(flow_to);

@@ -17,7 +17,7 @@
 
 namespace minispot {
 
-struct Method;
+struct MethodBody;
 
 inline constexpr int kUnknownSource = -1;
 
@@ -33,6 +33,6 @@ struct Provenance {
 };
 
 // By bci. It stops when it reaches `goal`, so back edges that come later do not count, as on HotSpot.
-std::map<int, Provenance> find_provenances(const Method& method, int goal);
+std::map<int, Provenance> find_provenances(const MethodBody& body, int goal);
 
 }  // namespace minispot

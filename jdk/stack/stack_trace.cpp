@@ -27,7 +27,7 @@ StackTrace visible_frames(JavaFrames& frames, size_t max_depth) {
   trace.reserve(kUsualDepth);
   for (; !frames.done() && (max_depth == 0 || trace.size() < max_depth); frames.next()) {
     if (flags.ShowHiddenFrames || !frames.method().is_hidden())
-      trace.push_back({low_address(&frames.method()), frames.bci()});
+      trace.push_back({low_address(&frames.body()), frames.bci()});
   }
   return trace;
 }
@@ -36,7 +36,7 @@ StackTrace visible_frames(JavaFrames& frames, size_t max_depth) {
 std::vector<Handle<Object>> hold_unloadable_loaders(JavaThread& thread, std::span<const TraceEntry> trace) {
   std::vector<Handle<Object>> loaders;
   for (const TraceEntry& entry : trace) {
-    const Loader& loader = *entry.method().holder->loader;
+    const Loader& loader = *entry.body().edition->owner;
     if (loader.roots.is_permanent()) continue;
     const Object* holder = decode(loader.roots.holder());
     if (loaders.empty() || loaders.back().get() != holder) loaders.emplace_back(thread.handles.push(holder));
@@ -66,7 +66,7 @@ void fill_in_stack_trace(JavaThread& thread, Handle<Object> throwable) {
   skip_own_methods(frames, *throwable->klass(), "<init>");
   std::optional<TraceEntry> hidden_thrower;
   if (!frames.done() && frames.method().is_hidden() && !flags.ShowHiddenFrames)
-    hidden_thrower = {low_address(&frames.method()), frames.bci()};
+    hidden_thrower = {low_address(&frames.body()), frames.bci()};
   StackTrace trace = visible_frames(frames, flags.MaxJavaStackTraceDepth);
   auto depth = static_cast<int32_t>(trace.size());
   if (hidden_thrower) trace.push_back(*hidden_thrower);
@@ -97,7 +97,7 @@ void fill_elements(JavaThread& thread, Unused /*klass*/, Handle<RefArray> elemen
   }
   for (int32_t i = 0; i < elements->length(); i++) {
     HandleScope scope(thread);
-    fill_stack_trace_element(thread, scope.keep(non_null(thread, elements->at(i))), trace[i].method(), trace[i].bci);
+    fill_stack_trace_element(thread, scope.keep(non_null(thread, elements->at(i))), trace[i].body(), trace[i].bci);
   }
 }
 
@@ -111,8 +111,8 @@ Object* extended_null_pointer_message(JavaThread& thread, Handle<Object> excepti
   std::span<TraceEntry> trace = backtrace_of(exception.get());
   bool thrower_is_hidden = std::ssize(trace) > exception->get<int32_t>(known_fields.Throwable_depth);
   if (!flags.ShowCodeDetailsInExceptionMessages || trace.empty() || thrower_is_hidden) return nullptr;
-  const Method& thrower = trace.front().method();
-  if (!thrower.has_bytecode()) return nullptr;
+  const MethodBody& thrower = trace.front().body();
+  if (!thrower.method->has_bytecode()) return nullptr;
   std::string message = null_pointer_message(thrower, trace.front().bci);
   return message.empty() ? nullptr : new_string(thread, message);
 }
@@ -132,13 +132,14 @@ StackTrace capture_visible_stack(JavaThread& thread, JavaFrames frames) {
 StackTrace capture_stack(JavaThread& thread, JavaFrames frames, size_t max_depth) {
   StackTrace trace;
   for (; !frames.done() && trace.size() < max_depth; frames.next()) {
-    trace.push_back({low_address(&frames.method()), frames.bci()});
+    trace.push_back({low_address(&frames.body()), frames.bci()});
   }
   hold_unloadable_loaders(thread, trace);
   return trace;
 }
 
-void fill_stack_trace_element(JavaThread& thread, Handle<Object> element, const Method& method, int bci) {
+void fill_stack_trace_element(JavaThread& thread, Handle<Object> element, const MethodBody& body, int bci) {
+  const Method& method = *body.method;
   Class& holder = *method.holder;
   auto set = [&](int32_t offset, Object* value) { element->put_ref(offset, value); };
   auto set_text = [&](int32_t offset, std::string_view text) {
@@ -152,10 +153,8 @@ void fill_stack_trace_element(JavaThread& thread, Handle<Object> element, const 
   }
   set_text(known_fields.StackTraceElement_moduleName, holder.module().name);
   set_text(known_fields.StackTraceElement_moduleVersion, holder.module().version);
-  if (uint16_t source = holder.file->source_file_index; source != 0) {
-    set_text(known_fields.StackTraceElement_fileName, holder.pool().utf8(source));
-  }
-  element->put<int32_t>(known_fields.StackTraceElement_lineNumber, method.line_at(bci));
+  set_text(known_fields.StackTraceElement_fileName, body.source_file());
+  element->put<int32_t>(known_fields.StackTraceElement_lineNumber, body.line_at(bci));
 }
 
 RefArray* new_stack_trace_elements(JavaThread& thread, std::span<const TraceEntry> trace) {
@@ -163,7 +162,7 @@ RefArray* new_stack_trace_elements(JavaThread& thread, std::span<const TraceEntr
   return map_to_array(thread, element_class, trace, [&](const TraceEntry& entry) {
     HandleScope scope(thread);
     Handle<Object> element = scope.keep(allocate_instance(thread, element_class));
-    fill_stack_trace_element(thread, element, entry.method(), entry.bci);
+    fill_stack_trace_element(thread, element, entry.body(), entry.bci);
     return element.get();
   });
 }

@@ -11,12 +11,11 @@
 namespace minispot {
 
 class JavaThread;
-struct Method;
 
 struct TraceEntry {
-  Method& method() const { return *from_low_address<Method>(method_address); }
+  MethodBody& body() const { return *from_low_address<MethodBody>(body_address); }
 
-  uint32_t method_address;
+  uint32_t body_address;
   int32_t bci;
 };
 
@@ -30,7 +29,7 @@ StackTrace capture_visible_stack(JavaThread& thread, JavaFrames frames);
 // What fillInStackTrace recorded. It lies in the heap, so it is good until the next safepoint.
 std::span<TraceEntry> backtrace_of(const Object* throwable);
 
-void fill_stack_trace_element(JavaThread& thread, Handle<Object> element, const Method& method, int bci);
+void fill_stack_trace_element(JavaThread& thread, Handle<Object> element, const MethodBody& body, int bci);
 RefArray* new_stack_trace_elements(JavaThread& thread, std::span<const TraceEntry> trace);
 
 }  // namespace minispot

@@ -98,8 +98,20 @@ class Walk {
     } else {
       set_member_name(thread_, scope.keep(read_field(info.get(), "memberName").as_object()), method);
     }
-    if (!is_class_enough) write_field(info.get(), "bci", frames_.bci());
+    if (is_class_enough) return;
+    write_field(info.get(), "bci", frames_.bci());
+    if (!frames_.body().is_current()) describe_now(info);
     if ((mode_ & kShowsLocals) != 0) fill_live_values(thread_, info, frames_);
+  }
+
+  // The library would ask later, and by the method, whose lines are no longer those of this frame.
+  void describe_now(Handle<Object> info) const {
+    HandleScope scope(thread_);
+    Class& element_class = *known_class(KnownClass::StackTraceElement);
+    const Handle<Object> element = scope.keep(allocate_instance(thread_, element_class));
+    fill_stack_trace_element(thread_, element, frames_.body(), frames_.bci());
+    call_method(thread_, required_method(element_class, "computeFormat", "()V"), Arguments{element});
+    write_field(info.get(), "ste", element);
   }
 
   JavaThread& thread_;
@@ -159,7 +171,8 @@ const Method& method_of_frame_info(Object* info) {
 }
 
 void fill_element_from_info(JavaThread& thread, Handle<Object> element, Handle<Object> info) {
-  fill_stack_trace_element(thread, element, method_of_frame_info(info.get()), read_field(info.get(), "bci").as_int());
+  fill_stack_trace_element(thread, element, method_of_frame_info(info.get()).body(),
+                           read_field(info.get(), "bci").as_int());
 }
 
 void expand_frame_info(JavaThread& thread, Handle<Object> info) {

@@ -127,9 +127,9 @@ void Emitter::emit_counter(const Instruction& counter) {
   count_down(*this, absolute(counter.pointer<const void>()));
   js(detour_with_frame(done, [this, &counter, &state] {
     if (counter.is(Op::CountInvocation)) {
-      return record_site(call_runtime_preserving(hooks.invocations_overflowed, {state.method}));
+      return record_site(call_runtime_preserving(hooks.invocations_overflowed, {state.body}));
     }
-    record_site(call_runtime_preserving(hooks.back_edges_overflowed, {state.method, state.bci}));
+    record_site(call_runtime_preserving(hooks.back_edges_overflowed, {state.body, state.bci}));
     // There is better code for this loop, which only the interpreter can enter.
     Label stays;
     test(kScratch, kScratch);

@@ -19,7 +19,7 @@ constexpr uint32_t kWindowBytes = 32;
 
 bool is_same_place(const SourcePosition* one, const SourcePosition* other) {
   if (one == other || one == nullptr || other == nullptr) return one == other;
-  return one->method == other->method && one->bci == other->bci && is_same_place(one->caller, other->caller);
+  return one->body == other->body && one->bci == other->bci && is_same_place(one->caller, other->caller);
 }
 
 }  // namespace
@@ -35,7 +35,7 @@ std::optional<MachineCode> emit_code(const CompileRequest& request, const Alloca
     return Emitter(allocation, layout, frame, &sites, jumps).emit_method();
   } catch (const Xbyak::Error& error) {
     if (error == Xbyak::ERR_CODE_IS_TOO_BIG) return std::nullopt;
-    fatal("cannot encode an instruction of {}: {}", request.method->log_name(), error.what());
+    fatal("cannot encode an instruction of {}: {}", request.method().log_name(), error.what());
   }
 }
 
@@ -117,8 +117,8 @@ void Emitter::note_position(const SourcePosition& innermost) {
   last_position_ = &innermost;
   std::string text = "at";
   for (const SourcePosition* at = &innermost; at != nullptr; at = at->caller) {
-    text += fmt::format("{} {} @ {} (line {})", at == &innermost ? "" : " <-", at->method->log_name(), at->bci,
-                        at->method->line_at(at->bci));
+    text += fmt::format("{} {} @ {} (line {})", at == &innermost ? "" : " <-", at->body->method->log_name(), at->bci,
+                        at->body->line_at(at->bci));
   }
   comment(text);
 }

@@ -19,7 +19,7 @@ int32_t deoptimized_size(const State& innermost) {
   int32_t size = 0;
   if (innermost.resume == Resume::Never) return size;
   for (const State* state = &innermost; state != nullptr; state = state->caller) {
-    const CodeInfo& code = state->method->code;
+    const CodeInfo& code = state->body->code;
     size += InterpreterFrame::size_for(code.max_locals, static_cast<int>(state->monitors.size()), code.max_stack);
     size += kFrameLinkSize + kStackAlignment;
   }
@@ -51,8 +51,8 @@ bool needs_frame(const Instruction& instruction) {
 
 int32_t reserved_frame_bytes(const CompileRequest& request) {
   if (!request.is_osr()) return CompiledFrame::kHeaderSize;
-  const CodeInfo& code = request.method->code;
-  int most_monitors = request.method->is_synchronized() ? 1 : 0;
+  const CodeInfo& code = request.body->code;
+  int most_monitors = request.method().is_synchronized() ? 1 : 0;
   for (BytecodeCursor at(code.bytecode()); !at.done(); at.advance()) most_monitors += at.op() == Bytecode::monitorenter;
   return InterpreterFrame::size_for(code.max_locals, most_monitors, code.max_stack);
 }

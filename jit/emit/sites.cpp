@@ -56,7 +56,7 @@ void SiteRecorder::add_reference(Value value, Place place) {
 void SiteRecorder::add_scopes(const State& state, bool with_values) {
   if (state.caller != nullptr) add_scopes(*state.caller, with_values);
   DebugScope scope;
-  scope.method = state.method;
+  scope.body = state.body;
   scope.bci = state.bci;
   if (with_values) {
     scope.locals = describe_all(state.locals);

@@ -100,7 +100,7 @@ struct ScalarShape {
 // slot null. They may be constants, scalar objects and Pointers. States are immutable, and may be shared.
 struct State {
   const State* caller = nullptr;
-  Method* method = nullptr;
+  MethodBody* body = nullptr;
   int bci = 0;
   Resume resume = Resume::Never;  // matters in the innermost state only
   std::span<Value> locals = {};
@@ -114,7 +114,7 @@ struct State {
 
 // The bytecode that an instruction came from, for the disassembly.
 struct SourcePosition {
-  const Method* method;
+  const MethodBody* body;
   int bci;
   const SourcePosition* caller = nullptr;
 };

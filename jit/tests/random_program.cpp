@@ -204,7 +204,7 @@ class Generator {
   const State* state() {
     std::span<Value> locals = lir_.arena().copy<Value>(variables_);
     for (Value& local : locals) local = dice_.one_in(2) ? local : nullptr;
-    return lir_.state({.method = &callee_, .resume = Resume::Reexecute, .locals = locals});
+    return lir_.state({.body = &callee_.body(), .resume = Resume::Reexecute, .locals = locals});
   }
 
   void modify(Type type) {

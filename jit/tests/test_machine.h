@@ -20,7 +20,7 @@ struct TestProgram {
 
   Arena arena;
   Graph graph{arena};
-  CompileRequest request = {.method = &test_callee(), .level = 4};
+  CompileRequest request = {.body = &test_callee().body(), .level = 4};
 };
 
 class ScopedCpuFeatures {

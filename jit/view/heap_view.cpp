@@ -48,6 +48,10 @@ void HeapView::depend_on(const Class& klass) {
   if (klass.root_group != nullptr) dependencies_.push_back(mirror_of(klass));
 }
 
+void HeapView::depend_on(const MethodBody& body) {
+  if (std::ranges::count(read_bodies_, low_address(&body)) == 0) read_bodies_.push_back(low_address(&body));
+}
+
 ObjectConstant HeapView::keep(Object* object) {
   if (object == nullptr) return {};
   for (size_t i = 0; i < objects_.size(); i++) {
@@ -68,7 +72,7 @@ ObjectConstant HeapView::object_in(const Ref* slot) {
 
 ObjectConstant HeapView::mirror_of(const Class& klass) { return object_in(klass.mirror_slot); }
 
-std::optional<Constant> HeapView::pool_constant(Class& user, int index) {
+std::optional<Constant> HeapView::pool_constant(Edition& user, int index) {
   const PoolView& pool = user.pool();
   switch (pool.tag(index)) {
     case PoolTag::Integer: return Constant{BasicType::Int, pool.int_at(index)};

@@ -15,8 +15,10 @@
 
 namespace minispot {
 
+struct Edition;
 struct Field;
 struct Method;
+struct MethodBody;
 
 // Two constants of one HeapView are the same object exactly if they are equal.
 struct ObjectConstant {
@@ -47,7 +49,7 @@ class HeapView {
   ObjectConstant object_in(const Ref* slot);
   ObjectConstant mirror_of(const Class& klass);
   // What `ldc` gives for this entry, if it is a number, a loaded class or already resolved.
-  std::optional<Constant> pool_constant(Class& user, int index);
+  std::optional<Constant> pool_constant(Edition& user, int index);
 
   // These take no null.
   Class& class_of(ObjectConstant object) const { return *objects_[object.index - 1].klass; }
@@ -74,6 +76,10 @@ class HeapView {
   // Their mirrors, which the code must list among its constants.
   const std::vector<ObjectConstant>& dependencies() const { return dependencies_; }
 
+  // For a callee whose bytecode the code relies on: it has to go if that is replaced.
+  void depend_on(const MethodBody& body);
+  std::span<const uint32_t> read_bodies() const { return read_bodies_; }
+
   // A slot that holds the object until this view ends: for installing code.
   const Ref* slot_of(ObjectConstant object) const;
   // For logs: a string's text in quotes, a mirror's class, or "a Foo".
@@ -90,6 +96,7 @@ class HeapView {
 
   std::vector<Entry> objects_;
   std::vector<ObjectConstant> dependencies_;
+  std::vector<uint32_t> read_bodies_;
 };
 
 // Whether compiled code may take this final instance field never to change once its constructor has run.

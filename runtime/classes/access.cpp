@@ -43,7 +43,7 @@ bool lists_as_member(const Class& host, const Class& member) {
 Class& find_nest_host(JavaThread& thread, Class& klass) {
   if (klass.file == nullptr || klass.is_hidden || klass.file->nest_host_index == 0) return klass;
   try {
-    Class& claimed = *resolve_class(thread, klass, klass.file->nest_host_index);
+    Class& claimed = *resolve_class(thread, klass.first_edition, klass.file->nest_host_index);
     return lists_as_member(claimed, klass) ? claimed : klass;
   } catch (const JavaException&) {
     HandleScope scope(thread);
@@ -57,7 +57,7 @@ Class& find_nest_host(JavaThread& thread, Class& klass) {
 Class* peek_nest_host(Class& klass) {
   if (Class* host = klass.nest_host) return host;
   if (klass.is_hidden || klass.file->nest_host_index == 0) return &klass;
-  Class* claimed = peek_class(klass, klass.file->nest_host_index);
+  Class* claimed = peek_class(klass.first_edition, klass.file->nest_host_index);
   return claimed != nullptr && lists_as_member(*claimed, klass) ? claimed : nullptr;
 }
 

@@ -15,11 +15,11 @@
 namespace minispot {
 
 class JavaThread;
-struct FailedResolution;
 struct ItableEntry;
 struct Loader;
 struct Module;
 struct Package;
+struct Redefinitions;
 
 enum class ClassState : uint8_t { Loaded, Linked, Initializing, Failed, Initialized };
 
@@ -48,7 +48,6 @@ struct Class : ClassShape {
   Ref* mirror_slot = nullptr;
   Class* element = nullptr;                   // arrays: the component, which may be primitive or an array
   std::atomic<Class*> array_class = nullptr;  // an array of this, once it has been asked for
-  PoolCell* pool_cells = nullptr;
 
   // With slashes, and followed by a NUL. An array's is its descriptor, a primitive's is its keyword, and a hidden
   // class's ends in "+0x" and its address.
@@ -65,11 +64,14 @@ struct Class : ClassShape {
   Class* super = nullptr;  // Object for an interface or an array; null for Object and the primitives
   Loader* loader = nullptr;
   Package* package = nullptr;       // an array has that of its innermost element
-  const ClassFile* file = nullptr;  // null for arrays and primitives
+  const ClassFile* file = nullptr;  // that of its first edition; null for arrays and primitives
   std::span<Class*> interfaces;     // as declared
   std::span<Field> fields;          // static or not, as declared, in the file's order
   std::span<Field> injected_fields;
   std::span<Method> methods;  // as declared, in the file's order
+  Edition first_edition;
+  Edition* edition = &first_edition;       // the current one; changes only while the world is stopped
+  Redefinitions* redefinitions = nullptr;  // redefinitions.h; null until there is a second edition
 
   // Kept by the files of this folder.
   std::atomic<Class*> first_subclass = nullptr;
@@ -78,14 +80,12 @@ struct Class : ClassShape {
   std::atomic<Class*> implementor = nullptr;  // interfaces: null, the topmost class of all implementors, or itself
   std::atomic<Class*> nest_host = nullptr;
   std::atomic<Selector*> selectors = nullptr;
-  std::atomic<FailedResolution*> failed_resolutions = nullptr;
   std::atomic<JavaThread*> initializer = nullptr;
   Ref* initialization_error = nullptr;
   std::string_view initialization_failure;  // that error in words, with its thread
   Class* previous_in_loader = nullptr;
   uint32_t itable_count = 0;
   bool is_in_hierarchy = false;
-  std::atomic<uint32_t>* linked_statics = nullptr;  // by pool index: the Field* or CallLink*, initialized or not
 
   bool is_array() const { return has_elements(); }
   bool is_primitive() const { return type != BasicType::Reference; }

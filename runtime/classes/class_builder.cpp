@@ -80,8 +80,8 @@ std::span<Method> make_methods(MetadataArena& arena, const ClassFile& file) {
   for (const MethodInfo& info : file.methods) {
     Method& method = *new (next++) Method;
     method.entry.store(hooks.lazy_entry, std::memory_order_relaxed);
-    method.info = &info;
-    method.code = info.code;
+    method.first_body.info = &info;
+    method.first_body.code = info.code;
     method.name = file.pool.utf8(info.name_index);
     method.descriptor = file.pool.utf8(info.descriptor_index);
     method.access = info.access;
@@ -97,23 +97,14 @@ void adopt_methods(Class& klass, std::span<Method> methods) {
   klass.has_finalizer = klass.super != nullptr && klass.super->has_finalizer;
   for (Method& method : methods) {
     method.holder = &klass;
+    method.first_body.edition = &klass.first_edition;
     if (is_signature_polymorphic(method)) method.kind = MethodKind::Thrower;
     if (method.is_static()) continue;
     if (klass.is_interface() && !method.is_abstract()) klass.declares_default_methods = true;
     // A body of one byte only returns.
     if (method.name == "finalize" && method.descriptor == "()V")
-      klass.has_finalizer = flags.Finalization && method.code.length != 1;
+      klass.has_finalizer = flags.Finalization && method.first_body.code.length != 1;
   }
-}
-
-void make_pool_cells(MetadataArena& arena, Class& klass) {
-  // A pool tends to end with the names of members and attributes, which are never resolved.
-  size_t count = klass.pool().count;
-  while (klass.pool().tag(count - 1) == PoolTag::Utf8) count--;
-  klass.pool_cells = arena.make_array<PoolCell>(count).data();
-  klass.linked_statics = arena.make_array<std::atomic<uint32_t>>(count).data();
-  // No loader could find a hidden class by its name.
-  klass.pool_cells[klass.file->this_class_index][PoolUse::Class] = low_address(&klass);
 }
 
 bool extends_known(const Class& klass, KnownClass id) {
@@ -141,8 +132,21 @@ Class* build_class(Loader& loader, ClassStorage storage, const ClassFile& file, 
   adopt_methods(klass, methods);
   lay_out_fields(arena, klass);
   if (loader.is_boot() && !hidden) find_known_fields(klass);
-  make_pool_cells(arena, klass);
+  build_edition(klass.first_edition, arena, loader, klass, file);
   return &klass;
+}
+
+void build_edition(Edition& edition, MetadataArena& arena, Loader& owner, Class& klass, const ClassFile& file) {
+  edition.file = &file;
+  edition.klass = &klass;
+  edition.owner = &owner;
+  // A pool tends to end with the names of members and attributes, which are never resolved.
+  size_t count = file.pool.count;
+  while (file.pool.tag(count - 1) == PoolTag::Utf8) count--;
+  edition.cells = arena.make_array<PoolCell>(count).data();
+  edition.linked_statics = arena.make_array<std::atomic<uint32_t>>(count).data();
+  // No loader could find a hidden class by its name.
+  edition.cells[file.this_class_index][PoolUse::Class] = low_address(&klass);
 }
 
 Class* build_array_class(Class& element, Class& parent, std::span<Class* const> others) {
@@ -179,7 +183,8 @@ Class* build_primitive_class(BasicType type) {
 void derive_method(Method& derived, const Method& original, MethodKind kind, std::string_view descriptor) {
   derived.entry = hooks.lazy_entry;
   derived.holder = original.holder;
-  derived.info = original.info;
+  derived.first_body.info = original.first_body.info;
+  derived.first_body.edition = original.first_body.edition;
   derived.name = original.name;
   derived.descriptor = descriptor;
   derived.signature = descriptor == original.descriptor

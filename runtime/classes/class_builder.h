@@ -23,6 +23,8 @@ struct ClassStorage {
 // These leave the mirror's slot empty, and never reach a safepoint.
 Class* build_class(Loader& loader, ClassStorage storage, const ClassFile& file, const Supertypes& supertypes,
                    std::string_view name, bool hidden);
+// Gives `edition` the empty cells of the pool of `file`.
+void build_edition(Edition& edition, MetadataArena& arena, Loader& owner, Class& klass, const ClassFile& file);
 // `parent` is the nearest supertype that is no interface and no array of one. `others` are the remaining supertypes
 // that `parent` lacks.
 Class* build_array_class(Class& element, Class& parent, std::span<Class* const> others);

@@ -34,7 +34,7 @@ enum class PoolUse : uint8_t {
   InvokeDynamic = 0,    // CallLink*: the head of a list, with one link for each instruction that has run
 };
 
-// Class::pool_cells has one for each index of the pool.
+// Edition::cells has one for each index of the pool.
 struct PoolCell {
   std::atomic<uint32_t> words[4];
 

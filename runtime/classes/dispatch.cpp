@@ -110,8 +110,8 @@ const Method& resolved_by_caller(const JavaThread& thread, const Method& selecte
   const JavaFrames caller(thread);
   if (caller.done() || !caller.method().has_bytecode()) return selected;
   const bool is_at_call =
-      caller.bci() >= 0 && is_invoke(BytecodeCursor(caller.method().code.bytecode(), caller.bci()).op());
-  const CallLink* link = is_at_call ? peek_call(caller.method(), caller.bci()) : nullptr;
+      caller.bci() >= 0 && is_invoke(BytecodeCursor(caller.body().code.bytecode(), caller.bci()).op());
+  const CallLink* link = is_at_call ? peek_call(caller.body(), caller.bci()) : nullptr;
   const bool is_same =
       link != nullptr && link->method->name == selected.name && link->method->descriptor == selected.descriptor;
   return is_same ? *link->method : selected;

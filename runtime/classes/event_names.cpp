@@ -5,11 +5,14 @@
 
 namespace minispot {
 
-MethodName event_name(const Method& method) {
+MethodName event_name(const Method& method) { return event_name(method.body()); }
+
+MethodName event_name(const MethodBody& body) {
+  const Method& method = *body.method;
   if (!method.has_bytecode()) return {method.holder->name, method.name, method.descriptor};
-  return {method.holder->name, method.name, method.descriptor, method.code.length, method.holder->file, &method.code};
+  return {method.holder->name, method.name, method.descriptor, body.code.length, &body.file(), &body.code};
 }
 
-CodePosition event_position(const Method& method, int bci) { return {event_name(method), bci, method.line_at(bci)}; }
+CodePosition event_position(const MethodBody& body, int bci) { return {event_name(body), bci, body.line_at(bci)}; }
 
 }  // namespace minispot

@@ -6,8 +6,10 @@
 namespace minispot {
 
 struct Method;
+struct MethodBody;
 
 MethodName event_name(const Method& method);
-CodePosition event_position(const Method& method, int bci);
+MethodName event_name(const MethodBody& body);
+CodePosition event_position(const MethodBody& body, int bci);
 
 }  // namespace minispot

@@ -51,8 +51,10 @@ JavaValue constant_value(JavaThread& thread, const PoolView& pool, int index) {
 
 void assign_constant_values(JavaThread& thread, Class& klass) {
   for (const Field& field : klass.fields) {
-    if (field.info->constant_value_index == 0) continue;
-    const JavaValue value = constant_value(thread, klass.pool(), field.info->constant_value_index);
+    const ClassFile& file = *klass.edition->file;
+    const int index = file.fields[field.index()].constant_value_index;
+    if (index == 0) continue;
+    const JavaValue value = constant_value(thread, file.pool, index);
     store_value(klass.mirror(), field.offset, field.type, value);
   }
 }

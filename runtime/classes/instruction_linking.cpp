@@ -6,21 +6,21 @@
 
 namespace minispot {
 
-uint32_t link_instruction(JavaThread& thread, Method& method, int32_t bci) {
-  const BytecodeCursor at(method.code.bytecode(), bci);
+uint32_t link_instruction(JavaThread& thread, const MethodBody& body, int32_t bci) {
+  const BytecodeCursor at(body.code.bytecode(), bci);
   const int index = at.pool_index();
   switch (at.general_op()) {
-    case Bytecode::getfield: return pack_field_access(*resolve_field(thread, method, index, PoolUse::GetField));
-    case Bytecode::putfield: return pack_field_access(*resolve_field(thread, method, index, PoolUse::PutField));
-    case Bytecode::getstatic: return low_address(resolve_field(thread, method, index, PoolUse::GetStatic));
-    case Bytecode::putstatic: return low_address(resolve_field(thread, method, index, PoolUse::PutStatic));
-    case Bytecode::new_: return low_address(resolve_class_for_new(thread, *method.holder, index));
-    case Bytecode::anewarray: return low_address(resolve_array_class(thread, *method.holder, index));
-    case Bytecode::ldc: return low_address(resolve_constant(thread, *method.holder, index));
+    case Bytecode::getfield: return pack_field_access(*resolve_field(thread, body, index, PoolUse::GetField));
+    case Bytecode::putfield: return pack_field_access(*resolve_field(thread, body, index, PoolUse::PutField));
+    case Bytecode::getstatic: return low_address(resolve_field(thread, body, index, PoolUse::GetStatic));
+    case Bytecode::putstatic: return low_address(resolve_field(thread, body, index, PoolUse::PutStatic));
+    case Bytecode::new_: return low_address(resolve_class_for_new(thread, *body.edition, index));
+    case Bytecode::anewarray: return low_address(resolve_array_class(thread, *body.edition, index));
+    case Bytecode::ldc: return low_address(resolve_constant(thread, *body.edition, index));
     default: break;
   }
-  if (is_invoke(at.op())) return low_address(resolve_call(thread, method, bci));
-  return low_address(resolve_class(thread, *method.holder, index));
+  if (is_invoke(at.op())) return low_address(resolve_call(thread, body, bci));
+  return low_address(resolve_class(thread, *body.edition, index));
 }
 
 }  // namespace minispot

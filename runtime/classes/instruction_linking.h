@@ -6,9 +6,9 @@
 namespace minispot {
 
 class JavaThread;
-struct Method;
+struct MethodBody;
 
 // Gives the word that the cell has now, or will have once a class is initialized (constant_pool.h).
-uint32_t link_instruction(JavaThread& thread, Method& method, int32_t bci);
+uint32_t link_instruction(JavaThread& thread, const MethodBody& body, int32_t bci);
 
 }  // namespace minispot

@@ -83,7 +83,7 @@ uint32_t fingerprint_of(const Method& method) {
   constexpr uint32_t kOffsetBasis = 2166136261;
   constexpr uint32_t kPrime = 16777619;
   uint32_t hash = kOffsetBasis;
-  for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
+  for (BytecodeCursor at(method.first_body.code.bytecode()); !at.done(); at.advance()) {
     hash = (hash ^ static_cast<uint8_t>(at.op() == Bytecode::ldc_w ? Bytecode::ldc : at.op())) * kPrime;
   }
   return hash;

@@ -88,7 +88,7 @@ void find_finals_stored_late(Class& klass) {
   if (klass.file->major_version >= kJava9 || std::ranges::none_of(klass.fields, is_final)) return;
   const PoolView& pool = klass.pool();
   for (const Method& method : klass.methods) {
-    for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
+    for (BytecodeCursor at(method.first_body.code.bytecode()); !at.done(); at.advance()) {
       const bool is_late = (at.op() == Bytecode::putstatic && !method.is_class_initializer()) ||
                            (at.op() == Bytecode::putfield && !method.is_constructor());
       if (!is_late) continue;

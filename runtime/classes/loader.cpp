@@ -84,10 +84,18 @@ Loader& new_loader_for_hidden_class(Loader& definer) {
   return loader;
 }
 
-void publish_loader_of_hidden_class(Class& klass) {
-  klass.loader->roots.set_holder(klass.mirror());
+void publish_loader_of_hidden_class(Class& klass) { publish_owner_of_edition(*klass.loader, klass.mirror()); }
+
+Loader& new_owner_of_edition(Class& klass) {
+  Loader& owner = new_loader_for_hidden_class(*klass.loader);
+  owner.keep(klass.mirror());
+  return owner;
+}
+
+void publish_owner_of_edition(Loader& owner, const Object* holder) {
+  owner.roots.set_holder(holder);
   const std::lock_guard guard(creation_lock);
-  list_loader(*klass.loader);
+  list_loader(owner);
 }
 
 void free_loader(Loader& loader) {
@@ -111,6 +119,22 @@ void for_each_class(FunctionRef<void(Class&)> visit) {
     Class* klass = std::atomic_ref(loader.last_defined).load();
     for (; klass != nullptr; klass = klass->previous_in_loader) visit(*klass);
   });
+}
+
+void for_each_edition(FunctionRef<void(Edition&)> visit) {
+  for_each_class([&](Class& klass) {
+    if (klass.file != nullptr) visit(klass.first_edition);
+  });
+  for_each_loader([&](const Loader& owner) {
+    if (owner.edition != nullptr) visit(*owner.edition);
+  });
+}
+
+void for_each_body(FunctionRef<void(MethodBody&)> visit) {
+  for_each_class([&](const Class& klass) {
+    for (Method& method : klass.methods) visit(method.first_body);
+  });
+  for_each_loader([&](const Loader& owner) { std::ranges::for_each(owner.bodies, visit); });
 }
 
 }  // namespace minispot

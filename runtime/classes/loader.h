@@ -12,6 +12,8 @@ namespace minispot {
 class JavaThread;
 struct Class;
 struct DomainGrants;
+struct Edition;
+struct MethodBody;
 struct Module;
 struct Package;
 
@@ -21,6 +23,10 @@ struct Loader {
   Ref* object = nullptr;  // the java.lang.ClassLoader; null for the boot loader
   Loader* next = nullptr;
   Class* last_defined = nullptr;  // the head of a list through Class::previous_in_loader, with hidden and array classes
+
+  // These two are set in a record that defines no class, and only owns a later edition of one.
+  Edition* edition = nullptr;
+  std::span<MethodBody> bodies;
 
   NameTable<Class> classes;  // that this loader defined or initiated
   NameTable<Package> packages;
@@ -50,6 +56,10 @@ Loader* existing_loader_of(const Object* class_loader);
 Loader& new_loader_for_hidden_class(Loader& definer);
 // From now on the class lives as long as its mirror or an instance does.
 void publish_loader_of_hidden_class(Class& klass);
+// A record for a later edition of the class. The caller publishes it or frees it.
+Loader& new_owner_of_edition(Class& klass);
+// From now on the edition lives as long as `holder` does, or one of its bodies is in use.
+void publish_owner_of_edition(Loader& owner, const Object* holder);
 // Once nothing refers to the loader or its classes: with the world stopped, unless it was never published.
 void free_loader(Loader& loader);
 // As error messages name it: 'app', 'bootstrap', or a class name and a hash.
@@ -58,5 +68,8 @@ std::string describe(const Loader& loader);
 void for_each_loader(FunctionRef<void(Loader&)> visit);
 // Every defined class, with hidden and array classes. Safe beside threads that define more.
 void for_each_class(FunctionRef<void(Class&)> visit);
+// These two include what has been replaced, and is not yet freed.
+void for_each_edition(FunctionRef<void(Edition&)> visit);
+void for_each_body(FunctionRef<void(MethodBody&)> visit);
 
 }  // namespace minispot

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "classfile/attributes.h"
 #include "classfile/descriptor.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/intrinsics.h"
@@ -22,14 +21,7 @@ bool Method::only_forwards_calls() const {
          holder->is_subtype_of(*known_class(KnownClass::MethodAccessorImpl));
 }
 
-int Method::index() const { return static_cast<int>(info - holder->file->methods.data()); }
-
-int Method::line_at(int bci) const {
-  constexpr int kUnknownLine = -1;
-  constexpr int kNativeLine = -2;
-  if (is_native()) return kNativeLine;
-  return has_bytecode() ? line_number_at(*holder->file, code, bci) : kUnknownLine;
-}
+int Method::index() const { return static_cast<int>(first_body.info - holder->file->methods.data()); }
 
 std::string Method::log_name() const { return fmt::format("{}::{}", holder->java_name(), name); }
 

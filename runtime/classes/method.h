@@ -5,16 +5,13 @@
 #include <string>
 #include <string_view>
 
-#include "classfile/class_file.h"
+#include "runtime/classes/method_body.h"
 #include "runtime/classes/signature.h"
 
 namespace minispot {
 
 struct Class;
-struct CompiledMethod;
 struct DirectCall;
-struct MethodCounters;
-struct MethodProfile;
 enum class Intrinsic : uint16_t;
 
 enum class MethodKind : uint8_t {
@@ -37,18 +34,15 @@ struct Method {
 
   // Where a call goes, with this Method* in rbx. It starts as Hooks::lazy_entry.
   std::atomic<const void*> entry = nullptr;
-  MethodCounters* counters = nullptr;  // these two: runtime/code/profile.h
-  MethodProfile* profile = nullptr;
-  std::atomic<CompiledMethod*> compiled = nullptr;  // runtime/code/ keeps these three
-  std::atomic<CompiledMethod*> osr_compiled = nullptr;
+  std::atomic<MethodBody*> current_body = &first_body;  // changes only while the world is stopped
+  MethodBody first_body{.method = this};
+  std::atomic<CompiledMethod*> compiled = nullptr;  // runtime/code/ keeps these two
   DirectCall* direct_callers = nullptr;
   std::atomic<const void*> interpreted_entry = nullptr;  // interp/ keeps these two
   std::atomic<const void*> call_stub = nullptr;
   std::atomic<void*> native_function = nullptr;  // jdk/ keeps this; null until it is bound
 
   Class* holder = nullptr;
-  CodeInfo code;                     // empty unless `kind` is Bytecode
-  const MethodInfo* info = nullptr;  // a linker or a Thrower has that of the method that it was made for
   std::string_view name;
   std::string_view descriptor;
   Signature signature;
@@ -59,6 +53,7 @@ struct Method {
   std::atomic<bool> is_overridden = false;  // by a class linked so far; kept for methods in a vtable
   int32_t vtable_index = kNoVtableIndex;
 
+  MethodBody& body() const { return *current_body.load(std::memory_order_acquire); }
   bool is_static() const { return access.is_static(); }
   bool is_native() const { return kind == MethodKind::Native; }
   bool is_abstract() const { return kind == MethodKind::Abstract; }
@@ -76,8 +71,6 @@ struct Method {
   bool only_forwards_calls() const;
   // Its place in holder->methods.
   int index() const;
-  // -1 if unknown, and -2 in a native method, as StackTraceElement has it.
-  int line_at(int bci) const;
   // "java.lang.String::charAt", as the logs write it.
   std::string log_name() const;
   // "char java.lang.String.charAt(int)", as error messages write it.

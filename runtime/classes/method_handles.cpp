@@ -81,7 +81,7 @@ Object* make_type(JavaThread& thread, Class& user, std::string_view descriptor) 
 }
 
 // Null for none; a single one as itself, where the library can tell it from a list; otherwise an Object[].
-Object* resolve_bootstrap_arguments(JavaThread& thread, Class& user, const IndexList& indices) {
+Object* resolve_bootstrap_arguments(JavaThread& thread, Edition& user, const IndexList& indices) {
   if (indices.empty()) return nullptr;
   HandleScope scope(thread);
   const Handle<RefArray> arguments = scope.keep(new_array_of(thread, KnownClass::Object, indices.size()));
@@ -104,7 +104,7 @@ Object* resolve_bootstrap_arguments(JavaThread& thread, Class& user, const Index
 
 // What a Dynamic or an InvokeDynamic entry gives its bootstrap method.
 struct Bootstrap {
-  Bootstrap(JavaThread& thread, HandleScope& scope, Class& user, int index) {
+  Bootstrap(JavaThread& thread, HandleScope& scope, Edition& user, int index) {
     // A constant may be its own argument, and no Java frame would be there to notice.
     require_stack(thread);
     try {
@@ -114,12 +114,12 @@ struct Bootstrap {
     }
   }
 
-  void resolve(JavaThread& thread, HandleScope& scope, Class& user, int index) {
+  void resolve(JavaThread& thread, HandleScope& scope, Edition& user, int index) {
     const PoolView& pool = user.pool();
     const BootstrapMethod& entry = user.file->bootstrap_methods[pool.bootstrap_position(index)];
     method = Handle<Object>(resolve_constant(thread, user, entry.handle_index));
     name = scope.keep(intern_string(thread, pool.member_name(index)));
-    type = scope.keep(make_type(thread, user, pool.member_descriptor(index)));
+    type = scope.keep(make_type(thread, *user.klass, pool.member_descriptor(index)));
     arguments = scope.keep(resolve_bootstrap_arguments(thread, user, entry.arguments));
   }
 
@@ -130,13 +130,13 @@ struct Bootstrap {
 };
 
 // linkCallSite or linkDynamicConstant. Their descriptors differ between releases: some take the pool index.
-Object* call_with_bootstrap(JavaThread& thread, std::string_view name, Class& user, int index,
+Object* call_with_bootstrap(JavaThread& thread, std::string_view name, Edition& user, int index,
                             const Bootstrap& bootstrap, Handle<RefArray> appendix_box = {}) {
   Class& natives = *known_class(KnownClass::MethodHandleNatives);
   initialize_class(thread, natives);
   const auto linker = std::ranges::find(natives.methods, name, &Method::name);
   if (linker == natives.methods.end()) fatal("the JDK's class {} has no method {}", natives.name, name);
-  std::vector<JavaValue> arguments = {user.mirror(), bootstrap.method, bootstrap.name, bootstrap.type,
+  std::vector<JavaValue> arguments = {user.klass->mirror(), bootstrap.method, bootstrap.name, bootstrap.type,
                                       bootstrap.arguments};
   if (linker->signature.types[1] == BasicType::Int) arguments.insert(arguments.begin() + 1, index);
   if (appendix_box) arguments.emplace_back(appendix_box);
@@ -157,10 +157,10 @@ void check_handle_target(JavaThread& thread, const MemberReference& target, Hand
   if (!link_call(&thread, target, use, link, error)) error.raise(thread);
 }
 
-void set_adapter(JavaThread& thread, Class& user, Object* member_name, const RefArray* appendix_box, CallLink& link) {
+void set_adapter(JavaThread& thread, Edition& user, Object* member_name, const RefArray* appendix_box, CallLink& link) {
   link.method = method_of_member_name(member_name);
-  if (Object* appendix = appendix_box->at(0)) link.appendix = user.loader->keep(appendix);
-  user.loader->keep(link.method->holder->mirror());
+  if (Object* appendix = appendix_box->at(0)) link.appendix = user.owner->keep(appendix);
+  user.owner->keep(link.method->holder->mirror());
   initialize_class(thread, *link.method->holder);
 }
 
@@ -227,7 +227,7 @@ std::string descriptor_of_method_type(Object* method_type) {
   return descriptor + ')' + class_of_mirror(method_type->get_ref(known_fields.MethodType_rtype))->descriptor();
 }
 
-Object* make_method_handle_constant(JavaThread& thread, Class& user, int index) {
+Object* make_method_handle_constant(JavaThread& thread, Edition& user, int index) {
   const PoolView& pool = user.pool();
   const int member = pool.handle_member_index(index);
   Class& holder = *resolve_class(thread, user, pool.member_class_index(member));
@@ -236,24 +236,24 @@ Object* make_method_handle_constant(JavaThread& thread, Class& user, int index) 
     throw_formatted(
         thread, KnownClass::IncompatibleClassChangeError,
         "Inconsistent constant pool data in classfile for class {}. Method '{}' at index {} has the wrong tag",
-        user.name, method_declaration(holder, pool.member_name(member), pool.member_descriptor(member)), index);
+        user.klass->name, method_declaration(holder, pool.member_name(member), pool.member_descriptor(member)), index);
   }
   HandleScope scope(thread);
   const Handle<Object> name = scope.keep(intern_string(thread, pool.member_name(member)));
-  check_handle_target(thread, {&holder, pool.member_name(member), pool.member_descriptor(member), &user},
+  check_handle_target(thread, {&holder, pool.member_name(member), pool.member_descriptor(member), user.klass},
                       pool.handle_kind(index));
-  const Handle<Object> type = scope.keep(make_type(thread, user, pool.member_descriptor(member)));
+  const Handle<Object> type = scope.keep(make_type(thread, *user.klass, pool.member_descriptor(member)));
   return call(thread, kLinkHandle,
-              {user.mirror(), static_cast<int32_t>(pool.handle_kind(index)), holder.mirror(), name, type});
+              {user.klass->mirror(), static_cast<int32_t>(pool.handle_kind(index)), holder.mirror(), name, type});
 }
 
-Object* make_dynamic_constant(JavaThread& thread, Class& user, int index) {
+Object* make_dynamic_constant(JavaThread& thread, Edition& user, int index) {
   HandleScope scope(thread);
   const Bootstrap bootstrap(thread, scope, user, index);
   return call_with_bootstrap(thread, "linkDynamicConstant", user, index, bootstrap);
 }
 
-void link_dynamic_call(JavaThread& thread, Class& user, int index, CallLink& link) {
+void link_dynamic_call(JavaThread& thread, Edition& user, int index, CallLink& link) {
   HandleScope scope(thread);
   const Bootstrap bootstrap(thread, scope, user, index);
   const Handle<RefArray> appendix_box = scope.keep(new_array_of(thread, KnownClass::Object, 1));
@@ -262,15 +262,15 @@ void link_dynamic_call(JavaThread& thread, Class& user, int index, CallLink& lin
   set_adapter(thread, user, adapter, appendix_box.get(), link);
 }
 
-void link_polymorphic_call(JavaThread& thread, Class& user, Method& declared, std::string_view descriptor,
+void link_polymorphic_call(JavaThread& thread, Edition& user, Method& declared, std::string_view descriptor,
                            CallLink& link) {
   HandleScope scope(thread);
-  const Handle<Object> type = scope.keep(make_method_type(thread, user, descriptor));
+  const Handle<Object> type = scope.keep(make_method_type(thread, *user.klass, descriptor));
   const Handle<Object> name = scope.keep(intern_string(thread, declared.name));
   const Handle<RefArray> appendix_box = scope.keep(new_array_of(thread, KnownClass::Object, 1));
   const auto kind = static_cast<int32_t>(HandleKind::InvokeVirtual);
   Object* adapter =
-      call(thread, kLinkMethod, {user.mirror(), kind, declared.holder->mirror(), name, type, appendix_box});
+      call(thread, kLinkMethod, {user.klass->mirror(), kind, declared.holder->mirror(), name, type, appendix_box});
   link.dispatch = Dispatch::Direct;
   set_adapter(thread, user, adapter, appendix_box.get(), link);
 }

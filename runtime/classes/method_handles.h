@@ -14,6 +14,7 @@
 namespace minispot {
 
 class JavaThread;
+struct Edition;
 
 // Whether it is one of the natives of MethodHandle and VarHandle that take any descriptor.
 bool is_signature_polymorphic(const Method& method);
@@ -32,10 +33,10 @@ Object* make_method_type(JavaThread& thread, Class& user, std::string_view descr
 std::string descriptor_of_method_type(Object* method_type);
 
 // For resolution.cpp, which caches the results and the errors.
-Object* make_method_handle_constant(JavaThread& thread, Class& user, int index);
-Object* make_dynamic_constant(JavaThread& thread, Class& user, int index);
-void link_dynamic_call(JavaThread& thread, Class& user, int index, CallLink& link);
-void link_polymorphic_call(JavaThread& thread, Class& user, Method& declared, std::string_view descriptor,
+Object* make_method_handle_constant(JavaThread& thread, Edition& user, int index);
+Object* make_dynamic_constant(JavaThread& thread, Edition& user, int index);
+void link_dynamic_call(JavaThread& thread, Edition& user, int index, CallLink& link);
+void link_polymorphic_call(JavaThread& thread, Edition& user, Method& declared, std::string_view descriptor,
                            CallLink& link);
 
 }  // namespace minispot

@@ -54,13 +54,13 @@ void grant(Loader& home, Object* domain, const Class& klass) {
 }
 
 // Constants and dynamic call sites stay, since resolving one again would give another object.
-void unlink_classes_and_members(Class& user) {
+void unlink_classes_and_members(Edition& user) {
   const PoolView& pool = user.pool();
   for (size_t index = 1; index < pool.count; index++) {
     const PoolTag tag = pool.tag(index);
     const bool is_member = tag == PoolTag::Fieldref || tag == PoolTag::Methodref || tag == PoolTag::InterfaceMethodref;
     if (!is_member && (tag != PoolTag::Class || index == user.file->this_class_index)) continue;
-    for (std::atomic<uint32_t>& word : user.pool_cells[index].words) word = 0;
+    for (std::atomic<uint32_t>& word : user.cells[index].words) word = 0;
     user.linked_statics[index] = 0;
   }
 }
@@ -68,8 +68,8 @@ void unlink_classes_and_members(Class& user) {
 void start_checking_every_link() {
   if (is_every_link_checked.exchange(true)) return;
   stop_the_world([] {
-    for_each_class([](Class& user) {
-      if (user.file != nullptr && !user.loader->is_boot()) unlink_classes_and_members(user);
+    for_each_edition([](Edition& user) {
+      if (!user.klass->loader->is_boot()) unlink_classes_and_members(user);
     });
     invalidate_code("a security manager is installed", [](const CompiledMethod& /*code*/) { return true; });
   });

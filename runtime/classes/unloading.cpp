@@ -58,9 +58,7 @@ void unload_dead_loaders() {
   forget_dead_assumptions();
   forget_dead_constraints();
   forget_interpreter_reference_maps();
-  for_each_class([](Class& klass) {
-    for (Method& method : klass.methods) forget_dead_classes_in_profile(method);
-  });
+  for_each_body([](const MethodBody& body) { forget_dead_classes_in_profile(body); });
   // Dead classes refer to each other, so no memory goes before all are forgotten.
   for (const Loader* loader : dead) forget_classes_of(*loader);
   for (Loader* loader : dead) free_loader(*loader);

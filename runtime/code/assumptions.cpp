@@ -86,7 +86,13 @@ void forget_dead_assumptions() {
   std::erase_if(*assumed_below, [](const auto& entry) { return entry.second.empty(); });
 }
 
+bool has_stale_bytecode(const CompiledMethod& code) {
+  const auto is_stale = [](uint32_t body) { return !from_low_address<MethodBody>(body)->is_current(); };
+  return std::ranges::any_of(code.read_bodies, is_stale) || (!code.is_osr() && !code.body->is_current());
+}
+
 bool register_assumptions(const CompiledMethod& code) {
+  if (has_stale_bytecode(code)) return false;
   for_each_folded_call_site(code, [](const Object* call_site) { may_be_folded(call_site) = true; });
   if (has_stale_call_site(code)) return false;
   for (const Assumption& assumption : code.assumptions) {

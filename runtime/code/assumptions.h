@@ -3,6 +3,9 @@
 //
 //     Circle is the only Shape so far, so C2 inlines shape.area() with no check, and notes UniqueTarget(Shape, area).
 //     Square is linked: before it can have an instance, that code becomes Invalid and its frames are marked.
+//
+// Whatever bytecode a compiler reads, to inline it or to summarize it, it assumes to stay. So many are such assumptions
+// that they are only a list of bodies: CompiledMethod::read_bodies.
 #pragma once
 
 #include <cstdint>
@@ -16,6 +19,7 @@ class Object;
 struct Class;
 struct CompiledMethod;
 struct Method;
+struct MethodBody;
 
 struct Assumption {
   // A whole word, so that no padding carries stray addresses into an image.
@@ -42,6 +46,9 @@ struct Assumption {
   void for_each_class(FunctionRef<void(const Class&)> visit) const;
   bool operator==(const Assumption&) const = default;
 };
+
+// Whether the code has read a body that new calls no longer run. A loop may go on in such a body, and have code.
+bool has_stale_bytecode(const CompiledMethod& code);
 
 // For installation, under hierarchy_lock() and code_lock(). False if one no longer holds.
 bool register_assumptions(const CompiledMethod& code);

@@ -18,8 +18,8 @@ std::vector<Bet> traps_of(const CompiledMethod& code) {
   for (const PackedSite& site : code.debug_info.sites) {
     if (site.reason == TrapReason::None) continue;
     const PackedPosition& position = code.debug_info.positions[site.position];
-    if (!seen.emplace(position.method, position.bci, site.reason).second) continue;
-    traps.push_back({event_position(*position.method_pointer(), position.bci), name_of(site.reason)});
+    if (!seen.emplace(position.body_address, position.bci, site.reason).second) continue;
+    traps.push_back({event_position(position.body(), position.bci), name_of(site.reason)});
   }
   return traps;
 }

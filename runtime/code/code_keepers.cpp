@@ -4,6 +4,7 @@
 
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_classes.h"
+#include "runtime/classes/loader.h"
 #include "runtime/classes/loading.h"
 #include "runtime/code/compiled_method.h"
 #include "runtime/threads/allocation.h"
@@ -15,8 +16,8 @@ namespace {
 Object* new_keeper(JavaThread& thread, const CompiledMethod& code) {
   std::vector<const Ref*> slots;
   for (const Ref& constant : code.object_constants) slots.push_back(&constant);
-  code.for_each_class([&](const Class& klass) {
-    if (klass.root_group != nullptr) slots.push_back(klass.mirror_slot);
+  code.for_each_owner([&](const Loader& owner) {
+    if (!owner.roots.is_permanent()) slots.push_back(&owner.roots.holder());
   });
   Class* objects = array_class_of(thread, *known_class(KnownClass::Object));
   RefArray* keeper = new_ref_array(thread, objects, static_cast<int32_t>(slots.size()));

@@ -5,6 +5,7 @@
 
 #include "base/compile_events.h"
 #include "base/image_data.h"
+#include "runtime/classes/class.h"
 #include "runtime/classes/event_names.h"
 #include "runtime/classes/hierarchy.h"
 #include "runtime/classes/metadata_containers.h"
@@ -39,7 +40,8 @@ struct BlobLayout {
     code = align_up(sizeof(CompiledMethod), kCodeAlignment);
     direct_calls = align_up(code + request.code->bytes.size(), alignof(DirectCall));
     assumptions = direct_calls + direct_call_count * sizeof(DirectCall);
-    debug_info = assumptions + request.assumptions.size_bytes();
+    read_bodies = assumptions + request.assumptions.size_bytes();
+    debug_info = align_up(read_bodies + request.read_bodies.size_bytes(), kWordSize);
     size = debug_info + request.debug_info->packed_size();
   }
 
@@ -47,6 +49,7 @@ struct BlobLayout {
   size_t code;
   size_t direct_calls;
   size_t assumptions;
+  size_t read_bodies;
   size_t debug_info;
   size_t size;
 };
@@ -54,6 +57,13 @@ struct BlobLayout {
 template <typename T>
 std::span<T> part_of(CodeBlob& blob, size_t offset, size_t count) {
   return {reinterpret_cast<T*>(reinterpret_cast<std::byte*>(&blob) + offset), count};
+}
+
+template <typename T>
+std::span<const T> copy_into(CodeBlob& blob, size_t offset, std::span<const T> elements) {
+  const std::span<T> part = part_of<T>(blob, offset, elements.size());
+  std::ranges::copy(elements, part.begin());
+  return part;
 }
 
 void set_entry(Method& method, const void* entry) {
@@ -85,7 +95,7 @@ void unlink_direct_calls(CompiledMethod& code) {
 
 void fill_in(CompiledMethod& code, const CodeToInstall& request, const BlobLayout& layout) {
   const MachineCode& machine_code = *request.code;
-  code.method = request.method;
+  code.body = request.body;
   code.compile_id = request.compile_id;
   code.osr_bci = request.osr_bci;
   code.level = request.level;
@@ -98,16 +108,15 @@ void fill_in(CompiledMethod& code, const CodeToInstall& request, const BlobLayou
   code.object_constants = part_of<Ref>(code, layout.code + machine_code.object_constants_offset, roots.size());
   std::transform(roots.begin(), roots.end(), code.object_constants.begin(), [](const Ref* root) { return *root; });
 
-  std::span<Assumption> assumptions = part_of<Assumption>(code, layout.assumptions, request.assumptions.size());
-  std::copy(request.assumptions.begin(), request.assumptions.end(), assumptions.begin());
-  code.assumptions = assumptions;
+  code.assumptions = copy_into(code, layout.assumptions, request.assumptions);
+  code.read_bodies = copy_into(code, layout.read_bodies, request.read_bodies);
   code.direct_calls = part_of<DirectCall>(code, layout.direct_calls, layout.direct_call_count);
   code.debug_info = request.debug_info->copy_to(part_of<std::byte>(code, layout.debug_info, 0).data());
 }
 
 // A thread that is walking the list may stand on `code`, so its own link stays.
 void unlink_osr_code(CompiledMethod& code) {
-  std::atomic<CompiledMethod*>* link = &code.method->osr_compiled;
+  std::atomic<CompiledMethod*>* link = &code.body->osr_compiled;
   while (link->load() != &code) link = &link->load()->next_osr;
   *link = code.next_osr.load();
 }
@@ -117,11 +126,12 @@ void report_retired(const CompiledMethod& code, bool is_freed, std::string_view 
 }
 
 void publish(CompiledMethod& code) {
-  Method& method = *code.method;
-  CompiledMethod* replaced = code.is_osr() ? osr_code_of(method, code.osr_bci) : method.compiled.load();
+  MethodBody& body = *code.body;
+  Method& method = *body.method;
+  CompiledMethod* replaced = code.is_osr() ? osr_code_of(body, code.osr_bci) : method.compiled.load();
   if (code.is_osr()) {
-    code.next_osr = method.osr_compiled.load();
-    method.osr_compiled = &code;
+    code.next_osr = body.osr_compiled.load();
+    body.osr_compiled = &code;
     if (replaced != nullptr) unlink_osr_code(*replaced);
   } else {
     method.compiled = &code;
@@ -141,8 +151,8 @@ bool take_out_of_use(CompiledMethod& code, std::string_view reason) {
   if (code.is_osr()) {
     unlink_osr_code(code);
   } else {
-    code.method->compiled = nullptr;
-    set_entry(*code.method, hooks.lazy_entry);
+    code.body->method->compiled = nullptr;
+    set_entry(*code.body->method, hooks.lazy_entry);
   }
   report_retired(code, /*is_freed=*/false, reason);
   if (hooks.code_discarded != nullptr) hooks.code_discarded(code);
@@ -158,9 +168,18 @@ void deoptimize_invalid_frames(JavaThread& thread) {
 
 }  // namespace
 
-void CompiledMethod::for_each_class(FunctionRef<void(const Class&)> visit) const {
-  visit(*method->holder);
-  for (const Assumption& assumption : assumptions) assumption.for_each_class(visit);
+void CompiledMethod::for_each_owner(FunctionRef<void(Loader&)> visit) const {
+  visit(*body->edition->owner);
+  for (const uint32_t read : read_bodies) visit(*from_low_address<MethodBody>(read)->edition->owner);
+  for (const Assumption& assumption : assumptions) {
+    assumption.for_each_class([&](const Class& klass) { visit(*klass.loader); });
+  }
+}
+
+bool CompiledMethod::has_read(FunctionRef<bool(const MethodBody&)> is_wanted) const {
+  return is_wanted(*body) || std::ranges::any_of(read_bodies, [&](uint32_t read) {
+           return is_wanted(*from_low_address<MethodBody>(read));
+         });
 }
 
 InstallResult install_compiled_method(const CodeToInstall& request) {
@@ -183,8 +202,8 @@ InstallResult install_compiled_method(const CodeToInstall& request) {
 
 CompiledMethod* compiled_code_of(const Method& method) { return method.compiled; }
 
-CompiledMethod* osr_code_of(const Method& method, int bci) {
-  for (CompiledMethod* code = method.osr_compiled; code != nullptr; code = code->next_osr) {
+CompiledMethod* osr_code_of(const MethodBody& body, int bci) {
+  for (CompiledMethod* code = body.osr_compiled; code != nullptr; code = code->next_osr) {
     if (code->osr_bci == bci && code->is_in_use()) return code;
   }
   return nullptr;
@@ -196,7 +215,7 @@ bool make_not_entrant(CompiledMethod& code, std::string_view reason) {
 }
 
 void discard_after_trap(CompiledMethod& code, TrapReason reason) {
-  if (make_not_entrant(code, name_of(reason))) profile_of(*code.method).recompilations++;
+  if (make_not_entrant(code, name_of(reason))) profile_of(*code.body).recompilations++;
 }
 
 void invalidate_code(std::string_view reason, FunctionRef<bool(const CompiledMethod&)> is_wrong) {
@@ -244,14 +263,14 @@ void free_compiled_methods(FunctionRef<bool(const CompiledMethod&)> is_dead) {
 }
 
 CompileIdentity identity_of(const CompiledMethod& code) {
-  const Method& method = *code.method;
+  const MethodBody& body = *code.body;
   return {
       .id = code.compile_id,
       .tier = code.level,
-      .method = event_name(method),
+      .method = event_name(body),
       .osr_bci = code.osr_bci,
-      .is_synchronized = method.is_synchronized(),
-      .has_handlers = !method.code.handlers().empty(),
+      .is_synchronized = body.method->is_synchronized(),
+      .has_handlers = !body.code.handlers().empty(),
   };
 }
 

@@ -13,6 +13,7 @@ namespace minispot {
 
 class DebugInfoWriter;
 struct CompileIdentity;
+struct Loader;
 
 inline constexpr int kNormalEntryBci = -1;
 
@@ -32,7 +33,7 @@ enum class CodeState : uint8_t {
 
 // The entry point is `code`.
 struct CompiledMethod : CodeBlob {
-  Method* method;
+  MethodBody* body;
   int32_t compile_id;
   int32_t osr_bci;
   uint8_t level;
@@ -46,15 +47,18 @@ struct CompiledMethod : CodeBlob {
   std::span<uint32_t> object_constants;  // Refs
   std::span<const Assumption> assumptions;
   std::span<DirectCall> direct_calls;
+  std::span<const uint32_t> read_bodies;  // the low addresses of those that it has inlined, or summarized
 
   bool is_osr() const { return osr_bci != kNormalEntryBci; }
   bool is_in_use() const { return state == CodeState::InUse; }
   // Classes from profiles are named by their mirrors, among the constants. The rest live as long as one of these.
-  void for_each_class(FunctionRef<void(const Class&)> visit) const;
+  void for_each_owner(FunctionRef<void(Loader&)> visit) const;
+  // Of its own body and its `read_bodies`.
+  bool has_read(FunctionRef<bool(const MethodBody&)> is_wanted) const;
 };
 
 struct CodeToInstall {
-  Method* method;
+  MethodBody* body;
   int32_t compile_id;
   int32_t osr_bci = kNormalEntryBci;
   uint8_t level;
@@ -63,6 +67,7 @@ struct CodeToInstall {
   const MachineCode* code;
   const DebugInfoWriter* debug_info;
   std::span<const Assumption> assumptions;
+  std::span<const uint32_t> read_bodies;
 };
 
 enum class InstallFailure : uint8_t { None, AssumptionBroken, CodeCacheFull };
@@ -79,7 +84,7 @@ InstallResult install_compiled_method(const CodeToInstall& request);
 
 // The code in use, or null. Any thread may ask; the result is good until that thread's next safepoint.
 CompiledMethod* compiled_code_of(const Method& method);
-CompiledMethod* osr_code_of(const Method& method, int bci);
+CompiledMethod* osr_code_of(const MethodBody& body, int bci);
 
 // Sends new calls back through the lazy entry stub. False if the code was out of use already. No safepoint.
 bool make_not_entrant(CompiledMethod& code, std::string_view reason = {});

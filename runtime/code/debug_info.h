@@ -21,7 +21,7 @@
 namespace minispot {
 
 struct Class;
-struct Method;
+struct MethodBody;
 
 // A Java value as the interpreter would hold it.
 struct DebugValue {
@@ -87,7 +87,7 @@ struct DebugMonitor {
 
 // One Java frame. All but a site's innermost scope are in the middle of the invoke at `bci`, with its arguments popped.
 struct DebugScope {
-  Method* method = nullptr;
+  MethodBody* body = nullptr;
   int32_t bci = 0;
   std::span<const DebugValue> locals;      // by slot, a long or double in the first of its two; a dead tail may be cut
   std::span<const DebugValue> stack;       // by slot in the same way, from the bottom

@@ -82,7 +82,7 @@ DebugSite DebugInfoTable::unpack(const PackedSite& site, Arena& arena) const {
       read_list(in, arena, [&] { return read_scope(DebugStreamReader(stream + in.number()), arena); });
   uint32_t position = site.position;
   for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {
-    scope->method = positions[position].method_pointer();
+    scope->body = &positions[position].body();
     scope->bci = positions[position].bci;
     position = positions[position].caller;
   }

@@ -18,11 +18,11 @@ inline constexpr uint32_t kNoPosition = UINT32_MAX;
 
 // A link of an inlining chain.
 struct PackedPosition {
-  uint32_t method;  // a low address
-  uint32_t caller;  // an index, or kNoPosition
+  uint32_t body_address;  // a low address
+  uint32_t caller;        // an index, or kNoPosition
   int32_t bci;
 
-  Method* method_pointer() const { return reinterpret_cast<Method*>(uintptr_t{method}); }
+  MethodBody& body() const { return *reinterpret_cast<MethodBody*>(uintptr_t{body_address}); }
   bool operator==(const PackedPosition&) const = default;
 };
 

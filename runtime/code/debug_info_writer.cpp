@@ -12,7 +12,7 @@ namespace minispot {
 namespace {
 
 bool is_covered_by_handler(const DebugScope& scope) {
-  std::span<const HandlerEntry> handlers = scope.method->code.handlers();
+  std::span<const HandlerEntry> handlers = scope.body->code.handlers();
   return std::any_of(handlers.begin(), handlers.end(), [&](HandlerEntry entry) { return entry.covers(scope.bci); });
 }
 
@@ -84,8 +84,8 @@ uint32_t DebugInfoWriter::add_positions(std::span<const DebugScope> scopes) {
   constexpr uint32_t kMultiplier = 65599;
   uint32_t caller = kNoPosition;
   for (const DebugScope& scope : scopes) {
-    const PackedPosition position{low_address(scope.method), caller, scope.bci};
-    const uint32_t hash = (position.method + caller * kMultiplier) * kMultiplier + scope.bci;
+    const PackedPosition position{low_address(scope.body), caller, scope.bci};
+    const uint32_t hash = (position.body_address + caller * kMultiplier) * kMultiplier + scope.bci;
     auto [first, last] = positions_by_hash_.equal_range(hash);
     auto known = std::find_if(first, last, [&](const auto& entry) { return positions_[entry.second] == position; });
     if (known != last) {

@@ -33,7 +33,7 @@ struct CompiledFrame {
   static constexpr int kHeaderSize = kWordSize;
 };
 
-// What an exit frame is. A native method's frame, which is an interpreter frame, is its own exit frame: its Method*
+// What an exit frame is. A native method's frame, which is an interpreter frame, is its own exit frame: its MethodBody*
 // lies in this slot.
 enum class ExitKind : uintptr_t {
   Call = 1,         // a runtime call that destroys the registers

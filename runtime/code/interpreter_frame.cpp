@@ -26,10 +26,10 @@ std::vector<uint16_t> reference_slots(std::span<const BasicType> types) {
   return slots;
 }
 
-ReferenceMap analyze(const Method& method, int bci) {
+ReferenceMap analyze(const MethodBody& body, int bci) {
   Arena arena;
-  FrameShapes shapes(arena, method.holder->pool(), *method.info);
-  if (!shapes.is_consistent()) fatal("the operand stack of {} is inconsistent", method.log_name());
+  FrameShapes shapes(arena, body.pool(), *body.info);
+  if (!shapes.is_consistent()) fatal("the operand stack of {} is inconsistent", body.method->log_name());
   FrameShape shape = shapes.before(bci);
   return {reference_slots(shape.locals), reference_slots(shape.stack)};
 }
@@ -37,10 +37,10 @@ ReferenceMap analyze(const Method& method, int bci) {
 // Deep stacks repeat a few instructions, and most frames are still there at the next collection.
 class ReferenceMapCache {
  public:
-  const ReferenceMap& at(const Method& method, int bci) {
+  const ReferenceMap& at(const MethodBody& body, int bci) {
     std::lock_guard guard(lock_);
-    auto [position, is_new] = maps_.try_emplace(uint64_t{low_address(&method)} << 32 | static_cast<uint32_t>(bci));
-    if (is_new) position->second = analyze(method, bci);
+    auto [position, is_new] = maps_.try_emplace(uint64_t{low_address(&body)} << 32 | static_cast<uint32_t>(bci));
+    if (is_new) position->second = analyze(body, bci);
     return position->second;
   }
   void clear() {
@@ -66,7 +66,7 @@ void visit_native_arguments(const InterpreterFrame& frame, RefVisitor visitor) {
 }
 
 void visit_locals_and_stack(const InterpreterFrame& frame, RefVisitor visitor) {
-  const ReferenceMap& map = reference_maps.at(*frame.method(), frame.bci());
+  const ReferenceMap& map = reference_maps.at(frame.body(), frame.bci());
   for (int slot : map.locals) visitor(as_reference(frame.local(slot)));
   // The instruction may have popped its operands.
   const int depth = frame.stack_depth();
@@ -77,16 +77,16 @@ void visit_locals_and_stack(const InterpreterFrame& frame, RefVisitor visitor) {
 
 }  // namespace
 
-int InterpreterFrame::local_count_of(const Method& method) {
-  return method.has_bytecode() ? method.code.max_locals : method.signature.slots;
+int InterpreterFrame::local_count_of(const MethodBody& body) {
+  return body.method->has_bytecode() ? body.code.max_locals : body.method->signature.slots;
 }
 
-void InterpreterFrame::initialize(Method& method, int bci, int monitor_count, int stack_depth,
+void InterpreterFrame::initialize(MethodBody& body, int bci, int monitor_count, int stack_depth,
                                   std::byte* final_fp) const {
   // The method may have run only inlined, and the interpreter counts without looking.
-  counters_of(method);
-  at<Method*>(kMethodOffset) = &method;
-  at<uint32_t>(kPoolCellsOffset) = low_address(method.holder->pool_cells);
+  counters_of(body);
+  at<MethodBody*>(kBodyOffset) = &body;
+  at<uint32_t>(kPoolCellsOffset) = low_address(body.edition->cells);
   at<std::byte*>(kStackTopOffset) = final_fp - size_for(local_count(), monitor_count, stack_depth);
   set_monitor_count(monitor_count);
   set_bci(bci);
@@ -94,10 +94,10 @@ void InterpreterFrame::initialize(Method& method, int bci, int monitor_count, in
 
 int InterpreterFrame::bci() const {
   if (!method()->has_bytecode()) return 0;
-  return static_cast<int>(at<const uint8_t*>(kInstructionOffset) - method()->code.bytes);
+  return static_cast<int>(at<const uint8_t*>(kInstructionOffset) - body().code.bytes);
 }
 
-void InterpreterFrame::set_bci(int bci) const { at<const uint8_t*>(kInstructionOffset) = method()->code.bytes + bci; }
+void InterpreterFrame::set_bci(int bci) const { at<const uint8_t*>(kInstructionOffset) = body().code.bytes + bci; }
 
 int InterpreterFrame::stack_depth() const {
   std::byte* bottom = fp_ - size_for(local_count(), monitor_count(), 0);

@@ -2,10 +2,10 @@
 //
 //     fp + 8    return pc
 //     fp        the caller's fp
-//     fp - 8    Method*
+//     fp - 8    MethodBody*
 //     fp - 16   address of the current instruction
 //     fp - 24   top of the operand stack, as of the last call
-//     fp - 32   the class's pool cells (4 bytes), the number of monitors (4 bytes)
+//     fp - 32   its edition's pool cells (4 bytes), the number of monitors (4 bytes)
 //     fp - 40   local 0, and the other locals below it
 //               the locked objects, oldest first; a synchronized method's own is the first
 //               the operand stack, from its bottom
@@ -21,15 +21,14 @@
 #include <cstdint>
 
 #include "heap/mutator.h"
+#include "runtime/classes/method_body.h"
 
 namespace minispot {
-
-struct Method;
 
 class InterpreterFrame {
  public:
   static constexpr int kSlotSize = 8;
-  static constexpr int kMethodOffset = -8;
+  static constexpr int kBodyOffset = -8;
   static constexpr int kInstructionOffset = -16;
   static constexpr int kStackTopOffset = -24;
   static constexpr int kMonitorCountOffset = -28;
@@ -42,16 +41,17 @@ class InterpreterFrame {
   static constexpr int size_for(int local_count, int monitor_count, int stack_depth) {
     return kHeaderSize + kSlotSize * (local_count + monitor_count + stack_depth);
   }
-  static int local_count_of(const Method& method);
+  static int local_count_of(const MethodBody& body);
 
   explicit InterpreterFrame(std::byte* fp) : fp_(fp) {}
 
   // Writes the header of a frame that is being built in a buffer, and will run at `final_fp`. The caller fills in the
   // locals (dead ones with zero), the monitors and the stack, and uses neither `stack_depth` nor the visitor.
-  void initialize(Method& method, int bci, int monitor_count, int stack_depth, std::byte* final_fp) const;
+  void initialize(MethodBody& body, int bci, int monitor_count, int stack_depth, std::byte* final_fp) const;
 
   std::byte* fp() const { return fp_; }
-  Method* method() const { return at<Method*>(kMethodOffset); }
+  MethodBody& body() const { return *at<MethodBody*>(kBodyOffset); }
+  Method* method() const { return body().method; }
   // 0 in a native method.
   int bci() const;
   void set_bci(int bci) const;
@@ -79,12 +79,12 @@ class InterpreterFrame {
   T& at(int offset) const {
     return *reinterpret_cast<T*>(fp_ + offset);
   }
-  int local_count() const { return local_count_of(*method()); }
+  int local_count() const { return local_count_of(body()); }
 
   std::byte* fp_;
 };
 
-// Before any method's memory is freed: `visit_references` caches its flow analyses by Method*.
+// Before any method's memory is freed: `visit_references` caches its flow analyses by their addresses.
 void forget_interpreter_reference_maps();
 
 }  // namespace minispot

@@ -17,7 +17,7 @@ std::string describe(const CodeBlob& blob) {
   if (blob.kind != BlobKind::Compiled) return std::string(blob.name);
   const auto& code = static_cast<const CompiledMethod&>(blob);
   const std::string osr = code.is_osr() ? fmt::format(" @ {}", code.osr_bci) : "";
-  return fmt::format("{}{} [tier {}]", code.method->log_name(), osr, code.level);
+  return fmt::format("{}{} [tier {}]", code.body->method->log_name(), osr, code.level);
 }
 
 void add_to_perf_map(const CodeBlob& blob) {

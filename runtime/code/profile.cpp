@@ -18,7 +18,7 @@ constexpr uint32_t kTrapsPerMethodLimit = 100;
 
 std::mutex trap_lock;
 
-MetadataArena& arena_of(const Method& method) { return method.holder->loader->arena; }
+MetadataArena& arena_of(const MethodBody& body) { return body.edition->owner->arena; }
 
 bool checks_a_type(Bytecode op) {
   return op == Bytecode::checkcast || op == Bytecode:: instanceof || op == Bytecode::aastore;
@@ -33,9 +33,9 @@ size_t site_size(const BytecodeCursor& at) {
   return 0;
 }
 
-MethodProfile* make_profile(const Method& method) {
-  MetadataArena& arena = arena_of(method);
-  const ByteSpan code = method.code.bytecode();
+MethodProfile* make_profile(const MethodBody& body) {
+  MetadataArena& arena = arena_of(body);
+  const ByteSpan code = body.code.bytecode();
   size_t total = 0;
   for (BytecodeCursor at(code); !at.done(); at.advance()) total += site_size(at);
 
@@ -110,37 +110,37 @@ bool MethodProfile::too_many_traps(int bci, TrapReason reason) const {
   return trap_count(bci, reason) != 0 || trap_count(reason) >= kTrapsPerMethodLimit;
 }
 
-MethodCounters& counters_of(Method& method) {
-  return made_once(method.counters, [&] { return arena_of(method).make<MethodCounters>(); });
+MethodCounters& counters_of(MethodBody& body) {
+  return made_once(body.counters, [&] { return arena_of(body).make<MethodCounters>(); });
 }
 
-MethodProfile& profile_of(Method& method) {
-  return made_once(method.profile, [&] { return make_profile(method); });
+MethodProfile& profile_of(MethodBody& body) {
+  return made_once(body.profile, [&] { return make_profile(body); });
 }
 
-bool can_have_profile(const Method& method) { return method.profile != nullptr || has_spare_metadata(); }
+bool can_have_profile(const MethodBody& body) { return body.profile != nullptr || has_spare_metadata(); }
 
-void record_trap(Method& method, int bci, TrapReason reason) {
-  if (reason == TrapReason::None || !can_have_profile(method)) return;
-  MethodProfile& profile = profile_of(method);
+void record_trap(MethodBody& body, int bci, TrapReason reason) {
+  if (reason == TrapReason::None || !can_have_profile(body)) return;
+  MethodProfile& profile = profile_of(body);
   std::lock_guard guard(trap_lock);
   TrapRecord* trap = find_trap(profile, bci, reason);
   if (trap == nullptr) {
-    trap = arena_of(method).make<TrapRecord>(TrapRecord{profile.traps, 0, static_cast<uint16_t>(bci), reason});
+    trap = arena_of(body).make<TrapRecord>(TrapRecord{profile.traps, 0, static_cast<uint16_t>(bci), reason});
     std::atomic_ref(profile.traps).store(trap, std::memory_order_release);
   }
   if (trap->count != UINT32_MAX) trap->count++;
 }
 
-void record_exception(Method& method, int bci) {
-  if (can_have_profile(method)) profile_of(method).exceptions_seen[bci] = true;
+void record_exception(MethodBody& body, int bci) {
+  if (can_have_profile(body)) profile_of(body).exceptions_seen[bci] = true;
 }
 
-void forget_dead_classes_in_profile(const Method& method) {
-  if (method.profile == nullptr) return;
-  for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
-    if (is_invoke(at.op())) forget_dead_classes(*method.profile->call_at(at.bci()));
-    if (checks_a_type(at.op())) forget_dead_classes(*method.profile->types_at(at.bci()));
+void forget_dead_classes_in_profile(const MethodBody& body) {
+  if (body.profile == nullptr) return;
+  for (BytecodeCursor at(body.code.bytecode()); !at.done(); at.advance()) {
+    if (is_invoke(at.op())) forget_dead_classes(*body.profile->call_at(at.bci()));
+    if (checks_a_type(at.op())) forget_dead_classes(*body.profile->types_at(at.bci()));
   }
 }
 

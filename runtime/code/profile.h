@@ -3,8 +3,8 @@
 // each other: a reader copies a site once, and never needs it to be right for the code to be right.
 //
 // Counting, the same in the interpreter and in tiers 2 and 3:
-//   on entry:        sub dword [invocations.remaining], 1;  js -> hooks.invocations_overflowed(thread, method)
-//   on a back edge:  sub dword [back_edges.remaining], 1;   js -> hooks.back_edges_overflowed(thread, method, bci)
+//   on entry:        sub dword [invocations.remaining], 1;  js -> hooks.invocations_overflowed(thread, body)
+//   on a back edge:  sub dword [back_edges.remaining], 1;   js -> hooks.back_edges_overflowed(thread, body, bci)
 // Tiers 0 and 2 count in the method's MethodCounters, tier 3 in its MethodProfile. The policy refills the countdown.
 // Both calls are safepoints. `bci` is the branch's target, and a result that is not null is OSR code for it: the
 // interpreter enters that code, and C1 code deoptimizes (TrapReason::None) to re-execute at `bci`, after which the
@@ -18,7 +18,7 @@
 namespace minispot {
 
 struct Class;
-struct Method;
+struct MethodBody;
 
 // A counter that generated code only decrements, and that asks for attention by going below zero.
 struct Countdown {
@@ -141,19 +141,19 @@ struct MethodProfile {
   }
 };
 
-// These make the structure on first use, in the arena of the method's loader. Any thread may call them; no safepoint.
-MethodCounters& counters_of(Method& method);
-MethodProfile& profile_of(Method& method);  // the method has bytecode
+// These make the structure on first use, in the memory of the body's edition. Any thread may call them; no safepoint.
+MethodCounters& counters_of(MethodBody& body);
+MethodProfile& profile_of(MethodBody& body);  // the method has bytecode
 // False if it has none yet, and metadata is short.
-bool can_have_profile(const Method& method);
+bool can_have_profile(const MethodBody& body);
 
 // For the deoptimizer, with the innermost scope's method and bci. Also for the interpreter and C1 when they throw an
 // implicit exception, which spares C2 from losing that bet first.
-void record_trap(Method& method, int bci, TrapReason reason);
+void record_trap(MethodBody& body, int bci, TrapReason reason);
 // For unwinding, in every tier. Makes the profile if need be, so that a rare handler is known before C2 sees it.
-void record_exception(Method& method, int bci);
+void record_exception(MethodBody& body, int bci);
 
 // For unloading, with the world stopped. What a dead class counted goes to the other classes.
-void forget_dead_classes_in_profile(const Method& method);
+void forget_dead_classes_in_profile(const MethodBody& body);
 
 }  // namespace minispot

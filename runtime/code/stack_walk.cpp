@@ -35,7 +35,7 @@ void JavaFrames::settle() {
     if (frame_.kind() == FrameKind::ContinuationEntry && !pass_continuation_entry()) break;
     if (frame_.kind() == FrameKind::Interpreted) {
       const InterpreterFrame interpreted(frame_.fp());
-      method_ = interpreted.method();
+      body_ = &interpreted.body();
       bci_ = interpreted.bci();
       return;
     }
@@ -43,7 +43,7 @@ void JavaFrames::settle() {
     const uint32_t position = frame_.site().position;
     if (position != kNoPosition) return enter_position(position);
   }
-  method_ = nullptr;
+  body_ = nullptr;
 }
 
 // Moves to the continuation's next frame if that was still frozen. False at the end of a virtual thread.
@@ -61,7 +61,7 @@ bool JavaFrames::pass_continuation_entry() {
 
 void JavaFrames::enter_position(uint32_t index) {
   const PackedPosition& position = frame_.compiled_method().debug_info.positions[index];
-  method_ = position.method_pointer();
+  body_ = &position.body();
   bci_ = position.bci;
   caller_position_ = position.caller;
 }
@@ -90,12 +90,12 @@ void JavaFrames::for_each_locked_object(FunctionRef<void(Object*)> visit) const 
   });
 }
 
-void for_each_method_in(const Frame& frame, FunctionRef<void(const Method&)> visit) {
-  if (frame.kind() == FrameKind::Interpreted) visit(*InterpreterFrame(frame.fp()).method());
+void for_each_body_in(const Frame& frame, FunctionRef<void(const MethodBody&)> visit) {
+  if (frame.kind() == FrameKind::Interpreted) visit(InterpreterFrame(frame.fp()).body());
   if (frame.kind() != FrameKind::Compiled) return;
   const std::span<const PackedPosition> positions = frame.compiled_method().debug_info.positions;
   for (uint32_t index = frame.site().position; index != kNoPosition; index = positions[index].caller) {
-    visit(*positions[index].method_pointer());
+    visit(positions[index].body());
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "base/function_ref.h"
+#include "runtime/classes/method_body.h"
 #include "runtime/code/frame.h"
 
 namespace minispot {
@@ -22,10 +23,11 @@ class JavaFrames {
   // Without those of a virtual thread that it is carrying.
   static JavaFrames of_carrier(const JavaThread& thread);
 
-  bool done() const { return method_ == nullptr; }
+  bool done() const { return body_ == nullptr; }
   void next();
 
-  Method& method() const { return *method_; }
+  MethodBody& body() const { return *body_; }
+  Method& method() const { return *body_->method; }
   int bci() const { return bci_; }  // 0 in a native method
   const Frame& physical_frame() const { return frame_; }
   int inline_depth() const { return inline_depth_; }  // 0 for the innermost method of the physical frame
@@ -43,14 +45,14 @@ class JavaFrames {
   void enter_position(uint32_t index);
 
   Frame frame_;
-  Method* method_ = nullptr;
+  MethodBody* body_ = nullptr;
   int bci_ = 0;
   int inline_depth_ = 0;
   uint32_t caller_position_ = kNoPosition;
   const ContinuationEntry* left_continuation_ = nullptr;
 };
 
-// The methods that one physical frame is running, the innermost first.
-void for_each_method_in(const Frame& frame, FunctionRef<void(const Method&)> visit);
+// The bodies that one physical frame is running, the innermost first.
+void for_each_body_in(const Frame& frame, FunctionRef<void(const MethodBody&)> visit);
 
 }  // namespace minispot

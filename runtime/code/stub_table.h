@@ -11,6 +11,8 @@ enum class Stub : uint8_t {
   CallJava,
   LazyEntry,
   EntryPoll,
+  WatchedEntry,
+  SkipCall,
   RuntimeCall,
   PreservingRuntimeCall,
   Poll,

@@ -23,9 +23,9 @@ void for_each_frame(FunctionRef<void(const Frame&)> visit) {
   });
 }
 
-bool names_a_dead_class(const CompiledMethod& code) {
+bool names_dead_metadata(const CompiledMethod& code) {
   bool found = false;
-  code.for_each_class([&](const Class& klass) { found |= is_dead(klass); });
+  code.for_each_owner([&](const Loader& owner) { found |= !owner.roots.is_reached(); });
   return found;
 }
 
@@ -86,13 +86,13 @@ void CodeSweep::visit_weak_constants(RefVisitor visitor) {
 }
 
 void CodeSweep::for_each_group_in_use(FunctionRef<void(RootGroup&)> action) const {
-  const auto keep = [&](const Class& klass) {
-    if (klass.root_group != nullptr) action(*klass.root_group);
+  const auto keep = [&](Loader& owner) {
+    if (!owner.roots.is_permanent()) action(owner.roots);
   };
   for_each_frame([&](const Frame& frame) {
-    for_each_method_in(frame, [&](const Method& method) { keep(*method.holder); });
-    if (frame.kind() == FrameKind::Compiled) frame.compiled_method().for_each_class(keep);
-    if (frame.is_entering_method()) keep(*frame.entered_method().holder);
+    for_each_body_in(frame, [&](const MethodBody& body) { keep(*body.edition->owner); });
+    if (frame.kind() == FrameKind::Compiled) frame.compiled_method().for_each_owner(keep);
+    if (frame.is_entering_method()) keep(*frame.entered_method().holder->loader);
   });
 }
 
@@ -101,7 +101,7 @@ void CodeSweep::free_dead_code() const {
   for_each_loader([&](const Loader& loader) { have_classes_died |= !loader.roots.is_reached(); });
   free_compiled_methods([&](const CompiledMethod& code) {
     if (code.on_stack || has_keeper(code)) return false;
-    return !code.is_in_use() || lost_a_constant_.contains(&code) || (have_classes_died && names_a_dead_class(code));
+    return !code.is_in_use() || lost_a_constant_.contains(&code) || (have_classes_died && names_dead_metadata(code));
   });
 }
 

@@ -17,9 +17,9 @@ namespace {
 constexpr int kTopTier = 4;
 
 // A catch type that is not loaded yet counts: only the interpreter can find out.
-bool may_catch(Method& method, const HandlerEntry& handler, const Class& thrown) {
+bool may_catch(MethodBody& body, const HandlerEntry& handler, const Class& thrown) {
   if (handler.catch_type_index == 0) return true;
-  const Class* caught = peek_class(*method.holder, handler.catch_type_index);
+  const Class* caught = peek_class(*body.edition, handler.catch_type_index);
   return caught == nullptr || thrown.is_subtype_of(*caught);
 }
 
@@ -27,9 +27,9 @@ bool is_caught_in(const CompiledMethod& code, const PackedSite& site, const Clas
   if (!site.has_handlers) return false;
   for (uint32_t index = site.position; index != kNoPosition; index = code.debug_info.positions[index].caller) {
     const PackedPosition& position = code.debug_info.positions[index];
-    Method& method = *position.method_pointer();
-    for (const HandlerEntry& handler : method.code.handlers()) {
-      if (handler.covers(position.bci) && may_catch(method, handler, thrown)) return true;
+    MethodBody& body = position.body();
+    for (const HandlerEntry& handler : body.code.handlers()) {
+      if (handler.covers(position.bci) && may_catch(body, handler, thrown)) return true;
     }
   }
   return false;
@@ -39,7 +39,7 @@ bool is_caught_in(const CompiledMethod& code, const PackedSite& site, const Clas
 void record_exception_at(const CompiledMethod& code, const PackedSite& site) {
   for (uint32_t index = site.position; index != kNoPosition; index = code.debug_info.positions[index].caller) {
     const PackedPosition& position = code.debug_info.positions[index];
-    if (position.bci >= 0) record_exception(*position.method_pointer(), position.bci);
+    if (position.bci >= 0) record_exception(position.body(), position.bci);
   }
 }
 
@@ -50,8 +50,8 @@ void give_up_code(CompiledMethod& code, const PackedSite& site) {
   const PackedPosition* outermost = &code.debug_info.positions[site.position];
   while (outermost->caller != kNoPosition) outermost = &code.debug_info.positions[outermost->caller];
   record_exception_at(code, site);
-  if (profile_of(*code.method).trap_count(outermost->bci, TrapReason::UnhandledException) >= kMaxAttempts) return;
-  record_trap(*code.method, outermost->bci, TrapReason::UnhandledException);
+  if (profile_of(*code.body).trap_count(outermost->bci, TrapReason::UnhandledException) >= kMaxAttempts) return;
+  record_trap(*code.body, outermost->bci, TrapReason::UnhandledException);
   discard_after_trap(code, TrapReason::UnhandledException);
 }
 
@@ -71,7 +71,7 @@ std::optional<Resumption> offer_to_compiled_frame(JavaThread& thread, const Fram
   const Class& thrown = *decode(thread.pending_exception)->klass();
   if (is_noted(LogTopic::Exceptions) && site.position != kNoPosition) {
     const PackedPosition& position = code.debug_info.positions[site.position];
-    note_exception(decode(thread.pending_exception), "compiled", *position.method_pointer(), position.bci);
+    note_exception(decode(thread.pending_exception), "compiled", *position.body().method, position.bci);
   }
   if (site.landing_offset != kNoLandingPad && !frame.deoptimizes_on_return()) {
     if (code.level != kTopTier) record_exception_at(code, site);

@@ -1,6 +1,7 @@
 #include "runtime/continuations/frame_shapes.h"
 
 #include "runtime/classes/class.h"
+#include "runtime/classes/loader.h"
 #include "runtime/code/interpreter_frame.h"
 #include "runtime/continuations/chunk_records.h"
 #include "runtime/threads/java_thread.h"
@@ -41,7 +42,7 @@ const FrameShape& FrameShapes::of_newest(const Frame& frame, CodeAddress resume)
 
 const FrameShape& FrameShapes::learn_compiled(const Frame& frame) {
   const CompiledMethod& code = frame.compiled_method();
-  const bool has_stack_arguments = code.method->signature.count > kArgumentGprCount;
+  const bool has_stack_arguments = code.body->method->signature.count > kArgumentGprCount;
   FrameShape& shape = slot_for(frame.pc());
   shape.pc = frame.pc();
   shape.code = &code;
@@ -56,7 +57,7 @@ const FrameShape& FrameShapes::learn_compiled(const Frame& frame) {
 
 FrameShape& FrameShapes::describe_uncompiled(const Frame& frame) {
   FrameShape& shape = uncompiled_;
-  shape.mirror = nullptr;
+  shape.holder = nullptr;
   shape.traits = 0;
   shape.places.clear();
   if (frame.kind() != FrameKind::Interpreted) return shape;
@@ -65,8 +66,8 @@ FrameShape& FrameShapes::describe_uncompiled(const Frame& frame) {
   interpreted.visit_references([&](Ref& slot) {
     if (slot != 0) shape.places.push_back(place_in(frame, &slot));
   });
-  const Class& holder = *interpreted.method()->holder;
-  if (holder.root_group != nullptr) shape.mirror = holder.mirror_slot;
+  const RootGroup& roots = interpreted.body().edition->owner->roots;
+  if (!roots.is_permanent()) shape.holder = &roots.holder();
   return shape;
 }
 

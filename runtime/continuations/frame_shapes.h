@@ -13,12 +13,12 @@ namespace minispot {
 struct FrameShape {
   CodeAddress pc = nullptr;
   const CompiledMethod* code = nullptr;
-  const Ref* mirror = nullptr;  // of an interpreted method's class, if that can be unloaded
+  const Ref* holder = nullptr;  // what keeps an interpreted body alive, if that can be unloaded
   uint8_t traits = 0;           // see RecordHeader
   std::vector<int32_t> places;  // of its references
 
   // With the one that keeps its code or its class alive.
-  size_t reference_count() const { return places.size() + (code != nullptr || mirror != nullptr ? 1 : 0); }
+  size_t reference_count() const { return places.size() + (code != nullptr || holder != nullptr ? 1 : 0); }
 };
 
 class FrameShapes {

@@ -19,7 +19,7 @@ namespace {
 std::byte* lowest_byte_of_newest(const Frame& frame) {
   if (frame.kind() == FrameKind::Interpreted) {
     const InterpreterFrame native(frame.fp());
-    return frame.fp() - InterpreterFrame::size_for(InterpreterFrame::local_count_of(*native.method()), 0, 0);
+    return frame.fp() - InterpreterFrame::size_for(InterpreterFrame::local_count_of(native.body()), 0, 0);
   }
   return frame.fp() + (frame.exit_kind() == ExitKind::Call ? ExitFrame::kKindOffset : ExitFrame::kRegisterFileOffset);
 }
@@ -63,9 +63,9 @@ void write_frame(ChunkCursor& at, const FrameShape& shape, std::byte* sp, std::b
   if (shape.code != nullptr) {
     *place++ = static_cast<int32_t>(low_address(shape.code));
     *reference = living_keeper(*shape.code);
-  } else if (shape.mirror != nullptr) {
+  } else if (shape.holder != nullptr) {
     *place++ = RecordHeader::kNowhere;
-    *reference = *shape.mirror;
+    *reference = *shape.holder;
   }
   if ((header.traits & RecordHeader::kInterpreted) != 0) InterpreterFrame(fp).move_stack_top(fp, nullptr);
   copy_frame_bytes(place, sp - kWordSize, header.frame_bytes);

@@ -18,7 +18,7 @@ bool binds(const IntrinsicRow& row) {
     method.name = file.pool.utf8(info.name_index);
     method.descriptor = file.pool.utf8(info.descriptor_index);
     method.hints = info.hints;
-    method.code = info.code;
+    method.first_body.code = info.code;
     return row.matches(method);
   });
 }

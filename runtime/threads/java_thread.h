@@ -41,6 +41,7 @@ enum class ThreadStatus : int32_t {
 class JavaThread : public Mutator {
  public:
   static constexpr uintptr_t kPollArmed = UINTPTR_MAX;
+  static constexpr uintptr_t kPollRequested = kPollArmed - 1;  // See thread_requests.h.
 
   // Null on a thread that is not attached, such as a compiler's.
   static JavaThread* current() { return current_; }
@@ -53,13 +54,13 @@ class JavaThread : public Mutator {
   Object* running_object() const { return decode(running_thread); }
   bool has_pending_exception() const { return pending_exception != 0; }
 
-  // Waits here if another thread wants a safepoint. The exit frame must be set.
+  // Waits here if another thread wants a safepoint, or has suspended this one. The exit frame must be set.
   void poll() {
-    if (poll_word.load() == kPollArmed) stop_at_safepoint();
+    if (poll_word.load() >= kPollRequested) stop_at_safepoint();
   }
   void leave_running(ThreadState safe_state) { state.store(safe_state, std::memory_order_release); }
-  // Generated code does the same: `xchg` the state; then, if the poll word is kPollArmed, call `stop_at_safepoint`
-  // as a plain C++ function, with `exit_frame` and the frame unchanged.
+  // Generated code does the same: `xchg` the state; then, if the poll word is one of those two, call
+  // `stop_at_safepoint` as a plain C++ function, with `exit_frame` and the frame unchanged.
   void resume_running() {
     state.store(ThreadState::Running);
     poll();
@@ -102,6 +103,12 @@ class JavaThread : public Mutator {
   int64_t chances_until_deoptimization = 0;   // runtime/code/stress.h
   std::vector<std::byte> deoptimized_frames;  // On their way to the stack.
 
+  // See runtime/debugging/debugger.h.
+  uint8_t watched = 0;
+  bool is_deoptimizing = false;
+  Ref reported_exception = 0;
+  uint64_t forced_result = 0;
+
   // Kept by runtime/threads/.
   Ref awaited = 0;  // The object whose lock or notification the thread is waiting for.
   Parker monitor_parker;
@@ -110,7 +117,8 @@ class JavaThread : public Mutator {
   bool is_daemon = false;
   bool is_making_out_of_memory_error = false;
   int os_id = 0;
-  Ref stop_exception = 0;  // These three: thread_requests.h.
+  Ref stop_exception = 0;  // These four: thread_requests.h.
+  int suspension_bars = 0;
   bool is_suspended = false;
   bool has_faulted = false;
   WaitTotals blocked_totals;  // For a monitor.

@@ -50,26 +50,26 @@ std::string describe_lock(const Object* object) {
   return fmt::format("<{:#018x}> (a {})", reinterpret_cast<uintptr_t>(object), kind);
 }
 
-std::string source_position(const Method& method, int bci) {
-  if (method.is_native()) return "Native Method";
-  const uint16_t file_index = method.holder->file->source_file_index;
-  if (file_index == 0) return "Unknown Source";
-  const std::string_view file = method.holder->pool().utf8(file_index);
-  const int line = method.line_at(bci);
+std::string source_position(const MethodBody& body, int bci) {
+  if (body.method->is_native()) return "Native Method";
+  const std::string_view file = body.source_file();
+  if (file.empty()) return "Unknown Source";
+  const int line = body.line_at(bci);
   return line < 0 ? std::string(file) : fmt::format("{}:{}", file, line);
 }
 
-void print_frame(std::FILE* out, const Method& method, int bci) {
+void print_frame(std::FILE* out, const MethodBody& body, int bci) {
+  const Method& method = *body.method;
   const Module& module = method.holder->module();
   const std::string version = module.version.empty() ? "" : fmt::format("@{}", module.version);
   const std::string prefix = module.is_named() ? fmt::format("{}{}/", module.name, version) : "";
-  print_to(out, "\tat {}.{}({}{})\n", method.holder->java_name(), method.name, prefix, source_position(method, bci));
+  print_to(out, "\tat {}.{}({}{})\n", method.holder->java_name(), method.name, prefix, source_position(body, bci));
 }
 
 void print_stack(std::FILE* out, const JavaThread& thread, JavaFrames frames, const Object* blocker) {
   int depth = 0;
   for (; !frames.done() && depth < kMostFrames; frames.next(), depth++) {
-    print_frame(out, frames.method(), frames.bci());
+    print_frame(out, frames.body(), frames.bci());
     if (depth == 0 && blocker != nullptr) {
       print_to(out, "\t- {} {}\n", text_of(thread_status(thread.object())).wait, describe_lock(blocker));
     }

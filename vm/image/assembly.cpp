@@ -54,21 +54,21 @@ Class& define_from(JavaThread& thread, Loader& loader, const ClassPath& path, st
   return *define_class(thread, loader, {.bytes = found->bytes, .name = name, .source = found->source});
 }
 
-void link_field(JavaThread& thread, Method& method, int index, PoolUse use) {
-  const Field* field = peek_field(method, index, use);
+void link_field(JavaThread& thread, MethodBody& body, int index, PoolUse use) {
+  const Field* field = peek_field(body, index, use);
   if (field != nullptr && (!field->is_static() || field->holder->is_initialized()))
-    resolve_field(thread, method, index, use);
+    resolve_field(thread, body, index, use);
 }
 
-void link_call(JavaThread& thread, Method& method, const BytecodeCursor& at) {
+void link_call(JavaThread& thread, MethodBody& body, const BytecodeCursor& at) {
   if (at.op() != Bytecode::invokedynamic) {
-    const Class* named = peek_class(*method.holder, method.holder->pool().member_class_index(at.pool_index()));
+    const Class* named = peek_class(*body.edition, body.pool().member_class_index(at.pool_index()));
     if (named == nullptr || (at.op() == Bytecode::invokestatic && !named->is_initialized())) return;
   }
-  link_interpreted_call(thread, method, at.bci());
+  link_interpreted_call(thread, body, at.bci());
 }
 
-void link_class_operand(JavaThread& thread, Class& user, const BytecodeCursor& at) {
+void link_class_operand(JavaThread& thread, Edition& user, const BytecodeCursor& at) {
   const int index = at.pool_index();
   const Class* named = peek_class(user, index);
   if (named == nullptr) return;
@@ -77,32 +77,32 @@ void link_class_operand(JavaThread& thread, Class& user, const BytecodeCursor& a
   if (at.op() == Bytecode::anewarray) resolve_array_class(thread, user, index);
 }
 
-void link_constant(JavaThread& thread, Class& user, int index) {
+void link_constant(JavaThread& thread, Edition& user, int index) {
   const PoolTag tag = user.pool().tag(index);
   if (tag == PoolTag::String || (tag == PoolTag::Class && peek_class(user, index) != nullptr)) {
     resolve_constant(thread, user, index);
   }
 }
 
-void link_instruction(JavaThread& thread, Method& method, const BytecodeCursor& at) {
-  if (is_invoke(at.op())) return link_call(thread, method, at);
+void link_instruction(JavaThread& thread, MethodBody& body, const BytecodeCursor& at) {
+  if (is_invoke(at.op())) return link_call(thread, body, at);
   switch (at.op()) {
-    case Bytecode::getfield: return link_field(thread, method, at.pool_index(), PoolUse::GetField);
-    case Bytecode::putfield: return link_field(thread, method, at.pool_index(), PoolUse::PutField);
-    case Bytecode::getstatic: return link_field(thread, method, at.pool_index(), PoolUse::GetStatic);
-    case Bytecode::putstatic: return link_field(thread, method, at.pool_index(), PoolUse::PutStatic);
+    case Bytecode::getfield: return link_field(thread, body, at.pool_index(), PoolUse::GetField);
+    case Bytecode::putfield: return link_field(thread, body, at.pool_index(), PoolUse::PutField);
+    case Bytecode::getstatic: return link_field(thread, body, at.pool_index(), PoolUse::GetStatic);
+    case Bytecode::putstatic: return link_field(thread, body, at.pool_index(), PoolUse::PutStatic);
     case Bytecode::new_:
     case Bytecode::anewarray:
     case Bytecode::checkcast:
-    case Bytecode:: instanceof: return link_class_operand(thread, *method.holder, at);
+    case Bytecode:: instanceof: return link_class_operand(thread, *body.edition, at);
     case Bytecode::ldc:
-    case Bytecode::ldc_w: return link_constant(thread, *method.holder, at.pool_index());
+    case Bytecode::ldc_w: return link_constant(thread, *body.edition, at.pool_index());
     default: return;
   }
 }
 
-void link_instructions(JavaThread& thread, Method& method) {
-  for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) link_instruction(thread, method, at);
+void link_instructions(JavaThread& thread, MethodBody& body) {
+  for (BytecodeCursor at(body.code.bytecode()); !at.done(); at.advance()) link_instruction(thread, body, at);
 }
 
 bool is_of_class_path(const Class& klass) { return !klass.loader->is_boot() && !klass.module().is_named(); }
@@ -130,7 +130,7 @@ bool loads_literal_of_program(const Class& user, const BytecodeCursor& at) {
 
 void record_exceptions(Method& method, const RecipeMethod& listed) {
   for (const int bci : listed.throwing_bcis) {
-    if (bci >= 0 && bci < method.code.length) record_exception(method, bci);
+    if (bci >= 0 && bci < method.body().code.length) record_exception(method.body(), bci);
   }
 }
 
@@ -161,12 +161,12 @@ void make_entry(JavaThread& thread, Method& method) {
 void renew_counters(std::span<const ListedMethod> methods) {
   for_each_class([](Class& klass) {
     for (Method& method : klass.methods) {
-      if (method.counters != nullptr) *method.counters = {};
+      if (method.body().counters != nullptr) *method.body().counters = {};
     }
   });
   MethodCounters* next = boot_loader().arena.make_array<MethodCounters>(methods.size()).data();
   for (const ListedMethod& one : methods) {
-    one.method->counters = next++;
+    one.method->body().counters = next++;
     schedule_first_review(*one.method);
   }
 }
@@ -197,7 +197,7 @@ void list_all_methods(JavaThread& thread, Recipe& recipe) {
     if (klass == nullptr) continue;
     for (const Method& method : klass->methods) {
       RecipeMethod listed{std::string(method.name), std::string(method.descriptor), INT64_MAX, kHeatWorthCompiling, {}};
-      for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
+      for (BytecodeCursor at(method.body().code.bytecode()); !at.done(); at.advance()) {
         if (at.op() == Bytecode::invokedynamic) listed.linked_bcis.push_back(at.bci());
       }
       listed_class.methods.push_back(std::move(listed));
@@ -219,13 +219,13 @@ void warm_up(JavaThread& thread, const std::string& folder) {
   }
   call_static(thread, warmup, "run", "()V");
   for (const Class* member : members) {
-    for (Method& method : member->methods) link_instructions(thread, method);
+    for (Method& method : member->methods) link_instructions(thread, method.body());
   }
 }
 
 void assemble_links(JavaThread& thread, const Recipe& recipe) {
   for (const auto [method, listed] : methods_of(thread, recipe)) {
-    link_instructions(thread, *method);
+    link_instructions(thread, method->body());
     record_exceptions(*method, *listed);
   }
 }
@@ -235,10 +235,10 @@ void assemble_application_links(JavaThread& thread, const Recipe& recipe) {
   const bool leaves_literals = interns_strings(thread, recipe);
   run_harmless_steps(methods.size(), [&](size_t index) {
     const auto [method, listed] = methods[index];
-    for (BytecodeCursor at(method->code.bytecode()); !at.done(); at.advance()) {
+    for (BytecodeCursor at(method->body().code.bytecode()); !at.done(); at.advance()) {
       if (leaves_literals && loads_literal_of_program(*method->holder, at)) continue;
       if (at.op() != Bytecode::invokedynamic || std::ranges::count(listed->linked_bcis, at.bci()) != 0) {
-        link_instruction(thread, *method, at);
+        link_instruction(thread, method->body(), at);
       }
     }
   });

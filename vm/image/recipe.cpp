@@ -25,25 +25,26 @@ constexpr size_t kWordsOfMethod = 5;
 
 using Words = std::span<const std::string_view>;
 
-void write_linked_sites(std::string& out, Method& method) {
+void write_linked_sites(std::string& out, const MethodBody& body) {
   std::string bcis;
-  for (BytecodeCursor at(method.code.bytecode()); !at.done(); at.advance()) {
-    if (at.op() == Bytecode::invokedynamic && peek_call(method, at.bci()) != nullptr)
+  for (BytecodeCursor at(body.code.bytecode()); !at.done(); at.advance()) {
+    if (at.op() == Bytecode::invokedynamic && peek_call(body, at.bci()) != nullptr)
       bcis += fmt::format(" {}", at.bci());
   }
   if (!bcis.empty()) out += "linked" + bcis + '\n';
 }
 
-void write_method(std::string& out, Method& method) {
-  const int64_t heat = total_heat(method);
+void write_method(std::string& out, const Method& method) {
+  const MethodBody& body = method.body();
+  const int64_t heat = total_heat(body);
   if (heat == 0) return;
   // Counters are made at the first call, at rising addresses.
-  out += fmt::format("method {} {} {} {}", method.name, method.descriptor, low_address(method.counters), heat);
-  for (int bci = 0; method.profile != nullptr && bci < method.code.length; bci++) {
-    if (method.profile->exceptions_seen[bci]) out += fmt::format(" {}", bci);
+  out += fmt::format("method {} {} {} {}", method.name, method.descriptor, low_address(body.counters), heat);
+  for (int bci = 0; body.profile != nullptr && bci < body.code.length; bci++) {
+    if (body.profile->exceptions_seen[bci]) out += fmt::format(" {}", bci);
   }
   out += '\n';
-  write_linked_sites(out, method);
+  write_linked_sites(out, body);
 }
 
 // The next run would find the same class by its name.

@@ -1,0 +1,29 @@
+// One definition of a class's code: a class file, and what the entries of its pool have resolved to.
+//
+// Most classes have only their first. Each redefinition makes another, which is freed once it has been replaced and no
+// frame, compiled code or stack trace uses one of its bodies.
+#pragma once
+
+#include <atomic>
+#include <span>
+
+#include "classfile/class_file.h"
+#include "runtime/classes/constant_pool.h"
+
+namespace minispot {
+
+struct FailedResolution;
+struct Loader;
+
+struct Edition {
+  PoolCell* cells = nullptr;
+  const ClassFile* file = nullptr;
+  Class* klass = nullptr;
+  Loader* owner = nullptr;  // of its memory and its roots: the class's loader for a first edition
+  std::atomic<uint32_t>* linked_statics = nullptr;  // by pool index: the Field* or CallLink*, initialized or not
+  std::atomic<FailedResolution*> failed_resolutions = nullptr;
+
+  const PoolView& pool() const { return file->pool; }
+};
+
+}  // namespace minispot
