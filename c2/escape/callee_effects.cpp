@@ -5,6 +5,7 @@
 
 #include "classfile/descriptor.h"
 #include "classfile/stack_shuffle.h"
+#include "jit/blackholes.h"
 #include "jit/view/heap_view.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/dispatch.h"
@@ -171,6 +172,7 @@ ArgumentEffects CalleeEffects::estimate(const Argument& argument) {
 
 ArgumentEffects CalleeEffects::analyze(const Argument& argument) {
   if (known_.at(argument).escaping == kUnknown.escaping) return kUnknown;
+  if (is_blackhole(*argument.method)) return kUnknown;
   if (!argument.method->has_bytecode()) return effects_of_native(argument).value_or(kUnknown);
   const MethodBody& body = argument.method->body();
   heap_.depend_on(body);
