@@ -101,7 +101,9 @@ void apply_output_option(std::string_view option, LogOutput& output) {
     output.file_count = *number;
   } else if (option.starts_with("filesize=") && number) {
     output.file_size = *number;
-  } else {
+  } else if (option == "foldmultilines=true") {
+    warn("{} in -Xlog has no effect", option);
+  } else if (option != "foldmultilines=false") {
     option_error("Invalid option '{}' in -Xlog; it takes filesize=SIZE, and filecount=N up to {}", option,
                  kMostLogFiles);
   }
@@ -111,7 +113,7 @@ void apply_output_option(std::string_view option, LogOutput& output) {
 
 void read_log_option(const std::string& text, std::vector<LogOutput>& outputs, Flags& flags) {
   if (text == "help") list_logs_and_exit();
-  if (text == "async") return;
+  if (text == "async" || text == "async:drop" || text == "async:stall") return;
   if (text == "disable") {
     outputs.clear();
     flags.PrintGC = flags.TraceClassLoading = false;

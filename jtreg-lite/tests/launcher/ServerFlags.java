@@ -29,6 +29,9 @@ public class ServerFlags {
         ChildVm.check(options.size() > 500, table);
         ChildVm.run("@" + Files.write(Path.of("options"), options), "ServerFlags$HeapLimit").requireSuccess().require("about ");
 
+        ChildVm.Result logging = ChildVm.run("-Xlog:async:stall", "-Xlog:gc:stdout::foldmultilines=false", "-version").requireSuccess();
+        ChildVm.check(!logging.output().contains("warning"), logging.output());
+
         ChildVm.run("-Xms40g", "-Xmx40g", "ServerFlags$HeapLimit").requireSuccess().require("limited to 30 GB").require("about 30 GB");
         ChildVm.check(ChildVm.run("-Xms41g", "-Xmx40g", "-version").require("Initial heap size").exitCode() == 1, "-Xms was above -Xmx");
     }
