@@ -45,6 +45,7 @@ lir::Address char_address(const Call& call) {
 
 bool Parser::try_intrinsic(const Call& call) {
   if (is_blackhole(*call.callee)) {
+    compilation_.heap.depend_on(call.callee->body());
     for (Value argument : call.arguments) lir_.keep_alive(argument);
     report_inlining(*call.callee, true, "intrinsic");
     return true;
