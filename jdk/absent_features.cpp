@@ -12,6 +12,9 @@ namespace {
 void refuse_archives(JavaThread& thread) { refuse(thread, "class-data-sharing archives"); }
 void refuse_agents(JavaThread& thread) { refuse(thread, "agents"); }
 
+// The library takes this failure to mean that there is none.
+void refuse_recorder(JavaThread& thread, Unused /*klass*/) { refuse(thread, "Flight Recorder"); }
+
 void refuse_foreign_calls(JavaThread& thread, Unused /*klass*/) { refuse(thread, "the module jdk.incubator.foreign"); }
 
 bool refuse_shared_scopes(JavaThread& thread, Unused /*self*/, Unused /*scope*/, Unused /*error*/) {
@@ -25,6 +28,7 @@ const VmNatives kAbsentFeatureNatives = {
      {{"closeScope0", direct<refuse_shared_scopes>,
        "(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljdk/internal/misc/"
        "ScopedMemoryAccess$Scope$ScopedAccessError;)Z"}}},
+    {"jdk/jfr/internal/JVM", {{"registerNatives", direct<refuse_recorder>}}},
     {"jdk/internal/invoke/NativeEntryPoint", {{"registerNatives", direct<refuse_foreign_calls>}}},
 };
 
