@@ -99,6 +99,12 @@ ByteSpan written_bytecode(const ClassFile& file, const MethodInfo& method) {
   return reader.take(reader.u4());
 }
 
+std::vector<LineStart> line_starts(const ClassFile& file, const CodeInfo& code) {
+  std::vector<LineStart> rows;
+  for_each_debug_row(file, code, "LineNumberTable", [&](ByteReader& row) { rows.push_back({row.u2(), row.u2()}); });
+  return rows;
+}
+
 int line_number_at(const ClassFile& file, const CodeInfo& code, int bci) {
   bci = std::max(code.original_bci(bci), 0);
   int best_start = -1;
@@ -118,10 +124,7 @@ int line_number_at(const ClassFile& file, const CodeInfo& code, int bci) {
 std::vector<LocalVariable> local_variables(const ClassFile& file, const CodeInfo& code, std::string_view table) {
   std::vector<LocalVariable> variables;
   for_each_debug_row(file, code, table, [&](ByteReader& row) {
-    LocalVariable variable{.start = row.u2(), .length = row.u2(), .name_index = row.u2(), .slot = 0};
-    row.u2();  // The type.
-    variable.slot = row.u2();
-    variables.push_back(variable);
+    variables.push_back({row.u2(), row.u2(), row.u2(), row.u2(), row.u2()});
   });
   return variables;
 }
@@ -129,7 +132,7 @@ std::vector<LocalVariable> local_variables(const ClassFile& file, const CodeInfo
 std::string_view local_variable_name(const ClassFile& file, const CodeInfo& code, int slot, int bci) {
   bci = code.original_bci(bci);
   for (const LocalVariable& variable : local_variables(file, code)) {
-    if (variable.slot == slot && variable.start <= bci && bci < variable.start + variable.length) {
+    if (variable.slot == slot && variable.covers(bci)) {
       return file.pool.utf8(variable.name_index);
     }
   }

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "classfile/class_file.h"
@@ -51,15 +52,26 @@ std::vector<RecordComponent> record_components(const ClassFile& file);
 // A method's bytecode as the file has it, with any subroutines.
 ByteSpan written_bytecode(const ClassFile& file, const MethodInfo& method);
 
+struct LineStart {
+  uint16_t bci;
+  uint16_t line;
+};
+// The rows of all LineNumberTable attributes.
+std::vector<LineStart> line_starts(const ClassFile& file, const CodeInfo& code);
 // The source line of the instruction at `bci`, or -1.
 int line_number_at(const ClassFile& file, const CodeInfo& code, int bci);
 
 struct LocalVariable {
-  auto operator<=>(const LocalVariable&) const = default;
+  // The two tables give one variable different types.
+  auto identity() const { return std::tuple(start, length, name_index, slot); }
+  auto operator<=>(const LocalVariable& other) const { return identity() <=> other.identity(); }
+  bool operator==(const LocalVariable& other) const { return identity() == other.identity(); }
+  bool covers(int bci) const { return start <= bci && bci < start + length; }
 
   uint16_t start;
   uint16_t length;
   uint16_t name_index;
+  uint16_t type_index;
   uint16_t slot;
 };
 // The rows of all LocalVariableTable attributes, or of those that `table` names.

@@ -117,13 +117,20 @@ std::unique_ptr<ClassPathEntry> ClassPathEntry::open(const std::string& path) {
 }
 
 void ClassPath::append(std::string_view paths) {
-  for (std::string_view path : split(paths, ':')) {
-    if (auto entry = ClassPathEntry::open(std::string(path))) entries_.push_back(std::move(entry));
-  }
+  for (std::string_view path : split(paths, ':')) append_entry(std::string(path));
+}
+
+bool ClassPath::append_entry(const std::string& path) {
+  std::unique_ptr<ClassPathEntry> entry = ClassPathEntry::open(path);
+  if (entry == nullptr) return false;
+  const std::lock_guard guard(lock_);
+  entries_.push_back(std::move(entry));
+  return true;
 }
 
 std::optional<ClassPath::Found> ClassPath::find_class(std::string_view class_name) const {
   const std::string file_name = fmt::format("{}.class", class_name);
+  const std::shared_lock guard(lock_);
   for (const auto& entry : entries_) {
     if (std::optional<Bytes> bytes = entry->read(file_name)) return Found{std::move(*bytes), entry->path()};
   }

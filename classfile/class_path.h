@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <optional>
+#include <shared_mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -72,12 +73,14 @@ class ClassPath {
     std::string_view source;  // The entry's path.
   };
 
-  // Adds the entries of a list with colons between them. Not thread-safe.
+  // Adds the entries of a list with colons between them.
   void append(std::string_view paths);
-  bool empty() const { return entries_.empty(); }
+  // False if it is neither a jar nor a folder.
+  bool append_entry(const std::string& path);
   std::optional<Found> find_class(std::string_view class_name) const;
 
  private:
+  mutable std::shared_mutex lock_;
   std::vector<std::unique_ptr<ClassPathEntry>> entries_;
 };
 

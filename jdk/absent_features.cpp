@@ -39,7 +39,6 @@ C_EXPORT jint JVM_GetCDSConfigStatus() { return 0; }
 C_EXPORT jboolean JVM_NeedsClassInitBarrierForCDS(JNIEnv* /*env*/, jclass /*klass*/) { return JNI_FALSE; }
 C_EXPORT jboolean JVM_AOTEndRecording(JNIEnv* /*env*/) { return JNI_FALSE; }
 C_EXPORT jboolean JVM_IsStaticallyLinked() { return JNI_FALSE; }
-C_EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad() { return JNI_FALSE; }
 // These two are for the Flight Recorder.
 C_EXPORT void JVM_ReportFinalizationComplete(JNIEnv* /*env*/, jobject /*object*/) {}
 C_EXPORT void JVM_VirtualThreadPinnedEvent(JNIEnv* /*env*/, jclass /*klass*/, jstring /*operation*/) {}

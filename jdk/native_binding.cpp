@@ -2,6 +2,9 @@
 
 #include <dlfcn.h>
 
+#include <mutex>
+#include <ranges>
+
 #include "base/log_topics.h"
 #include "base/text.h"
 #include "classfile/descriptor.h"
@@ -10,12 +13,44 @@
 #include "runtime/calls.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/strings.h"
+#include "runtime/observers.h"
 
 namespace minispot {
 namespace {
 
 std::string library_folder;
 void* java_library = nullptr;
+
+struct AgentAdditions {
+  std::mutex lock;
+  std::vector<void*> libraries;
+  std::vector<std::string> prefixes;
+};
+constinit AgentAdditions from_agents;
+
+std::vector<std::string> native_prefixes() {
+  const std::lock_guard guard(from_agents.lock);
+  return from_agents.prefixes;
+}
+
+void* find_in_agents(const std::string& symbol) {
+  const std::lock_guard guard(from_agents.lock);
+  for (void* library : from_agents.libraries) {
+    if (void* address = dlsym(library, symbol.c_str())) return address;
+  }
+  return nullptr;
+}
+
+// The method that a prefixed one stands in for, or else the same.
+const Method& wrapper_of(const Method& method) {
+  std::string_view name = method.name;
+  const std::vector<std::string> prefixes = native_prefixes();
+  for (const std::string& prefix : std::views::reverse(prefixes)) {
+    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
+  }
+  const Method* wrapper = name != method.name ? method.holder->find_method(name, method.descriptor) : nullptr;
+  return wrapper != nullptr && !wrapper->is_native() ? *wrapper : method;
+}
 
 constexpr const VmNatives* kAllVmNatives[] = {
     &kObjectNatives,      &kClassNatives,        &kArrayCopyNatives,    &kUnsafeNatives,        &kThreadNatives,
@@ -107,7 +142,8 @@ void* find_symbol(JavaThread& thread, const Method& method, const std::string& s
   if (method.holder->loader->is_boot()) {
     if (void* address = dlsym(java_library, symbol.c_str())) return address;
   }
-  return reinterpret_cast<void*>(ask_loader(thread, method, symbol));
+  const int64_t address = ask_loader(thread, method, symbol);
+  return address != 0 ? reinterpret_cast<void*>(address) : find_in_agents(symbol);
 }
 
 // After the `_` that separates the parts of a symbol, these digits would read as an escape, and so as another name.
@@ -149,15 +185,18 @@ Object* new_platform_string(JavaThread& thread, const std::string& text) {
 C_EXPORT void* JVM_LoadZipLibrary() { return dlopen((library_folder + "/libzip.so").c_str(), RTLD_LAZY); }
 
 NativeFunction bind_native(JavaThread& thread, Method& method) {
-  if (void* address = find_vm_native(method)) {
+  const Method& wrapper = wrapper_of(method);
+  if (void* address = find_vm_native(wrapper)) {
     method.native_function = address;
     return {address, true};
   }
   if (void* registered = method.native_function) return {registered, false};
   void* address = find_in_libraries(thread, method);
+  if (address == nullptr && &wrapper != &method) address = find_in_libraries(thread, wrapper);
   if (address == nullptr) throw_formatted(thread, KnownClass::UnsatisfiedLinkError, "'{}'", method.declaration());
   if (is_noted(LogTopic::Natives))
     note(LogTopic::Natives, "[Dynamic-linking native method {}.{} ... JNI]", method.holder->java_name(), method.name);
+  observers.native_bound(thread, method, address);
   method.native_function = address;
   return {address, false};
 }
@@ -172,11 +211,35 @@ const void* find_critical_native(JavaThread& thread, const Method& method) {
   return find_in_libraries(thread, method, "JavaCritical");
 }
 
-void register_native(Method& method, void* function) {
-  if (find_vm_native(method) != nullptr) return;
+void register_native(JavaThread& thread, Method& method, void* function) {
+  if (find_vm_native(wrapper_of(method)) != nullptr) return;
   if (is_noted(LogTopic::Natives) && function != nullptr)
     note(LogTopic::Natives, "[Registering JNI native method {}.{}]", method.holder->java_name(), method.name);
+  if (function != nullptr) observers.native_bound(thread, method, function);
   method.native_function = function;
+}
+
+void add_agent_library(void* library) {
+  const std::lock_guard guard(from_agents.lock);
+  from_agents.libraries.push_back(library);
+}
+
+bool has_agent_libraries() {
+  const std::lock_guard guard(from_agents.lock);
+  return !from_agents.libraries.empty();
+}
+
+void set_native_prefixes(std::vector<std::string> prefixes) {
+  const std::lock_guard guard(from_agents.lock);
+  from_agents.prefixes = std::move(prefixes);
+}
+
+Method& wrapped_native(Method& method) {
+  if (method.access.is_native()) return method;
+  for (Method& other : method.holder->methods) {
+    if (other.access.is_native() && &wrapper_of(other) == &method) return other;
+  }
+  return method;
 }
 
 }  // namespace minispot

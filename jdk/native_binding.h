@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "runtime/hooks.h"
 
@@ -19,7 +20,15 @@ Object* new_platform_string(JavaThread& thread, const std::string& text);
 NativeFunction bind_native(JavaThread& thread, Method& method);
 
 // JNI's RegisterNatives; null undoes it. The VM's own natives stay as they are.
-void register_native(Method& method, void* function);
+void register_native(JavaThread& thread, Method& method, void* function);
+
+// A library that is searched after those of a method's loader.
+void add_agent_library(void* library);
+bool has_agent_libraries();
+// For agents that wrap a native method in one of its name, and give the native one a prefix. In the order of wrapping.
+void set_native_prefixes(std::vector<std::string> prefixes);
+// The native method that such an agent has renamed, or else `method`.
+Method& wrapped_native(Method& method);
 
 // For -XX:+CriticalJNINatives: the function that takes no JNIEnv and no class, and each array as its length and its
 // elements. It runs with safepoints held off. Null if there is none.

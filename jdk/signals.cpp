@@ -13,6 +13,7 @@
 #include "jdk/native_adapter.h"
 #include "jdk/service_thread.h"
 #include "runtime/calls.h"
+#include "runtime/observers.h"
 #include "runtime/threads/thread_dump.h"
 #include "runtime/threads/threads.h"
 
@@ -84,6 +85,7 @@ void dispatch_signals(JavaThread& thread) {
     int signal = wait_for_signal(thread);
     if (signal == SIGQUIT) {
       print_thread_dump(stdout);
+      observers.dump_requested(thread);
     } else {
       dispatch(thread, signal);
     }

@@ -8,6 +8,7 @@
 
 #include "base/flags.h"
 #include "base/image_data.h"
+#include "base/java_release.h"
 #include "base/print.h"
 #include "base/signal_handlers.h"
 #include "deopt/deoptimizer.h"
@@ -32,6 +33,7 @@
 #include "runtime/threads/native_memory.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
+#include "tooling/agents.h"
 #include "vm/image/application_cache.h"
 #include "vm/image/boot_image.h"
 #include "vm/image/dump.h"
@@ -44,7 +46,7 @@
 namespace minispot {
 namespace {
 
-const VmOptions* options = nullptr;
+VmOptions* options = nullptr;
 IN_IMAGE Ref* main_group = nullptr;
 IN_IMAGE bool is_library_booted = false;
 
@@ -92,7 +94,10 @@ std::string start_machinery(JavaVM* vm) {
     if (property.name.starts_with("jdk.module.patch.")) patch_boot_module(property.value);
   }
   std::string error = open_boot_class_path(options->java_home, options->boot_class_path);
-  return error.empty() ? open_java_library(options->java_home) : error;
+  if (error.empty()) error = open_java_library(options->java_home);
+  const bool expects_agents = std::ranges::count(options->input_arguments, "-XX:+EnableDynamicAgentLoading") != 0;
+  return error.empty() ? load_agents(options->agents, {vm, &options->properties, java_release >= 21 && !expects_agents})
+                       : error;
 }
 
 void describe_references_to_heap() {
@@ -157,6 +162,7 @@ bool initialize_library(JavaThread& thread) {
   JavaValue status =
       call_static(thread, *known_class(System), "initPhase2", "(ZZ)I", {kPrintsToStandardError, kPrintsStackTrace});
   if (status.as_int() != 0) return false;
+  announce_start(thread);
   call_static(thread, *known_class(System), "initPhase3", "()V");
   return true;
 }
@@ -169,6 +175,7 @@ bool boot_library(JavaThread& thread) {
   }
   describe_references_to_heap();
   if (flags.DumpSharedSpaces) image::begin_dump();
+  announce_early_start(thread);
   is_library_booted = initialize_library(thread);
   if (is_library_booted && flags.DumpSharedSpaces) image::finish_dump(thread);
   return is_library_booted;
@@ -193,7 +200,8 @@ std::string describe_throwable(Object* throwable) {
 }
 
 // Java's other threads never run again, so they cannot call native code whose libraries are being shut down.
-void end_vm(Life end) {
+void end_vm(JavaThread& thread, Life end) {
+  end_agents(thread);
   shut_down_tiering();
   image::record_run_if_asked();
   finish_logs();
@@ -202,7 +210,7 @@ void end_vm(Life end) {
 }
 
 void halt(JavaThread& thread, int32_t status) {
-  end_vm(Life::Halted);
+  end_vm(thread, Life::Halted);
   const SafeScope in_native_code(thread, ThreadState::Native);
   if (embedder_exit_hook != nullptr) embedder_exit_hook(status);
   std::exit(status);
@@ -236,6 +244,11 @@ JavaThread* boot_vm(VmOptions given, JavaVM* vm) {
   image::prepare_to_fill_application_cache();
   if (flags.VerifyDuringStartup) verify_heap("During Startup");
   start_collection_stress();
+  life = Life::Running;
+  if (const std::string error = announce_initialized_vm(thread); !error.empty()) {
+    report_failure(error);
+    return nullptr;
+  }
   return &thread;
 }
 
@@ -247,7 +260,7 @@ void shut_down_vm(JavaThread& thread) {
     // Hooks have their own threads and handlers, so this is a lack of memory. The VM ends all the same.
     take_pending_exception(thread);
   }
-  end_vm(Life::Ended);
+  end_vm(thread, Life::Ended);
 }
 
 JVM_EXPORT_WITHOUT_ENV(Halt, halt);

@@ -8,7 +8,9 @@
 #include "jdk/service_thread.h"
 #include "runtime/calls.h"
 #include "runtime/classes/strings.h"
+#include "runtime/observers.h"
 #include "runtime/threads/threads.h"
+#include "tooling/agents.h"
 #include "vm/boot.h"
 
 namespace minispot {
@@ -16,6 +18,7 @@ namespace {
 
 jint get_env(JavaVM* /*vm*/, void** env, jint version) {
   *env = nullptr;
+  if (is_jvmti_version(version)) return new_jvmti_environment(env, version);
   JavaThread* thread = JavaThread::current();
   if (life >= Life::Ended || thread == nullptr) return JNI_EDETACHED;
   if (!is_supported_jni_version(version)) return JNI_EVERSION;
@@ -49,6 +52,7 @@ jint attach(JavaVM* /*vm*/, void** env, void* given) {
       detach_current_thread(thread);
       return JNI_ERR;
     }
+    observers.thread_started(thread);
     thread.leave_running(ThreadState::Native);
   }
   *env = jni_env_of(*JavaThread::current());
@@ -134,7 +138,7 @@ jint create_vm(JavaVM** vm, void** env, const JavaVMInitArgs& arguments) {
   std::optional<VmOptions> options =
       configure_vm(textual_options(arguments), arguments.ignoreUnrecognized != JNI_FALSE);
   JavaThread* thread = options ? boot_vm(std::move(*options), &the_vm) : nullptr;
-  life = thread == nullptr ? Life::Ended : Life::Running;
+  if (thread == nullptr) life = Life::Ended;
   if (thread == nullptr) return options ? JNI_ERR : JNI_EINVAL;
   thread->leave_running(ThreadState::Native);
   *vm = &the_vm;

@@ -50,6 +50,7 @@ OptionReader::OptionReader(VmOptions& options, Flags& flags) : options_(options)
   add_memory_options();
   add_mode_options();
   add_diagnostic_options();
+  add_agent_options();
 }
 
 void OptionReader::read(std::span<const std::string> arguments, bool ignore_unrecognized) {
@@ -176,14 +177,12 @@ void OptionReader::add_diagnostic_options() {
     collection_log_file_ = "\"" + file + "\"";
     read_log("gc:" + collection_log_file_);
   };
-  auto refuse_agent = [](const std::string& agent) { option_error("Agents are not supported: {}", agent); };
   table_.insert(
       table_.end(),
       {
           sets_flags({"-verbose", "-verbose:class"}, {"+TraceClassLoading"}, "Print each class loaded"),
           sets_flags({"-verbosegc", "-verbose:gc"}, {"+PrintGC"}, "Print each collection"),
           {{"-Xlog"}, Qualified, "TAGS[:FILE]", "Logs such as gc* or class+load; -Xlog:help lists them", read_log},
-          {{"-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"}, Joined, "", "", refuse_agent},
           {{"-Xloggc:"}, Joined, "", "", read_log_file},
           {{"-verbose:jni"},
            Plain,
@@ -195,6 +194,32 @@ void OptionReader::add_diagnostic_options() {
           sets_flags({"-Xcheck:jni"}, {"+CheckJNICalls"}, "Check how native code uses JNI"),
           ignored({"-Xdebug", "-Xnoagent"}, Plain),
       });
+}
+
+void OptionReader::add_agent_options() {
+  auto add_agent = [this](AgentRequest kind, char before_options) {
+    return [=, this](const std::string& text) {
+      AgentRequest& agent = options_.agents.emplace_back(kind);
+      const size_t end = text.find(before_options);
+      agent.library = text.substr(0, end);
+      if (end != std::string::npos) agent.options = text.substr(end + 1);
+    };
+  };
+  auto add_java_agent = [this](const std::string& text) {
+    options_.agents.push_back({.library = "instrument", .options = text});
+    adds_property("", "", "jdk.module.addmods.", "").apply("java.instrument");
+  };
+  table_.insert(table_.end(),
+                {
+                    {{"-javaagent:"}, Joined, "JAR[=OPTIONS]", "Load a java.lang.instrument agent", add_java_agent},
+                    {{"-agentlib:"}, Joined, "NAME[=OPTIONS]", "Load a native agent, such as jdwp", add_agent({}, '=')},
+                    {{"-agentpath:"},
+                     Joined,
+                     "FILE[=OPTIONS]",
+                     "The same, by its path",
+                     add_agent({.library = "", .is_path = true}, '=')},
+                    {{"-Xrun"}, Joined, "", "", add_agent({.library = "", .is_xrun = true}, ':')},
+                });
 }
 
 Option OptionReader::sets_flags(std::vector<std::string_view> spellings, std::vector<std::string_view> settings,

@@ -24,6 +24,7 @@ class OptionReader {
   void add_class_options();
   void add_module_options();
   void add_diagnostic_options();
+  void add_agent_options();
 
   Option sets_flags(std::vector<std::string_view> spellings, std::vector<std::string_view> settings,
                     std::string_view help);

@@ -8,14 +8,11 @@
 #include <string_view>
 #include <vector>
 
+#include "base/property.h"
 #include "explain/tagged_log.h"
+#include "tooling/agents.h"
 
 namespace minispot {
-
-struct Property {
-  std::string name;
-  std::string value;
-};
 
 // One -ea or -da.
 struct AssertionRule {
@@ -50,6 +47,7 @@ struct VmOptions {
   std::string boot_class_path;
   AssertionOptions assertions;
   std::vector<LogOutput> log_outputs;
+  std::vector<AgentRequest> agents;
   // What RuntimeMXBean.getInputArguments() returns.
   std::vector<std::string> input_arguments;
 };

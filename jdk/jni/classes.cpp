@@ -27,10 +27,8 @@ const Class* native_caller(JavaThread& thread) {
   return requester == nullptr ? &caller : class_of_mirror(requester);
 }
 
-Loader& system_loader(JavaThread& thread) {
-  Class& class_loader = *known_class(KnownClass::ClassLoader);
-  return loader_of(call_static(thread, class_loader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;").as_object());
-}
+// The boot loader, for an agent that asks before there is another.
+Loader& system_loader() { return loader_of(read_static(*known_class(KnownClass::ClassLoader), "scl").as_object()); }
 
 Class* find_class(JavaThread& thread, const char* given_name) {
   if (given_name == nullptr) throw_new(thread, KnownClass::NoClassDefFoundError, "No class name given");
@@ -39,8 +37,7 @@ Class* find_class(JavaThread& thread, const char* given_name) {
   // Much native code passes a descriptor, which HotSpot lets pass.
   if (name.starts_with('L') && name.ends_with(';')) name = class_name_of_descriptor(name);
   const Class* caller = native_caller(thread);
-  Class* klass =
-      caller != nullptr ? load_class_for(thread, *caller, name) : load_class(thread, system_loader(thread), name);
+  Class* klass = caller != nullptr ? load_class_for(thread, *caller, name) : load_class(thread, system_loader(), name);
   initialize_class(thread, *klass);
   return klass;
 }
@@ -142,6 +139,7 @@ Method& native_to_register(JavaThread& thread, Class& klass, const JNINativeMeth
     throw_formatted(thread, KnownClass::NoSuchMethodError, "Method '{}' name or signature does not match",
                     method_declaration(klass, native.name, native.signature));
   }
+  method = &wrapped_native(*method);
   if (!method->access.is_native()) {
     throw_formatted(thread, KnownClass::NoSuchMethodError, "Method '{}' is not declared as native",
                     method->declaration());
@@ -151,16 +149,17 @@ Method& native_to_register(JavaThread& thread, Class& klass, const JNINativeMeth
 
 jint register_natives(JavaThread& thread, Class& klass, const JNINativeMethod* natives, jint count) {
   try {
-    for (jint i = 0; i < count; i++) register_native(native_to_register(thread, klass, natives[i]), natives[i].fnPtr);
+    for (jint i = 0; i < count; i++)
+      register_native(thread, native_to_register(thread, klass, natives[i]), natives[i].fnPtr);
     return JNI_OK;
   } catch (const JavaException&) {
     return JNI_ERR;
   }
 }
 
-jint unregister_natives(JavaThread& /*thread*/, Class& klass) {
+jint unregister_natives(JavaThread& thread, Class& klass) {
   for (Method& method : klass.methods) {
-    if (method.is_native()) register_native(method, nullptr);
+    if (method.is_native()) register_native(thread, method, nullptr);
   }
   return JNI_OK;
 }

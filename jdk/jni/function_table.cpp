@@ -12,6 +12,9 @@
 namespace minispot {
 namespace {
 
+// JNI's versions that the build's jni.h may lack.
+constexpr jint kOf19 = 0x130000, kOf20 = 0x140000, kOf21 = 0x150000, kOf24 = 0x180000;
+
 JavaVM* java_vm = nullptr;
 
 // The build's jni.h may be of any release, so the slots after GetModule go by their positions.
@@ -28,6 +31,8 @@ struct FunctionTable {
   JNINativeInterface_ known;
   Later room_for_later;
 };
+
+constinit FunctionTable jni_table{};
 
 jint get_version(JNIEnv* /*env*/) { return release().jni_version; }
 
@@ -83,7 +88,6 @@ jlong buffer_capacity(JavaThread& thread, Handle<Object> buffer) {
 }  // namespace
 
 bool is_supported_jni_version(jint version) {
-  constexpr jint kOf19 = 0x130000, kOf20 = 0x140000, kOf21 = 0x150000, kOf24 = 0x180000;
   constexpr jint kVersions[] = {JNI_VERSION_1_1,
                                 JNI_VERSION_1_2,
                                 JNI_VERSION_1_4,
@@ -100,9 +104,8 @@ bool is_supported_jni_version(jint version) {
 }
 
 const JNINativeInterface_* make_jni_functions(JavaVM* vm) {
-  static FunctionTable all;
-  all.later() = {jni<is_virtual>, jni<long_utf8_length>};
-  JNINativeInterface_& table = all.known;
+  jni_table.later() = {jni<is_virtual>, jni<long_utf8_length>};
+  JNINativeInterface_& table = jni_table.known;
   java_vm = vm;
   table.GetVersion = get_version;
   table.GetJavaVM = get_java_vm;
@@ -123,6 +126,11 @@ const JNINativeInterface_* make_jni_functions(JavaVM* vm) {
 }
 
 JavaVM* the_java_vm() { return java_vm; }
+
+std::span<std::byte> jni_function_table() {
+  const size_t later_slots = release().jni_version >= kOf24 ? 2 : release().jni_version >= kOf19 ? 1 : 0;
+  return {reinterpret_cast<std::byte*>(&jni_table), FunctionTable::kLaterSlots + later_slots * sizeof(void*)};
+}
 
 C_EXPORT jboolean JVM_IsSupportedJNIVersion(jint version) { return is_supported_jni_version(version); }
 

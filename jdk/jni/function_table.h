@@ -3,6 +3,9 @@
 
 #include <jni.h>
 
+#include <cstddef>
+#include <span>
+
 namespace minispot {
 
 bool is_supported_jni_version(jint version);
@@ -11,6 +14,8 @@ bool is_supported_jni_version(jint version);
 const JNINativeInterface_* make_jni_functions(JavaVM* vm);
 
 JavaVM* the_java_vm();
+// The slots that this release has, for an agent that intercepts them.
+std::span<std::byte> jni_function_table();
 
 // Each file of this folder fills its own slots.
 void add_array_functions(JNINativeInterface_& table);

@@ -75,6 +75,8 @@ std::string open_boot_class_path(const std::string& java_home, std::string_view 
   return error;
 }
 
+bool append_to_boot_class_path(const std::string& path) { return appended_path.append_entry(path); }
+
 void patch_boot_module(std::string_view patch) {
   const size_t equals = patch.find('=');
   if (equals != std::string_view::npos)

@@ -72,6 +72,7 @@ struct Class : ClassShape {
   Edition first_edition;
   Edition* edition = &first_edition;       // the current one; changes only while the world is stopped
   Redefinitions* redefinitions = nullptr;  // redefinitions.h; null until there is a second edition
+  ByteSpan bytes_to_retransform;           // what the agents that can retransform were given, if one of them changed it
 
   // Kept by the files of this folder.
   std::atomic<Class*> first_subclass = nullptr;

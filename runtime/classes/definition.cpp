@@ -18,6 +18,7 @@
 #include "runtime/classes/package_access.h"
 #include "runtime/classes/verification.h"
 #include "runtime/exceptions.h"
+#include "runtime/observers.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot {
@@ -230,6 +231,8 @@ Class* derive_class(JavaThread& thread, Loader& loader, const ClassDefinition& d
   const Supertypes supertypes = load_supertypes(thread, loader, draft.arena, file);
   check_supertype_packages(thread, loader, definition.protection_domain, supertypes);
   Class& klass = *build_class(loader, draft.take_storage(), file, supertypes, name, definition.hidden);
+  if (!definition.bytes_to_retransform.empty())
+    klass.bytes_to_retransform = draft.arena.copy(definition.bytes_to_retransform);
   draft.arena.trim();
   check_inheritance(thread, klass);
   check_instance_size(thread, klass);
@@ -251,6 +254,7 @@ Class* derive_class(JavaThread& thread, Loader& loader, const ClassDefinition& d
     if (loader.is_builtin) note_builtin_definition(klass, definition.source);
     add_to_java_loader(thread, loader, klass);
   }
+  if (!definition.unloads_alone) observers.class_defined(thread, klass);
   return &klass;
 }
 
@@ -265,13 +269,22 @@ Class* derive_class_that_unloads_alone(JavaThread& thread, Loader& definer, cons
   }
   thread.handles.push(klass->mirror());
   publish_loader_of_hidden_class(*klass);
+  observers.class_defined(thread, *klass);
   return klass;
 }
 
 }  // namespace
 
-Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& definition) {
-  check_name_length(thread, definition.name);
+Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& given) {
+  check_name_length(thread, given.name);
+  TransformedBytes transformed;
+  if (!given.hidden) observers.class_file_read(thread, loader, given, transformed);
+  ClassDefinition definition = given;
+  if (!transformed.to_define.empty()) {
+    definition.bytes = transformed.to_define;
+    definition.bytes_are_permanent = false;
+    definition.bytes_to_retransform = transformed.to_retransform;
+  }
   make_room_for(thread, loader, definition, definition.bytes_are_permanent ? 0 : definition.bytes.size());
   return definition.unloads_alone ? derive_class_that_unloads_alone(thread, loader, definition)
                                   : derive_class(thread, loader, definition);

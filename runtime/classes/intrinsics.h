@@ -37,6 +37,8 @@ struct Method;
   INTRINSIC(OnSpinWait, "java/lang/Thread", "onSpinWait", "") \
   INTRINSIC(CarrierRunWith, "java/lang/ScopedValue$Carrier", "runWith", "", .since = 21) \
   INTRINSIC(NotifyJvmti, "java/lang/VirtualThread", "notifyJvmti*", "", .since = 21) \
+  INTRINSIC(NotifyThreadStart, "java/lang/VirtualThread", "notifyJvmtiStart", "", .since = 21) \
+  INTRINSIC(NotifyThreadEnd, "java/lang/VirtualThread", "notifyJvmtiEnd", "", .since = 21) \
   INTRINSIC(EnterContinuation, "jdk/internal/vm/Continuation", "enterSpecial", "", .since = 21) \
   INTRINSIC(Yield, "jdk/internal/vm/Continuation", "doYield", "", .since = 21) \
   INTRINSIC(Pin, "jdk/internal/vm/Continuation", "pin", "", .since = 21) \

@@ -55,6 +55,7 @@ struct Class;
 #define MINISPOT_INJECTED_FIELDS(FIELD) \
   FIELD(Class, protectionDomain, "Ljava/lang/Object;") \
   FIELD(Class, signers, "Ljava/lang/Object;") \
+  FIELD(Thread, agentRecord, "J")           /* tooling/jvmti/thread_records.h */ \
   FIELD(Module, vmModule, "I")              /* Module* */ \
   FIELD(ClassLoader, vmLoader, "I")         /* Loader* */ \
   FIELD(CallSite, mayBeFolded, "Z")         /* see code/assumptions.cpp */ \

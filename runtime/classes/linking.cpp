@@ -14,6 +14,7 @@
 #include "runtime/code/stack_overflow.h"
 #include "runtime/exceptions.h"
 #include "runtime/hooks.h"
+#include "runtime/observers.h"
 
 namespace minispot {
 namespace {
@@ -117,7 +118,7 @@ void link_class(JavaThread& thread, Class& klass) {
   if (hooks.class_added != nullptr) hooks.class_added(thread, klass);
 
   ClassState loaded = ClassState::Loaded;
-  klass.state.compare_exchange_strong(loaded, ClassState::Linked);
+  if (klass.state.compare_exchange_strong(loaded, ClassState::Linked)) observers.class_linked(thread, klass);
 }
 
 }  // namespace minispot

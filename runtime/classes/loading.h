@@ -18,6 +18,8 @@ struct Loader;
 
 // The first steps of the boot. Each returns what is wrong with the JDK, or an empty string.
 std::string open_boot_class_path(const std::string& java_home, std::string_view appended);
+// For an agent, at any time. False if `path` is neither a jar nor a folder.
+bool append_to_boot_class_path(const std::string& path);
 // The value of a --patch-module, "MODULE=PATHS". The library itself patches the modules of the other loaders.
 void patch_boot_module(std::string_view patch);
 // Loads the known classes, makes their mirrors and finds the known fields. Runs no Java code.
@@ -53,6 +55,7 @@ struct ClassDefinition {
   bool unloads_alone = false;  // for a hidden class that is not strong; a handle in the caller's scope then keeps it
   bool honours_vm_annotations = false;  // always so for the boot and platform loaders
   bool bytes_are_permanent = false;
+  std::span<const uint8_t> bytes_to_retransform = {};  // see Class
   bool may_race = false;  // if the loader has a class of this name by then, that is the result, and no error
 };
 // The class is loaded, not linked. A definition that fails leaves no metadata behind.

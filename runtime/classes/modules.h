@@ -33,6 +33,7 @@ struct Module {
   uint32_t id = 0;
   bool is_open = false;
   bool reads_all_unnamed = false;
+  bool is_transformed = false;  // an agent has changed one of its classes
   ModuleSet reads;
   ModuleSet ties_to_elders;  // the older modules that read this one, and their packages that are exported to it
 

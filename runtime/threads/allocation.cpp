@@ -11,6 +11,7 @@
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
 #include "runtime/exceptions.h"
+#include "runtime/observers.h"
 #include "runtime/threads/java_heap.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/out_of_memory_actions.h"
@@ -36,6 +37,11 @@ Object* allocate(JavaThread& thread, const Class* klass, size_t size) {
   if (object == nullptr) throw_out_of_memory(thread, kHeapIsFull);
   object->set_shape(klass);
   return object;
+}
+
+Resource resource_named_by(std::string_view message) {
+  if (message == kHeapIsFull) return Resource::JavaHeap;
+  return message == kNoMoreThreads ? Resource::Threads : Resource::Other;
 }
 
 void require_not_negative(JavaThread& thread, int32_t length) {
@@ -114,6 +120,7 @@ void throw_out_of_memory(JavaThread& thread) {
 // The heap keeps a little memory back, which is usually enough for an error with a stack trace of its own.
 void throw_out_of_memory(JavaThread& thread, std::string_view message) {
   act_on_lack_of_memory(message);
+  if (!thread.is_making_out_of_memory_error) observers.resource_exhausted(thread, resource_named_by(message), message);
   if (shared_out_of_memory_error == nullptr || thread.is_making_out_of_memory_error) throw_out_of_memory(thread);
   forget_scoped_values(thread);
   Object* error = nullptr;

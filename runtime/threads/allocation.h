@@ -11,6 +11,9 @@
 
 namespace minispot {
 
+inline constexpr std::string_view kNoMoreThreads =
+    "unable to create native thread: possibly out of memory or process/resource limits reached";
+
 class JavaThread;
 
 Object* new_instance(JavaThread& thread, Class* klass);

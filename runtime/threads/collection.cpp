@@ -13,6 +13,7 @@
 #include "base/warning.h"
 #include "heap/chosen_sizes.h"
 #include "runtime/classes/unloading.h"
+#include "runtime/observers.h"
 #include "runtime/statistics.h"
 #include "runtime/threads/collection_history.h"
 #include "runtime/threads/futex.h"
@@ -73,7 +74,10 @@ void collect_and_report(Collection kind, std::string_view cause, bool may_unload
                              .cause = cause,
                              .start = statistics.uptime_nanoseconds(),
                              .before = heap->space_usages()};
+  observers.collection_begins();
   collect_with_runtime_roots(*heap, kind, may_unload);
+  observers.weak_handles_cleared();
+  observers.collection_ended();
   record.number = static_cast<int64_t>((record.is_full ? heap->full_totals() : heap->young_totals()).count);
   record.end = statistics.uptime_nanoseconds();
   record.after = heap->space_usages();

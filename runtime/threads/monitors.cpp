@@ -2,6 +2,7 @@
 
 #include "runtime/continuations/suspended_monitors.h"
 #include "runtime/exceptions.h"
+#include "runtime/observers.h"
 #include "runtime/threads/blocking.h"
 #include "runtime/threads/wait_queues.h"
 
@@ -90,8 +91,11 @@ bool try_monitor_enter(JavaThread& thread, Object* object) {
 
 void monitor_enter(JavaThread& thread, Handle<Object> object) {
   if (try_monitor_enter(thread, object.get())) return;
-  if (!spin_for_lock(object.get())) Wait(thread, object.get()).for_lock();
+  if (spin_for_lock(object.get())) return thread.locks.push({encode(object.get()), 0});
+  observers.monitor_contended(thread, object);
+  Wait(thread, object.get()).for_lock();
   thread.locks.push({encode(object.get()), 0});
+  observers.contended_monitor_entered(thread, object);
 }
 
 void monitor_enter_or_suspend(JavaThread& thread, Handle<Object> object) {
@@ -115,6 +119,7 @@ void monitor_exit(JavaThread& thread, Object* object) {
 void monitor_wait(JavaThread& thread, Handle<Object> object, int64_t milliseconds) {
   if (milliseconds < 0) throw_new(thread, KnownClass::IllegalArgumentException, "timeout value is negative");
   require_ownership(thread, object.get());
+  observers.wait_begins(thread, object, milliseconds);
   bool was_notified = false;
   if (!is_interrupted(thread)) {
     if (wait_off_carrier(thread, object, milliseconds)) return;
@@ -124,6 +129,7 @@ void monitor_wait(JavaThread& thread, Handle<Object> object, int64_t millisecond
     was_notified = wait.for_notification(is_timed ? deadline_after_milliseconds(milliseconds) : kNoDeadline);
     wait.for_lock();
   }
+  observers.wait_ended(thread, object, !was_notified && !is_interrupted(thread));
   // A notification must not be lost, so it wins over an interrupt, which stays pending.
   if (!was_notified && take_interrupt(thread)) throw_new(thread, KnownClass::InterruptedException);
 }

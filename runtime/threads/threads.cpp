@@ -16,6 +16,7 @@
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/strings.h"
 #include "runtime/exceptions.h"
+#include "runtime/observers.h"
 #include "runtime/statistics.h"
 #include "runtime/threads/allocation.h"
 #include "runtime/threads/blocking.h"
@@ -102,6 +103,7 @@ void run_thread(JavaThread& thread, ThreadBody body) {
   become(thread);
   try {
     const HandleScope scope(thread);
+    observers.thread_started(thread);
     if (body != nullptr) {
       body(thread);
     } else {
@@ -137,6 +139,7 @@ void end_thread_object(JavaThread& thread) {
   } catch (const JavaException&) {
     take_pending_exception(thread);  // Nobody is left to tell.
   }
+  observers.thread_ending(thread);
   const MonitorScope lock(thread, Handle<Object>(&thread.thread_object));
   set_thread_status(thread.object(), ThreadStatus::Terminated);
   set_native_thread(thread.object(), nullptr);
@@ -202,8 +205,7 @@ void start_thread(JavaThread& thread, Handle<Object> thread_object, ThreadBody b
   set_thread_status(thread_object.get(), ThreadStatus::New);
   set_native_thread(thread_object.get(), nullptr);
   delete_thread(started);
-  throw_out_of_memory(thread,
-                      "unable to create native thread: possibly out of memory or process/resource limits reached");
+  throw_out_of_memory(thread, kNoMoreThreads);
 }
 
 void wait_for_non_daemon_threads(JavaThread& thread) {
@@ -215,9 +217,11 @@ void wait_for_non_daemon_threads(JavaThread& thread) {
 }
 
 std::vector<Handle<Object>> live_thread_objects(HandleScope& scope) {
+  const auto is_agent_thread = observers.is_agent_thread.load();
   std::vector<Handle<Object>> threads;
   for_each_thread([&](JavaThread& each) {
-    if (each.object() != nullptr && thread_of(each.object()) != nullptr) threads.push_back(scope.keep(each.object()));
+    if (each.object() == nullptr || thread_of(each.object()) == nullptr) return;
+    if (is_agent_thread == nullptr || !is_agent_thread(each.object())) threads.push_back(scope.keep(each.object()));
   });
   return threads;
 }

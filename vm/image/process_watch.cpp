@@ -100,7 +100,7 @@ void postpone_thread(void* jni_env, Ref* thread_object) {
 const void* watched_entry_for(JavaThread& thread, Method& method) {
   if (starts_threads(method)) {
     watch->start_thread_function = method.native_function;
-    register_native(method, reinterpret_cast<void*>(postpone_thread));
+    register_native(thread, method, reinterpret_cast<void*>(postpone_thread));
   }
   const void* entry = watch->usual_entry_for(thread, method);
   if (source_of(method) == Source::None) return entry;
@@ -143,7 +143,7 @@ std::vector<FixedProperty> stop_watching() {
   hooks.entry_for = watch->usual_entry_for;
   for (Method* method : watch->methods) {
     set_uncompiled_entry(*method, method->interpreted_entry);
-    if (starts_threads(*method)) register_native(*method, watch->start_thread_function);
+    if (starts_threads(*method)) method->native_function = watch->start_thread_function;
   }
   std::vector<FixedProperty> properties;
   for (const std::string& name : watch->fixed_properties) {

@@ -18,8 +18,6 @@ public class Refusals {
     }
 
     public static void main(String[] args) throws Exception {
-        refused("-javaagent:agent.jar", "Agents are not supported");
-        refused("-agentlib:jdwp=help", "Agents are not supported");
         refused("-Dcom.sun.management.jmxremote", "Agents are not supported");
         refused("-Djava.ext.dirs=lib", "is not supported");
         refused("-XX:StartFlightRecording=duration=1s", "Flight Recorder is not supported");
