@@ -75,7 +75,9 @@ void remove_abandoned_homes(const std::string& place) {
 
 std::optional<HomeFolder> make_home_in(const std::string& place, const std::string& jdk) {
   try {
-    if (suits_the_library(place)) make_readable_folder(place);
+    if (!suits_the_library(place)) return std::nullopt;
+    fs::create_directories(fs::path(place).parent_path());  // These are the user's, so the umask applies.
+    make_readable_folder(place);
     if (is_trusted(place)) remove_abandoned_homes(place);
   } catch (const std::system_error&) {
     // If it matters, the next steps fail too.
