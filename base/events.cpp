@@ -1,6 +1,7 @@
 #include "base/events.h"
 
 #include <algorithm>
+#include <atomic>
 #include <vector>
 
 namespace minispot {
@@ -11,11 +12,12 @@ struct Subscription {
   EventMask kinds;
 };
 
-// Never destroyed: other threads may report while the process exits.
-std::vector<Subscription>& subscriptions() {
-  static auto* all = new std::vector<Subscription>();
-  return *all;
-}
+// A tool may add a listener while threads that no safepoint stops are reporting. So the list is then copied, and the
+// old one is never freed.
+constinit std::vector<Subscription> no_subscriptions;
+constinit std::atomic<std::vector<Subscription>*> present_subscriptions = &no_subscriptions;
+
+std::vector<Subscription>& subscriptions() { return *present_subscriptions; }
 
 void gather_wanted_events() {
   EventMask wanted = 0;
@@ -28,7 +30,9 @@ void gather_wanted_events() {
 EventMask wanted_events = 0;
 
 void add_listener(EventListener& listener, EventMask kinds) {
-  subscriptions().push_back({&listener, kinds});
+  auto* longer = new std::vector(subscriptions());
+  longer->push_back({&listener, kinds});
+  present_subscriptions = longer;
   wanted_events |= kinds;
 }
 

@@ -23,11 +23,18 @@ constexpr EventMask kEventsInJson = ~mask_of(EventKind::Noted);
 
 LogFile standard_output(STDOUT_FILENO);
 LogFile standard_error(STDERR_FILENO);
-TaggedLog* verbose_log = nullptr;
-bool has_other_output_for_class_loads = false;
 CompileTimes* compile_times = nullptr;
 JsonLog* json_log = nullptr;
 XmlLog* xml_log = nullptr;
+
+struct RunningLog {
+  LogOutput settings;
+  RotatingFile* file = nullptr;
+  TaggedLog* log = nullptr;
+};
+
+// The first is on standard output, and is always there, since a program can turn it on.
+std::vector<RunningLog> tagged_logs;
 
 void start_xml_log() {
   const std::string path = flags.LogFile.empty() ? fmt::format("hotspot_pid{}.log", getpid()) : flags.LogFile;
@@ -37,35 +44,56 @@ void start_xml_log() {
   add_listener(*xml_log, XmlLog::kInterests);
 }
 
-// The one on standard output is always there, since a program can turn it on.
-std::optional<std::string> start_tagged_logs(std::span<const LogOutput> outputs) {
-  const auto standard = std::ranges::find(outputs, LogOutput::kStandardOutput, &LogOutput::name);
-  verbose_log = new TaggedLog(standard != outputs.end() ? standard->decorators : LogOutput().decorators,
-                              [](std::string_view line) { standard_output.write(line); });
-  add_listener(*verbose_log, 0);
-  verbose_log->select(with_verbose_topics(standard != outputs.end() ? standard->topics : 0, flags));
-  for (const LogOutput& output : outputs) {
-    if (output.name == LogOutput::kStandardOutput) continue;
-    std::function<void(std::string_view)> print = [](std::string_view line) { standard_error.write(line); };
-    if (output.name != LogOutput::kStandardError) {
-      const auto file = std::make_shared<RotatingFile>(output.name, output.file_count, output.file_size);
-      if (!file->start_new_file())
-        return fmt::format("Could not write the log '{}': {}", output.name, std::strerror(errno));
-      print = [file](std::string_view line) { file->write(line); };
-    }
-    auto* log = new TaggedLog(output.decorators, print);
-    add_listener(*log, 0);
-    log->select(output.topics);
-    has_other_output_for_class_loads |= (output.topics & mask_of(LogTopic::ClassLoad)) != 0;
+// Threads that no safepoint stops may be printing, so a log with other decorators takes the old one's place.
+void apply_settings(RunningLog& running, const LogOutput& output) {
+  if (running.log == nullptr || running.settings.decorators != output.decorators) {
+    if (running.log != nullptr) running.log->select(0);
+    LogFile& stream = output.name == LogOutput::kStandardError ? standard_error : standard_output;
+    running.log = new TaggedLog(output.decorators, [file = running.file, &stream](std::string_view line) {
+      file != nullptr ? file->write(line) : stream.write(line);
+    });
+    add_listener(*running.log, 0);
   }
-  return std::nullopt;
+  running.settings.decorators = output.decorators;
+  const bool is_standard = output.name == LogOutput::kStandardOutput;
+  running.log->select(is_standard ? with_verbose_topics(output.topics, flags) : output.topics);
 }
 
 }  // namespace
 
+std::optional<std::string> configure_tagged_logs(std::span<const LogOutput> outputs) {
+  const auto name_of = [](const RunningLog& running) -> const std::string& { return running.settings.name; };
+  if (tagged_logs.empty()) tagged_logs.push_back({{.name = std::string(LogOutput::kStandardOutput)}});
+  for (const LogOutput& output : outputs) {
+    if (std::ranges::count(tagged_logs, output.name, name_of) != 0) continue;
+    auto file =
+        output.is_file() ? std::make_unique<RotatingFile>(output.name, output.file_count, output.file_size) : nullptr;
+    if (file != nullptr && !file->start_new_file())
+      return fmt::format("Could not write the log '{}': {}", output.name, std::strerror(errno));
+    tagged_logs.push_back({output, file.release()});
+  }
+  for (RunningLog& running : tagged_logs) {
+    const auto wanted = std::ranges::find(outputs, name_of(running), &LogOutput::name);
+    apply_settings(running, wanted != outputs.end() ? *wanted : LogOutput{.name = name_of(running)});
+  }
+  return std::nullopt;
+}
+
+std::vector<LogOutput> running_logs() {
+  std::vector<LogOutput> outputs;
+  for (const RunningLog& running : tagged_logs) outputs.emplace_back(running.settings).topics = running.log->topics();
+  return outputs;
+}
+
+void rotate_logs() {
+  for (const RunningLog& running : tagged_logs) {
+    if (running.file != nullptr) running.file->rotate();
+  }
+}
+
 std::optional<std::string> start_logs(std::span<const std::string> arguments, std::string_view java_home,
                                       std::span<const LogOutput> outputs) {
-  if (std::optional<std::string> fault = start_tagged_logs(outputs)) return fault;
+  if (std::optional<std::string> fault = configure_tagged_logs(outputs)) return fault;
   auto* text_log = new TextLog(flags, compile_commands, print_log);
   add_listener(*text_log, text_log->interests());
 
@@ -94,11 +122,14 @@ LogTopics with_verbose_topics(LogTopics topics, const Flags& values) {
 
 void update_verbose_logs(bool Flags::*changed) {
   const LogTopics decided = changed == &Flags::TraceClassLoading ? kVerboseClassTopics : 0;
-  verbose_log->select(with_verbose_topics(verbose_log->topics() & ~decided, flags));
+  TaggedLog& verbose_log = *tagged_logs.front().log;
+  verbose_log.select(with_verbose_topics(verbose_log.topics() & ~decided, flags));
 }
 
 bool logs_class_loads() {
-  return (verbose_log->topics() & mask_of(LogTopic::ClassLoad)) != 0 || has_other_output_for_class_loads;
+  return std::ranges::any_of(tagged_logs, [](const RunningLog& running) {
+    return (running.log->topics() & mask_of(LogTopic::ClassLoad)) != 0;
+  });
 }
 
 void end_logs() {

@@ -15,6 +15,12 @@ namespace minispot {
 std::optional<std::string> start_logs(std::span<const std::string> arguments, std::string_view java_home,
                                       std::span<const LogOutput> outputs);
 
+// These three are for the logs of -Xlog. Once the VM runs, they need the world stopped.
+// Outputs that are not among `outputs` fall silent. Returns what went wrong, if anything.
+std::optional<std::string> configure_tagged_logs(std::span<const LogOutput> outputs);
+std::vector<LogOutput> running_logs();
+void rotate_logs();
+
 // What -verbose:class asks for.
 inline constexpr LogTopics kVerboseClassTopics = mask_of(LogTopic::ClassLoad) | mask_of(LogTopic::Images);
 

@@ -42,6 +42,11 @@ bool RotatingFile::start_new_file() {
   return true;
 }
 
+void RotatingFile::rotate() {
+  const std::lock_guard guard(mutex_);
+  if (count_ != 0) std::ignore = start_new_file();
+}
+
 void RotatingFile::write(std::string_view text) {
   const std::lock_guard guard(mutex_);
   LogFile(descriptor_).write(text);

@@ -14,6 +14,8 @@ class RotatingFile {
 
   // False, with errno set, if the file cannot be written.
   [[nodiscard]] bool start_new_file();
+  // Unless there are no numbered files.
+  void rotate();
   void write(std::string_view text);
 
  private:

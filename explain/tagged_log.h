@@ -33,6 +33,8 @@ struct LogOutput {
   static constexpr std::string_view kStandardOutput = "stdout";
   static constexpr std::string_view kStandardError = "stderr";
 
+  bool is_file() const { return name != kStandardOutput && name != kStandardError; }
+
   std::string name;  // One of those two, or a file's path.
   LogTopics topics = 0;
   std::vector<std::string> decorators = {"uptime", "level", "tags"};

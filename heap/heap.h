@@ -65,6 +65,7 @@ class Heap {
   void for_each_object(FunctionRef<void(Object*)> visit);
   bool is_old(const Object* object) const { return generations_.old.range().contains(object); }
   AddressRange range() const { return generations_.range(); }
+  YoungCollectionPlan young_plan() const { return sizing_.young_plan(); }
   CollectionTotals young_totals() const { return young_totals_; }
   CollectionTotals full_totals() const { return full_totals_; }
   // For images. After a full collection all objects lie at the start of the old space.

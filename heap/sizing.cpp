@@ -22,8 +22,6 @@ constexpr double kLeastShareAvoidable = 0.1;
 constexpr double kSecondsToTouchMiB = 0.0003;
 constexpr std::chrono::seconds kMemory{2};  // Older pauses fade.
 
-constexpr uint32_t kLongTenuringAge = 4;
-
 // The share of the time that collections may take before eden grows. The more memory it holds, the more they may.
 double share_tolerated(size_t eden_size) {
   if (eden_size < kLargeEdenSize / 8) return 0.02;

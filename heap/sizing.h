@@ -15,6 +15,8 @@
 
 namespace minispot {
 
+inline constexpr uint32_t kLongTenuringAge = 4;
+
 // Bounds on the percentage of the old space that is free after a full collection.
 struct FreeRatios {
   int64_t min = 0;

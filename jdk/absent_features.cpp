@@ -10,7 +10,6 @@ namespace {
 }
 
 void refuse_archives(JavaThread& thread) { refuse(thread, "class-data-sharing archives"); }
-void refuse_agents(JavaThread& thread) { refuse(thread, "agents"); }
 
 // The library takes this failure to mean that there is none.
 void refuse_recorder(JavaThread& thread, Unused /*klass*/) { refuse(thread, "Flight Recorder"); }
@@ -52,6 +51,5 @@ JVM_EXPORT(DumpDynamicArchive, refuse_archives);
 JVM_EXPORT(LogLambdaFormInvoker, refuse_archives);
 JVM_EXPORT(LookupLambdaProxyClassFromArchive, refuse_archives);
 JVM_EXPORT(RegisterLambdaProxyClassForArchiving, refuse_archives);
-JVM_EXPORT(InitAgentProperties, refuse_agents);
 
 }  // namespace minispot

@@ -71,14 +71,19 @@ void* find_among(const VmNativesOfClass& natives, const Method& method) {
   return nullptr;
 }
 
-void* find_vm_native(const Method& method) {
-  if (!method.holder->loader->is_boot()) return nullptr;
-  for (const VmNatives* table : kAllVmNatives) {
+void* find_in_tables(std::span<const VmNatives* const> tables, const Method& method) {
+  for (const VmNatives* table : tables) {
     for (const VmNativesOfClass& natives : *table) {
       if (void* address = find_among(natives, method)) return address;
     }
   }
   return nullptr;
+}
+
+void* find_vm_native(const Method& method) {
+  if (!method.holder->loader->is_boot()) return nullptr;
+  void* address = find_in_tables(kAllVmNatives, method);
+  return address != nullptr ? address : find_in_tables(natives_of_higher_folders, method);
 }
 
 bool is_ascii_alphanumeric(uint16_t unit) {
@@ -179,6 +184,19 @@ Object* new_platform_string(JavaThread& thread, const std::string& text) {
   }
   if (thread.has_pending_exception()) throw JavaException();
   return object_of(string);
+}
+
+std::string platform_text_of(JavaThread& thread, Handle<Object> string) {
+  if (std::string text = string_to_utf8(string.get()); is_ascii(text)) return text;
+  auto* encode_text =
+      reinterpret_cast<char* (*)(JNIEnv*, jstring, jboolean*)>(dlsym(java_library, "JNU_GetStringPlatformChars"));
+  std::unique_ptr<char, decltype(&std::free)> text(nullptr, &std::free);
+  {
+    SafeScope in_native_code(thread, ThreadState::Native);
+    text.reset(encode_text(jni_env_of(thread), reinterpret_cast<jstring>(string.slot()), nullptr));
+  }
+  if (thread.has_pending_exception()) throw JavaException();
+  return text.get();
 }
 
 // libjimage asks, for a compressed resource.

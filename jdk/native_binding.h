@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "heap/handles.h"
 #include "runtime/hooks.h"
 
 namespace minispot {
@@ -14,6 +15,8 @@ class Object;
 std::string open_java_library(const std::string& java_home);
 // Has libjava decode text that is in the encoding of the user's locale, such as a part of the command line.
 Object* new_platform_string(JavaThread& thread, const std::string& text);
+// The other way, such as for the name of a file.
+std::string platform_text_of(JavaThread& thread, Handle<Object> string);
 
 // Hooks::bind_native. Looks among the VM's own natives, then at what was registered, then in libjava, and last in the
 // libraries of the method's loader.

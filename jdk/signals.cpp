@@ -13,8 +13,6 @@
 #include "jdk/native_adapter.h"
 #include "jdk/service_thread.h"
 #include "runtime/calls.h"
-#include "runtime/observers.h"
-#include "runtime/threads/thread_dump.h"
 #include "runtime/threads/threads.h"
 
 namespace minispot {
@@ -27,6 +25,7 @@ constexpr intptr_t kDispatchedToJava = 2;
 
 std::atomic<int> arrivals[NSIG];
 sem_t arrived;
+DispatcherDuties duties;
 
 void note_arrival(int signal) {
   int saved_errno = errno;
@@ -59,7 +58,10 @@ bool belongs_to_vm(int signal) {
   return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE || signal == SIGQUIT;
 }
 
-int wait_for_signal(JavaThread& thread) {
+// 0 if the deadline comes first.
+int wait_for_signal(JavaThread& thread, Deadline deadline) {
+  constexpr int64_t kNanosecondsPerSecond = 1'000'000'000;
+  const timespec until = {deadline / kNanosecondsPerSecond, deadline % kNanosecondsPerSecond};
   SafeScope blocked(thread);
   while (true) {
     for (int signal = 1; signal < NSIG; signal++) {
@@ -67,27 +69,30 @@ int wait_for_signal(JavaThread& thread) {
       arrivals[signal]--;
       return signal;
     }
-    sem_wait(&arrived);
+    if (sem_clockwait(&arrived, CLOCK_MONOTONIC, &until) != 0 && errno == ETIMEDOUT) return 0;
   }
 }
 
 void dispatch(JavaThread& thread, int signal) {
-  try {
-    call_static(thread, jdk_class(thread, "jdk/internal/misc/Signal"), "dispatch", "(I)V", {signal});
-  } catch (const JavaException&) {
-    print_to(stderr, "warning: {} occurred while dispatching SIG{} to its handler\n",
-             take_pending_exception(thread)->klass()->java_name(), sigabbrev_np(signal));
-  }
+  if (signal == SIGQUIT) return duties.on_quit(thread);
+  call_static(thread, jdk_class(thread, "jdk/internal/misc/Signal"), "dispatch", "(I)V", {signal});
 }
 
 void dispatch_signals(JavaThread& thread) {
+  Deadline next_chore = deadline_after_milliseconds(duties.milliseconds_before_chores);
   while (true) {
-    int signal = wait_for_signal(thread);
-    if (signal == SIGQUIT) {
-      print_thread_dump(stdout);
-      observers.dump_requested(thread);
-    } else {
-      dispatch(thread, signal);
+    const int signal = wait_for_signal(thread, next_chore);
+    try {
+      if (signal != 0) {
+        dispatch(thread, signal);
+      } else {
+        next_chore = kNoDeadline;
+        next_chore = duties.do_chores(thread);
+      }
+    } catch (const JavaException&) {
+      const std::string thrown = take_pending_exception(thread)->klass()->java_name();
+      if (signal == 0) continue;
+      print_to(stderr, "warning: {} occurred while dispatching SIG{} to its handler\n", thrown, sigabbrev_np(signal));
     }
   }
 }
@@ -102,7 +107,8 @@ void prepare_signals() {
   keep_unblocked({SIGHUP, SIGINT, SIGQUIT, SIGTERM});
 }
 
-void start_signal_dispatcher(JavaThread& thread) {
+void start_signal_dispatcher(JavaThread& thread, const DispatcherDuties& its_duties) {
+  duties = its_duties;
   start_service_thread(thread, "Signal Dispatcher", dispatch_signals);
 }
 

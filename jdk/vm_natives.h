@@ -3,6 +3,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <span>
 #include <string_view>
 
 #include "jdk/native_adapter.h"
@@ -33,6 +34,9 @@ using VmNatives = std::initializer_list<VmNativesOfClass>;
 
 // For a `registerNatives` that has nothing left to do.
 inline void do_nothing(JavaThread& /*thread*/, Unused /*klass*/) {}
+
+// vm/ sets this before the first class is loaded.
+inline std::span<const VmNatives* const> natives_of_higher_folders;
 
 // Each is also a row of kAllVmNatives, in native_binding.cpp.
 extern const VmNatives kAbsentFeatureNatives;

@@ -196,6 +196,8 @@ void end_agents(JavaThread& thread) {
 
 LateAgent load_agent_later(JavaThread& thread, const AgentRequest& request) {
   if (jvmti::vm_phase() != Phase::Live) return {"Dynamic agent loading is only permitted in the live phase"};
+  if (!flags.EnableDynamicAgentLoading)
+    return {"Dynamic agent loading is not enabled. Use -XX:+EnableDynamicAgentLoading to launch target VM."};
   if (request.library == kJavaAgentLibrary) {
     if (const std::string thrown = resolve_instrument_module(thread); !thrown.empty())
       return {"The module java.instrument could not be loaded: " + thrown};

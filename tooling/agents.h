@@ -41,6 +41,9 @@ void announce_start(JavaThread& thread);
 void end_agents(JavaThread& thread);
 
 struct LateAgent {
+  // In the words that the JDK's tools expect.
+  std::string answer() const { return error.empty() ? "return code: " + std::to_string(return_code) : error; }
+
   std::string error;  // why Agent_OnAttach could not be called; or else empty, and it gave `return_code`
   int return_code = 0;
 };

@@ -9,6 +9,7 @@
 #include "base/flags.h"
 #include "base/image_data.h"
 #include "base/java_release.h"
+#include "base/passing_files.h"
 #include "base/print.h"
 #include "base/signal_handlers.h"
 #include "deopt/deoptimizer.h"
@@ -34,9 +35,11 @@
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
 #include "tooling/agents.h"
+#include "tooling/tools.h"
 #include "vm/image/application_cache.h"
 #include "vm/image/boot_image.h"
 #include "vm/image/dump.h"
+#include "vm/option_commands.h"
 #include "vm/tiering.h"
 #include "x64/cpu_features.h"
 #include "x64/foreign_calls.h"
@@ -83,6 +86,7 @@ std::string start_machinery(JavaVM* vm) {
   hooks.make_downcall = make_downcall;
   hooks.make_upcall = make_upcall;
   hooks.log_flags_changed = update_verbose_logs;
+  prepare_for_tools(launch_facts());
   initialize_tiering();
   if (!is_library_booted) {
     generate_stubs();
@@ -153,7 +157,7 @@ bool initialize_library(JavaThread& thread) {
                  {OutOfMemoryError, NullPointerException, ClassCastException, ArrayStoreException, ArithmeticException,
                   StackOverflowError, IllegalMonitorStateException, IllegalArgumentException});
   preallocate_out_of_memory_errors(thread);
-  if (!flags.DumpSharedSpaces) start_signal_dispatcher(thread);
+  if (!flags.DumpSharedSpaces) start_signal_dispatcher(thread, kDutiesForTools);
   // Their initializers depend on each other, and would deadlock if two threads began with different ones.
   initialize_all(thread, {MethodHandle, ResolvedMethodName, MemberName, MethodHandleNatives});
 
@@ -184,7 +188,7 @@ bool boot_library(JavaThread& thread) {
 void resume_library(JavaThread& thread) {
   describe_references_to_heap();
   image::resume_from_boot_image(thread);
-  start_signal_dispatcher(thread);
+  start_signal_dispatcher(thread, kDutiesForTools);
 }
 
 // With no help from Java code, which may not work yet.
@@ -199,12 +203,22 @@ std::string describe_throwable(Object* throwable) {
   return cause == nullptr || cause == throwable ? text : text + "\nCaused by: " + describe_throwable(cause);
 }
 
+// Returns what went wrong, or an empty string.
+std::string start_agents_and_tools(JavaThread& thread) try {
+  const std::string error = announce_initialized_vm(thread);
+  if (error.empty()) start_tools(thread);
+  return error;
+} catch (const JavaException&) {
+  return describe_throwable(take_pending_exception(thread));
+}
+
 // Java's other threads never run again, so they cannot call native code whose libraries are being shut down.
 void end_vm(JavaThread& thread, Life end) {
   end_agents(thread);
   shut_down_tiering();
   image::record_run_if_asked();
   finish_logs();
+  remove_passing_files();
   stop_the_world_forever();
   life = end;
 }
@@ -245,7 +259,7 @@ JavaThread* boot_vm(VmOptions given, JavaVM* vm) {
   if (flags.VerifyDuringStartup) verify_heap("During Startup");
   start_collection_stress();
   life = Life::Running;
-  if (const std::string error = announce_initialized_vm(thread); !error.empty()) {
+  if (const std::string error = start_agents_and_tools(thread); !error.empty()) {
     report_failure(error);
     return nullptr;
   }

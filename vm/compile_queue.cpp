@@ -9,6 +9,7 @@
 #include "runtime/classes/class.h"
 #include "runtime/classes/event_names.h"
 #include "runtime/classes/loader.h"
+#include "runtime/code/compile_totals.h"
 #include "runtime/code/compiled_method.h"
 #include "runtime/code/sweeper.h"
 #include "runtime/statistics.h"
@@ -139,6 +140,7 @@ CompileResult CompileQueue::compile(const Task& task) {
     result = {.reason = "the system refuses memory"};
   }
   statistics.compile_nanoseconds += std::chrono::nanoseconds(Clock::now() - start).count();
+  count_compilation(task.request.method(), task.request.is_osr(), outcome_of(result).outcome);
   if (wants<CompileFinished>()) report(outcome_of(result));
   return result;
 }

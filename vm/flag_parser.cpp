@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "base/text.h"
+#include "jdk/management/writable_flags.h"
 #include "vm/flag_values.h"
 #include "vm/hotspot_flags.h"
 #include "vm/option_parser.h"
@@ -72,8 +73,10 @@ std::string show(const StringList& list) { return join(list, " "); }
 
 template <typename Value>
 std::string table_line(std::string_view name, const Value& value, bool is_default) {
-  return fmt::format("{:>9} {:40} = {:30} {:>20} {{{}}}\n", type_name(value), name, show(value), "{product}",
-                     is_default ? "default" : "command line");
+  const char* origin = is_default ? "default" : "command line";
+  return fmt::format("{:>9} {:40} = {:30} {:>20} {{{}}}\n", type_name(value), name, show(value),
+                     is_writable_flag(name) ? "{manageable}" : "{product}",
+                     is_written_flag(name) ? "management" : origin);
 }
 
 std::string as_option(std::string_view name, bool value) { return fmt::format("-XX:{}{}", value ? '+' : '-', name); }
@@ -144,6 +147,20 @@ std::string describe_changed_flags(const Flags& values) {
     options.push_back(std::visit([&](auto member) { return as_option(row.name, values.*member); }, row.member));
   }
   return join(options, " ") + "\n";
+}
+
+std::string flag_as_option(const Flags& values, std::string_view name) {
+  if (const auto* row = std::ranges::find(kFlagRows, name, &FlagRow::name); row != std::end(kFlagRows)) {
+    return std::visit([&](auto member) { return as_option(name, values.*member); }, row->member);
+  }
+#define MINISPOT_FIXED_OPTION(type, fixed, value) \
+  if (name == #fixed) return as_option(name, type{value});
+  MINISPOT_FIXED_FLAGS(MINISPOT_FIXED_OPTION)
+#undef MINISPOT_FIXED_OPTION
+  const auto unused = unused_flags.find(std::string(name));
+  if (unused == unused_flags.end()) return "";
+  const std::string& value = unused->second;
+  return value == "true" || value == "false" ? as_option(name, value == "true") : as_option(name, value);
 }
 
 std::string describe_flags() {

@@ -19,6 +19,8 @@ std::string unknown_flag_message(std::string_view setting);
 std::string describe_flag_values(const Flags& values);
 // The options that would give these values, on one line.
 std::string describe_changed_flags(const Flags& values);
+// The option that would give one flag its value; empty if there is no such flag.
+std::string flag_as_option(const Flags& values, std::string_view name);
 // A Markdown table of all flags, with their defaults and meanings.
 std::string describe_flags();
 

@@ -20,6 +20,7 @@ struct FlagRange {
 
 constexpr FlagRange kFlagRanges[] = {
     {"CICompilerCount", 1},
+    {"HeapDumpGzipLevel", 0, 9},
     {"MinHeapFreeRatio", 0, 100},
     {"MaxHeapFreeRatio", 0, 100},
     {"ReservedCodeCacheSize", 0, 2 * kGiB},

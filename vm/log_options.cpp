@@ -1,11 +1,10 @@
 #include "vm/log_options.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <ctime>
 
 #include "base/text.h"
+#include "base/user_commands.h"
 #include "base/warning.h"
 #include "explain/logs.h"
 #include "vm/option_parser.h"
@@ -38,8 +37,7 @@ std::vector<std::string> log_option_parts(const std::string& text) {
 std::string output_name(std::string_view given) {
   if (given.empty()) return std::string(LogOutput::kStandardOutput);
   if (given.starts_with("file=")) given.remove_prefix(given.find('=') + 1);
-  std::string name(given);
-  if (const size_t at = name.find("%p"); at != std::string::npos) name.replace(at, 2, std::to_string(getpid()));
+  std::string name = with_process_id(given);
   if (const size_t at = name.find("%t"); at != std::string::npos) {
     static const std::time_t start = std::time(nullptr);
     char text[sizeof("2000-01-01_00-00-00")];

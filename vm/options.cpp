@@ -150,7 +150,6 @@ void check_flags() {
 // The library would start these, and then fail in some way that does not name the cause.
 void refuse_absent_features(const VmOptions& options) {
   for (const auto& [name, value] : options.properties) {
-    if (name.starts_with("com.sun.management.jmxremote")) option_error("Agents are not supported: -D{}", name);
     const bool names_folders = !value.empty() && value != "\"\"";
     if ((name == "java.ext.dirs" || name == "java.endorsed.dirs") && names_folders) {
       option_error("-D{}={} is not supported; use the class path or --upgrade-module-path", name, value);
@@ -162,6 +161,8 @@ void refuse_absent_features(const VmOptions& options) {
     }
   }
 }
+
+bool configures_management_agent(const Property& property) { return property.name.starts_with("com.sun.management"); }
 
 // The boot loader reads its patches before the library could object.
 void refuse_second_base_patch(const VmOptions& options) {
@@ -263,6 +264,7 @@ VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unr
   std::ranges::remove_copy_if(arguments, std::back_inserter(options.input_arguments), comes_from_launcher);
   check_flags();
   refuse_absent_features(options);
+  flags.ManagementServer |= std::ranges::any_of(options.properties, configures_management_agent);
   refuse_second_base_patch(options);
   check_unsafe_access_mode(options);
   read_compile_commands();
@@ -331,11 +333,7 @@ std::optional<VmOptions> configure_vm(std::span<const std::string> arguments, bo
 void finish_logs() {
   report_method_counts();
   if (flags.PrintCodeCache) print_log(describe_code_cache());
-  if (flags.PrintStringTableStatistics) {
-    const auto [slots, strings] = string_table_usage();
-    print_log(fmt::format("StringTable statistics:\nNumber of buckets       : {:9}\nNumber of entries       : {:9}\n",
-                          slots, strings));
-  }
+  if (flags.PrintStringTableStatistics) print_log(describe_string_table());
   end_logs();
   print_stress_counts();
 }

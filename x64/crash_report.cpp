@@ -1,6 +1,7 @@
 #include "x64/crash_report.h"
 
 #include <execinfo.h>
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <setjmp.h>
 #include <unistd.h>
@@ -8,7 +9,10 @@
 #include <atomic>
 #include <cstring>
 
+#include "base/crash_reason.h"
+#include "base/passing_files.h"
 #include "base/print.h"
+#include "base/user_commands.h"
 #include "runtime/classes/method.h"
 #include "runtime/code/interpreter_frame.h"
 #include "runtime/code/perf_map.h"
@@ -26,6 +30,15 @@ constexpr unsigned kTimeLimitSeconds = 30;
 std::atomic<pid_t> reporting_thread = 0;
 sigjmp_buf next_part;
 
+int error_file = -1;
+
+template <typename... Args>
+void say(fmt::format_string<Args...> format, Args&&... arguments) {
+  const std::string text = fmt::vformat(format, fmt::make_format_args(arguments...));
+  print_to(stderr, "{}", text);
+  if (error_file >= 0) dprintf(error_file, "%s", text.c_str());
+}
+
 struct Crash {
   const siginfo_t& info;
   const mcontext_t& machine;
@@ -40,16 +53,25 @@ struct Crash {
   }
 };
 
+void open_error_file(const Crash& /*crash*/) {
+  if (flags.ErrorFile.empty()) return;
+  const std::string path = with_process_id(flags.ErrorFile);
+  error_file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (error_file < 0) return say("\nThe report cannot be written to {}: {}\n", path, std::strerror(errno));
+  print_to(stderr, "\nThis report is also in {}\n", path);
+  if (crash_reason != nullptr) dprintf(error_file, "minispot: %s\n", crash_reason.load());
+}
+
 void print_cause(const Crash& crash) {
-  print_to(stderr, "\nminispot has crashed: {}", strsignal(crash.info.si_signo));
+  say("\nminispot has crashed: {}", strsignal(crash.info.si_signo));
   if (!crash.is_failed_check()) {
-    print_to(stderr, " at pc {}, address {}", static_cast<const void*>(crash.pc()), crash.info.si_addr);
+    say(" at pc {}, address {}", static_cast<const void*>(crash.pc()), crash.info.si_addr);
   }
-  if (crash.is_stack_overflow()) print_to(stderr, ", where the thread's stack ends");
+  if (crash.is_stack_overflow()) say(", where the thread's stack ends");
   if (const CodeBlob* blob = find_blob(crash.pc())) {
-    print_to(stderr, ", in {} +{:#x}", describe(*blob), blob->offset_of(crash.pc()));
+    say(", in {} +{:#x}", describe(*blob), blob->offset_of(crash.pc()));
   }
-  print_to(stderr, "\n");
+  say("\n");
 }
 
 void print_registers(const Crash& crash) {
@@ -66,17 +88,17 @@ void print_registers(const Crash& crash) {
   if (crash.is_failed_check()) return;
   int count = 0;
   for (auto [name, index] : kRegisters) {
-    print_to(stderr, "  {:>3} {:16x}", name, static_cast<uint64_t>(crash.machine.gregs[index]));
-    if (++count % kPerLine == 0) print_to(stderr, "\n");
+    say("  {:>3} {:16x}", name, static_cast<uint64_t>(crash.machine.gregs[index]));
+    if (++count % kPerLine == 0) say("\n");
   }
 }
 
 void print_code(const Crash& crash) {
-  if (const CodeBlob* blob = find_blob(crash.pc())) print_to(stderr, "{}", disassemble_around(*blob, crash.pc()));
+  if (const CodeBlob* blob = find_blob(crash.pc())) say("{}", disassemble_around(*blob, crash.pc()));
 }
 
 void print_java_frame(const MethodBody& body, int bci, std::string_view tier) {
-  print_to(stderr, "  at {} (line {}, bci {}, {})\n", body.method->log_name(), body.line_at(bci), bci, tier);
+  say("  at {} (line {}, bci {}, {})\n", body.method->log_name(), body.line_at(bci), bci, tier);
 }
 
 // Generated code has no exit frame, so its walk starts from the registers.
@@ -90,7 +112,7 @@ Frame newest_walkable_frame(const Crash& crash, const JavaThread& thread) {
   }
   if (blob != nullptr && blob->kind == BlobKind::Compiled) {
     const auto& code = static_cast<const CompiledMethod&>(*blob);
-    print_to(stderr, "  in {} or what it inlines (tier {})\n", code.body->method->log_name(), code.level);
+    say("  in {} or what it inlines (tier {})\n", code.body->method->log_name(), code.level);
   }
   // A leaf may have no frame, and then its return address is on top.
   const bool may_be_leaf = blob != nullptr && blob->kind != BlobKind::Interpreter;
@@ -109,7 +131,7 @@ Frame newest_walkable_frame(const Crash& crash, const JavaThread& thread) {
 void print_java_stack(const Crash& crash) {
   const JavaThread* thread = JavaThread::current();
   if (thread == nullptr) return;
-  print_to(stderr, "Java stack:\n");
+  say("Java stack:\n");
   JavaFrames frames(newest_walkable_frame(crash, *thread));
   for (int count = 0; !frames.done() && count < kMaxFrames; frames.next(), count++) {
     const Frame& frame = frames.physical_frame();
@@ -121,7 +143,7 @@ void print_java_stack(const Crash& crash) {
 
 void print_native_stack(const Crash& crash) {
   if (find_blob(crash.pc()) != nullptr) return;
-  print_to(stderr, "Native stack:\n");
+  say("Native stack:\n");
   void* pcs[kMaxFrames];
   std::span<void*> stack(pcs, backtrace(pcs, kMaxFrames));
   auto interrupted = std::find(stack.begin(), stack.end(), crash.pc());
@@ -135,7 +157,15 @@ void print_native_stack(const Crash& crash) {
   for (void*& pc : stack) {
     if (pc != crash.pc()) pc = static_cast<char*>(pc) - 1;
   }
-  for (const std::string& line : describe_native_code(stack)) print_to(stderr, "  at {}\n", line);
+  for (const std::string& line : describe_native_code(stack)) say("  at {}\n", line);
+}
+
+void remove_files(const Crash& /*crash*/) { remove_passing_files(); }
+
+void run_error_commands(const Crash& /*crash*/) {
+  if (flags.OnError.empty()) return;
+  alarm(0);  // One of them may be a debugger.
+  run_user_commands(flags.OnError);
 }
 
 }  // namespace
@@ -149,8 +179,9 @@ void report_crash(const siginfo_t& info, const mcontext_t& machine) {
   // The crash may have left a lock held that the report needs.
   alarm(kTimeLimitSeconds);
   const Crash crash{info, machine};
-  constexpr void (*kParts[])(const Crash&) = {print_cause, print_registers, print_code, print_native_stack,
-                                              print_java_stack};
+  constexpr void (*kParts[])(const Crash&) = {open_error_file, print_cause,        print_registers,
+                                              print_code,      print_native_stack, print_java_stack,
+                                              remove_files,    run_error_commands};
   static size_t part;  // A local would not survive the jump.
   for (; part < std::size(kParts); part++) {
     if (sigsetjmp(next_part, 1) == 0) kParts[part](crash);

@@ -1,6 +1,7 @@
-// The VM's flags, as HotSpotDiagnosticMXBean shows them. Only the heap's free ratios can be written.
+// The VM's flags, as HotSpotDiagnosticMXBean shows them.
 #include "base/flags.h"
 #include "jdk/java_objects.h"
+#include "jdk/management/writable_flags.h"
 #include "jdk/vm_natives.h"
 #include "runtime/calls.h"
 #include "runtime/classes/boxes.h"
@@ -41,37 +42,24 @@ constexpr std::array kFlagViews = {MINISPOT_FLAGS(MINISPOT_FLAG_VIEW) MINISPOT_F
 #undef MINISPOT_FIXED_VIEW
 // clang-format on
 
-struct WritableFlag {
-  std::string_view name;
-  int64_t Flags::*member;
-  bool is_written = false;
-};
-
-WritableFlag writable_flags[] = {{"MinHeapFreeRatio", &Flags::MinHeapFreeRatio},
-                                 {"MaxHeapFreeRatio", &Flags::MaxHeapFreeRatio}};
-
-WritableFlag* writable_flag(std::string_view name) {
-  auto* found = std::ranges::find(writable_flags, name, &WritableFlag::name);
-  return found != std::end(writable_flags) ? found : nullptr;
+// The library has checked that the flag is writable, and that the value is of its type.
+void set_flag_text(JavaThread& thread, Object* name, const std::string& value) {
+  const std::string flag = string_to_utf8(non_null(thread, name));
+  const std::string fault = is_writable_flag(flag) ? write_flag(flag, value) : flag + " cannot be changed";
+  if (!fault.empty()) throw_new(thread, KnownClass::IllegalArgumentException, fault);
 }
 
-// The library has checked that the flag is writable, and holds a lock.
-void write_flag(JavaThread& thread, Unused /*klass*/, Object* name, int64_t value) {
-  WritableFlag& flag = *non_null(thread, writable_flag(string_to_utf8(non_null(thread, name))));
-  const bool is_minimum = flag.member == &Flags::MinHeapFreeRatio;
-  const int64_t least = is_minimum ? 0 : flags.MinHeapFreeRatio;
-  const int64_t most = is_minimum ? flags.MaxHeapFreeRatio : 100;
-  if (value < least || value > most) {
-    throw_formatted(thread, KnownClass::IllegalArgumentException, "{} must be from {} to {}", flag.name, least, most);
-  }
-  flags.*flag.member = value;
-  flag.is_written = true;
-  update_free_ratios();
+template <typename Value>
+void set_plain_flag(JavaThread& thread, Unused /*klass*/, Object* name, Value value) {
+  set_flag_text(thread, name, fmt::format("{}", value));
+}
+
+void set_string_flag(JavaThread& thread, Unused /*klass*/, Object* name, Object* value) {
+  set_flag_text(thread, name, text_or_empty(value));
 }
 
 const char* origin_name(const FlagView& flag) {
-  if (const WritableFlag* writable = writable_flag(flag.name); writable != nullptr && writable->is_written)
-    return "MANAGEMENT";
+  if (is_written_flag(flag.name)) return "MANAGEMENT";
   return flag.is_default() ? "DEFAULT" : "VM_CREATION";
 }
 
@@ -88,7 +76,7 @@ Object* new_flag(JavaThread& thread, Class& flag_class, std::string_view flag, O
   const Handle<Object> value = scope.keep(boxed);
   const Handle<Object> origin = scope.keep(new_origin(thread, given_by));
   const Handle<Object> name = scope.keep(new_string(thread, flag));
-  const bool is_writable = writable_flag(flag) != nullptr;
+  const bool is_writable = is_writable_flag(flag);
   constexpr bool kIsExternal = true;
   return construct(thread, flag_class, "(Ljava/lang/String;Ljava/lang/Object;ZZLcom/sun/management/VMOption$Origin;)V",
                    {name, value, is_writable, kIsExternal, origin});
@@ -124,7 +112,9 @@ const VmNatives kFlagBeanNatives = {
          {"initialize", direct<do_nothing>},
          {"getInternalFlagCount", direct<flag_count>},
          {"getFlags", direct<find_flags>},
-         {"setLongValue", direct<write_flag>},
+         {"setBooleanValue", direct<set_plain_flag<bool>>},
+         {"setLongValue", direct<set_plain_flag<int64_t>>},
+         {"setStringValue", direct<set_string_flag>},
      }},
 };
 

@@ -8,10 +8,9 @@
 #include "jdk/java_objects.h"
 #include "jdk/management/milliseconds.h"
 #include "jdk/vm_natives.h"
+#include "runtime/classes/class_totals.h"
 #include "runtime/classes/known_fields.h"
-#include "runtime/classes/loader.h"
 #include "runtime/classes/strings.h"
-#include "runtime/classes/unloading.h"
 #include "runtime/hooks.h"
 #include "runtime/statistics.h"
 #include "runtime/threads/safepoint.h"
@@ -29,9 +28,10 @@ struct ManagementTable {
 Object* version(JavaThread& thread, Unused /*klass*/) { return new_string(thread, "3.0"); }
 
 void declare_support(JavaThread& /*thread*/, Class& klass) {
-  for (const char* feature : {"compTimeMonitoringSupport", "threadContentionMonitoringSupport",
-                              "currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport", "objectMonitorUsageSupport",
-                              "synchronizerUsageSupport", "threadAllocatedMemorySupport"}) {
+  for (const char* feature :
+       {"compTimeMonitoringSupport", "threadContentionMonitoringSupport", "currentThreadCpuTimeSupport",
+        "otherThreadCpuTimeSupport", "objectMonitorUsageSupport", "synchronizerUsageSupport",
+        "threadAllocatedMemorySupport", "remoteDiagnosticCommandsSupport"}) {
     klass.mirror()->put(find_field_offset(klass, feature), true);
   }
 }
@@ -45,15 +45,8 @@ int64_t compile_time(JavaThread& /*thread*/, Unused /*self*/) {
   return whole_milliseconds(statistics.compile_nanoseconds);
 }
 
-int64_t unloaded_classes(JavaThread& /*thread*/, Unused /*self*/) {
-  return static_cast<int64_t>(unloaded_class_count());
-}
-
-int64_t classes_ever_loaded(JavaThread& thread, Unused self) {
-  int64_t count = unloaded_classes(thread, self);
-  for_each_class([&](const Class& klass) { count += klass.file != nullptr ? 1 : 0; });
-  return count;
-}
+int64_t classes_unloaded(JavaThread& /*thread*/, Unused /*self*/) { return unloaded_classes.count; }
+int64_t classes_ever_loaded(JavaThread& /*thread*/, Unused /*self*/) { return loaded_classes.count; }
 
 template <bool Flags::*flag>
 struct Verbosity {
@@ -66,10 +59,6 @@ struct Verbosity {
     });
   }
 };
-
-void refuse_heap_dump(JavaThread& thread, Unused /*self*/, Unused /*file*/, bool /*live_only*/) {
-  throw_new(thread, KnownClass::UnsupportedOperationException, "minispot does not support heap dumps");
-}
 
 int64_t refuse_counter(JavaThread& thread, Unused /*self*/) {
   throw_new(thread, KnownClass::UnsupportedOperationException, "minispot does not have HotSpot's internal counters");
@@ -87,7 +76,7 @@ const VmNatives kRuntimeBeanNatives = {
          {"getUptime0", direct<uptime>},
          {"getTotalCompileTime", direct<compile_time>},
          {"getTotalClassCount", direct<classes_ever_loaded>},
-         {"getUnloadedClassCount", direct<unloaded_classes>},
+         {"getUnloadedClassCount", direct<classes_unloaded>},
          {"getVerboseClass", direct<Verbosity<&Flags::TraceClassLoading>::get>},
          {"getVerboseGC", direct<Verbosity<&Flags::PrintGC>::get>},
          {"getSafepointCount", direct<refuse_counter>},
@@ -105,7 +94,6 @@ const VmNatives kRuntimeBeanNatives = {
     {"sun/management/HotspotThread", {{"getInternalThreadCount", direct<refuse_counter>}}},
     {"sun/management/ClassLoadingImpl", {{"setVerboseClass", direct<Verbosity<&Flags::TraceClassLoading>::set>}}},
     {"sun/management/MemoryImpl", {{"setVerboseGC", direct<Verbosity<&Flags::PrintGC>::set>}}},
-    {"com/sun/management/internal/HotSpotDiagnostic", {{"dumpHeap0", direct<refuse_heap_dump>}}},
 };
 
 C_EXPORT const void* JVM_GetManagement(jint /*version*/) {

@@ -1,13 +1,11 @@
 // The natives of ThreadMXBean. The library names a thread by its Thread.getId(), and the current one by 0.
-#include <chrono>
-#include <ctime>
-
 #include "jdk/java_objects.h"
 #include "jdk/management/thread_info.h"
 #include "jdk/vm_natives.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/statistics.h"
 #include "runtime/threads/deadlocks.h"
+#include "runtime/threads/processor_time.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
 
@@ -60,21 +58,9 @@ int32_t count_threads(JavaThread& /*thread*/, Unused /*self*/) {
   return count;
 }
 
-enum class CpuClock : uint8_t { User = 1, Total = 2 };
-
-// Linux's encoding, from its MAKE_THREAD_CPUCLOCK. pthread_getcpuclockid would give the total alone.
-clockid_t clock_of(const JavaThread& thread, CpuClock clock) {
-  constexpr int kIsPerThread = 4;
-  constexpr int kIdShift = 3;
-  return (~thread.os_id << kIdShift) | kIsPerThread | static_cast<int>(clock);
-}
-
 template <CpuClock clock>
 int64_t cpu_time(const JavaThread& thread) {
-  if (thread.os_id == 0) return 0;  // It has not begun to run.
-  timespec time = {};
-  if (clock_gettime(clock_of(thread, clock), &time) != 0) return kNoSuchThread;
-  return (std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec)).count();
+  return processor_time(thread, clock);
 }
 
 int64_t allocated_bytes(const JavaThread& thread) {

@@ -6,6 +6,7 @@
 #include "jdk/stack/stack_trace.h"
 #include "runtime/calls.h"
 #include "runtime/code/stack_walk.h"
+#include "runtime/continuations/continuations.h"
 #include "runtime/threads/blocking.h"
 #include "runtime/threads/deadlocks.h"
 #include "runtime/threads/safepoint.h"
@@ -66,6 +67,11 @@ Snapshot take_snapshot(JavaThread& thread, const JavaThread& target, const Threa
   if (target.state == ThreadState::Native) snapshot.state |= kInNativeCode;
   snapshot.blocker = keep(thread, blocker_of(target));
   if (const JavaThread* owner = blocker_owner(target)) snapshot.blocker_owner = keep(thread, owner->object());
+  // What the carrier waits for, as far as its own stack goes, is its virtual thread.
+  if (entry_of_virtual_thread(target) != nullptr) {
+    snapshot.state = static_cast<int32_t>(ThreadStatus::Waiting);
+    snapshot.blocker = snapshot.blocker_owner = keep(thread, target.running_object());
+  }
   snapshot.blocked = target.blocked_totals;
   snapshot.waited = target.waited_totals;
   if (query.max_depth != 0) snapshot.stack = capture_stack(thread, JavaFrames::of_carrier(target), query.max_depth);

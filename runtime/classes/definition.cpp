@@ -10,6 +10,7 @@
 #include "runtime/classes/access.h"
 #include "runtime/classes/builtin_loaders.h"
 #include "runtime/classes/class_builder.h"
+#include "runtime/classes/class_totals.h"
 #include "runtime/classes/dictionary.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/loading.h"
@@ -276,6 +277,7 @@ Class* derive_class_that_unloads_alone(JavaThread& thread, Loader& definer, cons
 }  // namespace
 
 Class* define_class(JavaThread& thread, Loader& loader, const ClassDefinition& given) {
+  const DefinitionTimer timer;
   check_name_length(thread, given.name);
   TransformedBytes transformed;
   if (!given.hidden) observers.class_file_read(thread, loader, given, transformed);

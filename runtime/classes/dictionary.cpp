@@ -8,6 +8,7 @@
 #include "classfile/descriptor.h"
 #include "runtime/classes/access.h"
 #include "runtime/classes/class.h"
+#include "runtime/classes/class_totals.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/metadata_limit.h"
 #include "runtime/classes/unloading.h"
@@ -109,6 +110,7 @@ Class* record_class(JavaThread& thread, Loader& loader, Class& klass) {
 
 void list_defined_class(Class& klass) {
   const std::lock_guard guard(dictionary_lock);
+  loaded_classes.add(klass);
   klass.previous_in_loader = klass.loader->last_defined;
   std::atomic_ref(klass.loader->last_defined).store(&klass);
 }

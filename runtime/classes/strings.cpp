@@ -20,6 +20,11 @@
 namespace minispot {
 namespace {
 
+struct StringTableUsage {
+  size_t slots;
+  size_t strings;
+};
+
 enum class Coder : uint8_t { Latin1, Utf16 };
 
 // A string as the library stores it. Equal strings have equal contents, since Latin-1 is used wherever it fits,
@@ -169,7 +174,13 @@ IN_IMAGE InMetadata<StringTable> table;
 
 void visit_interned_strings(RefVisitor visitor) { table->visit_all(visitor); }
 void visit_young_interned_strings(RefVisitor visitor) { table->visit_young(visitor); }
-StringTableUsage string_table_usage() { return table->usage(); }
+
+std::string describe_string_table() {
+  const auto [slots, strings] = table->usage();
+  return fmt::format("StringTable statistics:\nNumber of buckets       : {:9}\nNumber of entries       : {:9}\n", slots,
+                     strings);
+}
+
 void tidy_interned_strings() { table->tidy(); }
 
 Object* new_string(JavaThread& thread, std::string_view text) {

@@ -27,10 +27,7 @@ std::u16string string_to_utf16(Object* string);
 // Modified UTF-8.
 std::string string_to_utf8(Object* string);
 
-struct StringTableUsage {
-  size_t slots;
-  size_t strings;
-};
-StringTableUsage string_table_usage();
+// How full the table of interned strings is, in HotSpot's words.
+std::string describe_string_table();
 
 }  // namespace minispot

@@ -4,6 +4,7 @@
 
 #include "base/log_topics.h"
 #include "runtime/classes/class.h"
+#include "runtime/classes/class_totals.h"
 #include "runtime/classes/dictionary.h"
 #include "runtime/classes/hierarchy.h"
 #include "runtime/classes/loader.h"
@@ -13,8 +14,6 @@
 
 namespace minispot {
 namespace {
-
-std::atomic<uint64_t> classes_unloaded = 0;
 
 std::vector<Loader*> unlist_dead_loaders() {
   std::vector<Loader*> dead;
@@ -32,7 +31,7 @@ void forget_classes_of(const Loader& loader) {
   for (Class* klass = loader.last_defined; klass != nullptr; klass = klass->previous_in_loader) {
     remove_from_hierarchy(*klass);
     if (klass->is_array()) continue;
-    classes_unloaded++;
+    unloaded_classes.add(*klass);
     if (is_noted(LogTopic::ClassUnload)) note(LogTopic::ClassUnload, "unloading class {}", klass->java_name());
   }
 }
@@ -63,7 +62,5 @@ void unload_dead_loaders() {
   for (const Loader* loader : dead) forget_classes_of(*loader);
   for (Loader* loader : dead) free_loader(*loader);
 }
-
-uint64_t unloaded_class_count() { return classes_unloaded; }
 
 }  // namespace minispot

@@ -19,6 +19,5 @@ bool has_unloadable_loaders();
 bool is_dead(const Class& klass);
 // With the world stopped, once the code that names dead classes is freed.
 void unload_dead_loaders();
-uint64_t unloaded_class_count();
 
 }  // namespace minispot

@@ -105,7 +105,7 @@ void preallocate_out_of_memory_errors(JavaThread& thread) {
 }
 
 void throw_out_of_native_memory(JavaThread& thread) {
-  act_on_lack_of_memory(kNoNativeMemory);
+  act_on_lack_of_native_memory(kNoNativeMemory);
   if (shared_native_memory_error == nullptr) throw std::bad_alloc();
   throw_object(thread, decode(*shared_native_memory_error));
 }
@@ -119,7 +119,7 @@ void throw_out_of_memory(JavaThread& thread) {
 
 // The heap keeps a little memory back, which is usually enough for an error with a stack trace of its own.
 void throw_out_of_memory(JavaThread& thread, std::string_view message) {
-  act_on_lack_of_memory(message);
+  act_on_lack_of_memory(thread, message, /*is_worth_a_dump=*/message != kNoMoreThreads);
   if (!thread.is_making_out_of_memory_error) observers.resource_exhausted(thread, resource_named_by(message), message);
   if (shared_out_of_memory_error == nullptr || thread.is_making_out_of_memory_error) throw_out_of_memory(thread);
   forget_scoped_values(thread);

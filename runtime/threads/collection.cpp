@@ -13,6 +13,7 @@
 #include "base/warning.h"
 #include "heap/chosen_sizes.h"
 #include "runtime/classes/unloading.h"
+#include "runtime/hooks.h"
 #include "runtime/observers.h"
 #include "runtime/statistics.h"
 #include "runtime/threads/collection_history.h"
@@ -69,11 +70,11 @@ void note_spaces(const CollectionRecord& record) {
 }
 
 void collect_and_report(Collection kind, std::string_view cause, bool may_unload) {
+  const bool is_full = kind != Collection::Young;
+  if (is_full && flags.HeapDumpBeforeFullGC) hooks.dump_heap();
   const size_t used_before = heap->usage().used;
-  CollectionRecord record = {.is_full = kind != Collection::Young,
-                             .cause = cause,
-                             .start = statistics.uptime_nanoseconds(),
-                             .before = heap->space_usages()};
+  CollectionRecord record = {
+      .is_full = is_full, .cause = cause, .start = statistics.uptime_nanoseconds(), .before = heap->space_usages()};
   observers.collection_begins();
   collect_with_runtime_roots(*heap, kind, may_unload);
   observers.weak_handles_cleared();
@@ -83,6 +84,8 @@ void collect_and_report(Collection kind, std::string_view cause, bool may_unload
   record.after = heap->space_usages();
   record_collection(record);
   note_spaces(record);
+  if (hooks.collection_ended != nullptr) hooks.collection_ended();
+  if (is_full && flags.HeapDumpAfterFullGC) hooks.dump_heap();
   if (!wants<Collected>()) return;
   const HeapUsage after = heap->usage();
   report(Collected{.is_full = record.is_full,
@@ -94,11 +97,15 @@ void collect_and_report(Collection kind, std::string_view cause, bool may_unload
 }
 
 // Not from inside a critical region, where the thread would wait for itself.
-void collect(Collection kind, std::string_view cause) {
+void collect(
+    Collection kind, std::string_view cause, FunctionRef<void()> afterwards = [] {}) {
   const std::lock_guard lock(collector_mutex);
   const bool must_unload = kind == Collection::Explicit || kind == Collection::LastResort;
   const Unloading unloading = must_unload ? Unloading::AfterCompilations : Unloading::IfCompilersAreIdle;
-  stop_for_collection(unloading, [&](bool may_unload) { collect_and_report(kind, cause, may_unload); });
+  stop_for_collection(unloading, [&](bool may_unload) {
+    collect_and_report(kind, cause, may_unload);
+    afterwards();
+  });
 }
 
 Object* collect_and_allocate(JavaThread& thread, size_t size, Unloading unloading) {
@@ -210,6 +217,10 @@ void collect_garbage(JavaThread& thread) {
   constexpr std::chrono::microseconds kTimeForOthers(200);
   const SafeScope safe(thread);
   std::this_thread::sleep_for(kTimeForOthers);
+}
+
+void collect_and_inspect(std::string_view cause, FunctionRef<void()> inspect) {
+  collect(Collection::Explicit, cause, inspect);
 }
 
 void collect_for_metadata(JavaThread& thread, bool clears_soft_references) {

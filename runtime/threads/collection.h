@@ -26,6 +26,8 @@ void update_free_ratios();
 
 // A full collection, as for System.gc(); the caller heeds DisableExplicitGC.
 void collect_garbage(JavaThread& thread);
+// The same for a tool. `inspect` runs while the world is still stopped, and so sees only live objects.
+void collect_and_inspect(std::string_view cause, FunctionRef<void()> inspect);
 // A full collection that is sure to unload dead classes.
 void collect_for_metadata(JavaThread& thread, bool clears_soft_references);
 

@@ -38,7 +38,7 @@ constexpr std::string_view kFlagsThatSuitAnImage[] = {
     "DisplayVMOutputToStderr", "DisplayVMOutputToStdout", "OnOutOfMemoryError", "CrashOnOutOfMemoryError", "OnError",
     "ErrorFile", "DisableAttachMechanism", "StartAttachListener", "EnableDynamicAgentLoading", "UsePerfData",
     "PerfDisableSharedMem", "HeapDumpOnOutOfMemoryError", "HeapDumpBeforeFullGC", "HeapDumpAfterFullGC", "HeapDumpPath",
-    "HeapDumpGzipLevel", "PrintClassHistogram", "PrintConcurrentLocks",
+    "HeapDumpGzipLevel", "PrintClassHistogram", "PrintConcurrentLocks", "ManagementServer",
 };
 // clang-format on
 // With these, only -Xshare:on asks for an image. Its code then shows in the logs as compilation 0.

@@ -18,7 +18,6 @@ public class Refusals {
     }
 
     public static void main(String[] args) throws Exception {
-        refused("-Dcom.sun.management.jmxremote", "Agents are not supported");
         refused("-Djava.ext.dirs=lib", "is not supported");
         refused("-XX:StartFlightRecording=duration=1s", "Flight Recorder is not supported");
         ChildVm.run("-XX:FlightRecorderOptions=stackdepth=256", "-version").requireSuccess().require("Flight Recorder is not supported");

@@ -1,0 +1,95 @@
+#include "tooling/heap_dump/heap_dump.h"
+
+#include <chrono>
+#include <cstdio>
+#include <filesystem>
+#include <optional>
+
+#include "base/flags.h"
+#include "base/user_commands.h"
+#include "jdk/java_objects.h"
+#include "jdk/native_binding.h"
+#include "runtime/threads/collection.h"
+#include "runtime/threads/safepoint.h"
+#include "tooling/heap_dump/object_items.h"
+#include "tooling/heap_dump/thread_items.h"
+
+namespace minispot {
+namespace {
+
+void write_heap(DumpFile& file) {
+  hprof::Writer out(file);
+  hprof::Symbols symbols(out);
+  hprof::declare_classes(symbols);
+  const hprof::ThreadSerials threads = hprof::write_stacks(out, symbols);
+  hprof::write_classes(out, symbols);
+  hprof::write_objects(out, symbols);
+  hprof::write_roots(out, threads);
+  out.finish();
+}
+
+std::string announcement_of(const HeapDumpRequest& request) { return "Dumping heap to " + request.path + " ...\n"; }
+
+std::string write_dump(const HeapDumpRequest& request, Report& out) {
+  const auto start = std::chrono::steady_clock::now();
+  std::optional<SafeScope> safe;
+  if (request.may_overwrite) safe.emplace(*JavaThread::current());  // What is there may be a pipe with no reader yet.
+  DumpFile file(request.path, request.gzip_level, request.may_overwrite);
+  safe.reset();
+  if (!file.error().empty()) {
+    out.line("Unable to create {}: {}", request.path, file.error());
+    return file.error();
+  }
+  const auto write = [&] { write_heap(file); };
+  request.live_only ? collect_and_inspect("Heap Dump Initiated GC", write) : stop_the_world(write);
+  file.close();
+  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+  if (file.error().empty()) {
+    out.line("Heap dump file created [{} bytes in {:.3f} secs]", file.size(), time.count());
+  } else {
+    out.line("Dump file is incomplete: {}", file.error());
+  }
+  return file.error();
+}
+
+std::string next_path_from_flags() {
+  static int earlier_dumps = 0;
+  std::filesystem::path path = with_process_id(flags.HeapDumpPath);
+  if (std::error_code ignored; path.empty() || is_directory(path, ignored)) {
+    path /= with_process_id(flags.HeapDumpGzipLevel != 0 ? "java_pid%p.hprof.gz" : "java_pid%p.hprof");
+  }
+  if (earlier_dumps != 0) path += fmt::format(".{}", earlier_dumps);
+  earlier_dumps++;
+  return path;
+}
+
+void dump_heap_for_bean(JavaThread& thread, Unused /*self*/, Handle<Object> path, bool live_only) {
+  non_null(thread, path.get());
+  Report unread;
+  const std::string error = write_dump({.path = platform_text_of(thread, path), .live_only = live_only}, unread);
+  if (!error.empty()) throw_object(thread, new_throwable(thread, jdk_class(thread, "java/io/IOException"), error));
+}
+
+}  // namespace
+
+std::string dump_heap(const HeapDumpRequest& request, Report& out) {
+  out.text += announcement_of(request);
+  return write_dump(request, out);
+}
+
+void dump_heap_as_flags_say() {
+  stop_the_world([] {
+    const HeapDumpRequest request = {.path = next_path_from_flags(),
+                                     .gzip_level = static_cast<int>(flags.HeapDumpGzipLevel)};
+    dprintf(vm_output(), "%s", announcement_of(request).c_str());
+    Report out;
+    write_dump(request, out);
+    dprintf(vm_output(), "%s", out.text.c_str());
+  });
+}
+
+const VmNatives kHeapDumpNatives = {
+    {"com/sun/management/internal/HotSpotDiagnostic", {{"dumpHeap0", direct<dump_heap_for_bean>}}},
+};
+
+}  // namespace minispot

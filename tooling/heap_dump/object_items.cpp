@@ -1,0 +1,169 @@
+#include "tooling/heap_dump/object_items.h"
+
+#include <unordered_map>
+
+#include "base/warning.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/known_classes.h"
+#include "runtime/classes/known_fields.h"
+#include "runtime/classes/loader.h"
+#include "tooling/heap_walk.h"
+
+namespace minispot::hprof {
+namespace {
+
+constexpr std::string_view kKeptByLoader = "<resolved_references>";
+
+struct MirrorField {
+  std::string_view label;
+  const Field* field;
+};
+
+// An array class has no statics, and an analyzer may insist on that.
+std::span<const MirrorField> mirror_fields(const Class& klass) {
+  static const std::vector<MirrorField> all = [] {
+    std::vector<MirrorField> fields;
+    for (const Field& field : known_class(KnownClass::Class)->fields) {
+      const bool is_in_class_item = field.offset == known_fields.Class_classLoader;
+      if (field.is_static() || field.type != BasicType::Reference || is_in_class_item) continue;
+      fields.push_back({*new std::string(fmt::format("<{}>", field.name)), &field});
+    }
+    return fields;
+  }();
+  return klass.is_array() ? std::span<const MirrorField>() : all;
+}
+
+// Those that the class itself declares, and the references that the VM adds to it.
+std::vector<const Field*> dumped_fields(const Class& klass, bool statics) {
+  std::vector<const Field*> fields;
+  for (const Field& field : klass.fields) {
+    if (field.is_static() == statics) fields.push_back(&field);
+  }
+  for (const Field& field : klass.injected_fields) {
+    if (!statics && field.type == BasicType::Reference) fields.push_back(&field);
+  }
+  return fields;
+}
+
+// No object lies at a loader's address.
+Id id_of_kept_objects(const Loader& loader) { return id_of(&loader); }
+
+void write_kept_objects(Writer& out, const Loader& loader) {
+  uint32_t count = 0;
+  loader.roots.visit([&](Ref /*slot*/) { count++; });
+  out.begin(Item::ObjectArray, 2 * sizeof(Id) + 2 * sizeof(uint32_t) + count * sizeof(Id));
+  out.put(id_of_kept_objects(loader), kNoTrace, count,
+          id_of(known_class(KnownClass::Object)->array_class.load()->mirror()));
+  loader.roots.visit([&](const Ref& slot) { out.put_values(BasicType::Reference, &slot); });
+}
+
+void write_class(Writer& out, Symbols& symbols, const Class& klass, bool stands_for_loader) {
+  constexpr size_t kFixedSize = 7 * sizeof(Id) + 2 * sizeof(uint32_t) + 3 * sizeof(uint16_t);
+  constexpr size_t kFieldSize = sizeof(Id) + sizeof(uint8_t);
+  const Object* mirror = klass.mirror();
+  const std::vector<const Field*> statics = dumped_fields(klass, /*statics=*/true);
+  const std::vector<const Field*> fields = dumped_fields(klass, /*statics=*/false);
+  std::vector<std::pair<std::string_view, Id>> hidden;
+  if (stands_for_loader) hidden.emplace_back(kKeptByLoader, id_of_kept_objects(*klass.loader));
+  for (const auto& [label, field] : mirror_fields(klass)) {
+    if (const Object* value = mirror->get_ref(field->offset)) hidden.emplace_back(label, id_of(value));
+  }
+  hidden.resize(std::min(hidden.size(), UINT16_MAX - statics.size()));
+
+  size_t size = kFixedSize + (statics.size() + hidden.size() + fields.size()) * kFieldSize + hidden.size() * sizeof(Id);
+  for (const Field* field : statics) size += dumped_size_of(field->type);
+  out.begin(Item::Class, size);
+  out.put(id_of(mirror), kNoTrace, id_of(klass.super != nullptr ? klass.super->mirror() : nullptr),
+          id_of(klass.loader->java_object()), id_of(mirror->get_ref(known_fields.Class_signers)),
+          id_of(mirror->get_ref(known_fields.Class_protectionDomain)), /*reserved*/ Id{0}, Id{0},
+          klass.is_array() ? 0 : klass.instance_size, /*constants*/ uint16_t{0});
+  out.put(static_cast<uint16_t>(statics.size() + hidden.size()));
+  for (const Field* field : statics) {
+    out.put(symbols.text(field->name), code_of(field->type));
+    out.put_values(field->type, mirror->address_at<void>(field->offset));
+  }
+  for (const auto& [label, value] : hidden) out.put(symbols.text(label), code_of(BasicType::Reference), value);
+  out.put(static_cast<uint16_t>(fields.size()));
+  for (const Field* field : fields) out.put(symbols.text(field->name), code_of(field->type));
+}
+
+// The values of an instance: its own class's first, and then each superclass's.
+struct InstanceLayout {
+  explicit InstanceLayout(const Class& klass) {
+    for (const Class* each = &klass; each != nullptr; each = each->super) {
+      for (const Field* field : dumped_fields(*each, /*statics=*/false)) {
+        fields.push_back(field);
+        size += dumped_size_of(field->type);
+      }
+    }
+  }
+
+  std::vector<const Field*> fields;
+  uint32_t size = 0;
+};
+
+void write_instance(Writer& out, const Object* object, const InstanceLayout& layout) {
+  out.begin(Item::Instance, 2 * sizeof(Id) + 2 * sizeof(uint32_t) + layout.size);
+  out.put(id_of(object), kNoTrace, id_of(object->klass()->mirror()), layout.size);
+  for (const Field* field : layout.fields) out.put_values(field->type, object->address_at<void>(field->offset));
+}
+
+void write_array(Writer& out, const Array* array) {
+  const BasicType type = array->klass()->element->type;
+  const bool holds_objects = type == BasicType::Reference;
+  const size_t header = sizeof(Id) + 2 * sizeof(uint32_t) + (holds_objects ? sizeof(Id) : sizeof(uint8_t));
+  const auto length =
+      static_cast<uint32_t>(std::min<size_t>(array->length(), (Writer::kLargestItem - header) / dumped_size_of(type)));
+  if (length != static_cast<uint32_t>(array->length())) {
+    warn("a heap dump can hold only {} of the {} elements of a {}", length, array->length(),
+         array->klass()->java_name());
+  }
+  out.begin(holds_objects ? Item::ObjectArray : Item::PrimitiveArray, header + length * dumped_size_of(type));
+  out.put(id_of(array), kNoTrace, length);
+  holds_objects ? out.put(id_of(array->klass()->mirror())) : out.put(code_of(type));
+  out.put_values(type, array->data<void>(), length);
+}
+
+// A primitive type's mirror has no such item, and nor has that of a class whose definition is unfinished or has failed.
+bool is_class_item(const Object* object, const Symbols& symbols) {
+  if (object->shape()->kind != ShapeKind::Mirror) return false;
+  const Class* klass = class_of_mirror(object);
+  return symbols.serial_of(klass) != 0 && klass->mirror() == object;
+}
+
+}  // namespace
+
+void declare_classes(Symbols& symbols) {
+  symbols.text(kKeptByLoader);
+  for (const MirrorField& field : mirror_fields(*known_class(KnownClass::Object))) symbols.text(field.label);
+  for_each_class([&](const Class& klass) {
+    if (klass.is_primitive()) return;
+    symbols.add_class(klass);
+    for (const Field& field : klass.fields) symbols.text(field.name);
+    for (const Field& field : klass.injected_fields) symbols.text(field.name);
+  });
+}
+
+void write_classes(Writer& out, Symbols& symbols) {
+  for_each_loader([&](const Loader& loader) {
+    const Class* oldest = nullptr;
+    for (const Class* klass = loader.last_defined; klass != nullptr; klass = klass->previous_in_loader) {
+      if (klass->file != nullptr) oldest = klass;
+    }
+    if (oldest != nullptr) write_kept_objects(out, loader);
+    for (const Class* klass = loader.last_defined; klass != nullptr; klass = klass->previous_in_loader) {
+      if (!klass->is_primitive()) write_class(out, symbols, *klass, klass == oldest);
+    }
+  });
+}
+
+void write_objects(Writer& out, const Symbols& symbols) {
+  std::unordered_map<const Class*, InstanceLayout> layouts;
+  for_each_object([&](const Object* object) {
+    const Class& klass = *object->klass();
+    if (klass.is_array()) return write_array(out, static_cast<const Array*>(object));
+    if (!is_class_item(object, symbols)) write_instance(out, object, layouts.try_emplace(&klass, klass).first->second);
+  });
+}
+
+}  // namespace minispot::hprof

@@ -1,0 +1,66 @@
+#include "tooling/tools.h"
+
+#include "base/flags.h"
+#include "base/print.h"
+#include "runtime/hooks.h"
+#include "runtime/observers.h"
+#include "tooling/attach/listener.h"
+#include "tooling/class_histogram.h"
+#include "tooling/commands/command_table.h"
+#include "tooling/counters/counters.h"
+#include "tooling/heap_dump/heap_dump.h"
+#include "tooling/management_agent.h"
+#include "tooling/thread_dump.h"
+
+namespace minispot {
+namespace {
+
+// A short run is over by then, and no tool starts as quickly.
+constexpr int64_t kMillisecondsBeforeCounters = 20;
+constexpr int64_t kMillisecondsBetweenUpdates = 100;
+
+constexpr const VmNatives* kNativesForTools[] = {&kCommandBeanNatives, &kCounterNatives, &kHeapDumpNatives};
+
+void answer_quit(JavaThread& thread) {
+  if (!listen_if_asked(thread)) print_threads_and_heap(thread);
+}
+
+Deadline do_chores_for_tools(JavaThread& thread) {
+  static bool has_tidied = false;
+  if (!std::exchange(has_tidied, true)) remove_stale_socket();
+  if (!flags.UsePerfData || flags.PerfDisableSharedMem) return kNoDeadline;
+  update_counters(thread);
+  return deadline_after_milliseconds(kMillisecondsBetweenUpdates);
+}
+
+}  // namespace
+
+const DispatcherDuties kDutiesForTools = {answer_quit, do_chores_for_tools, kMillisecondsBeforeCounters};
+
+void prepare_for_tools(const Launch& facts) {
+  launch = facts;
+  natives_of_higher_folders = kNativesForTools;
+  hooks.dump_heap = dump_heap_as_flags_say;
+}
+
+void start_tools(JavaThread& thread) {
+  // Under -Xrs a tool's SIGQUIT would end the process.
+  if (flags.StartAttachListener || flags.ReduceSignalUsage) start_listener(thread);
+  if (!flags.ManagementServer) return;
+  start_management_agent(thread);
+  update_counters(thread);  // They hold the agent's address.
+}
+
+void print_threads_and_heap(JavaThread& thread) {
+  std::string text = describe_threads({.with_synchronizers = flags.PrintConcurrentLocks});
+  if (flags.PrintClassHistogram) text += describe_objects_by_class(/*live_only=*/true);
+  {
+    const SafeScope safe(thread);
+    std::FILE* out = flags.DisplayVMOutputToStderr ? stderr : stdout;
+    print_to(out, "{}", text);
+    std::fflush(out);
+  }
+  observers.dump_requested(thread);
+}
+
+}  // namespace minispot

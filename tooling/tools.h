@@ -1,0 +1,21 @@
+// Where the VM's life meets the tools that look into it: jcmd, jstack, jmap, jinfo, jps, jstat and JMX clients.
+// Until one of them asks, all that they cost is a chore for the signal dispatcher.
+#pragma once
+
+#include "jdk/signals.h"
+#include "tooling/launch.h"
+
+namespace minispot {
+
+// Before the first class is loaded.
+void prepare_for_tools(const Launch& facts);
+
+extern const DispatcherDuties kDutiesForTools;
+
+// Once the library has booted: starts what the flags do not leave until a tool asks. Throws if JMX cannot start.
+void start_tools(JavaThread& thread);
+
+// What SIGQUIT prints, unless it comes from a tool that wants to attach. Agents may add to it.
+void print_threads_and_heap(JavaThread& thread);
+
+}  // namespace minispot
