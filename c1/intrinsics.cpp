@@ -3,6 +3,7 @@
 #include "c1/parser.h"
 #include "jit/blackholes.h"
 #include "runtime/classes/known_fields.h"
+#include "runtime/observers.h"
 #include "runtime/threads/java_thread.h"
 #include "x64/cpu_features.h"
 #include "x64/kernels/math_functions.h"
@@ -107,6 +108,11 @@ bool Parser::effect_intrinsic(const Call& call) {
   switch (call.callee->intrinsic) {
     case ObjectInit: return skip_object_constructor(call);
     case NotifyJvmti: return true;
+    case NotifyThreadStart:
+    case NotifyThreadEnd:
+      if (are_virtual_threads_observed()) return false;
+      compilation_.assumptions.push_back(Assumption::unobserved_threads());
+      return true;
     case MaterializeBindings:
     case ReachabilityFence: lir_.keep_alive(call.arguments[0]); return true;
     case OnSpinWait: lir_.pause(); break;

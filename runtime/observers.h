@@ -14,6 +14,8 @@ namespace minispot {
 class JavaThread;
 struct Class;
 struct ClassDefinition;
+struct CodeBlob;
+struct CompiledMethod;
 struct Loader;
 struct Method;
 
@@ -63,6 +65,10 @@ struct Observers {
   Observer<> weak_handles_cleared;
   Observer<> collection_ended;
 
+  // On any thread, under code_lock(), so these two run no Java either.
+  Observer<const CodeBlob&> code_installed;
+  Observer<const CompiledMethod&> code_freed;
+
   Observer<JavaThread&, Resource, std::string_view> resource_exhausted;
   Observer<JavaThread&> dump_requested;
 
@@ -71,5 +77,10 @@ struct Observers {
 };
 
 inline constinit Observers observers;
+
+// Until they are, compiled code leaves out the calls that would tell: see Assumption::unobserved_threads.
+inline bool are_virtual_threads_observed() {
+  return observers.virtual_thread_started || observers.virtual_thread_ending;
+}
 
 }  // namespace minispot

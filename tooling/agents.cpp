@@ -17,8 +17,8 @@
 #include "runtime/classes/strings.h"
 #include "runtime/observers.h"
 #include "runtime/threads/safepoint.h"
+#include "tooling/jvmti/deferred_events.h"
 #include "tooling/jvmti/events.h"
-#include "tooling/jvmti/tags.h"
 
 namespace minispot {
 namespace {
@@ -154,6 +154,8 @@ void announce_start_to(JavaThread& thread, Phase phase) {
 
 const AgentHost& agent_host() { return host; }
 
+bool has_agents() { return jvmti::has_environments() || has_agent_libraries(); }
+
 std::string load_agents(std::span<const AgentRequest> requests, const AgentHost& given_host) {
   host = given_host;
   for (const AgentRequest& request : requests) {
@@ -168,7 +170,7 @@ void announce_start(JavaThread& thread) { announce_start_to(thread, Phase::Start
 
 std::string announce_initialized_vm(JavaThread& thread) {
   jvmti::enter_phase(Phase::Live);
-  if (!has_agent_libraries()) return "";
+  if (!has_agents()) return "";
   if (std::string error = start_old_style_agents(thread); !error.empty()) return error;
   jvmti::post(thread, JVMTI_EVENT_VM_INIT, jvmti::current_thread(thread));
   observers.thread_started(thread);
@@ -176,7 +178,7 @@ std::string announce_initialized_vm(JavaThread& thread) {
 }
 
 void end_agents(JavaThread& thread) {
-  if (!jvmti::has_environments() && !has_agent_libraries()) return;
+  if (!has_agents()) return;
   // A second thread that ends the VM waits here for good.
   static VmMutex ending;
   static std::atomic<const JavaThread*> ender = nullptr;
@@ -184,7 +186,7 @@ void end_agents(JavaThread& thread) {
   ending.lock();
   ender = &thread;
   observers.thread_ending(thread);
-  jvmti::post_freed_objects(thread);
+  jvmti::post_deferred_events(thread);
   jvmti::post(thread, JVMTI_EVENT_VM_DEATH);
   jvmti::enter_phase(Phase::Dead);
   for (const Agent* agent : running_agents()) {

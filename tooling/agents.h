@@ -51,6 +51,8 @@ struct LateAgent {
 LateAgent load_agent_later(JavaThread& thread, const AgentRequest& request);
 
 const AgentHost& agent_host();
+// Whether any was loaded, or a library has asked for JVMTI by itself.
+bool has_agents();
 
 // JNI's GetEnv, for a version that asks for JVMTI.
 bool is_jvmti_version(jint version);

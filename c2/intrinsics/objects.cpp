@@ -4,6 +4,7 @@
 #include "runtime/classes/hierarchy.h"
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/known_classes.h"
+#include "runtime/observers.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot::c2 {
@@ -212,6 +213,11 @@ Built build_object_operation(const IntrinsicCall& call) {
       return load_from_thread(call, offsetof(JavaThread, scoped_value_cache),
                               Type::declared(known_class(KnownClass::Object)->array_class));
     case NotifyJvmti: return nullptr;
+    case NotifyThreadStart:
+    case NotifyThreadEnd:
+      if (are_virtual_threads_observed()) return std::nullopt;
+      graph.assume(Assumption::unobserved_threads());
+      return nullptr;
     case OnSpinWait: builder.add(Op::Pause, {}, {}); return nullptr;
     case ClassIsInstance: return is_instance(call);
     case ClassCast: return cast(call);

@@ -10,6 +10,7 @@
 #include "runtime/classes/metadata_containers.h"
 #include "runtime/classes/unloading.h"
 #include "runtime/code/compiled_method.h"
+#include "runtime/observers.h"
 
 namespace minispot {
 namespace {
@@ -18,7 +19,8 @@ namespace {
 // no code unless one breaks. Under code_lock().
 IN_IMAGE InMetadata<MetadataMap<const Class*, MetadataVector<Assumption>>> assumed_below;
 
-bool is_about_hierarchy(const Assumption& assumption) { return assumption.kind != Assumption::Kind::CallSiteTarget; }
+bool is_about_hierarchy(const Assumption& assumption) { return assumption.context != nullptr; }
+bool is_about_call_site(const Assumption& assumption) { return assumption.kind == Assumption::Kind::CallSiteTarget; }
 
 bool hierarchy_agrees(const Assumption& assumption) {
   if (assumption.kind == Assumption::Kind::UniqueConcreteClass) {
@@ -33,7 +35,7 @@ bool call_site_agrees(const Assumption& assumption, const CompiledMethod& code) 
 }
 
 bool has_stale_call_site(const CompiledMethod& code) {
-  auto is_stale = [&](const Assumption& one) { return !is_about_hierarchy(one) && !call_site_agrees(one, code); };
+  auto is_stale = [&](const Assumption& one) { return is_about_call_site(one) && !call_site_agrees(one, code); };
   return code.state != CodeState::Invalid && std::any_of(code.assumptions.begin(), code.assumptions.end(), is_stale);
 }
 
@@ -46,7 +48,7 @@ std::atomic_ref<bool> may_be_folded(const Object* call_site) {
 void for_each_folded_call_site(const CompiledMethod& code, FunctionRef<void(const Object*)> visit) {
   if (code.state == CodeState::Invalid) return;
   for (const Assumption& assumption : code.assumptions) {
-    if (!is_about_hierarchy(assumption)) visit(decode(code.object_constants[assumption.call_site]));
+    if (is_about_call_site(assumption)) visit(decode(code.object_constants[assumption.call_site]));
   }
 }
 
@@ -95,6 +97,7 @@ bool register_assumptions(const CompiledMethod& code) {
   if (has_stale_bytecode(code)) return false;
   for_each_folded_call_site(code, [](const Object* call_site) { may_be_folded(call_site) = true; });
   if (has_stale_call_site(code)) return false;
+  if (are_virtual_threads_observed() && contains(code.assumptions, Assumption::unobserved_threads())) return false;
   for (const Assumption& assumption : code.assumptions) {
     if (!is_about_hierarchy(assumption)) continue;
     if (!hierarchy_agrees(assumption)) return false;
@@ -113,6 +116,12 @@ void invalidate_code_for_new_class(JavaThread& /*thread*/, Class& klass) {
   // Only now: until the code is gone, a thread that loads another such class has to find them broken too.
   std::lock_guard lock(code_lock());
   for (const Assumption& assumption : broken) std::erase((*assumed_below)[assumption.context], assumption);
+}
+
+void virtual_threads_became_observed() {
+  invalidate_code("an agent watches virtual threads", [](const CompiledMethod& code) {
+    return contains(code.assumptions, Assumption::unobserved_threads());
+  });
 }
 
 void call_site_target_changed(JavaThread& /*thread*/, Object* call_site) {

@@ -23,7 +23,7 @@ struct MethodBody;
 
 struct Assumption {
   // A whole word, so that no padding carries stray addresses into an image.
-  enum class Kind : uint64_t { UniqueConcreteClass, UniqueTarget, CallSiteTarget };
+  enum class Kind : uint64_t { UniqueConcreteClass, UniqueTarget, CallSiteTarget, UnobservedThreads };
 
   Kind kind;
   Class* context = nullptr;
@@ -42,6 +42,8 @@ struct Assumption {
   static Assumption constant_call_site(uint32_t call_site, uint32_t target) {
     return {Kind::CallSiteTarget, nullptr, nullptr, nullptr, nullptr, call_site, target};
   }
+  // No agent wants to know when a virtual thread starts or ends.
+  static Assumption unobserved_threads() { return {Kind::UnobservedThreads}; }
 
   void for_each_class(FunctionRef<void(const Class&)> visit) const;
   bool operator==(const Assumption&) const = default;
@@ -57,6 +59,8 @@ void forget_dead_assumptions();
 
 // Hooks::class_added: invalidates the code whose assumptions the new class breaks. May safepoint.
 void invalidate_code_for_new_class(JavaThread& thread, Class& klass);
+// Call this after setting an observer of virtual threads. May safepoint.
+void virtual_threads_became_observed();
 // Call this after storing a call site's new target. May safepoint.
 void call_site_target_changed(JavaThread& thread, Object* call_site);
 

@@ -12,6 +12,7 @@
 #include "runtime/code/machine_code.h"
 #include "runtime/code/perf_map.h"
 #include "runtime/code/stub_table.h"
+#include "runtime/observers.h"
 
 namespace minispot {
 namespace {
@@ -129,6 +130,7 @@ CodeBlob& install_stub(const MachineCode& code, std::string_view name, BlobKind 
   char* name_copy = reinterpret_cast<char*>(blob->code + code.bytes.size());
   blob->name = {name_copy, name.copy(name_copy, name.size())};
   add_to_perf_map(*blob);
+  observers.code_installed(*blob);
   return *blob;
 }
 

@@ -18,6 +18,7 @@
 #include "runtime/code/perf_map.h"
 #include "runtime/code/profile.h"
 #include "runtime/hooks.h"
+#include "runtime/observers.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
 
@@ -195,6 +196,7 @@ InstallResult install_compiled_method(const CodeToInstall& request) {
   link_direct_calls(*code, *request.code);
   installed->push_back(code);
   add_to_perf_map(*code);
+  observers.code_installed(*code);
   report_bets(*code);
   publish(*code);
   return {code, InstallFailure::None};
@@ -254,6 +256,7 @@ void free_compiled_methods(FunctionRef<bool(const CompiledMethod&)> is_dead) {
     if (is_old) old_code_count--;
     take_out_of_use(*code, "unloaded");
     report_retired(*code, /*is_freed=*/true, {});
+    observers.code_freed(*code);
     unlink_direct_calls(*code);
     forget_keeper(*code);
     free_blob(*code);

@@ -6,11 +6,13 @@
 
 #include <memory>
 
+#include "runtime/code/stack_walk.h"
 #include "runtime/code/stub_table.h"
 #include "runtime/continuations/continuations.h"
 #include "runtime/continuations/stack_chunk.h"
 #include "runtime/continuations/virtual_threads.h"
 #include "runtime/exceptions.h"
+#include "runtime/observers.h"
 #include "runtime/threads/blocking.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/wait_queues.h"
@@ -134,6 +136,11 @@ uint64_t end_monitor_wait(JavaThread& thread, Object* chunk) {
 
 // Mounting has copied the interrupt to the carrier, and Object.wait clears the virtual thread's own.
 void finish_wait_off_carrier(JavaThread& thread, int32_t was_notified) {
+  if (observers.wait_ended) {
+    HandleScope scope(thread);
+    const Handle<Object> receiver = scope.keep(JavaFrames(thread).reference_local(0));
+    observers.wait_ended(thread, receiver, was_notified == 0 && !is_interrupted(thread));
+  }
   if (was_notified == 0 && take_interrupt(thread)) throw_new(thread, KnownClass::InterruptedException);
 }
 

@@ -68,6 +68,12 @@ class Wait {
   Waiter waiter_;
 };
 
+void enter_contended_monitor(JavaThread& thread, Handle<Object> object) {
+  if (!spin_for_lock(object.get())) Wait(thread, object.get()).for_lock();
+  thread.locks.push({encode(object.get()), 0});
+  observers.contended_monitor_entered(thread, object);
+}
+
 void require_ownership(JavaThread& thread, const Object* object) {
   if (holds_lock(thread, object)) return;
   throw_new(thread, KnownClass::IllegalMonitorStateException, "current thread is not owner");
@@ -91,16 +97,16 @@ bool try_monitor_enter(JavaThread& thread, Object* object) {
 
 void monitor_enter(JavaThread& thread, Handle<Object> object) {
   if (try_monitor_enter(thread, object.get())) return;
-  if (spin_for_lock(object.get())) return thread.locks.push({encode(object.get()), 0});
   observers.monitor_contended(thread, object);
-  Wait(thread, object.get()).for_lock();
-  thread.locks.push({encode(object.get()), 0});
-  observers.contended_monitor_entered(thread, object);
+  enter_contended_monitor(thread, object);
 }
 
 void monitor_enter_or_suspend(JavaThread& thread, Handle<Object> object) {
   if (try_monitor_enter(thread, object.get())) return;
-  if (!enter_off_carrier(thread, object)) monitor_enter(thread, object);
+  observers.monitor_contended(thread, object);
+  // A thread that is resumed with the lock has no frames yet in which an observer could run.
+  if (observers.contended_monitor_entered || !enter_off_carrier(thread, object))
+    enter_contended_monitor(thread, object);
 }
 
 bool try_monitor_exit(JavaThread& thread, Object* object) {

@@ -6,8 +6,8 @@
 
 #include "base/java_release.h"
 #include "runtime/threads/safepoint.h"
+#include "tooling/jvmti/deferred_events.h"
 #include "tooling/jvmti/table.h"
-#include "tooling/jvmti/tags.h"
 #include "tooling/jvmti/thread_records.h"
 
 namespace minispot::jvmti {
@@ -108,7 +108,7 @@ void set_notification_mode(Environment& environment, jvmtiEventMode mode, jvmtiE
   const bool enables = mode == JVMTI_ENABLE;
   require(!enables || environment.has(rules->capability), JVMTI_ERROR_MUST_POSSESS_CAPABILITY);
   if (enables && event == JVMTI_EVENT_CLASS_FILE_LOAD_HOOK) settle_hook_kind(environment);
-  if (!enables && event == JVMTI_EVENT_OBJECT_FREE && is_wanted(event)) in_vm(&post_freed_objects);
+  if (!enables && event == JVMTI_EVENT_OBJECT_FREE && is_wanted(event)) in_vm(&post_deferred_events);
   if (given_thread == nullptr) {
     return change_interest([&] {
       enables ? environment.enabled_globally |= bit_of(event) : environment.enabled_globally &= ~bit_of(event);

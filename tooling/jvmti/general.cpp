@@ -9,8 +9,8 @@
 #include "runtime/hooks.h"
 #include "runtime/threads/collection.h"
 #include "runtime/threads/safepoint.h"
+#include "tooling/jvmti/deferred_events.h"
 #include "tooling/jvmti/table.h"
-#include "tooling/jvmti/tags.h"
 
 namespace minispot::jvmti {
 namespace {
@@ -53,7 +53,7 @@ jvmtiJlocationFormat location_format(Environment& /*environment*/) { return JVMT
 jint processor_count(Environment& /*environment*/) { return available_processors(); }
 void force_collection(JavaThread& thread) {
   collect_garbage(thread);
-  post_freed_objects(thread);
+  post_deferred_events(thread);
 }
 
 void set_log_flag(bool Flags::*flag, bool value) {

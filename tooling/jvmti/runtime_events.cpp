@@ -2,6 +2,7 @@
 #include <string>
 
 #include "base/java_release.h"
+#include "runtime/code/assumptions.h"
 #include "runtime/observers.h"
 #include "tooling/jvmti/events.h"
 #include "tooling/jvmti/table.h"
@@ -68,8 +69,10 @@ void observe_on_thread(Observer<JavaThread&, Args...>& observer) {
 void watch_runtime_events(Handle<Object> /*thread_object*/) {
   observe_on_thread<JVMTI_EVENT_THREAD_START>(observers.thread_started);
   observers.thread_ending.set(post_thread_end<JVMTI_EVENT_THREAD_END>);
+  const bool were_virtual_threads_observed = are_virtual_threads_observed();
   observe_on_thread<kVirtualThreadStart>(observers.virtual_thread_started);
   observe(observers.virtual_thread_ending, kVirtualThreadEnd, post_thread_end<kVirtualThreadEnd>);
+  if (are_virtual_threads_observed() && !were_virtual_threads_observed) virtual_threads_became_observed();
   observe(observers.class_defined, JVMTI_EVENT_CLASS_LOAD, post_class_event<JVMTI_EVENT_CLASS_LOAD>);
   observe(observers.class_linked, JVMTI_EVENT_CLASS_PREPARE, post_class_event<JVMTI_EVENT_CLASS_PREPARE>);
   observe(observers.native_bound, JVMTI_EVENT_NATIVE_METHOD_BIND, post_native_bind);

@@ -4,37 +4,23 @@
 #include <memory>
 #include <unordered_set>
 
-#include "base/os_thread.h"
 #include "runtime/observers.h"
-#include "runtime/threads/threads.h"
+#include "tooling/jvmti/deferred_events.h"
 #include "tooling/jvmti/events.h"
 #include "tooling/jvmti/table.h"
 
 namespace minispot::jvmti {
 namespace {
 
-Parker freed_objects_wait;
-
-// It has no java.lang.Thread, so no program and no debugger sees it. The JDK's debugger needs a JNIEnv on it.
-[[noreturn]] void keep_posting_freed_objects() {
-  JavaThread& thread = attach_current_thread(/*is_daemon=*/true);
-  while (true) {
-    post_freed_objects(thread);
-    const SafeScope safe(thread);
-    freed_objects_wait.park(kNoDeadline);
-  }
-}
-
-// If the system refuses the thread, the next collection asks again.
 void sweep_tags() {
-  bool has_news = false;
-  for_each_environment([&](Environment& each) {
-    if (TagTable* tags = each.tags) has_news |= tags->forget_collected(wants(each, JVMTI_EVENT_OBJECT_FREE, nullptr));
+  for_each_environment([](Environment& each) {
+    TagTable* table = each.tags;
+    std::vector<jlong> freed = table != nullptr ? table->forget_collected() : std::vector<jlong>();
+    if (freed.empty() || !wants(each, JVMTI_EVENT_OBJECT_FREE, nullptr)) return;
+    defer([&each, tags = std::move(freed)] {
+      for (const jlong tag : tags) post_plainly(each, JVMTI_EVENT_OBJECT_FREE, tag);
+    });
   });
-  if (!has_news) return;
-  static bool has_poster = false;
-  has_poster = has_poster || start_os_thread("Object Free", keep_posting_freed_objects, kMiB);
-  freed_objects_wait.unpark();
 }
 
 jlong get_tag(JavaThread& /*thread*/, Environment& environment, Object& object) {
@@ -118,31 +104,15 @@ void TagTable::clear() {
   entries_ = Entries();
 }
 
-bool TagTable::forget_collected(bool keeps_their_tags) {
+std::vector<jlong> TagTable::forget_collected() {
   const std::lock_guard guard(lock_);
+  std::vector<jlong> freed;
   for (auto entry = entries_.begin(); entry != entries_.end();) {
     const bool is_collected = entry->second.object.is_null();
-    if (is_collected && keeps_their_tags) freed_tags_.push_back(entry->second.tag);
+    if (is_collected) freed.push_back(entry->second.tag);
     entry = is_collected ? erase(entry) : std::next(entry);
   }
-  return !freed_tags_.empty();
-}
-
-std::vector<jlong> TagTable::take_freed_tags() {
-  const std::lock_guard guard(lock_);
-  return std::exchange(freed_tags_, {});
-}
-
-void post_freed_objects(JavaThread& thread) {
-  if (!is_wanted(JVMTI_EVENT_OBJECT_FREE)) return;
-  static std::recursive_mutex posting;
-  const NativeCallScope in_agent(thread);
-  const std::lock_guard guard(posting);
-  for_each_environment([](Environment& each) {
-    TagTable* tags = each.tags;
-    if (tags == nullptr) return;
-    for (const jlong tag : tags->take_freed_tags()) post_plainly(each, JVMTI_EVENT_OBJECT_FREE, tag);
-  });
+  return freed;
 }
 
 }  // namespace minispot::jvmti

@@ -21,10 +21,8 @@ class TagTable {
   void for_each(FunctionRef<void(Object*, jlong)> visit);
   void clear();
 
-  // After a collection. Returns whether any tags wait to be taken.
-  bool forget_collected(bool keeps_their_tags);
-  // On any thread.
-  std::vector<jlong> take_freed_tags();
+  // After a collection. Returns their tags.
+  std::vector<jlong> forget_collected();
 
  private:
   struct Entry {
@@ -38,10 +36,6 @@ class TagTable {
 
   std::mutex lock_;
   Entries entries_;
-  std::vector<jlong> freed_tags_;
 };
-
-// A thread of the VM's posts them soon after a collection. This returns once all that are due have been posted.
-void post_freed_objects(JavaThread& thread);
 
 }  // namespace minispot::jvmti

@@ -71,7 +71,7 @@ bool may_reach_the_library(const AssertionRule& rule) {
 
 std::string objection_to(const VmOptions& options) {
   if (const std::string_view flag = unsuitable_flag(); !flag.empty()) return fmt::format("the flag {} is set", flag);
-  if (!options.agents.empty()) return "an agent is to see the classes load";
+  if (!options.agents.empty() || has_agents()) return "an agent is to see the classes load";
   if (options.assertions.system_default || std::ranges::any_of(options.assertions.rules, may_reach_the_library)) {
     return "the library's assertions are on";
   }

@@ -1,0 +1,58 @@
+#include "tooling/jvmti/deferred_events.h"
+
+#include <mutex>
+#include <vector>
+
+#include "base/os_thread.h"
+#include "runtime/threads/threads.h"
+#include "tooling/jvmti/events.h"
+
+namespace minispot::jvmti {
+namespace {
+
+struct Deferred {
+  std::mutex lock;
+  std::vector<std::function<void()>> queue;
+  bool has_poster = false;
+  Parker poster_wait;
+  std::recursive_mutex posting;  // taken in the Native state
+};
+
+Deferred& deferred() {
+  static Deferred all;
+  return all;
+}
+
+// It has no java.lang.Thread, so no program and no debugger sees it. The JDK's debugger needs a JNIEnv on it.
+[[noreturn]] void keep_posting() {
+  JavaThread& thread = attach_current_thread(/*is_daemon=*/true);
+  while (true) {
+    post_deferred_events(thread);
+    const SafeScope safe(thread);
+    deferred().poster_wait.park(kNoDeadline);
+  }
+}
+
+std::vector<std::function<void()>> take_deferred() {
+  const std::lock_guard guard(deferred().lock);
+  return std::exchange(deferred().queue, {});
+}
+
+}  // namespace
+
+// If the system refuses the thread, the next event asks again.
+void defer(std::function<void()> post) {
+  Deferred& all = deferred();
+  const std::lock_guard guard(all.lock);
+  all.queue.push_back(std::move(post));
+  all.has_poster = all.has_poster || start_os_thread("JVMTI events", keep_posting);
+  all.poster_wait.unpark();
+}
+
+void post_deferred_events(JavaThread& thread) {
+  const NativeCallScope in_agent(thread);
+  const std::lock_guard guard(deferred().posting);
+  for (const std::function<void()>& post : take_deferred()) post();
+}
+
+}  // namespace minispot::jvmti
