@@ -44,17 +44,9 @@ std::string kernel_version() {
 
 // The properties that say whether a VM has some part of HotSpot, none of which minispot has.
 bool names_absent_part(const std::string& property) {
-  static const Words kPrefixes = {"vm.gc.",
-                                  "vm.cds",
-                                  "vm.aot",
-                                  "vm.rtm.",
-                                  "vm.jvmci",
-                                  "vm.jvmti",
-                                  "vm.graal.",
-                                  "vm.hasSA",
-                                  "vm.hasJFR",
-                                  "vm.flightRecorder",
-                                  "vm.opt.final.EnableJVMCI"};
+  static const Words kPrefixes = {
+      "vm.gc.",    "vm.cds",   "vm.aot",    "vm.rtm.",           "vm.jvmci",
+      "vm.graal.", "vm.hasSA", "vm.hasJFR", "vm.flightRecorder", "vm.opt.final.EnableJVMCI"};
   return std::ranges::any_of(kPrefixes, [&](const std::string& prefix) { return property.starts_with(prefix); });
 }
 
@@ -81,6 +73,7 @@ std::map<std::string, std::string> properties_for(const Words& flags) {
       {"vm.flavor", "server"},
       {"vm.debug", "false"},
       {"vm.simpleArch", "x64"},
+      {"vm.jvmti", "true"},
       {"vm.musl", "false"},
       {"vm.emulatedClient", "false"},
       {"vm.opt.final.ClassUnloading", "true"},
