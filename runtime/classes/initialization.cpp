@@ -11,6 +11,7 @@
 #include "runtime/classes/strings.h"
 #include "runtime/code/stack_overflow.h"
 #include "runtime/exceptions.h"
+#include "runtime/observers.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/safepoint.h"
 
@@ -21,10 +22,23 @@ namespace {
 VmMutex state_lock;
 VmCondition state_changed;
 
+// While a debugger hears of a class it sets its breakpoints there, which no thread must have run past.
+struct Announcement {
+  const Class* klass;
+  const JavaThread* thread;
+};
+constinit std::vector<Announcement> announcements;
+
+bool is_busy_on_another(const JavaThread& thread, const Class& klass) {
+  const auto holds_it_up = [&](const Announcement& each) { return each.klass == &klass && each.thread != &thread; };
+  return (klass.state == ClassState::Initializing && klass.initializer != &thread) ||
+         (klass.state == ClassState::Linked && std::ranges::any_of(announcements, holds_it_up));
+}
+
 // Waits for any other initializer. Returns the state from then: if it is Linked, this thread now has the job.
 ClassState claim(JavaThread& thread, Class& klass) {
   std::unique_lock lock(state_lock);
-  state_changed.wait(lock, [&] { return klass.state != ClassState::Initializing || klass.initializer == &thread; });
+  state_changed.wait(lock, [&] { return !is_busy_on_another(thread, klass); });
   const ClassState state = klass.state;
   if (state == ClassState::Linked) {
     klass.initializer = &thread;
@@ -109,6 +123,23 @@ std::string describe_failure(const JavaThread& thread, const Object* throwable) 
 }
 
 }  // namespace
+
+void mark_as_linked(JavaThread& thread, Class& klass) {
+  ClassState loaded = ClassState::Loaded;
+  if (!observers.class_linked) {
+    klass.state.compare_exchange_strong(loaded, ClassState::Linked);
+    return;
+  }
+  std::unique_lock lock(state_lock);
+  if (klass.state != loaded) return;
+  announcements.push_back({&klass, &thread});
+  const bool is_first = klass.state.compare_exchange_strong(loaded, ClassState::Linked);
+  lock.unlock();
+  if (is_first) observers.class_linked(thread, klass);
+  lock.lock();
+  std::erase_if(announcements, [&](const Announcement& each) { return each.klass == &klass; });
+  state_changed.notify_all();
+}
 
 void initialize_class(JavaThread& thread, Class& klass) {
   if (klass.is_initialized() || klass.initializer == &thread) return;

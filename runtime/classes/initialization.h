@@ -10,6 +10,8 @@ struct Class;
 
 // Verifies the class and its supertypes, and prepares their methods and pools to run.
 void link_class(JavaThread& thread, Class& klass);
+// The last step of that. No other thread initializes the class before the agents have heard that it is linked.
+void mark_as_linked(JavaThread& thread, Class& klass);
 // Returns when the class is initialized, or if this thread is initializing it. Quick if it already is.
 void initialize_class(JavaThread& thread, Class& klass);
 

@@ -14,7 +14,6 @@
 #include "runtime/code/stack_overflow.h"
 #include "runtime/exceptions.h"
 #include "runtime/hooks.h"
-#include "runtime/observers.h"
 
 namespace minispot {
 namespace {
@@ -116,9 +115,7 @@ void link_class(JavaThread& thread, Class& klass) {
   }
   add_to_hierarchy(klass);
   if (hooks.class_added != nullptr) hooks.class_added(thread, klass);
-
-  ClassState loaded = ClassState::Loaded;
-  if (klass.state.compare_exchange_strong(loaded, ClassState::Linked)) observers.class_linked(thread, klass);
+  mark_as_linked(thread, klass);
 }
 
 }  // namespace minispot

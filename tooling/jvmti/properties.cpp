@@ -81,8 +81,11 @@ void add_to_system_search(Environment& /*environment*/, std::string_view segment
   });
 }
 
-// In the order in which the agents wrap a method: that of their load hooks.
-void publish_prefixes() {
+std::mutex prefixes_lock;
+
+// Also for an environment that is disposed of.
+void publish_prefixes(Handle<Object> /*thread_object*/) {
+  const std::lock_guard lock(prefixes_lock);
   std::vector<std::string> all;
   for_each_environment([&](const Environment& each) {
     all.insert(all.end(), each.native_prefixes.begin(), each.native_prefixes.end());
@@ -91,10 +94,11 @@ void publish_prefixes() {
 }
 
 void replace_prefixes(Environment& environment, std::vector<std::string> prefixes) {
-  static std::mutex prefixes_lock;
-  const std::lock_guard lock(prefixes_lock);
-  environment.native_prefixes = std::move(prefixes);
-  publish_prefixes();
+  {
+    const std::lock_guard lock(prefixes_lock);
+    environment.native_prefixes = std::move(prefixes);
+  }
+  publish_prefixes({});
 }
 
 void set_prefixes(Environment& environment, jint count, char** given) {
@@ -117,6 +121,7 @@ void add_property_functions(Table& table) {
   table.AddToSystemClassLoaderSearch = function<add_to_system_search, OnLoadOrLive>;
   table.SetNativeMethodPrefix = function<set_prefix, Any, Capability::SetNativeMethodPrefix>;
   table.SetNativeMethodPrefixes = function<set_prefixes, Any, Capability::SetNativeMethodPrefix>;
+  table.watch(publish_prefixes);
   table.offer({Capability::SetNativeMethodPrefix});
 }
 JVMTI_ROWS(add_property_functions);
