@@ -40,6 +40,7 @@ struct Deoptimized {
 struct Collected {
   static constexpr EventKind kKind = EventKind::Collected;
 
+  uint64_t number = 0;  // Among all collections, from 0.
   bool is_full = false;
   std::string_view cause{};  // "Allocation Failure", "System.gc()"
   size_t used_before = 0;

@@ -61,7 +61,6 @@ class TaggedLog : public EventListener {
   std::vector<std::string> decorators_;
   std::function<void(std::string_view line)> print_;
   LogTopics topics_ = 0;
-  int collections_ = 0;  // Collections never overlap.
 };
 
 }  // namespace minispot

@@ -3,6 +3,7 @@
 #include "jdk/java_objects.h"
 #include "runtime/calls.h"
 #include "runtime/classes/strings.h"
+#include "tooling/counters/counters.h"
 
 namespace minispot {
 
@@ -15,6 +16,7 @@ Class& management_agent_class(JavaThread& thread) {
 
 void start_management_agent(JavaThread& thread) {
   call_static(thread, management_agent_class(thread), "startAgent", "()V");
+  update_counters(thread);  // They hold the agent's address.
 }
 
 }  // namespace minispot

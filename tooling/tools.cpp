@@ -4,24 +4,31 @@
 #include "base/print.h"
 #include "runtime/hooks.h"
 #include "runtime/observers.h"
+#include "runtime/threads/futex.h"
 #include "tooling/attach/listener.h"
 #include "tooling/class_histogram.h"
 #include "tooling/commands/command_table.h"
 #include "tooling/counters/counters.h"
 #include "tooling/heap_dump/heap_dump.h"
-#include "tooling/management_agent.h"
 #include "tooling/thread_dump.h"
 
 namespace minispot {
 namespace {
 
-// A short run is over by then, and no tool starts as quickly.
-constexpr int64_t kMillisecondsBeforeCounters = 20;
+// The shortest runs are over by then, and no tool starts as quickly, even on this VM.
+constexpr int64_t kMillisecondsBeforeCounters = 5;
 constexpr int64_t kMillisecondsBetweenUpdates = 100;
 
 constexpr const VmNatives* kNativesForTools[] = {&kCommandBeanNatives, &kCounterNatives, &kHeapDumpNatives};
 
+// A tool's commands need the whole library.
+std::atomic<int32_t> has_library_booted = 0;
+
 void answer_quit(JavaThread& thread) {
+  while (has_library_booted == 0) {
+    const SafeScope safe(thread);
+    futex_wait(has_library_booted, 0);
+  }
   if (!listen_if_asked(thread)) print_threads_and_heap(thread);
 }
 
@@ -43,12 +50,11 @@ void prepare_for_tools(const Launch& facts) {
   hooks.dump_heap = dump_heap_as_flags_say;
 }
 
-void start_tools(JavaThread& thread) {
+void let_tools_attach(JavaThread& thread) {
+  has_library_booted = 1;
+  futex_wake_all(has_library_booted);
   // Under -Xrs a tool's SIGQUIT would end the process.
   if (flags.StartAttachListener || flags.ReduceSignalUsage) start_listener(thread);
-  if (!flags.ManagementServer) return;
-  start_management_agent(thread);
-  update_counters(thread);  // They hold the agent's address.
 }
 
 void print_threads_and_heap(JavaThread& thread) {

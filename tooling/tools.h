@@ -12,8 +12,8 @@ void prepare_for_tools(const Launch& facts);
 
 extern const DispatcherDuties kDutiesForTools;
 
-// Once the library has booted: starts what the flags do not leave until a tool asks. Throws if JMX cannot start.
-void start_tools(JavaThread& thread);
+// Once the library has booted. A tool that has asked earlier waits until then.
+void let_tools_attach(JavaThread& thread);
 
 // What SIGQUIT prints, unless it comes from a tool that wants to attach. Agents may add to it.
 void print_threads_and_heap(JavaThread& thread);

@@ -35,6 +35,7 @@
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
 #include "tooling/agents.h"
+#include "tooling/management_agent.h"
 #include "tooling/tools.h"
 #include "vm/image/application_cache.h"
 #include "vm/image/boot_image.h"
@@ -205,8 +206,9 @@ std::string describe_throwable(Object* throwable) {
 
 // Returns what went wrong, or an empty string.
 std::string start_agents_and_tools(JavaThread& thread) try {
-  const std::string error = announce_initialized_vm(thread);
-  if (error.empty()) start_tools(thread);
+  let_tools_attach(thread);
+  std::string error = announce_initialized_vm(thread);
+  if (error.empty() && flags.ManagementServer) start_management_agent(thread);
   return error;
 } catch (const JavaException&) {
   return describe_throwable(take_pending_exception(thread));

@@ -5,7 +5,6 @@
 #include "jdk/management/writable_flags.h"
 #include "runtime/classes/strings.h"
 #include "runtime/exceptions.h"
-#include "runtime/threads/collection.h"
 #include "runtime/threads/safepoint.h"
 #include "tooling/commands/command.h"
 #include "vm/boot.h"
@@ -16,13 +15,6 @@
 
 namespace minispot {
 namespace {
-
-// A tool wants the heap's limit, whoever chose it.
-Flags flags_in_effect() {
-  Flags values = flags;
-  values.MaxHeapSize = heap_usage().limit;
-  return values;
-}
 
 std::string option_in_effect(std::string_view name) { return flag_as_option(flags_in_effect(), name); }
 

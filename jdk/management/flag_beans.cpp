@@ -27,16 +27,17 @@ static_assert(kObjectAlignment == 8, "base/flag_table.h says so");
 
 struct FlagView {
   std::string_view name;
-  Object* (*box)(JavaThread& thread);
+  Object* (*box)(JavaThread& thread, const Flags& values);
   bool (*is_default)();
 };
 
 // clang-format off
-#define MINISPOT_FLAG_VIEW(type, name, initial, meaning)                           \
-  FlagView{#name, [](JavaThread& thread) { return box_flag(thread, flags.name); }, \
+#define MINISPOT_FLAG_VIEW(type, name, initial, meaning)                                                 \
+  FlagView{#name, [](JavaThread& thread, const Flags& values) { return box_flag(thread, values.name); }, \
            [] { return flags.name == Flags().name; }},
 #define MINISPOT_FIXED_VIEW(type, name, value) \
-  FlagView{#name, [](JavaThread& thread) { return box_flag(thread, type{value}); }, [] { return true; }},
+  FlagView{#name, [](JavaThread& thread, const Flags&) { return box_flag(thread, type{value}); }, \
+           [] { return true; }},
 constexpr std::array kFlagViews = {MINISPOT_FLAGS(MINISPOT_FLAG_VIEW) MINISPOT_FIXED_FLAGS(MINISPOT_FIXED_VIEW)};
 #undef MINISPOT_FLAG_VIEW
 #undef MINISPOT_FIXED_VIEW
@@ -90,10 +91,11 @@ int32_t flag_count(JavaThread& /*thread*/, Unused /*klass*/) {
 int32_t find_flags(JavaThread& thread, Class& flag_class, RefArray* names, Handle<RefArray> found, int32_t /*count*/) {
   const std::optional<std::string> wanted =
       names == nullptr ? std::nullopt : std::optional(string_to_utf8(names->at(0)));
+  const Flags values = flags_in_effect();
   int32_t count = 0;
   for (const FlagView& flag : kFlagViews) {
     if (wanted && flag.name != *wanted) continue;
-    const Object* object = new_flag(thread, flag_class, flag.name, flag.box(thread), origin_name(flag));
+    const Object* object = new_flag(thread, flag_class, flag.name, flag.box(thread, values), origin_name(flag));
     found->store(count++, object);
   }
   for (const auto& [name, value] : unused_flags) {

@@ -72,6 +72,12 @@ std::string assign_flag(const WritableFlag& /*flag*/, std::string Flags::*member
 
 }  // namespace
 
+Flags flags_in_effect() {
+  Flags values = flags;
+  values.MaxHeapSize = heap_usage().limit;
+  return values;
+}
+
 bool is_writable_flag(std::string_view name) { return writable_flag(name) != nullptr; }
 bool is_written_flag(std::string_view name) { return is_writable_flag(name) && writable_flag(name)->is_written; }
 

@@ -1,10 +1,15 @@
-// The flags that may change while the VM runs: through HotSpotDiagnosticMXBean, jinfo or jcmd.
+// The flags of a running VM, and those that may change: through HotSpotDiagnosticMXBean, jinfo or jcmd.
 #pragma once
 
 #include <string>
 #include <string_view>
 
+#include "base/flags.h"
+
 namespace minispot {
+
+// As tools should see them: with the heap's limit, whoever chose it.
+Flags flags_in_effect();
 
 bool is_writable_flag(std::string_view name);
 bool is_written_flag(std::string_view name);

@@ -119,9 +119,10 @@ void throw_out_of_memory(JavaThread& thread) {
 
 // The heap keeps a little memory back, which is usually enough for an error with a stack trace of its own.
 void throw_out_of_memory(JavaThread& thread, std::string_view message) {
-  act_on_lack_of_memory(thread, message, /*is_worth_a_dump=*/message != kNoMoreThreads);
-  if (!thread.is_making_out_of_memory_error) observers.resource_exhausted(thread, resource_named_by(message), message);
-  if (shared_out_of_memory_error == nullptr || thread.is_making_out_of_memory_error) throw_out_of_memory(thread);
+  if (thread.is_making_out_of_memory_error) throw_out_of_memory(thread);
+  act_on_lack_of_memory(thread, message, /*is_worth_a_dump=*/resource_named_by(message) != Resource::Threads);
+  observers.resource_exhausted(thread, resource_named_by(message), message);
+  if (shared_out_of_memory_error == nullptr) throw_out_of_memory(thread);
   forget_scoped_values(thread);
   Object* error = nullptr;
   thread.is_making_out_of_memory_error = true;

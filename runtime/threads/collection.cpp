@@ -59,9 +59,11 @@ void stop_for_collection(Unloading unloading, FunctionRef<void(bool)> operation)
   }
 }
 
+uint64_t number_of_last_collection() { return heap->young_totals().count + heap->full_totals().count - 1; }
+
 void note_spaces(const CollectionRecord& record) {
   constexpr std::string_view kSpaceNames[] = {"Eden", "Survivor", "Tenured"};
-  const uint64_t number = heap->young_totals().count + heap->full_totals().count - 1;
+  const uint64_t number = number_of_last_collection();
   for (const HeapSpace space : {kEdenSpace, kSurvivorSpace, kOldSpace}) {
     note(LogTopic::Spaces, "GC({}) {}: {}K({}K)->{}K({}K)", number, kSpaceNames[space],
          record.before[space].used / kKiB, record.before[space].capacity / kKiB, record.after[space].used / kKiB,
@@ -88,7 +90,8 @@ void collect_and_report(Collection kind, std::string_view cause, bool may_unload
   if (is_full && flags.HeapDumpAfterFullGC) hooks.dump_heap();
   if (!wants<Collected>()) return;
   const HeapUsage after = heap->usage();
-  report(Collected{.is_full = record.is_full,
+  report(Collected{.number = number_of_last_collection(),
+                   .is_full = record.is_full,
                    .cause = cause,
                    .used_before = used_before,
                    .used_after = after.used,

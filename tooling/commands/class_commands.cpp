@@ -88,7 +88,9 @@ void show_in_hierarchy(const Class& klass, bool with_interfaces, Report& out) {
   if (!with_interfaces) return;
   for (const Class* declared : klass.interfaces)
     out.line("{}|  implements {} (declared intf)", bars, name_in_hierarchy(*declared));
-  for (const Class* inherited : klass.secondaries()) {
+  std::vector<const Class*> supertypes(klass.secondaries().begin(), klass.secondaries().end());
+  std::ranges::stable_sort(supertypes, {}, &Class::secondary_count);  // Each after those that it extends.
+  for (const Class* inherited : supertypes) {
     if (!inherited->is_interface() || inherited == &klass || std::ranges::count(klass.interfaces, inherited) != 0)
       continue;
     out.line("{}|  implements {} (inherited intf)", bars, name_in_hierarchy(*inherited));

@@ -152,20 +152,20 @@ void add_constant_counters(CounterLayout& layout) {
   number("java.cls.sharedUnloadedClasses", Units::Events, 0);
 }
 
-// Only the survivor space that is in use has memory. It shows as the second, as with HotSpot's G1.
+// The survivor space that is in use always shows as the second, as with HotSpot's G1.
 void write_heap_counters(CounterRound round) {
   const auto [eden, survivors, old] = space_usages();
-  write_generation(round, "sun.gc.generation.0.", initial_capacity(kEdenSpace), eden.capacity + survivors.capacity,
+  const auto [survivor_size, tenuring_age] = java_heap().young_plan();
+  write_generation(round, "sun.gc.generation.0.", initial_capacity(kEdenSpace), eden.capacity + 2 * survivor_size,
                    eden.limit + 2 * survivors.limit);
   write_space(round, "sun.gc.generation.0.space.0.", eden);
-  write_space(round, "sun.gc.generation.0.space.1.", {.used = 0, .capacity = 0, .limit = survivors.limit});
-  write_space(round, "sun.gc.generation.0.space.2.", survivors);
+  write_space(round, "sun.gc.generation.0.space.1.", {0, survivor_size, survivors.limit});
+  write_space(round, "sun.gc.generation.0.space.2.", {survivors.used, survivor_size, survivors.limit});
   write_generation(round, "sun.gc.generation.1.", initial_capacity(kOldSpace), old.capacity, old.limit);
   write_space(round, "sun.gc.generation.1.space.0.", old);
   const size_t metadata = usage_of(kMetadataPool).used;
   write_space(round, "sun.gc.metaspace.", {metadata, metadata, metadata_limit()});
 
-  const auto [survivor_size, tenuring_age] = java_heap().young_plan();
   write_size(round, "sun.gc.policy.", "desiredSurvivorSize", survivor_size);
   round.number("sun.gc.policy.", "tenuringThreshold", Units::None, Variable, tenuring_age);
   write_collector(round, "sun.gc.collector.0.", young_collection_totals(), last_collection(/*is_full=*/false));

@@ -19,8 +19,7 @@ struct MirrorField {
   const Field* field;
 };
 
-// An array class has no statics, and an analyzer may insist on that.
-std::span<const MirrorField> mirror_fields(const Class& klass) {
+std::span<const MirrorField> mirror_fields() {
   static const std::vector<MirrorField> all = [] {
     std::vector<MirrorField> fields;
     for (const Field& field : known_class(KnownClass::Class)->fields) {
@@ -30,7 +29,7 @@ std::span<const MirrorField> mirror_fields(const Class& klass) {
     }
     return fields;
   }();
-  return klass.is_array() ? std::span<const MirrorField>() : all;
+  return all;
 }
 
 // Those that the class itself declares, and the references that the VM adds to it.
@@ -48,13 +47,19 @@ std::vector<const Field*> dumped_fields(const Class& klass, bool statics) {
 // No object lies at a loader's address.
 Id id_of_kept_objects(const Loader& loader) { return id_of(&loader); }
 
+// An analyzer may insist that an array class has no statics, so what its mirror holds is here too.
 void write_kept_objects(Writer& out, const Loader& loader) {
-  uint32_t count = 0;
-  loader.roots.visit([&](Ref /*slot*/) { count++; });
-  out.begin(Item::ObjectArray, 2 * sizeof(Id) + 2 * sizeof(uint32_t) + count * sizeof(Id));
-  out.put(id_of_kept_objects(loader), kNoTrace, count,
-          id_of(known_class(KnownClass::Object)->array_class.load()->mirror()));
-  loader.roots.visit([&](const Ref& slot) { out.put_values(BasicType::Reference, &slot); });
+  std::vector<Ref> kept;
+  loader.roots.visit([&](Ref reference) { kept.push_back(reference); });
+  for (const Class* klass = loader.last_defined; klass != nullptr; klass = klass->previous_in_loader) {
+    if (!klass->is_array()) continue;
+    for (const MirrorField& each : mirror_fields()) kept.push_back(klass->mirror()->get<Ref>(each.field->offset));
+  }
+  std::erase(kept, 0);
+  const Class& object_array = *known_class(KnownClass::Object)->array_class;
+  out.begin(Item::ObjectArray, 2 * sizeof(Id) + 2 * sizeof(uint32_t) + kept.size() * sizeof(Id));
+  out.put(id_of_kept_objects(loader), kNoTrace, static_cast<uint32_t>(kept.size()), id_of(object_array.mirror()));
+  out.put_values(BasicType::Reference, kept.data(), kept.size());
 }
 
 void write_class(Writer& out, Symbols& symbols, const Class& klass, bool stands_for_loader) {
@@ -65,8 +70,9 @@ void write_class(Writer& out, Symbols& symbols, const Class& klass, bool stands_
   const std::vector<const Field*> fields = dumped_fields(klass, /*statics=*/false);
   std::vector<std::pair<std::string_view, Id>> hidden;
   if (stands_for_loader) hidden.emplace_back(kKeptByLoader, id_of_kept_objects(*klass.loader));
-  for (const auto& [label, field] : mirror_fields(klass)) {
-    if (const Object* value = mirror->get_ref(field->offset)) hidden.emplace_back(label, id_of(value));
+  for (const auto& [label, field] : mirror_fields()) {
+    const Object* value = mirror->get_ref(field->offset);
+    if (value != nullptr && !klass.is_array()) hidden.emplace_back(label, id_of(value));
   }
   hidden.resize(std::min(hidden.size(), UINT16_MAX - statics.size()));
 
@@ -135,7 +141,7 @@ bool is_class_item(const Object* object, const Symbols& symbols) {
 
 void declare_classes(Symbols& symbols) {
   symbols.text(kKeptByLoader);
-  for (const MirrorField& field : mirror_fields(*known_class(KnownClass::Object))) symbols.text(field.label);
+  for (const MirrorField& field : mirror_fields()) symbols.text(field.label);
   for_each_class([&](const Class& klass) {
     if (klass.is_primitive()) return;
     symbols.add_class(klass);

@@ -88,6 +88,7 @@ public class HeapDumpContents {
     public static void main(String[] args) throws Exception {
         new java.util.Random(1).nextBytes(SAMPLE.bytes);
         CACHE.get(String.class);
+        CACHE.get(int[].class);
         for (int i = 0; i < 20_000; i++) deliver(new Cargo());
         dropped = new Garbage();
         dropped = null;
@@ -101,8 +102,9 @@ public class HeapDumpContents {
         long cart = only(dump, "Cart");
         ChildVm.check(dump.framesHolding(cart).contains("HeapDumpContents.deliver"), "it is held by " + dump.framesHolding(cart));
         ChildVm.check(dump.describe(dump.field(cart, "cargo")).endsWith("Cargo") && dump.field(cart, "trips") == 1, "the cart differs");
-        var unreachable = dump.unreachable();
-        ChildVm.check(!unreachable.contains(only(dump, "Cached")) && !unreachable.contains(only(dump, "Sample")), "no root leads to an object");
+        ChildVm.check(dump.instancesOf("HeapDumpContents$Cached").size() == 2, "what a class holds is not in the dump");
+        var unreachable = dump.unreachable().stream().map(dump::describe).filter(name -> name.startsWith("HeapDumpContents")).toList();
+        ChildVm.check(unreachable.isEmpty(), "no root leads to " + unreachable);
 
         ChildVm.check(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)).equals("rw-------"), "others may read it");
         Files.writeString(file, "mine");

@@ -28,6 +28,14 @@ public class HeapDumpOccasions {
         }
     }
 
+    public static class Hoard {
+        static Object[] chain;
+
+        public static void main(String[] args) {
+            while (true) chain = new Object[] {chain};
+        }
+    }
+
     public static class Collector {
         public static void main(String[] args) { System.gc(); }
     }
@@ -44,6 +52,10 @@ public class HeapDumpOccasions {
         ChildVm.check(new Hprof(Path.of("leak.hprof")).instancesOf("HeapDumpOccasions$Leak").size() > 50, "the leak is not in the dump");
         ChildVm.run("-Xmx16m", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath=leak.hprof", "HeapDumpOccasions$Leak")
             .requireSuccess().require("Unable to create leak.hprof: File exists");
+
+        String histogram = ChildVm.LAUNCHER + " -m jdk.jcmd/sun.tools.jcmd.JCmd %p GC.class_histogram";
+        ChildVm.run("-Xmx16m", "-XX:+StartAttachListener", "-XX:OnOutOfMemoryError=" + histogram, "-XX:+ExitOnOutOfMemoryError",
+                    "HeapDumpOccasions$Hoard").require("#instances");
 
         Path once = Files.createDirectory(Path.of("once"));
         ChildVm.run("-Xmx16m", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath=once", "-XX:HeapDumpGzipLevel=1", "HeapDumpOccasions$Leak");
