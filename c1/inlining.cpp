@@ -8,6 +8,7 @@
 #include "c1/parser.h"
 #include "runtime/classes/event_names.h"
 #include "runtime/classes/intrinsics.h"
+#include "runtime/debugging/breakpoints.h"
 #include "x64/kernels/kernels.h"
 
 namespace minispot::c1 {
@@ -62,6 +63,7 @@ bool has_seen_exception(const MethodBody& body) {
 std::string_view Parser::why_not_inline(const MethodBody& body) const {
   const Method& callee = *body.method;
   if (!callee.has_bytecode()) return callee.is_abstract() ? "abstract method" : "native method";
+  if (is_left_to_interpreter(body)) return "has a breakpoint";
   if (callee.hints.has(Hint::DontInline)) return "don't inline by annotation";
   if (const std::string_view reason = why_too_costly(body); !reason.empty()) return reason;
   if (kernel_of(callee) != nullptr) return "has a kernel";

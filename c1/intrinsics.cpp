@@ -3,6 +3,7 @@
 #include "c1/parser.h"
 #include "jit/blackholes.h"
 #include "runtime/classes/known_fields.h"
+#include "runtime/debugging/breakpoints.h"
 #include "runtime/observers.h"
 #include "runtime/threads/java_thread.h"
 #include "x64/cpu_features.h"
@@ -45,17 +46,20 @@ lir::Address char_address(const Call& call) {
 }  // namespace
 
 bool Parser::try_intrinsic(const Call& call) {
+  const MethodBody& body = call.callee->body();
+  if (is_left_to_interpreter(body)) return false;
   if (is_blackhole(*call.callee)) {
-    compilation_.heap.depend_on(call.callee->body());
+    compilation_.heap.depend_on(body);
     for (Value argument : call.arguments) lir_.keep_alive(argument);
     report_inlining(*call.callee, true, "intrinsic");
     return true;
   }
-  if (call.callee->intrinsic == None) return false;
+  if (call.callee->intrinsic == None || is_tampered_with(body)) return false;
   Value result = arithmetic_intrinsic(call);
   if (result == nullptr) result = query_intrinsic(call);
   if (result == nullptr && !effect_intrinsic(call)) return false;
   if (result != nullptr) push(result);
+  compilation_.heap.depend_on(body);
   report_inlining(*call.callee, true, "intrinsic");
   return true;
 }

@@ -5,6 +5,7 @@
 // meet in one join, which tests the catch types.
 #include "c1/parser.h"
 #include "runtime/classes/resolution.h"
+#include "runtime/threads/java_thread.h"
 
 namespace minispot::c1 {
 namespace {
@@ -77,6 +78,11 @@ void Parser::check_null(Value object) {
 void Parser::parse_throw() {
   Value exception = pop_reference();
   check_null(exception);
+  if (debugging.is_prepared) {
+    Value watched = lir_.load(BasicType::Byte, {lir_.thread(), offsetof(JavaThread, watched)});
+    Value of_throws = fold_.binary(Op::And, watched, fold_.int_constant(Watched::kExceptions));
+    leave_to_interpreter_if(fold_.compare(Condition::NotEqual, of_throws, fold_.int_constant(0)));
+  }
   if (!needs_landing_pad()) {
     if (!is_covered() && !holds_locks()) return lir_.unwind(exception);
     return lir_.throw_exception(exception, state_for_throw());

@@ -14,6 +14,7 @@
 #include "c1/compilation.h"
 #include "classfile/bytecodes.h"
 #include "classfile/flow.h"
+#include "jit/view/liveness.h"
 #include "runtime/classes/class.h"
 #include "runtime/code/profile.h"
 
@@ -260,7 +261,7 @@ class Parser {
   const double entry_frequency_ = lir_.current()->frequency;
   const MethodFlow flow_;
   const MethodFlow* loops_ = &flow_;  // decides the frequencies
-  const LocalLiveness liveness_{arena_, flow_};
+  const LocalLiveness liveness_ = liveness_of(arena_, body_, flow_);
   MethodProfile* const profile_;  // null below level 3
   HeatCounters* const heat_;      // null at level 1
 

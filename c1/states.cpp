@@ -37,8 +37,11 @@ const State* Parser::state_in_call() {
   return state_in_call_;
 }
 
-// With no handler to go to, the frame needs no values: only its place for the trace, and its locks.
-const State* Parser::state_for_throw() { return is_covered() ? state_before() : position_only(); }
+// With no handler to go to, the frame needs no values: only its place for the trace, and its locks. But a
+// debugger may stop it there.
+const State* Parser::state_for_throw() {
+  return is_covered() || debugging.is_prepared ? state_before() : position_only();
+}
 
 const State* Parser::position_only() {
   if (position_ == nullptr) {

@@ -78,10 +78,13 @@ class MethodFlow {
   bool has_irreducible_loops_ = false;
 };
 
+class FrameShapes;
+
 // A local is live if its value may still be read, by a handler too. Of a long or a double, both slots are live.
 class LocalLiveness {
  public:
-  LocalLiveness(Arena& arena, const MethodFlow& flow);
+  // With `shapes`, a debugger may read it too, so it is live wherever it has a value.
+  LocalLiveness(Arena& arena, const MethodFlow& flow, const FrameShapes* shapes = nullptr);
 
   const BitSet& live_in(const FlowBlock& block) const { return live_in_[block.id]; }
   // Before the instruction at `bci`. Computed for a whole block on first use.
@@ -90,6 +93,7 @@ class LocalLiveness {
  private:
   Arena& arena_;
   const MethodFlow& flow_;
+  const FrameShapes* shapes_;
   std::span<BitSet> live_in_;
   mutable std::span<const BitSet*> live_at_;
 };

@@ -44,10 +44,18 @@ void walk_back(const CodeInfo& code, const FlowBlock& block, std::span<BitSet> l
   }
 }
 
+void add_locals_with_values(const FrameShapes* shapes, int bci, BitSet& live) {
+  if (shapes == nullptr) return;
+  const std::span<const BasicType> locals = shapes->before(bci).locals;
+  for (size_t first = 0; first < locals.size(); first++) {
+    for (int slot = 0; slot < slots_of(locals[first]); slot++) live.add(first + slot);
+  }
+}
+
 }  // namespace
 
-LocalLiveness::LocalLiveness(Arena& arena, const MethodFlow& flow)
-    : arena_(arena), flow_(flow), live_in_(arena.make_array<BitSet>(flow.blocks().size())) {
+LocalLiveness::LocalLiveness(Arena& arena, const MethodFlow& flow, const FrameShapes* shapes)
+    : arena_(arena), flow_(flow), shapes_(shapes), live_in_(arena.make_array<BitSet>(flow.blocks().size())) {
   const CodeInfo& code = flow.code();
   for (BitSet& set : live_in_) set = BitSet(arena, code.max_locals);
 
@@ -62,6 +70,7 @@ LocalLiveness::LocalLiveness(Arena& arena, const MethodFlow& flow)
     // Without loops, each block comes after all that it reaches.
     if (!flow.has_loops()) break;
   }
+  for (const FlowBlock* block : flow.ordered()) add_locals_with_values(shapes, block->start, live_in_[block->id]);
 }
 
 const BitSet& LocalLiveness::live_at(int bci) const {
@@ -72,6 +81,7 @@ const BitSet& LocalLiveness::live_at(int bci) const {
   BitSet live(arena_, code.max_locals);
   BitSet* snapshot = nullptr;  // Shared by neighbours with equal sets.
   walk_back(code, flow_.block_at(bci), live_in_, live, [&](int each) {
+    add_locals_with_values(shapes_, each, live);
     if (snapshot == nullptr || *snapshot != live) {
       snapshot = arena_.make<BitSet>(arena_, code.max_locals);
       snapshot->assign(live);

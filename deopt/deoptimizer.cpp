@@ -16,6 +16,7 @@
 #include "runtime/code/unwind.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/java_thread.h"
+#include "runtime/threads/thread_requests.h"
 
 namespace minispot {
 namespace {
@@ -81,6 +82,7 @@ class Deoptimizer {
   std::string_view reason() const {
     if (site_.reason != TrapReason::None) return name_of(site_.reason);
     if (frame_.compiled_method().state == CodeState::Invalid) return "invalidated";
+    if (frame_.is_opened()) return "opened";
     return name_of(exception_ ? TrapReason::UnhandledException : TrapReason::None);
   }
 
@@ -129,7 +131,7 @@ class Deoptimizer {
     const int monitor_count = static_cast<int>(scope.monitors.size());
     const int stack_depth = static_cast<int>(scope.stack.size());
     frame.initialize(*scope.body, scope.bci, monitor_count, stack_depth, final_fp);
-    for (int i = 0; i < std::ssize(scope.locals); i++) frame.local(i) = values_.read(scope.locals[i]);
+    for (int i = 0; i < scope.body->code.max_locals; i++) frame.local(i) = values_.read_local(scope, i);
     for (int i = 0; i < monitor_count; i++) frame.monitor(i) = values_.read(scope.monitors[i].object);
     for (int i = 0; i < stack_depth; i++) frame.stack(i) = values_.read(scope.stack[i]);
   }
@@ -159,7 +161,10 @@ class Deoptimizer {
 
 const Resumption* deoptimize(JavaThread& thread) {
   thread_local Resumption next;  // The trap stub reads it after all C++ frames have returned.
+  const SuspensionBar bar(&thread);
+  thread.is_deoptimizing = true;
   next = Deoptimizer(thread).run();
+  thread.is_deoptimizing = false;
   return &next;
 }
 

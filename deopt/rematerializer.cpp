@@ -3,6 +3,7 @@
 #include "deopt/box_caches.h"
 #include "runtime/classes/class.h"
 #include "runtime/code/frame_choices.h"
+#include "runtime/code/opened_frame.h"
 #include "runtime/java_value.h"
 #include "runtime/threads/allocation.h"
 #include "runtime/threads/monitors.h"
@@ -15,6 +16,11 @@ JavaValue from_bits(uint64_t bits) { return static_cast<int64_t>(bits); }
 }  // namespace
 
 void Rematerializer::rematerialize(Handle<Object> result) {
+  if (frame_.is_opened()) {
+    const OpenedFrame opened(frame_, site_);
+    for (size_t i = 0; i < objects_.size(); i++) objects_[i] = Handle<Object>(thread_.handles.push(opened.object(i)));
+    return;
+  }
   stack_objects_.reach(encode(result.get()));
   reach_from_scopes();
   // Nothing is allocated from here on, so raw references stay good.
@@ -61,13 +67,27 @@ void Rematerializer::fill(const ScalarObject& scalar, Object* object) const {
 }
 
 void Rematerializer::relock() {
+  for_each_elided_lock([&](Object* object) {
+    HandleScope handles(thread_);
+    monitor_enter(thread_, handles.keep(object));
+  });
+}
+
+void Rematerializer::for_each_elided_lock(FunctionRef<void(Object*)> visit) const {
+  if (frame_.is_opened() && OpenedFrame(frame_, site_).is_relocked()) return;
   for (const DebugScope& scope : site_.scopes) {
     for (const DebugMonitor& monitor : scope.monitors) {
-      if (!is_elided(monitor)) continue;
-      HandleScope handles(thread_);
-      monitor_enter(thread_, handles.keep(decode(read(monitor.object))));
+      if (is_elided(monitor)) visit(decode(read(monitor.object)));
     }
   }
+}
+
+uint64_t Rematerializer::read_local(const DebugScope& scope, int slot) const {
+  if (frame_.is_opened()) {
+    if (const std::optional<JavaValue> changed = OpenedFrame(frame_, site_).changed_local(scope, slot))
+      return changed->bits;
+  }
+  return slot < std::ssize(scope.locals) ? read(scope.locals[slot]) : 0;
 }
 
 const DebugValue& Rematerializer::chosen(const DebugValue& value) const { return chosen_value(frame_, site_, value); }

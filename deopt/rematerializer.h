@@ -22,13 +22,18 @@ class Rematerializer {
       : thread_(thread), frame_(frame), site_(site), objects_(site.objects.size()), stack_objects_(thread, frame) {}
 
   // Allocates every object that the scopes can reach, once, and only then fills in the fields, so that identity and
-  // cycles hold. Throws OutOfMemoryError. `result`, of a call, may be one of the stack objects.
+  // cycles hold. Throws OutOfMemoryError. `result`, of a call, may be one of the stack objects. A frame that is opened
+  // has its objects already.
   void rematerialize(Handle<Object> result);
   // May wait for a lock, and never throws.
   void relock();
+  // The objects of the locks that the code left out, and that are not taken yet; oldest first.
+  void for_each_elided_lock(FunctionRef<void(Object*)> visit) const;
 
   // In the interpreter's form. A reference is good until the next safepoint.
   uint64_t read(const DebugValue& value) const;
+  // The same, as a debugger may have changed it.
+  uint64_t read_local(const DebugScope& scope, int slot) const;
   // `value` itself, unless it is a choice: then what it chooses.
   const DebugValue& chosen(const DebugValue& value) const;
   bool is_elided(const DebugMonitor& monitor) const;

@@ -8,15 +8,22 @@
 
 namespace minispot {
 
-// A frame has few such objects, which bounds the recursion.
+StackObjects::StackObjects(JavaThread& thread, const Frame& frame)
+    : thread_(thread), limit_(thread.stack_region.end_of_frame(frame.fp())) {}
+
 void StackObjects::reach(Ref reference) {
-  if (!thread_.stack_region.is_owned_by_newest(frame_.fp(), reference) || copies_.contains(reference)) return;
-  const Object* original = decode(reference);
-  Object* copy = original->shape()->has_elements()
-                     ? new_array(thread_, original->klass(), static_cast<const Array*>(original)->length())
-                     : new_instance(thread_, original->klass());
-  copies_[reference] = Handle<Object>(thread_.handles.push(copy));
-  for_each_reference(original, *original->shape(), [&](Ref field) { reach(field); });
+  if (!StackRegion::holds(reference)) return;
+  for (std::vector<Ref> pending = {reference}; !pending.empty();) {
+    const Ref next = pending.back();
+    pending.pop_back();
+    if (!StackRegion::holds(next) || next >= limit_ || copies_.contains(next)) continue;
+    const Object* original = decode(next);
+    Object* copy = original->shape()->has_elements()
+                       ? new_array(thread_, original->klass(), static_cast<const Array*>(original)->length())
+                       : new_instance(thread_, original->klass());
+    copies_[next] = Handle<Object>(thread_.handles.push(copy));
+    for_each_reference(original, *original->shape(), [&](Ref field) { pending.push_back(field); });
+  }
 }
 
 void StackObjects::copy_contents() const {

@@ -1,4 +1,4 @@
-// Moves the objects that a frame keeps in the stack region to the heap, since the interpreter may let them escape.
+// Moves objects from a stack region to the heap, since the interpreter, a debugger or new code may let them escape.
 #pragma once
 
 #include <map>
@@ -12,7 +12,10 @@ namespace minispot {
 // Its handles belong to the caller's HandleScope.
 class StackObjects {
  public:
-  StackObjects(JavaThread& thread, const Frame& frame) : thread_(thread), frame_(frame) {}
+  // Those of the frame, which is the thread's newest.
+  StackObjects(JavaThread& thread, const Frame& frame);
+  // Those of any frame and thread.
+  explicit StackObjects(JavaThread& thread) : thread_(thread) {}
 
   // If `reference` is one of them, allocates for it and for those that it leads to. Throws OutOfMemoryError.
   void reach(Ref reference);
@@ -23,7 +26,7 @@ class StackObjects {
 
  private:
   JavaThread& thread_;
-  const Frame& frame_;
+  uintptr_t limit_ = UINTPTR_MAX;  // those from here on belong to older frames
   std::map<Ref, Handle<Object>> copies_;
 };
 

@@ -60,6 +60,7 @@ struct SharedCode {
   CodeAddress stop_at_back_edge;  // this and the next go on to run the instruction
   CodeAddress back_edges_overflowed;
   CodeAddress invocations_overflowed;  // goes on to start_method
+  CodeAddress start_watched_method;    // the same, and tells the debugger
   CodeAddress start_method;            // locks if the method is synchronized, and runs its first instruction
 };
 extern SharedCode shared_code;

@@ -9,6 +9,7 @@
 #include "runtime/classes/method.h"
 #include "runtime/code/frame_layout.h"
 #include "runtime/code/profile.h"
+#include "runtime/debugging/debugger.h"
 
 namespace minispot::interp {
 namespace {
@@ -28,6 +29,10 @@ class BytecodeEntry : public Assembler {
     mov(kInstruction, qword[kBody + offsetof(MethodBody, code.bytes)]);
     reserve_locals();
     store_arguments(method.signature.arguments());
+    if (debugging.is_prepared) {
+      test_watched(Watched::kCalls);
+      jump_to(Cc::NotEqual, shared_code.start_watched_method);
+    }
     if (counts_heat()) count_invocation();
     if (method.is_synchronized()) {
       jump_to(shared_code.start_method);

@@ -81,7 +81,7 @@ class CallStub : public Assembler {
     select_callee();
     save_state_without_arguments();
     push_stack_arguments();
-    call_method();
+    call_watched_method();
     restore_state();
     move_result_to_top(signature_.result);
     dispatch(top_for(signature_.result), length_of(op_));

@@ -6,6 +6,7 @@
 #include "runtime/classes/resolution.h"
 #include "runtime/code/exception_log.h"
 #include "runtime/code/profile.h"
+#include "runtime/debugging/debugger.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot::interp {
@@ -35,6 +36,8 @@ bool move_to_handler(JavaThread& thread, InterpreterFrame frame, Handle<Object> 
   return false;
 }
 
+Debugger* watcher_of(const JavaThread& thread) { return thread.watched != 0 ? debugging.debugger.load() : nullptr; }
+
 Object* unbalanced_monitors_exception(JavaThread& thread) {
   try {
     return new_throwable(thread, KnownClass::IllegalMonitorStateException);
@@ -55,8 +58,14 @@ uint64_t enter_handler(JavaThread& thread, InterpreterFrame frame, Ref exception
     if (flags.UseCompiler) record_exception(frame.body(), frame.bci());
     // A handler may lead back to the throw with no back edge.
     thread.poll();
-    if (move_to_handler(thread, frame, thrown)) return *thrown.slot();
+    if (watcher_of(thread) != nullptr && watcher_of(thread)->exception_arrived(thread, frame, thrown))
+      return *thrown.slot();
+    if (move_to_handler(thread, frame, thrown)) {
+      if (watcher_of(thread) != nullptr) watcher_of(thread)->exception_caught(thread, frame, thrown);
+      return *thrown.slot();
+    }
   }
+  if (watcher_of(thread) != nullptr) watcher_of(thread)->exception_leaves(thread, frame);
   if (frame.monitor_count() != 0 && !release_monitors(thread, frame)) {
     thrown.set(unbalanced_monitors_exception(thread));
   }

@@ -9,6 +9,7 @@
 #include "runtime/classes/resolution.h"
 #include "runtime/code/compiled_method.h"
 #include "runtime/code/profile.h"
+#include "runtime/debugging/debugger.h"
 #include "runtime/hooks.h"
 #include "runtime/threads/java_thread.h"
 
@@ -47,9 +48,19 @@ void report_hot_method(JavaThread& thread, InterpreterFrame frame) {
   hooks.invocations_overflowed(thread, frame.body());
 }
 
+void report_method_entry(JavaThread& thread, InterpreterFrame frame) {
+  debugging.debugger.load()->method_entered(thread, frame);
+}
+
+uint64_t report_native_exit(JavaThread& thread, InterpreterFrame frame, uint64_t result) {
+  const HandleScope scope(thread);
+  return debugging.debugger.load()->native_method_returns(thread, frame, static_cast<int64_t>(result)).bits;
+}
+
 CodeAddress find_osr_entry(JavaThread& thread, InterpreterFrame frame) {
   const CompiledMethod* code = hooks.back_edges_overflowed(thread, frame.body(), frame.bci());
-  if (code == nullptr) return nullptr;
+  if (code == nullptr || (thread.watched != 0 && !debugging.debugger.load()->may_replace_frame(thread, frame)))
+    return nullptr;
   const uintptr_t lowest_address = reinterpret_cast<uintptr_t>(frame.fp()) - code->stack_needed;
   return thread.is_stack_exhausted(lowest_address) ? nullptr : code->code;
 }

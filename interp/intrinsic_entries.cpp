@@ -7,6 +7,7 @@
 #include "runtime/classes/class.h"
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/known_classes.h"
+#include "runtime/debugging/breakpoints.h"
 #include "runtime/threads/java_thread.h"
 #include "x64/allocation.h"
 #include "x64/kernels/kernels.h"
@@ -29,7 +30,7 @@ class IntrinsicEntry : public Assembler {
 
   CodeAddress generate(const Method& method) {
     if (!emit_body(method)) return fallback_;
-    ret();
+    is_tampered_with(method.body()) ? jump_to(fallback_) : ret();
     return install_code("intrinsic entry", BlobKind::Stub);
   }
 
@@ -137,9 +138,12 @@ class IntrinsicEntry : public Assembler {
 }  // namespace
 
 CodeAddress intrinsic_entry_for(const Method& method, CodeAddress fallback) {
+  if (method.intrinsic == Intrinsic::None) return fallback;
+  // Object.<init> means more than its bytecode, so it does both.
+  if (is_tampered_with(method.body()) && method.intrinsic != Intrinsic::ObjectInit) return fallback;
   if (kernel_of(method) != nullptr) return generate_kernel_entry(method, fallback);
   if (math_function_of(method) != nullptr) return generate_math_entry(method);
-  return method.intrinsic == Intrinsic::None ? fallback : IntrinsicEntry(fallback).generate(method);
+  return IntrinsicEntry(fallback).generate(method);
 }
 
 }  // namespace minispot::interp

@@ -8,6 +8,7 @@
 #include "interp/runtime.h"
 #include "interp/stub_cache.h"
 #include "runtime/classes/class.h"
+#include "runtime/debugging/debugger.h"
 #include "runtime/threads/java_thread.h"
 #include "x64/native_state.h"
 
@@ -31,6 +32,10 @@ class NativeWrapper : public Assembler {
     enter();
     bind_if_unbound();
     if (method_.is_synchronized()) lock_monitor();
+    if_watched([&] {
+      call_vm(report_method_entry, {rbp});
+      load_frame_method(kMethod);
+    });
     pass_arguments();
     mov(thread_exit_frame(), rbp);
     if (is_direct_) {
@@ -38,6 +43,7 @@ class NativeWrapper : public Assembler {
     } else {
       call_jni_function();
     }
+    if_watched([&] { report_exit(); });
     mov(thread_exit_frame(), 0);
     if (method_.is_synchronized()) unlock_monitor();
     leave();
@@ -111,6 +117,25 @@ class NativeWrapper : public Assembler {
     mov(c_argument_register(1), rbp);
     call_leaf(unlock_native_monitor);
     restore_result();
+  }
+
+  void if_watched(FunctionRef<void()> emit) {
+    if (!debugging.is_prepared) return;
+    Label done;
+    test_watched(Watched::kCalls);
+    jz(done, T_NEAR);
+    emit();
+    L(done);
+  }
+
+  void report_exit() {
+    widen_result();
+    save_result();
+    mov(c_argument_register(0), kThread);
+    mov(c_argument_register(1), rbp);
+    mov(c_argument_register(2), kSavedResult);
+    call_leaf(report_native_exit);
+    movq(xmm0, kResult);
   }
 
   void save_result() { is_floating(signature_.result) ? movq(kSavedResult, xmm0) : mov(kSavedResult, kResult); }

@@ -11,7 +11,9 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/resolution.h"
+#include "runtime/debugging/debugger.h"
 #include "runtime/threads/allocation.h"
+#include "runtime/threads/java_thread.h"
 
 namespace minispot::interp {
 namespace {
@@ -23,10 +25,12 @@ BytecodeCursor instruction_of(InterpreterFrame frame) {
 }  // namespace
 
 uint32_t resolve_operand(JavaThread& thread, InterpreterFrame frame) {
+  const LinkingScope linking(thread.watched);
   return link_instruction(thread, frame.body(), frame.bci());
 }
 
 CallLink* link_call(JavaThread& thread, InterpreterFrame frame) {
+  const LinkingScope linking(thread.watched);
   return link_interpreted_call(thread, frame.body(), frame.bci());
 }
 

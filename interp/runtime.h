@@ -29,6 +29,9 @@ Ref new_multi_array(JavaThread& thread, InterpreterFrame frame);
 
 void bind_native_again(JavaThread& thread, InterpreterFrame frame);
 void report_hot_method(JavaThread& thread, InterpreterFrame frame);
+void report_method_entry(JavaThread& thread, InterpreterFrame frame);
+// The result is as the C function has left it. The frame is the exit frame, and nothing is thrown.
+uint64_t report_native_exit(JavaThread& thread, InterpreterFrame frame, uint64_t result);
 // At the target of a back edge. Null unless compiled code is to take the frame over.
 CodeAddress find_osr_entry(JavaThread& thread, InterpreterFrame frame);
 

@@ -6,6 +6,7 @@
 #include "interp/templates.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
+#include "runtime/debugging/debugger.h"
 #include "x64/locking.h"
 #include "x64/runtime_entries.h"
 
@@ -23,6 +24,7 @@ class SharedRoutines : public Assembler {
     throwing();
     back_edge_slow_paths();
     method_start();
+    if (debugging.is_prepared) watched_method_start();
     const CodeAddress code = install_code("interpreter: shared routines");
     for (auto [address, routine_offset] : routines_) *address = code + routine_offset;
     for (auto& table : shared_code.dispatch->entries) std::ranges::fill(table, invalid_instruction);
@@ -121,6 +123,19 @@ class SharedRoutines : public Assembler {
     push(object);
     inc(frame_monitor_count());
     L(run);
+    dispatch(Top::Empty, 0);
+  }
+
+  void watched_method_start() {
+    start(shared_code.start_watched_method, "enter a method under a debugger");
+    Label locked;
+    test(byte[kMethod + offsetof(Method, access)], AccessFlags::kSynchronized);
+    jz(locked);
+    call_vm(lock_method_monitor, {rbp});
+    push(kResult);
+    inc(frame_monitor_count());
+    L(locked);
+    call_vm(report_method_entry, {rbp});
     dispatch(Top::Empty, 0);
   }
 

@@ -15,6 +15,7 @@
 #include "deopt/deoptimizer.h"
 #include "explain/logs.h"
 #include "interp/interpreter.h"
+#include "interp/watching.h"
 #include "jdk/java_objects.h"
 #include "jdk/jni/function_table.h"
 #include "jdk/native_adapter.h"
@@ -84,16 +85,12 @@ std::string start_machinery(JavaVM* vm) {
   hooks.find_critical_native = find_critical_native;
   hooks.class_added = invalidate_code_for_new_class;
   hooks.deoptimize = deoptimize;
+  hooks.watched_entry_for = watched_entry_for;
   hooks.make_downcall = make_downcall;
   hooks.make_upcall = make_upcall;
   hooks.log_flags_changed = update_verbose_logs;
   prepare_for_tools(launch_facts());
   initialize_tiering();
-  if (!is_library_booted) {
-    generate_stubs();
-    initialize_interpreter();
-  }
-  connect_stubs();
   set_jni_functions(make_jni_functions(vm));
   for (const Property& property : options->properties) {
     if (property.name.starts_with("jdk.module.patch.")) patch_boot_module(property.value);
@@ -101,8 +98,16 @@ std::string start_machinery(JavaVM* vm) {
   std::string error = open_boot_class_path(options->java_home, options->boot_class_path);
   if (error.empty()) error = open_java_library(options->java_home);
   const bool expects_agents = std::ranges::count(options->input_arguments, "-XX:+EnableDynamicAgentLoading") != 0;
-  return error.empty() ? load_agents(options->agents, {vm, &options->properties, java_release >= 21 && !expects_agents})
-                       : error;
+  if (error.empty())
+    error = load_agents(options->agents, {vm, &options->properties, java_release >= 21 && !expects_agents});
+  if (!error.empty()) return error;
+  // Only now is it known whether a debugger is among the agents.
+  if (!is_library_booted) {
+    generate_stubs();
+    initialize_interpreter();
+  }
+  connect_stubs();
+  return {};
 }
 
 void describe_references_to_heap() {

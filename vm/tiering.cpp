@@ -17,6 +17,7 @@
 #include "runtime/classes/method.h"
 #include "runtime/code/frame.h"
 #include "runtime/code/profile.h"
+#include "runtime/debugging/breakpoints.h"
 #include "runtime/hooks.h"
 #include "runtime/threads/java_thread.h"
 #include "vm/compile_queue.h"
@@ -96,6 +97,7 @@ std::optional<CompileRequest> claim(MethodBody& body, Level present, Level wante
   const CompileRequest request{.body = &body, .level = wanted, .osr_bci = osr_bci};
   if (!request.is_osr() && !body.is_current()) return std::nullopt;
   if (wanted == present || queued_levels(request) != 0 || tiering->is_suspended) return std::nullopt;
+  if (is_left_to_interpreter(body)) return std::nullopt;
   if (!may_be_compiled(body)) {
     body.counters->refused_levels = body.counters->refused_osr_levels = kAllLevels;
     return std::nullopt;

@@ -75,7 +75,7 @@ CodeAddress generate() {
 
   push_stack_arguments(masm, arguments);
   load_register_arguments(masm, arguments);
-  masm.call_method();
+  masm.call_watched_method();
 
   // Unwinding ends here too, with the exception pending.
   masm.mov(kScratch, previous_exit_frame);

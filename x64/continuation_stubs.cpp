@@ -18,7 +18,7 @@ class ContinuationStubs : public MacroAssembler {
     mov(argument_register(0).cvt32(), member(offsetof(ContinuationEntry, continuation)));
     xor_(argument_register(1).cvt32(), argument_register(1).cvt32());
     load_address(kMethod, &first_method);
-    const uint32_t returned = call_method();
+    const uint32_t returned = call_watched_method();
     cmp(member(offsetof(ContinuationEntry, gap)), 0);
     jne(thaw);
 

@@ -9,6 +9,7 @@
 #include "base/check.h"
 #include "runtime/classes/method.h"
 #include "runtime/code/frame_layout.h"
+#include "runtime/debugging/debugger.h"
 #include "runtime/threads/java_thread.h"
 #include "x64/stress.h"
 
@@ -247,7 +248,25 @@ uint32_t MacroAssembler::call_direct(Method& callee) {
   return offset();
 }
 
-void MacroAssembler::jump_to_method() { jmp(qword[kMethod + offsetof(Method, entry)]); }
+void MacroAssembler::test_watched(uint8_t watched) { test(byte[kThread + offsetof(JavaThread, watched)], watched); }
+
+uint32_t MacroAssembler::call_watched_method() {
+  if (!debugging.is_prepared) return call_method();
+  mov(kScratch, qword[kMethod + offsetof(Method, entry)]);
+  load_address(kCallScratch, address_of(Stub::WatchedEntry));
+  test_watched(Watched::kCalls);
+  cmovnz(kScratch, kCallScratch);
+  call(kScratch);
+  return offset();
+}
+
+void MacroAssembler::jump_to_method() {
+  if (debugging.is_prepared) {
+    test_watched(Watched::kCalls);
+    jump_to(Cc::NotEqual, address_of(Stub::WatchedEntry));
+  }
+  jmp(qword[kMethod + offsetof(Method, entry)]);
+}
 
 // A parallel move. kCallScratch may be a source, so kScratch breaks the cycles.
 void MacroAssembler::move_arguments(std::initializer_list<RuntimeArgument> arguments) {

@@ -144,7 +144,11 @@ class MacroAssembler : public Xbyak::CodeGenerator {
   // Java calls, with the arguments in place. An interface call selects the method first (dispatch.h).
   uint32_t call_method();                // the one in kMethod
   uint32_t call_direct(Method& callee);  // by a displacement that follows the entry; compiled methods only
-  void jump_to_method();                 // the one in kMethod
+  // These two are for callers that go on while a debugger watches the thread's calls, as compiled code does not.
+  uint32_t call_watched_method();
+  void jump_to_method();
+  // Clears the zero flag if the thread is watched for one of these things: see runtime/debugging/debugger.h.
+  void test_watched(uint8_t watched);
 
   // A site. The arguments after the thread are in argument_register(0) and up, as for a Java call, or are given here
   // and moved there as if all at once. The result is in kResult; no other register survives.

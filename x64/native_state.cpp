@@ -42,10 +42,10 @@ void restore_float_mode(MacroAssembler& masm) {
 }
 
 void stop_if_asked(MacroAssembler& masm) {
-  static_assert(JavaThread::kPollArmed == static_cast<uintptr_t>(-1));
+  static_assert(JavaThread::kPollRequested == static_cast<uintptr_t>(-2));
   Label& done = masm.new_label();
-  masm.cmp(masm.thread_poll_word(), -1);
-  masm.je(masm.slow_path([&masm, &done] {
+  masm.cmp(masm.thread_poll_word(), -2);
+  masm.jae(masm.slow_path([&masm, &done] {
     masm.push(kResult);
     masm.movq(kResult, xmm0);
     masm.push(kResult);

@@ -7,6 +7,7 @@
 #include "runtime/code/stack_overflow.h"
 #include "runtime/code/stress.h"
 #include "runtime/code/unwind.h"
+#include "runtime/debugging/debugger.h"
 #include "runtime/exceptions.h"
 #include "runtime/hooks.h"
 #include "runtime/threads/java_thread.h"
@@ -34,11 +35,16 @@ uint64_t enter_runtime(const FunctionRow& row, uint64_t a, uint64_t b, uint64_t 
   }
 }
 
+// The debugger may have begun to watch while the thread was on its way into the method.
+const void* entry_now(JavaThread& thread, Method& method) {
+  return (thread.watched & Watched::kCalls) != 0 ? hooks.watched_entry_for(thread, method) : method.entry.load();
+}
+
 const void* find_entry(JavaThread& thread, Method& method) {
   const void* entry = hooks.entry_for(thread, method);
   // If it compiled the method, installation has set the entry, and the code may be out of use again by now.
   if (find_blob(entry)->kind != BlobKind::Compiled) set_uncompiled_entry(method, entry);
-  return method.entry;
+  return entry_now(thread, method);
 }
 
 void poll_for_safepoint(JavaThread& thread) {
@@ -61,6 +67,7 @@ const void* check_stack_and_poll(JavaThread& thread, Method& method, uintptr_t l
     return after_check;
   } else {
     poll_for_safepoint(thread);
+    return entry_now(thread, method);
   }
   return method.entry;
 }
@@ -274,6 +281,13 @@ void generate_method_entries() {
            [](ExitStub& masm) { masm.method_entry(find_entry); });
   generate(Stub::EntryPoll, "entry poll", ExitKind::MethodArguments,
            [](ExitStub& masm) { masm.method_entry(check_stack_and_poll); });
+  if (!debugging.is_prepared) return;
+  generate(Stub::WatchedEntry, "watched entry", ExitKind::MethodArguments,
+           [](ExitStub& masm) { masm.method_entry(entry_now); });
+  generate(Stub::SkipCall, "skipped call", ExitKind::Call, [](ExitStub& masm) {
+    masm.xor_(kResult, kResult);
+    masm.ret();
+  });
 }
 
 void generate_throws() {
@@ -299,9 +313,9 @@ void generate_deoptimization() {
 }  // namespace
 
 void generate_stubs() {
-  generate_call_stub();
   generate_runtime_calls();
   generate_method_entries();
+  generate_call_stub();
   generate_throws();
   generate_deoptimization();
   generate_subtype_check_stub();

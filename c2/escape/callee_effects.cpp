@@ -11,6 +11,7 @@
 #include "runtime/classes/dispatch.h"
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/resolution.h"
+#include "runtime/debugging/breakpoints.h"
 
 namespace minispot::c2 {
 namespace {
@@ -175,6 +176,7 @@ ArgumentEffects CalleeEffects::analyze(const Argument& argument) {
   if (is_blackhole(*argument.method)) return kUnknown;
   if (!argument.method->has_bytecode()) return effects_of_native(argument).value_or(kUnknown);
   const MethodBody& body = argument.method->body();
+  if (is_left_to_interpreter(body)) return kUnknown;
   heap_.depend_on(body);
   const MethodFlow*& flow = flows_[&body];
   if (flow == nullptr) flow = arena_.make<MethodFlow>(arena_, body.code);

@@ -12,6 +12,7 @@
 #include "runtime/classes/hierarchy.h"
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/known_classes.h"
+#include "runtime/debugging/breakpoints.h"
 
 namespace minispot::c2 {
 namespace {
@@ -132,7 +133,7 @@ Node* Invocation::call_direct(Method& method, Inputs arguments) {
   if (method.is_linker()) return call_through_linker(method, arguments);
   graph_.heap().depend_on(*method.holder);  // A handle may drop the form that the compiler has found in it.
   if (const std::optional<Node*> result = build_intrinsic(*this, method, arguments)) return *result;
-  if (is_blackhole(method)) return swallow(method, arguments);
+  if (is_blackhole(method) && !is_left_to_interpreter(method.body())) return swallow(method, arguments);
 
   const InlineDecision decision =
       decide_inlining(builder_.compilation, {site_.state, site_.frequency * share_}, method, arguments);

@@ -13,6 +13,7 @@
 #include "runtime/classes/resolution.h"
 #include "runtime/code/compiled_method.h"
 #include "runtime/code/profile.h"
+#include "runtime/debugging/breakpoints.h"
 #include "x64/kernels/kernels.h"
 
 namespace minispot::c2 {
@@ -122,6 +123,9 @@ std::optional<InlineDecision> decide_by_rule(const Compilation& compilation, con
                                              const Nesting& nesting) {
   if (!callee.has_bytecode())
     return InlineDecision{Verdict::Never, callee.is_abstract() ? "abstract method" : "native method"};
+  if (is_left_to_interpreter(callee.body())) return InlineDecision{Verdict::Never, "has a breakpoint"};
+  if (callee.intrinsic == Intrinsic::ObjectInit && is_tampered_with(callee.body()))
+    return InlineDecision{Verdict::Never, "its entry registers finalizers"};
   const MethodName name = event_name(callee);
   const std::optional<bool> directed =
       compile_commands.directed_to_inline(name, {event_name(compilation.request.method()), compilation.request.level});

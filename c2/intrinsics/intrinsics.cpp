@@ -2,6 +2,7 @@
 
 #include "c2/ir/features.h"
 #include "runtime/classes/intrinsics.h"
+#include "runtime/debugging/breakpoints.h"
 
 namespace minispot::c2 {
 namespace {
@@ -31,12 +32,14 @@ Node* IntrinsicCall::non_negative(Node* number) const {
 }
 
 Built build_intrinsic(Invocation& site, Method& method, Inputs arguments) {
-  if (method.intrinsic == Intrinsic::None) return std::nullopt;
+  const MethodBody& body = method.body();
+  if (method.intrinsic == Intrinsic::None || is_tampered_with(body)) return std::nullopt;
   if (!is_on(Feature::Intrinsics) && !means_more_than_its_body(method.intrinsic)) return std::nullopt;
   const IntrinsicCall call = {site, site.builder(), site.builder().graph, method, arguments};
   for (const auto build :
        {build_math, build_box, build_object_operation, build_array_operation, build_unsafe_access, build_kernel_call}) {
     if (const Built result = build(call)) {
+      call.graph.heap().depend_on(body);
       site.report(method, true, "(intrinsic)");
       return result;
     }

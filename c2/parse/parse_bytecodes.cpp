@@ -37,7 +37,9 @@ void Parser::parse_bytecode() {
     case swap: return std::swap(frame_.stack[frame_.depth - 1], frame_.stack[frame_.depth - 2]);
 
     case goto_: return go_to(at_.branch_target());
-    case athrow: return throw_exception(null_checked(frame_.pop()));
+    case athrow:
+ leave_if_throws_are_watched();
+ return throw_exception(null_checked(frame_.pop()));
 
     case getstatic: return access_field(PoolUse::GetStatic);
     case putstatic: return access_field(PoolUse::PutStatic);

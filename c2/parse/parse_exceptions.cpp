@@ -8,6 +8,7 @@
 #include "runtime/classes/known_classes.h"
 #include "runtime/classes/resolution.h"
 #include "runtime/code/profile.h"
+#include "runtime/threads/java_thread.h"
 
 namespace minispot::c2 {
 namespace {
@@ -37,6 +38,7 @@ Node* Parser::check(Node* condition, bool expected, Fault fault, Node* first, No
 
   const Fork fork = builder_.branch(condition, expected ? 1 - Builder::kRarely : Builder::kRarely);
   builder_.continue_in(fork.side(!expected));
+  leave_if_throws_are_watched();
   const auto detail = [&](Node* value) {
     if (value == nullptr) return graph_.int_constant(0);
     // An object stands for its class. It has one, or the check would have passed.
@@ -49,6 +51,17 @@ Node* Parser::check(Node* condition, bool expected, Fault fault, Node* first, No
       builder_.add(Op::CallRuntime, type, {site, detail(first), detail(second), state()}, Builder::target(make_fault)));
   builder_.continue_in(fork.side(expected));
   return builder_.anchor();
+}
+
+// The interpreter then throws, and tells the debugger. The code stays.
+void Parser::leave_if_throws_are_watched() {
+  if (!debugging.is_prepared || !builder_.is_reachable()) return;
+  Node* address =
+      graph_.make(Op::Add, {graph_.make(Op::Thread, {}), graph_.long_constant(offsetof(JavaThread, watched))});
+  Node* watched = builder_.add(Op::LoadRaw, Type::of(BasicType::Byte), {graph_.zero(Kind::Ref), address},
+                               {.location = Location::any(), .basic_type = BasicType::Byte, .ordered = true});
+  Node* of_throws = graph_.make(Op::And, {watched, graph_.int_constant(Watched::kExceptions)});
+  builder_.guard(builder_.is_zero(of_throws), true, TrapReason::None, state());
 }
 
 Node* Parser::null_checked(Node* object) {

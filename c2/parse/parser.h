@@ -17,6 +17,7 @@
 #include "c2/parse/frame.h"
 #include "classfile/bytecodes.h"
 #include "classfile/flow.h"
+#include "jit/view/liveness.h"
 #include "runtime/classes/class.h"
 #include "runtime/code/profile.h"
 
@@ -26,7 +27,8 @@ class Parser;
 
 // Computed once for each method of a compilation.
 struct MethodAnalysis {
-  MethodAnalysis(Arena& arena, const MethodBody& body) : flow(arena, body.code), liveness(arena, flow) {}
+  MethodAnalysis(Arena& arena, const MethodBody& body)
+      : flow(arena, body.code), liveness(liveness_of(arena, body, flow)) {}
 
   MethodFlow flow;
   LocalLiveness liveness;
@@ -145,6 +147,7 @@ class Parser {
   Node* check(Node* condition, bool expected, Fault fault, Node* first = nullptr, Node* second = nullptr);
   Node* null_checked(Node* object);
   Node* narrow(Node* value, Node* guard, const Type& type);
+  void leave_if_throws_are_watched();
   bool must_handle_exceptions() const;
   void enter_handlers(Node* exception);
   void unwind(Node* exception, Node* state);

@@ -49,7 +49,8 @@ void HeapView::depend_on(const Class& klass) {
 }
 
 void HeapView::depend_on(const MethodBody& body) {
-  if (std::ranges::count(read_bodies_, low_address(&body)) == 0) read_bodies_.push_back(low_address(&body));
+  if (body.method->has_bytecode() && std::ranges::count(read_bodies_, low_address(&body)) == 0)
+    read_bodies_.push_back(low_address(&body));
 }
 
 ObjectConstant HeapView::keep(Object* object) {

@@ -14,6 +14,7 @@ namespace minispot {
 
 struct FailedResolution;
 struct Loader;
+struct ObsoleteMethod;
 
 struct Edition {
   PoolCell* cells = nullptr;
@@ -22,6 +23,7 @@ struct Edition {
   Loader* owner = nullptr;  // of its memory and its roots: the class's loader for a first edition
   std::atomic<uint32_t>* linked_statics = nullptr;  // by pool index: the Field* or CallLink*, initialized or not
   std::atomic<FailedResolution*> failed_resolutions = nullptr;
+  ObsoleteMethod* obsolete_methods = nullptr;  // tooling/redefinition/obsolete_methods.cpp keeps this list
 
   const PoolView& pool() const { return file->pool; }
 };

@@ -12,6 +12,9 @@ struct Class;
 void link_class(JavaThread& thread, Class& klass);
 // The last step of that. No other thread initializes the class before the agents have heard that it is linked.
 void mark_as_linked(JavaThread& thread, Class& klass);
+// Before Java 9, any method of a class may store to its final fields. The compilers must not take those for constants.
+// Returns whether the current edition does so to one that was not known yet.
+bool find_finals_stored_late(Class& klass);
 // Returns when the class is initialized, or if this thread is initializing it. Quick if it already is.
 void initialize_class(JavaThread& thread, Class& klass);
 

@@ -82,23 +82,24 @@ void constrain_overrides(JavaThread& thread, Class& klass) {
   }
 }
 
-// Before Java 9, any method of a class may store to its final fields. The compilers must not take those for constants.
-void find_finals_stored_late(Class& klass) {
+}  // namespace
+
+bool find_finals_stored_late(Class& klass) {
   const auto is_final = [](const Field& field) { return field.access.is_final(); };
-  if (klass.file->major_version >= kJava9 || std::ranges::none_of(klass.fields, is_final)) return;
-  const PoolView& pool = klass.pool();
+  if (klass.edition->file->major_version >= kJava9 || std::ranges::none_of(klass.fields, is_final)) return false;
+  const PoolView& pool = klass.edition->pool();
+  bool found = false;
   for (const Method& method : klass.methods) {
-    for (BytecodeCursor at(method.first_body.code.bytecode()); !at.done(); at.advance()) {
+    for (BytecodeCursor at(method.body().code.bytecode()); !at.done(); at.advance()) {
       const bool is_late = (at.op() == Bytecode::putstatic && !method.is_class_initializer()) ||
                            (at.op() == Bytecode::putfield && !method.is_constructor());
       if (!is_late) continue;
       Field* field = klass.find_field(pool.member_name(at.pool_index()), pool.member_descriptor(at.pool_index()));
-      if (field != nullptr && is_final(*field)) field->is_stored_late = true;
+      if (field != nullptr && is_final(*field)) found |= !std::exchange(field->is_stored_late, true);
     }
   }
+  return found;
 }
-
-}  // namespace
 
 void link_class(JavaThread& thread, Class& klass) {
   if (klass.is_linked()) return;

@@ -90,9 +90,13 @@ void begin_verifying(Class& klass) {
 void verify_if_required(JavaThread& thread, Class& klass) {
   if (!needs_verifying(klass)) return;
   LoadingOracle oracle(thread, klass);
-  if (has_early_proof(klass, oracle)) return;
-  if (const std::optional<ClassFileError> error = verify_class(*klass.file, oracle))
-    throw_class_file_error(thread, *error);
+  if (!has_early_proof(klass, oracle)) verify_edition(thread, klass, *klass.file);
+}
+
+void verify_edition(JavaThread& thread, Class& klass, const ClassFile& file) {
+  if (klass.is_magic_accessor) return;
+  LoadingOracle oracle(thread, klass);
+  if (const std::optional<ClassFileError> error = verify_class(file, oracle)) throw_class_file_error(thread, *error);
 }
 
 void throw_class_file_error(JavaThread& thread, const ClassFileError& error) {

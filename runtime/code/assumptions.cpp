@@ -10,6 +10,7 @@
 #include "runtime/classes/metadata_containers.h"
 #include "runtime/classes/unloading.h"
 #include "runtime/code/compiled_method.h"
+#include "runtime/debugging/breakpoints.h"
 #include "runtime/observers.h"
 
 namespace minispot {
@@ -94,7 +95,7 @@ bool has_stale_bytecode(const CompiledMethod& code) {
 }
 
 bool register_assumptions(const CompiledMethod& code) {
-  if (has_stale_bytecode(code)) return false;
+  if (has_stale_bytecode(code) || code.has_read(&is_left_to_interpreter)) return false;
   for_each_folded_call_site(code, [](const Object* call_site) { may_be_folded(call_site) = true; });
   if (has_stale_call_site(code)) return false;
   if (are_virtual_threads_observed() && contains(code.assumptions, Assumption::unobserved_threads())) return false;

@@ -237,6 +237,11 @@ void set_uncompiled_entry(Method& method, const void* entry) {
   if (method.compiled == nullptr) set_entry(method, entry);
 }
 
+void choose_entry_again(Method& method) {
+  method.interpreted_entry = nullptr;
+  set_uncompiled_entry(method, hooks.lazy_entry);
+}
+
 std::span<CompiledMethod* const> all_compiled_methods() { return *installed; }
 
 std::span<CompiledMethod* const> code_installed_since_full_collection() {

@@ -96,6 +96,8 @@ void invalidate_code(std::string_view reason, FunctionRef<bool(const CompiledMet
 // Changes where calls go while the method has no compiled code. Method::entry is written nowhere else, because direct
 // calls have to follow it.
 void set_uncompiled_entry(Method& method, const void* entry);
+// The next call that finds no compiled code asks for a new interpreted entry.
+void choose_entry_again(Method& method);
 
 // Under code_lock(), or with the world stopped.
 std::span<CompiledMethod* const> all_compiled_methods();

@@ -34,7 +34,9 @@ uint64_t Frame::read(const DebugValue& value) const {
 }
 
 void Frame::deoptimize_on_return() const {
-  slot<CodeAddress>(CompiledFrame::kTruePcOffset) = pc_;
+  if (deoptimizes_on_return()) return;
+  slot<uint32_t>(CompiledFrame::kTruePcOffset) = low_address(pc_);
+  slot<Ref>(CompiledFrame::kOpeningOffset) = 0;
   return_address() = minispot::address_of(Stub::DeoptimizeOnReturn);
 }
 

@@ -58,6 +58,8 @@ class Frame {
   // Redirects the return into this frame to the deoptimizer.
   void deoptimize_on_return() const;
   bool deoptimizes_on_return() const { return return_address() == minispot::address_of(Stub::DeoptimizeOnReturn); }
+  // See opened_frame.h.
+  bool is_opened() const { return deoptimizes_on_return() && slot<uint32_t>(CompiledFrame::kOpeningOffset) != 0; }
 
  private:
   [[noreturn]] static void fail_outside_code(CodeAddress pc);
@@ -93,7 +95,8 @@ inline Frame Frame::suspended_at(std::byte* fp, std::byte* sp, RegisterFile* reg
   frame.sp_ = sp;
   frame.registers_ = registers;
   frame.pc_ = frame.return_address();
-  if (frame.deoptimizes_on_return()) frame.pc_ = frame.slot<CodeAddress>(CompiledFrame::kTruePcOffset);
+  if (frame.deoptimizes_on_return())
+    frame.pc_ = from_low_address<uint8_t>(frame.slot<uint32_t>(CompiledFrame::kTruePcOffset));
   frame.blob_ = find_blob(frame.pc_);
   if (frame.blob_ == nullptr) fail_outside_code(frame.pc_);
   frame.kind_ = frame_kind_of(frame.blob_->kind);

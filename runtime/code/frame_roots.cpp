@@ -14,6 +14,7 @@ void visit_decoded(Object*& pointer, RefVisitor visitor) {
 }
 
 void visit_compiled_frame(const Frame& frame, RefVisitor visitor) {
+  if (frame.is_opened()) visitor(frame.slot<Ref>(CompiledFrame::kOpeningOffset));
   frame.compiled_method().debug_info.for_each_reference(frame.site(), [&](LiveReference reference) {
     void* address = frame.address_of(reference.location);
     if (reference.decoded) {

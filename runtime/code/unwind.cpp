@@ -9,6 +9,7 @@
 #include "runtime/code/profile.h"
 #include "runtime/code/stub_table.h"
 #include "runtime/continuations/continuations.h"
+#include "runtime/debugging/debugger.h"
 #include "runtime/threads/monitors.h"
 
 namespace minispot {
@@ -64,6 +65,14 @@ Resumption keep_exception_pending(const Frame& frame, CodeAddress pc) {
   return {.pc = pc, .fp = frame.fp(), .sp = frame.sp(), .result = saved_result};
 }
 
+// The interpreter tells it of the first frame that an exception reaches, of the one that catches it, and of those that
+// it has marked.
+bool concerns_debugger(const JavaThread& thread, const Frame& frame, const Class& thrown) {
+  if (frame.deoptimizes_on_return()) return true;
+  return (thread.watched & Watched::kExceptions) != 0 && (thread.pending_exception != thread.reported_exception ||
+                                                          is_caught_in(frame.compiled_method(), frame.site(), thrown));
+}
+
 // Nothing if the frame does not want the exception; its locks are then released.
 std::optional<Resumption> offer_to_compiled_frame(JavaThread& thread, const Frame& frame) {
   CompiledMethod& code = frame.compiled_method();
@@ -72,6 +81,10 @@ std::optional<Resumption> offer_to_compiled_frame(JavaThread& thread, const Fram
   if (is_noted(LogTopic::Exceptions) && site.position != kNoPosition) {
     const PackedPosition& position = code.debug_info.positions[site.position];
     note_exception(decode(thread.pending_exception), "compiled", *position.body().method, position.bci);
+  }
+  if (thread.watched != 0 && site.resume != Resume::Never && concerns_debugger(thread, frame, thrown)) {
+    frame.deoptimize_on_return();
+    return keep_exception_pending(frame, address_of(Stub::DeoptimizeOnReturn));
   }
   if (site.landing_offset != kNoLandingPad && !frame.deoptimizes_on_return()) {
     if (code.level != kTopTier) record_exception_at(code, site);

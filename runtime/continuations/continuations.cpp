@@ -7,6 +7,7 @@
 #include "runtime/continuations/stack_chunk.h"
 #include "runtime/continuations/suspended_monitors.h"
 #include "runtime/continuations/virtual_threads.h"
+#include "runtime/debugging/debugger.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/monitors.h"
 
@@ -24,10 +25,7 @@ Pinned why_pinned_by_state(const JavaThread& thread, const ContinuationEntry& en
   return !entry.carries_locks && thread.locks.entries().size() > entry.outer_locks ? Pinned::ByMonitor : Pinned::No;
 }
 
-}  // namespace
-
-uint64_t mount_continuation(JavaThread& thread, std::byte* entry_fp) {
-  ContinuationEntry& entry = ContinuationEntry::of_frame(entry_fp);
+uint64_t mount(JavaThread& thread, ContinuationEntry& entry) {
   const auto chunk = [&] { return chunk_of(decode(entry.continuation)); };
   const uint32_t bytes = chunk() != nullptr ? stack_bytes_of(chunk()) : 0;
   if (!has_room_for(thread, entry, bytes)) {
@@ -48,6 +46,18 @@ uint64_t mount_continuation(JavaThread& thread, std::byte* entry_fp) {
   return awaits_monitor ? end_monitor_wait(thread, chunk()) : 0;
 }
 
+}  // namespace
+
+uint64_t mount_continuation(JavaThread& thread, std::byte* entry_fp) {
+  ContinuationEntry& entry = ContinuationEntry::of_frame(entry_fp);
+  Debugger* debugger = entry.is_virtual_thread != 0 ? debugging.debugger.load() : nullptr;
+  if (debugger == nullptr) return mount(thread, entry);
+  debugger->before_mounting(thread);
+  const uint64_t result = mount(thread, entry);
+  debugger->stack_switched(thread);
+  return result;
+}
+
 void unmount_continuation(JavaThread& thread) {
   const ContinuationEntry& entry = *thread.continuation;
   if (entry.carries_locks) {
@@ -58,6 +68,7 @@ void unmount_continuation(JavaThread& thread) {
   }
   thread.stack_region.frame_limit = entry.outer_region_limit;
   thread.continuation = entry.outer;
+  if (Debugger* debugger = debugging.debugger) debugger->stack_switched(thread);
 }
 
 Pinned yield_continuation(JavaThread& thread) {

@@ -52,6 +52,10 @@ const FrameShape& FrameShapes::learn_compiled(const Frame& frame) {
     shape.places.push_back(place_in(frame, frame.address_of(reference.location)) +
                            (reference.decoded ? RecordHeader::kDecoded : 0));
   });
+  if (frame.is_opened()) {
+    shape.places.push_back(CompiledFrame::kOpeningOffset);
+    shape.pc = nullptr;  // Other frames at this pc have no such reference.
+  }
   return shape;
 }
 

@@ -206,4 +206,43 @@ void Freezer::make_room() {
   mark_cards(start.references + start.reference, reference_count_ * sizeof(Ref));
 }
 
+void SuspendedFrames::write_back(JavaThread& thread, Object* continuation) {
+  if (newest_.is_end()) return;
+  Object* chunk = chunk_of(continuation);
+  std::vector<LockEntry> locks;
+  if (ChunkCursor old(chunk); old.header().traits == RecordHeader::kLocks) {
+    for (uint32_t i = 0; i < old.header().reference_count; i++) {
+      locks.push_back({old.references[old.reference + i], static_cast<uint32_t>(old.header().places()[i])});
+    }
+  }
+  const auto for_each_frame = [&](auto visit) {
+    FrameShapes& shapes = FrameShapes::of(thread);
+    const auto resume = *reinterpret_cast<CodeAddress*>(stack_.data() + kReturnAddressOffset);
+    for (Frame frame = newest_; !frame.is_end(); frame = frame.caller()) {
+      const bool is_exit = frame.sp() == nullptr;
+      visit(is_exit ? shapes.of_newest(frame, resume) : *shapes.learn(frame),
+            is_exit ? stack_.data() + kFrameLinkSize : frame.sp(), frame.fp());
+    }
+  };
+  size_t ints = locks.empty() ? 0 : RecordHeader::kInts + locks.size();
+  size_t reference_count = locks.size();
+  for_each_frame([&](const FrameShape& shape, std::byte* sp, std::byte* fp) {
+    ints += header_for(shape, sp, fp).record_ints();
+    reference_count += shape.reference_count();
+  });
+  Array* records = new_array(thread, primitive_array_class(BasicType::Int), static_cast<int32_t>(ints));
+  Array* references = new_array(thread, array_class_of(thread, *known_class(KnownClass::Object)),
+                                static_cast<int32_t>(reference_count));
+  chunk->put_ref(known_fields.StackChunk_records, records);
+  chunk->put_ref(known_fields.StackChunk_references, references);
+  chunk->put(known_fields.StackChunk_bottom, records->length());
+  ChunkCursor start(chunk);
+  start.record = start.reference = 0;
+  ChunkCursor at = start;
+  if (!locks.empty()) write_locks(at, locks);
+  for_each_frame([&](const FrameShape& shape, std::byte* sp, std::byte* fp) { write_frame(at, shape, sp, fp); });
+  start.save_in(chunk);
+  mark_cards(start.references, reference_count * sizeof(Ref));
+}
+
 }  // namespace minispot

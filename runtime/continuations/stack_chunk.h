@@ -74,6 +74,8 @@ class SuspendedFrames {
  public:
   explicit SuspendedFrames(const Object* continuation);
   const Frame& newest() const { return newest_; }
+  // Makes the chunk hold the copy, as it has been changed, and ends its use. In `stop_the_world_to_allocate`.
+  void write_back(JavaThread& thread, Object* continuation);
 
  private:
   std::vector<std::byte> stack_;

@@ -12,9 +12,11 @@
 #include "runtime/classes/loader.h"
 #include "runtime/exceptions.h"
 #include "runtime/observers.h"
+#include "runtime/threads/collection.h"
 #include "runtime/threads/java_heap.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/out_of_memory_actions.h"
+#include "runtime/threads/safepoint.h"
 #include "runtime/threads/thread_object.h"
 
 namespace minispot {
@@ -26,6 +28,8 @@ constexpr std::string_view kNoNativeMemory = "Native memory";
 IN_IMAGE Ref* shared_out_of_memory_error = nullptr;
 IN_IMAGE Ref* shared_native_memory_error = nullptr;
 
+struct NeedsCollection {};
+
 Object* allocate(JavaThread& thread, const Class* klass, size_t size) {
   ASSERT(thread.state == ThreadState::Running);
   Object* object = thread.tlab.allocate(size);
@@ -34,6 +38,7 @@ Object* allocate(JavaThread& thread, const Class* klass, size_t size) {
     if (klass->root_group != nullptr) scope.keep(klass->mirror());  // The caller may hold only the Class*.
     object = allocate_outside_tlab(thread, size);
   }
+  if (object == nullptr && is_world_stopped()) throw NeedsCollection();
   if (object == nullptr) throw_out_of_memory(thread, kHeapIsFull);
   object->set_shape(klass);
   return object;
@@ -97,6 +102,21 @@ Object* new_mirror(JavaThread& thread, Class* class_class, uint32_t static_bytes
   mirror->put(MirrorLayout::kSizeOffset, size);
   mirror->put(MirrorLayout::kStaticReferenceCountOffset, static_references);
   return mirror;
+}
+
+bool stop_the_world_to_allocate(JavaThread& thread, FunctionRef<void()> operation) {
+  const auto has_room = [&] {
+    try {
+      const HandleScope scope(thread);
+      stop_the_world(operation);
+      return true;
+    } catch (const NeedsCollection&) {
+      return false;
+    }
+  };
+  if (has_room()) return true;
+  collect_garbage(thread);
+  return has_room();
 }
 
 void preallocate_out_of_memory_errors(JavaThread& thread) {

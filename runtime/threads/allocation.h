@@ -30,6 +30,10 @@ Object* clone_object(JavaThread& thread, Handle<Object> original);
 // `static_references` references.
 Object* new_mirror(JavaThread& thread, Class* class_class, uint32_t static_bytes, uint32_t static_references);
 
+// As `stop_the_world`, but the operation may allocate. No object moves meanwhile: if the heap is full, the operation
+// ends at that allocation, and begins again after a collection. False if there was no room even then.
+[[nodiscard]] bool stop_the_world_to_allocate(JavaThread& thread, FunctionRef<void()> operation);
+
 // Once, during boot, when OutOfMemoryError is initialized. Before that, running out of memory ends the VM.
 void preallocate_out_of_memory_errors(JavaThread& thread);
 // "Java heap space", with no need for memory.

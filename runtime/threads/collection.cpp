@@ -130,7 +130,7 @@ void collect_for_stress(Collection kind) {
 }
 
 void collect_if_stress_is_due(JavaThread& thread) {
-  if (thread.critical_depth != 0) return;
+  if (thread.critical_depth != 0 || is_world_stopped()) return;
   if (flags.ScavengeALot && scavenge_stress.is_due()) collect_for_stress(Collection::Young);
   if (flags.FullGCALot && full_collection_stress.is_due()) collect_for_stress(Collection::Full);
 }
@@ -203,7 +203,8 @@ void set_reference_layout(const ReferenceLayout& layout) {
 Object* allocate_outside_tlab(JavaThread& thread, size_t size) {
   if (is_stressed()) collect_if_stress_is_due(thread);
   if (Object* object = heap->try_allocate(thread, size)) return object;
-  if (thread.critical_depth != 0 || thread.is_making_out_of_memory_error) return heap->try_allocate_old(thread, size);
+  if (thread.critical_depth != 0 || thread.is_making_out_of_memory_error || is_world_stopped())
+    return heap->try_allocate_old(thread, size);
 
   const std::lock_guard lock(collector_mutex);
   Object* object = heap->try_allocate(thread, size);  // Another thread may just have collected.

@@ -72,7 +72,7 @@ void visit_thread_roots(JavaThread& thread, RefVisitor visitor) {
   thread.jni_locals.visit(visitor);
   for (LockEntry& lock : thread.locks.entries()) visitor(lock.object);
   for (Ref* slot : {&thread.thread_object, &thread.running_thread, &thread.scoped_value_cache,
-                    &thread.pending_exception, &thread.awaited, &thread.stop_exception}) {
+                    &thread.pending_exception, &thread.awaited, &thread.stop_exception, &thread.reported_exception}) {
     visitor(*slot);
   }
 }

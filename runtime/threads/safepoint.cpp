@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/log_topics.h"
+#include "runtime/debugging/debugger.h"
 #include "runtime/threads/futex.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/thread_list.h"
@@ -52,10 +53,19 @@ void lock_safely(Mutex& mutex) {
   mutex.lock();
 }
 
-std::unique_lock<std::recursive_mutex> lock_world() {
-  lock_safely(world.mutex);
-  return {world.mutex, std::adopt_lock};
-}
+class WorldLock {
+ public:
+  WorldLock() {
+    SuspensionBar::raise(JavaThread::current());
+    lock_safely(world.mutex);
+  }
+  WorldLock(const WorldLock&) = delete;
+  // A thread that has removed itself is no longer current, and may be deleted once the mutex is free.
+  ~WorldLock() {
+    SuspensionBar::lower(JavaThread::current());
+    world.mutex.unlock();
+  }
+};
 
 // Threads do not announce a change of state, which keeps native calls cheap. So wait by looking, ever less eagerly.
 void wait_until(FunctionRef<bool()> is_done) {
@@ -108,29 +118,48 @@ void resume_other_threads() {
   world.undeleted_threads.clear();
 }
 
+// The threads go on even if the operation throws.
+void run_and_then(FunctionRef<void()> operation, FunctionRef<void()> resume) {
+  try {
+    operation();
+  } catch (...) {
+    resume();
+    throw;
+  }
+  resume();
+}
+
 void while_stopped(JavaThread& thread, FunctionRef<void(JavaThread&)> operation) {
   if (has_stopped_the_world || &thread == JavaThread::current()) return operation(thread);
   thread.poll_word = JavaThread::kPollArmed;
   wait_until_stopped(thread);
-  operation(thread);
-  thread.poll_word = resting_poll_word(thread);
-  wake_held_threads();
+  run_and_then([&] { operation(thread); },
+               [&] {
+                 thread.poll_word = resting_poll_word(thread);
+                 wake_held_threads();
+               });
 }
 
 }  // namespace
 
-void JavaThread::stop_at_safepoint() {
-  while (poll_word == kPollArmed) {
+void wait_for_end_of_safepoint(JavaThread& thread) {
+  const auto is_armed = [&] { return thread.poll_word == JavaThread::kPollArmed; };
+  while (is_armed()) {
     world.threads_held++;
-    leave_running(ThreadState::Blocked);
-    for (int32_t ended = world.safepoints_ended; poll_word == kPollArmed; ended = world.safepoints_ended) {
+    thread.leave_running(ThreadState::Blocked);
+    for (int32_t ended = world.safepoints_ended; is_armed(); ended = world.safepoints_ended) {
       futex_wait(world.safepoints_ended, ended);
     }
-    state = ThreadState::Running;
-    const bool may_go_on = poll_word != kPollArmed;
+    thread.state = ThreadState::Running;
+    const bool may_go_on = !is_armed();
     world.threads_held--;
     if (may_go_on) return;
   }
+}
+
+void JavaThread::stop_at_safepoint() {
+  wait_for_end_of_safepoint(*this);
+  if (suspension_bars == 0) wait_while_suspended(*this);
 }
 
 void JavaThread::set_stack_limit(uintptr_t limit) {
@@ -141,20 +170,20 @@ void JavaThread::set_stack_limit(uintptr_t limit) {
 
 void stop_the_world(FunctionRef<void()> operation) {
   if (has_stopped_the_world) return operation();
-  const std::unique_lock lock = lock_world();
-  using Clock = std::chrono::steady_clock;
-  using Milliseconds = std::chrono::duration<double, std::milli>;
-  const Clock::time_point start = Clock::now();
+  const WorldLock lock;
+  const auto milliseconds = [] {
+    return is_noted(LogTopic::Stops) ? static_cast<double>(monotonic_nanoseconds()) / 1e6 : 0;
+  };
+  const double start = milliseconds();
   stop_other_threads();
-  const Milliseconds to_stop = Clock::now() - start;
-  operation();
-  resume_other_threads();
+  const double stopped = milliseconds();
+  run_and_then(operation, &resume_other_threads);
   note(LogTopic::Stops, "VM_Operation ({} threads): {:.3f}ms to stop them, {:.3f}ms in all", world.threads.size(),
-       to_stop.count(), Milliseconds(Clock::now() - start).count());
+       stopped - start, milliseconds() - start);
 }
 
 void handshake(FunctionRef<bool(const JavaThread&)> is_wanted, FunctionRef<void(JavaThread&)> operation) {
-  const std::unique_lock lock = lock_world();
+  const WorldLock lock;
   if (!has_stopped_the_world) let_held_threads_move_on();
   for (JavaThread* thread : world.threads) {
     if (is_wanted(*thread)) while_stopped(*thread, operation);
@@ -163,6 +192,7 @@ void handshake(FunctionRef<bool(const JavaThread&)> is_wanted, FunctionRef<void(
 
 void stop_the_world_forever() {
   if (has_stopped_the_world) return;
+  SuspensionBar::raise(JavaThread::current());
   lock_safely(world.mutex);
   stop_other_threads();
 }
@@ -177,25 +207,38 @@ HeapAccessScope::~HeapAccessScope() {
   if (JavaThread::current() == nullptr) world.mutex.unlock();
 }
 
-void VmMutex::lock() { lock_safely(mutex_); }
+void VmMutex::lock() {
+  SuspensionBar::raise(JavaThread::current());
+  lock_safely(mutex_);
+}
 
+void VmMutex::unlock() {
+  mutex_.unlock();
+  SuspensionBar::lower(JavaThread::current());
+}
+
+// The thread becomes Running without the mutex, since it may be suspended there.
 void VmCondition::wait(std::unique_lock<VmMutex>& lock) {
-  std::optional<SafeScope> safe;
-  if (JavaThread* thread = current_running_thread()) safe.emplace(*thread);
-  std::unique_lock plain_lock(lock.mutex()->mutex_, std::adopt_lock);
-  condition_.wait(plain_lock);
-  plain_lock.release();
+  {
+    SuspensionBar::lower(JavaThread::current());
+    std::optional<SafeScope> safe;
+    if (JavaThread* thread = current_running_thread()) safe.emplace(*thread);
+    std::unique_lock plain_lock(lock.mutex()->mutex_, std::adopt_lock);
+    condition_.wait(plain_lock);
+  }
+  lock.mutex()->lock();
 }
 
 void add_thread(JavaThread& thread, FunctionRef<void()> initialize) {
-  const std::unique_lock lock = lock_world();
+  const WorldLock lock;
   initialize();
+  thread.watched = debugging.watched_in_new_threads;
   const std::lock_guard list_lock(world.list_mutex);
   world.threads.push_back(&thread);
 }
 
 void remove_thread(JavaThread& thread) {
-  const std::unique_lock lock = lock_world();
+  const WorldLock lock;
   if (world.undeleted_threads.size() >= kMaxUndeletedThreads) stop_the_world([] {});
   const std::lock_guard list_lock(world.list_mutex);
   std::erase(world.threads, &thread);

@@ -18,6 +18,9 @@ void stop_the_world(FunctionRef<void()> operation);
 // the others go on. Only safepoints that come first can move objects. The same limits hold as for `stop_the_world`.
 void handshake(FunctionRef<bool(const JavaThread&)> is_wanted, FunctionRef<void(JavaThread&)> operation);
 
+// For a thread that has just become Running. Unlike JavaThread::poll, it does not heed a suspension.
+void wait_for_end_of_safepoint(JavaThread& thread);
+
 // For the VM's exit: the other threads never run again, and the caller goes on alone.
 void stop_the_world_forever();
 // Whether the caller is inside its own `stop_the_world`.
@@ -34,12 +37,11 @@ class HeapAccessScope {
 
 // A mutex that may be held across safepoints, for std::lock_guard and std::unique_lock, on any thread.
 // On a Running Java thread `lock` may collect. (A plain std::mutex is right where the holder never reaches a
-// safepoint.)
+// safepoint.) Its holder is not suspended.
 class VmMutex {
  public:
   void lock();
-  bool try_lock() { return mutex_.try_lock(); }
-  void unlock() { mutex_.unlock(); }
+  void unlock();
 
  private:
   friend class VmCondition;

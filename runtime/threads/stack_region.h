@@ -22,10 +22,8 @@ struct StackRegion {
   static constexpr AddressRange kRange{16 * kMiB, 96 * kMiB};
 
   static bool holds(Ref reference) { return kRange.contains(decode(reference)); }
-  // Of a reference that this thread holds: whether the frame at `fp`, which is its newest, made the object.
-  bool is_owned_by_newest(const std::byte* fp, Ref reference) const {
-    return holds(reference) && reference < reinterpret_cast<uintptr_t>(fp) + bias;
-  }
+  // The objects of the frame at `fp`, and of newer ones, have smaller references than this.
+  uintptr_t end_of_frame(const std::byte* fp) const { return reinterpret_cast<uintptr_t>(fp) + bias; }
 
   void claim(uintptr_t stack_base);
   void release();

@@ -1,16 +1,17 @@
 #include "runtime/threads/thread_requests.h"
 
+#include <chrono>
+#include <thread>
+
 #include "runtime/code/frame.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/mapped_memory.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
+#include "runtime/threads/wait_queues.h"
 
 namespace minispot {
 namespace {
-
-// Above any stack pointer, so that every poll takes its slow path.
-constexpr uintptr_t kPollRequested = JavaThread::kPollArmed - 1;
 
 // A safepoint that is under way does this itself when it ends.
 void update_own_poll_word(JavaThread& thread) {
@@ -39,6 +40,31 @@ void request_stop(Handle<Object> thread_object, Handle<Object> throwable) {
 
 void request_suspension(Handle<Object> thread_object, bool is_suspended) {
   change_requests(thread_object, [&](JavaThread& thread) { thread.is_suspended = is_suspended; });
+  await_suspensions(*JavaThread::current());
+}
+
+void set_suspended(JavaThread& thread, bool is_suspended) {
+  thread.is_suspended = is_suspended;
+  update_own_poll_word(thread);
+  thread.monitor_parker.unpark();
+}
+
+void await_suspensions(JavaThread& thread) {
+  constexpr std::chrono::microseconds kTimeToPassBar(100);
+  // An agent may keep a thread behind a bar for as long as it likes. That one stops as soon as it has passed.
+  const Deadline deadline = deadline_after_milliseconds(1000);
+  const auto is_any_behind_bar = [&] {
+    bool found = false;
+    handshake([&](const JavaThread& other) { return other.is_suspended && &other != &thread; },
+              [&](const JavaThread& other) { found |= other.suspension_bars != 0; });
+    return found;
+  };
+  while (is_any_behind_bar() && monotonic_nanoseconds() < deadline) {
+    const SuspensionBar bar(&thread);
+    const SafeScope safe(thread);
+    std::this_thread::sleep_for(kTimeToPassBar);
+  }
+  thread.poll();
 }
 
 void request_fault_report(JavaThread& thread) {
@@ -47,18 +73,21 @@ void request_fault_report(JavaThread& thread) {
 }
 
 uintptr_t resting_poll_word(const JavaThread& thread) {
-  return thread.is_suspended || is_to_throw(thread) ? kPollRequested : thread.stack_limit;
+  return thread.is_suspended || is_to_throw(thread) ? JavaThread::kPollRequested : thread.stack_limit;
 }
 
 void wait_while_suspended(JavaThread& thread) {
   while (thread.is_suspended) {
-    const SafeScope safe(thread);
+    // It may have been woken as the next to take a lock.
+    if (thread.awaited != 0) wake_contender(thread, decode(thread.awaited));
+    thread.leave_running(ThreadState::Blocked);
     thread.monitor_parker.park(kNoDeadline);
+    thread.state = ThreadState::Running;
+    wait_for_end_of_safepoint(thread);
   }
 }
 
 void serve_requests(JavaThread& thread) {
-  wait_while_suspended(thread);
   if (!is_to_throw(thread)) return;
   const Frame exit = Frame::newest(thread);
   if (exit.exit_kind() != ExitKind::MethodArguments && exit.caller().kind() == FrameKind::Compiled) {

@@ -122,7 +122,10 @@ bool spin_for_lock(Object* object) {
 }
 
 void unlock(JavaThread& thread, Object* object) {
-  if ((object->status().fetch_sub(Status::kLocked) & Status::kContended) == 0) return;
+  if ((object->status().fetch_sub(Status::kLocked) & Status::kContended) != 0) wake_contender(thread, object);
+}
+
+void wake_contender(JavaThread& thread, Object* object) {
   const int32_t hash = thread.identity_hash(object);
   WaitQueue& queue = WaitQueue::of(hash);
   std::unique_lock lock(queue.mutex);

@@ -22,6 +22,8 @@ bool try_lock(Object* object);
 // Tries for some microseconds.
 bool spin_for_lock(Object* object);
 void unlock(JavaThread& thread, Object* object);
+// As an unlock would. That is always safe: the thread queues again if it finds the object locked.
+void wake_contender(JavaThread& thread, Object* object);
 // A notified thread is not woken yet, since the caller holds the lock: it now queues for that.
 void notify_waiters(JavaThread& thread, Object* object, bool all);
 

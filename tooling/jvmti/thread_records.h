@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "heap/handles.h"
+#include "tooling/debugger/debug_state.h"
 #include "tooling/jvmti/environment.h"
 
 namespace minispot::jvmti {
@@ -35,6 +36,7 @@ struct ThreadRecord {
 
   const Handle<Object> thread_object;  // weak
   std::atomic<ThreadSettings*> settings = nullptr;
+  DebugState debug;
   AgentFunction agent_function = {};  // if RunAgentThread started it
 };
 

@@ -4,6 +4,7 @@
 #include "runtime/classes/known_fields.h"
 #include "runtime/continuations/virtual_threads.h"
 #include "runtime/threads/thread_object.h"
+#include "tooling/debugger/suspension.h"
 
 namespace minispot::jvmti {
 
@@ -28,7 +29,7 @@ jint thread_state(const Object* thread_object) {
   if ((state & JVMTI_THREAD_STATE_ALIVE) == 0) return state;
   if (thread_object->get<bool>(known_fields.Thread_interrupted)) state |= JVMTI_THREAD_STATE_INTERRUPTED;
   if (runner != nullptr && !is_carrying && runner->state == ThreadState::Native) state |= JVMTI_THREAD_STATE_IN_NATIVE;
-  if (runner != nullptr && runner->is_suspended) state |= JVMTI_THREAD_STATE_SUSPENDED;
+  if (is_suspended(thread_object)) state |= JVMTI_THREAD_STATE_SUSPENDED;
   return state;
 }
 

@@ -1,0 +1,124 @@
+#include "tooling/debugger/breakpoint_functions.h"
+
+#include <map>
+
+#include "classfile/bytecodes.h"
+#include "runtime/debugging/breakpoints.h"
+#include "runtime/threads/safepoint.h"
+#include "tooling/debugger/debug_state.h"
+#include "tooling/debugger/watching.h"
+#include "tooling/jvmti/table.h"
+#include "tooling/redefinition/obsolete_methods.h"
+
+namespace minispot::jvmti {
+namespace {
+
+using Breakpoint = std::pair<Method*, jlocation>;
+using Watchpoint = std::pair<const Field*, bool>;  // and whether it is for stores
+
+// Each holds its class, so that it is not unloaded.
+std::map<Breakpoint, KeptValue> breakpoints;
+std::map<Watchpoint, KeptValue> watchpoints;
+
+KeptValue keep(const Class& klass) { return {BasicType::Reference, klass.mirror()}; }
+
+// An instruction of a subroutine has a copy for each call of that.
+std::vector<int> bcis_at(const Breakpoint& breakpoint) {
+  const CodeInfo& code = breakpoint.first->body().code;
+  std::vector<int> bcis;
+  for (BytecodeCursor at(code.bytecode()); !at.done(); at.advance()) {
+    if (code.original_bci(at.bci()) == breakpoint.second) bcis.push_back(at.bci());
+  }
+  return bcis;
+}
+
+// Both return how many there were.
+size_t remove_breakpoints(FunctionRef<bool(const Breakpoint&)> is_to_go) {
+  return std::erase_if(breakpoints, [&](const auto& entry) {
+    if (!is_to_go(entry.first)) return false;
+    for (const int bci : bcis_at(entry.first)) clear_breakpoint(*entry.first.first, bci);
+    return true;
+  });
+}
+
+size_t remove_watchpoints(FunctionRef<bool(const Watchpoint&)> is_to_go) {
+  return std::erase_if(watchpoints, [&](const auto& entry) {
+    if (is_to_go(entry.first)) clear_watchpoint(*entry.first.first);
+    return is_to_go(entry.first);
+  });
+}
+
+void change_and_update(FunctionRef<void()> change) {
+  stop_the_world([&] {
+    change();
+    update_watching();
+  });
+}
+
+void add_breakpoint(JavaThread& /*thread*/, Method& method, jlocation location) {
+  require(!is_obsolete(method), JVMTI_ERROR_INVALID_METHODID);
+  change_and_update([&] {
+    const std::vector<int> bcis = bcis_at({&method, location});
+    require(!bcis.empty(), JVMTI_ERROR_INVALID_LOCATION);
+    require(breakpoints.emplace(Breakpoint(&method, location), keep(*method.holder)).second, JVMTI_ERROR_DUPLICATE);
+    for (const int bci : bcis) set_breakpoint(method, bci);
+  });
+}
+
+void remove_breakpoint(JavaThread& /*thread*/, Method& method, jlocation location) {
+  change_and_update([&] {
+    require(!bcis_at({&method, location}).empty(), JVMTI_ERROR_INVALID_LOCATION);
+    const auto is_it = [&](const Breakpoint& each) { return each == Breakpoint(&method, location); };
+    require(remove_breakpoints(is_it) != 0, JVMTI_ERROR_NOT_FOUND);
+  });
+}
+
+template <bool is_store>
+void add_watchpoint(JavaThread& /*thread*/, Class& /*klass*/, Field& field) {
+  change_and_update([&] {
+    require(watchpoints.emplace(Watchpoint(&field, is_store), keep(*field.holder)).second, JVMTI_ERROR_DUPLICATE);
+    set_watchpoint(field);
+  });
+}
+
+template <bool is_store>
+void remove_watchpoint(JavaThread& /*thread*/, Class& /*klass*/, Field& field) {
+  change_and_update([&] {
+    const auto is_it = [&](const Watchpoint& each) { return each == Watchpoint(&field, is_store); };
+    require(remove_watchpoints(is_it) != 0, JVMTI_ERROR_NOT_FOUND);
+  });
+}
+
+void add_breakpoint_functions(Table& table) {
+  using enum Capability;
+  table.SetBreakpoint = function<add_breakpoint, Phases::Live, GenerateBreakpointEvents>;
+  table.ClearBreakpoint = function<remove_breakpoint, Phases::Live, GenerateBreakpointEvents>;
+  table.SetFieldAccessWatch = function<add_watchpoint<false>, Phases::Live, GenerateFieldAccessEvents>;
+  table.ClearFieldAccessWatch = function<remove_watchpoint<false>, Phases::Live, GenerateFieldAccessEvents>;
+  table.SetFieldModificationWatch = function<add_watchpoint<true>, Phases::Live, GenerateFieldModificationEvents>;
+  table.ClearFieldModificationWatch = function<remove_watchpoint<true>, Phases::Live, GenerateFieldModificationEvents>;
+}
+JVMTI_ROWS(add_breakpoint_functions);
+
+}  // namespace
+
+bool has_breakpoints() { return !breakpoints.empty(); }
+bool has_watchpoints() { return !watchpoints.empty(); }
+bool is_watched(const Field& field, bool is_store) { return watchpoints.contains({&field, is_store}); }
+
+void clear_breakpoints_in(const Class& klass) {
+  remove_breakpoints([&](const Breakpoint& each) { return each.first->holder == &klass; });
+}
+
+void drop_unowned_breakpoints() {
+  using enum Capability;
+  if (!has_breakpoints() && !has_watchpoints()) return;
+  stop_the_world([] {
+    remove_breakpoints([](const Breakpoint& /*each*/) { return !anyone_has(GenerateBreakpointEvents); });
+    remove_watchpoints([](const Watchpoint& each) {
+      return !anyone_has(each.second ? GenerateFieldModificationEvents : GenerateFieldAccessEvents);
+    });
+  });
+}
+
+}  // namespace minispot::jvmti

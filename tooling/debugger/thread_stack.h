@@ -1,0 +1,47 @@
+// The frames of a java.lang.Thread, wherever they are: on its own stack, on a carrier's, or in the heap.
+#pragma once
+
+#include "runtime/code/stack_walk.h"
+#include "runtime/threads/java_thread.h"
+
+namespace minispot::jvmti {
+
+// It only switches between a virtual thread and its carrier, so it is no frame to a debugger, and has no events.
+bool is_plumbing(const Method& method);
+
+// The Thread whose frames are the newest on this stack.
+Object* owner_of_newest_frames(const JavaThread& runner);
+
+// JavaFrames, without the plumbing.
+class VisibleFrames : public JavaFrames {
+ public:
+  explicit VisibleFrames(const JavaFrames& frames) : JavaFrames(frames) { skip_plumbing(); }
+
+  void next() {
+    JavaFrames::next();
+    skip_plumbing();
+  }
+  // Of this frame and the older ones.
+  int height() const;
+  // Fails if there is none.
+  VisibleFrames at_depth(int depth) const;
+  // In the class file's terms, and -1 in a native method.
+  int64_t location() const { return method().is_native() ? -1 : body().code.original_bci(bci()); }
+
+ private:
+  void skip_plumbing();
+};
+
+struct ThreadStack {
+  JavaThread* runner;  // null if the thread is not mounted, or not alive
+  VisibleFrames frames;
+};
+
+// `visit` runs while the thread is stopped, and reaches no safepoint.
+using StackVisitor = FunctionRef<void(const ThreadStack&)>;
+void read_stack(JavaThread& thread, Handle<Object> target, StackVisitor visit);
+// The world is stopped and the frames are opened (deopt/opening.h), so `visit` may change them, and keep their objects.
+// It may have to begin again. Fails if the heap has no room.
+void open_stack(JavaThread& thread, Handle<Object> target, StackVisitor visit);
+
+}  // namespace minispot::jvmti
