@@ -126,6 +126,12 @@ void update_verbose_logs(bool Flags::*changed) {
   verbose_log.select(with_verbose_topics(verbose_log.topics() & ~decided, flags));
 }
 
+void log_native_binding(bool is_on) {
+  TaggedLog& verbose_log = *tagged_logs.front().log;
+  const LogTopics natives = mask_of(LogTopic::Natives);
+  verbose_log.select(is_on ? verbose_log.topics() | natives : verbose_log.topics() & ~natives);
+}
+
 bool logs_class_loads() {
   return std::ranges::any_of(tagged_logs, [](const RunningLog& running) {
     return (running.log->topics() & mask_of(LogTopic::ClassLoad)) != 0;

@@ -28,6 +28,8 @@ inline constexpr LogTopics kVerboseClassTopics = mask_of(LogTopic::ClassLoad) | 
 LogTopics with_verbose_topics(LogTopics topics, const Flags& values);
 // After a change of PrintGC or TraceClassLoading, with the world stopped.
 void update_verbose_logs(bool Flags::*changed);
+// What -verbose:jni asks for, likewise.
+void log_native_binding(bool is_on);
 // Whether some output of -Xlog or -verbose lists them.
 bool logs_class_loads();
 

@@ -26,6 +26,7 @@ struct AgentHost {
   JavaVM* vm = nullptr;
   std::vector<Property>* properties = nullptr;  // An agent may change them until the library has read them.
   bool warns_of_late_agents = false;
+  void (*log_native_binding)(bool is_on) = nullptr;  // with the world stopped
 };
 
 // These two return what went wrong, or an empty string.

@@ -99,7 +99,8 @@ std::string start_machinery(JavaVM* vm) {
   if (error.empty()) error = open_java_library(options->java_home);
   const bool expects_agents = std::ranges::count(options->input_arguments, "-XX:+EnableDynamicAgentLoading") != 0;
   if (error.empty())
-    error = load_agents(options->agents, {vm, &options->properties, java_release >= 21 && !expects_agents});
+    error = load_agents(options->agents,
+                        {vm, &options->properties, java_release >= 21 && !expects_agents, log_native_binding});
   if (!error.empty()) return error;
   // Only now is it known whether a debugger is among the agents.
   if (!is_library_booted) {

@@ -91,9 +91,9 @@ struct Shape {
   static void run(JavaThread* thread, Environment& environment, const auto& given,
                   std::index_sequence<argument_index...> /*arguments*/,
                   std::index_sequence<place_index...> /*places*/) {
+    (pointee(std::get<kArgumentCount + place_index>(given)), ...);
     // In braces, so that the first bad argument decides the error.
     const std::tuple<Inner...> arguments{argument<Inner>(thread, std::get<argument_index>(given))...};
-    (pointee(std::get<kArgumentCount + place_index>(given)), ...);
     const auto call = [&]() -> Result {
       if constexpr (takes_thread && takes_environment) {
         return body(*thread, environment, std::get<argument_index>(arguments)...);

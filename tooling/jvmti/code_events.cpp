@@ -83,8 +83,6 @@ void watch_code_events(Handle<Object> /*thread_object*/) {
   const bool wants_code = is_wanted(JVMTI_EVENT_COMPILED_METHOD_LOAD) || is_wanted(JVMTI_EVENT_DYNAMIC_CODE_GENERATED);
   observers.code_installed.set(wants_code ? announce_code : nullptr);
   observers.code_freed.set(is_wanted(JVMTI_EVENT_COMPILED_METHOD_UNLOAD) ? announce_freed_code : nullptr);
-  // The interpreter and the first stubs are older than any agent.
-  if (vm_phase() == Phase::Primordial) for_each_blob(&announce_code);
 }
 
 void add_code_events(Table& table) {

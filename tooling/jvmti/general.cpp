@@ -3,12 +3,12 @@
 #include <cstring>
 
 #include "base/flags.h"
-#include "base/log_topics.h"
 #include "base/machine.h"
 #include "jdk/jni/function_table.h"
 #include "runtime/hooks.h"
 #include "runtime/threads/collection.h"
 #include "runtime/threads/safepoint.h"
+#include "tooling/agents.h"
 #include "tooling/jvmti/deferred_events.h"
 #include "tooling/jvmti/table.h"
 
@@ -57,25 +57,21 @@ void force_collection(JavaThread& thread) {
 }
 
 void set_log_flag(bool Flags::*flag, bool value) {
-  const auto change = [&] {
-    stop_the_world([&] {
-      flags.*flag = value;
-      hooks.log_flags_changed(flag);
-    });
-  };
-  JavaThread::current() == nullptr ? change() : in_vm([&](JavaThread& /*thread*/) { change(); });
+  flags.*flag = value;
+  hooks.log_flags_changed(flag);
 }
 
-// Only the command line can turn on -verbose:jni.
 void set_verbose(Environment& /*environment*/, jvmtiVerboseFlag flag, jboolean value) {
-  switch (flag) {
-    case JVMTI_VERBOSE_GC: return set_log_flag(&Flags::PrintGC, value != JNI_FALSE);
-    case JVMTI_VERBOSE_CLASS: return set_log_flag(&Flags::TraceClassLoading, value != JNI_FALSE);
-    case JVMTI_VERBOSE_JNI:
-      return require((value != JNI_FALSE) == is_noted(LogTopic::Natives), JVMTI_ERROR_NOT_AVAILABLE);
-    case JVMTI_VERBOSE_OTHER: return;
-    default: fail(JVMTI_ERROR_ILLEGAL_ARGUMENT);
-  }
+  const bool is_on = value != JNI_FALSE;
+  if (flag == JVMTI_VERBOSE_OTHER) return;
+  require(flag == JVMTI_VERBOSE_GC || flag == JVMTI_VERBOSE_CLASS || flag == JVMTI_VERBOSE_JNI,
+          JVMTI_ERROR_ILLEGAL_ARGUMENT);
+  const auto change = [&] {
+    if (flag == JVMTI_VERBOSE_JNI) return agent_host().log_native_binding(is_on);
+    set_log_flag(flag == JVMTI_VERBOSE_GC ? &Flags::PrintGC : &Flags::TraceClassLoading, is_on);
+  };
+  JavaThread::current() == nullptr ? stop_the_world(change)
+                                   : in_vm([&](JavaThread& /*thread*/) { stop_the_world(change); });
 }
 
 template <typename Extension>

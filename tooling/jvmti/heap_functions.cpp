@@ -42,6 +42,11 @@ jlong thread_tag_of(TagTable& tags, const Root& root) {
   return root.thread_object != nullptr ? tags.tag_of(root.thread_object) : 0;
 }
 
+// An operand counts as the slot after the locals.
+jint frame_slot_of(const Root& root) {
+  return root.slot == Root::kNowhere && root.method != nullptr ? root.method->body().code.max_locals : root.slot;
+}
+
 // One call of FollowReferences or IterateThroughHeap. The reports return whether to go on.
 struct HeapVisit {
   bool is_reported(const Subject& subject) const {
@@ -97,7 +102,7 @@ struct HeapVisit {
     const jlong id = root.thread_object != nullptr ? root.thread_object->get<jlong>(known_fields.Thread_tid) : 0;
     // That of a JNI local is the first part of this.
     return jvmtiHeapReferenceInfo{.stack_local = {thread_tag_of(tags, root), id, std::max(root.depth, 0),
-                                                  to_agent(root.method), root.bci, root.slot}};
+                                                  to_agent(root.method), root.bci, frame_slot_of(root)}};
   }
 
   Step report_edge(const Edge& edge) {
@@ -180,7 +185,7 @@ struct OldStyleWalk {
     }
     if (on_stack == nullptr) return JVMTI_ITERATION_CONTINUE;
     return on_stack(kind, subject.class_tag, subject.size(), &subject.tag, thread_tag_of(tags, root),
-                    std::max(root.depth, 0), to_agent(root.method), root.slot, data);
+                    std::max(root.depth, 0), to_agent(root.method), frame_slot_of(root), data);
   }
 
   void run(Handle<Object> start) const {

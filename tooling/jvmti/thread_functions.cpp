@@ -53,18 +53,26 @@ jvmtiThreadInfo thread_info(JavaThread& thread, AnyThread target) {
   };
 }
 
+// For a function in which null does not stand for the current thread.
+jthread named(jthread given) {
+  require(given != nullptr, JVMTI_ERROR_INVALID_THREAD);
+  return given;
+}
+
 void interrupt_platform_thread(Object* thread_object) {
   thread_object->atomic_at<bool>(known_fields.Thread_interrupted) = true;
   interrupt_thread(thread_object);
 }
 
-void send_interrupt(JavaThread& thread, LiveThread target) {
+void send_interrupt(JavaThread& thread, jthread given) {
+  const Handle<Object> target = live_thread_of(thread, named(given));
   if (!is_virtual_thread(target.get())) return interrupt_platform_thread(target.get());
   call_virtual(thread, "interrupt", "()V", {target});
 }
 
 // A thread that waits is woken as by an interrupt.
-void send_throwable(JavaThread& thread, LiveThread target, Handle<Object> throwable) {
+void send_throwable(JavaThread& thread, jthread given, Handle<Object> throwable) {
+  const Handle<Object> target = live_thread_of(thread, named(given));
   require(is_instance_of(throwable.get(), *known_class(KnownClass::Throwable)), JVMTI_ERROR_INVALID_OBJECT);
   const bool is_own = target.get() == thread.running_object();
   if (is_virtual_thread(target.get())) {

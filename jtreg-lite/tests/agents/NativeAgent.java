@@ -18,6 +18,9 @@ public class NativeAgent {
         show(ChildVm.run("-agentpath:" + library + "=refuse", "Quitter"));
         show(ChildVm.run("-agentpath:/no/such/agent.so", "Quitter"));
         show(ChildVm.run("-agentlib:nosuchagent", "Quitter"));
+        // HotSpot 25 does not survive this one.
+        if (System.getProperty("java.vm.name").startsWith("minispot"))
+            ChildVm.run("-agentlib:zip", "Quitter").require("Could not find Agent_OnLoad function in the agent library: zip");
     }
 
     static void show(ChildVm.Result result) {
