@@ -12,6 +12,7 @@
 #include "runtime/code/frame_choices.h"
 #include "runtime/code/frame_roots.h"
 #include "runtime/code/interpreter_frame.h"
+#include "runtime/code/opened_frame.h"
 #include "runtime/continuations/continuations.h"
 #include "runtime/continuations/stack_chunk.h"
 #include "runtime/threads/collection.h"
@@ -60,7 +61,9 @@ class StackRoots {
     int slot = 0;
     for (const DebugValue& local : site.scopes.rbegin()[frames_.inline_depth()].locals) {
       const DebugValue& value = chosen_value(frame, site, local);
-      if (value.is_reference() && value.kind != DebugValue::Kind::Scalar && value.kind != DebugValue::Kind::Dead) {
+      if (value.kind == DebugValue::Kind::Scalar) {
+        if (frame.is_opened()) report(encode(OpenedFrame(frame, site).object(value.bits)), slot);
+      } else if (value.is_reference() && value.kind != DebugValue::Kind::Dead) {
         report(in_locals_.emplace_back(frame.read(value)), slot);
       }
       slot++;

@@ -1,6 +1,7 @@
 // Every object and every root, for the tools that describe the heap. All of these need the world stopped.
 //
-// An object that C2 has taken apart does not exist, and is left out; what its fields refer to is held by its frame.
+// An object that C2 has taken apart does not exist, unless its frame is opened (exposure.h). What its fields refer to
+// is held by its frame.
 #pragma once
 
 #include <cstdint>

@@ -44,10 +44,10 @@ Node* last_trip_of(Graph& graph, const CountedLoop& counted) {
 Node* condition_for_long_range(LoopValues& values, const CountedLoop& counted, Node* guard) {
   Graph& graph = values.graph;
   const Node* test = guard->in(0);
-  const size_t changing = values.is_invariant(test->in(0)) ? 1 : 0;
-  if (!values.is_invariant(test->in(1 - changing)) || !counted.stride->is_constant()) return nullptr;
-  const std::optional<Affine> offset = values.affine(test->in(changing));
-  const std::optional<Window> window = window_of(graph, guard, changing);
+  const std::optional<size_t> changing = values.changing_operand(test);
+  if (!changing || !counted.stride->is_constant()) return nullptr;
+  const std::optional<Affine> offset = values.affine(test->in(*changing));
+  const std::optional<Window> window = window_of(graph, guard, *changing);
   if (!offset || !window) return nullptr;
 
   const auto is_below = [&](Node* a, Node* b) { return graph.make(Op::Below, {a, b}); };

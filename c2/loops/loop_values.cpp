@@ -103,6 +103,11 @@ Node* LoopValues::distance_from(const Node* phi, Node* node, int depth) {
   return rest != nullptr ? graph.make(node->op, {rest, term}) : nullptr;
 }
 
+std::optional<size_t> LoopValues::changing_operand(const Node* test) {
+  if (is_invariant(test->in(0))) return 1;
+  return is_invariant(test->in(1)) ? std::optional<size_t>(0) : std::nullopt;
+}
+
 size_t LoopValues::size() {
   std::vector<Node*> pending;
   for (const Block* block : loop.blocks) {

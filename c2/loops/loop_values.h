@@ -21,6 +21,8 @@ class LoopValues {
   // Whether it depends on no fixed node of the loop. Answers are remembered, so a pass that moves nodes out of the
   // loop does that in order, before it asks about their users. Null is invariant.
   bool is_invariant(Node* node);
+  // Of a comparison that has an invariant operand: the index of the other.
+  std::optional<size_t> changing_operand(const Node* test);
   std::optional<Affine> affine(Node* node) { return affine(node, 0); }
   // What each trip adds to a phi of the header, if that is invariant. Otherwise null.
   Node* step_of(Node* phi) { return distance_from(phi, phi->in(Loop::kBack), 0); }

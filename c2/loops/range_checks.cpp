@@ -49,10 +49,10 @@ class RangeChecks {
     if (test->in(0)->kind() == Kind::Long)
       return replace_by_predicate(guard, condition_for_long_range(values_, counted_, guard));
     if (test->in(0)->kind() != Kind::Int || counted_.counter->kind() != Kind::Int) return false;
-    const size_t changing = values_.is_invariant(test->in(0)) ? 1 : 0;
-    if (!values_.is_invariant(test->in(1 - changing))) return false;
-    const std::optional<Interval> allowed = allowed_by(guard, changing);
-    const std::optional<Affine> index = values_.affine(test->in(changing));
+    const std::optional<size_t> changing = values_.changing_operand(test);
+    if (!changing) return false;
+    const std::optional<Interval> allowed = allowed_by(guard, *changing);
+    const std::optional<Affine> index = values_.affine(test->in(*changing));
     const std::optional<Interval> reached = allowed && index ? reached_by(*index, guard->block) : std::nullopt;
     if (!reached) return false;
 

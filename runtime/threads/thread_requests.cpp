@@ -32,10 +32,7 @@ bool is_to_throw(const JavaThread& thread) { return thread.stop_exception != 0 |
 }  // namespace
 
 void request_stop(Handle<Object> thread_object, Handle<Object> throwable) {
-  change_requests(thread_object, [&](JavaThread& thread) {
-    thread.stop_exception = encode(throwable.get());
-    thread.is_suspended = false;
-  });
+  change_requests(thread_object, [&](JavaThread& thread) { thread.stop_exception = encode(throwable.get()); });
 }
 
 void request_suspension(Handle<Object> thread_object, bool is_suspended) {

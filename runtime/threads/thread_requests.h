@@ -7,7 +7,7 @@
 
 namespace minispot {
 
-// Each does nothing to a thread that is not alive. Stopping also resumes it.
+// Each does nothing to a thread that is not alive.
 void request_stop(Handle<Object> thread_object, Handle<Object> throwable);
 void request_suspension(Handle<Object> thread_object, bool is_suspended);
 

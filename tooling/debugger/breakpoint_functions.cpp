@@ -22,22 +22,17 @@ std::map<Watchpoint, KeptValue> watchpoints;
 
 KeptValue keep(const Class& klass) { return {BasicType::Reference, klass.mirror()}; }
 
-// An instruction of a subroutine has a copy for each call of that.
-std::vector<int> bcis_at(const Breakpoint& breakpoint) {
-  const CodeInfo& code = breakpoint.first->body().code;
-  std::vector<int> bcis;
-  for (BytecodeCursor at(code.bytecode()); !at.done(); at.advance()) {
-    if (code.original_bci(at.bci()) == breakpoint.second) bcis.push_back(at.bci());
-  }
-  return bcis;
+void check_location(const Method& method, jlocation location) {
+  BytecodeCursor at(method.body().code.bytecode());
+  while (!at.done() && at.bci() < location) at.advance();
+  require(!at.done() && at.bci() == location, JVMTI_ERROR_INVALID_LOCATION);
 }
 
 // Both return how many there were.
 size_t remove_breakpoints(FunctionRef<bool(const Breakpoint&)> is_to_go) {
   return std::erase_if(breakpoints, [&](const auto& entry) {
-    if (!is_to_go(entry.first)) return false;
-    for (const int bci : bcis_at(entry.first)) clear_breakpoint(*entry.first.first, bci);
-    return true;
+    if (is_to_go(entry.first)) clear_breakpoint(*entry.first.first, static_cast<int>(entry.first.second));
+    return is_to_go(entry.first);
   });
 }
 
@@ -58,16 +53,15 @@ void change_and_update(FunctionRef<void()> change) {
 void add_breakpoint(JavaThread& /*thread*/, Method& method, jlocation location) {
   require(!is_obsolete(method), JVMTI_ERROR_INVALID_METHODID);
   change_and_update([&] {
-    const std::vector<int> bcis = bcis_at({&method, location});
-    require(!bcis.empty(), JVMTI_ERROR_INVALID_LOCATION);
+    check_location(method, location);
     require(breakpoints.emplace(Breakpoint(&method, location), keep(*method.holder)).second, JVMTI_ERROR_DUPLICATE);
-    for (const int bci : bcis) set_breakpoint(method, bci);
+    set_breakpoint(method, static_cast<int>(location));
   });
 }
 
 void remove_breakpoint(JavaThread& /*thread*/, Method& method, jlocation location) {
   change_and_update([&] {
-    require(!bcis_at({&method, location}).empty(), JVMTI_ERROR_INVALID_LOCATION);
+    check_location(method, location);
     const auto is_it = [&](const Breakpoint& each) { return each == Breakpoint(&method, location); };
     require(remove_breakpoints(is_it) != 0, JVMTI_ERROR_NOT_FOUND);
   });

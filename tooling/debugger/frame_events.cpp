@@ -26,7 +26,7 @@ bool is_to_report(const JavaThread& thread, const Method& method, jvmtiEvent eve
 }
 
 Method* method_in(InterpreterFrame frame) { return &method_as_agents_see(frame.body()); }
-jlocation location_in(InterpreterFrame frame) { return frame.body().code.original_bci(frame.bci()); }
+jlocation location_in(InterpreterFrame frame) { return frame.bci(); }
 
 // A value that is about to go to an agent. A handle in the caller's scope follows it.
 class HeldValue {
@@ -76,7 +76,7 @@ CatchSite find_catch_site(JavaThread& thread, Handle<Object> exception) {
                             : entry.catch_type_index == 0 ||
                                   fits_descriptor(exception.get(),
                                                   fmt::format("L{};", body.pool().class_name(entry.catch_type_index)));
-      if (catches) return {&method_as_agents_see(body), body.code.original_bci(entry.handler)};
+      if (catches) return {&method_as_agents_see(body), entry.handler};
     }
   }
   return {};

@@ -17,8 +17,9 @@ std::string_view check_slot(const VisibleFrames& frame, jint slot, BasicType typ
   require(!frame.method().is_native(), JVMTI_ERROR_OPAQUE_FRAME);
   require(slot >= 0 && slot <= body.code.max_locals - slots_of(type), JVMTI_ERROR_INVALID_SLOT);
   const std::vector<LocalVariable> variables = local_variables(body.file(), body.code);
+  const int bci = body.code.original_bci(frame.bci());
   const auto variable = std::ranges::find_if(variables, [&](const LocalVariable& each) {
-    return each.slot == slot && each.start <= frame.location() && frame.location() < each.start + each.length;
+    return each.slot == slot && each.start <= bci && bci < each.start + each.length;
   });
   require(variables.empty() || variable != variables.end(), JVMTI_ERROR_INVALID_SLOT);
   const std::string_view declared = variables.empty() ? "" : body.pool().utf8(variable->type_index);

@@ -25,8 +25,7 @@ class VisibleFrames : public JavaFrames {
   int height() const;
   // Fails if there is none.
   VisibleFrames at_depth(int depth) const;
-  // In the class file's terms, and -1 in a native method.
-  int64_t location() const { return method().is_native() ? -1 : body().code.original_bci(bci()); }
+  int64_t location() const { return method().is_native() ? -1 : bci(); }
 
  private:
   void skip_plumbing();

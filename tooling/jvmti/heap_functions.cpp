@@ -3,7 +3,7 @@
 #include "runtime/classes/strings.h"
 #include "runtime/java_value.h"
 #include "runtime/threads/collection.h"
-#include "runtime/threads/safepoint.h"
+#include "tooling/exposure.h"
 #include "tooling/jvmti/object_graph.h"
 #include "tooling/jvmti/table.h"
 #include "tooling/jvmti/tags.h"
@@ -128,15 +128,22 @@ struct HeapVisit {
   ObjectGraph graph = {};
 };
 
+// An agent is to find the objects that C2 has taken apart too, and may tag them.
+void walk_exposed_heap(FunctionRef<void()> walk) {
+  require(with_objects_exposed(
+              *JavaThread::current(), [](JavaThread& /*each*/) { return true; }, walk),
+          JVMTI_ERROR_OUT_OF_MEMORY);
+}
+
 void for_each_object_while(FunctionRef<bool(Object*)> visit) {
   bool goes_on = true;
-  stop_the_world([&] { for_each_heap_object([&](Object* object) { goes_on = goes_on && visit(object); }); });
+  walk_exposed_heap([&] { for_each_heap_object([&](Object* object) { goes_on = goes_on && visit(object); }); });
 }
 
 void follow_references(JavaThread& /*thread*/, Environment& environment, jint filter, Class* only_class,
                        Handle<Object> start, const jvmtiHeapCallbacks& callbacks, const void* data) {
   HeapVisit visit{TagTable::of(environment), filter, only_class, callbacks, const_cast<void*>(data)};
-  stop_the_world([&] {
+  walk_exposed_heap([&] {
     visit.graph.walk(
         start.get(), [&](const Edge& edge) { return visit.report_edge(edge); },
         [&](Object* object) { return visit.report_object(object, nullptr); });
@@ -194,7 +201,7 @@ struct OldStyleWalk {
       if (control == JVMTI_ITERATION_ABORT) return Step::Abort;
       return control == JVMTI_ITERATION_CONTINUE && on_reference != nullptr ? Step::Follow : Step::Skip;
     };
-    stop_the_world([&] { ObjectGraph().walk(start.get(), on_edge, [](Object* /*object*/) { return true; }); });
+    walk_exposed_heap([&] { ObjectGraph().walk(start.get(), on_edge, [](Object* /*object*/) { return true; }); });
   }
 
   TagTable& tags;

@@ -40,23 +40,8 @@ jvmtiHeapReferenceKind kind_of(const Root& root) {
   }
 }
 
-// An object in a stack region can have no tag. It is left out like one that C2 has taken apart, and what it refers to
-// counts as held by its frame.
 void for_each_root_edge(FunctionRef<void(const Edge&)> visit) {
-  std::unordered_set<Ref> seen_in_regions;
-  for_each_root([&](const Root& root) {
-    std::vector<Ref> pending = {encode(root.object)};
-    while (!pending.empty()) {
-      const Ref reference = pending.back();
-      pending.pop_back();
-      Object* object = decode(reference);
-      if (!StackRegion::holds(reference)) {
-        if (object != nullptr) visit({kind_of(root), nullptr, object, Edge::kNoIndex, &root});
-      } else if (seen_in_regions.insert(reference).second) {
-        for_each_reference(object, *object->shape(), [&](Ref field) { pending.push_back(field); });
-      }
-    }
-  });
+  for_each_root([&](const Root& root) { visit({kind_of(root), nullptr, root.object, Edge::kNoIndex, &root}); });
 }
 
 using Report = FunctionRef<void(jvmtiHeapReferenceKind, Object*, jint index)>;
