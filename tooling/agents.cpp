@@ -215,6 +215,22 @@ LateAgent load_agent_later(JavaThread& thread, const AgentRequest& request) {
   return {"", result};
 }
 
+DebuggingStart start_debugging(JavaThread& thread) {
+  using Start = const char* (*)(JNIEnv*, jthread, const char**, const char**, jboolean*);
+  for (const Agent* agent : running_agents()) {
+    const auto start = reinterpret_cast<Start>(dlsym(agent->library, "debugInit_startDebuggingViaCommand"));
+    if (start == nullptr) continue;
+    const jvmti::AgentFrame frame(thread);
+    const jthread current = jvmti::to_agent(jvmti::current_thread(thread));
+    JNIEnv* jni = jni_env_of(thread);
+    const SafeScope in_agent(thread, ThreadState::Native);
+    DebuggingStart result;
+    result.error = start(jni, current, &result.transport, &result.address, &result.is_first);
+    return result;
+  }
+  return {.error = "Could not find jdwp agent."};
+}
+
 C_EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad() { return host.warns_of_late_agents; }
 
 }  // namespace minispot

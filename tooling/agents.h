@@ -51,6 +51,15 @@ struct LateAgent {
 // For the attach socket, on a Running thread.
 LateAgent load_agent_later(JavaThread& thread, const AgentRequest& request);
 
+struct DebuggingStart {
+  const char* error = nullptr;
+  const char* transport = nullptr;
+  const char* address = nullptr;
+  jboolean is_first = JNI_FALSE;
+};
+// Wakes a debugging agent that was loaded with `onjcmd=y`. On a Running thread.
+DebuggingStart start_debugging(JavaThread& thread);
+
 const AgentHost& agent_host();
 // Whether any was loaded, or a library has asked for JVMTI by itself.
 bool has_agents();

@@ -71,6 +71,14 @@ void load_named_agent(CommandCall& call) {
   call.out.line("{}", agent.answer());
 }
 
+void start_debugging_agent(CommandCall& call) {
+  const DebuggingStart start = start_debugging(call.thread);
+  if (start.error != nullptr) return call.out.line("Debugging could not be started: {}", start.error);
+  call.out.line("{}", start.is_first != JNI_FALSE ? "Debugging has been started." : "Debugging is already active.");
+  call.out.line("Transport : {}", start.transport != nullptr ? start.transport : "#unknown");
+  call.out.line("Address : {}", start.address != nullptr ? start.address : "#unknown");
+}
+
 constexpr CommandParameter kAgentLoadParameters[] = {
     {"library path", CommandParameter::kText, "A native library, or a Java agent's jar", CommandParameter::kRequired},
     {"agent option", CommandParameter::kText, "The agent's options", CommandParameter::kOptional},
@@ -91,6 +99,12 @@ constexpr Command kAgentCommands[] = {
     {"ManagementAgent.status", "Say how JMX clients can connect.", show_agent_status, Command::kAttachOnly},
     {"ManagementAgent.stop", "Let JMX clients no longer connect over the network.", stop_remote_agent,
      Command::kAttachOnly},
+    {"VM.start_java_debugging",
+     "Let the debugging agent listen, if it was loaded with onjcmd=y.",
+     start_debugging_agent,
+     Command::kControl,
+     {},
+     "High: a debugger may attach"},
 };
 
 }  // namespace

@@ -95,8 +95,11 @@ void for_each_range_of(const LocalVariable& variable, const CodeInfo& code,
 
 std::vector<jvmtiLocalVariableEntry> variable_table(JavaThread& /*thread*/, Method& method) {
   const MethodBody& body = body_unless_native(method);
-  require(method.has_bytecode() && find_attribute(body.file(), body.code.attributes, "LocalVariableTable"),
-          JVMTI_ERROR_ABSENT_INFORMATION);
+  // javac gives no table to a method without variables, so it is the class that has or lacks the information.
+  const auto has_table = [&](const MethodInfo& each) {
+    return find_attribute(body.file(), each.code.attributes, "LocalVariableTable").has_value();
+  };
+  require(method.has_bytecode() && std::ranges::any_of(body.file().methods, has_table), JVMTI_ERROR_ABSENT_INFORMATION);
   const auto text = [&](uint16_t index) { return to_agent(body.pool().utf8(index)); };
   const std::vector<LocalVariable> generic = local_variables(body.file(), body.code, "LocalVariableTypeTable");
   std::vector<jvmtiLocalVariableEntry> table;

@@ -21,6 +21,7 @@ public class DebugEvents {
         try (Session session = new Session(arguments)) {
             EventRequestManager requests = session.requests;
             session.runToStop();
+            System.out.println("a method without variables has " + session.locals("here"));
             BreakpointRequest breakpoint = session.breakAt("Ledger", "fee");
             System.out.println("breakpoint " + Session.describe(session.await(BreakpointEvent.class).location()) + session.locals("fee"));
             requests.deleteEventRequest(breakpoint);

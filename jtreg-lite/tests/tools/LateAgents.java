@@ -43,9 +43,17 @@ public class LateAgents {
             vm.jcmd("JVMTI.agent_load greeter.jar tone=warm").require("return code: 0");
             vm.readUntil("greeted with tone=warm");
         }
+        if (Runtime.version().feature() <= 21) {
+            try (RunningVm vm = new RunningVm("-agentlib:jdwp=transport=dt_socket,address=127.0.0.1:0,server=y,onjcmd=y", "RunningVm")) {
+                vm.jcmd("VM.start_java_debugging").require("Debugging has been started.");
+                vm.readUntil("Listening for transport dt_socket");
+                vm.jcmd("VM.start_java_debugging").require("Debugging is already active.");
+            }
+        }
         try (RunningVm vm = new RunningVm("-XX:-EnableDynamicAgentLoading", "RunningVm")) {
             refused(vm, "not enabled", attached -> attached.loadAgent("greeter.jar"));
             vm.jcmd("JVMTI.agent_load greeter.jar").require("not enabled");
+            vm.jcmd("VM.start_java_debugging").require("Could not find jdwp agent.");
         }
     }
 }
