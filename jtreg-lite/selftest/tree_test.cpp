@@ -53,8 +53,8 @@ TEST_CASE_FIXTURE(Tree, "actions happen in order, and tests share a library's cl
   write("tree/Made.jasm", "class Made version 55:0 { static Field n:I; }");
   add("Assembled", "@compile Made.jasm\n * @run main Assembled", "Made.n++;");
   write("tree/script.sh",
-        "#!/bin/sh\n\n# @test\n# @build UserA\n# @library /shared/lib\n# @run shell script.sh\n\n"
-        "test -f \"$TESTCLASSES/UserA.class\"\n");
+        "#!/bin/sh\n\n# @test\n# @build UserA\n# @library /shared/lib\n# @run shell script.sh 'two words'\n\n"
+        "test -f \"$TESTCLASSES/UserA.class\" && test \"$1\" = 'two words'\n");
 
   check_says(run("tree"), {"6 passed, 0 failed\n"});
   CHECK(std::ranges::count(files_in(path("cache")), "Aside.class", &Path::filename) == 1);

@@ -111,7 +111,8 @@ class HeaderReader {
       test_.id = split(trim(tag.text), ' ').front().substr(3);
     if (contains({"test", "summary", "bug", "author", "comment"}, tag.name)) return;
     if (tag.name == "ignore") fail<Skip>("{}", trim("@ignore " + tag.text));
-    const Words words = split_words(tag.text);
+    const bool runs_script = tag.name == "run" && trim(tag.text).starts_with("shell");
+    const Words words = split_words(tag.text, runs_script ? '\'' : '"');
     if (tag.name == "requires") {
       test_.requirements.emplace_back(trim(tag.text));
     } else if (tag.name == "key") {

@@ -28,7 +28,7 @@ void add_unique(Words& words, const std::string& word) {
   if (!contains(words, word)) words.push_back(word);
 }
 
-Words split_words(std::string_view text) {
+Words split_words(std::string_view text, char quote) {
   Words words;
   bool is_quoted = false;
   bool is_in_word = false;
@@ -38,7 +38,7 @@ Words split_words(std::string_view text) {
       continue;
     }
     if (!std::exchange(is_in_word, true)) words.emplace_back();
-    if (letter == '"') {
+    if (letter == quote) {
       is_quoted = !is_quoted;
     } else {
       words.back() += letter;

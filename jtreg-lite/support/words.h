@@ -16,8 +16,8 @@ Words concat(std::initializer_list<Words> lists);
 bool contains(const Words& words, std::string_view word);
 void add_unique(Words& words, const std::string& word);
 
-// Splits at white space, but not inside double quotes, which it removes.
-Words split_words(std::string_view text);
+// Splits at white space, but not inside quotes, which it removes.
+Words split_words(std::string_view text, char quote = '"');
 
 // A command that a shell splits into these words again.
 std::string shell_command(const Words& words);
