@@ -32,6 +32,7 @@ constexpr const char* kFlagsThatWarn[] = {
     "DisablePrimordialThreadGuardPages", "-LoadExecStackDllInVMThread",
     "MetaspaceGuardAllocations", "HandshakeTimeout", "UseGraalJIT", "-VMContinuations", "ShowCarrierFrames",
     "-DoJVMTIVirtualThreadTransitions", "MallocLimit", "AlwaysPreTouchStacks", "EnableWaitForParallelLoad",
+    "AllowRedefinitionToAddDeleteMethods", "EagerXrunInit",
     // Checks, tools and logs
     "Verify*", "Verify*GC*", "VerifyBeforeExit", "VerifyMethodHandles", "VerifyRememberedSets", "VerifySharedSpaces",
     "VerifyStringTableAtExit", "G1Verify*", "ShenandoahVerify*", "ZVerify*",
@@ -118,7 +119,7 @@ constexpr const char* kTuningFlags[] = {
     "PerfData*", "DisplayVMOutput", "PrintHeapAtSIGBREAK", "PrintAssemblyOptions", "LogEvents*",
     "AsyncLogBufferSize", "SerializeVMOutput", "DebugInlinedCalls", "TimeLinearScan", "PerfAllowAtExitRegistration",
     "PerfBypassFileSystemCheck", "PerfMaxStringConstLength", "AllowArchivingWithJavaAgent",
-    "AllowRedefinitionToAddDeleteMethods", "EagerXrunInit", "RecordDynamicDumpInfo", "EnableThreadSMRStatistics",
+    "RecordDynamicDumpInfo", "EnableThreadSMRStatistics",
     "ObjectCountCutOffPercent", "GCParallelVerificationEnabled", "ExecutingUnitTests", "FlightRecorder",
     "DumpReplayDataOnError", "ShowRegistersOnAssert", "JavaMonitorsInStackTrace", "ReplayIgnoreInitErrors",
     "ReplayReduce", "ReplaySuppressInitializers",

@@ -2,6 +2,8 @@
 // would set it aside.
 #include <cstdio>
 
+#include <csignal>
+
 #include "base/print.h"
 #include "jdk/jni/function_table.h"
 #include "jdk/native_adapter.h"
@@ -66,7 +68,13 @@ void exception_describe(JNIEnv* env) {
   }
 }
 
-void abort_with_message(JNIEnv* /*env*/, const char* message) { fatal("FATAL ERROR in native method: {}", message); }
+// The fault is the library's, such as a Java agent that throws, so there is no report of a crash.
+void abort_with_message(JNIEnv* /*env*/, const char* message) {
+  print_to(stdout, "FATAL ERROR in native method: {}\n", message);
+  std::fflush(stdout);
+  std::signal(SIGABRT, SIG_DFL);
+  std::abort();
+}
 
 }  // namespace
 

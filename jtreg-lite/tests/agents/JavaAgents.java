@@ -7,6 +7,7 @@
  */
 import java.io.*;
 import java.nio.file.*;
+import java.util.List;
 import java.util.jar.*;
 
 public class JavaAgents {
@@ -29,6 +30,11 @@ public class JavaAgents {
             ChildVm.Result result = ChildVm.run("-javaagent:" + broken, "Greeter");
             System.out.println(result.output().lines().sorted().toList() + " exit code " + result.exitCode());
         }
+        command = ChildVm.command(ChildVm.LAUNCHER, "-javaagent:plain.jar=unreadable", "Greeter");
+        command.command().addAll(0, List.of("prlimit", "--core=0"));
+        ChildVm.Result thrown = ChildVm.resultOf(command.start());
+        thrown.require("ArrayIndexOutOfBoundsException").require("FATAL ERROR in native method: processing of -javaagent failed");
+        System.out.println(thrown.output().contains("crashed") + " " + thrown.exitCode());
     }
 
     static void show(ChildVm.Result result) {
