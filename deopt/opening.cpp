@@ -1,5 +1,7 @@
 #include "deopt/opening.h"
 
+#include <algorithm>
+
 #include "base/arena.h"
 #include "deopt/rematerializer.h"
 #include "runtime/code/interpreter_frame.h"
@@ -28,7 +30,8 @@ void evict_stack_objects(JavaThread& thread, JavaThread& owner) {
   visit_thread_roots(owner, [&](Ref& root) { root = objects.moved(root); });
 }
 
-// Nobody else knows the object. The entry goes among those of the frame's own continuation, or of the carrier.
+// Either nobody else knows the object, or the lock is a nested one, which the thread may have given up in Object.wait.
+// The entry goes among those of the frame's own continuation, or of the carrier.
 void lock_for(JavaThread& owner, const Frame& frame, Object* object) {
   LockStack& locks = owner.locks;
   size_t place = locks.entries().size();
@@ -36,7 +39,8 @@ void lock_for(JavaThread& owner, const Frame& frame, Object* object) {
        inner = inner->outer) {
     place = inner->outer_locks++ - (inner->carries_locks ? 1 : 0);
   }
-  locks.push({encode(object), try_lock(object) ? 0U : 1U});
+  const bool is_nested = std::ranges::count(locks.entries().first(place), encode(object), &LockEntry::object) != 0;
+  locks.push({encode(object), is_nested || !try_lock(object) ? 1U : 0U});
   std::rotate(locks.base + place, locks.top - 1, locks.top);
 }
 

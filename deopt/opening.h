@@ -1,8 +1,7 @@
 // Undoes escape analysis for a whole stack, while its frames wait. See runtime/code/opened_frame.h.
 //
-//     | measure, C2: box is in registers, and locked in name only |      | measure -> [box] |   box is on the heap, and
-//     | area, interpreted: p is in measure's stack region         |  =>  | area             |   locked; p is on the
-//     heap
+//     | measure, C2: box is in registers, locked in name only |      | measure -> [box] |  box is on the heap, locked
+//     | area, interpreted: p is in measure's stack region     |  =>  | area             |  p is on the heap
 //
 // Afterwards every object of the stack is an ordinary one, which anybody may keep, lock or change, and no frame that
 // believed otherwise runs as compiled code again. All of these need `stop_the_world_to_allocate`.

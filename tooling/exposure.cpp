@@ -10,6 +10,8 @@
 namespace minispot {
 
 bool with_objects_exposed(JavaThread& thread, FunctionRef<bool(JavaThread&)> is_wanted, FunctionRef<void()> operation) {
+  // An agent has heard that the deoptimizer found no room, and the thread would wait for itself.
+  if (thread.is_deoptimizing) return false;
   bool is_done = false;
   // A thread that is deoptimizing has half of its objects, and soon has all.
   const auto attempt = [&] {

@@ -182,10 +182,10 @@ void Freezer::make_room() {
                *known_class(KnownClass::Object), reference_count_);
   decode(entry_.continuation)->put_ref(known_fields.Continuation_tail, chunk.get());
 
-  // At a safepoint, another thread's walk of this stack may have thawed more.
-  if (entry_.gap == gap_) return;
+  // At a safepoint, another thread's walk of this stack may have thawed more, and a tool may have opened its frames or
+  // changed their locals.
   measure();
-  make_room();
+  if (!has_room()) make_room();
 }
 
 [[gnu::flatten]] void Freezer::freeze() {

@@ -86,6 +86,10 @@ bool lock_or_queue(Waiter& waiter) {
   return true;
 }
 
+void leave_queue(MonitorWait& wait) {
+  if (wait.waiter.leave_queue() == Wish::Notification) wait.was_notified = false;
+}
+
 }  // namespace
 
 bool enter_off_carrier(JavaThread& thread, Handle<Object> object) {
@@ -118,8 +122,13 @@ bool wait_off_carrier(JavaThread& thread, Handle<Object> object, int64_t millise
   return true;
 }
 
+void let_contenders_pass(JavaThread& thread, MonitorWait& wait) {
+  leave_queue(wait);
+  wake_contender(thread, wait.waiter.object());
+}
+
 bool lock_awaited_monitor(JavaThread& thread, MonitorWait& wait) {
-  if (wait.waiter.leave_queue() == Wish::Notification) wait.was_notified = false;
+  leave_queue(wait);
   if (lock_or_queue(wait.waiter)) return true;
   mark_as_blocking(thread.running_object());
   return false;

@@ -17,6 +17,8 @@ struct MonitorWait;
 bool enter_off_carrier(JavaThread& thread, Handle<Object> object);
 bool wait_off_carrier(JavaThread& thread, Handle<Object> object, int64_t milliseconds);
 
+// Before a delay in mounting: the thread may have been woken as the next to take the lock.
+void let_contenders_pass(JavaThread& thread, MonitorWait& wait);
 // On mounting. False if the thread is queued again. May collect.
 bool lock_awaited_monitor(JavaThread& thread, MonitorWait& wait);
 // Then, with its other locks back. Returns the result for the stub: of Object.wait whether a notification came, and

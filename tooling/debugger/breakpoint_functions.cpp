@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "classfile/bytecodes.h"
 #include "runtime/debugging/breakpoints.h"
 #include "runtime/threads/safepoint.h"
 #include "tooling/debugger/debug_state.h"
@@ -22,10 +21,9 @@ std::map<Watchpoint, KeptValue> watchpoints;
 
 KeptValue keep(const Class& klass) { return {BasicType::Reference, klass.mirror()}; }
 
+// HotSpot accepts one in the middle of an instruction too. Here it is never reached.
 void check_location(const Method& method, jlocation location) {
-  BytecodeCursor at(method.body().code.bytecode());
-  while (!at.done() && at.bci() < location) at.advance();
-  require(!at.done() && at.bci() == location, JVMTI_ERROR_INVALID_LOCATION);
+  require(location >= 0 && location < std::ssize(method.body().code.bytecode()), JVMTI_ERROR_INVALID_LOCATION);
 }
 
 // Both return how many there were.

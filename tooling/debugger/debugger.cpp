@@ -5,11 +5,13 @@
 #include "runtime/classes/resolution.h"
 #include "runtime/code/frame.h"
 #include "runtime/continuations/continuations.h"
+#include "runtime/continuations/suspended_monitors.h"
 #include "runtime/debugging/breakpoints.h"
 #include "runtime/threads/thread_requests.h"
 #include "tooling/debugger/frame_events.h"
 #include "tooling/debugger/frame_orders.h"
 #include "tooling/debugger/suspension.h"
+#include "tooling/debugger/thread_stack.h"
 #include "tooling/debugger/watching.h"
 #include "tooling/jvmti/events.h"
 #include "tooling/jvmti/thread_records.h"
@@ -113,6 +115,8 @@ class JvmtiDebugger final : public Debugger {
   void before_mounting(JavaThread& carrier) override {
     record_of(carrier.object()).debug.is_mounting = true;
     apply_suspension(carrier);
+    if (!carrier.is_suspended) return;
+    if (MonitorWait* wait = monitor_wait_in_heap(carrier.running_object())) let_contenders_pass(carrier, *wait);
     wait_while_suspended(carrier);
   }
 

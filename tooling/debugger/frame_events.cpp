@@ -48,7 +48,7 @@ class HeldValue {
 
 void report_frame_pop(JavaThread& thread, InterpreterFrame frame, bool is_by_exception) {
   if (!is_end_awaited(thread, frame)) return;
-  std::vector<FramePopRequest>& requests = record_of(thread.running_object()).debug.frame_pops;
+  std::vector<FramePopRequest>& requests = record_of(owner_of_newest_frames(thread)).debug.frame_pops;
   const int height = VisibleFrames(JavaFrames(thread)).height();
   for_each_listener(thread, JVMTI_EVENT_FRAME_POP, [&](const Listener& listener) {
     if (std::ranges::count(requests, FramePopRequest{&listener.environment, height, frame.method()}) == 0) return;

@@ -50,8 +50,9 @@ bool passes_member(const VisibleFrames& caller) {
   return called.is_linker() && called.kind != MethodKind::InvokeBasic;
 }
 
-void pop_frame(JavaThread& thread, LiveThread target) {
-  give_order(thread, target, [](const VisibleFrames& newest) {
+void pop_frame(JavaThread& thread, jthread given) {
+  require(given != nullptr, JVMTI_ERROR_INVALID_THREAD);  // It does not stand for the current one here.
+  give_order(thread, live_thread_of(thread, given), [](const VisibleFrames& newest) {
     const VisibleFrames caller = newest.at_depth(1);
     require(is_called_by(newest, caller) && peek_call(caller.body(), caller.bci()) != nullptr,
             JVMTI_ERROR_OPAQUE_FRAME);

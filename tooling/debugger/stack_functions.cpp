@@ -2,9 +2,7 @@
 #include <algorithm>
 
 #include "base/java_release.h"
-#include "runtime/classes/known_fields.h"
 #include "runtime/continuations/continuations.h"
-#include "runtime/continuations/stack_chunk.h"
 #include "runtime/continuations/suspended_monitors.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
@@ -99,9 +97,7 @@ jlocation get_frame_location(JavaThread& thread, LiveThread target, jint depth, 
 Object* awaited_by(const Object* target, const ThreadStack& stack) {
   if (stack.runner != nullptr)
     return owner_of_newest_frames(*stack.runner) == target ? decode(stack.runner->awaited) : nullptr;
-  const Object* chunk =
-      is_virtual_thread(target) ? chunk_of(target->get_ref(known_fields.VirtualThread_cont)) : nullptr;
-  const MonitorWait* wait = chunk != nullptr ? monitor_wait_of(chunk) : nullptr;
+  const MonitorWait* wait = monitor_wait_in_heap(target);
   return wait != nullptr ? awaited_object(*wait) : nullptr;
 }
 

@@ -1,6 +1,7 @@
 #include "tooling/debugger/thread_stack.h"
 
 #include "deopt/opening.h"
+#include "heap/object_fields.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_classes.h"
 #include "runtime/classes/known_fields.h"
@@ -13,6 +14,17 @@
 
 namespace minispot::jvmti {
 namespace {
+
+// The continuation's task has captured it, under a name that is the compiler's choice.
+Object* virtual_thread_of(const Object& continuation) {
+  const Object* task = continuation.get_ref(find_field_offset(*known_class(KnownClass::Continuation), "target"));
+  Object* found = nullptr;
+  for_each_reference(task, *task->shape(), [&](Ref field) {
+    Object* each = decode(field);
+    if (is_virtual_thread(each) && each->get_ref(known_fields.VirtualThread_cont) == &continuation) found = each;
+  });
+  return found;
+}
 
 bool has_frames_of(const JavaThread& runner, const Object* target) {
   return is_virtual_thread(target) ? owner_of_newest_frames(runner) == target : thread_of(target) == &runner;
@@ -52,7 +64,18 @@ bool is_plumbing(const Method& method) {
 }
 
 Object* owner_of_newest_frames(const JavaThread& runner) {
-  return entry_of_virtual_thread(runner) != nullptr ? runner.running_object() : runner.object();
+  const ContinuationEntry* entry = entry_of_virtual_thread(runner);
+  if (entry == nullptr) return runner.object();
+  // In JDK 21 a virtual thread poses as its carrier while it calls the scheduler.
+  const bool is_posing = runner.running_object() == runner.object();
+  Object* poser = is_posing ? virtual_thread_of(*decode(entry->continuation)) : nullptr;
+  return poser != nullptr ? poser : runner.running_object();
+}
+
+MonitorWait* monitor_wait_in_heap(const Object* thread_object) {
+  if (!is_virtual_thread(thread_object)) return nullptr;
+  const Object* chunk = chunk_of(thread_object->get_ref(known_fields.VirtualThread_cont));
+  return chunk != nullptr ? monitor_wait_of(chunk) : nullptr;
 }
 
 void VisibleFrames::skip_plumbing() {

@@ -1,7 +1,9 @@
 // The frames of a java.lang.Thread, wherever they are: on its own stack, on a carrier's, or in the heap.
 #pragma once
 
+#include "runtime/classes/method.h"
 #include "runtime/code/stack_walk.h"
+#include "runtime/continuations/suspended_monitors.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot::jvmti {
@@ -11,6 +13,9 @@ bool is_plumbing(const Method& method);
 
 // The Thread whose frames are the newest on this stack.
 Object* owner_of_newest_frames(const JavaThread& runner);
+
+// Null unless it is a virtual thread that has left its carrier to wait for a monitor.
+MonitorWait* monitor_wait_in_heap(const Object* thread_object);
 
 // JavaFrames, without the plumbing.
 class VisibleFrames : public JavaFrames {
