@@ -68,6 +68,14 @@ class Wait {
   Waiter waiter_;
 };
 
+// The frame lists the monitor already, so an observer has to see that the thread only waits for it.
+void report_contention(JavaThread& thread, Handle<Object> object) {
+  if (!observers.monitor_contended) return;
+  thread.awaited = encode(object.get());
+  observers.monitor_contended(thread, object);
+  thread.awaited = 0;
+}
+
 void enter_contended_monitor(JavaThread& thread, Handle<Object> object) {
   if (!spin_for_lock(object.get())) Wait(thread, object.get()).for_lock();
   thread.locks.push({encode(object.get()), 0});
@@ -97,13 +105,13 @@ bool try_monitor_enter(JavaThread& thread, Object* object) {
 
 void monitor_enter(JavaThread& thread, Handle<Object> object) {
   if (try_monitor_enter(thread, object.get())) return;
-  observers.monitor_contended(thread, object);
+  report_contention(thread, object);
   enter_contended_monitor(thread, object);
 }
 
 void monitor_enter_or_suspend(JavaThread& thread, Handle<Object> object) {
   if (try_monitor_enter(thread, object.get())) return;
-  observers.monitor_contended(thread, object);
+  report_contention(thread, object);
   // A thread that is resumed with the lock has no frames yet in which an observer could run.
   if (observers.contended_monitor_entered || !enter_off_carrier(thread, object))
     enter_contended_monitor(thread, object);

@@ -73,6 +73,7 @@ void send_interrupt(JavaThread& thread, jthread given) {
 // A thread that waits is woken as by an interrupt.
 void send_throwable(JavaThread& thread, jthread given, Handle<Object> throwable) {
   const Handle<Object> target = live_thread_of(thread, named(given));
+  require(!throwable.is_null(), JVMTI_ERROR_NULL_POINTER);
   require(is_instance_of(throwable.get(), *known_class(KnownClass::Throwable)), JVMTI_ERROR_INVALID_OBJECT);
   const bool is_own = target.get() == thread.running_object();
   if (is_virtual_thread(target.get())) {
@@ -102,16 +103,6 @@ void start_agent_thread(JavaThread& thread, Environment& environment, AnyThread 
   settings_of(target.get())->put(known_fields.ThreadSettings_daemon, true);
   settings_of(target.get())->put(known_fields.ThreadSettings_priority, priority);
   start_thread(thread, target, run_agent_function);
-}
-
-void* thread_storage(JavaThread& /*thread*/, Environment& environment, LiveThread target) {
-  const ThreadRecord* record = find_record(target.get());
-  const ThreadSettings* settings = record != nullptr ? record->find_settings(environment) : nullptr;
-  return settings != nullptr ? const_cast<void*>(settings->storage.load()) : nullptr;
-}
-
-void set_thread_storage(JavaThread& /*thread*/, Environment& environment, LiveThread target, const void* data) {
-  record_of(target.get()).settings_for(environment).storage = data;
 }
 
 // A program may extend the class, and hide its fields.
@@ -177,8 +168,6 @@ void add_thread_functions(Table& table) {
   table.InterruptThread = function<send_interrupt, Live, Capability::SignalThread>;
   table.StopThread = function<send_throwable, Live, Capability::SignalThread>;
   table.RunAgentThread = function<start_agent_thread>;
-  table.GetThreadLocalStorage = function<thread_storage, StartOrLive>;
-  table.SetThreadLocalStorage = function<set_thread_storage, StartOrLive>;
   table.GetTopThreadGroups = function<top_groups>;
   table.GetThreadGroupInfo = function<group_info>;
   table.GetThreadGroupChildren = function<group_children>;

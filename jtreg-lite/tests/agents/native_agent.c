@@ -12,7 +12,12 @@ static int phase(void) {
   return now;
 }
 
-static void JNICALL on_start(jvmtiEnv* env, JNIEnv* jni) { say("start, in phase %d", phase()); }
+static void JNICALL on_start(jvmtiEnv* env, JNIEnv* jni) {
+  void* stored;
+  CALL(SetThreadLocalStorage, NULL, "its storage");
+  CALL(GetThreadLocalStorage, NULL, &stored);
+  say("start, in phase %d, with %s", phase(), or_none(stored));
+}
 static void JNICALL on_init(jvmtiEnv* env, JNIEnv* jni, jthread thread) { say("init on %s, in phase %d", name_of_thread(thread), phase()); }
 static void JNICALL on_death(jvmtiEnv* env, JNIEnv* jni) { say("death; collections: %d open, any %d", open_collections, collections > 0); }
 
@@ -57,7 +62,10 @@ static int is_the_lock(JNIEnv* jni, jobject object) { return strcmp(signature_of
 
 static void JNICALL on_contention(jvmtiEnv* env, JNIEnv* jni, jthread thread, jobject object) {
   if (!is_the_lock(jni, object)) return;
-  report_thread("contends", thread);
+  jint owned;
+  jobject* monitors;
+  CALL(GetOwnedMonitorInfo, thread, &owned, &monitors);
+  report_thread(owned == 0 ? "contends" : "has the lock already", thread);
   has_seen_contention = 1;
 }
 static void JNICALL on_entry(jvmtiEnv* env, JNIEnv* jni, jthread thread, jobject object) {
@@ -99,7 +107,8 @@ static void watch_everything(void) {
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* reserved) {
   connect_to(vm, (jvmtiCapabilities){.can_generate_monitor_events = 1, .can_generate_native_method_bind_events = 1,
                                      .can_generate_garbage_collection_events = 1, .can_generate_compiled_method_load_events = 1,
-                                     .can_generate_resource_exhaustion_heap_events = 1});
+                                     .can_generate_resource_exhaustion_heap_events = 1, .can_get_owned_monitor_info = 1,
+                                     .can_generate_early_vmstart = 1});
   say("loaded with %s, in phase %d", or_none(options), phase());
   if (options != NULL && strcmp(options, "refuse") == 0) return JNI_ERR;
   jint count;
