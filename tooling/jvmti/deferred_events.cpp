@@ -6,6 +6,7 @@
 #include "base/os_thread.h"
 #include "runtime/threads/threads.h"
 #include "tooling/jvmti/events.h"
+#include "tooling/jvmti/table.h"
 
 namespace minispot::jvmti {
 namespace {
@@ -38,15 +39,26 @@ std::vector<std::function<void()>> take_deferred() {
   return std::exchange(deferred().queue, {});
 }
 
-}  // namespace
-
-// If the system refuses the thread, the next event asks again.
-void defer(std::function<void()> post) {
+// Not during the boot, when few of JVMTI's functions work. If the system refuses the thread, the next event asks again.
+void wake_poster(Handle<Object> /*thread_object*/ = {}) {
   Deferred& all = deferred();
   const std::lock_guard guard(all.lock);
-  all.queue.push_back(std::move(post));
+  if (all.queue.empty() || vm_phase() != Phase::Live) return;
   all.has_poster = all.has_poster || start_os_thread("JVMTI events", keep_posting);
   all.poster_wait.unpark();
+}
+
+void add_deferred_events(Table& table) { table.watch(wake_poster); }
+JVMTI_ROWS(add_deferred_events);
+
+}  // namespace
+
+void defer(std::function<void()> post) {
+  {
+    const std::lock_guard guard(deferred().lock);
+    deferred().queue.push_back(std::move(post));
+  }
+  wake_poster();
 }
 
 void post_deferred_events(JavaThread& thread) {

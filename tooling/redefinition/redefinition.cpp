@@ -13,6 +13,7 @@
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/redefinitions.h"
 #include "runtime/code/compiled_method.h"
+#include "runtime/code/frame.h"
 #include "runtime/threads/safepoint.h"
 #include "tooling/debugger/breakpoint_functions.h"
 #include "tooling/exposure.h"
@@ -20,7 +21,6 @@
 #include "tooling/jvmti/table.h"
 #include "tooling/redefinition/draft_edition.h"
 #include "tooling/redefinition/obsolete_methods.h"
-#include "runtime/code/frame.h"
 
 namespace minispot::jvmti {
 namespace {
@@ -70,12 +70,12 @@ void link_for_redefinition(JavaThread& thread, Class& klass) {
 
 DraftEdition draft(JavaThread& thread, const Request& request) {
   Class& klass = *request.klass;
-  link_for_redefinition(thread, klass);
   hold_edition(thread, klass);
   const ByteSpan given = request.bytes.value_or(retransformable_bytes(klass));
   const Handle<Object> domain(thread.handles.push(klass.mirror()->get_ref(known_fields.Class_protectionDomain)));
   const TransformedBytes transformed = transform_class_bytes(
       thread, {given, klass.name, *klass.loader, domain, &klass, /*is_retransformation=*/!request.bytes});
+  link_for_redefinition(thread, klass);  // Only now, so that ClassPrepare follows the load hook.
   return {thread, klass, transformed.to_define.empty() ? given : transformed.to_define, transformed.to_retransform};
 }
 
