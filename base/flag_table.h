@@ -75,6 +75,8 @@
   FLAG(bool, ExitOnOutOfMemoryError, false, "End the process with code 3 where the VM would throw OutOfMemoryError") \
   FLAG(StringList, OnOutOfMemoryError, {}, "Shell commands, with ; between them, to run at the first such error; %p is the process's id") \
   FLAG(bool, CrashOnOutOfMemoryError, false, "End the process as a crash does where the VM would throw OutOfMemoryError") \
+  FLAG(int64_t, MaxGCPauseMillis, 10, "The goal for a pause of the collector, in milliseconds") \
+  FLAG(int64_t, ParallelGCThreads, 0, "The most threads in a young collection; 0 means one for each processor") \
   FLAG(int64_t, SoftRefLRUPolicyMSPerMB, 1000, "Milliseconds that an unused soft reference lasts for each free megabyte") \
   FLAG(int64_t, AutoBoxCacheMax, 128, "The largest int that Integer.valueOf caches, if it is given") \
   FLAG(bool, CompactStrings, true, "Store a string of Latin-1 characters with one byte for each") \
@@ -130,6 +132,7 @@
   /* Stress */ \
   FLAG(bool, DeoptimizeALot, false, "Deoptimize compiled frames at safepoints, as often as StressInterval says") \
   FLAG(bool, ScavengeALot, false, "Collect the young generation as often as StressInterval says") \
+  FLAG(bool, MarkALot, false, "Do that too, and begin a concurrent marking whenever there is none") \
   FLAG(bool, FullGCALot, false, "Collect the whole heap as often as StressInterval says") \
   FLAG(int64_t, MallocMaxTestWords, 0, "Let Unsafe's allocations fail once they add up to this many words; 0 means never") \
   FLAG(bool, VerifyHeap, false, "Check the heap before and after each collection") \

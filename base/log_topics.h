@@ -16,6 +16,7 @@ namespace minispot {
 #define MINISPOT_LOG_TOPICS(TOPIC) \
   TOPIC(Collections, "gc", Info, "each collection") \
   TOPIC(Spaces, "gc,heap", Info, "the size of each space before and after it, and the heap's file") \
+  TOPIC(Marking, "gc,marking", Info, "how long each concurrent marking took") \
   TOPIC(HeapChecks, "gc,verify", Info, "each check that a flag such as VerifyAfterGC asks for") \
   TOPIC(ClassLoad, "class,load", Info, "each class that is loaded, and from where") \
   TOPIC(Images, "class,load,image", Info, "why the boot image or the application cache is not used") \

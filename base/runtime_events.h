@@ -37,11 +37,19 @@ struct Deoptimized {
   uintptr_t pc = 0;  // Just after the call at which the compiled frame stopped.
 };
 
+// A concurrent marking has three kinds of pause. A short one needs only the last.
+enum class CollectionPhase : uint8_t { Young, Full, MarkStart, Mark, MarkEnd };
+
+constexpr std::string_view name_of(CollectionPhase phase) {
+  constexpr std::string_view kNames[] = {"Young", "Full", "Mark Start", "Mark", "Mark End"};
+  return kNames[static_cast<int>(phase)];
+}
+
 struct Collected {
   static constexpr EventKind kKind = EventKind::Collected;
 
-  uint64_t number = 0;  // Among all collections, from 0.
-  bool is_full = false;
+  uint64_t number = 0;  // Among all collections, from 0. A marking gets a number of its own when it ends.
+  CollectionPhase phase{};
   std::string_view cause{};  // "Allocation Failure", "System.gc()"
   size_t used_before = 0;
   size_t used_after = 0;

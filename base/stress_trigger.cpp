@@ -25,6 +25,7 @@ uint64_t interval() { return static_cast<uint64_t>(flags.StressInterval); }
 
 StressTrigger deoptimization_stress;
 StressTrigger scavenge_stress;
+StressTrigger marking_stress;
 StressTrigger full_collection_stress;
 
 bool StressTrigger::is_due() {
@@ -46,6 +47,7 @@ void StressTrigger::wait_until_due() {
 void print_stress_counts() {
   if (flags.DeoptimizeALot) print_to(stderr, "DeoptimizeALot: {} times\n", deoptimization_stress.actions());
   if (flags.ScavengeALot) print_to(stderr, "ScavengeALot: {} times\n", scavenge_stress.actions());
+  if (flags.MarkALot) print_to(stderr, "MarkALot: {} times\n", marking_stress.actions());
   if (flags.FullGCALot) print_to(stderr, "FullGCALot: {} times\n", full_collection_stress.actions());
 }
 

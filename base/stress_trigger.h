@@ -27,6 +27,7 @@ class StressTrigger {
 
 extern StressTrigger deoptimization_stress;
 extern StressTrigger scavenge_stress;
+extern StressTrigger marking_stress;
 extern StressTrigger full_collection_stress;
 
 // On standard error, for each stress flag that is on.

@@ -5,7 +5,7 @@
 #include "runtime/classes/class.h"
 #include "runtime/classes/dispatch.h"
 #include "runtime/classes/resolution.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 
 namespace minispot::c1 {
 

@@ -7,8 +7,8 @@
 #include "runtime/code/interpreter_frame.h"
 #include "runtime/code/opened_frame.h"
 #include "runtime/continuations/continuation_entry.h"
+#include "runtime/memory/roots.h"
 #include "runtime/threads/java_thread.h"
-#include "runtime/threads/roots.h"
 #include "runtime/threads/wait_queues.h"
 
 namespace minispot {

@@ -5,7 +5,7 @@
 #include "runtime/code/frame_choices.h"
 #include "runtime/code/opened_frame.h"
 #include "runtime/java_value.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/monitors.h"
 
 namespace minispot {

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "heap/object_fields.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot {

@@ -188,7 +188,8 @@ Fields describe(const Deoptimized& event) {
 
 Fields describe(const Collected& event) {
   return event_named("collected")
-      .flag("full", event.is_full)
+      .flag("full", event.phase == CollectionPhase::Full)
+      .text("phase", name_of(event.phase))
       .text("cause", event.cause)
       .number("used_before", event.used_before)
       .number("used_after", event.used_after)

@@ -82,10 +82,9 @@ void TaggedLog::on_event(AnyEvent event) {
   }
   const auto& collected = event.as<Collected>();
   const std::chrono::duration<double, std::milli> pause = std::chrono::nanoseconds(collected.nanoseconds);
-  print_line(LogTopic::Collections,
-             fmt::format("GC({}) Pause {} ({}) {}M->{}M({}M) {:.3f}ms", collected.number,
-                         collected.is_full ? "Full" : "Young", collected.cause, collected.used_before / kMiB,
-                         collected.used_after / kMiB, collected.capacity / kMiB, pause.count()));
+  print_line(LogTopic::Collections, fmt::format("GC({}) Pause {} ({}) {}M->{}M({}M) {:.3f}ms", collected.number,
+                                                name_of(collected.phase), collected.cause, collected.used_before / kMiB,
+                                                collected.used_after / kMiB, collected.capacity / kMiB, pause.count()));
 }
 
 void TaggedLog::print_line(LogTopic topic, std::string_view message) {

@@ -2,8 +2,8 @@
 //
 //     byte [kCardTableRange.start + (address >> kCardShift)] = kDirtyCard
 //
-// For an instance or a mirror, `address` is the field's or the object's. For an array it is the element's.
-// No mark is needed for a null, nor for a store into a new object when no safepoint lies in between.
+// `address` is the field's or the element's. A mark is needed for an old object too, since a concurrent marking reads
+// the cards as well. No mark is needed for a null, nor for a store into a new object when no safepoint lies in between.
 #pragma once
 
 #include <cstdint>

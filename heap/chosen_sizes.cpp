@@ -48,6 +48,8 @@ const char* choose_heap_sizes(HeapSizes& sizes) {
   sizes = {.limit = flags.MaxHeapSize, .initial = flags.InitialHeapSize, .young = flags.NewSize};
   sizes.mappable = mappable_memory();
   sizes.free_ratios = {flags.MinHeapFreeRatio, flags.MaxHeapFreeRatio};
+  if (flags.MaxGCPauseMillis < 1) return "MaxGCPauseMillis must be at least 1";
+  sizes.pause_goal = std::chrono::milliseconds(flags.MaxGCPauseMillis);
   if (sizes.limit == 0) {
     // Half stays for threads and native code.
     sizes.limit = std::min(limit_for_memory(), largest_limit_within(sizes.mappable / 2));

@@ -14,9 +14,8 @@ AddressRange Generations::range_for(const SpaceLimits& limits) {
 }
 
 Generations::Generations(const SpaceLimits& limits)
-    : old({kHeapRange.start, reserved(limits.heap)}),
+    : old({kHeapRange.start, reserved(limits.heap)}, range_for(limits)),
       eden({old.range().end() + reserved(limits.survivor), reserved(limits.eden)}),
-      old_object_starts(old.range()),
       lower_survivor_({old.range().end(), reserved(limits.survivor)}),
       upper_survivor_({eden.range().end(), reserved(limits.survivor)}) {}
 

@@ -8,12 +8,8 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 
-#include "heap/card_table.h"
-#include "heap/object_fields.h"
-#include "heap/reservation.h"
-#include "heap/space.h"
+#include "heap/old_space.h"
 
 namespace minispot {
 
@@ -22,27 +18,6 @@ struct SpaceLimits {
   size_t heap;
   size_t eden;
   size_t survivor;
-};
-
-// For each card of the old space, the object that covers its first byte: where scanning that card begins.
-class ObjectStarts {
- public:
-  explicit ObjectStarts(AddressRange space) : start_(space.start), covering_(space.size / kCardSize) {}
-
-  void record(uintptr_t address, size_t size) {
-    for (uintptr_t card = align_up(address, kCardSize); card < address + size; card += kCardSize) {
-      covering_[index_of(card)] = encode(object_at(address));
-    }
-  }
-  uintptr_t covering(uintptr_t card_start) const { return address_of(covering_[index_of(card_start)]); }
-  // The part of the table that describes the first `bytes` of the space.
-  std::span<Ref> entries_for(size_t bytes) const { return {covering_.data(), align_up(bytes, kCardSize) / kCardSize}; }
-
- private:
-  size_t index_of(uintptr_t address) const { return (address - start_) >> kCardShift; }
-
-  uintptr_t start_;
-  Reservation<Ref> covering_;
 };
 
 class Generations {
@@ -60,13 +35,16 @@ class Generations {
   AddressRange young_range() const;
   // The spaces that hold objects, lowest first.
   std::array<Space*, 3> spaces_in_use();
-  size_t used() { return old.used() + survivors().used() + eden.used(); }
+  // With the old space's gaps, since nobody can count on an object's fitting into one.
+  size_t used() { return old.used() + young_bytes(); }
+  size_t occupied_bytes() { return old.occupied_bytes() + young_bytes(); }
 
-  Space old;
+  OldSpace old;
   Space eden;
-  ObjectStarts old_object_starts;
 
  private:
+  size_t young_bytes() { return survivors().used() + eden.used(); }
+
   Space lower_survivor_;
   Space upper_survivor_;
   bool lower_is_in_use_ = true;

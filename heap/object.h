@@ -79,7 +79,8 @@ class Object {
   void set_shape(const ClassShape* shape) { class_ = low_address(shape); }
   std::atomic_ref<uint32_t> status() { return std::atomic_ref(status_); }
   // In bytes, with the header.
-  size_t size() const;
+  size_t size() const { return size_as(*shape()); }
+  size_t size_as(const ClassShape& own) const;
 
   template <typename T>
   T* address_at(size_t offset) const {
@@ -161,8 +162,7 @@ struct MirrorLayout {
   static constexpr int kFieldsOffset = 16;
 };
 
-inline size_t Object::size() const {
-  const ClassShape& own = *shape();
+inline size_t Object::size_as(const ClassShape& own) const {
   if (own.kind < ShapeKind::Mirror) return own.instance_size;
   if (own.kind == ShapeKind::Mirror) return get<uint32_t>(MirrorLayout::kSizeOffset);
   return Array::size_for(get<uint32_t>(Array::kLengthOffset), own.element_shift);

@@ -1,6 +1,7 @@
 // Finds the references in an object.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <span>
 
@@ -11,6 +12,7 @@ namespace minispot {
 inline uintptr_t address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 inline uintptr_t address_of(Ref ref) { return uintptr_t{ref} << kRefShift; }
 inline Object* object_at(uintptr_t address) { return reinterpret_cast<Object*>(address); }
+inline Ref word_at(uintptr_t address) { return encode(object_at(address)); }
 
 inline std::span<Ref> static_references(const Object* mirror) {
   return {mirror->address_at<Ref>(mirror->shape()->instance_size),
@@ -46,6 +48,21 @@ template <typename Visit>
     const std::span<Ref> statics = static_references(object);
     visit_run(statics.data(), statics.size());
   }
+}
+
+// The same for the slots that lie in `range`.
+template <typename Visit>
+[[gnu::always_inline]] inline void for_each_reference_in(const Object* object, AddressRange range, Visit visit) {
+  const ClassShape& shape = *object->shape();
+  if (shape.kind != ShapeKind::RefArray) {
+    return for_each_reference(object, shape, [&](Ref& slot) {
+      if (range.contains(&slot)) visit(slot);
+    });
+  }
+  const std::span<Ref> elements = static_cast<const Array*>(object)->elements<Ref>();
+  const Ref* first = std::max(elements.data(), reinterpret_cast<Ref*>(range.start));
+  Ref* slot = std::min(elements.data() + elements.size(), reinterpret_cast<Ref*>(range.end()));
+  while (slot > first) visit(*--slot);
 }
 
 }  // namespace minispot

@@ -2,17 +2,24 @@
 
 namespace minispot {
 
-void ReferenceProcessor::begin_discovery(int64_t soft_lifetime) {
-  is_discovering_ = layout_.referent != 0;
-  soft_lifetime_ = soft_lifetime;
+void References::set_soft_clock(int64_t milliseconds) {
+  if (layout_.soft_mirror == nullptr) return;
+  soft_clock_ = milliseconds;
+  decode(*layout_.soft_mirror)->put(layout_.soft_clock, milliseconds);
 }
 
+ReferenceProcessor::ReferenceProcessor(References& references, Tracer& tracer, int64_t soft_lifetime)
+    : tracer_(tracer),
+      pending_(references.pending_),
+      layout_(references.layout_),
+      soft_clock_(references.soft_clock_),
+      soft_lifetime_(soft_lifetime),
+      is_discovering_(layout_.referent != 0) {}
+
 const Ref* ReferenceProcessor::discover(Object* reference) {
-  if (!is_discovering_ || referent_of(reference) == 0) return nullptr;
+  if (!is_discovering_ || tracer_.is_alive(referent_of(reference))) return nullptr;
   const ReferenceKind kind = reference->shape()->reference_kind;
-  // `revive_finalizable` has made `next` point to the reference itself, which is how the library marks an inactive one.
-  const bool is_being_finalized = kind == ReferenceKind::Final && reference->get<Ref>(layout_.next) != 0;
-  if (is_being_finalized) return nullptr;
+  if (kind == ReferenceKind::Final && is_being_finalized(reference)) return nullptr;
   if (kind == ReferenceKind::Soft) {
     const int64_t idle = soft_clock_ - reference->get<int64_t>(layout_.soft_timestamp);
     if (idle <= soft_lifetime_) return nullptr;
@@ -21,27 +28,21 @@ const Ref* ReferenceProcessor::discover(Object* reference) {
   return &referent_of(reference);
 }
 
-void ReferenceProcessor::process(Tracer& tracer) {
+void ReferenceProcessor::process() {
   // A reference that only a finalizable object reaches stays strong until a later collection.
   is_discovering_ = false;
-  clear_dead(ReferenceKind::Soft, tracer);
-  clear_dead(ReferenceKind::Weak, tracer);
-  revive_finalizable(tracer);
-  tracer.trace_held_groups();  // What was revived may include a loader.
-  clear_dead(ReferenceKind::Phantom, tracer);
+  clear_dead(ReferenceKind::Soft);
+  clear_dead(ReferenceKind::Weak);
+  revive_finalizable();
+  tracer_.trace_held_groups();  // What was revived may include a loader.
+  clear_dead(ReferenceKind::Phantom);
 }
 
-void ReferenceProcessor::set_soft_clock(int64_t milliseconds) {
-  if (layout_.soft_mirror == nullptr) return;
-  soft_clock_ = milliseconds;
-  decode(*layout_.soft_mirror)->put(layout_.soft_clock, milliseconds);
-}
-
-void ReferenceProcessor::clear_dead(ReferenceKind kind, Tracer& tracer) {
+void ReferenceProcessor::clear_dead(ReferenceKind kind) {
   for (Object* reference : discovered(kind)) {
     Ref& referent = referent_of(reference);
-    if (tracer.is_alive(referent)) {
-      tracer.keep_alive(referent);
+    if (tracer_.is_alive(referent)) {
+      tracer_.keep_alive(referent);
     } else {
       referent = 0;
       make_pending(reference);
@@ -51,14 +52,14 @@ void ReferenceProcessor::clear_dead(ReferenceKind kind, Tracer& tracer) {
 }
 
 // All are judged before any is revived, so objects that refer to each other are finalized together.
-void ReferenceProcessor::revive_finalizable(Tracer& tracer) {
+void ReferenceProcessor::revive_finalizable() {
   std::vector<Object*>& references = discovered(ReferenceKind::Final);
   for (Object* reference : references) {
-    if (tracer.is_alive(referent_of(reference))) continue;
+    if (tracer_.is_alive(referent_of(reference)) || is_being_finalized(reference)) continue;
     reference->put_ref(layout_.next, reference);
     make_pending(reference);
   }
-  for (Object* reference : references) tracer.keep_alive(referent_of(reference));
+  for (Object* reference : references) tracer_.keep_alive(referent_of(reference));
   references.clear();
 }
 

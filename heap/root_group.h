@@ -13,8 +13,8 @@ namespace minispot {
 inline constexpr AddressRange kRootSlotRange{192 * kMiB, 64 * kMiB};
 
 // Plain data, ready when constructed; it stays at one address from its first `add` until `release`.
-// A group is permanent unless it is given a holder. Then it lives as long as a full collection reaches the holder or
-// an instance of one of its classes, or the runtime reports it as in use.
+// A group is permanent unless it is given a holder. Then it lives as long as a marking reaches the holder or an
+// instance of one of its classes, or the runtime reports it as in use.
 class RootGroup {
  public:
   // False if the addresses of the slots are taken or the system refuses.
@@ -34,9 +34,12 @@ class RootGroup {
   // The rest is for the collector and for unloading.
   bool is_permanent() const { return holder_ == nullptr; }
   const Ref& holder() const { return *holder_; }
-  // After a full collection, the slots of a group that was not reached are null.
+  // After a marking, the slots of a group that was not reached are null.
   bool is_reached() const { return is_permanent() || reached_; }
-  void set_reached(bool reached) { reached_ = reached; }
+  // A marking may go on while the program runs, so it keeps its own note until it ends.
+  bool is_marked() const { return marked_; }
+  void set_marked(bool marked) { marked_ = marked; }
+  void end_marking() { reached_ = marked_; }
   void visit(RefVisitor visitor) const;
   static void for_each(FunctionRef<void(RootGroup&)> action);
   // Of kRootSlotRange, from its start.
@@ -52,6 +55,7 @@ class RootGroup {
   RootGroup* previous_ = nullptr;
   Ref* holder_ = nullptr;
   bool reached_ = true;
+  bool marked_ = false;
 };
 
 }  // namespace minispot

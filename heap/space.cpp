@@ -1,30 +1,36 @@
 #include "heap/space.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstring>
 
 #include "base/check.h"
+#include "heap/object_fields.h"
 #include "heap/page_toucher.h"
+#include "heap/reservation.h"
 
 namespace minispot {
 namespace {
 
-// A short program stays within these, and so does not pay for whole huge pages.
-constexpr size_t kBytesInSmallPages = 4 * kMiB;
 constexpr size_t kFewestBytesTouchedAhead = 2 * kMiB;
 
 }  // namespace
 
 Space::Space(AddressRange range) : range_(range), top_(range.start), untouched_(range.start), expected_(range.start) {
-  if (range.size <= kBytesInSmallPages) return;
-  madvise(reinterpret_cast<void*>(range.start + kBytesInSmallPages), range.size - kBytesInSmallPages, MADV_HUGEPAGE);
+  prefer_huge_pages(reinterpret_cast<void*>(range.start), range.size);
 }
 
 void Space::zero(AddressRange allocated) const {
   if (allocated.start >= untouched_) return;
   std::memset(reinterpret_cast<void*>(allocated.start), 0, std::min(allocated.size, untouched_ - allocated.start));
+}
+
+void Space::for_each_object(FunctionRef<void(Object*)> visit) const {
+  for (uintptr_t address = start(); address < top();) {
+    Object* object = object_at(address);
+    const bool is_unused = object->shape() == nullptr;
+    if (!is_unused) visit(object);
+    address += is_unused ? kObjectAlignment : object->size();
+  }
 }
 
 void Space::set_top(uintptr_t top) {

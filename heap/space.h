@@ -5,6 +5,8 @@
 #include <cstdint>
 
 #include "base/address_space.h"
+#include "base/function_ref.h"
+#include "heap/object.h"
 
 namespace minispot {
 
@@ -28,6 +30,8 @@ class Space {
   void zero(AddressRange allocated) const;
 
   // The rest is for collections.
+  // For a young space, where there are zeroes between the objects.
+  void for_each_object(FunctionRef<void(Object*)> visit) const;
   void set_top(uintptr_t top);
   void clear() { set_top(start()); }
   // Says that the space will soon hold this much.

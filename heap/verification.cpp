@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "heap/live_map.h"
 #include "heap/root_group.h"
 
 namespace minispot {
@@ -34,8 +33,8 @@ class Verifier {
                                                                address_of(&slot) - address_of(owner), address_of(owner),
                                                                address_of(owner->shape()));
       fault_ = fmt::format("{} refers to {:#x}, {}", place, address_of(slot), problem);
-    } else if (!seen_.is_live(slot)) {
-      seen_.mark(slot, kObjectAlignment);
+    } else if (!seen_.has(slot)) {
+      seen_.set(slot, kObjectAlignment);
       work_.push_back(decode(slot));
     }
   }
@@ -44,20 +43,20 @@ class Verifier {
     const Object* object = decode(slot);
     const Space* space = space_of(object);
     if (space == nullptr) return "which is not in use";
+    const uintptr_t address = address_of(object);
+    if (space == &generations_.old &&
+        generations_.old.occupied_words().next_set(address, address + kObjectAlignment) != address) {
+      return "which a marking has missed";
+    }
     const uintptr_t shape = address_of(object->shape());
     const bool has_class = kMetadataRange.contains(shape) && shape % alignof(ClassShape) == 0;
     if (!has_class) return "which has no class";
-    if (object->size() < Object::kHeaderSize || address_of(object) + object->size() > space->top()) {
+    if (object->size() < Object::kHeaderSize || address + object->size() > space->top()) {
       return "which has an impossible size";
     }
     const bool is_old_to_young = generations_.old.range().contains(owner) && space != &generations_.old;
-    if (is_old_to_young && !is_remembered(owner, slot)) return "which is young, from a clean card";
+    if (is_old_to_young && *card_of(address_of(&slot)) != kDirtyCard) return "which is young, from a clean card";
     return nullptr;
-  }
-
-  static bool is_remembered(const Object* owner, const Ref& slot) {
-    const bool header_counts = !owner->shape()->has_elements();
-    return *card_of(address_of(&slot)) == kDirtyCard || (header_counts && *card_of(address_of(owner)) == kDirtyCard);
   }
 
   const Space* space_of(const Object* object) {
@@ -68,7 +67,7 @@ class Verifier {
   }
 
   Generations& generations_;
-  LiveMap seen_;
+  WordMap seen_;
   std::vector<const Object*> work_;
   std::string fault_;
 };

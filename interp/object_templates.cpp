@@ -123,7 +123,7 @@ class ObjectTemplates : public Templates {
     store_if({BasicType::Int, BasicType::Float}, [&] { mov(dword[address], kTop32); });
     store_if({BasicType::Reference}, [&] {
       mov(dword[address], kTop32);
-      mark_card_of_object(*this, kHolder);
+      mark_card_at(*this, address);
     });
     store_if({BasicType::Long, BasicType::Double}, [&] { mov(qword[address], kTop); });
     store_if({BasicType::Boolean}, [&] {

@@ -12,7 +12,7 @@
 #include "runtime/classes/loading.h"
 #include "runtime/classes/resolution.h"
 #include "runtime/debugging/debugger.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot::interp {

@@ -10,8 +10,8 @@
 #include "runtime/classes/initialization.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/strings.h"
+#include "runtime/memory/mapped_memory.h"
 #include "runtime/threads/blocking.h"
-#include "runtime/threads/mapped_memory.h"
 
 namespace minispot {
 namespace {

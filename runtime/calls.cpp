@@ -7,7 +7,7 @@
 #include "runtime/classes/member_lookup.h"
 #include "runtime/exceptions.h"
 #include "runtime/hooks.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot {

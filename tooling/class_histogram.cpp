@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "runtime/classes/class.h"
-#include "runtime/threads/collection.h"
+#include "runtime/memory/collection.h"
 #include "runtime/threads/safepoint.h"
 #include "tooling/heap_walk.h"
 #include "tooling/report.h"

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "deopt/opening.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/threads.h"
 
 namespace minispot {

@@ -15,9 +15,9 @@
 #include "runtime/code/opened_frame.h"
 #include "runtime/continuations/continuations.h"
 #include "runtime/continuations/stack_chunk.h"
-#include "runtime/threads/collection.h"
-#include "runtime/threads/java_heap.h"
-#include "runtime/threads/roots.h"
+#include "runtime/memory/collection.h"
+#include "runtime/memory/java_heap.h"
+#include "runtime/memory/roots.h"
 #include "runtime/threads/threads.h"
 
 namespace minispot {

@@ -50,8 +50,8 @@ constexpr const char* kTuningFlags[] = {
     // Collectors
     "UseSerialGC", "UseParallelGC", "UseParallelOldGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "G1*", "Shenandoah*",
     "Epsilon*", "ZAllocationSpikeTolerance", "ZCollectionInterval", "ZFragmentationLimit", "ZMarkStackSpaceLimit",
-    "ZProactive", "ZStatisticsInterval", "ZUncommit*", "ParallelGC*", "ParallelOld*", "ParallelRefProc*", "ParGC*",
-    "ConcGCThreads", "UseDynamicNumberOfGCThreads", "HeapSizePerGCThread", "MaxGC*PauseMillis", "GCTimeRatio",
+    "ZProactive", "ZStatisticsInterval", "ZUncommit*", "ParallelGCBuffer*", "ParallelOld*", "ParallelRefProc*", "ParGC*",
+    "ConcGCThreads", "UseDynamicNumberOfGCThreads", "HeapSizePerGCThread", "MaxGCMinorPauseMillis", "GCTimeRatio",
     "GCPauseIntervalMillis", "GCLocker*", "GCDrainStackTargetSize", "InitiatingHeapOccupancyPercent", "NewRatio",
     "MaxNewSize", "OldSize", "*SurvivorRatio", "*TenuringThreshold", "AlwaysTenure", "NeverTenure",
     "PretenureSizeThreshold", "MinHeapSize", "MinHeapDeltaBytes", "SoftMaxHeapSize", "ShrinkHeapInSteps",

@@ -1,7 +1,7 @@
 #include "x64/allocation.h"
 
 #include "runtime/classes/class.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
 #include "x64/stress.h"
 
@@ -54,8 +54,6 @@ void finish_object(MacroAssembler& masm, const Reg64& result, const Reg64& klass
   masm.encode(result);
 }
 
-void dirty_card_in_scratch(MacroAssembler& masm) { masm.mov(masm.byte[kScratch + kCardTableRange.start], kDirtyCard); }
-
 }  // namespace
 
 void allocate_instance(MacroAssembler& masm, const Reg64& result, const Class& klass, const Label& slow) {
@@ -92,16 +90,10 @@ void allocate_array(MacroAssembler& masm, const Reg64& result, const Reg64& arra
   finish_object(masm, result, array_class);
 }
 
-void mark_card_of_object(MacroAssembler& masm, const Xbyak::Reg& object) {
-  masm.mov(kScratch.cvt32(), object.cvt32());
-  masm.shr(kScratch.cvt32(), kCardShift - kRefShift);
-  dirty_card_in_scratch(masm);
-}
-
 void mark_card_at(MacroAssembler& masm, const Xbyak::RegExp& address) {
   masm.lea(kScratch, masm.ptr[address]);
   masm.shr(kScratch, kCardShift);
-  dirty_card_in_scratch(masm);
+  masm.mov(masm.byte[kScratch + kCardTableRange.start], kDirtyCard);
 }
 
 Ref entries::new_instance(JavaThread& thread, Class& klass) { return encode(minispot::new_instance(thread, &klass)); }

@@ -20,9 +20,7 @@ void allocate_array(MacroAssembler& masm, const Reg64& result, const Class& arra
 void allocate_array(MacroAssembler& masm, const Reg64& result, const Reg64& array_class, int element_shift,
                     const Reg32& length, const Label& slow);
 
-// After storing a reference into a field of the instance or mirror whose Ref is in `object`.
-void mark_card_of_object(MacroAssembler& masm, const Xbyak::Reg& object);
-// After storing a reference at `address`, which is how an array's element has to be marked.
+// After storing a reference at `address`.
 void mark_card_at(MacroAssembler& masm, const Xbyak::RegExp& address);
 
 namespace entries {

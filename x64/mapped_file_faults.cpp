@@ -1,7 +1,7 @@
 #include "x64/mapped_file_faults.h"
 
 #include "runtime/code/code_cache.h"
-#include "runtime/threads/mapped_memory.h"
+#include "runtime/memory/mapped_memory.h"
 #include "runtime/threads/thread_requests.h"
 #include "x64/memory_instruction.h"
 

@@ -1,5 +1,5 @@
 // Faults in a mapped file that was cut short, or whose disk is full. A bulk operation in C++ is left at once
-// (runtime/threads/mapped_memory.h). A single access of generated code is skipped, and its thread throws InternalError
+// (runtime/memory/mapped_memory.h). A single access of generated code is skipped, and its thread throws InternalError
 // at its next call or loop.
 #pragma once
 

@@ -10,7 +10,7 @@
 #include "runtime/code/interpreter_frame.h"
 #include "runtime/code/profile.h"
 #include "runtime/exceptions.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot::entries {

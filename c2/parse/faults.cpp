@@ -4,7 +4,7 @@
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
 #include "runtime/exceptions.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 
 namespace minispot::c2 {
 namespace {

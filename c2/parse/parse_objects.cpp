@@ -5,7 +5,7 @@
 #include "runtime/classes/loading.h"
 #include "runtime/classes/resolution.h"
 #include "runtime/code/profile.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "x64/runtime_entries.h"
 
 namespace minispot::c2 {

@@ -59,7 +59,7 @@ Json timeline_data(const RunLog& log) {
   const auto collection_mark = [](const CollectionMark& mark) {
     return Json{{"time", mark.time - mark.milliseconds},
                 {"end", mark.time},
-                {"full", mark.is_full},
+                {"phase", mark.phase},
                 {"before", mark.used_before},
                 {"after", mark.used_after}};
   };

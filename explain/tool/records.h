@@ -144,7 +144,7 @@ struct CollectionMark {
   double milliseconds;
   uint64_t used_before;
   uint64_t used_after;
-  bool is_full;
+  std::string phase;
 };
 
 struct RunFacts {

@@ -96,7 +96,8 @@ void RunLog::index(const Json& event, LineOffset offset) {
   } else if (kind == "collected") {
     const std::chrono::duration<double, std::milli> pause = std::chrono::nanoseconds(number_at(event, "nanoseconds"));
     collections_.push_back({time_of(event), pause.count(), static_cast<uint64_t>(number_at(event, "used_before")),
-                            static_cast<uint64_t>(number_at(event, "used_after")), flag_at(event, "full")});
+                            static_cast<uint64_t>(number_at(event, "used_after")),
+                            event.value("phase", flag_at(event, "full") ? "Full" : "Young")});
   } else if (kind == "class_loaded") {
     facts_.classes_loaded++;
   } else if (kind == "end") {

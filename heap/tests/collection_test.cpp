@@ -42,14 +42,14 @@ TEST_CASE("a graph that is changed at random keeps its shape through both collec
   }
 
   CHECK(test.heap->young_totals().count > 20);
-  CHECK(test.heap->full_totals().count > 0);
+  CHECK(test.heap->major_totals().count > 0);
   for (int slot = 0; slot < kSlots; slot++) {
     REQUIRE(label_of(table->at(slot)) == model[slot].label);
     REQUIRE(label_of(table->at(slot)->get_ref(Node::kLeft)) == model[slot].left);
   }
 }
 
-TEST_CASE("a card marked at an old instance's header covers a field on the next card") {
+TEST_CASE("a card's mark finds a field of an instance that starts on the card before") {
   TestHeap test;
   const Handle<RefArray> nodes = test.keep(test.new_array(104));
   for (int i = 0; i < nodes->length(); i++) nodes->store(i, test.new_node(i));
@@ -60,14 +60,26 @@ TEST_CASE("a card marked at an old instance's header covers a field on the next 
     const uintptr_t address = address_of(nodes->at(i));
     if (card_of(address) == card_of(address + Node::kThird)) continue;
     straddling++;
-    const Ref young = encode(test.new_node(-i));
-    nodes->at(i)->put(Node::kThird, young);
-    mark_card(nodes->at(i));
+    const Object* young = test.new_node(-i);
+    nodes->at(i)->put_ref(Node::kThird, young);
     test.collect(Collection::Young);
     test.collect(Collection::Young);
     CHECK(label_of(nodes->at(i)->get_ref(Node::kThird)) == -i);
   }
   CHECK(straddling > 0);
+}
+
+TEST_CASE("a number on a dirty card stays as it is, though it looks like a young reference") {
+  TestHeap test;
+  const Handle<Object> old = test.keep(test.new_node(0));
+  test.collect(Collection::Full);
+  const Object* young = test.new_node(1);
+  const auto number = static_cast<int32_t>(encode(young));
+  old->put(Node::kLabel, number);
+  old->put_ref(Node::kLeft, young);
+  test.collect(Collection::Young);
+  CHECK(label_of(old.get()) == number);
+  CHECK(label_of(old->get_ref(Node::kLeft)) == 1);
 }
 
 TEST_CASE("a large array goes to the old space, and its first stores need no barrier") {
@@ -104,7 +116,7 @@ TEST_CASE("an identity hash and a lock bit move with the object") {
 }
 
 TEST_CASE("a mirror's statics are traced") {
-  for (const Collection kind : kYoungAndFull) {
+  for (const Collection kind : kEveryWayToCollect) {
     TestHeap test;
     const uint32_t size = Node::kSize + 16;
     const Handle<Object> mirror = test.keep(test.allocate(test.new_shape(ShapeKind::Mirror), size));
@@ -145,30 +157,32 @@ TEST_CASE("usage follows allocation to the byte") {
 }
 
 TEST_CASE("a root group lives while its holder or one of its instances does") {
-  TestHeap test;
-  RootGroup group;
-  ClassShape* shape = test.new_shape(ShapeKind::Instance);
-  shape->root_group = &group;
-  const Handle<Object> holder = test.keep(test.new_node(1));
-  const Handle<Object> instance = test.keep<Object>(nullptr);
-  group.set_holder(holder.get());
-  const Ref* slot = group.add(test.new_node(2));
+  for (const Collection kind : {Collection::Full, Collection::MarkToEnd}) {
+    TestHeap test;
+    RootGroup group;
+    ClassShape* shape = test.new_shape(ShapeKind::Instance);
+    shape->root_group = &group;
+    const Handle<Object> holder = test.keep(test.new_node(1));
+    const Handle<Object> instance = test.keep<Object>(nullptr);
+    group.set_holder(holder.get());
+    const Ref* slot = group.add(test.new_node(2));
 
-  test.collect(Collection::Full);
-  CHECK(label_of(decode(*slot)) == 2);
+    test.collect(kind);
+    CHECK(label_of(decode(*slot)) == 2);
 
-  holder.set(nullptr);
-  test.collect(Collection::Young);
-  instance.set(test.allocate(shape, Node::kSize));
-  test.collect(Collection::Full);
-  CHECK(label_of(decode(group.holder())) == 1);
-  CHECK(label_of(decode(*slot)) == 2);
+    holder.set(nullptr);
+    test.collect(Collection::Young);
+    instance.set(test.allocate(shape, Node::kSize));
+    test.collect(kind);
+    CHECK(label_of(decode(group.holder())) == 1);
+    CHECK(label_of(decode(*slot)) == 2);
 
-  instance.set(nullptr);
-  test.collect(Collection::Full);
-  CHECK_FALSE(group.is_reached());
-  CHECK(*slot == 0);
-  group.release();
+    instance.set(nullptr);
+    test.collect(kind);
+    CHECK_FALSE(group.is_reached());
+    CHECK(*slot == 0);
+    group.release();
+  }
 }
 
 TEST_CASE("a root group uses removed slots again") {

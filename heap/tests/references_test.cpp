@@ -18,7 +18,7 @@ std::vector<Object*> take_pending(TestHeap& test) {
 }  // namespace
 
 TEST_CASE("a weak reference follows its referent, and is cleared and made pending when that dies") {
-  for (const Collection kind : kYoungAndFull) {
+  for (const Collection kind : kEveryWayToCollect) {
     TestHeap test;
     const Handle<Object> referent = test.keep(test.new_node(3));
     const Handle<Object> weak = test.keep(test.new_reference(ReferenceKind::Weak, referent));
@@ -45,13 +45,14 @@ TEST_CASE("a soft reference lasts until memory runs out") {
 }
 
 TEST_CASE("a finalizable object loses its weak references first, and its phantom ones once it is finalized") {
-  for (const Collection kind : kYoungAndFull) {
+  for (const Collection kind : kEveryWayToCollect) {
     TestHeap test;
     const Handle<Object> referent = test.keep(test.new_node(3));
     const Handle<Object> weak = test.keep(test.new_reference(ReferenceKind::Weak, referent));
     const Handle<Object> finalizer = test.keep(test.new_reference(ReferenceKind::Final, referent));
     const Handle<Object> phantom = test.keep(test.new_reference(ReferenceKind::Phantom, referent));
     Ref* weak_handle = new_weak_handle(referent.get());
+    if (kind == Collection::MarkToEnd) test.promote_all();
     referent.set(nullptr);
 
     test.collect(kind);

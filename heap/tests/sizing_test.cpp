@@ -59,3 +59,51 @@ TEST_CASE("-Xmn fixes eden's size") {
   collect_often(sizing, 100, 1ms, [](size_t) { return kMiB; });
   CHECK(sizing.eden_size() == 8 * kMiB);
 }
+
+TEST_CASE("with much alive, eden is as large as the goal for a pause allows") {
+  Sizing sizing(kSizes);
+  collect_often(sizing, 1000, 1ms, [](size_t) { return kMiB; });
+  REQUIRE(sizing.eden_size() == kGiB);
+  sizing.after_major_collection({1ms, 1s}, kGiB, kGiB);
+  collect_often(sizing, 100, 1ms, [](size_t eden) { return eden / 4; });
+  CHECK(sizing.eden_size() > 20 * kMiB);
+  CHECK(sizing.eden_size() <= 40 * kMiB);
+}
+
+TEST_CASE("pauses that are long for their roots do not cut eden") {
+  Sizing sizing(kSizes);
+  sizing.after_major_collection({1ms, 1s}, kGiB, kGiB);
+  for (int i = 0; i < 100; i++) sizing.after_young_collection({50ms, 60ms}, {sizing.eden_size(), kKiB, 0, 0});
+  CHECK(sizing.eden_size() == kGiB);
+}
+
+TEST_CASE("the pages of all spaces together stay within the limit") {
+  Sizing sizing({.limit = kGiB, .pause_goal = 1s});
+  collect_often(sizing, 1000, 1ms, [](size_t) { return kMiB; });
+  for (size_t old = 0; old < 900 * kMiB; old += 100 * kMiB) {
+    sizing.fit_eden_beside(old);
+    CHECK(sizing.old_memory() >= old + sizing.eden_size());
+    CHECK(sizing.old_memory() + sizing.eden_memory() + 2 * sizing.survivor_memory() <= kGiB);
+  }
+}
+
+TEST_CASE("near the limit a marking is due sooner, the more the last one let the old space grow") {
+  Sizing sizing(kSizes);
+  sizing.after_major_collection({1ms, 1s}, 3 * kGiB, 3 * kGiB);
+  const size_t due = sizing.due_size();
+  CHECK(due < sizing.old_size());
+  sizing.note_growth_in_marking(200 * kMiB);
+  sizing.after_major_collection({1ms, 1s}, 3 * kGiB, 3 * kGiB);
+  CHECK(sizing.due_size() < due);
+  CHECK(sizing.due_size() > 3 * kGiB);
+}
+
+TEST_CASE("a marking that falls behind is helped within the goal, until its runway nearly ends") {
+  const MarkingPace pace(2 * kGiB, kGiB, 400 * kMiB);
+  const auto after = [](size_t megabytes) { return 2 * kGiB + megabytes * kMiB; };
+  CHECK_FALSE(pace.is_behind(after(50), 0));
+  CHECK(pace.is_behind(after(200), 100 * kMiB));
+  CHECK_FALSE(pace.is_behind(after(200), 600 * kMiB));
+  CHECK(pace.budget(after(200), 10ms, 4ms).count() == doctest::Approx(0.006));
+  CHECK(pace.budget(after(390), 10ms, 4ms) > 40ms);
+}

@@ -8,6 +8,9 @@
 namespace minispot {
 
 inline constexpr Collection kYoungAndFull[] = {Collection::Young, Collection::Full};
+inline constexpr Collection kEveryWayToCollect[] = {Collection::Young, Collection::Full, Collection::MarkToEnd};
+// No pause has time to mark, so only `step_marking` and MarkToEnd do.
+inline constexpr Seconds kNoTime = std::chrono::nanoseconds(1);
 
 // The offsets of a node, which is also the layout of a Reference.
 struct Node {
@@ -21,14 +24,22 @@ struct Node {
 
 class TestHeap : public RootSet {
  public:
-  explicit TestHeap(HeapSizes sizes = {.limit = 16 * kMiB, .young = kMiB})
-      : heap(Heap::create({.sizes = sizes, .verifies_before = true, .verifies_after = true})) {
+  explicit TestHeap(HeapSizes sizes = {.limit = 16 * kMiB, .young = kMiB},
+                    ConcurrentMarkings markings = ConcurrentMarkings::ByHand)
+      : heap(Heap::create({.sizes = sizes,
+                           .verifies_before = true,
+                           .verifies_after = true,
+                           .most_threads = 4,
+                           .markings = markings})) {
     heap->references().set_layout({.referent = Node::kLeft,
                                    .discovered = Node::kRight,
                                    .next = Node::kThird,
                                    .soft_timestamp = Node::kTimestamp});
   }
-  ~TestHeap() override { arena_.release(); }
+  ~TestHeap() override {
+    heap.reset();
+    arena_.release();
+  }
 
   ClassShape* new_shape(ShapeKind kind, ReferenceKind reference_kind = ReferenceKind::None) {
     auto* shape = arena_.make<ClassShape>();
@@ -46,8 +57,7 @@ class TestHeap : public RootSet {
   Object* allocate(const ClassShape* shape, size_t size) {
     Object* object = mutator.tlab.allocate(size);
     if (object == nullptr) object = heap->try_allocate(mutator, size);
-    if (object == nullptr)
-      object = heap->collect_and_allocate(mutator, size, [this](Collection kind) { collect(kind); });
+    if (object == nullptr) object = heap->collect_and_allocate(mutator, size, [this](Collection kind) { pause(kind); });
     if (object != nullptr) object->set_shape(shape);
     return object;
   }
@@ -66,9 +76,17 @@ class TestHeap : public RootSet {
     return reference;
   }
 
-  void collect(Collection kind) {
+  bool pause(Collection kind) {
     heap->retire_tlab(mutator);
-    heap->collect(kind, *this);
+    return heap->collect(kind, *this);
+  }
+  // Before MarkToEnd, it promotes all that is alive.
+  void collect(Collection kind) {
+    if (kind == Collection::MarkToEnd) promote_all();
+    pause(kind);
+  }
+  void promote_all() {
+    for (uint32_t age = 0; age <= kLongTenuringAge; age++) pause(Collection::Young);
   }
 
   template <typename T>

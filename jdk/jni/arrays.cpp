@@ -6,8 +6,8 @@
 #include "jdk/java_objects.h"
 #include "jdk/jni/function_table.h"
 #include "jdk/native_adapter.h"
-#include "runtime/threads/collection.h"
-#include "runtime/threads/mapped_memory.h"
+#include "runtime/memory/collection.h"
+#include "runtime/memory/mapped_memory.h"
 
 namespace minispot {
 namespace {

@@ -2,7 +2,7 @@
 #include "jdk/vm_natives.h"
 #include "runtime/calls.h"
 #include "runtime/classes/strings.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/monitors.h"
 
 namespace minispot {

@@ -2,7 +2,7 @@
 #include "base/flags.h"
 #include "jdk/vm_natives.h"
 #include "runtime/classes/known_fields.h"
-#include "runtime/threads/collection.h"
+#include "runtime/memory/collection.h"
 
 namespace minispot {
 namespace {

@@ -5,7 +5,7 @@
 #include "base/machine.h"
 #include "jdk/native_adapter.h"
 #include "runtime/classes/strings.h"
-#include "runtime/threads/collection.h"
+#include "runtime/memory/collection.h"
 
 namespace minispot {
 namespace {

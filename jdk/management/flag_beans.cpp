@@ -6,7 +6,7 @@
 #include "runtime/calls.h"
 #include "runtime/classes/boxes.h"
 #include "runtime/classes/strings.h"
-#include "runtime/threads/collection.h"
+#include "runtime/memory/collection.h"
 
 namespace minispot {
 namespace {

@@ -13,7 +13,7 @@
 #include "runtime/classes/metadata_pool.h"
 #include "runtime/classes/strings.h"
 #include "runtime/code/code_cache.h"
-#include "runtime/threads/collection.h"
+#include "runtime/memory/collection.h"
 
 namespace minispot {
 namespace {
@@ -119,7 +119,7 @@ void reset_peak(JavaThread& /*thread*/, Object* self) {
 // Null if there has been none. Only a full collection collects the old space.
 const CollectionRecord* last_collection_of(MemoryPool pool) {
   const int32_t count = recorded_collections();
-  return pool == kOldPool || count == 0 ? last_collection(/*is_full=*/true) : collection_record(count - 1);
+  return pool == kOldPool || count == 0 ? last_collection(/*is_major=*/true) : collection_record(count - 1);
 }
 
 Object* usage_after_collection(JavaThread& thread, Object* self) {
@@ -130,7 +130,7 @@ Object* usage_after_collection(JavaThread& thread, Object* self) {
 }
 
 CollectionTotals totals_of(Object* bean) {
-  return manager_of_bean(bean) == kFullCollector ? full_collection_totals() : young_collection_totals();
+  return manager_of_bean(bean) == kFullCollector ? major_collection_totals() : young_collection_totals();
 }
 
 int64_t collection_count(JavaThread& /*thread*/, Object* self) { return static_cast<int64_t>(totals_of(self).count); }

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "heap/heap_statistics.h"
-#include "runtime/threads/collection_history.h"
+#include "runtime/memory/collection_history.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot {
@@ -20,7 +20,7 @@ inline constexpr int64_t kUndefinedSize = -1;
 
 inline bool is_heap_pool(MemoryPool pool) { return pool <= kOldPool; }
 inline MemoryManager collector_of(const CollectionRecord& record) {
-  return record.is_full ? kFullCollector : kYoungCollector;
+  return record.is_major ? kFullCollector : kYoungCollector;
 }
 bool manages(MemoryManager manager, MemoryPool pool);
 std::string_view name_of(MemoryManager manager);

@@ -47,7 +47,7 @@ void announce(JavaThread& thread, const CollectionRecord& record) {
       call_virtual(thread, "getGcInfoBuilder", "()Lcom/sun/management/internal/GcInfoBuilder;", {bean}).as_object());
   const Handle<Object> info = scope.keep(new_gc_info(thread, builder, record));
   const Handle<Object> name = scope.keep(new_string(thread, name_of(collector)));
-  const Handle<Object> action = scope.keep(new_string(thread, record.is_full ? "end of major GC" : "end of minor GC"));
+  const Handle<Object> action = scope.keep(new_string(thread, record.is_major ? "end of major GC" : "end of minor GC"));
   const Handle<Object> cause = scope.keep(new_string(thread, record.cause));
   const int64_t time = statistics.start_milliseconds + whole_milliseconds(record.end);
   call_virtual(thread, "createGCNotification",

@@ -8,7 +8,7 @@
 #include <variant>
 
 #include "base/flags.h"
-#include "runtime/threads/collection.h"
+#include "runtime/memory/collection.h"
 #include "runtime/threads/safepoint.h"
 
 namespace minispot {

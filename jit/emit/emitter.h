@@ -204,7 +204,6 @@ class Emitter : public MacroAssembler {
   void emit_load(const Instruction& access);
   void emit_store(const Instruction& access);
   void emit_atomic(const Instruction& access);
-  void emit_card_mark(Value target);
 
   // exits.cpp
   size_t add_exit(const Instruction& owner);

@@ -67,9 +67,4 @@ void Emitter::emit_atomic(const Instruction& access) {
   if (is_subword(access.element)) extend(result, low_part(result, access), access.element);
 }
 
-void Emitter::emit_card_mark(Value target) {
-  if (target->is(Op::Address)) return mark_card_at(*this, address_of(*target));
-  target->type == Type::Ref ? mark_card_of_object(*this, gpr(target)) : mark_card_at(*this, gpr64(target));
-}
-
 }  // namespace minispot::lir

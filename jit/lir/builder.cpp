@@ -327,8 +327,6 @@ void Builder::store(BasicType element, const Address& address, Value value) {
 
 void Builder::mark_card(const Address& address) { access(Op::MarkCard, Type::Void, BasicType::Reference, address, {}); }
 
-void Builder::mark_card_of_instance(Value object) { append(Op::MarkCard, Type::Void, {object}); }
-
 void Builder::increment(const Address& counter, int32_t step) {
   access(Op::Modify, Type::Void, BasicType::Int, counter, {int_constant(step)})->inner = Op::Add;
 }

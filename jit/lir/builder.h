@@ -116,9 +116,8 @@ class Builder {
   void store(BasicType element, const Address& address, Value value);  // does not mark a card
   // Follows the store of a reference to `address`, whose base is the object, with no safepoint between them.
   void mark_card(const Address& address);
-  void mark_card_of_instance(Value object);                  // cheaper, but not for an array
-  void increment(const Address& counter, int32_t step = 1);  // an int; not atomic
-  Value compare_and_swap(BasicType element, const Address& address, Value expected, Value value);      // 0 or 1
+  void increment(const Address& counter, int32_t step = 1);                                        // an int; not atomic
+  Value compare_and_swap(BasicType element, const Address& address, Value expected, Value value);  // 0 or 1
   Value compare_and_exchange(BasicType element, const Address& address, Value expected, Value value);  // the old value
   Value exchange(BasicType element, const Address& address, Value value);
   Value fetch_and_add(BasicType element, const Address& address, Value step);

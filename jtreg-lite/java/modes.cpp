@@ -31,6 +31,7 @@ const std::vector<Mode>& all_modes() {
       {"xcomp", {"-Xcomp"}, {}, kSlow},
       {"deoptimize", {"-Xbatch", "-XX:+DeoptimizeALot"}, {"stress"}, kSlow},
       {"scavenge", {"-Xbatch", "-XX:+ScavengeALot"}, {"stress"}, kSlow},
+      {"marking", {"-Xbatch", "-XX:+MarkALot", "-XX:+VerifyAfterGC", "-XX:StressInterval=20000"}, {"stress"}, kSlow},
       {"full-gc", {"-Xbatch", "-XX:+FullGCALot", "-XX:+VerifyHeap", "-XX:StressInterval=50000"}, {"stress"}, kSlow},
   };
   return modes;

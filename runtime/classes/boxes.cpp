@@ -3,7 +3,7 @@
 #include "runtime/classes/class.h"
 #include "runtime/classes/initialization.h"
 #include "runtime/classes/known_classes.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 
 namespace minispot {
 

@@ -18,7 +18,7 @@
 #include "runtime/classes/modules.h"
 #include "runtime/classes/vtable.h"
 #include "runtime/hooks.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 
 namespace minispot {
 namespace {

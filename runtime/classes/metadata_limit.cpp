@@ -7,8 +7,8 @@
 #include "heap/root_group.h"
 #include "runtime/classes/metadata_pool.h"
 #include "runtime/classes/unloading.h"
-#include "runtime/threads/allocation.h"
-#include "runtime/threads/collection.h"
+#include "runtime/memory/allocation.h"
+#include "runtime/memory/collection.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot {

@@ -15,7 +15,7 @@
 #include "runtime/classes/strings.h"
 #include "runtime/code/stack_overflow.h"
 #include "runtime/exceptions.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot {

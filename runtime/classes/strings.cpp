@@ -13,8 +13,8 @@
 #include "runtime/classes/loading.h"
 #include "runtime/classes/metadata_containers.h"
 #include "runtime/classes/name_table.h"
-#include "runtime/threads/allocation.h"
-#include "runtime/threads/java_heap.h"
+#include "runtime/memory/allocation.h"
+#include "runtime/memory/java_heap.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot {

@@ -7,7 +7,7 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/loading.h"
 #include "runtime/code/compiled_method.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot {

@@ -244,11 +244,15 @@ void choose_entry_again(Method& method) {
 
 std::span<CompiledMethod* const> all_compiled_methods() { return *installed; }
 
-std::span<CompiledMethod* const> code_installed_since_full_collection() {
-  return all_compiled_methods().subspan(old_code_count);
-}
+std::span<CompiledMethod* const> recent_code() { return all_compiled_methods().subspan(old_code_count); }
 
-void note_full_collection_of_code() { old_code_count = installed->size(); }
+void pass_over_old_code(AddressRange old_objects) {
+  const auto is_old = [&](Ref constant) { return constant == 0 || old_objects.contains(decode(constant)); };
+  for (const CompiledMethod* code : recent_code()) {
+    if (!std::ranges::all_of(code->object_constants, is_old)) return;
+    old_code_count++;
+  }
+}
 
 void free_compiled_methods(FunctionRef<bool(const CompiledMethod&)> is_dead) {
   ASSERT(is_world_stopped());

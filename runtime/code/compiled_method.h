@@ -104,10 +104,10 @@ std::span<CompiledMethod* const> all_compiled_methods();
 // With the world stopped. Dead code has no frames.
 void free_compiled_methods(FunctionRef<bool(const CompiledMethod&)> is_dead);
 
-// With the world stopped. A full collection leaves every object old, so the code that was there by then, such as all of
-// an image's, has no young constants. A young collection visits only the rest.
-std::span<CompiledMethod* const> code_installed_since_full_collection();
-void note_full_collection_of_code();
+// With the world stopped. The oldest code, such as all of an image's, has no young constants, so a young collection
+// visits only the rest. After any collection, `pass_over_old_code` moves the line between the two.
+std::span<CompiledMethod* const> recent_code();
+void pass_over_old_code(AddressRange old_objects);
 
 CompileIdentity identity_of(const CompiledMethod& code);
 

@@ -21,9 +21,9 @@ inline constexpr int kFrameLinkSize = 2 * kWordSize;
 // The stack check at a method's entry may ignore this much of the frame: the limit has that headroom.
 inline constexpr int kUncheckedFrameBytes = 4096;
 
-//   [rbp - 4]     once the return address into this frame has been redirected to deoptimize it: null, or its
-//   OpenedFrame [rbp - 8]     and the true pc, which is a low address below         spill slots, then outgoing stack
-//   arguments at rsp
+//   [rbp - 4]     null or its OpenedFrame, once the return address into it has been redirected to deoptimize it
+//   [rbp - 8]     then also the true pc, which is a low address
+//   below         spill slots, then outgoing stack arguments at rsp
 //
 // rsp is fixed from the prologue on. A method that has no site in its debug info needs no frame at all.
 // OSR code is jumped to, and takes over the interpreter's frame: rbp stays, rsi is a copy of it, and the prologue only

@@ -3,7 +3,7 @@
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_classes.h"
 #include "runtime/classes/loading.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot {

@@ -3,7 +3,7 @@
 #include "runtime/classes/method.h"
 #include "runtime/code/stack_walk.h"
 #include "runtime/exceptions.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/thread_object.h"
 

@@ -10,7 +10,7 @@
 #include "runtime/continuations/continuation_entry.h"
 #include "runtime/continuations/frame_shapes.h"
 #include "runtime/continuations/stack_chunk.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot {

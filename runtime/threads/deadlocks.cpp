@@ -6,9 +6,9 @@
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
+#include "runtime/memory/collection.h"
+#include "runtime/memory/java_heap.h"
 #include "runtime/threads/blocking.h"
-#include "runtime/threads/collection.h"
-#include "runtime/threads/java_heap.h"
 #include "runtime/threads/monitors.h"
 #include "runtime/threads/threads.h"
 

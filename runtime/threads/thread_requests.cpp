@@ -5,7 +5,7 @@
 
 #include "runtime/code/frame.h"
 #include "runtime/exceptions.h"
-#include "runtime/threads/mapped_memory.h"
+#include "runtime/memory/mapped_memory.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
 #include "runtime/threads/wait_queues.h"

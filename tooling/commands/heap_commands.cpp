@@ -5,7 +5,7 @@
 #include "jdk/management/memory_pools.h"
 #include "runtime/calls.h"
 #include "runtime/classes/metadata_limit.h"
-#include "runtime/threads/collection.h"
+#include "runtime/memory/collection.h"
 #include "tooling/class_histogram.h"
 #include "tooling/commands/command_table.h"
 #include "tooling/heap_dump/heap_dump.h"

@@ -8,9 +8,9 @@
 #include "runtime/classes/class_totals.h"
 #include "runtime/classes/metadata_limit.h"
 #include "runtime/code/compile_totals.h"
+#include "runtime/memory/collection.h"
+#include "runtime/memory/java_heap.h"
 #include "runtime/statistics.h"
-#include "runtime/threads/collection.h"
-#include "runtime/threads/java_heap.h"
 #include "runtime/threads/threads.h"
 #include "tooling/launch.h"
 
@@ -155,7 +155,7 @@ void add_constant_counters(CounterLayout& layout) {
 // The survivor space that is in use always shows as the second, as with HotSpot's G1.
 void write_heap_counters(CounterRound round) {
   const auto [eden, survivors, old] = space_usages();
-  const auto [survivor_size, tenuring_age] = java_heap().young_plan();
+  const auto [survivor_size, tenuring_age, threads] = java_heap().young_plan();
   write_generation(round, "sun.gc.generation.0.", initial_capacity(kEdenSpace), eden.capacity + 2 * survivor_size,
                    eden.limit + 2 * survivors.limit);
   write_space(round, "sun.gc.generation.0.space.0.", eden);
@@ -168,8 +168,8 @@ void write_heap_counters(CounterRound round) {
 
   write_size(round, "sun.gc.policy.", "desiredSurvivorSize", survivor_size);
   round.number("sun.gc.policy.", "tenuringThreshold", Units::None, Variable, tenuring_age);
-  write_collector(round, "sun.gc.collector.0.", young_collection_totals(), last_collection(/*is_full=*/false));
-  write_collector(round, "sun.gc.collector.1.", full_collection_totals(), last_collection(/*is_full=*/true));
+  write_collector(round, "sun.gc.collector.0.", young_collection_totals(), last_collection(/*is_major=*/false));
+  write_collector(round, "sun.gc.collector.1.", major_collection_totals(), last_collection(/*is_major=*/true));
   const int32_t collections = recorded_collections();
   round.text("sun.gc.lastCause", collections != 0 ? collection_record(collections - 1)->cause : "No GC", kLongestCause);
 }

@@ -6,7 +6,7 @@
 #include "base/machine.h"
 #include "jdk/jni/function_table.h"
 #include "runtime/hooks.h"
-#include "runtime/threads/collection.h"
+#include "runtime/memory/collection.h"
 #include "runtime/threads/safepoint.h"
 #include "tooling/agents.h"
 #include "tooling/jvmti/deferred_events.h"

@@ -2,7 +2,7 @@
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/strings.h"
 #include "runtime/java_value.h"
-#include "runtime/threads/collection.h"
+#include "runtime/memory/collection.h"
 #include "tooling/exposure.h"
 #include "tooling/jvmti/object_graph.h"
 #include "tooling/jvmti/table.h"

@@ -8,7 +8,7 @@
 #include "runtime/classes/verification.h"
 #include "runtime/code/profile.h"
 #include "runtime/exceptions.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
 #include "tooling/jvmti/errors.h"
 #include "tooling/redefinition/compatibility.h"

@@ -15,7 +15,7 @@
 #include "heap/root_group.h"
 #include "runtime/classes/metadata_pool.h"
 #include "runtime/code/code_cache.h"
-#include "runtime/threads/java_heap.h"
+#include "runtime/memory/java_heap.h"
 
 namespace minispot::image {
 namespace {

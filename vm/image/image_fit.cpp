@@ -7,7 +7,7 @@
 #include <array>
 
 #include "base/flags.h"
-#include "runtime/threads/collection.h"
+#include "runtime/memory/collection.h"
 #include "vm/image/class_path_facts.h"
 #include "vm/image/restore_list.h"
 #include "vm/image/vm_library.h"
@@ -38,7 +38,8 @@ constexpr std::string_view kFlagsThatSuitAnImage[] = {
     "DisplayVMOutputToStderr", "DisplayVMOutputToStdout", "OnOutOfMemoryError", "CrashOnOutOfMemoryError", "OnError",
     "ErrorFile", "DisableAttachMechanism", "StartAttachListener", "EnableDynamicAgentLoading", "UsePerfData",
     "PerfDisableSharedMem", "HeapDumpOnOutOfMemoryError", "HeapDumpBeforeFullGC", "HeapDumpAfterFullGC", "HeapDumpPath",
-    "HeapDumpGzipLevel", "PrintClassHistogram", "PrintConcurrentLocks", "ManagementServer",
+    "HeapDumpGzipLevel", "PrintClassHistogram", "PrintConcurrentLocks", "ManagementServer", "MarkALot", "MaxGCPauseMillis",
+    "ParallelGCThreads",
 };
 // clang-format on
 // With these, only -Xshare:on asks for an image. Its code then shows in the logs as compilation 0.

@@ -11,7 +11,7 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/metadata_containers.h"
 #include "runtime/classes/metadata_pool.h"
-#include "runtime/threads/java_heap.h"
+#include "runtime/memory/java_heap.h"
 #include "vm/image/vm_library.h"
 #include "x64/runtime_function.h"
 

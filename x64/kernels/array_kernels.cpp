@@ -2,7 +2,7 @@
 
 #include "heap/element_copy.h"
 #include "runtime/classes/class.h"
-#include "runtime/threads/mapped_memory.h"
+#include "runtime/memory/mapped_memory.h"
 #include "x64/kernels/bytes.h"
 
 namespace minispot::kernels {

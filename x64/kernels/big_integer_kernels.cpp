@@ -4,7 +4,7 @@
 
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/loading.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
 #include "x64/kernels/bytes.h"
 #include "x64/kernels/limbs.h"

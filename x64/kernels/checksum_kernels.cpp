@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 
-#include "runtime/threads/mapped_memory.h"
+#include "runtime/memory/mapped_memory.h"
 #include "x64/cpu_features.h"
 #include "x64/kernels/bytes.h"
 

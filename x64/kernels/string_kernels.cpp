@@ -5,7 +5,7 @@
 #include "heap/element_copy.h"
 #include "runtime/classes/loading.h"
 #include "runtime/exceptions.h"
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
 #include "x64/kernels/bytes.h"
 

@@ -5,7 +5,7 @@
  * @typedef {{name: string, library: boolean, tier: number, deoptimizations: number}} MethodRow
  * @typedef {{time: number, end: number, tier: number, method: number, compile: number}} CompilationMark
  * @typedef {{time: number, method: number, compile: number}} DeoptimizationMark
- * @typedef {{time: number, end: number, full: boolean, before: number, after: number}} CollectionMark
+ * @typedef {{time: number, end: number, phase: string, before: number, after: number}} CollectionMark
  * @typedef {{duration: number, compilations: CompilationMark[], deoptimizations: DeoptimizationMark[],
  *     collections: CollectionMark[]}} Timeline
  * @typedef {{title: string, summary: string, warning: string, methods: MethodRow[], timeline: Timeline}} Run

@@ -43,13 +43,13 @@ function drawTimeline({ timeline, methods }, width) {
   };
   /** @param {CollectionMark} event */
   const collectionMark = (event) => {
-    const kind = event.full ? "full" : "young";
+    const kind = event.phase.toLowerCase();
     const sizes = [event.before, event.after].map((bytes) => (bytes / 2 ** 20).toFixed(1));
     return mark(
       "collections",
       event,
       kind,
-      `${kind} collection, ${sizes.join(" to ")} MB, in ${(event.end - event.time).toFixed(1)} ms`,
+      `${kind} pause, ${sizes.join(" to ")} MB, in ${(event.end - event.time).toFixed(1)} ms`,
     );
   };
   return shape("svg", { width, height: bottom + 16, role: "img", "aria-label": "Timeline" }, [

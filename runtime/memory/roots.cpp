@@ -1,4 +1,4 @@
-#include "runtime/threads/roots.h"
+#include "runtime/memory/roots.h"
 
 #include "heap/root_group.h"
 #include "runtime/classes/strings.h"
@@ -21,7 +21,7 @@ class YoungRoots final : public RootSet {
  public:
   void visit_strong(RefVisitor visitor) override {
     visit_all_threads(visitor);
-    for (CompiledMethod* code : code_installed_since_full_collection()) visit_object_constants(*code, visitor);
+    for (CompiledMethod* code : recent_code()) visit_object_constants(*code, visitor);
   }
   void visit_weak(RefVisitor visitor) override { visit_young_interned_strings(visitor); }
   void for_each_group_in_use(FunctionRef<void(RootGroup&)> action) override { RootGroup::for_each(action); }
@@ -49,19 +49,19 @@ class FullRoots final : public RootSet {
   bool may_unload_;
 };
 
-void collect_young_generation(Heap& heap) {
+bool collect_young_generation(Heap& heap) {
   YoungRoots roots;
-  heap.collect(Collection::Young, roots);
+  return heap.collect(Collection::Young, roots);
 }
 
-void collect_everything(Heap& heap, Collection kind, bool may_unload) {
+bool collect_with_all_roots(Heap& heap, Collection kind, bool may_unload) {
   CodeSweep sweep;
   FullRoots roots(sweep, may_unload);
-  heap.collect(kind, roots);
+  if (!heap.collect(kind, roots)) return false;
   sweep.free_dead_code();
-  note_full_collection_of_code();
   unload_dead_loaders();
   for_each_thread([](JavaThread& thread) { thread.jni_locals.trim(); });
+  return true;
 }
 
 }  // namespace
@@ -77,9 +77,12 @@ void visit_thread_roots(JavaThread& thread, RefVisitor visitor) {
   }
 }
 
-void collect_with_runtime_roots(Heap& heap, Collection kind, bool may_unload) {
-  kind == Collection::Young ? collect_young_generation(heap) : collect_everything(heap, kind, may_unload);
+bool collect_with_runtime_roots(Heap& heap, Collection kind, bool may_unload) {
+  const bool is_major =
+      kind == Collection::Young ? collect_young_generation(heap) : collect_with_all_roots(heap, kind, may_unload);
+  pass_over_old_code(heap.old_objects());
   tidy_interned_strings();
+  return is_major;
 }
 
 void verify_with_runtime_roots(Heap& heap, std::string_view moment) {

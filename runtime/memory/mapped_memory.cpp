@@ -1,4 +1,4 @@
-#include "runtime/threads/mapped_memory.h"
+#include "runtime/memory/mapped_memory.h"
 
 #include <setjmp.h>
 

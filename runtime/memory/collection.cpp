@@ -1,25 +1,25 @@
 // Brings about collections: one thread at a time waits until no other is in a critical region, and stops the world.
-#include "runtime/threads/collection.h"
+#include "runtime/memory/collection.h"
 
 #include <cstring>
+#include <optional>
 #include <thread>
 
 #include "base/events.h"
 #include "base/flags.h"
 #include "base/log_topics.h"
-#include "base/os_thread.h"
+#include "base/machine.h"
 #include "base/runtime_events.h"
-#include "base/stress_trigger.h"
-#include "base/warning.h"
 #include "heap/chosen_sizes.h"
 #include "runtime/classes/unloading.h"
 #include "runtime/hooks.h"
+#include "runtime/memory/collection_history.h"
+#include "runtime/memory/collection_stress.h"
+#include "runtime/memory/java_heap.h"
+#include "runtime/memory/roots.h"
 #include "runtime/observers.h"
 #include "runtime/statistics.h"
-#include "runtime/threads/collection_history.h"
 #include "runtime/threads/futex.h"
-#include "runtime/threads/java_heap.h"
-#include "runtime/threads/roots.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
 
@@ -32,8 +32,6 @@ SpaceUsages initial_spaces;
 VmMutex collector_mutex;
 Gate critical_regions;
 std::atomic<int32_t> collections_with_pending_references = 0;
-
-bool is_stressed() { return flags.ScavengeALot || flags.FullGCALot; }
 
 enum class Unloading : uint8_t { IfCompilersAreIdle, AfterCompilations };
 
@@ -59,7 +57,7 @@ void stop_for_collection(Unloading unloading, FunctionRef<void(bool)> operation)
   }
 }
 
-uint64_t number_of_last_collection() { return heap->young_totals().count + heap->full_totals().count - 1; }
+uint64_t number_of_last_collection() { return heap->young_totals().count + heap->major_totals().count - 1; }
 
 void note_spaces(const CollectionRecord& record) {
   constexpr std::string_view kSpaceNames[] = {"Eden", "Survivor", "Tenured"};
@@ -71,27 +69,49 @@ void note_spaces(const CollectionRecord& record) {
   }
 }
 
-void collect_and_report(Collection kind, std::string_view cause, bool may_unload) {
-  const bool is_full = kind != Collection::Young;
-  if (is_full && flags.HeapDumpBeforeFullGC) hooks.dump_heap();
-  const size_t used_before = heap->usage().used;
-  CollectionRecord record = {
-      .is_full = is_full, .cause = cause, .start = statistics.uptime_nanoseconds(), .before = heap->space_usages()};
-  observers.collection_begins();
-  collect_with_runtime_roots(*heap, kind, may_unload);
-  observers.weak_handles_cleared();
-  observers.collection_ended();
-  record.number = static_cast<int64_t>((record.is_full ? heap->full_totals() : heap->young_totals()).count);
-  record.end = statistics.uptime_nanoseconds();
+CollectionPhase phase_of(Collection kind, bool was_marking, bool is_major) {
+  if (kind == Collection::Young) return CollectionPhase::Young;
+  if (is_full(kind)) return CollectionPhase::Full;
+  if (is_major) return CollectionPhase::MarkEnd;
+  return was_marking ? CollectionPhase::Mark : CollectionPhase::MarkStart;
+}
+
+void note_marking(CollectionPhase phase, const CollectionRecord& record) {
+  static std::optional<int64_t> start;
+  if (phase == CollectionPhase::MarkStart) start = record.end;
+  if (!record.is_major || !start) return;
+  note(LogTopic::Marking, "GC({}) Concurrent Mark {} after {:.3f}ms", number_of_last_collection(),
+       phase == CollectionPhase::Full ? "abandoned" : "ended", static_cast<double>(record.start - *start) / 1e6);
+  start.reset();
+}
+
+// The beans count a marking once, when it ends.
+void count_collection(CollectionRecord& record) {
+  record.number = static_cast<int64_t>((record.is_major ? heap->major_totals() : heap->young_totals()).count);
   record.after = heap->space_usages();
   record_collection(record);
   note_spaces(record);
   if (hooks.collection_ended != nullptr) hooks.collection_ended();
-  if (is_full && flags.HeapDumpAfterFullGC) hooks.dump_heap();
+}
+
+void collect_and_report(Collection kind, std::string_view cause, bool may_unload) {
+  if (is_full(kind) && flags.HeapDumpBeforeFullGC) hooks.dump_heap();
+  const size_t used_before = heap->usage().used;
+  const bool was_marking = heap->is_marking();
+  CollectionRecord record = {.cause = cause, .start = statistics.uptime_nanoseconds(), .before = heap->space_usages()};
+  observers.collection_begins();
+  record.is_major = collect_with_runtime_roots(*heap, kind, may_unload);
+  observers.weak_handles_cleared();
+  observers.collection_ended();
+  record.end = statistics.uptime_nanoseconds();
+  const CollectionPhase phase = phase_of(kind, was_marking, record.is_major);
+  if (record.is_major || kind == Collection::Young) count_collection(record);
+  note_marking(phase, record);
+  if (is_full(kind) && flags.HeapDumpAfterFullGC) hooks.dump_heap();
   if (!wants<Collected>()) return;
   const HeapUsage after = heap->usage();
   report(Collected{.number = number_of_last_collection(),
-                   .is_full = record.is_full,
+                   .phase = phase,
                    .cause = cause,
                    .used_before = used_before,
                    .used_after = after.used,
@@ -106,7 +126,8 @@ void collect(
   const bool must_unload = kind == Collection::Explicit || kind == Collection::LastResort;
   const Unloading unloading = must_unload ? Unloading::AfterCompilations : Unloading::IfCompilersAreIdle;
   stop_for_collection(unloading, [&](bool may_unload) {
-    collect_and_report(kind, cause, may_unload);
+    const auto collector = [&](Collection step) { collect_and_report(step, cause, may_unload); };
+    kind == Collection::Young ? heap->collect_young_and_mark(0, collector) : collector(kind);
     afterwards();
   });
 }
@@ -120,32 +141,15 @@ Object* collect_and_allocate(JavaThread& thread, size_t size, Unloading unloadin
   return object;
 }
 
-StressTrigger& stress_for(Collection kind) {
-  return kind == Collection::Young ? scavenge_stress : full_collection_stress;
+// Making an image forks, which no thread of the collector would survive.
+size_t collector_threads() {
+  if (flags.DumpSharedSpaces) return 1;
+  return flags.ParallelGCThreads > 0 ? flags.ParallelGCThreads : available_processors();
 }
 
-void collect_for_stress(Collection kind) {
-  collect(kind, kind == Collection::Young ? "ScavengeALot" : "FullGCALot");
-  stress_for(kind).count_action();
-}
-
-void collect_if_stress_is_due(JavaThread& thread) {
-  if (thread.critical_depth != 0 || is_world_stopped()) return;
-  if (flags.ScavengeALot && scavenge_stress.is_due()) collect_for_stress(Collection::Young);
-  if (flags.FullGCALot && full_collection_stress.is_due()) collect_for_stress(Collection::Full);
-}
-
-// Reaches the polls of code that does not allocate.
-[[noreturn]] void keep_collecting(Collection kind) {
-  while (true) {
-    stress_for(kind).wait_until_due();
-    collect_for_stress(kind);
-  }
-}
-
-void start_stress_thread(Collection kind) {
-  if (start_os_thread("Collection stress", [kind] { keep_collecting(kind); })) return;
-  warn("the system refuses a thread, so only allocations bring about stress");
+ConcurrentMarkings concurrent_markings() {
+  if (flags.DumpSharedSpaces) return ConcurrentMarkings::Never;
+  return flags.MarkALot ? ConcurrentMarkings::Always : ConcurrentMarkings::WhenDue;
 }
 
 const char* move_heap_to_file(const std::string& folder) {
@@ -163,7 +167,9 @@ const char* initialize_heap() {
                          .soft_milliseconds_per_free_mib = flags.SoftRefLRUPolicyMSPerMB,
                          .verifies_before = flags.VerifyHeap || flags.VerifyBeforeGC,
                          .verifies_after = flags.VerifyHeap || flags.VerifyAfterGC,
-                         .stress = is_stressed()};
+                         .stress = is_collection_stressed(),
+                         .most_threads = collector_threads(),
+                         .markings = concurrent_markings()};
   if (const char* error = choose_heap_sizes(options.sizes)) return error;
   heap = Heap::create(options).release();
   if (heap == nullptr) return "Could not reserve enough space for object heap";
@@ -188,9 +194,8 @@ void update_free_ratios() {
   heap->set_free_ratios({flags.MinHeapFreeRatio, flags.MaxHeapFreeRatio});
 }
 
-void start_collection_stress() {
-  if (flags.ScavengeALot) start_stress_thread(Collection::Young);
-  if (flags.FullGCALot) start_stress_thread(Collection::Full);
+void collect_for_stress(bool is_full, std::string_view cause) {
+  collect(is_full ? Collection::Full : Collection::Young, cause);
 }
 
 Heap& java_heap() { return *heap; }
@@ -201,7 +206,7 @@ void set_reference_layout(const ReferenceLayout& layout) {
 }
 
 Object* allocate_outside_tlab(JavaThread& thread, size_t size) {
-  if (is_stressed()) collect_if_stress_is_due(thread);
+  if (is_collection_stressed()) collect_if_stress_is_due(thread);
   if (Object* object = heap->try_allocate(thread, size)) return object;
   if (thread.critical_depth != 0 || thread.is_making_out_of_memory_error || is_world_stopped())
     return heap->try_allocate_old(thread, size);
@@ -243,7 +248,7 @@ SpaceUsages space_usages() { return heap->space_usages(); }
 size_t initial_capacity(HeapSpace space) { return initial_spaces[space].capacity; }
 
 CollectionTotals young_collection_totals() { return heap->young_totals(); }
-CollectionTotals full_collection_totals() { return heap->full_totals(); }
+CollectionTotals major_collection_totals() { return heap->major_totals(); }
 
 void enter_critical_region(JavaThread& thread) {
   if (thread.critical_depth == 0) critical_regions.enter();

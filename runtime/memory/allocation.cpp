@@ -1,4 +1,4 @@
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 
 #include <unistd.h>
 
@@ -11,11 +11,11 @@
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
 #include "runtime/exceptions.h"
+#include "runtime/memory/collection.h"
+#include "runtime/memory/java_heap.h"
+#include "runtime/memory/out_of_memory_actions.h"
 #include "runtime/observers.h"
-#include "runtime/threads/collection.h"
-#include "runtime/threads/java_heap.h"
 #include "runtime/threads/java_thread.h"
-#include "runtime/threads/out_of_memory_actions.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/thread_object.h"
 

@@ -1,4 +1,4 @@
-#include "runtime/threads/out_of_memory_actions.h"
+#include "runtime/memory/out_of_memory_actions.h"
 
 #include <atomic>
 #include <cstdio>

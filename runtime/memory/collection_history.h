@@ -12,7 +12,7 @@ namespace minispot {
 class JavaThread;
 
 struct CollectionRecord {
-  bool is_full = false;
+  bool is_major = false;  // A full collection, or the end of a concurrent marking.
   std::string_view cause;
   int64_t number = 0;  // Among the collections of its kind, from 1.
   int64_t start = 0;   // These two are nanoseconds of uptime.
@@ -28,7 +28,7 @@ int32_t recorded_collections();
 // Counted from 0. Null once newer ones have displaced it.
 const CollectionRecord* collection_record(int32_t index);
 // Null if there has been none of that kind.
-const CollectionRecord* last_collection(bool is_full);
+const CollectionRecord* last_collection(bool is_major);
 // Returns once `recorded_collections()` is no longer `count`, or earlier.
 void wait_for_collection(JavaThread& thread, int32_t count);
 

@@ -17,8 +17,6 @@ class JavaThread;
 [[nodiscard]] const char* initialize_heap();
 // Once java.lang.ref's classes are loaded. Until then a referent is an ordinary field.
 void set_reference_layout(const ReferenceLayout& layout);
-// Once the VM has booted: the threads that ScavengeALot and FullGCALot need.
-void start_collection_stress();
 // Ends the process if the heap is damaged.
 void verify_heap(std::string_view moment);
 // After a change of MinHeapFreeRatio or MaxHeapFreeRatio.
@@ -30,6 +28,8 @@ void collect_garbage(JavaThread& thread);
 void collect_and_inspect(std::string_view cause, FunctionRef<void()> inspect);
 // A full collection that is sure to unload dead classes.
 void collect_for_metadata(JavaThread& thread, bool clears_soft_references);
+// A full one, or else a young one and the marking that is due. Not from inside a critical region.
+void collect_for_stress(bool is_full, std::string_view cause);
 
 // With the world stopped. Dead objects count.
 void for_each_heap_object(FunctionRef<void(Object*)> visit);
@@ -39,7 +39,7 @@ HeapUsage heap_usage();
 SpaceUsages space_usages();
 size_t initial_capacity(HeapSpace space);
 CollectionTotals young_collection_totals();
-CollectionTotals full_collection_totals();
+CollectionTotals major_collection_totals();
 
 // Between these no object moves, whatever the thread's state. They nest. Entering may wait for a collection.
 void enter_critical_region(JavaThread& thread);

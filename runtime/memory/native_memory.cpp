@@ -1,11 +1,11 @@
-#include "runtime/threads/native_memory.h"
+#include "runtime/memory/native_memory.h"
 
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <new>
 
-#include "runtime/threads/allocation.h"
+#include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/safepoint.h"
 

@@ -1,9 +1,9 @@
-#include "runtime/threads/collection_history.h"
+#include "runtime/memory/collection_history.h"
 
 #include <algorithm>
 #include <mutex>
 
-#include "runtime/threads/collection.h"
+#include "runtime/memory/collection.h"
 #include "runtime/threads/futex.h"
 #include "runtime/threads/java_thread.h"
 
@@ -14,7 +14,7 @@ constexpr int32_t kKeptRecords = 64;
 
 std::array<CollectionRecord, kKeptRecords> records;
 CollectionRecord last_young;
-CollectionRecord last_full;
+CollectionRecord last_major;
 std::atomic<int32_t> record_count = 0;
 std::atomic<bool> is_awaited = false;
 
@@ -32,7 +32,7 @@ void raise_peaks(const SpaceUsages& usages) {
 }  // namespace
 
 void record_collection(const CollectionRecord& record) {
-  (record.is_full ? last_full : last_young) = record;
+  (record.is_major ? last_major : last_young) = record;
   records[static_cast<uint32_t>(record_count) % kKeptRecords] = record;
   raise_peaks(record.before);
   raise_peaks(record.after);
@@ -46,8 +46,8 @@ const CollectionRecord* collection_record(int32_t index) {
   return record_count - index > kKeptRecords ? nullptr : &records[static_cast<uint32_t>(index) % kKeptRecords];
 }
 
-const CollectionRecord* last_collection(bool is_full) {
-  const CollectionRecord& record = is_full ? last_full : last_young;
+const CollectionRecord* last_collection(bool is_major) {
+  const CollectionRecord& record = is_major ? last_major : last_young;
   return record.number == 0 ? nullptr : &record;
 }
 

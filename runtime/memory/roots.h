@@ -10,8 +10,8 @@ class JavaThread;
 // Some of them may refer to objects in its stack region.
 void visit_thread_roots(JavaThread& thread, RefVisitor visitor);
 
-// A full collection also frees dead code, and if `may_unload`, dead classes.
-void collect_with_runtime_roots(Heap& heap, Collection kind, bool may_unload);
+// True for a major collection. That also frees dead code, and if `may_unload`, dead classes.
+bool collect_with_runtime_roots(Heap& heap, Collection kind, bool may_unload);
 void verify_with_runtime_roots(Heap& heap, std::string_view moment);
 
 }  // namespace minispot

@@ -1,0 +1,67 @@
+#include "heap/card_scan.h"
+
+#include <emmintrin.h>
+
+#include <bit>
+
+namespace minispot {
+namespace {
+
+constexpr size_t kCacheLine = 64;
+constexpr size_t kCardsFetchedAhead = 6;
+
+void prefetch_card(uintptr_t card) {
+  for (size_t line = 0; line < kCardSize; line += kCacheLine) __builtin_prefetch(object_at(card + line));
+}
+
+// Compares words with a range of references, 64 at a time.
+class WordTest {
+ public:
+  static constexpr size_t kBytes = 64 * sizeof(Ref);
+
+  // The comparison is signed, so both sides are shifted by half of all numbers.
+  explicit WordTest(AddressRange targets)
+      : first_(_mm_set1_epi32(static_cast<int32_t>(word_at(targets.start) ^ kSign))),
+        count_(_mm_set1_epi32(static_cast<int32_t>((targets.size >> kRefShift) ^ kSign))) {}
+
+  uint64_t matches_at(uintptr_t address) const {
+    const auto* words = reinterpret_cast<const __m128i*>(address);
+    uint64_t matches = 0;
+    for (size_t bit = 0; bit < 64; bit += 16, words += 4) {
+      const __m128i bytes = _mm_packs_epi16(_mm_packs_epi32(test(words[0]), test(words[1])),
+                                            _mm_packs_epi32(test(words[2]), test(words[3])));
+      matches |= static_cast<uint64_t>(_mm_movemask_epi8(bytes)) << bit;
+    }
+    return matches;
+  }
+
+ private:
+  static constexpr uint32_t kSign = 1U << 31;
+
+  __m128i test(__m128i four) const { return _mm_cmplt_epi32(_mm_sub_epi32(four, first_), count_); }
+
+  __m128i first_;
+  __m128i count_;
+};
+
+}  // namespace
+
+std::span<const AddressRange> CardScan::find_suspects(std::span<const uintptr_t> cards) {
+  static_assert(kCardSize == 2 * WordTest::kBytes);
+  const WordTest test(targets_);
+  size_t count = 0;
+  for (size_t i = 0, fetched = 0; i < cards.size(); i++) {
+    for (; fetched < std::min(i + kCardsFetchedAhead, cards.size()); fetched++) prefetch_card(cards[fetched]);
+    const uintptr_t card = cards[i];
+    const uint64_t low = test.matches_at(card);
+    const uint64_t high = test.matches_at(card + WordTest::kBytes);
+    if ((low | high) == 0) continue;
+    const size_t before = sizeof(Ref) * (std::countr_zero(low) + (low == 0 ? std::countr_zero(high) : 0));
+    const size_t after = sizeof(Ref) * (std::countl_zero(high) + (high == 0 ? std::countl_zero(low) : 0));
+    suspects_[count++] = {card + before, kCardSize - before - after};
+    starts_.prefetch(card);
+  }
+  return {suspects_.data(), count};
+}
+
+}  // namespace minispot

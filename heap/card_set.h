@@ -1,0 +1,34 @@
+// A set of the old space's cards, by their addresses.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "base/address_space.h"
+#include "heap/reservation.h"
+
+namespace minispot {
+
+class CardSet {
+ public:
+  explicit CardSet(AddressRange space);
+
+  bool is_empty() const { return first_ >= end_; }
+  // Adds the dirty cards among the first `bytes` of the space, and cleans them. With the world stopped.
+  void take_dirty_cards(size_t bytes);
+  void add(const CardSet& other);
+  void add(uintptr_t card);
+  // Moves the lowest cards to `buffer`, and returns the part of it that they fill.
+  std::span<const uintptr_t> take(std::span<uintptr_t> buffer);
+  void clear();
+
+ private:
+  void add(size_t group, uint64_t cards);
+
+  uintptr_t start_;
+  Reservation<uint64_t> groups_;  // A bit for each card. All but those from `first_` to `end_` are zero.
+  size_t first_ = 0;
+  size_t end_ = 0;
+};
+
+}  // namespace minispot

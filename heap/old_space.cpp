@@ -1,0 +1,146 @@
+#include "heap/old_space.h"
+
+namespace minispot {
+namespace {
+
+// A smaller gap is not worth a search. It waits for a neighbour to die.
+constexpr size_t kSmallestGap = 64;
+// Nobody looks for the end of a gap beyond this.
+constexpr size_t kLongestRoom = 32 * kKiB;
+// A search is part of a pause, so it gives up, and the next goes on from there. The unit is the effort for one gap.
+constexpr ptrdiff_t kEffortOfSearch = 4096;
+constexpr ptrdiff_t kEffortOfChunk = 32;
+constexpr size_t kChunkBytes = 256 * kKiB;
+// Larger ones have no class of size. They are rare and their search is quick, so it covers the whole space.
+constexpr size_t kLargeSize = 4 * kMiB;
+
+// Two for each power of two.
+size_t size_class_of(size_t size) {
+  return 2 * (std::bit_width(size / kSmallestGap) - 1) + size * 2 / std::bit_floor(size) % 2;
+}
+
+}  // namespace
+
+OldSpace::OldSpace(AddressRange range, AddressRange heap)
+    : Space(range), starts(range), occupied_(heap), gaps_end_(range.start), longest_gaps_(range.size / kChunkBytes) {
+  occupied_.prefer_huge_pages_for(range.size);
+  searched_to_.fill(range.start);
+}
+
+// At least 1, and at most kLargeSize.
+uint32_t OldSpace::measure_longest_gap(AddressRange chunk, ptrdiff_t& effort) const {
+  size_t longest = 1;
+  effort -= kEffortOfChunk;
+  for (uintptr_t gap = occupied_.next_clear(chunk.start, chunk.end()); gap < chunk.end(); effort--) {
+    const uintptr_t end = occupied_.next_set(gap, std::min(gap + kLargeSize, gaps_end_));
+    longest = std::max(longest, end - gap);
+    gap = occupied_.next_clear(end, chunk.end());
+  }
+  return longest;
+}
+
+// What is occupied near the end of a candidate rules out all candidates before it, so each try moves on by about
+// `size`.
+bool OldSpace::seek_gap_before(uintptr_t end, uintptr_t& from, size_t size) const {
+  while (from < end) {
+    const uintptr_t candidate = occupied_.next_clear(from, end);
+    from = end;
+    if (candidate == end || candidate + size > gaps_end_) return false;
+    from = occupied_.end_of_last_set({candidate, size});
+    if (from == candidate) return true;
+  }
+  return false;
+}
+
+bool OldSpace::seek_gap(uintptr_t& from, size_t size, ptrdiff_t effort) {
+  while (from < gaps_end_ && effort > 0) {
+    const uintptr_t first = align_down(from, kChunkBytes);
+    const AddressRange chunk{first, std::min(kChunkBytes, gaps_end_ - first)};
+    uint32_t& longest = longest_gaps_[(first - start()) / kChunkBytes];
+    if (longest == 0) longest = measure_longest_gap(chunk, effort);
+    const bool sees_all = from == first;
+    if (longest < std::min(size, kLargeSize)) {
+      from = chunk.end();
+    } else if (seek_gap_before(chunk.end(), from, size)) {
+      return true;
+    } else if (sees_all && size <= kLargeSize) {
+      longest = size - 1;  // It has been filled since.
+    }
+  }
+  return false;
+}
+
+AddressRange OldSpace::find_room(size_t size, std::span<const AddressRange> taken) {
+  const size_t left_at_top = range().end() - top();
+  if (gap_bytes_ == 0) return {top(), left_at_top};
+  const size_t wanted = std::max(size, kSmallestGap);
+  uintptr_t from_start = start();
+  const bool is_large = wanted > kLargeSize;
+  uintptr_t& from = is_large ? from_start : searched_to_[size_class_of(wanted)];
+  while (seek_gap(from, wanted, is_large ? PTRDIFF_MAX : kEffortOfSearch)) {
+    const uintptr_t gap = from;
+    uintptr_t end = std::min(gap + wanted + kLongestRoom, gaps_end_);
+    for (const AddressRange other : taken) {
+      if (other.end() <= gap) continue;
+      if (other.start < gap + wanted) from = std::max(from, other.end());
+      end = std::min(end, other.start);
+    }
+    if (from == gap) return {gap, occupied_.next_set(gap + wanted, end) - gap};
+  }
+  // The objects that follow go back to the gaps, unless there are none for them or the search needs a rest.
+  const bool keeps_to_top = from < gaps_end_ || wanted == kSmallestGap;
+  return {top(), std::min(keeps_to_top ? size + kLongestRoom : size, left_at_top)};
+}
+
+void OldSpace::occupy(AddressRange range) {
+  if (range.start >= gaps_end_) {
+    ASSERT(range.start == top());
+    allocate(range.size);
+    return;
+  }
+  occupied_.set(word_at(range.start), range.size);
+  gap_bytes_.store(gap_bytes_ - range.size, std::memory_order_relaxed);
+}
+
+void OldSpace::keep_only(WordMap& marks, size_t marked_bytes) {
+  occupied_.swap(marks);
+  gaps_end_ = occupied_.end_of_last_set(used_range());
+  set_top(gaps_end_);
+  gap_bytes_ = used() - marked_bytes;
+  searched_to_.fill(start());
+  std::fill_n(longest_gaps_.data(), align_up(used(), kChunkBytes) / kChunkBytes, 0);
+}
+
+void OldSpace::add_gap_at_top(size_t size) {
+  occupied_.set(word_at(gaps_end_), top() - gaps_end_);
+  const size_t first_chunk = (gaps_end_ - start()) / kChunkBytes;
+  set_top(top() + size);
+  gaps_end_ = top();
+  gap_bytes_.store(gap_bytes_ + size, std::memory_order_relaxed);
+  std::fill(longest_gaps_.data() + first_chunk, longest_gaps_.data() + align_up(used(), kChunkBytes) / kChunkBytes,
+            kLargeSize);
+}
+
+void OldSpace::forget_gaps() {
+  if (gaps_end_ != start()) occupied_.discard();
+  gaps_end_ = start();
+  gap_bytes_ = 0;
+  searched_to_.fill(start());
+}
+
+void OldSpace::for_each_gap(uintptr_t from, size_t least_size, FunctionRef<void(AddressRange)> visit) {
+  while (seek_gap(from, least_size, PTRDIFF_MAX)) {
+    const uintptr_t gap = std::exchange(from, occupied_.next_set(from, gaps_end_));
+    visit({gap, from - gap});
+  }
+}
+
+void OldSpace::trim_with_gaps_to(size_t bytes) {
+  trim_to(bytes);
+  for_each_gap(start() + align_up(bytes, kPageSize), kLargeSize, [](AddressRange gap) {
+    const uintptr_t first = align_up(gap.start, kPageSize);
+    discard_pages({first, align_down(gap.end(), kPageSize) - first});
+  });
+}
+
+}  // namespace minispot

@@ -1,0 +1,75 @@
+// The old space. A compaction leaves it dense, and a concurrent marking leaves gaps where the dead were:
+//
+//     | A   B C     D | E F |           A to D were marked, and E and F found no gap
+//                     ^     ^
+//              gaps' end    top
+//
+// Nothing is swept. The marks become the map of the words that are occupied, and the dead are never read again.
+// Allocation takes the next gap that fits, in order of address. Each class of sizes searches on from where it stopped,
+// so smaller objects follow behind the larger, and fill what those have passed over.
+#pragma once
+
+#include <array>
+
+#include "base/function_ref.h"
+#include "heap/object_starts.h"
+#include "heap/space.h"
+#include "heap/word_map.h"
+
+namespace minispot {
+
+// Reads like a WordMap of the words that are occupied. It does not follow the top.
+struct OccupiedWords {
+  void prefetch(Ref word) const { map.prefetch(word); }
+  uintptr_t next_set(uintptr_t address, uintptr_t end) const {
+    if (address < gaps_end) address = map.next_set(address, std::min(end, gaps_end));
+    return address < std::min(top, end) ? address : end;
+  }
+
+  const WordMap& map;
+  uintptr_t gaps_end;
+  uintptr_t top;
+};
+
+class OldSpace : public Space {
+ public:
+  OldSpace(AddressRange range, AddressRange heap);
+
+  // Without the gaps, which `used` includes.
+  size_t occupied_bytes() const { return used() - gap_bytes_.load(std::memory_order_relaxed); }
+  OccupiedWords occupied_words() const { return {occupied_, gaps_end_, top()}; }
+
+  // At least `size` free bytes, in a gap or else at the top, where the caller must check for room. They stay free until
+  // `occupy` is given some of them, from their start, so other callers must name them as `taken`.
+  AddressRange find_room(size_t size, std::span<const AddressRange> taken = {});
+  void occupy(AddressRange range);
+
+  // The rest is for collections.
+  // Frees all that is not marked. `marks` is left with stale bits, below the top as it was.
+  void keep_only(WordMap& marks, size_t marked_bytes);
+  void add_gap_at_top(size_t size);
+  // For a compaction.
+  void forget_gaps();
+  void for_each_gap(uintptr_t from, size_t least_size, FunctionRef<void(AddressRange)> visit);
+  // As Space::trim_to, and with the pages of large gaps.
+  void trim_with_gaps_to(size_t bytes);
+
+  ObjectStarts starts;
+
+ private:
+  static constexpr size_t kSizeClasses = 34;
+
+  uint32_t measure_longest_gap(AddressRange chunk, ptrdiff_t& effort) const;
+  // These two move `from` toward the next gap of the size, and say whether it got there.
+  bool seek_gap_before(uintptr_t end, uintptr_t& from, size_t size) const;
+  bool seek_gap(uintptr_t& from, size_t size, ptrdiff_t effort);
+
+  WordMap occupied_;  // Below `gaps_end_`.
+  uintptr_t gaps_end_;
+  std::atomic<size_t> gap_bytes_ = 0;
+  std::array<uintptr_t, kSizeClasses> searched_to_{};
+  // No gap that starts in a chunk is longer, so only one class has to read the map of a dense one. 0 until measured.
+  Reservation<uint32_t> longest_gaps_;
+};
+
+}  // namespace minispot

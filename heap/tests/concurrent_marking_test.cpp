@@ -1,0 +1,252 @@
+#include <doctest/doctest.h>
+
+#include <random>
+#include <set>
+
+#include "heap/root_group.h"
+#include "heap/tests/test_heap.h"
+
+using namespace minispot;
+
+namespace {
+
+constexpr HeapSizes kUnhurriedHeap{.limit = 16 * kMiB, .young = 256 * kKiB, .pause_goal = kNoTime};
+
+void begin_marking(TestHeap& test) {
+  test.promote_all();
+  REQUIRE_FALSE(test.pause(Collection::Mark));
+}
+
+void mark_all_that_is_known(TestHeap& test) {
+  for (int i = 0; i < 1000; i++) test.heap->step_marking();
+}
+
+void end_marking(TestHeap& test) {
+  test.pause(Collection::Young);
+  REQUIRE(test.pause(Collection::MarkToEnd));
+}
+
+// Moves references about at random, and does the same to a model. The heap verifies each marking by itself.
+class Shuffler {
+ public:
+  Shuffler(TestHeap& test, uint32_t seed) : test_(test), random_(seed) {
+    for (Handle<Object>& root : roots_) root = test.keep<Object>(nullptr);
+  }
+
+  uint32_t below(size_t limit) { return static_cast<uint32_t>(random_() % limit); }
+
+  void act() {
+    const size_t root = below(roots_.size());
+    switch (below(8)) {
+      case 0:
+      case 1: insert(); break;
+      case 2: roots_[root].set(take(pick())); break;
+      case 3: put(pick(), roots_[root].get()); break;
+      case 4: test_.new_bytes(static_cast<int32_t>(below(below(500) == 0 ? 300'000 : 200))); break;
+      default: {
+        Object* moved = take(pick());
+        put(pick(), moved);
+      }
+    }
+  }
+
+  void compare_with_model() {
+    std::set<const Object*> seen;
+    std::vector<const Object*> pending;
+    const auto compare = [&](const Object* found, int32_t label) {
+      REQUIRE(label_of(found) == label);
+      if (found != nullptr && seen.insert(found).second) pending.push_back(found);
+    };
+    for (int32_t slot = 0; slot < kSlots; slot++) compare(table_->at(slot), table_model_[slot]);
+    while (!pending.empty()) {
+      const Object* node = pending.back();
+      pending.pop_back();
+      for (size_t side = 0; side < 2; side++) compare(node->get_ref(kSides[side]), model_[label_of(node)][side]);
+    }
+  }
+
+ private:
+  static constexpr int32_t kSlots = 3000;
+  static constexpr uint32_t kSides[] = {Node::kLeft, Node::kRight};
+
+  struct Place {
+    Object* holder;
+    size_t offset;
+    int32_t& label;
+  };
+
+  Place pick() {
+    const uint32_t slot = below(kSlots);
+    Object* node = table_->at(static_cast<int32_t>(slot));
+    if (node == nullptr || below(4) == 0)
+      return {table_.get(), Array::kElementsOffset + slot * sizeof(Ref), table_model_[slot]};
+    while (true) {
+      const uint32_t side = below(2);
+      Object* next = node->get_ref(kSides[side]);
+      if (next == nullptr || below(3) == 0) return {node, kSides[side], model_[label_of(node)][side]};
+      node = next;
+    }
+  }
+  static void put(Place place, const Object* value) {
+    place.holder->put_ref(place.offset, value);
+    place.label = label_of(value);
+  }
+  // A null needs no barrier.
+  static Object* take(Place place) {
+    Object* value = place.holder->get_ref(place.offset);
+    place.holder->put<Ref>(place.offset, 0);
+    place.label = 0;
+    return value;
+  }
+  void insert() {
+    Object* node = test_.new_node(static_cast<int32_t>(model_.size()));
+    model_.emplace_back();
+    const Place place = pick();
+    put({node, Node::kLeft, model_.back()[0]}, take(place));
+    put(place, node);
+  }
+
+  TestHeap& test_;
+  std::mt19937 random_;
+  const Handle<RefArray> table_ = test_.keep(test_.new_array(kSlots));
+  std::array<Handle<Object>, 16> roots_;
+  std::vector<int32_t> table_model_ = std::vector<int32_t>(kSlots);
+  std::vector<std::array<int32_t, 2>> model_{{}};  // By label, from 1.
+};
+
+}  // namespace
+
+TEST_CASE("no interleaving of the marker and the program loses an object") {
+  for (uint32_t seed = 0; seed < 12; seed++) {
+    CAPTURE(seed);
+    TestHeap test(kUnhurriedHeap);
+    Shuffler shuffler(test, seed);
+    for (int turn = 0; turn < 1500; turn++) {
+      for (uint32_t acts = shuffler.below(100); acts != 0; acts--) shuffler.act();
+      for (uint32_t steps = shuffler.below(2 + seed); steps != 0; steps--) test.heap->step_marking();
+      const uint32_t choice = shuffler.below(200);
+      if (choice < 20) test.pause(Collection::Young);
+      if (choice < 8) test.pause(choice < 3 ? Collection::MarkToEnd : Collection::Mark);
+      if (choice == 20 && seed % 2 == 0) test.pause(Collection::Full);
+    }
+    CHECK(test.heap->major_totals().count > 10);
+    shuffler.compare_with_model();
+  }
+}
+
+TEST_CASE("with threads to mark and to copy, no object is lost or copied twice") {
+  TestHeap test({.limit = 64 * kMiB, .young = 4 * kMiB}, ConcurrentMarkings::Always);
+  Shuffler shuffler(test, 1);
+  while (test.heap->major_totals().count < 10) shuffler.act();
+  shuffler.compare_with_model();
+}
+
+TEST_CASE("a marking that has run out of work ends in a pause that has no time") {
+  TestHeap test(kUnhurriedHeap);
+  const Handle<Object> parent = test.keep(test.new_node(1));
+  const Object* child = test.new_node(2);
+  parent->put_ref(Node::kLeft, child);
+  begin_marking(test);
+  CHECK_FALSE(test.pause(Collection::Mark));
+  mark_all_that_is_known(test);
+  CHECK(test.pause(Collection::Mark));
+}
+
+TEST_CASE("a referent lives if the program takes it while the marking goes on, and else does not") {
+  for (const bool takes : {false, true}) {
+    TestHeap test(kUnhurriedHeap);
+    const Handle<Object> holder = test.keep(test.new_node(1));
+    const Object* child = test.new_node(3);
+    holder->put_ref(Node::kRight, child);  // So that the first pause leaves some work.
+    const Handle<Object> referent = test.keep(test.new_node(2));
+    const Handle<Object> weak = test.keep(test.new_reference(ReferenceKind::Weak, referent));
+    test.promote_all();
+    referent.set(nullptr);
+    REQUIRE_FALSE(test.pause(Collection::Mark));
+    mark_all_that_is_known(test);
+    mark_card(weak->address_at<Ref>(Node::kLeft));
+    if (takes) holder->put_ref(Node::kLeft, weak->get_ref(Node::kLeft));
+    end_marking(test);
+    CHECK(label_of(weak->get_ref(Node::kLeft)) == (takes ? 2 : 0));
+  }
+}
+
+TEST_CASE("a reference that gets its referent only after it was marked is settled too, and just once") {
+  TestHeap test(kUnhurriedHeap);
+  const Handle<Object> keeper = test.keep(test.new_node(1));
+  const Object* child = test.new_node(2);
+  keeper->put_ref(Node::kLeft, child);
+  const Handle<Object> finalizer = test.keep(test.new_reference(ReferenceKind::Final, {}));
+  begin_marking(test);
+  mark_all_that_is_known(test);
+  const Handle<Object> late = test.keep(test.new_node(3));
+  finalizer->put_ref(Node::kLeft, late.get());
+  test.promote_all();
+  late.set(nullptr);
+  for (int i = 0; i < 2; i++) {
+    mark_card(finalizer->address_at<Ref>(Node::kLeft));
+    test.pause(Collection::Young);
+    mark_all_that_is_known(test);
+  }
+  end_marking(test);
+  CHECK(decode(test.heap->references().pending_list()) == finalizer.get());
+  CHECK(finalizer->get_ref(Node::kRight) == nullptr);
+  CHECK(label_of(finalizer->get_ref(Node::kLeft)) == 3);
+}
+
+TEST_CASE("an object that the program moves into a root group, or into a young object, lives") {
+  TestHeap test(kUnhurriedHeap);
+  RootGroup group;
+  Ref* slot = group.add(nullptr);
+  const Handle<Object> list = test.keep<Object>(nullptr);
+  for (int32_t label = 1; label <= 4; label++) {
+    Object* node = test.new_node(label);
+    node->put_ref(Node::kLeft, list.get());
+    list.set(node);
+  }
+  begin_marking(test);
+  Object* third = list->get_ref(Node::kLeft);
+  Object* second = third->get_ref(Node::kLeft);
+  *slot = encode(second->get_ref(Node::kLeft));
+  const Handle<Object> young = test.keep(test.new_node(5));
+  young->put_ref(Node::kLeft, second);
+  for (Object* node : {third, second}) node->put<Ref>(Node::kLeft, 0);
+  end_marking(test);
+  CHECK(label_of(decode(*slot)) == 1);
+  CHECK(label_of(young->get_ref(Node::kLeft)) == 2);
+  group.release();
+}
+
+TEST_CASE("objects of mixed sizes that die at random make room for others, and nothing has to move") {
+  constexpr int32_t kSlots = 5000;
+  TestHeap test({.limit = 24 * kMiB, .young = kMiB, .pause_goal = kNoTime});
+  const Handle<RefArray> table = test.keep(test.new_array(kSlots));
+  std::mt19937 random(1);
+  size_t settled_extent = 0;
+  for (int round = 0; round < 40; round++) {
+    for (int i = 0; i < kSlots / 4; i++) {
+      const Array* bytes = test.new_bytes(static_cast<int32_t>(random() % (size_t{8} << random() % 12)));
+      table->store(static_cast<int32_t>(random() % kSlots), bytes);
+    }
+    test.collect(Collection::MarkToEnd);
+    if (round == 20) settled_extent = test.heap->old_objects().size;
+  }
+  size_t walked = 0;
+  test.heap->for_each_object([&](const Object* object) { walked += object->size(); });
+  CHECK(walked == test.heap->usage().used);
+  CHECK(test.heap->old_objects().size < settled_extent * 11 / 10);
+  CHECK(test.heap->old_objects().size < 2 * walked);
+}
+
+TEST_CASE("a large array takes the place of a dead one, and is zero") {
+  TestHeap test(kUnhurriedHeap);
+  const Handle<Array> first = test.keep(test.new_bytes(5 * kMiB));
+  std::ranges::fill(first->elements<uint8_t>(), 0xff);
+  const Array* place = first.get();
+  test.keep(test.new_bytes(5 * kMiB));
+  first.set(nullptr);
+  test.collect(Collection::MarkToEnd);
+  const Array* third = test.new_bytes(5 * kMiB);
+  CHECK(third == place);
+  CHECK(std::ranges::count(third->elements<uint8_t>(), 0) == third->length());
+}
