@@ -11,7 +11,6 @@ public class LruCatalog {
     static final int HOT_KEYS = 30_000;
     static final int COLD_KEYS = 50_000_000;
     static final int LOOKUPS_PER_REQUEST = 8;
-    static final int WARM_UP_REQUESTS = 20_000;
     static final int REQUESTS = 400_000;
     /** Longer than HotSpot's mean service time, and the same for every VM. */
     static final long ARRIVAL_NANOS = 50_000;
@@ -69,37 +68,7 @@ public class LruCatalog {
         return sum + page.toString().length();
     }
 
-    /**
-     * Request i is due at i * ARRIVAL_NANOS, and waits for those before it. Its latency runs from when it was due, so a
-     * stall counts against every request that it delays.
-     */
-    static void report(long[] service) {
-        long[] latency = new long[service.length];
-        long previous = 0;
-        for (int i = 0; i < service.length; i++) {
-            latency[i] = previous = Math.max(0, previous - ARRIVAL_NANOS) + service[i];
-        }
-        Arrays.sort(latency);
-        System.err.println("total " + Arrays.stream(service).sum());
-        System.err.println("p999 " + latency[latency.length - 1 - latency.length / 1000]);
-        System.err.println("longest " + Arrays.stream(service).max().getAsLong());
-    }
-
     public static void main(String[] args) {
-        long[] service = new long[REQUESTS];
-        LruCatalog server = new LruCatalog();
-        long checksum = 0;
-        for (int i = 0; i < WARM_UP_REQUESTS; i++) {
-            checksum = checksum * 31 + server.request();
-        }
-        long before = System.nanoTime();
-        for (int i = 0; i < REQUESTS; i++) {
-            checksum = checksum * 31 + server.request();
-            long after = System.nanoTime();
-            service[i] = after - before;
-            before = after;
-        }
-        report(service);
-        System.out.println("checksum " + checksum);
+        Requests.serve(REQUESTS, ARRIVAL_NANOS, new LruCatalog()::request);
     }
 }
