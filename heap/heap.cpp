@@ -121,10 +121,13 @@ Object* Heap::allocate_in_old(Mutator& mutator, size_t size, size_t old_capacity
   lock.unlock();
   old.zero({address, size});
   old.starts.record(address, size);
-  // Stores into a new object come with no barrier.
-  mark_cards(object_at(address), size);
   mutator.bytes_taken += size;
   return object_at(address);
+}
+
+// Stores into a new object come with no barrier.
+void Heap::note_new(const Object* object, size_t size) const {
+  if (is_old(object) && object->shape()->kind != ShapeKind::PrimitiveArray) mark_cards(object, size);
 }
 
 void Heap::for_each_object(FunctionRef<void(Object*)> visit) {

@@ -61,6 +61,8 @@ class Heap {
   Object* try_allocate_old(Mutator& mutator, size_t size) {
     return allocate_in_old(mutator, size, sizing_.limits().heap);
   }
+  // For memory from these two or from `collect_and_allocate`, once it has its shape.
+  void note_new(const Object* object, size_t size) const;
   // Gives up the rest of the TLAB. Every mutator's must be retired before a collection.
   void retire_tlab(Mutator& mutator);
 
@@ -137,6 +139,7 @@ class Heap {
   ConcurrentMarking marking_;
   std::optional<MarkingPace> pace_;  // While there is a marking.
   bool marking_needs_help_ = false;
+  uint32_t futile_collections_ = 0;  // In a row.
   size_t pending_large_size_ = 0;
   Seconds last_young_pause_{};
   size_t old_allowance_;  // Large objects may fill the old space up to this before the next collection.

@@ -10,6 +10,10 @@ namespace minispot {
 namespace {
 
 constexpr size_t kKeptWorkEntries = 16 * kKiB;
+// A full collection is futile if it is long, far longer than the program ran before it, and leaves only this part free.
+constexpr size_t kFutileFraction = 50;
+constexpr Seconds kShortestFutilePause = std::chrono::milliseconds(100);
+constexpr uint32_t kMostFutileCollections = 5;
 constexpr int kPoison = 0xab;
 
 // The runtime's roots and the heap's own, but for root groups, which each collector treats in its own way.
@@ -57,7 +61,12 @@ void poison(AddressRange range) { std::memset(reinterpret_cast<void*>(range.star
 
 bool Heap::prefers_compaction() const {
   if (is_marking() || options_.markings == ConcurrentMarkings::Always) return false;
-  return options_.markings == ConcurrentMarkings::Never || sizing_.is_quick_to_compact(generations_.old.used());
+  const OldSpace& old = generations_.old;
+  // What is left of a peak keeps the top high, and so keeps room from eden.
+  const bool is_small_and_sparse =
+      sizing_.is_quick_to_compact(old.occupied_bytes() / 4) && old.used() > 3 * old.occupied_bytes();
+  return options_.markings == ConcurrentMarkings::Never || sizing_.is_quick_to_compact(old.used()) ||
+         is_small_and_sparse;
 }
 
 void Heap::collect_young_and_mark(size_t large_size, Collector collector) {
@@ -97,8 +106,11 @@ Object* Heap::collect_and_allocate(Mutator& mutator, size_t size, Collector coll
   }
   for (const Collection kind : {Collection::Full, Collection::LastResort}) {
     collector(kind);
-    // A handler of OutOfMemoryError needs room to run.
-    if (Object* object = allocate(std::min(sizing_.limits().heap / 128, kMiB))) return object;
+    // A handler of OutOfMemoryError needs room to run, and a program that only collects is better off with the error.
+    const size_t limit = sizing_.limits().heap;
+    const size_t reserve =
+        futile_collections_ > kMostFutileCollections ? limit / kFutileFraction : std::min(limit / 128, kMiB);
+    if (Object* object = allocate(reserve)) return object;
   }
   return nullptr;
 }
@@ -186,7 +198,7 @@ bool Heap::run_marking(Collection kind, RootSet& roots) {
     marking_.begin(soft_lifetime());
     pace_ = sizing_.marking_pace(size_before + pending_large_size_);
   }
-  Seconds budget = pace_->budget(size_before + pending_large_size_, sizing_.pause_goal(), last_young_pause_);
+  Seconds budget = pace_->next_budget(size_before + pending_large_size_, sizing_.pause_goal(), last_young_pause_);
   // A small heap would be marked in this one pause, and that stresses nothing.
   if (begins && options_.markings != ConcurrentMarkings::WhenDue) budget = {};
   const bool has_ended = marking_.try_to_finish(roots, kind == Collection::MarkToEnd ? kForever : budget);
@@ -226,7 +238,11 @@ void Heap::run_full_collection(Collection kind, RootSet& roots) {
   collect_full(generations_, references_, roots, lifetime, marks_, marker_work_.data());
   marks_.discard();
   marker_work_.discard_from(0);
-  sizing_.after_major_collection({timer.work(), Clock::now() - last_collection_end_}, size_before, old.used());
+  const PauseTimes times{timer.work(), Clock::now() - last_collection_end_};
+  const bool is_futile = times.pause > std::max(kShortestFutilePause, times.interval * 0.8) &&
+                         free_bytes() < sizing_.limits().heap / kFutileFraction;
+  futile_collections_ = is_futile && kind != Collection::Explicit ? futile_collections_ + 1 : 0;
+  sizing_.after_major_collection(times, size_before, old.used());
   old.trim_to(sizing_.old_size());
   if (kind == Collection::Explicit) {
     sizing_.shrink_eden(old.used());

@@ -1,6 +1,9 @@
 #include "heap/marking_pace.h"
 
 #include <algorithm>
+#include <cmath>
+
+#include "base/sizes.h"
 
 namespace minispot {
 namespace {
@@ -10,6 +13,8 @@ constexpr double kFreeShare = 0.25;
 constexpr double kCalmShare = 0.75;
 constexpr double kLongestStretch = 8;
 constexpr double kLeastShareOfGoal = 0.25;
+constexpr size_t kFewestUsualPauses = 32;
+constexpr size_t kBytesForUsualPause = 16 * kMiB;
 
 }  // namespace
 
@@ -25,10 +30,12 @@ bool MarkingPace::is_behind(size_t size, size_t marked_bytes) const {
   return static_cast<double>(marked_bytes) < expected * due || share_used(size) == 1;
 }
 
-Seconds MarkingPace::budget(size_t size, Seconds goal, Seconds young_pause) const {
+Seconds MarkingPace::next_budget(size_t size, Seconds goal, Seconds young_pause) {
   const double calm_left = (1 - share_used(size)) / (1 - kCalmShare);
   const double stretch = 1 / std::clamp(calm_left, 1 / kLongestStretch, 1.0);
-  return std::max(goal * stretch - young_pause, goal * kLeastShareOfGoal);
+  const size_t usual_pauses = kFewestUsualPauses + first_size_ / kBytesForUsualPause;
+  const auto extra_pauses = static_cast<double>(std::max(++pauses_, usual_pauses) - usual_pauses);
+  return std::max(goal * stretch - young_pause, goal * kLeastShareOfGoal) * std::exp2(extra_pauses / 2);
 }
 
 }  // namespace minispot

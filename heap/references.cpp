@@ -20,10 +20,7 @@ const Ref* ReferenceProcessor::discover(Object* reference) {
   if (!is_discovering_ || tracer_.is_alive(referent_of(reference))) return nullptr;
   const ReferenceKind kind = reference->shape()->reference_kind;
   if (kind == ReferenceKind::Final && is_being_finalized(reference)) return nullptr;
-  if (kind == ReferenceKind::Soft) {
-    const int64_t idle = soft_clock_ - reference->get<int64_t>(layout_.soft_timestamp);
-    if (idle <= soft_lifetime_) return nullptr;
-  }
+  if (kind == ReferenceKind::Soft && is_recently_read(reference)) return nullptr;
   discovered(kind).push_back(reference);
   return &referent_of(reference);
 }
@@ -31,11 +28,24 @@ const Ref* ReferenceProcessor::discover(Object* reference) {
 void ReferenceProcessor::process() {
   // A reference that only a finalizable object reaches stays strong until a later collection.
   is_discovering_ = false;
+  keep_recently_read();
   clear_dead(ReferenceKind::Soft);
   clear_dead(ReferenceKind::Weak);
   revive_finalizable();
   tracer_.trace_held_groups();  // What was revived may include a loader.
   clear_dead(ReferenceKind::Phantom);
+}
+
+bool ReferenceProcessor::is_recently_read(const Object* soft_reference) const {
+  return soft_clock_ - soft_reference->get<int64_t>(layout_.soft_timestamp) <= soft_lifetime_;
+}
+
+// During a concurrent marking, the program may have read one after it was discovered.
+void ReferenceProcessor::keep_recently_read() {
+  for (const Object* reference : discovered(ReferenceKind::Soft)) {
+    if (is_recently_read(reference)) tracer_.keep_alive(referent_of(reference));
+  }
+  tracer_.trace_held_groups();
 }
 
 void ReferenceProcessor::clear_dead(ReferenceKind kind) {

@@ -60,6 +60,8 @@ class ReferenceProcessor {
   // `revive_finalizable` makes `next` point to the reference itself, which is how the library marks an inactive one.
   bool is_being_finalized(const Object* reference) const { return reference->get<Ref>(layout_.next) != 0; }
   std::vector<Object*>& discovered(ReferenceKind kind) { return discovered_[static_cast<int>(kind)]; }
+  bool is_recently_read(const Object* soft_reference) const;
+  void keep_recently_read();
   void clear_dead(ReferenceKind kind);
   void revive_finalizable();
   void make_pending(Object* reference);

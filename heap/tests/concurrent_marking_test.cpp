@@ -250,3 +250,32 @@ TEST_CASE("a large array takes the place of a dead one, and is zero") {
   CHECK(third == place);
   CHECK(std::ranges::count(third->elements<uint8_t>(), 0) == third->length());
 }
+
+TEST_CASE("an idle soft reference is cleared, unless it is read while the marking goes on") {
+  for (const bool reads : {false, true}) {
+    TestHeap test(kUnhurriedHeap);
+    const Handle<Object> holder = test.keep(test.new_node(1));
+    const Object* child = test.new_node(3);
+    holder->put_ref(Node::kRight, child);
+    const Handle<Object> referent = test.keep(test.new_node(2));
+    const Handle<Object> soft = test.keep(test.new_reference(ReferenceKind::Soft, referent));
+    soft->put<int64_t>(Node::kTimestamp, -1'000'000);
+    referent.set(nullptr);
+    begin_marking(test);
+    if (reads) soft->put<int64_t>(Node::kTimestamp, 0);
+    end_marking(test);
+    CHECK(label_of(soft->get_ref(Node::kLeft)) == (reads ? 2 : 0));
+  }
+}
+
+TEST_CASE("the little that is left of a peak is compacted when the old space is next due") {
+  TestHeap test({.limit = 256 * kMiB, .young = kMiB});
+  const Handle<Array> peak = test.keep(test.new_bytes(200 * kMiB));
+  const Handle<Array> last = test.keep(test.new_bytes(kMiB));
+  peak.set(nullptr);
+  test.collect(Collection::MarkToEnd);
+  REQUIRE(test.heap->old_objects().size > 200 * kMiB);
+  for (int i = 0; i < 40; i++) test.new_bytes(kMiB);
+  CHECK(test.heap->old_objects().size < 50 * kMiB);
+  CHECK(last->length() == kMiB);
+}

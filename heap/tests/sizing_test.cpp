@@ -99,11 +99,18 @@ TEST_CASE("near the limit a marking is due sooner, the more the last one let the
 }
 
 TEST_CASE("a marking that falls behind is helped within the goal, until its runway nearly ends") {
-  const MarkingPace pace(2 * kGiB, kGiB, 400 * kMiB);
+  MarkingPace pace(2 * kGiB, kGiB, 400 * kMiB);
   const auto after = [](size_t megabytes) { return 2 * kGiB + megabytes * kMiB; };
   CHECK_FALSE(pace.is_behind(after(50), 0));
   CHECK(pace.is_behind(after(200), 100 * kMiB));
   CHECK_FALSE(pace.is_behind(after(200), 600 * kMiB));
-  CHECK(pace.budget(after(200), 10ms, 4ms).count() == doctest::Approx(0.006));
-  CHECK(pace.budget(after(390), 10ms, 4ms) > 40ms);
+  CHECK(pace.next_budget(after(200), 10ms, 4ms).count() == doctest::Approx(0.006));
+  CHECK(pace.next_budget(after(390), 10ms, 4ms) > 40ms);
+}
+
+TEST_CASE("a marking that uses no runway gets ever more time in the end") {
+  MarkingPace pace(kGiB, kGiB, 400 * kMiB);
+  for (int i = 0; i < 50; i++) REQUIRE(pace.next_budget(kGiB, 10ms, 4ms) < 10ms);
+  for (int i = 0; i < 70; i++) pace.next_budget(kGiB, 10ms, 4ms);
+  CHECK(pace.next_budget(kGiB, 10ms, 4ms) > 1s);
 }

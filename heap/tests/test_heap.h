@@ -58,7 +58,9 @@ class TestHeap : public RootSet {
     Object* object = mutator.tlab.allocate(size);
     if (object == nullptr) object = heap->try_allocate(mutator, size);
     if (object == nullptr) object = heap->collect_and_allocate(mutator, size, [this](Collection kind) { pause(kind); });
-    if (object != nullptr) object->set_shape(shape);
+    if (object == nullptr) return nullptr;
+    object->set_shape(shape);
+    heap->note_new(object, size);
     return object;
   }
 

@@ -33,14 +33,17 @@ struct NeedsCollection {};
 Object* allocate(JavaThread& thread, const Class* klass, size_t size) {
   ASSERT(thread.state == ThreadState::Running);
   Object* object = thread.tlab.allocate(size);
-  if (object == nullptr) {
-    HandleScope scope(thread);
-    if (klass->root_group != nullptr) scope.keep(klass->mirror());  // The caller may hold only the Class*.
-    object = allocate_outside_tlab(thread, size);
+  if (object != nullptr) {
+    object->set_shape(klass);
+    return object;
   }
+  HandleScope scope(thread);
+  if (klass->root_group != nullptr) scope.keep(klass->mirror());  // The caller may hold only the Class*.
+  object = allocate_outside_tlab(thread, size);
   if (object == nullptr && is_world_stopped()) throw NeedsCollection();
   if (object == nullptr) throw_out_of_memory(thread, kHeapIsFull);
   object->set_shape(klass);
+  java_heap().note_new(object, size);
   return object;
 }
 
