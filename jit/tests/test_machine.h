@@ -5,6 +5,7 @@
 
 #include "jit/compilation.h"
 #include "jit/regalloc/allocation.h"
+#include "runtime/classes/method.h"
 #include "x64/cpu_features.h"
 
 namespace minispot::lir {

@@ -43,7 +43,7 @@ TEST_CASE_FIXTURE(Fixture, "a VM that differs, crashes or hangs fails, and the r
   write_script("reference", "echo run >>" + path("runs").string() + "; printf 'one\\ntwo\\n'");
   const std::string arguments = "Lines.java --reference ./reference";
   write_script("vm", "printf 'one\\ntwo\\n'");
-  check_says(run(arguments + " --timeout-factor 100 --modes", "./vm"), {"[c1-2]", "[xcomp]", "11 passed, 0 failed"});
+  check_says(run(arguments + " --timeout-factor 100 --modes", "./vm"), {"[c1-2]", "[xcomp]", "12 passed, 0 failed"});
 
   write_script("vm", "printf 'one\\ntwo\\r\\n'");
   check_says(run(arguments + " --timeout-factor 100", "./vm"),

@@ -17,8 +17,8 @@ struct Fixture {
 
   Arena arena;
   MetadataArena metadata;
-  Method* caller = metadata.make<Method>();
-  Method* callee = metadata.make<Method>();
+  MethodBody* caller = metadata.make<MethodBody>();
+  MethodBody* callee = metadata.make<MethodBody>();
   DebugInfoWriter writer;
 };
 
@@ -39,7 +39,7 @@ TEST_CASE_FIXTURE(Fixture, "a site comes back as it was written") {
   const DebugSite site = table.unpack(*table.site_at(90), arena);
   CHECK(site.landing_offset == 120);
   REQUIRE(site.scopes.size() == 2);
-  CHECK(site.scopes[0].method == caller);
+  CHECK(site.scopes[0].body == caller);
   REQUIRE(site.scopes[0].locals.size() == 3);
   CHECK(site.scopes[0].locals[0].bits == static_cast<uint64_t>(INT64_MIN));
   CHECK(site.scopes[0].locals[2].location == Location::in_frame(-4000));
