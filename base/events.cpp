@@ -13,11 +13,15 @@ struct Subscription {
 };
 
 // A tool may add a listener while threads that no safepoint stops are reporting. So the list is then copied, and the
-// old one is never freed.
-constinit std::vector<Subscription> no_subscriptions;
-constinit std::atomic<std::vector<Subscription>*> present_subscriptions = &no_subscriptions;
+// old one is kept.
+struct SubscriptionList {
+  std::vector<Subscription> all;
+  const SubscriptionList* replaced = nullptr;
+};
+constinit SubscriptionList no_subscriptions;
+constinit std::atomic<SubscriptionList*> present_subscriptions = &no_subscriptions;
 
-std::vector<Subscription>& subscriptions() { return *present_subscriptions; }
+std::vector<Subscription>& subscriptions() { return present_subscriptions.load()->all; }
 
 void gather_wanted_events() {
   EventMask wanted = 0;
@@ -30,8 +34,8 @@ void gather_wanted_events() {
 EventMask wanted_events = 0;
 
 void add_listener(EventListener& listener, EventMask kinds) {
-  auto* longer = new std::vector(subscriptions());
-  longer->push_back({&listener, kinds});
+  auto* longer = new SubscriptionList{subscriptions(), present_subscriptions};
+  longer->all.push_back({&listener, kinds});
   present_subscriptions = longer;
   wanted_events |= kinds;
 }
