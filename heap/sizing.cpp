@@ -48,10 +48,10 @@ double ratio(size_t part, size_t whole) {
 constexpr size_t mapped_besides_young(size_t limit) { return 2 * limit + limit / 8 + kRootSlotRange.size; }
 
 SpaceLimits limits_for(const HeapSizes& sizes) {
-  const size_t mappable = std::max(sizes.mappable, mapped_besides_young(sizes.limit) + kFewestYoungAddresses);
-  const size_t addresses_left = align_down(std::min(Heap::kCollectedRange.size - sizes.limit,
-                                                    (mappable - mapped_besides_young(sizes.limit)) / kMappedForYoung),
-                                           8 * kMiB);
+  // Most of what the system leaves stays for threads and native code.
+  const size_t spare = sizes.mappable - std::min(sizes.mappable, mapped_besides_young(sizes.limit));
+  const size_t for_young = std::max(spare / 4, kFewestYoungAddresses) / kMappedForYoung;
+  const size_t addresses_left = align_down(std::min(Heap::kCollectedRange.size - sizes.limit, for_young), 8 * kMiB);
   if (sizes.young == 0) {
     const size_t eden = align_down(std::min({sizes.limit / 3, kLargestEdenSize, addresses_left / 2}), kPageSize);
     return {sizes.limit, eden, eden / 2};
