@@ -30,12 +30,15 @@ void write_heap(DumpFile& file) {
 
 std::string announcement_of(const HeapDumpRequest& request) { return "Dumping heap to " + request.path + " ...\n"; }
 
+DumpFile open_dump(const HeapDumpRequest& request) {
+  if (!request.may_overwrite) return {request.path, request.gzip_level, false};
+  const SafeScope safe(*JavaThread::current());  // What is there may be a pipe with no reader yet.
+  return {request.path, request.gzip_level, true};
+}
+
 std::string write_dump(const HeapDumpRequest& request, Report& out) {
   const auto start = std::chrono::steady_clock::now();
-  std::optional<SafeScope> safe;
-  if (request.may_overwrite) safe.emplace(*JavaThread::current());  // What is there may be a pipe with no reader yet.
-  DumpFile file(request.path, request.gzip_level, request.may_overwrite);
-  safe.reset();
+  DumpFile file = open_dump(request);
   if (!file.error().empty()) {
     out.line("Unable to create {}: {}", request.path, file.error());
     return file.error();
