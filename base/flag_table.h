@@ -132,7 +132,7 @@
   /* Stress */ \
   FLAG(bool, DeoptimizeALot, false, "Deoptimize compiled frames at safepoints, as often as StressInterval says") \
   FLAG(bool, ScavengeALot, false, "Collect the young generation as often as StressInterval says") \
-  FLAG(bool, MarkALot, false, "Do that too, and begin a concurrent marking whenever there is none") \
+  FLAG(bool, MarkALot, false, "Do that too, and mark and evacuate the old space by turns") \
   FLAG(bool, FullGCALot, false, "Collect the whole heap as often as StressInterval says") \
   FLAG(int64_t, MallocMaxTestWords, 0, "Let Unsafe's allocations fail once they add up to this many words; 0 means never") \
   FLAG(bool, VerifyHeap, false, "Check the heap before and after each collection") \

@@ -38,10 +38,10 @@ struct Deoptimized {
 };
 
 // A concurrent marking has three kinds of pause. A short one needs only the last.
-enum class CollectionPhase : uint8_t { Young, Full, MarkStart, Mark, MarkEnd };
+enum class CollectionPhase : uint8_t { Young, Full, MarkStart, Mark, MarkEnd, Evacuate };
 
 constexpr std::string_view name_of(CollectionPhase phase) {
-  constexpr std::string_view kNames[] = {"Young", "Full", "Mark Start", "Mark", "Mark End"};
+  constexpr std::string_view kNames[] = {"Young", "Full", "Mark Start", "Mark", "Mark End", "Evacuate"};
   return kNames[static_cast<int>(phase)];
 }
 

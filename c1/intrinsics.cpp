@@ -160,7 +160,6 @@ void Parser::access_unsafely(const Call& call) {
     case Operation::GetAndAdd: push(lir_.fetch_and_add(type, address, values[0])); break;
     case Operation::GetAndSet: push(lir_.exchange(type, address, values[0])); break;
   }
-  if (type == BasicType::Reference) lir_.mark_card(address);
   if (operation == Operation::Put && order == minispot::UnsafeAccess::Order::Volatile) lir_.full_fence();
 }
 

@@ -61,7 +61,6 @@ void Parser::parse_array_store(BasicType element) {
   if (element == BasicType::Byte) value = narrow_for_byte_array(array, value);
   if (element == BasicType::Reference) check_array_store(array, value);
   fold_.store(element, address, partition_of_elements(element), value);
-  if (element == BasicType::Reference && !value->is_constant(0)) lir_.mark_card(address);
 }
 
 // bastore serves boolean arrays too, which keep only the lowest bit.

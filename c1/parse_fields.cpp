@@ -88,7 +88,6 @@ void Parser::parse_put(PoolUse use) {
     lir_.store(type, place.address, value);
     table_.note_any_write();
   }
-  if (type == BasicType::Reference && !value->is_constant(0)) lir_.mark_card(place.address);
   rarely(place.is_volatile, [&] { lir_.full_fence(); });
 }
 

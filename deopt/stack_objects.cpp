@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "heap/element_copy.h"
 #include "heap/object_fields.h"
 #include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
@@ -31,7 +32,7 @@ void StackObjects::copy_contents() const {
     Object* copy = handle.get();
     std::memcpy(static_cast<void*>(copy), decode(original), copy->size());  // with the identity hash
     for_each_reference(copy, *copy->shape(), [&](Ref& field) { field = moved(field); });
-    mark_cards(copy, copy->size());
+    note_references_written(copy, copy->size());
   }
 }
 

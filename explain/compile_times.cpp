@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ctime>
 #include <utility>
 
 #include "base/compile_events.h"
 #include "base/optimizer_events.h"
+#include "base/thread_time.h"
 
 namespace minispot {
 namespace {
@@ -21,12 +21,7 @@ struct Started {
 };
 thread_local Started started;
 
-// Time on the processor, which does not count the waits for one.
-double thread_milliseconds() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
-}
+double thread_milliseconds() { return std::chrono::duration<double, std::milli>(thread_time()).count(); }
 
 }  // namespace
 

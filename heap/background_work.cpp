@@ -7,7 +7,7 @@ namespace minispot {
 BackgroundWork::BackgroundWork(std::string name, std::function<bool()> has_work, std::function<void()> step)
     : name_(std::move(name)), has_work_(std::move(has_work)), step_(std::move(step)) {}
 
-BackgroundWork::~BackgroundWork() {
+void BackgroundWork::end() {
   is_held_ = true;
   std::unique_lock lock(mutex_);
   must_end_ = true;

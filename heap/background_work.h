@@ -14,11 +14,17 @@ namespace minispot {
 class BackgroundWork {
  public:
   BackgroundWork(std::string name, std::function<bool()> has_work, std::function<void()> step);
-  ~BackgroundWork();
+  ~BackgroundWork() { end(); }
 
+  // Waits for the end of its thread.
+  void end();
   // Waits for the end of the present step.
   void lock();
   void unlock();
+  // For another thread that has made work, while nobody holds it. It never waits, and so now and then has no effect.
+  void wake() {
+    if (mutex_.try_lock()) unlock();
+  }
 
  private:
   void run();

@@ -2,22 +2,13 @@
 
 #include <emmintrin.h>
 
-#include <bit>
-
 namespace minispot {
 namespace {
-
-constexpr size_t kCacheLine = 64;
-constexpr size_t kCardsFetchedAhead = 6;
-
-void prefetch_card(uintptr_t card) {
-  for (size_t line = 0; line < kCardSize; line += kCacheLine) __builtin_prefetch(object_at(card + line));
-}
 
 // Compares words with a range of references, 64 at a time.
 class WordTest {
  public:
-  static constexpr size_t kBytes = 64 * sizeof(Ref);
+  static constexpr size_t kBytes = SuspectWords::kWordsInHalf * sizeof(Ref);
 
   // The comparison is signed, so both sides are shifted by half of all numbers.
   explicit WordTest(AddressRange targets)
@@ -46,21 +37,15 @@ class WordTest {
 
 }  // namespace
 
-std::span<const AddressRange> CardScan::find_suspects(std::span<const uintptr_t> cards) {
-  static_assert(kCardSize == 2 * WordTest::kBytes);
+std::span<SuspectWords> CardScan::find_suspects(std::span<const uintptr_t> cards) {
   const WordTest test(targets_);
   size_t count = 0;
-  for (size_t i = 0, fetched = 0; i < cards.size(); i++) {
-    for (; fetched < std::min(i + kCardsFetchedAhead, cards.size()); fetched++) prefetch_card(cards[fetched]);
-    const uintptr_t card = cards[i];
-    const uint64_t low = test.matches_at(card);
-    const uint64_t high = test.matches_at(card + WordTest::kBytes);
-    if ((low | high) == 0) continue;
-    const size_t before = sizeof(Ref) * (std::countr_zero(low) + (low == 0 ? std::countr_zero(high) : 0));
-    const size_t after = sizeof(Ref) * (std::countl_zero(high) + (high == 0 ? std::countl_zero(low) : 0));
-    suspects_[count++] = {card + before, kCardSize - before - after};
+  read_cards(cards, [&](uintptr_t card) {
+    suspects_[count] = {card, {test.matches_at(card), test.matches_at(card + WordTest::kBytes)}};
+    if (suspects_[count].is_empty()) return;
     starts_.prefetch(card);
-  }
+    count++;
+  });
   return {suspects_.data(), count};
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 
 #include "heap/card_table.h"
 
@@ -9,6 +10,7 @@ namespace minispot {
 namespace {
 
 constexpr size_t kGroupCards = 64;
+constexpr size_t kGroupsAtATime = 64;
 constexpr size_t kGroupBytes = kGroupCards * kCardSize;
 
 uint64_t bits_of_dirty(const uint8_t* cards) {
@@ -27,25 +29,38 @@ uint64_t bits_of_dirty(const uint8_t* cards) {
 
 CardSet::CardSet(AddressRange space) : start_(space.start), groups_(space.size / kGroupBytes + 1) {}
 
+void CardSet::cover(size_t first, size_t end) {
+  if (is_empty()) first_ = end_ = first;
+  first_ = std::min(first_, first);
+  end_ = std::max(end_, end);
+}
+
 void CardSet::add(size_t group, uint64_t cards) {
-  if (cards == 0) return;
-  if (is_empty()) first_ = end_ = group;
-  first_ = std::min(first_, group);
-  end_ = std::max(end_, group + 1);
+  cover(group, group + 1);
   groups_[group] |= cards;
 }
 
-void CardSet::take_dirty_cards(size_t bytes) {
-  uint8_t* const first = card_of(start_);
-  uint8_t* const end = card_of(start_ + align_up(bytes, kGroupBytes));
-  for (uint8_t* cards = first; cards != end; cards += kGroupCards) {
-    const auto* dirty = static_cast<const uint8_t*>(std::memchr(cards, kDirtyCard, end - cards));
-    if (dirty == nullptr) return;
-    const size_t group = (dirty - first) / kGroupCards;
-    cards = first + group * kGroupCards;
-    add(group, bits_of_dirty(cards));
-    std::fill_n(cards, kGroupCards, kCleanCard);
+// The program may be dirtying the other cards of a group, so only those that were seen dirty are written.
+uintptr_t CardSet::take_dirty_cards(uintptr_t from, uintptr_t end, size_t most) {
+  end = align_up(end, kGroupBytes);
+  for (size_t taken = 0; from < end && taken < most; from += kGroupBytes) {
+    const auto* dirty = static_cast<const uint8_t*>(std::memchr(card_of(from), kDirtyCard, (end - from) / kCardSize));
+    if (dirty == nullptr) return end;
+    from += align_down(dirty - card_of(from), kGroupCards) * kCardSize;
+    uint64_t bits = bits_of_dirty(card_of(from));
+    add((from - start_) / kGroupBytes, bits);
+    for (; bits != 0; bits &= bits - 1, taken++) card_of(from)[std::countr_zero(bits)] = kCleanCard;
   }
+  return from;
+}
+
+bool CardSet::has(uintptr_t card) const {
+  const size_t index = (card - start_) / kCardSize;
+  return (groups_[index / kGroupCards] >> index % kGroupCards & 1) != 0;
+}
+
+void CardSet::add(AddressRange range) {
+  for (uintptr_t card = align_down(range.start, kCardSize); card < range.end(); card += kCardSize) add(card);
 }
 
 void CardSet::add(uintptr_t card) {
@@ -54,16 +69,31 @@ void CardSet::add(uintptr_t card) {
 }
 
 void CardSet::add(const CardSet& other) {
-  for (size_t group = other.first_; group < other.end_; group++) add(group, other.groups_[group]);
+  if (other.is_empty()) return;
+  cover(other.first_, other.end_);
+  std::transform(&other.groups_[other.first_], other.groups_.data() + other.end_, &groups_[other.first_],
+                 &groups_[other.first_], std::bit_or());
 }
 
+// Few groups have cards, in no order that a processor could predict, so those are first picked out with no branch.
 std::span<const uintptr_t> CardSet::take(std::span<uintptr_t> buffer) {
   size_t count = 0;
-  for (; !is_empty(); first_++) {
-    for (uint64_t& cards = groups_[first_]; cards != 0; cards &= cards - 1) {
-      if (count == buffer.size()) return buffer;
-      buffer[count++] = start_ + first_ * kGroupBytes + std::countr_zero(cards) * kCardSize;
+  while (!is_empty()) {
+    const size_t first = first_;
+    const size_t end = std::min(first + kGroupsAtATime, end_);
+    uint64_t not_empty = 0;
+    for (size_t group = end; group-- > first;) not_empty = not_empty * 2 + (groups_[group] != 0 ? 1 : 0);
+    for (; not_empty != 0; not_empty &= not_empty - 1) {
+      const size_t group = first + std::countr_zero(not_empty);
+      uint64_t cards = groups_[group];
+      for (; cards != 0 && count != buffer.size(); cards &= cards - 1)
+        buffer[count++] = start_ + group * kGroupBytes + std::countr_zero(cards) * kCardSize;
+      groups_[group] = cards;
+      if (cards == 0) continue;
+      first_ = group;
+      return buffer;
     }
+    first_ = end;
   }
   return buffer.first(count);
 }

@@ -14,15 +14,19 @@ class CardSet {
   explicit CardSet(AddressRange space);
 
   bool is_empty() const { return first_ >= end_; }
-  // Adds the dirty cards among the first `bytes` of the space, and cleans them. With the world stopped.
-  void take_dirty_cards(size_t bytes);
+  bool has(uintptr_t card) const;
+  // Adds the dirty cards from `from` to `end`, and cleans them. It stops once it has about `most`, and returns how far
+  // it has come. `from` is the space's start, or such a result.
+  uintptr_t take_dirty_cards(uintptr_t from, uintptr_t end, size_t most = SIZE_MAX);
   void add(const CardSet& other);
   void add(uintptr_t card);
+  void add(AddressRange range);
   // Moves the lowest cards to `buffer`, and returns the part of it that they fill.
   std::span<const uintptr_t> take(std::span<uintptr_t> buffer);
   void clear();
 
  private:
+  void cover(size_t first, size_t end);
   void add(size_t group, uint64_t cards);
 
   uintptr_t start_;

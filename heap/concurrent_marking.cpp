@@ -1,5 +1,6 @@
 #include "heap/concurrent_marking.h"
 
+#include <functional>
 #include "heap/card_scan.h"
 
 namespace minispot {
@@ -47,9 +48,14 @@ void ConcurrentMarking::sift_new_cards() {
 void ConcurrentMarking::rescan_cards() {
   is_rescanning_ = true;
   CardScan::Batch batch;
-  CardScan(generations_.old.starts, generations_.old.range())
-      .scan(stored_cards_.take(batch), marks_,
-            [this](Object* object, AddressRange part) { marker_->rescan(object, part); });
+  CardScan scan(generations_.old.starts, generations_.old.range());
+  const std::span<SuspectWords> suspects = scan.find_suspects(stored_cards_.take(batch));
+  // Nearly all refer to what is marked, and then nobody need find out whether they are references.
+  const auto is_alive = [this](const Ref& word) { return marker_->is_alive(read_once(word)); };
+  for (SuspectWords& words : suspects) words.remove_if(is_alive);
+  const auto end = std::remove_if(suspects.begin(), suspects.end(), std::mem_fn(&SuspectWords::is_empty));
+  scan.visit_slots({suspects.begin(), end}, marks_,
+                   [this](Object* owner, const Ref& slot) { marker_->rescan(owner, slot); });
 }
 
 void ConcurrentMarking::clear_stale_marks(size_t bytes) {
@@ -58,9 +64,10 @@ void ConcurrentMarking::clear_stale_marks(size_t bytes) {
   marks_.clear({stale_marks_.end(), cleared});
 }
 
-void ConcurrentMarking::begin(int64_t soft_lifetime) {
+void ConcurrentMarking::begin(int64_t soft_lifetime, const MarkingPace& pace) {
   if (stale_marks_.size != 0) clear_stale_marks(stale_marks_.size);
   is_rescanning_ = false;
+  pace_ = pace;
   marker_.emplace(generations_.old.range(), marks_, work_.data(), references_, soft_lifetime);
 }
 

@@ -16,6 +16,7 @@
 #include "heap/card_set.h"
 #include "heap/generations.h"
 #include "heap/marker.h"
+#include "heap/marking_pace.h"
 
 namespace minispot {
 
@@ -24,17 +25,16 @@ class ConcurrentMarking {
   // `marks` and `work` are as for a Marker, and are free for others after `abandon`.
   ConcurrentMarking(Generations& generations, References& references, WordMap& marks, Reservation<Ref>& work);
 
-  // These two may run beside the program, but not beside a collection. There is also work after a marking has ended.
+  // These may run beside the program, but not beside a collection. There is also work after a marking has ended.
   bool has_work() const;
   void step();
+  void note_stores(const CardSet& dirty_cards);
 
   // The rest needs the world stopped.
   bool is_active() const { return marker_.has_value(); }
-  // Whether the first trace is over, so that all that is left is to catch up with the program.
-  bool is_catching_up() const { return is_rescanning_ || !has_work(); }
-  size_t marked_bytes() const { return marker_->marked_bytes(); }
-  void begin(int64_t soft_lifetime);
-  void note_stores(const CardSet& dirty_cards);
+  bool needs_help(OldFill fill) const { return pace_.is_behind(fill, marker_->marked_bytes(), is_rescanning_); }
+  MarkingPace& pace() { return pace_; }
+  void begin(int64_t soft_lifetime, const MarkingPace& pace);
   // Just after a young collection. If true, the weak roots are settled, and what is dead in the old space is free.
   bool try_to_finish(RootSet& roots, Seconds budget);
   void abandon();
@@ -51,8 +51,9 @@ class ConcurrentMarking {
   Reservation<Ref>& work_;
   CardSet new_cards_;
   CardSet stored_cards_;
-  bool is_rescanning_ = false;
+  bool is_rescanning_ = false;  // The first trace is over.
   std::optional<Marker> marker_;
+  MarkingPace pace_;
   AddressRange stale_marks_{};
 };
 

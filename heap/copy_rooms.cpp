@@ -10,8 +10,9 @@ constexpr size_t kSharedRoomSize = 32 * kKiB;
 
 }  // namespace
 
-CopyRooms::CopyRooms(Generations& generations, size_t survivor_capacity, size_t threads)
+CopyRooms::CopyRooms(Generations& generations, size_t survivor_capacity, size_t threads, RangeVisitor note_filled)
     : old_(generations.old),
+      note_filled_(note_filled),
       is_shared_(threads > 1),
       survivor_top_(generations.empty_survivor_space().start()),
       survivor_end_(survivor_top_ + survivor_capacity) {
@@ -42,7 +43,10 @@ bool CopyRooms::next_survivor_room(Room& room, size_t size) {
 }
 
 void CopyRooms::close_old_room(const Room& room) {
-  if (room.top != room.start) old_.occupy({room.start, room.top - room.start});
+  if (const AddressRange filled{room.start, room.top - room.start}; filled.size != 0) {
+    old_.occupy(filled);
+    note_filled_(filled);
+  }
   std::erase_if(open_old_rooms_, [&](AddressRange open) { return open.start == room.start; });
 }
 

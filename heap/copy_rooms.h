@@ -1,4 +1,4 @@
-// Where a young collection's threads put their copies. Each fills one room in the survivor space and one in the old
+// Where a collection's threads put their copies. Each fills one room in the survivor space and one in the old
 // space by moving a pointer, and comes here for the next.
 #pragma once
 
@@ -20,7 +20,8 @@ struct Room {
 class alignas(64) CopyRooms {
  public:
   // Several threads leave the ends of some rooms unused, which add up to less than they copy. One leaves none.
-  CopyRooms(Generations& generations, size_t survivor_capacity, size_t threads);
+  // `note_filled` is given what was used of each room in the old space.
+  CopyRooms(Generations& generations, size_t survivor_capacity, size_t threads, RangeVisitor note_filled);
 
   // These are thread-safe, and close the room that they replace. If the survivor space is full, its room stays.
   bool next_survivor_room(Room& room, size_t size);
@@ -35,6 +36,7 @@ class alignas(64) CopyRooms {
 
   SpinLock lock_;
   OldSpace& old_;
+  const RangeVisitor note_filled_;
   const bool is_shared_;
   std::atomic<uintptr_t> survivor_top_;
   const uintptr_t survivor_end_;

@@ -145,6 +145,8 @@ void copy_references(void* to, const void* from, size_t bytes) {
   mark_cards(to, bytes);
 }
 
+void note_references_written(const void* start, size_t bytes) { mark_cards(start, bytes); }
+
 void copy_swapped_elements(void* to, const void* from, size_t bytes, size_t element_size) {
   switch (element_size) {
     case sizeof(uint16_t): return copy_swapped<uint16_t>(to, from, bytes, [](uint16_t it) { return bswap_16(it); });

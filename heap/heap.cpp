@@ -1,7 +1,9 @@
 #include "heap/heap.h"
 
 #include <algorithm>
+#include <cstring>
 
+#include "heap/element_copy.h"
 #include "heap/page_toucher.h"
 #include "heap/young_collection.h"
 
@@ -15,6 +17,16 @@ void unmap(AddressRange range) { release_memory(reinterpret_cast<void*>(range.st
 
 AddressRange cards_up_to(AddressRange heap) {
   return {kCardTableRange.start, align_up((heap.end() >> kCardShift) + 1, kPageSize)};
+}
+
+void zero(uintptr_t start, size_t bytes) { std::memset(reinterpret_cast<void*>(start), 0, bytes); }
+
+Object* zero_new(Mutator& mutator, const Space& space, AddressRange allocated) {
+  const size_t stale_bytes = space.stale_bytes_of(allocated);
+  const bool is_huge = stale_bytes > kLongestUnstoppableBytes;
+  zero(allocated.start, is_huge ? Array::kElementsOffset : stale_bytes);
+  if (is_huge) mutator.unzeroed_bytes = stale_bytes;
+  return object_at(allocated.start);
 }
 
 }  // namespace
@@ -39,19 +51,19 @@ Heap::Heap(const HeapOptions& options, const Sizing& sizing)
     : options_(options),
       sizing_(sizing),
       generations_(sizing.limits()),
-      young_work_(young_work_entries(sizing.limits())),
       marker_work_(Marker::work_entries(sizing.limits().heap)),
       marks_(generations_.range()),
-      dirty_cards_(generations_.old.range()),
+      cleaner_(generations_),
+      young_collector_(generations_, references_, sizing.limits()),
       marking_(generations_, references_, marks_, marker_work_),
-      old_allowance_(sizing.due_size()),
-      marker_thread_(
-          "Marker", [this] { return options_.markings != ConcurrentMarkings::ByHand && marking_.has_work(); },
-          [this] { marking_.step(); }) {}
+      evacuation_(generations_),
+      old_allowance_(sizing.due_size(0)),
+      background_(
+          "Marker", [this] { return options_.markings != ConcurrentMarkings::ByHand && has_background_work(); },
+          [this] { do_background_work(); }) {}
 
 Heap::~Heap() {
-  const std::lock_guard held(marker_thread_);
-  marking_.abandon();
+  background_.end();
   stop_touching();
   unmap(generations_.range());
   unmap(cards_up_to(generations_.range()));
@@ -67,8 +79,7 @@ Object* Heap::try_allocate(Mutator& mutator, size_t size) {
   if (is_large(size)) return allocate_in_old(mutator, size, old_allowance_);
   const AddressRange claimed = claim_in_eden(mutator, size, size);
   if (claimed.size == 0) return nullptr;
-  generations_.eden.zero(claimed);
-  return object_at(claimed.start);
+  return zero_new(mutator, generations_.eden, claimed);
 }
 
 // Grows with what the thread has allocated, so that many idle threads do not use up eden.
@@ -91,7 +102,7 @@ bool Heap::refill_tlab(Mutator& mutator, size_t needed) {
 
 void Heap::zero_tlab_to(Tlab& tlab, uintptr_t end) const {
   if (end <= tlab.end) return;
-  generations_.eden.zero({tlab.end, end - tlab.end});
+  zero(tlab.end, generations_.eden.stale_bytes_of({tlab.end, end - tlab.end}));
   tlab.end = end;
 }
 
@@ -108,6 +119,7 @@ AddressRange Heap::claim_in_eden(Mutator& mutator, size_t needed, size_t wanted)
   const size_t size = std::min({wanted, free_bytes(), eden_size() - generations_.eden.used()});
   if (size < needed) return {};
   mutator.bytes_taken += size;
+  if (cleaner_.note_eden_used(generations_.eden.used() + size)) background_.wake();
   return {generations_.eden.allocate(size), size};
 }
 
@@ -119,15 +131,14 @@ Object* Heap::allocate_in_old(Mutator& mutator, size_t size, size_t old_capacity
   if (address == old.top() && size > free_bytes()) return nullptr;
   old.occupy({address, size});
   lock.unlock();
-  old.zero({address, size});
   old.starts.record(address, size);
   mutator.bytes_taken += size;
-  return object_at(address);
+  return zero_new(mutator, old, {address, size});
 }
 
-// Stores into a new object come with no barrier.
-void Heap::note_new(const Object* object, size_t size) const {
-  if (is_old(object) && object->shape()->kind != ShapeKind::PrimitiveArray) mark_cards(object, size);
+void Heap::note_new(const Object* object, size_t size) {
+  if (is_old(object) && object->shape()->kind != ShapeKind::PrimitiveArray)
+    cleaner_.note_new({address_of(object), size});
 }
 
 void Heap::for_each_object(FunctionRef<void(Object*)> visit) {

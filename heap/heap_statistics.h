@@ -18,6 +18,10 @@ enum HeapSpace : uint8_t { kEdenSpace, kSurvivorSpace, kOldSpace, kHeapSpaceCoun
 using SpaceUsages = std::array<HeapUsage, kHeapSpaceCount>;
 
 struct CollectionTotals {
+  CollectionTotals operator+(CollectionTotals other) const {
+    return {count + other.count, nanoseconds + other.nanoseconds};
+  }
+
   uint64_t count = 0;
   uint64_t nanoseconds = 0;
 };

@@ -11,9 +11,6 @@ namespace {
 constexpr size_t kPopsInStep = 1024;
 constexpr size_t kSliceBytes = 4 * kKiB;
 
-// The program may be storing into the slot, so it is read just once.
-[[gnu::always_inline]] inline Ref read_once(const Ref& slot) { return __atomic_load_n(&slot, __ATOMIC_RELAXED); }
-
 }  // namespace
 
 // An entry for each slot of the heap, and then for those of the groups or of the objects that are rescanned.
@@ -51,7 +48,7 @@ template <typename Push>
   const size_t size = object->size();
   marks_.set(ref, size);
   if (shape.kind == ShapeKind::RefArray && size > kSliceBytes) {
-    long_arrays_.push_back({object, address_of(object)});
+    long_arrays_.push_back(static_cast<Array*>(object)->elements<const Ref>());
     return size;
   }
   const Ref* referent = shape.kind == ShapeKind::Reference ? references_.discover(object) : nullptr;
@@ -88,10 +85,11 @@ void Marker::mark_pushed() {
 }
 
 void Marker::scan_slice() {
-  auto& [array, next] = long_arrays_.back();
-  for_each_reference_in(array, {next, kSliceBytes}, [this](const Ref& slot) { push(slot); });
-  next += kSliceBytes;
-  if (next >= address_of(array) + array->size()) long_arrays_.pop_back();
+  std::span<const Ref>& rest = long_arrays_.back();
+  const std::span<const Ref> slice = rest.first(std::min(rest.size(), kSliceBytes / sizeof(Ref)));
+  for (size_t i = slice.size(); i-- > 0;) push(slice[i]);
+  rest = rest.subspan(slice.size());
+  if (rest.empty()) long_arrays_.pop_back();
 }
 
 void Marker::step() {
@@ -99,11 +97,9 @@ void Marker::step() {
   mark_pushed();
 }
 
-void Marker::rescan(Object* object, AddressRange part) {
-  const Ref* referent = object->shape()->kind == ShapeKind::Reference ? references_.discover(object) : nullptr;
-  for_each_reference_in(object, part, [&](const Ref& slot) {
-    if (&slot != referent) push(slot);
-  });
+void Marker::rescan(Object* owner, const Ref& slot) {
+  const Ref* referent = owner->shape()->kind == ShapeKind::Reference ? references_.discover(owner) : nullptr;
+  if (&slot != referent) push(slot);
 }
 
 void Marker::scan_as_root(const Object* object) {

@@ -27,9 +27,8 @@ class Marker final : public Tracer {
   // These may run beside the program.
   bool has_work() const { return work_top_ != work_base_ || !long_arrays_.empty(); }
   void step();
-  // For the part of a marked object that was stored into. Only a few at a time, and when there is no
-  // work.
-  void rescan(Object* object, AddressRange part);
+  // For a slot of a marked object that was stored into. Only a few at a time, and when there is no work.
+  void rescan(Object* owner, const Ref& slot);
 
   // The rest needs the world stopped.
   // For an object outside the range. All its references count as strong.
@@ -44,11 +43,6 @@ class Marker final : public Tracer {
   void trace_held_groups() override { trace_groups(Moment(kForever)); }
 
  private:
-  struct ArrayRest {
-    const Object* array;
-    uintptr_t next;
-  };
-
   void push(const Ref& slot);
   void shade(Ref ref);
   template <typename Push>
@@ -66,8 +60,8 @@ class Marker final : public Tracer {
   ReferenceProcessor references_;
   Ref* const work_base_;
   Ref* work_top_;
-  std::vector<ArrayRest> long_arrays_;
-  std::vector<RootGroup*> reached_groups_;  // Not yet traced in this pause.
+  std::vector<std::span<const Ref>> long_arrays_;  // What is left of each.
+  std::vector<RootGroup*> reached_groups_;         // Not yet traced in this pause.
   std::vector<RootGroup*> unreached_groups_;
   size_t marked_bytes_ = 0;
 };

@@ -1,10 +1,11 @@
 // Keeps a concurrent marking ahead of the program, so that it ends before the old space is full.
 //
-// A marking has a runway: the bytes by which the old space may grow meanwhile. The more of that is used, the more must
-// be marked. When the marker falls behind, each young pause is followed by marking, up to the goal for a pause, and
-// eden is cut so that more of the pause is left for that. Only near the runway's end do pauses get longer than the
-// goal. The same is done once the first trace is over, since a busy program stores as fast as the marker scans again.
-// One that stores even faster, and promotes nothing, uses no runway, so after very many pauses they get longer too.
+// A marking has a runway: the bytes by which the old space should grow meanwhile at most. The more of that is used, the
+// more must be marked. When the marker falls behind, each young pause is followed by marking, up to the goal for a
+// pause, and eden is cut so that more of the pause is left for that. The same is done once the first trace is over,
+// since a busy program stores as fast as the marker scans again. Pauses get longer than the goal only near the end of
+// the room that the heap's limit leaves, which the top may reach first if the gaps are too small. A program that stores
+// very fast and promotes nothing uses no room, so after very many pauses they get longer too.
 #pragma once
 
 #include <cstddef>
@@ -13,23 +14,30 @@
 
 namespace minispot {
 
-// Sizes are the old space's occupied bytes.
+// Of the old space, in bytes. Its extent includes the gaps.
+struct OldFill {
+  size_t occupied = 0;
+  size_t extent = 0;
+};
+
 class MarkingPace {
  public:
-  MarkingPace(size_t size, size_t last_live_bytes, size_t runway)
-      : first_size_(size), last_live_bytes_(last_live_bytes), runway_(runway) {}
+  MarkingPace() = default;
+  MarkingPace(OldFill first, size_t runway, OldFill room, size_t last_live_bytes)
+      : first_(first), runway_(runway), room_(room), last_live_bytes_(last_live_bytes) {}
 
-  size_t growth(size_t size) const { return size > first_size_ ? size - first_size_ : 0; }
-  bool is_behind(size_t size, size_t marked_bytes) const;
+  OldFill growth(OldFill fill) const;
+  bool is_behind(OldFill fill, size_t marked_bytes, bool is_rescanning) const;
   // For marking, after a young collection that took `young_pause`.
-  Seconds next_budget(size_t size, Seconds goal, Seconds young_pause);
+  Seconds next_budget(OldFill fill, Seconds goal, Seconds young_pause);
 
  private:
-  double share_used(size_t size) const;
+  double share_of_room_used(OldFill fill) const;
 
-  size_t first_size_;
-  size_t last_live_bytes_;
-  size_t runway_;
+  OldFill first_;
+  size_t runway_ = 0;
+  OldFill room_;
+  size_t last_live_bytes_ = 0;
   size_t pauses_ = 0;
 };
 

@@ -71,6 +71,8 @@ class Mutator {
   Tlab tlab;
   HandleStack handles;
   uint64_t bytes_taken = 0;  // From the heap so far, counting all of the present TLAB.
+  // Of its newest object, from the start. If not 0, that is huge, and only the header of an array has been zeroed.
+  size_t unzeroed_bytes = 0;
   uint32_t hash_seed = next_hash_seed();
 
  private:

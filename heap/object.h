@@ -96,7 +96,7 @@ class Object {
   void put(size_t offset, T value) {
     *address_at<T>(offset) = value;
   }
-  // For volatile and atomic accesses. After storing a Ref through it, call `mark_card` on the same address.
+  // For volatile and atomic accesses.
   template <typename T>
   std::atomic_ref<T> atomic_at(size_t offset) const {
     return std::atomic_ref(*address_at<T>(offset));
@@ -110,6 +110,12 @@ class Object {
   void put_ref(size_t offset, const Object* value) {
     atomic_at<Ref>(offset).store(encode(value), std::memory_order_release);
     mark_card(address_at<Ref>(offset));
+  }
+  // Atomic. Returns what it has found.
+  Object* exchange_ref_if(size_t offset, const Object* expected, const Object* value) {
+    Ref found = encode(expected);
+    if (atomic_at<Ref>(offset).compare_exchange_strong(found, encode(value))) mark_card(address_at<Ref>(offset));
+    return decode(found);
   }
 
  private:
@@ -139,7 +145,7 @@ class Array : public Object {
   }
 };
 
-// No bounds check and no store check. After writing through `data<Ref>()`, call `mark_cards`.
+// No bounds check and no store check. heap/element_copy.h writes many elements at once.
 class RefArray : public Array {
  public:
   static constexpr int kElementShift = 2;

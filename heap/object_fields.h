@@ -14,6 +14,9 @@ inline uintptr_t address_of(Ref ref) { return uintptr_t{ref} << kRefShift; }
 inline Object* object_at(uintptr_t address) { return reinterpret_cast<Object*>(address); }
 inline Ref word_at(uintptr_t address) { return encode(object_at(address)); }
 
+// The program may be storing into the slot, so it is read just once.
+[[gnu::always_inline]] inline Ref read_once(const Ref& slot) { return __atomic_load_n(&slot, __ATOMIC_RELAXED); }
+
 inline std::span<Ref> static_references(const Object* mirror) {
   return {mirror->address_at<Ref>(mirror->shape()->instance_size),
           mirror->get<uint32_t>(MirrorLayout::kStaticReferenceCountOffset)};
@@ -50,19 +53,18 @@ template <typename Visit>
   }
 }
 
-// The same for the slots that lie in `range`.
-template <typename Visit>
-[[gnu::always_inline]] inline void for_each_reference_in(const Object* object, AddressRange range, Visit visit) {
+// `offset` lies inside the object.
+[[gnu::always_inline]] inline bool has_reference_at(const Object* object, size_t offset) {
   const ClassShape& shape = *object->shape();
-  if (shape.kind != ShapeKind::RefArray) {
-    return for_each_reference(object, shape, [&](Ref& slot) {
-      if (range.contains(&slot)) visit(slot);
-    });
+  if (shape.has_elements()) {
+    const size_t index = (offset - Array::kElementsOffset) / sizeof(Ref);
+    return shape.kind == ShapeKind::RefArray &&
+           index < static_cast<size_t>(static_cast<const Array*>(object)->length());
   }
-  const std::span<Ref> elements = static_cast<const Array*>(object)->elements<Ref>();
-  const Ref* first = std::max(elements.data(), reinterpret_cast<Ref*>(range.start));
-  Ref* slot = std::min(elements.data() + elements.size(), reinterpret_cast<Ref*>(range.end()));
-  while (slot > first) visit(*--slot);
+  if (offset >= shape.instance_size)
+    return (offset - shape.instance_size) / sizeof(Ref) < static_references(object).size();
+  if (offset < ClassShape::kNearBytes) return (shape.near_references & ClassShape::near_bit(offset)) != 0;
+  return std::ranges::find(shape.far_references, offset) != shape.far_references.end();
 }
 
 }  // namespace minispot

@@ -10,7 +10,6 @@ constexpr size_t kLongestRoom = 32 * kKiB;
 // A search is part of a pause, so it gives up, and the next goes on from there. The unit is the effort for one gap.
 constexpr ptrdiff_t kEffortOfSearch = 4096;
 constexpr ptrdiff_t kEffortOfChunk = 32;
-constexpr size_t kChunkBytes = 256 * kKiB;
 // Larger ones have no class of size. They are rare and their search is quick, so it covers the whole space.
 constexpr size_t kLargeSize = 4 * kMiB;
 
@@ -22,7 +21,12 @@ size_t size_class_of(size_t size) {
 }  // namespace
 
 OldSpace::OldSpace(AddressRange range, AddressRange heap)
-    : Space(range), starts(range), occupied_(heap), gaps_end_(range.start), longest_gaps_(range.size / kChunkBytes) {
+    : Space(range),
+      starts(range),
+      occupied_(heap),
+      gaps_end_(range.start),
+      longest_gaps_(range.size / kChunkBytes),
+      is_closed_(range.size / kChunkBytes) {
   occupied_.prefer_huge_pages_for(range.size);
   searched_to_.fill(range.start);
 }
@@ -56,7 +60,7 @@ bool OldSpace::seek_gap(uintptr_t& from, size_t size, ptrdiff_t effort) {
   while (from < gaps_end_ && effort > 0) {
     const uintptr_t first = align_down(from, kChunkBytes);
     const AddressRange chunk{first, std::min(kChunkBytes, gaps_end_ - first)};
-    uint32_t& longest = longest_gaps_[(first - start()) / kChunkBytes];
+    uint32_t& longest = longest_gaps_[chunk_number(first)];
     if (longest == 0) longest = measure_longest_gap(chunk, effort);
     const bool sees_all = from == first;
     if (longest < std::min(size, kLargeSize)) {
@@ -70,6 +74,13 @@ bool OldSpace::seek_gap(uintptr_t& from, size_t size, ptrdiff_t effort) {
   return false;
 }
 
+// Or else `end`.
+uintptr_t OldSpace::first_closed_chunk(uintptr_t from, uintptr_t end) const {
+  uintptr_t chunk = align_down(from, kChunkBytes);
+  while (chunk < end && !is_closed_[chunk_number(chunk)]) chunk += kChunkBytes;
+  return std::min(chunk, end);
+}
+
 AddressRange OldSpace::find_room(size_t size, std::span<const AddressRange> taken) {
   const size_t left_at_top = range().end() - top();
   if (gap_bytes_ == 0) return {top(), left_at_top};
@@ -79,7 +90,8 @@ AddressRange OldSpace::find_room(size_t size, std::span<const AddressRange> take
   uintptr_t& from = is_large ? from_start : searched_to_[size_class_of(wanted)];
   while (seek_gap(from, wanted, is_large ? PTRDIFF_MAX : kEffortOfSearch)) {
     const uintptr_t gap = from;
-    uintptr_t end = std::min(gap + wanted + kLongestRoom, gaps_end_);
+    uintptr_t end = first_closed_chunk(gap, std::min(gap + wanted + kLongestRoom, gaps_end_));
+    if (end < gap + wanted) from = end + kChunkBytes;
     for (const AddressRange other : taken) {
       if (other.end() <= gap) continue;
       if (other.start < gap + wanted) from = std::max(from, other.end());
@@ -104,21 +116,50 @@ void OldSpace::occupy(AddressRange range) {
 
 void OldSpace::keep_only(WordMap& marks, size_t marked_bytes) {
   occupied_.swap(marks);
-  gaps_end_ = occupied_.end_of_last_set(used_range());
-  set_top(gaps_end_);
+  gaps_end_ = top();
   gap_bytes_ = used() - marked_bytes;
+  lower_top();
   searched_to_.fill(start());
   std::fill_n(longest_gaps_.data(), align_up(used(), kChunkBytes) / kChunkBytes, 0);
 }
 
 void OldSpace::add_gap_at_top(size_t size) {
   occupied_.set(word_at(gaps_end_), top() - gaps_end_);
-  const size_t first_chunk = (gaps_end_ - start()) / kChunkBytes;
+  const size_t first_chunk = chunk_number(gaps_end_);
   set_top(top() + size);
   gaps_end_ = top();
   gap_bytes_.store(gap_bytes_ + size, std::memory_order_relaxed);
   std::fill(longest_gaps_.data() + first_chunk, longest_gaps_.data() + align_up(used(), kChunkBytes) / kChunkBytes,
             kLargeSize);
+}
+
+size_t OldSpace::occupied_bytes_in(uintptr_t chunk) const {
+  size_t words = 0;
+  for (size_t block = 0; block < kChunkBytes; block += WordMap::kBlockBytes)
+    words += occupied_.count_in_block(word_at(chunk + block));
+  return words << kRefShift;
+}
+
+// The gaps of its neighbours may have grown too.
+void OldSpace::open(uintptr_t chunk) {
+  is_closed_[chunk_number(chunk)] = false;
+  const uintptr_t first = std::max(chunk - kChunkBytes, start());
+  const uintptr_t last = std::min(chunk + kChunkBytes, range().end() - kChunkBytes);
+  std::fill(&longest_gaps_[chunk_number(first)], &longest_gaps_[chunk_number(last)] + 1, 0);
+  for (uintptr_t& from : searched_to_) from = std::min(from, first);
+}
+
+void OldSpace::vacate(AddressRange range) {
+  occupied_.unset(range);
+  gap_bytes_.store(gap_bytes_ + range.size, std::memory_order_relaxed);
+}
+
+void OldSpace::lower_top() {
+  if (gaps_end_ != top()) return;
+  gaps_end_ = occupied_.end_of_last_set(used_range());
+  gap_bytes_ -= top() - gaps_end_;
+  set_top(gaps_end_);
+  for (uintptr_t& from : searched_to_) from = std::min(from, gaps_end_);
 }
 
 void OldSpace::forget_gaps() {
@@ -128,7 +169,7 @@ void OldSpace::forget_gaps() {
   searched_to_.fill(start());
 }
 
-void OldSpace::for_each_gap(uintptr_t from, size_t least_size, FunctionRef<void(AddressRange)> visit) {
+void OldSpace::for_each_gap(uintptr_t from, size_t least_size, RangeVisitor visit) {
   while (seek_gap(from, least_size, PTRDIFF_MAX)) {
     const uintptr_t gap = std::exchange(from, occupied_.next_set(from, gaps_end_));
     visit({gap, from - gap});

@@ -18,9 +18,17 @@
 
 namespace minispot {
 
+using RangeVisitor = FunctionRef<void(AddressRange)>;
+
 // Reads like a WordMap of the words that are occupied. It does not follow the top.
 struct OccupiedWords {
   void prefetch(Ref word) const { map.prefetch(word); }
+  bool has(Ref word) const { return address_of(word) < gaps_end ? map.has(word) : address_of(word) < top; }
+  uintptr_t start_of_last_run(AddressRange range) const {
+    return range.start >= gaps_end
+               ? range.start
+               : map.start_of_last_run({range.start, std::min(range.end(), gaps_end) - range.start});
+  }
   uintptr_t next_set(uintptr_t address, uintptr_t end) const {
     if (address < gaps_end) address = map.next_set(address, std::min(end, gaps_end));
     return address < std::min(top, end) ? address : end;
@@ -33,6 +41,9 @@ struct OccupiedWords {
 
 class OldSpace : public Space {
  public:
+  // The unit of a search for gaps, and of an evacuation.
+  static constexpr size_t kChunkBytes = 256 * kKiB;
+
   OldSpace(AddressRange range, AddressRange heap);
 
   // Without the gaps, which `used` includes.
@@ -50,9 +61,18 @@ class OldSpace : public Space {
   void add_gap_at_top(size_t size);
   // For a compaction.
   void forget_gaps();
-  void for_each_gap(uintptr_t from, size_t least_size, FunctionRef<void(AddressRange)> visit);
+  void for_each_gap(uintptr_t from, size_t least_size, RangeVisitor visit);
   // As Space::trim_to, and with the pages of large gaps.
   void trim_with_gaps_to(size_t bytes);
+
+  // For an evacuation. A chunk is named by its first address. The gaps in a closed one are not filled.
+  size_t chunk_number(uintptr_t address) const { return (address - start()) / kChunkBytes; }
+  size_t occupied_bytes_in(uintptr_t chunk) const;
+  void close(uintptr_t chunk) { is_closed_[chunk_number(chunk)] = true; }
+  void open(uintptr_t chunk);
+  // Below the gaps' end.
+  void vacate(AddressRange range);
+  void lower_top();
 
   ObjectStarts starts;
 
@@ -60,6 +80,7 @@ class OldSpace : public Space {
   static constexpr size_t kSizeClasses = 34;
 
   uint32_t measure_longest_gap(AddressRange chunk, ptrdiff_t& effort) const;
+  uintptr_t first_closed_chunk(uintptr_t from, uintptr_t end) const;
   // These two move `from` toward the next gap of the size, and say whether it got there.
   bool seek_gap_before(uintptr_t end, uintptr_t& from, size_t size) const;
   bool seek_gap(uintptr_t& from, size_t size, ptrdiff_t effort);
@@ -70,6 +91,7 @@ class OldSpace : public Space {
   std::array<uintptr_t, kSizeClasses> searched_to_{};
   // No gap that starts in a chunk is longer, so only one class has to read the map of a dense one. 0 until measured.
   Reservation<uint32_t> longest_gaps_;
+  Reservation<bool> is_closed_;
 };
 
 }  // namespace minispot

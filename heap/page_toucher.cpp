@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <sys/resource.h>
+#include <unistd.h>
 #include <algorithm>
 #include <condition_variable>
 #include <deque>
@@ -33,6 +35,9 @@ class PageToucher {
 
  private:
   [[noreturn]] void run() {
+    // So that it takes no processor from a pause.
+    constexpr int kNiceness = 5;
+    setpriority(PRIO_PROCESS, gettid(), kNiceness);
     std::unique_lock lock(mutex_);
     while (true) {
       changed_.wait(lock, [this] { return !ranges_.empty(); });

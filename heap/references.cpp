@@ -42,10 +42,13 @@ bool ReferenceProcessor::is_recently_read(const Object* soft_reference) const {
 
 // During a concurrent marking, the program may have read one after it was discovered.
 void ReferenceProcessor::keep_recently_read() {
+  bool has_kept_any = false;
   for (const Object* reference : discovered(ReferenceKind::Soft)) {
-    if (is_recently_read(reference)) tracer_.keep_alive(referent_of(reference));
+    if (!is_recently_read(reference)) continue;
+    tracer_.keep_alive(referent_of(reference));
+    has_kept_any = true;
   }
-  tracer_.trace_held_groups();
+  if (has_kept_any) tracer_.trace_held_groups();
 }
 
 void ReferenceProcessor::clear_dead(ReferenceKind kind) {

@@ -36,9 +36,9 @@ class RootGroup {
   const Ref& holder() const { return *holder_; }
   // After a marking, the slots of a group that was not reached are null.
   bool is_reached() const { return is_permanent() || reached_; }
-  // A marking may go on while the program runs, so it keeps its own note until it ends.
-  bool is_marked() const { return marked_; }
-  void set_marked(bool marked) { marked_ = marked; }
+  // A marking may go on while the program runs, so it keeps its own note until it ends. The program may set it too.
+  bool is_marked() const { return __atomic_load_n(&marked_, __ATOMIC_RELAXED); }
+  void set_marked(bool marked) { __atomic_store_n(&marked_, marked, __ATOMIC_RELAXED); }
   void end_marking() { reached_ = marked_; }
   void visit(RefVisitor visitor) const;
   static void for_each(FunctionRef<void(RootGroup&)> action);

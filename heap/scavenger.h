@@ -1,8 +1,6 @@
 // One thread's part in a young collection.
 //
-// Copying is depth first, from a stack of slots, so that a parent and its children end up side by side. A copied
-// object's class word becomes kForwarded, and its status word the new reference. A thread with company first claims
-// the object, by forwarding it to null.
+// Copying is depth first, from a stack of slots, so that a parent and its children end up side by side.
 #pragma once
 
 #include <array>
@@ -10,40 +8,16 @@
 
 #include "heap/card_scan.h"
 #include "heap/copy_rooms.h"
+#include "heap/forwarding.h"
 #include "heap/references.h"
 #include "heap/shared_slots.h"
 #include "heap/young_collection.h"
 
 namespace minispot {
 
-// A young object's header, as a collection reads it.
-struct Forwarding {
-  static constexpr uint32_t kForwarded = 1;  // No class lies at this address.
-
-  static Forwarding of(const Object* object) {
-    return {object->atomic_at<uint64_t>(0).load(std::memory_order_acquire)};
-  }
-  static Forwarding to(const Object* copy) { return {uint64_t{encode(copy)} << 32 | kForwarded}; }
-  static Ref await(const Object* claimed) {
-    spin_until([&] { return of(claimed).forwardee() != 0; });
-    return of(claimed).forwardee();
-  }
-
-  bool try_to_claim(Object* object) const {
-    uint64_t expected = header;
-    return object->atomic_at<uint64_t>(0).compare_exchange_strong(expected, to(nullptr).header);
-  }
-  bool is_forwarded() const { return static_cast<uint32_t>(header) == kForwarded; }
-  Ref forwardee() const { return status(); }
-  const ClassShape& shape() const { return *from_low_address<ClassShape>(static_cast<uint32_t>(header)); }
-  uint32_t status() const { return header >> 32; }
-
-  uint64_t header;
-};
-
 // What the threads have in common.
 struct Scavenge {
-  CopyRooms rooms;
+  CopyRooms& rooms;
   SharedSlots slots;
   OldSpace& old;
   const OccupiedWords occupied;
@@ -65,9 +39,8 @@ class Scavenger {
         old_(shared.old.range()),
         tenuring_age_(shared.tenuring_age) {}
 
-  // Updates the slot at once. With company, some of what it reaches may be left in the shared slots.
+  // For a slot that refers to a young object. With company, some of what that reaches may be left in the shared slots.
   void trace_root(Ref& slot) {
-    if (!evacuated_.contains(address_of(slot))) return;
     work_top_ = evacuate(&slot, slot, work_top_);
     drain();
   }
@@ -76,13 +49,13 @@ class Scavenger {
   // two threads may update the same slot, to the same value.
   void trace_cards() {
     CardScan scan(starts_, evacuated_);
-    const auto trace = [this](const Object* object, AddressRange part) {
-      for_each_reference_in(object, part, [this](Ref& slot) { work_top_ = push(slot, work_top_); });
+    const auto trace = [this](const Object* /*owner*/, Ref& slot) {
+      work_top_ = push(slot, work_top_);
       if (work_top_ - work_.data() >= kOldSlotsAtATime) drain();
     };
     CardScan::Batch batch;
     for (std::span<const uintptr_t> cards; !(cards = take_cards(batch)).empty();)
-      scan.scan(cards, shared_.occupied, trace);
+      scan.visit_slots(scan.find_suspects(cards), shared_.occupied, trace);
     drain();
   }
 
@@ -106,7 +79,7 @@ class Scavenger {
 
   static constexpr ptrdiff_t kOldSlotsAtATime = 32;
   static constexpr ptrdiff_t kHalfFull = 512;
-  static constexpr ptrdiff_t kFull = 2 * kHalfFull;  // There is room for a card's or a small instance's slots beyond.
+  static constexpr ptrdiff_t kFull = 2 * kHalfFull;  // There is room for a small instance's slots beyond.
   static constexpr ptrdiff_t kFewestShared = 4;
   static constexpr uint32_t kObjectsBetweenOffers = 32;
 
@@ -231,7 +204,7 @@ class Scavenger {
     copy_object(copy, object, size);
     constexpr uint64_t kOneOlder = uint64_t{1} << (32 + Status::kAgeShift);
     copy->put(0, header.header + (stays_young ? kOneOlder : 0));
-    object->atomic_at<uint64_t>(0).store(Forwarding::to(copy).header, std::memory_order_release);
+    Forwarding::to(copy).store_in(object);
     if (!stays_young) starts_.record(address_of(copy), size);
     room.top = address_of(copy) + size;
     bytes_copied_[age == 0 ? kFromEden : kFromSurvivorSpace] += size;
@@ -249,7 +222,7 @@ class Scavenger {
   Room survivor_room_;
   Room old_room_;
   std::array<size_t, kOriginCount> bytes_copied_{};
-  std::array<Ref*, kFull + kCardSize / sizeof(Ref)> work_;
+  std::array<Ref*, kFull + ClassShape::kNearBytes / sizeof(Ref)> work_;
   Ref** work_top_ = work_.data();
 };
 

@@ -29,7 +29,7 @@ constexpr size_t kLeastBytesForThread = 1 * kMiB;
 // Of the old space, much of which is dead or stays where it is.
 constexpr double kBytesCompactedInSecond = 5.0 * kGiB;
 // Pauses vary, and marking may need a part.
-constexpr double kShareOfGoalAimedAt = 0.7;
+constexpr double kShareOfGoalAimedAt = 0.85;
 // The part of a pause beyond these goes to the roots, and a smaller eden would not shorten it.
 constexpr Seconds kMostTimeToCopyByte = std::chrono::nanoseconds(3);
 constexpr Seconds kMostTimeToScanCard = std::chrono::nanoseconds(400);
@@ -91,9 +91,20 @@ bool Sizing::is_quick_to_compact(size_t old_bytes) const {
   return static_cast<double>(old_bytes) <= pause_goal_.count() * kBytesCompactedInSecond;
 }
 
-MarkingPace Sizing::marking_pace(size_t old_bytes) const {
-  const size_t room = most_for_old_space() - std::min(old_bytes, most_for_old_space());
-  return {old_bytes, live_bytes_.value_or(old_bytes), std::min(room, std::max(old_bytes / 2, 8 * eden_size()))};
+// Useless gaps bring a marking forward only if the top would come near the limit otherwise.
+size_t Sizing::due_size(size_t useless_gap_bytes) const {
+  if (useless_gap_bytes == 0) return due_size_;
+  const size_t live_bytes = std::min(live_bytes_.value_or(0), due_size_);
+  const size_t unfilled = std::min(limits_.heap / 12 + useless_gap_bytes + growth_in_marking_, limits_.heap);
+  return std::clamp(limits_.heap - unfilled, live_bytes + (due_size_ - live_bytes) / 4, due_size_);
+}
+
+MarkingPace Sizing::marking_pace(OldFill fill) const {
+  const size_t room = most_for_old_space() - std::min(fill.occupied, most_for_old_space());
+  // The top seldom comes down again, so some room stays above it.
+  const size_t room_at_top = (limits_.heap - std::min(fill.extent, limits_.heap)) / 4 * 3;
+  const size_t runway = std::min(room, std::max(fill.occupied / 2, 8 * eden_size()));
+  return {fill, runway, {room, room_at_top}, live_bytes_.value_or(fill.occupied)};
 }
 
 // Eden leaves as much again to the survivor spaces, and as much to what it promotes.
@@ -200,7 +211,7 @@ void Sizing::size_old_space() {
   const size_t most = most_for_old_space();
   old_size_ = std::max(std::min(wanted, most), size_with_free(free_ratios_.min));
   const size_t free = most - live_bytes;
-  const size_t runway = std::clamp(2 * growth_in_marking_, free / 4, free - free / 8);
+  const size_t runway = std::clamp(growth_in_marking_ + growth_in_marking_ / 2, free / 4, free - free / 8);
   due_size_ = is_quick_to_compact(old_size_) ? old_size_ : std::min(old_size_, most - runway);
 }
 

@@ -57,10 +57,12 @@ class Sizing {
   size_t old_memory() const { return limits_.heap - std::min(eden_memory() + 2 * survivor_memory(), limits_.heap); }
   // What the old space is meant to hold, and how much of that makes a collection due.
   size_t old_size() const { return old_size_; }
-  size_t due_size() const { return due_size_; }
+  size_t due_size(size_t useless_gap_bytes) const;
+  // It keeps the pages for this much, since the next marking will need its runway too.
+  size_t kept_old_size() const { return old_size_ + old_size_ / 2; }
   bool is_quick_to_compact(size_t old_bytes) const;
   // For a marking that begins when the old space holds this much.
-  MarkingPace marking_pace(size_t old_bytes) const;
+  MarkingPace marking_pace(OldFill fill) const;
   YoungCollectionPlan young_plan() const;
   size_t threads_worth_waking() const { return threads_worth_waking_; }
 

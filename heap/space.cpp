@@ -1,7 +1,6 @@
 #include "heap/space.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "base/check.h"
 #include "heap/object_fields.h"
@@ -19,9 +18,8 @@ Space::Space(AddressRange range) : range_(range), top_(range.start), untouched_(
   prefer_huge_pages(reinterpret_cast<void*>(range.start), range.size);
 }
 
-void Space::zero(AddressRange allocated) const {
-  if (allocated.start >= untouched_) return;
-  std::memset(reinterpret_cast<void*>(allocated.start), 0, std::min(allocated.size, untouched_ - allocated.start));
+size_t Space::stale_bytes_of(AddressRange allocated) const {
+  return allocated.start >= untouched_ ? 0 : std::min(allocated.size, untouched_ - allocated.start);
 }
 
 void Space::for_each_object(FunctionRef<void(Object*)> visit) const {

@@ -27,7 +27,8 @@ class Space {
     top_.store(address + size, std::memory_order_relaxed);
     return address;
   }
-  void zero(AddressRange allocated) const;
+  // How many of its first bytes have been used before, and so need zeroing.
+  size_t stale_bytes_of(AddressRange allocated) const;
 
   // The rest is for collections.
   // For a young space, where there are zeroes between the objects.

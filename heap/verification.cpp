@@ -44,10 +44,8 @@ class Verifier {
     const Space* space = space_of(object);
     if (space == nullptr) return "which is not in use";
     const uintptr_t address = address_of(object);
-    if (space == &generations_.old &&
-        generations_.old.occupied_words().next_set(address, address + kObjectAlignment) != address) {
-      return "which a marking has missed";
-    }
+    if (space == &generations_.old && !generations_.old.occupied_words().has(slot))
+      return "which a marking or an evacuation has missed";
     const uintptr_t shape = address_of(object->shape());
     const bool has_class = kMetadataRange.contains(shape) && shape % alignof(ClassShape) == 0;
     if (!has_class) return "which has no class";

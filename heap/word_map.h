@@ -38,6 +38,14 @@ class WordMap {
       words -= count;
     }
   }
+  void unset(AddressRange range) {
+    for (uintptr_t address = range.start; address < range.end();) {
+      const uintptr_t end = std::min(align_down(address, kBlockBytes) + kBlockBytes, range.end());
+      const uint64_t ones = ~uint64_t{0} >> (kBlockWords - ((end - address) >> kRefShift));
+      block_of(word_at(address)) &= ~(ones << bit_of(word_at(address)));
+      address = end;
+    }
+  }
   // Clears every block that `range` touches, and keeps the pages.
   void clear(AddressRange range) { std::fill(&block_of(word_at(range.start)), &block_of(word_at(range.end())) + 1, 0); }
   void discard() { blocks_.discard_from(0); }
@@ -55,6 +63,13 @@ class WordMap {
       if (behind != 0) return std::max(end - (static_cast<size_t>(std::countl_zero(behind)) << kRefShift), range.start);
     }
     return range.start;
+  }
+
+  // Where the set words begin that reach to the end of `range`, or else its start. It lies within one block.
+  uintptr_t start_of_last_run(AddressRange range) const {
+    const Ref end = word_at(range.end());
+    const uint64_t clear = ~block_of(end) & ((uint64_t{1} << bit_of(end)) - 1);
+    return std::max(align_down(range.end(), kBlockBytes) + (std::bit_width(clear) << kRefShift), range.start);
   }
 
   // Set words in the block of `word`: all of them, and those before it.

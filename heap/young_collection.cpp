@@ -10,16 +10,16 @@ namespace {
 template <bool kHasCompany>
 class YoungCollection final : public Tracer {
  public:
-  YoungCollection(Generations& generations, References& references, CardSet& cards, const YoungCollectionPlan& plan,
-                  Ref** work)
+  YoungCollection(Generations& generations, References& references, CopyRooms& rooms, CardSet& cards,
+                  uint32_t tenuring_age, Ref** work)
       : generations_(generations),
         references_(references, *this, ReferenceProcessor::kKeepAllSoftReferences),
-        shared_{.rooms{generations, plan.survivor_capacity, plan.threads},
+        shared_{.rooms = rooms,
                 .slots = SharedSlots(work),
                 .old = generations.old,
                 .occupied = generations.old.occupied_words(),
                 .evacuated = generations.young_range(),
-                .tenuring_age = plan.tenuring_age,
+                .tenuring_age = tenuring_age,
                 .cards = cards,
                 .references = references_},
         scavenger_(shared_) {}
@@ -87,19 +87,30 @@ class YoungCollection final : public Tracer {
   Scavenger<kHasCompany> scavenger_;
 };
 
-}  // namespace
-
 // An entry for each slot of a young object, and for the old slots that are put aside with them.
-size_t young_work_entries(const SpaceLimits& limits) {
+size_t work_entries(const SpaceLimits& limits) {
   const size_t slots = (limits.eden + limits.survivor) / sizeof(Ref);
   return slots + slots / 3 + 64 * kKiB;
 }
 
-Survival collect_young(Generations& generations, References& references, RootSet& roots, CardSet& dirty_cards,
-                       const YoungCollectionPlan& plan, Ref** work, WorkerPool& workers) {
-  if (plan.threads == 1)
-    return YoungCollection<false>(generations, references, dirty_cards, plan, work).run(roots, workers, 1);
-  return YoungCollection<true>(generations, references, dirty_cards, plan, work).run(roots, workers, plan.threads);
+}  // namespace
+
+YoungCollector::YoungCollector(Generations& generations, References& references, const SpaceLimits& limits)
+    : generations_(generations), references_(references), work_(work_entries(limits)) {}
+
+Survival YoungCollector::collect(RootSet& roots, CardSet& dirty_cards, const YoungCollectionPlan& plan, size_t threads,
+                                 RangeVisitor note_filled) {
+  constexpr size_t kKeptWorkEntries = 16 * kKiB;
+  CopyRooms rooms(generations_, plan.survivor_capacity, threads, note_filled);
+  const auto run = [&]<bool kHasCompany>(std::bool_constant<kHasCompany>) {
+    YoungCollection<kHasCompany> collection(generations_, references_, rooms, dirty_cards, plan.tenuring_age,
+                                            work_.data());
+    return collection.run(roots, workers_, threads);
+  };
+  const Survival survival = threads == 1 ? run(std::false_type()) : run(std::true_type());
+  const bool work_was_deep = work_[kKeptWorkEntries] != nullptr;
+  if (work_was_deep) work_.discard_from(kKeptWorkEntries);
+  return survival;
 }
 
 }  // namespace minispot

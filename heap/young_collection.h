@@ -23,7 +23,6 @@ namespace minispot {
 struct YoungCollectionPlan {
   size_t survivor_capacity;
   uint32_t tenuring_age;  // An object that has survived this many collections is promoted by the next.
-  size_t threads = 1;
 };
 
 // In bytes, but for the cards.
@@ -35,10 +34,19 @@ struct Survival {
   size_t cards_scanned = 0;
 };
 
-size_t young_work_entries(const SpaceLimits& limits);
+class YoungCollector {
+ public:
+  YoungCollector(Generations& generations, References& references, const SpaceLimits& limits);
 
-// `work` has the size above.
-Survival collect_young(Generations& generations, References& references, RootSet& roots, CardSet& dirty_cards,
-                       const YoungCollectionPlan& plan, Ref** work, WorkerPool& workers);
+  // `note_filled` is told where the promoted objects lie, by one thread at a time.
+  Survival collect(RootSet& roots, CardSet& dirty_cards, const YoungCollectionPlan& plan, size_t threads,
+                   RangeVisitor note_filled);
+
+ private:
+  Generations& generations_;
+  References& references_;
+  Reservation<Ref*> work_;  // Reserved from the start, since a collection has no way to fail.
+  WorkerPool workers_;
+};
 
 }  // namespace minispot

@@ -4,6 +4,7 @@
 #include "runtime/classes/class.h"
 #include "x64/allocation.h"
 #include "x64/profiling.h"
+#include "x64/reference_access.h"
 #include "x64/runtime_entries.h"
 #include "x64/type_checks.h"
 
@@ -57,9 +58,10 @@ class ArrayTemplates : public Templates {
   void loads() {
     define(Bytecode::iaload, Top::Word, Top::Word, [&] {
       also_for(Bytecode::faload);
-      also_for(Bytecode::aaload);
       mov(kTop32, dword[element_to_load(BasicType::Int)]);
     });
+    define(Bytecode::aaload, Top::Word, Top::Word,
+           [&] { load_reference(*this, kTop32, element_to_load(BasicType::Reference)); });
     define(Bytecode::laload, Top::Word, Top::Wide, [&] {
       also_for(Bytecode::daload);
       mov(kTop, qword[element_to_load(BasicType::Long)]);
@@ -119,8 +121,7 @@ class ArrayTemplates : public Templates {
     jump_unless_subtype(*this, value_class, element_class,
                         slow_path([this] { call_vm(entries::throw_array_store, {kTop}); }));
     L(store);
-    mov(dword[element], kTop32);
-    mark_card_at(*this, element);
+    store_reference(*this, element, kTop32);
     next(Top::Empty);
   }
 

@@ -9,9 +9,9 @@
 #include "runtime/classes/known_classes.h"
 #include "runtime/debugging/breakpoints.h"
 #include "runtime/threads/java_thread.h"
-#include "x64/allocation.h"
 #include "x64/kernels/kernels.h"
 #include "x64/kernels/math_functions.h"
+#include "x64/reference_access.h"
 
 namespace minispot::interp {
 namespace {
@@ -92,12 +92,12 @@ class IntrinsicEntry : public Assembler {
       case UnsafeAccess::Operation::CompareAndExchange: compare_and_exchange(access.type, address); break;
       case UnsafeAccess::Operation::CompareAndSet:
         compare_and_exchange(access.type, address);
+        cmp(sized(kResult, access.type), sized(kValue, access.type));
         sete(kResult.cvt8());
         movzx(kResult32, kResult.cvt8());
         break;
       default: return false;
     }
-    if (access.type == BasicType::Reference) mark_card_at(*this, address);
     if (access.operation == UnsafeAccess::Operation::Put && access.order == UnsafeAccess::Order::Volatile) full_fence();
     return true;
   }
@@ -114,6 +114,7 @@ class IntrinsicEntry : public Assembler {
       case BasicType::Long: return mov(kResult, qword[address]);
       case BasicType::Float: return movss(xmm0, dword[address]);
       case BasicType::Double: return movsd(xmm0, qword[address]);
+      case BasicType::Reference: return load_reference(*this, kResult32, address);
       default: return mov(kResult32, dword[address]);
     }
   }
@@ -121,13 +122,15 @@ class IntrinsicEntry : public Assembler {
   static Xbyak::Reg sized(const Reg64& reg, BasicType type) { return reg.changeBit(size_of(type) * CHAR_BIT); }
 
   void store(BasicType type, const Xbyak::RegExp& address) {
+    if (type == BasicType::Reference) return store_reference(*this, address, kValue.cvt32());
     if (is_floating(type)) movq(kValue, xmm0);
     mov(ptr[address], sized(kValue, type));
   }
 
-  // Leaves the old value in kResult, and the zero flag set if it was the expected one.
+  // Leaves the old value in kResult.
   void compare_and_exchange(BasicType type, const Xbyak::RegExp& address) {
     mov(kResult, kValue);
+    if (type == BasicType::Reference) return compare_and_exchange_reference(*this, address, kNewValue.cvt32());
     lock();
     cmpxchg(ptr[address], sized(kNewValue, type));
   }

@@ -6,6 +6,7 @@
 #include "runtime/classes/class.h"
 #include "x64/allocation.h"
 #include "x64/profiling.h"
+#include "x64/reference_access.h"
 #include "x64/runtime_entries.h"
 #include "x64/type_checks.h"
 
@@ -66,7 +67,11 @@ class ObjectTemplates : public Templates {
   // On x86 a volatile load is a plain one.
   void load_field(const Reg64& holder) {
     const Xbyak::RegExp address = field(holder, 0) + kOffset;
-    if_type_is({BasicType::Reference, BasicType::Int, BasicType::Float}, [&] {
+    if_type_is({BasicType::Reference}, [&] {
+      load_reference(*this, kTop32, address);
+      next(Top::Word);
+    });
+    if_type_is({BasicType::Int, BasicType::Float}, [&] {
       mov(kTop32, dword[address]);
       next(Top::Word);
     });
@@ -121,10 +126,7 @@ class ObjectTemplates : public Templates {
       if_type_is(types, [&] { store(top_for(*types.begin()), write); });
     };
     store_if({BasicType::Int, BasicType::Float}, [&] { mov(dword[address], kTop32); });
-    store_if({BasicType::Reference}, [&] {
-      mov(dword[address], kTop32);
-      mark_card_at(*this, address);
-    });
+    store_if({BasicType::Reference}, [&] { store_reference(*this, address, kTop32); });
     store_if({BasicType::Long, BasicType::Double}, [&] { mov(qword[address], kTop); });
     store_if({BasicType::Boolean}, [&] {
       and_(kTop32, 1);

@@ -11,6 +11,7 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/strings.h"
 #include "runtime/memory/mapped_memory.h"
+#include "runtime/memory/strips.h"
 #include "runtime/threads/blocking.h"
 
 namespace minispot {
@@ -49,14 +50,11 @@ Object* get_reference(JavaThread& thread, Unused unsafe, Object* base, int64_t o
 
 Object* get_by_full_address(JavaThread& /*thread*/, Unused /*unsafe*/, Object** address) { return *address; }
 
-void mark_card_in(Object* base, int64_t offset) {
-  if (base != nullptr) mark_card(address_of<Ref>(base, offset));
-}
-
 template <std::memory_order order>
 void put_reference(JavaThread& thread, Unused unsafe, Object* base, int64_t offset, Object* value) {
-  put<Ref, order>(thread, unsafe, base, offset, encode(value));
-  mark_card_in(base, offset);
+  if (base == nullptr) return put<Ref, order>(thread, unsafe, base, offset, encode(value));
+  base->put_ref(offset, value);
+  std::atomic_thread_fence(order);
 }
 
 template <typename T>
@@ -66,9 +64,8 @@ T exchange_if(JavaThread& /*thread*/, Unused /*unsafe*/, Object* base, int64_t o
 
 template <>
 Object* exchange_if(JavaThread& thread, Unused unsafe, Object* base, int64_t offset, Object* expected, Object* value) {
-  Ref found = exchange_if(thread, unsafe, base, offset, encode(expected), encode(value));
-  mark_card_in(base, offset);
-  return decode(found);
+  if (base != nullptr) return base->exchange_ref_if(offset, expected, value);
+  return decode(exchange_if(thread, unsafe, base, offset, encode(expected), encode(value)));
 }
 
 template <typename T>
@@ -98,22 +95,35 @@ void* reallocate_memory(JavaThread& /*thread*/, Unused /*unsafe*/, void* memory,
 
 void free_memory(JavaThread& /*thread*/, Unused /*unsafe*/, void* memory) { std::free(memory); }
 
-void set_memory(JavaThread& thread, Unused /*unsafe*/, Object* base, int64_t offset, size_t size, int8_t value) {
-  access_mapped_memory(thread, [&] { fill_whole_elements(address_of<std::byte>(base, offset), value, size); });
-}
-
-void copy_memory(JavaThread& thread, Unused /*unsafe*/, Object* source, int64_t from, Object* destination, int64_t to,
-                 size_t size) {
-  access_mapped_memory(thread, [&] {
-    copy_whole_elements(address_of<std::byte>(destination, to), address_of<std::byte>(source, from), size);
+void set_memory(JavaThread& thread, Unused /*unsafe*/, Handle<Object> base, int64_t offset, size_t size, int8_t value) {
+  for_each_strip(thread, size, [&](size_t first, size_t bytes) {
+    std::byte* start = address_of<std::byte>(base.get(), offset) + first;
+    access_mapped_memory(thread, [&] { fill_whole_elements(start, value, bytes); });
   });
 }
 
-void copy_swapping_bytes(JavaThread& thread, Unused /*unsafe*/, Object* source, int64_t from, Object* destination,
-                         int64_t to, size_t size, size_t element_size) {
-  access_mapped_memory(thread, [&] {
-    copy_swapped_elements(address_of<std::byte>(destination, to), address_of<std::byte>(source, from), size,
-                          element_size);
+// `copy` takes the arguments of memmove.
+template <typename Copy>
+void copy_in_strips(JavaThread& thread, Handle<Object> source, int64_t from, Handle<Object> destination, int64_t to,
+                    size_t size, Copy copy) {
+  const auto copy_strip = [&](size_t first, size_t bytes) {
+    access_mapped_memory(thread, [&] {
+      copy(address_of<std::byte>(destination.get(), to) + first, address_of<std::byte>(source.get(), from) + first,
+           bytes);
+    });
+  };
+  for_each_strip(thread, size, copy_strip, direction_of_copy(source.get() == destination.get(), from, to));
+}
+
+void copy_memory(JavaThread& thread, Unused /*unsafe*/, Handle<Object> source, int64_t from, Handle<Object> destination,
+                 int64_t to, size_t size) {
+  copy_in_strips(thread, source, from, destination, to, size, copy_whole_elements);
+}
+
+void copy_swapping_bytes(JavaThread& thread, Unused /*unsafe*/, Handle<Object> source, int64_t from,
+                         Handle<Object> destination, int64_t to, size_t size, size_t element_size) {
+  copy_in_strips(thread, source, from, destination, to, size, [&](void* target, const void* origin, size_t bytes) {
+    copy_swapped_elements(target, origin, bytes, element_size);
   });
 }
 

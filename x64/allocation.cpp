@@ -90,12 +90,6 @@ void allocate_array(MacroAssembler& masm, const Reg64& result, const Reg64& arra
   finish_object(masm, result, array_class);
 }
 
-void mark_card_at(MacroAssembler& masm, const Xbyak::RegExp& address) {
-  masm.lea(kScratch, masm.ptr[address]);
-  masm.shr(kScratch, kCardShift);
-  masm.mov(masm.byte[kScratch + kCardTableRange.start], kDirtyCard);
-}
-
 Ref entries::new_instance(JavaThread& thread, Class& klass) { return encode(minispot::new_instance(thread, &klass)); }
 
 Ref entries::new_array(JavaThread& thread, Class& array_class, int32_t length) {

@@ -1,4 +1,4 @@
-// Allocation and the write barrier in generated code. An allocation bumps the thread's TLAB and leaves a Ref to a
+// Allocation in generated code. An allocation bumps the thread's TLAB and leaves a Ref to a
 // zeroed object with its header in `result`; or it jumps to `slow` with its inputs unchanged, and the caller calls the
 // matching function of `entries`. `result` differs from the inputs.
 #pragma once
@@ -19,9 +19,6 @@ void allocate_array(MacroAssembler& masm, const Reg64& result, const Class& arra
                     const Label& slow);
 void allocate_array(MacroAssembler& masm, const Reg64& result, const Reg64& array_class, int element_shift,
                     const Reg32& length, const Label& slow);
-
-// After storing a reference at `address`.
-void mark_card_at(MacroAssembler& masm, const Xbyak::RegExp& address);
 
 namespace entries {
 

@@ -15,6 +15,7 @@
 #include "x64/call_stub.h"
 #include "x64/cpu_features.h"
 #include "x64/dispatch.h"
+#include "x64/kernels/long_runs.h"
 #include "x64/macro_assembler.h"
 #include "x64/type_checks.h"
 
@@ -70,6 +71,13 @@ const void* check_stack_and_poll(JavaThread& thread, Method& method, uintptr_t l
     return entry_now(thread, method);
   }
   return method.entry;
+}
+
+// No other kernel can run on this thread in between, since it runs no Java.
+const void* resume_kernel(JavaThread& thread, Method& /*method*/, const void* entry) {
+  thread.poll();
+  kernels::resume_interrupted_run();
+  return entry;
 }
 
 const Resumption* deoptimize_caller(JavaThread& thread) { return hooks.deoptimize(thread); }
@@ -281,6 +289,8 @@ void generate_method_entries() {
            [](ExitStub& masm) { masm.method_entry(find_entry); });
   generate(Stub::EntryPoll, "entry poll", ExitKind::MethodArguments,
            [](ExitStub& masm) { masm.method_entry(check_stack_and_poll); });
+  generate(Stub::ResumeKernel, "resume a kernel", ExitKind::MethodArguments,
+           [](ExitStub& masm) { masm.method_entry(resume_kernel); });
   if (!debugging.is_prepared) return;
   generate(Stub::WatchedEntry, "watched entry", ExitKind::MethodArguments,
            [](ExitStub& masm) { masm.method_entry(entry_now); });

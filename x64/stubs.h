@@ -8,6 +8,7 @@
 //                the address after the check. Throws StackOverflowError in the caller; or goes on after the check, on
 //                the reserved stack; or stops for the safepoint and jumps to [rbx + entry] again, which may by then be
 //                other code.
+// ResumeKernel   The same for a kernel that was interrupted, with its entry in r11. Stops, and jumps there again.
 // Poll           `call`, a site, saves all registers. The slow path of MacroAssembler::poll. Never throws.
 // Throw          `call` with the exception in rax (not null), a site; or `leave` and `jmp`, to throw in the caller.
 //                Unwinds compiled frames as debug_info.h says. At an interpreter frame it jumps to InterpreterThrow

@@ -1,6 +1,7 @@
 // The intrinsics that make, copy and index arrays, those inside strings too.
 #include "c2/intrinsics/intrinsics.h"
 #include "c2/ir/object_layout.h"
+#include "heap/element_copy.h"
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/known_classes.h"
 #include "runtime/classes/loading.h"
@@ -23,6 +24,26 @@ struct Slice {
 
 void copy_elements(const IntrinsicCall& call, Slice from, Slice to, Node* count, BasicType element) {
   call.builder.add(Op::ArrayCopy, {}, {from.array, from.start, to.array, to.start, count}, element_access(element));
+}
+
+// A copy has no safepoint, so a very long one is left to the method, as is a negative count. The bytecode may serve
+// many callers, so once that has happened, the others keep the `short_way`.
+Node* unless_long(const IntrinsicCall& call, Node* count, BasicType element, FunctionRef<Node*(Node*)> short_way) {
+  Builder& builder = call.builder;
+  const auto most = static_cast<int32_t>(kLongestUnstoppableBytes / size_of(element));
+  const Type short_count = Type::of(IntRange::between(bits_of(Kind::Int), 0, most));
+  Node* is_short = call.graph.make(Op::Below, {count, call.graph.int_constant(most + 1)});
+  if (call.site.may_bet(TrapReason::LongLoop)) {
+    Node* guard = builder.guard(is_short, true, TrapReason::LongLoop, call.site.state_before());
+    return short_way(call.graph.pi(count, guard, short_count));
+  }
+  const Fork fork = builder.branch(is_short, 1 - Builder::kRarely);
+  Join results(builder, call.site.call_state());
+  builder.continue_in(fork.if_true);
+  if (builder.is_reachable()) results.arrive(short_way(call.graph.pi(count, builder.anchor(), short_count)));
+  builder.continue_in(fork.if_false);
+  if (builder.is_reachable()) results.arrive(call.call_method());
+  return results.finish();
 }
 
 // `count` is not negative.
@@ -51,12 +72,13 @@ Built array_copy(const IntrinsicCall& call) {
   if (element == BasicType::Reference) {
     call.require(call.graph.make(Op::IsSubclass, {call.builder.class_of(source), call.builder.class_of(target)}));
   }
-  Node* count = call.non_negative(call[4]);
-  const Slice from = checked_slice(call, source, call[1], count);
-  const Slice to = checked_slice(call, target, call[3], count);
-  call.builder.checkpoint(call.site.state_before());
-  copy_elements(call, from, to, count, element);
-  return nullptr;
+  return unless_long(call, call[4], element, [&](Node* count) -> Node* {
+    const Slice from = checked_slice(call, source, call[1], count);
+    const Slice to = checked_slice(call, target, call[3], count);
+    call.builder.checkpoint(call.site.state_before());
+    copy_elements(call, from, to, count, element);
+    return nullptr;
+  });
 }
 
 // A new array of `length`, which starts with `count` elements of `from`. Only an array whose class is a constant is
@@ -87,9 +109,11 @@ Built copy_of(const IntrinsicCall& call, Node* from, Node* to, Node* type) {
   call.require(graph.make(Op::IsSubclass, {klass, graph.pointer_constant(object_array_class())}));
   call.require(graph.make(Op::IsSubclass, {builder.class_of(original), klass}));
   from = call.non_negative(from);
-  Node* length = call.non_negative(graph.make(Op::Sub, {call.non_negative(to), from}));
   Node* available = call.non_negative(graph.make(Op::Sub, {builder.length_of(original), from}));
-  return new_copy(call, klass, length, {original, from}, graph.make(Op::Min, {available, length}));
+  Node* wanted = graph.make(Op::Sub, {call.non_negative(to), from});
+  return unless_long(call, wanted, BasicType::Reference, [&](Node* length) {
+    return new_copy(call, klass, length, {original, from}, graph.make(Op::Min, {available, length}));
+  });
 }
 
 Built new_array(const IntrinsicCall& call, Node* component_type, Node* length) {
@@ -140,8 +164,9 @@ Node* access_utf16(const IntrinsicCall& call) {
 }  // namespace
 
 Node* clone_array(const IntrinsicCall& call) {
-  Node* length = call.builder.length_of(call[0]);
-  return new_copy(call, call.builder.class_of(call[0]), length, {call[0], call.graph.int_constant(0)}, length);
+  return unless_long(call, call.builder.length_of(call[0]), call[0]->type.klass->element->type, [&](Node* length) {
+    return new_copy(call, call.builder.class_of(call[0]), length, {call[0], call.graph.int_constant(0)}, length);
+  });
 }
 
 Built build_array_operation(const IntrinsicCall& call) {

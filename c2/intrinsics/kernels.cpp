@@ -35,11 +35,22 @@ Built build_kernel_call(const IntrinsicCall& call) {
   Node* result = builder.add(Op::CallLeaf, Type::of(Kind::Long), inputs, details);
 
   // Not a Guard: that would offer its state to later code, for which the kernel has done its work.
-  const Fork fork = builder.branch(builder.is_negative(result), 0);
-  builder.continue_in(fork.if_true);
+  const Fork by_failure = builder.branch(builder.is_negative(result), 0);
+  Join results(builder, call.site.call_state());
+  const bool has_result = call.method.signature.result != BasicType::Void;
+  results.arrive_from(by_failure.if_false, has_result ? call.graph.convert(result, Kind::Int) : nullptr);
+  builder.continue_in(by_failure.if_true);
+  const Fork by_cause =
+      builder.branch(call.graph.make(Op::Equal, {result, call.graph.long_constant(kInterrupted)}), 0.5);
+  builder.continue_in(by_cause.if_false);
   builder.trap(TrapReason::Intrinsic, call.site.state_before());
-  builder.continue_in(fork.if_false);
-  return call.method.signature.result == BasicType::Void ? nullptr : call.graph.convert(result, Kind::Int);
+  builder.continue_in(by_cause.if_true);
+  if (call.site.may_bet(TrapReason::LongLoop)) {
+    builder.trap(TrapReason::LongLoop, call.site.state_before());
+  } else {
+    results.arrive(call.call_method());
+  }
+  return results.finish();
 }
 
 }  // namespace minispot::c2

@@ -25,7 +25,10 @@ bool is_non_negative_given_index(const IntRange& base, int32_t offset) {
   return base.is_non_negative() || (offset < 0 && base.low + offset >= INT32_MIN);
 }
 
-bool may_refer_to_object(const Node* value) { return value->kind() == Kind::Ref && !value->type.is_null(); }
+// For an index or an offset into a new object: the longest copy that starts there needs no barrier.
+bool is_near_start(const Node* place) {
+  return place->type.range.high < static_cast<int64_t>((kUnmarkedBytes - kLongestUnstoppableBytes) / kObjectAlignment);
+}
 
 int vector_bytes_of(const Node* access) {
   return static_cast<int>(access->details.number) * size_of(access->details.basic_type);
@@ -83,28 +86,22 @@ void InstructionSelector::select_store(const Node* store) {
   const lir::Address address = address_of(store);
   Node* stored = store->inputs().back();
   if (store->is(Op::StoreVector)) return builder_.store_vector(address, value(stored), vector_bytes_of(store));
-  builder_.store(store->details.basic_type, address, value(stored));
   const Node* object = store->in(0)->is(Op::Decode) ? store->in(0)->in(0) : store->in(0)->unwrapped();
-  if (may_refer_to_object(stored) && object != newest_object_) builder_.mark_card(address);
+  const bool is_initializing = object == newest_object_ && (store->is(Op::StoreField) || is_near_start(store->in(1)));
+  builder_.store(store->details.basic_type, address, value(stored),
+                 is_initializing || stored->type.is_null() ? lir::Barrier::None : lir::Barrier::IfReference);
 }
 
 lir::Value InstructionSelector::select_atomic(const Node* node) {
   const lir::Address address = address_of(node);
   const BasicType type = node->details.basic_type;
   Node* stored = node->inputs().back();
-  lir::Value result = nullptr;
   switch (node->op) {
-    case Op::CompareAndSwap:
-      result = builder_.compare_and_swap(type, address, value(node->in(2)), value(stored));
-      break;
-    case Op::CompareAndExchange:
-      result = builder_.compare_and_exchange(type, address, value(node->in(2)), value(stored));
-      break;
-    case Op::GetAndAdd: result = builder_.fetch_and_add(type, address, value(stored)); break;
-    default: result = builder_.exchange(type, address, value(stored));
+    case Op::CompareAndSwap: return builder_.compare_and_swap(type, address, value(node->in(2)), value(stored));
+    case Op::CompareAndExchange: return builder_.compare_and_exchange(type, address, value(node->in(2)), value(stored));
+    case Op::GetAndAdd: return builder_.fetch_and_add(type, address, value(stored));
+    default: return builder_.exchange(type, address, value(stored));
   }
-  if (may_refer_to_object(stored)) builder_.mark_card(address);
-  return result;
 }
 
 void InstructionSelector::select_array_copy(const Node* copy) {
@@ -116,8 +113,9 @@ void InstructionSelector::select_array_copy(const Node* copy) {
   if (const int shift = std::countr_zero(static_cast<unsigned>(size_of(element))); shift != 0) {
     bytes = builder_.binary(lir::Op::Shl, bytes, builder_.int_constant(shift));
   }
-  const bool needs_cards = element == BasicType::Reference && copy->in(kTarget)->unwrapped() != newest_object_;
-  const auto function = needs_cards ? copy_references : copy_whole_elements;
+  const bool is_initializing =
+      copy->in(kTarget)->unwrapped() == newest_object_ && is_near_start(copy->in(kTargetStart));
+  const auto function = element == BasicType::Reference && !is_initializing ? copy_references : copy_whole_elements;
   builder_.call_leaf(reinterpret_cast<const void*>(function), lir::Type::Void, {to, from, bytes});
 }
 

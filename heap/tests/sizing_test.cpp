@@ -90,27 +90,33 @@ TEST_CASE("the pages of all spaces together stay within the limit") {
 TEST_CASE("near the limit a marking is due sooner, the more the last one let the old space grow") {
   Sizing sizing(kSizes);
   sizing.after_major_collection({1ms, 1s}, 3 * kGiB, 3 * kGiB);
-  const size_t due = sizing.due_size();
+  const size_t due = sizing.due_size(0);
   CHECK(due < sizing.old_size());
   sizing.note_growth_in_marking(200 * kMiB);
   sizing.after_major_collection({1ms, 1s}, 3 * kGiB, 3 * kGiB);
-  CHECK(sizing.due_size() < due);
-  CHECK(sizing.due_size() > 3 * kGiB);
+  CHECK(sizing.due_size(0) < due);
+  CHECK(sizing.due_size(0) > 3 * kGiB);
 }
 
 TEST_CASE("a marking that falls behind is helped within the goal, until its runway nearly ends") {
-  MarkingPace pace(2 * kGiB, kGiB, 400 * kMiB);
-  const auto after = [](size_t megabytes) { return 2 * kGiB + megabytes * kMiB; };
-  CHECK_FALSE(pace.is_behind(after(50), 0));
-  CHECK(pace.is_behind(after(200), 100 * kMiB));
-  CHECK_FALSE(pace.is_behind(after(200), 600 * kMiB));
+  MarkingPace pace({2 * kGiB}, 400 * kMiB, {400 * kMiB, kGiB}, kGiB);
+  const auto after = [](size_t megabytes) { return OldFill{2 * kGiB + megabytes * kMiB}; };
+  CHECK_FALSE(pace.is_behind(after(50), 0, false));
+  CHECK(pace.is_behind(after(200), 100 * kMiB, false));
+  CHECK_FALSE(pace.is_behind(after(200), 600 * kMiB, false));
   CHECK(pace.next_budget(after(200), 10ms, 4ms).count() == doctest::Approx(0.006));
   CHECK(pace.next_budget(after(390), 10ms, 4ms) > 40ms);
 }
 
 TEST_CASE("a marking that uses no runway gets ever more time in the end") {
-  MarkingPace pace(kGiB, kGiB, 400 * kMiB);
-  for (int i = 0; i < 50; i++) REQUIRE(pace.next_budget(kGiB, 10ms, 4ms) < 10ms);
-  for (int i = 0; i < 70; i++) pace.next_budget(kGiB, 10ms, 4ms);
-  CHECK(pace.next_budget(kGiB, 10ms, 4ms) > 1s);
+  MarkingPace pace({kGiB}, 400 * kMiB, {400 * kMiB, kGiB}, kGiB);
+  for (int i = 0; i < 50; i++) REQUIRE(pace.next_budget({kGiB}, 10ms, 4ms) < 10ms);
+  for (int i = 0; i < 70; i++) pace.next_budget({kGiB}, 10ms, 4ms);
+  CHECK(pace.next_budget({kGiB}, 10ms, 4ms) > 1s);
+}
+
+TEST_CASE("a marking is hurried too when gaps prove useless, and the top uses up its runway") {
+  MarkingPace pace({kGiB, 2 * kGiB}, kGiB, {kGiB, 100 * kMiB}, kGiB);
+  CHECK_FALSE(pace.is_behind({kGiB + 90 * kMiB, 2 * kGiB}, 0, false));
+  CHECK(pace.is_behind({kGiB + 90 * kMiB, 2 * kGiB + 90 * kMiB}, 0, false));
 }

@@ -9,8 +9,9 @@ namespace minispot {
 
 inline constexpr Collection kYoungAndFull[] = {Collection::Young, Collection::Full};
 inline constexpr Collection kEveryWayToCollect[] = {Collection::Young, Collection::Full, Collection::MarkToEnd};
-// No pause has time to mark, so only `step_marking` and MarkToEnd do.
+// No pause has time to mark, so only `step_in_background` and MarkToEnd do.
 inline constexpr Seconds kNoTime = std::chrono::nanoseconds(1);
+inline constexpr HeapSizes kUnhurriedHeap{.limit = 16 * kMiB, .young = 256 * kKiB, .pause_goal = kNoTime};
 
 // The offsets of a node, which is also the layout of a Reference.
 struct Node {
@@ -59,6 +60,7 @@ class TestHeap : public RootSet {
     if (object == nullptr) object = heap->try_allocate(mutator, size);
     if (object == nullptr) object = heap->collect_and_allocate(mutator, size, [this](Collection kind) { pause(kind); });
     if (object == nullptr) return nullptr;
+    std::memset(object->address_at<char>(0), 0, std::exchange(mutator.unzeroed_bytes, 0));
     object->set_shape(shape);
     heap->note_new(object, size);
     return object;

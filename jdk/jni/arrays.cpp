@@ -8,6 +8,7 @@
 #include "jdk/native_adapter.h"
 #include "runtime/memory/collection.h"
 #include "runtime/memory/mapped_memory.h"
+#include "runtime/memory/strips.h"
 
 namespace minispot {
 namespace {
@@ -24,11 +25,13 @@ void check_index(JavaThread& thread, Array* array, jsize index) {
 }
 
 RefArray* new_filled_array(JavaThread& thread, jsize length, Class& element, Handle<Object> initial) {
-  RefArray* array = new_ref_array(thread, array_class_of(thread, element), length);
-  if (initial) {
-    for (jsize i = 0; i < length; i++) array->store(i, initial.get());
+  const Handle<RefArray> array(thread.handles.push(new_ref_array(thread, array_class_of(thread, element), length)));
+  const Handle<Object> value(thread.handles.push(initial.get()));
+  for (jsize i = 0; value && i < length; i++) {
+    array->store(i, value.get());
+    thread.poll();
   }
-  return array;
+  return array.get();
 }
 
 Object* get_element(JavaThread& thread, RefArray* array, jsize index) {
@@ -51,21 +54,7 @@ Array* new_primitive_array(JavaThread& thread, jsize length) {
   return new_array(thread, primitive_array_class(type), length);
 }
 
-void* copy_elements(JavaThread& thread, Array* array, jboolean* is_copy) {
-  size_t size = bytes_in(array, length_of(thread, array));
-  void* copy = std::malloc(std::max<size_t>(size, 1));
-  if (copy == nullptr) throw_new(thread, KnownClass::OutOfMemoryError, "no native memory for a copy of an array");
-  if (is_copy != nullptr) *is_copy = JNI_TRUE;
-  copy_whole_elements(copy, array->data<std::byte>(), size);
-  return copy;
-}
-
-void release_elements(JavaThread& /*thread*/, Array* array, void* copy, jint mode) {
-  if (mode != JNI_ABORT) copy_whole_elements(array->data<std::byte>(), copy, bytes_in(array, array->length()));
-  if (mode != JNI_COMMIT) std::free(copy);
-}
-
-std::span<std::byte> region_of(JavaThread& thread, Array* array, jsize start, jsize length) {
+void check_region(JavaThread& thread, Array* array, jsize start, jsize length) {
   constexpr KnownClass kError = KnownClass::ArrayIndexOutOfBoundsException;
   jsize limit = length_of(thread, array);
   if (length < 0) throw_formatted(thread, kError, "Length {} is negative", length);
@@ -73,17 +62,41 @@ std::span<std::byte> region_of(JavaThread& thread, Array* array, jsize start, js
     throw_formatted(thread, kError, "Array region {}..{} out of bounds for length {}", start, int64_t{start} + length,
                     limit);
   }
-  return {array->data<std::byte>() + bytes_in(array, start), bytes_in(array, length)};
 }
 
-void get_region(JavaThread& thread, Array* array, jsize start, jsize length, std::byte* buffer) {
-  std::span<std::byte> region = region_of(thread, array, start, length);
-  access_mapped_memory(thread, [&] { copy_whole_elements(buffer, region.data(), region.size()); });
+// `copy` is given a part of the array, the same part of the buffer, and their size.
+template <typename Byte, typename Copy>
+void copy_region(JavaThread& thread, Handle<Array> given, jsize start, jsize length, Byte* buffer, Copy copy) {
+  const Handle<Array> array(thread.handles.push(given.get()));  // That one may be weak.
+  check_region(thread, array.get(), start, length);
+  for_each_strip(thread, bytes_in(array.get(), length), [&](size_t first, size_t size) {
+    std::byte* elements = array->data<std::byte>() + bytes_in(array.get(), start);
+    access_mapped_memory(thread, [&] { copy(elements + first, buffer + first, size); });
+  });
 }
 
-void set_region(JavaThread& thread, Array* array, jsize start, jsize length, const std::byte* buffer) {
-  std::span<std::byte> region = region_of(thread, array, start, length);
-  access_mapped_memory(thread, [&] { copy_whole_elements(region.data(), buffer, region.size()); });
+void get_region(JavaThread& thread, Handle<Array> array, jsize start, jsize length, std::byte* buffer) {
+  copy_region(thread, array, start, length, buffer, [](const std::byte* elements, std::byte* part, size_t size) {
+    copy_whole_elements(part, elements, size);
+  });
+}
+
+void set_region(JavaThread& thread, Handle<Array> array, jsize start, jsize length, const std::byte* buffer) {
+  copy_region(thread, array, start, length, buffer, copy_whole_elements);
+}
+
+void* copy_elements(JavaThread& thread, Handle<Array> array, jboolean* is_copy) {
+  const size_t size = bytes_in(array.get(), length_of(thread, array.get()));
+  auto* copy = static_cast<std::byte*>(std::malloc(std::max<size_t>(size, 1)));
+  if (copy == nullptr) throw_new(thread, KnownClass::OutOfMemoryError, "no native memory for a copy of an array");
+  if (is_copy != nullptr) *is_copy = JNI_TRUE;
+  get_region(thread, array, 0, array->length(), copy);
+  return copy;
+}
+
+void release_elements(JavaThread& thread, Handle<Array> array, std::byte* copy, jint mode) {
+  if (mode != JNI_ABORT) set_region(thread, array, 0, array->length(), copy);
+  if (mode != JNI_COMMIT) std::free(copy);
 }
 
 void* pin_elements(JavaThread& thread, Handle<Array> array, jboolean* is_copy) {

@@ -1,6 +1,6 @@
 // System.arraycopy, with all its checks and HotSpot's messages.
-#include "heap/element_copy.h"
 #include "jdk/vm_natives.h"
+#include "runtime/memory/strips.h"
 
 namespace minispot {
 namespace {
@@ -54,33 +54,30 @@ void check_bounds(JavaThread& thread, const Array* source, int64_t from, const A
 }
 
 // The arrays are of different classes, so they do not overlap.
-void copy_checking_elements(JavaThread& thread, const RefArray* source, int32_t from, RefArray* destination, int32_t to,
-                            int32_t length) {
+void copy_checking_elements(JavaThread& thread, Handle<RefArray> source, int32_t from, Handle<RefArray> destination,
+                            int32_t to, int32_t length) {
   const Class& wanted = *destination->klass()->element;
-  for (int32_t i = 0; i < length; i++) {
-    Object* element = source->at(from + i);
-    if (element != nullptr && !is_instance_of(element, wanted)) {
-      throw_element_mismatch(thread, *source->klass()->element, wanted);
+  for_each_strip(thread, length * sizeof(Ref), [&](size_t offset, size_t size) {
+    const auto end = static_cast<int32_t>((offset + size) / sizeof(Ref));
+    for (auto i = static_cast<int32_t>(offset / sizeof(Ref)); i < end; i++) {
+      Object* element = source->at(from + i);
+      if (element != nullptr && !is_instance_of(element, wanted)) {
+        throw_element_mismatch(thread, *source->klass()->element, wanted);
+      }
+      destination->store(to + i, element);
     }
-    destination->store(to + i, element);
-  }
+  });
 }
 
-void copy_array(JavaThread& thread, Unused /*system*/, Array* source, int32_t from, Array* destination, int32_t to,
-                int32_t length) {
-  const Class& source_class = *non_null(thread, source)->klass();
-  const Class& destination_class = *non_null(thread, destination)->klass();
+void copy_array(JavaThread& thread, Unused /*system*/, Handle<Array> source, int32_t from, Handle<Array> destination,
+                int32_t to, int32_t length) {
+  const Class& source_class = *non_null(thread, source.get())->klass();
+  const Class& destination_class = *non_null(thread, destination.get())->klass();
   check_types(thread, source_class, destination_class);
-  check_bounds(thread, source, from, destination, to, length);
-  if (&source_class != &destination_class && !source_class.is_subtype_of(destination_class)) {
-    copy_checking_elements(thread, static_cast<RefArray*>(source), from, static_cast<RefArray*>(destination), to,
-                           length);
-    return;
-  }
-  size_t element_size = size_t{1} << source_class.element_shift;
-  std::byte* target = destination->data<std::byte>() + to * element_size;
-  copy_whole_elements(target, source->data<std::byte>() + from * element_size, length * element_size);
-  if (holds_references(source_class)) mark_cards(target, length * element_size);
+  check_bounds(thread, source.get(), from, destination.get(), to, length);
+  if (source_class.is_subtype_of(destination_class))
+    return copy_array_elements(thread, source, from, destination, to, length);
+  copy_checking_elements(thread, source.as<RefArray>(), from, destination.as<RefArray>(), to, length);
 }
 
 }  // namespace

@@ -26,7 +26,6 @@ constexpr size_t kNoLimit = SIZE_MAX;
 constexpr std::string_view kPoolNames[] = {"Eden Space", "Survivor Space", "Tenured Gen", "Metaspace", "CodeCache"};
 constexpr std::string_view kManagerNames[] = {"Copy", "MarkSweepCompact", "Metaspace Manager", "CodeCacheManager"};
 constexpr int64_t kUnsupportedThreshold = -1;
-constexpr int32_t kCollectorThreads = 1;
 
 std::atomic<Ref*> pool_beans[kMemoryPoolCount];
 std::atomic<Ref*> manager_beans[kMemoryManagerCount];
@@ -116,7 +115,7 @@ void reset_peak(JavaThread& /*thread*/, Object* self) {
   if (is_heap_pool(pool)) reset_peak_usage(static_cast<HeapSpace>(pool));
 }
 
-// Null if there has been none. Only a full collection collects the old space.
+// Null if there has been none. Only a major collection collects the old space.
 const CollectionRecord* last_collection_of(MemoryPool pool) {
   const int32_t count = recorded_collections();
   return pool == kOldPool || count == 0 ? last_collection(/*is_major=*/true) : collection_record(count - 1);
@@ -130,7 +129,8 @@ Object* usage_after_collection(JavaThread& thread, Object* self) {
 }
 
 CollectionTotals totals_of(Object* bean) {
-  return manager_of_bean(bean) == kFullCollector ? major_collection_totals() : young_collection_totals();
+  return manager_of_bean(bean) == kFullCollector ? full_collection_totals() + concurrent_collection_totals()
+                                                 : young_collection_totals();
 }
 
 int64_t collection_count(JavaThread& /*thread*/, Object* self) { return static_cast<int64_t>(totals_of(self).count); }
@@ -210,7 +210,7 @@ Object* new_gc_info(JavaThread& thread, Handle<Object> builder, CollectionRecord
   Class& info_class = jdk_class(thread, "com/sun/management/GcInfo");
   const Handle<Object> before = scope.keep(new_usages(thread, record.before));
   const Handle<Object> after = scope.keep(new_usages(thread, record.after));
-  const std::array values = {scope.keep(new_box(thread, BasicType::Int, kCollectorThreads))};
+  const std::array values = {scope.keep(new_box(thread, BasicType::Int, record.threads))};
   const Handle<Object> extras = scope.keep(new_object_array(thread, *known_class(KnownClass::Object), values));
   return construct(thread, info_class,
                    "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;"

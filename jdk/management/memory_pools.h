@@ -20,7 +20,7 @@ inline constexpr int64_t kUndefinedSize = -1;
 
 inline bool is_heap_pool(MemoryPool pool) { return pool <= kOldPool; }
 inline MemoryManager collector_of(const CollectionRecord& record) {
-  return record.is_major ? kFullCollector : kYoungCollector;
+  return record.is_major() ? kFullCollector : kYoungCollector;
 }
 bool manages(MemoryManager manager, MemoryPool pool);
 std::string_view name_of(MemoryManager manager);

@@ -39,6 +39,11 @@ std::atomic<bool> has_listeners[kMemoryManagerCount];
 std::atomic<bool> is_started = false;
 std::atomic<int32_t> collections_handled = 0;
 
+std::string_view action_of(const CollectionRecord& record) {
+  if (record.phase == CollectionPhase::MarkEnd) return "end of concurrent GC pause";
+  return record.is_major() ? "end of major GC" : "end of minor GC";
+}
+
 void announce(JavaThread& thread, const CollectionRecord& record) {
   HandleScope scope(thread);
   const MemoryManager collector = collector_of(record);
@@ -47,7 +52,7 @@ void announce(JavaThread& thread, const CollectionRecord& record) {
       call_virtual(thread, "getGcInfoBuilder", "()Lcom/sun/management/internal/GcInfoBuilder;", {bean}).as_object());
   const Handle<Object> info = scope.keep(new_gc_info(thread, builder, record));
   const Handle<Object> name = scope.keep(new_string(thread, name_of(collector)));
-  const Handle<Object> action = scope.keep(new_string(thread, record.is_major ? "end of major GC" : "end of minor GC"));
+  const Handle<Object> action = scope.keep(new_string(thread, action_of(record)));
   const Handle<Object> cause = scope.keep(new_string(thread, record.cause));
   const int64_t time = statistics.start_milliseconds + whole_milliseconds(record.end);
   call_virtual(thread, "createGCNotification",

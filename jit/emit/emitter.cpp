@@ -5,8 +5,8 @@
 #include "base/compile_events.h"
 #include "jit/emit/emit.h"
 #include "runtime/classes/method.h"
-#include "x64/allocation.h"
 #include "x64/dispatch.h"
+#include "x64/reference_access.h"
 
 namespace minispot::lir {
 namespace {
@@ -177,7 +177,7 @@ void Emitter::emit_operation(Instruction& instruction) {
     case Op::Exchange:
     case Op::FetchAndAdd:
     case Op::FullFence: return emit_atomic(instruction);
-    case Op::MarkCard: return mark_card_at(*this, address_of(*instruction.input(0)));
+    case Op::MarkCard: return write_barrier(*this, address_of(*instruction.input(0)));
     case Op::Pause: return pause();
     case Op::Guard: return within_one_window([&] { emit_guard(instruction); });
     case Op::NullCheck:

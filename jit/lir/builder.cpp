@@ -315,7 +315,7 @@ Value Builder::load(BasicType element, const Address& address) {
 Value Builder::load_class(Value object) { return load(BasicType::Int, {object, Object::kClassOffset}); }
 Value Builder::load_length(Value array) { return load(BasicType::Int, {array, Array::kLengthOffset}); }
 
-void Builder::store(BasicType element, const Address& address, Value value) {
+void Builder::store(BasicType element, const Address& address, Value value, Barrier barrier) {
   if (value->is(Op::Narrow) && size_of(value->element) >= size_of(element)) value = value->input(0);
   if (value->type == Type::Pointer && element == BasicType::Reference) value = encode(value);
   if (value->is(Op::Constant) && is_floating(value->type)) {
@@ -323,24 +323,34 @@ void Builder::store(BasicType element, const Address& address, Value value) {
     value = constant(type_of(element), value->immediate);
   }
   access(Op::Store, Type::Void, element, address, {value});
+  if (barrier != Barrier::None) add_barrier(element, address, value);
 }
 
-void Builder::mark_card(const Address& address) { access(Op::MarkCard, Type::Void, BasicType::Reference, address, {}); }
+void Builder::add_barrier(BasicType element, const Address& address, Value stored) {
+  if (element == BasicType::Reference && !stored->is_constant(0))
+    access(Op::MarkCard, Type::Void, element, address, {});
+}
 
 void Builder::increment(const Address& counter, int32_t step) {
   access(Op::Modify, Type::Void, BasicType::Int, counter, {int_constant(step)})->inner = Op::Add;
 }
 
 Value Builder::compare_and_swap(BasicType element, const Address& address, Value expected, Value value) {
-  return access(Op::CompareAndSwap, Type::Int, element, address, {expected, value});
+  Value result = access(Op::CompareAndSwap, Type::Int, element, address, {expected, value});
+  add_barrier(element, address, value);
+  return result;
 }
 
 Value Builder::compare_and_exchange(BasicType element, const Address& address, Value expected, Value value) {
-  return access(Op::CompareAndExchange, type_of(element), element, address, {expected, value});
+  Value result = access(Op::CompareAndExchange, type_of(element), element, address, {expected, value});
+  add_barrier(element, address, value);
+  return result;
 }
 
 Value Builder::exchange(BasicType element, const Address& address, Value value) {
-  return access(Op::Exchange, type_of(element), element, address, {value});
+  Value result = access(Op::Exchange, type_of(element), element, address, {value});
+  add_barrier(element, address, value);
+  return result;
 }
 
 Value Builder::fetch_and_add(BasicType element, const Address& address, Value step) {

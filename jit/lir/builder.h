@@ -19,6 +19,9 @@ struct Values : std::span<const Value> {
   Values(std::initializer_list<Value> values) : span(values.begin(), values.size()) {}
 };
 
+// heap/card_table.h says which stores need none.
+enum class Barrier : uint8_t { IfReference, None };
+
 class Builder {
  public:
   // Makes the entry block, and starts it.
@@ -113,9 +116,8 @@ class Builder {
   Value load(BasicType element, const Address& address);
   Value load_class(Value object);
   Value load_length(Value array);
-  void store(BasicType element, const Address& address, Value value);  // does not mark a card
-  // Follows the store of a reference to `address`, whose base is the object, with no safepoint between them.
-  void mark_card(const Address& address);
+  // Whatever writes a reference brings the collector's barrier with it.
+  void store(BasicType element, const Address& address, Value value, Barrier barrier = Barrier::IfReference);
   void increment(const Address& counter, int32_t step = 1);                                        // an int; not atomic
   Value compare_and_swap(BasicType element, const Address& address, Value expected, Value value);  // 0 or 1
   Value compare_and_exchange(BasicType element, const Address& address, Value expected, Value value);  // the old value
@@ -188,6 +190,7 @@ class Builder {
  private:
   Instruction* append(Op op, Type type, std::initializer_list<Value> inputs);
   Instruction* append(Op op, Type type, std::span<const Value> inputs);
+  void add_barrier(BasicType element, const Address& address, Value stored);
   Instruction* access(Op op, Type type, BasicType element, const Address& address, std::initializer_list<Value> rest);
   Value make_address(Address address);
   Value as_test(Value test);

@@ -237,7 +237,7 @@ class Generator {
       case 2: return modify(dice_.one_of({Type::Int, Type::Long}));
       case 3: {
         Value value = operand(type);
-        return lir_.store(access_type(type), element(type), value);
+        return lir_.store(access_type(type), element(type), value, Barrier::None);
       }
       case 4: return std::swap(variable(type), variable(type));
       case 5: lir_.null_check(memory_, kTrap, state()); [[fallthrough]];
@@ -288,7 +288,7 @@ class Generator {
     for (Value value : variables_) {
       BasicType element = element_of(value->type);
       int offset = array_offset_of(value->type) + size_of(element) * next_index[static_cast<int>(value->type)]++;
-      if (!dice_.one_in(4)) lir_.store(element, {memory_, offset}, value);
+      if (!dice_.one_in(4)) lir_.store(element, {memory_, offset}, value, Barrier::None);
     }
     lir_.return_value(nullptr);
   }

@@ -33,15 +33,17 @@ bool class_fits(size_t size) {
          RootGroup::has_room_for(kMarginOfDefinitions * kSpareRootSlots);
 }
 
+size_t next_threshold() { return metadata_in_use() + std::max(metadata_in_use(), kLeastMetadataGrowth); }
+
 void collect_until(JavaThread& thread, FunctionRef<bool()> has_room) {
   // Making the error may need a little more. And nothing is collected while an image is assembled.
   if (thread.is_making_out_of_memory_error) return;
   if (!flags.DumpSharedSpaces && has_unloadable_loaders()) {
     collection_threshold = SIZE_MAX;  // One thread's collection serves all.
-    collect_for_metadata(thread, /*clears_soft_references=*/false);
-    if (!has_room()) collect_for_metadata(thread, /*clears_soft_references=*/true);
+    collect_for_metadata(thread, has_room() ? MetadataNeed::Soon : MetadataNeed::Now);
+    if (!has_room()) collect_for_metadata(thread, MetadataNeed::AtAnyPrice);
   }
-  collection_threshold = metadata_in_use() + std::max(metadata_in_use(), kLeastMetadataGrowth);
+  collection_threshold = next_threshold();
   if (!has_room()) throw_out_of_memory(thread, "Metaspace");
 }
 
@@ -50,6 +52,11 @@ void collect_until(JavaThread& thread, FunctionRef<bool()> has_room) {
 bool reserve_class_memory() {
   collection_threshold = flags.MetaspaceSize;
   return reserve_metadata_range() && RootGroup::reserve_slots();
+}
+
+void note_unloading() {
+  const size_t least = std::max<size_t>(next_threshold(), flags.MetaspaceSize);
+  if (collection_threshold != SIZE_MAX && collection_threshold > least) collection_threshold = least;
 }
 
 size_t metadata_limit() {

@@ -22,6 +22,8 @@ size_t metadata_limit();
 // Before a definition takes `size` bytes. A program can drop loaders for ever without filling the heap, so this
 // collects whenever metadata has doubled. Throws OutOfMemoryError if there is no room even then.
 void make_room_for_class(JavaThread& thread, size_t size);
+// After classes were unloaded, which may be long after it was asked for.
+void note_unloading();
 
 bool has_spare_metadata();
 // Collects if there is none, and then throws OutOfMemoryError if there still is none.

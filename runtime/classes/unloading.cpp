@@ -8,6 +8,7 @@
 #include "runtime/classes/dictionary.h"
 #include "runtime/classes/hierarchy.h"
 #include "runtime/classes/loader.h"
+#include "runtime/classes/metadata_limit.h"
 #include "runtime/code/assumptions.h"
 #include "runtime/code/interpreter_frame.h"
 #include "runtime/code/profile.h"
@@ -61,6 +62,7 @@ void unload_dead_loaders() {
   // Dead classes refer to each other, so no memory goes before all are forgotten.
   for (const Loader* loader : dead) forget_classes_of(*loader);
   for (Loader* loader : dead) free_loader(*loader);
+  note_unloading();
 }
 
 }  // namespace minispot

@@ -1,4 +1,4 @@
-// Class unloading. A loader that a full collection does not reach goes with all its classes, and with the profile
+// Class unloading. A loader that a marking does not reach goes with all its classes, and with the profile
 // entries, assumptions and compiled code that name them. A hidden class that is not strong has a Loader to itself.
 //
 // A compiler follows pointers from profiles and from the hierarchy to classes that nothing keeps alive, so no class is
@@ -15,7 +15,7 @@ struct Class;
 Gate& unloading_gate();
 bool has_unloadable_loaders();
 
-// Between a full collection and `unload_dead_loaders`.
+// Between a major collection and `unload_dead_loaders`.
 bool is_dead(const Class& klass);
 // With the world stopped, once the code that names dead classes is freed.
 void unload_dead_loaders();

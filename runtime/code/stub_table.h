@@ -11,6 +11,7 @@ enum class Stub : uint8_t {
   CallJava,
   LazyEntry,
   EntryPoll,
+  ResumeKernel,
   WatchedEntry,
   SkipCall,
   RuntimeCall,

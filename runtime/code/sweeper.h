@@ -1,4 +1,4 @@
-// Frees compiled code that can never run again, and decides what code means to a full collection.
+// Frees compiled code that can never run again, and decides what code means to a major collection.
 //
 // Code that has a frame is a root: it keeps its object constants and the classes that it names. Other code keeps
 // nothing. It is freed when it is out of use, or when one of its constants or classes has died. A suspended frame

@@ -1,6 +1,7 @@
 // From the stack to the chunk. One walk measures the frames, and another copies them once there is room.
 #include <cstring>
 
+#include "heap/element_copy.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_classes.h"
 #include "runtime/classes/loading.h"
@@ -93,8 +94,8 @@ void make_room_in(JavaThread& thread, Handle<Object> chunk, int32_t field, int32
   Array* fresh = new_array(thread, array_class_of(thread, element), static_cast<int32_t>(length));
   if (used != 0) {
     const int32_t* source = chunk->get_ref<Array>(field)->data<int32_t>() + capacity - used;
-    std::copy_n(source, used, fresh->data<int32_t>() + length - used);
-    if (!element.is_primitive()) mark_cards(fresh->data<Ref>(), length * sizeof(Ref));
+    const auto copy = element.is_primitive() ? copy_whole_elements : copy_references;
+    copy(fresh->data<int32_t>() + length - used, source, used * sizeof(int32_t));
   }
   chunk->put_ref(field, fresh);
   chunk->put(start_field, static_cast<int32_t>(length - used));
@@ -203,7 +204,7 @@ void Freezer::make_room() {
   ASSERT(at.record - start.record == static_cast<int32_t>(record_ints_));
   start.stack_bytes = at.stack_bytes;
   start.save_in(chunk);
-  mark_cards(start.references + start.reference, reference_count_ * sizeof(Ref));
+  note_references_written(start.references + start.reference, reference_count_ * sizeof(Ref));
 }
 
 void SuspendedFrames::write_back(JavaThread& thread, Object* continuation) {
@@ -242,7 +243,7 @@ void SuspendedFrames::write_back(JavaThread& thread, Object* continuation) {
   if (!locks.empty()) write_locks(at, locks);
   for_each_frame([&](const FrameShape& shape, std::byte* sp, std::byte* fp) { write_frame(at, shape, sp, fp); });
   start.save_in(chunk);
-  mark_cards(start.references, reference_count * sizeof(Ref));
+  note_references_written(start.references, reference_count * sizeof(Ref));
 }
 
 }  // namespace minispot

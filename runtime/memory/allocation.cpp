@@ -8,12 +8,15 @@
 #include "base/flags.h"
 #include "base/image_data.h"
 #include "heap/element_copy.h"
+#include "heap/root_group.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/loader.h"
+#include "runtime/classes/loading.h"
 #include "runtime/exceptions.h"
 #include "runtime/memory/collection.h"
 #include "runtime/memory/java_heap.h"
 #include "runtime/memory/out_of_memory_actions.h"
+#include "runtime/memory/strips.h"
 #include "runtime/observers.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/safepoint.h"
@@ -30,7 +33,19 @@ IN_IMAGE Ref* shared_native_memory_error = nullptr;
 
 struct NeedsCollection {};
 
-Object* allocate(JavaThread& thread, const Class* klass, size_t size) {
+// Only an array can be this large. One of references passes for one of ints until it is zeroed, so a marking that meets
+// it meanwhile does not learn its class.
+Object* finish_zeroing(JavaThread& thread, Object* object, const Class& klass, int32_t length) {
+  object->set_shape(klass.kind == ShapeKind::RefArray ? primitive_array_class(BasicType::Int) : &klass);
+  object->put(Array::kLengthOffset, length);
+  const Handle<Array> array(thread.handles.push(object));
+  for_each_strip(thread, std::exchange(thread.unzeroed_bytes, 0) - Array::kElementsOffset,
+                 [&](size_t offset, size_t bytes) { std::memset(array->data<std::byte>() + offset, 0, bytes); });
+  if (klass.root_group != nullptr) klass.root_group->set_marked(true);
+  return array.get();
+}
+
+Object* allocate(JavaThread& thread, const Class* klass, size_t size, int32_t length = 0) {
   ASSERT(thread.state == ThreadState::Running);
   Object* object = thread.tlab.allocate(size);
   if (object != nullptr) {
@@ -42,6 +57,7 @@ Object* allocate(JavaThread& thread, const Class* klass, size_t size) {
   object = allocate_outside_tlab(thread, size);
   if (object == nullptr && is_world_stopped()) throw NeedsCollection();
   if (object == nullptr) throw_out_of_memory(thread, kHeapIsFull);
+  if (thread.unzeroed_bytes != 0) object = finish_zeroing(thread, object, *klass, length);
   object->set_shape(klass);
   java_heap().note_new(object, size);
   return object;
@@ -68,6 +84,13 @@ Array* new_nested_arrays(JavaThread& thread, Class* array_class, std::span<const
   return outer.get();
 }
 
+Array* clone_array(JavaThread& thread, Handle<Array> original) {
+  HandleScope scope(thread);
+  const Handle<Array> copy = scope.keep(new_array(thread, original->klass(), original->length()));
+  copy_array_elements(thread, original, 0, copy, 0, copy->length());
+  return copy.get();
+}
+
 }  // namespace
 
 Object* new_instance(JavaThread& thread, Class* klass) { return allocate(thread, klass, klass->instance_size); }
@@ -75,7 +98,7 @@ Object* new_instance(JavaThread& thread, Class* klass) { return allocate(thread,
 Array* new_array(JavaThread& thread, Class* array_class, int32_t length) {
   require_not_negative(thread, length);
   if (length > Array::kMaxLength) throw_out_of_memory(thread, "Requested array size exceeds VM limit");
-  Object* array = allocate(thread, array_class, Array::size_for(length, array_class->element_shift));
+  Object* array = allocate(thread, array_class, Array::size_for(length, array_class->element_shift), length);
   array->put(Array::kLengthOffset, length);
   return static_cast<Array*>(array);
 }
@@ -91,6 +114,7 @@ Array* new_multi_array(JavaThread& thread, Class* array_class, std::span<const i
 }
 
 Object* clone_object(JavaThread& thread, Handle<Object> original) {
+  if (original->klass()->is_array()) return clone_array(thread, original.as<Array>());
   const size_t size = original->size();
   Object* copy = allocate(thread, original->klass(), size);
   copy_whole_elements(copy->address_at<char>(Object::kHeaderSize), original->address_at<char>(Object::kHeaderSize),

@@ -72,22 +72,23 @@ void note_spaces(const CollectionRecord& record) {
 CollectionPhase phase_of(Collection kind, bool was_marking, bool is_major) {
   if (kind == Collection::Young) return CollectionPhase::Young;
   if (is_full(kind)) return CollectionPhase::Full;
+  if (kind == Collection::Evacuate) return CollectionPhase::Evacuate;
   if (is_major) return CollectionPhase::MarkEnd;
   return was_marking ? CollectionPhase::Mark : CollectionPhase::MarkStart;
 }
 
-void note_marking(CollectionPhase phase, const CollectionRecord& record) {
+void note_marking(const CollectionRecord& record) {
   static std::optional<int64_t> start;
-  if (phase == CollectionPhase::MarkStart) start = record.end;
-  if (!record.is_major || !start) return;
+  if (record.phase == CollectionPhase::MarkStart) start = record.end;
+  if (!record.is_major() || !start) return;
   note(LogTopic::Marking, "GC({}) Concurrent Mark {} after {:.3f}ms", number_of_last_collection(),
-       phase == CollectionPhase::Full ? "abandoned" : "ended", static_cast<double>(record.start - *start) / 1e6);
+       record.phase == CollectionPhase::Full ? "abandoned" : "ended", static_cast<double>(record.start - *start) / 1e6);
   start.reset();
 }
 
 // The beans count a marking once, when it ends.
 void count_collection(CollectionRecord& record) {
-  record.number = static_cast<int64_t>((record.is_major ? heap->major_totals() : heap->young_totals()).count);
+  record.number = static_cast<int64_t>((record.is_major() ? heap->major_totals() : heap->young_totals()).count);
   record.after = heap->space_usages();
   record_collection(record);
   note_spaces(record);
@@ -100,18 +101,19 @@ void collect_and_report(Collection kind, std::string_view cause, bool may_unload
   const bool was_marking = heap->is_marking();
   CollectionRecord record = {.cause = cause, .start = statistics.uptime_nanoseconds(), .before = heap->space_usages()};
   observers.collection_begins();
-  record.is_major = collect_with_runtime_roots(*heap, kind, may_unload);
+  const bool is_major = collect_with_runtime_roots(*heap, kind, may_unload);
   observers.weak_handles_cleared();
   observers.collection_ended();
   record.end = statistics.uptime_nanoseconds();
-  const CollectionPhase phase = phase_of(kind, was_marking, record.is_major);
-  if (record.is_major || kind == Collection::Young) count_collection(record);
-  note_marking(phase, record);
+  record.phase = phase_of(kind, was_marking, is_major);
+  if (kind == Collection::Young) record.threads = static_cast<int32_t>(heap->threads_of_last_young_collection());
+  if (is_major || kind == Collection::Young) count_collection(record);
+  note_marking(record);
   if (is_full(kind) && flags.HeapDumpAfterFullGC) hooks.dump_heap();
   if (!wants<Collected>()) return;
   const HeapUsage after = heap->usage();
   report(Collected{.number = number_of_last_collection(),
-                   .phase = phase,
+                   .phase = record.phase,
                    .cause = cause,
                    .used_before = used_before,
                    .used_after = after.used,
@@ -127,7 +129,7 @@ void collect(
   const Unloading unloading = must_unload ? Unloading::AfterCompilations : Unloading::IfCompilersAreIdle;
   stop_for_collection(unloading, [&](bool may_unload) {
     const auto collector = [&](Collection step) { collect_and_report(step, cause, may_unload); };
-    kind == Collection::Young ? heap->collect_young_and_mark(0, collector) : collector(kind);
+    kind == Collection::Young ? heap->collect_young_and_old(0, collector) : collector(kind);
     afterwards();
   });
 }
@@ -232,10 +234,15 @@ void collect_and_inspect(std::string_view cause, FunctionRef<void()> inspect) {
   collect(Collection::Explicit, cause, inspect);
 }
 
-void collect_for_metadata(JavaThread& thread, bool clears_soft_references) {
+void collect_for_metadata(JavaThread& thread, MetadataNeed need) {
+  constexpr std::string_view kCause = "Metadata GC Threshold";
   if (thread.critical_depth != 0) return;
-  if (clears_soft_references) return collect(Collection::LastResort, "Metadata GC Clear Soft References");
-  collect(Collection::Explicit, "Metadata GC Threshold");
+  if (need == MetadataNeed::AtAnyPrice) return collect(Collection::LastResort, "Metadata GC Clear Soft References");
+  if (need == MetadataNeed::Now) return collect(Collection::Explicit, kCause);
+  const std::lock_guard lock(collector_mutex);
+  stop_for_collection(Unloading::AfterCompilations, [&](bool may_unload) {
+    heap->collect_old_soon([&](Collection kind) { collect_and_report(kind, kCause, may_unload); });
+  });
 }
 
 HeapUsage heap_usage() {
@@ -248,7 +255,8 @@ SpaceUsages space_usages() { return heap->space_usages(); }
 size_t initial_capacity(HeapSpace space) { return initial_spaces[space].capacity; }
 
 CollectionTotals young_collection_totals() { return heap->young_totals(); }
-CollectionTotals major_collection_totals() { return heap->major_totals(); }
+CollectionTotals full_collection_totals() { return heap->full_totals(); }
+CollectionTotals concurrent_collection_totals() { return heap->concurrent_totals(); }
 
 void enter_critical_region(JavaThread& thread) {
   if (thread.critical_depth == 0) critical_regions.enter();

@@ -26,8 +26,9 @@ void update_free_ratios();
 void collect_garbage(JavaThread& thread);
 // The same for a tool. `inspect` runs while the world is still stopped, and so sees only live objects.
 void collect_and_inspect(std::string_view cause, FunctionRef<void()> inspect);
-// A full collection that is sure to unload dead classes.
-void collect_for_metadata(JavaThread& thread, bool clears_soft_references);
+// Unloads dead classes. `Soon` may leave that to a concurrent marking, and `AtAnyPrice` clears all soft references.
+enum class MetadataNeed : uint8_t { Soon, Now, AtAnyPrice };
+void collect_for_metadata(JavaThread& thread, MetadataNeed need);
 // A full one, or else a young one and the marking that is due. Not from inside a critical region.
 void collect_for_stress(bool is_full, std::string_view cause);
 
@@ -39,7 +40,9 @@ HeapUsage heap_usage();
 SpaceUsages space_usages();
 size_t initial_capacity(HeapSpace space);
 CollectionTotals young_collection_totals();
-CollectionTotals major_collection_totals();
+CollectionTotals full_collection_totals();
+// The markings that have ended, and the time of all pauses to mark or evacuate.
+CollectionTotals concurrent_collection_totals();
 
 // Between these no object moves, whatever the thread's state. They nest. Entering may wait for a collection.
 void enter_critical_region(JavaThread& thread);

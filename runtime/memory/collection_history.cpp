@@ -32,7 +32,7 @@ void raise_peaks(const SpaceUsages& usages) {
 }  // namespace
 
 void record_collection(const CollectionRecord& record) {
-  (record.is_major ? last_major : last_young) = record;
+  (record.is_major() ? last_major : last_young) = record;
   records[static_cast<uint32_t>(record_count) % kKeptRecords] = record;
   raise_peaks(record.before);
   raise_peaks(record.after);

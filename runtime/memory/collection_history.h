@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/runtime_events.h"
 #include "heap/heap_statistics.h"
 
 namespace minispot {
@@ -12,7 +13,10 @@ namespace minispot {
 class JavaThread;
 
 struct CollectionRecord {
-  bool is_major = false;  // A full collection, or the end of a concurrent marking.
+  bool is_major() const { return phase == CollectionPhase::Full || phase == CollectionPhase::MarkEnd; }
+
+  CollectionPhase phase{};
+  int32_t threads = 1;
   std::string_view cause;
   int64_t number = 0;  // Among the collections of its kind, from 1.
   int64_t start = 0;   // These two are nanoseconds of uptime.

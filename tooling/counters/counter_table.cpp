@@ -134,11 +134,12 @@ void add_constant_counters(CounterLayout& layout) {
   text("sun.gc.cause", "No GC");  // The counters change only between collections.
   text("sun.gc.collector.0.name", name_of(kYoungCollector));
   text("sun.gc.collector.1.name", name_of(kFullCollector));
+  text("sun.gc.collector.2.name", "Pauses to mark and evacuate");
   text("sun.gc.generation.0.name", "new");
   text("sun.gc.generation.1.name", "old");
   number("sun.gc.generation.0.spaces", Units::None, 3);
   number("sun.gc.generation.1.spaces", Units::None, 1);
-  number("sun.gc.policy.collectors", Units::None, 2);
+  number("sun.gc.policy.collectors", Units::None, 3);
   number("sun.gc.policy.generations", Units::None, 2);
   number("sun.gc.policy.maxTenuringThreshold", Units::None, kLongTenuringAge);
   // jstat adds these to others, or shows them. Classes have no space apart here, and an image's count as any others.
@@ -155,7 +156,7 @@ void add_constant_counters(CounterLayout& layout) {
 // The survivor space that is in use always shows as the second, as with HotSpot's G1.
 void write_heap_counters(CounterRound round) {
   const auto [eden, survivors, old] = space_usages();
-  const auto [survivor_size, tenuring_age, threads] = java_heap().young_plan();
+  const auto [survivor_size, tenuring_age] = java_heap().young_plan();
   write_generation(round, "sun.gc.generation.0.", initial_capacity(kEdenSpace), eden.capacity + 2 * survivor_size,
                    eden.limit + 2 * survivors.limit);
   write_space(round, "sun.gc.generation.0.space.0.", eden);
@@ -169,7 +170,8 @@ void write_heap_counters(CounterRound round) {
   write_size(round, "sun.gc.policy.", "desiredSurvivorSize", survivor_size);
   round.number("sun.gc.policy.", "tenuringThreshold", Units::None, Variable, tenuring_age);
   write_collector(round, "sun.gc.collector.0.", young_collection_totals(), last_collection(/*is_major=*/false));
-  write_collector(round, "sun.gc.collector.1.", major_collection_totals(), last_collection(/*is_major=*/true));
+  write_collector(round, "sun.gc.collector.1.", full_collection_totals(), last_collection(/*is_major=*/true));
+  write_collector(round, "sun.gc.collector.2.", concurrent_collection_totals(), nullptr);
   const int32_t collections = recorded_collections();
   round.text("sun.gc.lastCause", collections != 0 ? collection_record(collections - 1)->cause : "No GC", kLongestCause);
 }

@@ -26,9 +26,9 @@ KernelResult array_copy(Object* source, int32_t source_start, Object* target, in
     return kDeclined;
   }
   auto bytes = [&](size_t elements) { return elements << klass.element_shift; };
-  uint8_t* destination = to->data<uint8_t>() + bytes(target_start);
-  copy_whole_elements(destination, from->data<uint8_t>() + bytes(source_start), bytes(count));
-  if (klass.kind == ShapeKind::RefArray) mark_cards(destination, bytes(count));
+  if (bytes(count) > kLongestUnstoppableBytes) return kDeclined;
+  const auto copy = klass.kind == ShapeKind::RefArray ? copy_references : copy_whole_elements;
+  copy(to->data<uint8_t>() + bytes(target_start), from->data<uint8_t>() + bytes(source_start), bytes(count));
   return 0;
 }
 
@@ -42,14 +42,15 @@ KernelResult mismatch(const Object* a, int64_t a_offset, const Object* b, int64_
     return reinterpret_cast<const uint8_t*>(reinterpret_cast<uintptr_t>(base) + offset);
   };
   if (length < 0) return kDeclined;
-  const size_t size = static_cast<size_t>(length) << element_shift;
-  size_t at = 0;
+  const int64_t size = int64_t{length} << element_shift;
+  KernelResult at = 0;
   const auto compare = [&] { at = first_difference(address(a, a_offset), address(b, b_offset), size); };
   if (a != nullptr && b != nullptr) {
     compare();
   } else if (!try_mapped_access(compare)) {
     return kDeclined;  // the bytecode meets the fault again, and throws
   }
+  if (at == kInterrupted) return kInterrupted;
   return kernel_result(at == size ? ~0 : static_cast<int32_t>(at >> element_shift));
 }
 

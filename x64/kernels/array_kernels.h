@@ -6,7 +6,7 @@
 
 namespace minispot::kernels {
 
-// Declines if the elements need store checks.
+// Declines if the elements need store checks, or are very many.
 KernelResult array_copy(Object* source, int32_t source_start, Object* target, int32_t target_start, int32_t count);
 KernelResult byte_arrays_equal(const Array* a, const Array* b);
 KernelResult char_arrays_equal(const Array* a, const Array* b);

@@ -124,9 +124,18 @@ Ref multiply(JavaThread& thread, Ref x, int32_t x_length, Ref y, int32_t y_lengt
   Number left(decode<Array>(x), x_length);
   Number right(decode<Array>(y), y_length);
   Number result(left.size() + right.size());
-  multiply_limbs(left.limbs(), right.limbs(), result.limbs());
-  const int32_t length = x_length + y_length;
   auto* target = decode<Array>(product);
+  if (left.size() * right.size() <= kMostUnstoppableSteps / 4) {
+    multiply_limbs(left.limbs(), right.limbs(), result.limbs());
+  } else {
+    const Handle<Array> kept(thread.handles.push(target));
+    {
+      const SafeScope safe(thread);
+      multiply_limbs(left.limbs(), right.limbs(), result.limbs());
+    }
+    target = kept.get();
+  }
+  const int32_t length = x_length + y_length;
   if (target == nullptr || target->length() < length) target = new_ints(thread, length);
   return store(result.limbs(), target, length);
 }

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "heap/object.h"
+#include "x64/kernels/long_runs.h"
 
 namespace minispot::kernels {
 
@@ -33,9 +34,8 @@ inline uint64_t load_word(const void* address) {
   return word;
 }
 
-// The offset of the first byte that differs, or `size`. It reads nothing outside the two ranges.
-inline size_t first_difference(const uint8_t* a, const uint8_t* b, size_t size) {
-  size_t at = 0;
+// The offset of the first byte from `at` on that differs, or `size`. It reads nothing outside the two ranges.
+inline size_t next_difference(const uint8_t* a, const uint8_t* b, size_t at, size_t size) {
   for (; at + kVectorSize <= size; at += kVectorSize) {
     const auto same =
         static_cast<uint16_t>(_mm_movemask_epi8(_mm_cmpeq_epi8(load_vector(a + at), load_vector(b + at))));
@@ -50,13 +50,23 @@ inline size_t first_difference(const uint8_t* a, const uint8_t* b, size_t size) 
   return at;
 }
 
+inline KernelResult first_difference(const uint8_t* a, const uint8_t* b, int64_t size) {
+  return run_in_strips(size, [=](size_t from, size_t end) { return next_difference(a, b, from, end); });
+}
+
+[[gnu::noinline]] inline KernelResult are_long_ranges_equal(const uint8_t* a, const uint8_t* b, int64_t size) {
+  const KernelResult reached = run_in_strips(
+      size, [=](int64_t from, int64_t end) { return std::memcmp(a + from, b + from, end - from) == 0 ? end : from; });
+  return reached == kInterrupted ? kInterrupted : reached == size;
+}
+
 // For arrays of equal length, whose elements take `size` bytes. The last word that it reads ends where the elements do.
 // In a short array that word begins in the header, whose second half is the same in both.
-inline bool have_equal_elements(const Array* a, const Array* b, size_t size) {
+inline KernelResult have_equal_elements(const Array* a, const Array* b, size_t size) {
   constexpr size_t kLongEnoughForLibrary = 64;
   const uint8_t* left = a->data<uint8_t>();
   const uint8_t* right = b->data<uint8_t>();
-  if (size > kLongEnoughForLibrary) return std::memcmp(left, right, size) == 0;
+  if (size > kLongEnoughForLibrary) return are_long_ranges_equal(left, right, static_cast<int64_t>(size));
   for (size_t at = 0; at + sizeof(uint64_t) < size; at += sizeof(uint64_t)) {
     if (load_word(left + at) != load_word(right + at)) return false;
   }

@@ -8,6 +8,7 @@
 #include <array>
 
 #include "runtime/memory/mapped_memory.h"
+#include "runtime/memory/strips.h"
 #include "x64/cpu_features.h"
 #include "x64/kernels/bytes.h"
 
@@ -95,6 +96,23 @@ uint32_t add_adler(uint32_t sums, std::span<const uint8_t> rest) {
   return static_cast<uint32_t>(upper << kHalfBits | lower);
 }
 
+uint32_t add_crc32(uint32_t crc, std::span<const uint8_t> bytes) {
+  return ~(bytes.size() >= kStride && cpu_features().clmul ? add_by_folding(~crc, bytes) : add_bytes(~crc, bytes));
+}
+
+template <auto add>
+KernelResult sum_of_array(uint32_t sum, std::span<const uint8_t> bytes) {
+  return add_in_strips(sum, bytes, add) == kInterrupted ? kInterrupted : sum;
+}
+
+template <auto add>
+uint32_t sum_of_buffer(JavaThread& thread, uint32_t sum, const uint8_t* bytes, size_t count) {
+  for_each_strip(thread, count, [&](size_t first, size_t size) {
+    access_mapped_memory(thread, [&] { sum = add(sum, {bytes + first, size}); });
+  });
+  return sum;
+}
+
 }  // namespace
 
 KernelResult crc32_of_byte(int32_t crc, int32_t byte) {
@@ -103,32 +121,25 @@ KernelResult crc32_of_byte(int32_t crc, int32_t byte) {
 }
 
 KernelResult crc32_of_bytes(int32_t crc, const Array* bytes, int32_t start, int32_t count) {
-  if (bytes == nullptr || !is_in_range(start, count, bytes->length())) return kDeclined;
-  const std::span<const uint8_t> range = bytes->elements<uint8_t>().subspan(start, count);
-  if (range.size() < kStride) return ~add_bytes(~crc, range);
-  return cpu_features().clmul ? KernelResult{~add_by_folding(~crc, range)} : kDeclined;
+  if (!is_in_range(start, count, length_of(bytes))) return kDeclined;
+  return sum_of_array<add_crc32>(crc, bytes->elements<uint8_t>().subspan(start, count));
 }
 
 KernelResult crc32c_of_bytes(int32_t crc, const Array* bytes, int32_t start, int32_t end) {
   if (start < 0 || start > end || end > length_of(bytes)) return kDeclined;
-  return add_castagnoli(static_cast<uint32_t>(crc), bytes->elements<uint8_t>().subspan(start, end - start));
+  return sum_of_array<add_castagnoli>(crc, bytes->elements<uint8_t>().subspan(start, end - start));
 }
 
 uint32_t crc32_of_buffer(JavaThread& thread, uint32_t crc, const uint8_t* buffer, int32_t start, int32_t count) {
-  const std::span<const uint8_t> range(buffer + start, count);
-  const auto add = range.size() >= kStride && cpu_features().clmul ? add_by_folding : add_bytes;
-  access_mapped_memory(thread, [&] { crc = ~add(~crc, range); });
-  return crc;
+  return sum_of_buffer<add_crc32>(thread, crc, buffer + start, count);
 }
 
 uint32_t crc32c_of_buffer(JavaThread& thread, uint32_t crc, const uint8_t* buffer, int32_t start, int32_t end) {
-  access_mapped_memory(thread, [&] { crc = add_castagnoli(crc, {buffer + start, buffer + end}); });
-  return crc;
+  return sum_of_buffer<add_castagnoli>(thread, crc, buffer + start, end - start);
 }
 
 uint32_t adler32_of_buffer(JavaThread& thread, uint32_t sums, const uint8_t* buffer, int32_t start, int32_t count) {
-  access_mapped_memory(thread, [&] { sums = add_adler(sums, std::span(buffer + start, count)); });
-  return sums;
+  return sum_of_buffer<add_adler>(thread, sums, buffer + start, count);
 }
 
 }  // namespace minispot::kernels

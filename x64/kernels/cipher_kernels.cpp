@@ -1,6 +1,7 @@
 #include "x64/kernels/cipher_kernels.h"
 
 #include <immintrin.h>
+#include <array>
 
 #include "runtime/classes/known_fields.h"
 #include "x64/kernels/bytes.h"
@@ -75,10 +76,15 @@ KernelResult ghash_blocks(const Array* bytes, int32_t start, int32_t count, Arra
   uint64_t* halves = state->data<uint64_t>();
   const Block factor = block_of(key->data<uint64_t>()[0], key->data<uint64_t>()[1]);
   Block hash = block_of(halves[0], halves[1]);
-  for (const uint8_t* at = bytes->data<uint8_t>() + start; count > 0; count--, at += kBlockSize) {
-    const Block block = block_of(__builtin_bswap64(load_word(at)), __builtin_bswap64(load_word(at + sizeof(uint64_t))));
-    hash = multiply(hash ^ block, factor);
-  }
+  using Bytes = std::array<uint8_t, kBlockSize>;
+  const auto add = [factor](Block sum, std::span<const Bytes> blocks) {
+    for (const Bytes& block : blocks)
+      sum = multiply(sum ^ block_of(__builtin_bswap64(load_word(&block[0])), __builtin_bswap64(load_word(&block[8]))),
+                     factor);
+    return sum;
+  };
+  const std::span blocks(reinterpret_cast<const Bytes*>(bytes->data<uint8_t>() + start), count);
+  if (add_in_strips(hash, blocks, add) == kInterrupted) return kInterrupted;
   halves[0] = static_cast<uint64_t>(hash >> kHalfBits);
   halves[1] = static_cast<uint64_t>(hash);
   return 0;

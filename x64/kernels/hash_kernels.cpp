@@ -70,13 +70,18 @@ template <typename Element>
 }
 
 template <typename Element>
-uint32_t hash_of(uint32_t hash, std::span<const Element> rest) {
+uint32_t add_to_hash(uint32_t hash, std::span<const Element> rest) {
   if (rest.size() >= 2 * kLanes && cpu_features().avx2) {
     hash = hash_vectors(hash, rest.first(rest.size() - rest.size() % kLanes));
     rest = rest.last(rest.size() % kLanes);
   }
   for (const Element element : rest) hash = hash * kBase + element;
   return hash;
+}
+
+template <typename Element>
+KernelResult hash_of(uint32_t hash, std::span<const Element> elements) {
+  return add_in_strips(hash, elements, add_to_hash<Element>) == kInterrupted ? kInterrupted : hash;
 }
 
 template <typename Element>

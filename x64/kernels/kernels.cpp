@@ -107,7 +107,9 @@ void try_leaf(MacroAssembler& masm, const Method& method, const Kernel& kernel, 
   const int count = method.signature.count;
   GUARANTEE(count <= kArgumentGprCount);
   auto saved = [](int index) { return qword[rsp + index * kWordSize]; };
+  Label entry;
   Label declined;
+  masm.L(entry);
   masm.enter_frame(align_up(count * kWordSize, kStackAlignment));
   for (int i = 0; i < count; i++) masm.mov(saved(i), argument_register(i));
   pass_arguments(masm, method.signature.arguments());
@@ -120,7 +122,11 @@ void try_leaf(MacroAssembler& masm, const Method& method, const Kernel& kernel, 
   masm.L(declined);
   for (int i = 0; i < count; i++) masm.mov(argument_register(i), saved(i));
   masm.leave();
-  masm.jump_to(fallback);
+  masm.cmp(kResult, static_cast<int>(kDeclined));
+  masm.jump_to(Cc::Equal, fallback);
+  masm.load_address(kMethod, &method);
+  masm.lea(kCallScratch, ptr[rip + entry]);
+  masm.jump_to(Stub::ResumeKernel);
 }
 
 }  // namespace

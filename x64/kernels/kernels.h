@@ -14,9 +14,10 @@ namespace minispot {
 
 struct Method;
 
-// The method's result in the low half, with a high half of zero; or kDeclined.
+// The method's result in the low half, with a high half of zero; or one of these two. See long_runs.h.
 using KernelResult = int64_t;
 inline constexpr KernelResult kDeclined = -1;
+inline constexpr KernelResult kInterrupted = -2;
 constexpr KernelResult kernel_result(int32_t value) { return static_cast<uint32_t>(value); }
 
 struct Kernel {

@@ -6,6 +6,7 @@
 #include "runtime/classes/loading.h"
 #include "runtime/exceptions.h"
 #include "runtime/memory/allocation.h"
+#include "runtime/memory/strips.h"
 #include "runtime/threads/java_thread.h"
 #include "x64/kernels/bytes.h"
 
@@ -24,7 +25,10 @@ KernelResult compare(const Array* a, const Array* b) {
   const auto a_length = static_cast<int32_t>(a->length() / sizeof(Char));
   const auto b_length = static_cast<int32_t>(b->length() / sizeof(Char));
   const size_t common = std::min(a_length, b_length);
-  const size_t at = first_difference(a->data<uint8_t>(), b->data<uint8_t>(), common * sizeof(Char)) / sizeof(Char);
+  const KernelResult offset =
+      first_difference(a->data<uint8_t>(), b->data<uint8_t>(), static_cast<int64_t>(common * sizeof(Char)));
+  if (offset == kInterrupted) return kInterrupted;
+  const size_t at = offset / sizeof(Char);
   return kernel_result(at == common ? a_length - b_length : a->data<Char>()[at] - b->data<Char>()[at]);
 }
 
@@ -32,13 +36,15 @@ KernelResult inflate(const Array* source, int32_t from, Array* target, int32_t c
   if (!is_in_range(from, count, length_of(source)) || !is_in_range(to, count, capacity)) return kDeclined;
   const uint8_t* narrow = source->data<uint8_t>() + from;
   char16_t* wide = target->data<char16_t>() + to;
-  int32_t at = 0;
-  for (; at <= count - kCharsPerVector; at += kCharsPerVector) {
-    const __m128i bytes = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(narrow + at));
-    store_vector(wide + at, _mm_unpacklo_epi8(bytes, _mm_setzero_si128()));
-  }
-  for (; at < count; at++) wide[at] = narrow[at];
-  return 0;
+  const KernelResult copied = run_in_strips(count, [=](int64_t at, int64_t end) {
+    for (; at <= end - kCharsPerVector; at += kCharsPerVector) {
+      const __m128i bytes = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(narrow + at));
+      store_vector(wide + at, _mm_unpacklo_epi8(bytes, _mm_setzero_si128()));
+    }
+    for (; at < end; at++) wide[at] = narrow[at];
+    return end;
+  });
+  return copied == kInterrupted ? kInterrupted : 0;
 }
 
 // Stops before the first char above kLargest, and gives how many it has copied.
@@ -47,21 +53,22 @@ KernelResult narrow(const Array* source, int32_t capacity, int32_t from, Array* 
   if (!is_in_range(from, count, capacity) || !is_in_range(to, count, length_of(target))) return kDeclined;
   const char16_t* wide = source->data<char16_t>() + from;
   uint8_t* bytes = target->data<uint8_t>() + to;
-  int32_t at = 0;
-  for (; at <= count - kCharsPerVector; at += kCharsPerVector) {
-    const __m128i chars = load_vector(wide + at);
-    const __m128i excess = _mm_subs_epu16(chars, _mm_set1_epi16(kLargest));
-    if (_mm_movemask_epi8(_mm_cmpeq_epi8(excess, _mm_setzero_si128())) != UINT16_MAX) break;
-    _mm_storel_epi64(reinterpret_cast<__m128i*>(bytes + at), _mm_packus_epi16(chars, chars));
-  }
-  for (; at < count && wide[at] <= kLargest; at++) bytes[at] = static_cast<uint8_t>(wide[at]);
-  return at;
+  return run_in_strips(count, [=](int64_t at, int64_t end) {
+    for (; at <= end - kCharsPerVector; at += kCharsPerVector) {
+      const __m128i chars = load_vector(wide + at);
+      const __m128i excess = _mm_subs_epu16(chars, _mm_set1_epi16(kLargest));
+      if (_mm_movemask_epi8(_mm_cmpeq_epi8(excess, _mm_setzero_si128())) != UINT16_MAX) break;
+      _mm_storel_epi64(reinterpret_cast<__m128i*>(bytes + at), _mm_packus_epi16(chars, chars));
+    }
+    for (; at < end && wide[at] <= kLargest; at++) bytes[at] = static_cast<uint8_t>(wide[at]);
+    return at;
+  });
 }
 
 // Gives 0 unless all chars fit.
 KernelResult compress(const Array* source, int32_t capacity, int32_t from, Array* target, int32_t to, int32_t count) {
   const KernelResult copied = narrow<UINT8_MAX>(source, capacity, from, target, to, count);
-  return copied == kDeclined || copied == count ? copied : 0;
+  return copied < 0 || copied == count ? copied : 0;
 }
 
 // One bit for each letter of the vector at `letters` that is `wanted`: that of its first byte.
@@ -74,14 +81,12 @@ unsigned places_of(Char wanted, const Char* letters) {
 }
 
 // Compares the whole pattern only where its first and last letters both match. The last vector ends where the places
-// do, so in a short text it begins in the array's header.
+// do, so in a short text it begins in the array's header. Gives `places_end` if there is none.
 template <typename Char, typename PatternChar>
-KernelResult find_pattern(std::span<const Char> text, std::span<const PatternChar> pattern, int64_t at) {
+int64_t next_match(const Char* firsts, std::span<const PatternChar> pattern, int64_t at, int64_t places_end) {
   static_assert(Array::kElementsOffset >= kVectorSize);
   constexpr int64_t kStep = kVectorSize / sizeof(Char);
-  const Char* firsts = text.data();
   const Char* lasts = firsts + pattern.size() - 1;
-  const int64_t places_end = std::ssize(text) - std::ssize(pattern) + 1;
   for (; at < places_end; at += kStep) {
     const int64_t from = std::min(at, places_end - kStep);
     unsigned candidates =
@@ -91,7 +96,21 @@ KernelResult find_pattern(std::span<const Char> text, std::span<const PatternCha
       if (pattern.size() <= 2 || std::equal(pattern.begin(), pattern.end(), firsts + place)) return place;
     }
   }
-  return kernel_result(kNotFound);
+  return places_end;
+}
+
+KernelResult index_found(int64_t start, KernelResult offset, int64_t count) {
+  if (offset == kInterrupted) return kInterrupted;
+  return offset != count ? start + offset : kernel_result(kNotFound);
+}
+
+template <typename Char, typename PatternChar>
+KernelResult find_pattern(std::span<const Char> text, std::span<const PatternChar> pattern, int64_t start) {
+  const int64_t places = std::ssize(text) - std::ssize(pattern) + 1 - start;
+  if (places <= 0) return kernel_result(kNotFound);
+  const Char* first = text.data() + start;
+  const auto search = [=](int64_t from, int64_t end) { return next_match(first, pattern, from, end); };
+  return index_found(start, run_in_strips(places, search, {}, std::ssize(pattern)), places);
 }
 
 template <typename Char, typename PatternChar>
@@ -115,7 +134,7 @@ void check_chars(JavaThread& thread, const Array* chars, int32_t from, int32_t c
 
 KernelResult strings_equal(const Array* a, const Array* b) {
   if (a == nullptr || b == nullptr) return kDeclined;
-  return a->length() == b->length() && have_equal_elements(a, b, a->length());
+  return a->length() == b->length() ? have_equal_elements(a, b, a->length()) : 0;
 }
 
 KernelResult latin1_compare(const Array* a, const Array* b) { return compare<uint8_t>(a, b); }
@@ -145,25 +164,29 @@ KernelResult utf16_index_of_char(const Array* text, int32_t letter, int32_t star
 KernelResult latin1_index_of_char(const Array* text, int32_t letter, int32_t start, int32_t end) {
   if (start >= end) return kernel_result(kNotFound);
   if (start < 0 || end > length_of(text)) return kDeclined;
-  const uint8_t* letters = text->data<uint8_t>();
-  const auto* found = static_cast<const uint8_t*>(std::memchr(letters + start, letter, end - start));
-  return found != nullptr ? found - letters : kernel_result(kNotFound);
+  const uint8_t* letters = text->data<uint8_t>() + start;
+  const KernelResult at = run_in_strips(end - start, [=](int64_t from, int64_t limit) {
+    const auto* found = static_cast<const uint8_t*>(std::memchr(letters + from, letter, limit - from));
+    return found != nullptr ? found - letters : limit;
+  });
+  return index_found(start, at, end - start);
 }
 
 KernelResult count_positives(const Array* bytes, int32_t start, int32_t count) {
   if (!is_in_range(start, count, length_of(bytes))) return kDeclined;
   const int8_t* values = bytes->data<int8_t>() + start;
-  int32_t at = 0;
-  for (; at <= count - kVectorBytes; at += kVectorBytes) {
-    const unsigned negatives = _mm_movemask_epi8(load_vector(values + at));
-    if (negatives != 0) return at + std::countr_zero(negatives);
-  }
-  return std::find_if(values + at, values + count, [](int8_t value) { return value < 0; }) - values;
+  return run_in_strips(count, [=](int64_t at, int64_t end) -> int64_t {
+    for (; at <= end - kVectorBytes; at += kVectorBytes) {
+      const unsigned negatives = _mm_movemask_epi8(load_vector(values + at));
+      if (negatives != 0) return at + std::countr_zero(negatives);
+    }
+    return std::find_if(values + at, values + end, [](int8_t value) { return value < 0; }) - values;
+  });
 }
 
 KernelResult has_negatives(const Array* bytes, int32_t start, int32_t count) {
   const KernelResult positives = count_positives(bytes, start, count);
-  return positives == kDeclined ? kDeclined : positives != count;
+  return positives < 0 ? positives : positives != count;
 }
 
 KernelResult inflate_to_chars(const Array* source, int32_t from, Array* target, int32_t to, int32_t count) {
@@ -177,8 +200,12 @@ KernelResult inflate_to_bytes(const Array* source, int32_t from, Array* target, 
 KernelResult copy_to_chars(const Array* source, int32_t from, int32_t end, Array* target, int32_t to) {
   if (from >= end) return 0;
   if (from < 0 || end > char_count(source) || !is_in_range(to, end - from, length_of(target))) return kDeclined;
-  copy_whole_elements(target->data<char16_t>() + to, source->data<char16_t>() + from, (end - from) * sizeof(char16_t));
-  return 0;
+  const KernelResult copied = run_in_strips(end - from, [=](int64_t at, int64_t limit) {
+    copy_whole_elements(target->data<char16_t>() + to + at, source->data<char16_t>() + from + at,
+                        (limit - at) * sizeof(char16_t));
+    return limit;
+  });
+  return copied == kInterrupted ? kInterrupted : 0;
 }
 
 Ref chars_to_new_bytes(JavaThread& thread, Ref chars, int32_t from, int32_t count) {
@@ -191,10 +218,13 @@ Ref chars_to_new_bytes(JavaThread& thread, Ref chars, int32_t from, int32_t coun
   HandleScope scope(thread);
   const Handle<Array> source = scope.keep(decode<Array>(chars));
   if (count > 0) check_chars(thread, source.get(), from, count);
-  Array* bytes = new_array(thread, primitive_array_class(BasicType::Byte), count * static_cast<int>(sizeof(char16_t)));
-  if (count > 0)
-    copy_whole_elements(bytes->data<char16_t>(), source->data<char16_t>() + from, count * sizeof(char16_t));
-  return encode(bytes);
+  const Handle<Array> bytes =
+      scope.keep(new_array(thread, primitive_array_class(BasicType::Byte), count * static_cast<int>(sizeof(char16_t))));
+  for_each_strip(thread, bytes->length(), [&](size_t first, size_t size) {
+    copy_whole_elements(bytes->data<uint8_t>() + first, source->data<char16_t>() + from + first / sizeof(char16_t),
+                        size);
+  });
+  return encode(bytes.get());
 }
 
 KernelResult encode_chars_as_ascii(const Array* source, int32_t from, Array* target, int32_t to, int32_t count) {

@@ -16,6 +16,18 @@ function tickTimes(duration) {
   return Array.from({ length: Math.floor(duration / step) + 1 }, (_, i) => i * step);
 }
 
+/**
+ * The times in which the old space was marked beside the program. A full collection ends a marking too.
+ * @param {Timeline} timeline
+ */
+function markings({ collections, duration }) {
+  return collections.flatMap((start, index) => {
+    if (start.phase !== "Mark Start") return [];
+    const last = collections.find((each, later) => later > index && ["Mark End", "Full"].includes(each.phase));
+    return [{ time: start.time, end: last?.end ?? duration }];
+  });
+}
+
 /** @param {Run} run @param {number} width */
 function drawTimeline({ timeline, methods }, width) {
   const duration = Math.max(timeline.duration, 4);
@@ -62,6 +74,9 @@ function drawTimeline({ timeline, methods }, width) {
       each.tier === 4 ? methodMark("C2", each, "c2", "code") : methodMark("C1", each, "c1", "code"),
     ),
     ...timeline.deoptimizations.map((each) => methodMark("deoptimized", each, "deoptimization", "deoptimizations")),
+    ...markings(timeline).map((each) =>
+      mark("collections", each, "marking", `concurrent marking, for ${(each.end - each.time).toFixed(1)} ms`),
+    ),
     ...timeline.collections.map(collectionMark),
   ]);
 }
