@@ -1,0 +1,82 @@
+import java.math.BigInteger;
+import java.util.Random;
+
+/** Arithmetic. */
+final class Numbers extends Survey {
+    static final BigInteger A = new BigInteger(2048, new Random(0)).setBit(0);
+    static final BigInteger B = new BigInteger(2048, new Random(1)).setBit(0);
+    static final BigInteger SMALL = new BigInteger(64, new Random(2)).setBit(0);
+    static final BigInteger HUGE = new BigInteger(65_536, new Random(3)).setBit(0);
+
+    static {
+        add("Math.sin", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.sin(DOUBLES[i & MASK]); return (long) s; });
+        add("Math.cos", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.cos(DOUBLES[i & MASK]); return (long) s; });
+        add("Math.tan", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.tan(DOUBLES[i & MASK]); return (long) s; });
+        add("Math.exp", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.exp(DOUBLES[i & MASK] / 10); return (long) s; });
+        add("Math.ceil", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.ceil(DOUBLES[i & MASK]); return (long) s; });
+        add("Math.floor", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.floor(DOUBLES[i & MASK]); return (long) s; });
+        add("Math.rint", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.rint(DOUBLES[i & MASK]); return (long) s; });
+        add("Math.abs", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.abs(DOUBLES[i & MASK]); return (long) s; });
+        add("Math.signum", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.signum(DOUBLES[i & MASK]); return (long) s; });
+        add("Math.cbrt", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.cbrt(DOUBLES[i & MASK]); return (long) s; });
+        add("Math.tanh", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.tanh(DOUBLES[i & MASK] / 10); return (long) s; });
+        add("Math.atan", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.atan(DOUBLES[i & MASK]); return (long) s; });
+        add("Math.log", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.log(DOUBLES[i & MASK] + 101); return (long) s; });
+        add("Math.log10", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.log10(DOUBLES[i & MASK] + 101); return (long) s; });
+        add("Math.sqrt", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.sqrt(DOUBLES[i & MASK] + 101); return (long) s; });
+        add("Math.pow", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.pow(DOUBLES[i & MASK] + 101, DOUBLES[i + 1 & MASK] / 50); return (long) s; });
+        add("Math.atan2 of doubles", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.atan2(DOUBLES[i & MASK], DOUBLES[i + 1 & MASK]); return (long) s; });
+        add("Math.min of doubles", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.min(DOUBLES[i & MASK], DOUBLES[i + 1 & MASK]); return (long) s; });
+        add("Math.max of doubles", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.max(DOUBLES[i & MASK], DOUBLES[i + 1 & MASK]); return (long) s; });
+        add("Math.copySign of doubles", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.copySign(DOUBLES[i & MASK], DOUBLES[i + 1 & MASK]); return (long) s; });
+        add("Math.min of floats", n -> { float s = 0; for (int i = 0; i < n; i++) s += Math.min(FLOATS[i & MASK], FLOATS[i + 1 & MASK]); return (long) s; });
+        add("Math.max of floats", n -> { float s = 0; for (int i = 0; i < n; i++) s += Math.max(FLOATS[i & MASK], FLOATS[i + 1 & MASK]); return (long) s; });
+        add("Math.copySign of floats", n -> { float s = 0; for (int i = 0; i < n; i++) s += Math.copySign(FLOATS[i & MASK], FLOATS[i + 1 & MASK]); return (long) s; });
+        add("Math.fma", n -> { double s = 0; for (int i = 0; i < n; i++) s += Math.fma(DOUBLES[i & MASK], DOUBLES[i + 1 & MASK], 1); return (long) s; });
+        add("Math.round of a double", n -> { long s = 0; for (int i = 0; i < n; i++) s += Math.round(DOUBLES[i & MASK]); return s; });
+        add("Math.round of a float", n -> { long s = 0; for (int i = 0; i < n; i++) s += Math.round(FLOATS[i & MASK]); return s; });
+        add("StrictMath.max", n -> { long s = 0; for (int i = 0; i < n; i++) s += StrictMath.max(INTS[i & MASK], INTS[i + 1 & MASK]); return s; });
+        add("remainder of doubles", n -> { double s = 0; for (int i = 0; i < n; i++) s += DOUBLES[i & MASK] % DOUBLES[i + 1 & MASK]; return (long) s; });
+        add("Math.addExact of ints", n -> { long s = 0; for (int i = 0; i < n; i++) s += Math.addExact(INTS[i & MASK] >> 17, INTS[i + 1 & MASK] >> 17); return s; });
+        add("Math.addExact of longs", n -> { long s = 0; for (int i = 0; i < n; i++) s += Math.addExact(LONGS[i & MASK] >> 24, LONGS[i + 1 & MASK] >> 42); return s; });
+        add("Math.subtractExact of ints", n -> { long s = 0; for (int i = 0; i < n; i++) s += Math.subtractExact(INTS[i & MASK] >> 17, INTS[i + 1 & MASK] >> 17); return s; });
+        add("Math.subtractExact of longs", n -> { long s = 0; for (int i = 0; i < n; i++) s += Math.subtractExact(LONGS[i & MASK] >> 24, LONGS[i + 1 & MASK] >> 42); return s; });
+        add("Math.multiplyExact of ints", n -> { long s = 0; for (int i = 0; i < n; i++) s += Math.multiplyExact(INTS[i & MASK] >> 17, INTS[i + 1 & MASK] >> 17); return s; });
+        add("Math.multiplyExact of longs", n -> { long s = 0; for (int i = 0; i < n; i++) s += Math.multiplyExact(LONGS[i & MASK] >> 24, LONGS[i + 1 & MASK] >> 42); return s; });
+        add("Math.incrementExact", n -> { long s = 0; for (int i = 0; i < n; i++) s += Math.incrementExact(LONGS[i & MASK]); return s; });
+        add("Math.negateExact", n -> { long s = 0; for (int i = 0; i < n; i++) s += Math.negateExact(LONGS[i & MASK]); return s; });
+        add("Math.multiplyHigh", n -> { long s = 0; for (int i = 0; i < n; i++) s += Math.multiplyHigh(LONGS[i & MASK], LONGS[i + 1 & MASK]); return s; });
+        add("Math.floorMod", n -> { long s = 0; for (int i = 0; i < n; i++) s += Math.floorMod(INTS[i & MASK], 1000); return s; });
+        add("Integer.bitCount", n -> { long s = 0; for (int i = 0; i < n; i++) s += Integer.bitCount(INTS[i & MASK]); return s; });
+        add("Integer.numberOfLeadingZeros", n -> { long s = 0; for (int i = 0; i < n; i++) s += Integer.numberOfLeadingZeros(INTS[i & MASK]); return s; });
+        add("Integer.numberOfTrailingZeros", n -> { long s = 0; for (int i = 0; i < n; i++) s += Integer.numberOfTrailingZeros(INTS[i & MASK]); return s; });
+        add("Integer.reverseBytes", n -> { long s = 0; for (int i = 0; i < n; i++) s += Integer.reverseBytes(INTS[i & MASK]); return s; });
+        add("Integer.reverse", n -> { long s = 0; for (int i = 0; i < n; i++) s += Integer.reverse(INTS[i & MASK]); return s; });
+        add("Integer.compareUnsigned", n -> { long s = 0; for (int i = 0; i < n; i++) s += Integer.compareUnsigned(INTS[i & MASK], INTS[i + 1 & MASK]); return s; });
+        add("Integer.divideUnsigned", n -> { long s = 0; for (int i = 0; i < n; i++) s += Integer.divideUnsigned(INTS[i & MASK], INTS[i + 1 & MASK] >>> 20 | 1); return s; });
+        add("Integer.remainderUnsigned", n -> { long s = 0; for (int i = 0; i < n; i++) s += Integer.remainderUnsigned(INTS[i & MASK], INTS[i + 1 & MASK] >>> 20 | 1); return s; });
+        add("Integer.toString", n -> { long s = 0; for (int i = 0; i < n; i++) s += Integer.toString(INTS[i & MASK]).length(); return s; });
+        add("Integer.valueOf", n -> { long s = 0; for (int i = 0; i < n; i++) sink = Integer.valueOf(INTS[i & MASK]); return s; });
+        add("Long.bitCount", n -> { long s = 0; for (int i = 0; i < n; i++) s += Long.bitCount(LONGS[i & MASK]); return s; });
+        add("Long.numberOfLeadingZeros", n -> { long s = 0; for (int i = 0; i < n; i++) s += Long.numberOfLeadingZeros(LONGS[i & MASK]); return s; });
+        add("Long.numberOfTrailingZeros", n -> { long s = 0; for (int i = 0; i < n; i++) s += Long.numberOfTrailingZeros(LONGS[i & MASK]); return s; });
+        add("Long.reverseBytes", n -> { long s = 0; for (int i = 0; i < n; i++) s += Long.reverseBytes(LONGS[i & MASK]); return s; });
+        add("Long.reverse", n -> { long s = 0; for (int i = 0; i < n; i++) s += Long.reverse(LONGS[i & MASK]); return s; });
+        add("Long.compareUnsigned", n -> { long s = 0; for (int i = 0; i < n; i++) s += Long.compareUnsigned(LONGS[i & MASK], LONGS[i + 1 & MASK]); return s; });
+        add("Long.divideUnsigned", n -> { long s = 0; for (int i = 0; i < n; i++) s += Long.divideUnsigned(LONGS[i & MASK], LONGS[i + 1 & MASK] >>> 20 | 1); return s; });
+        add("Long.remainderUnsigned", n -> { long s = 0; for (int i = 0; i < n; i++) s += Long.remainderUnsigned(LONGS[i & MASK], LONGS[i + 1 & MASK] >>> 20 | 1); return s; });
+        add("Long.toString", n -> { long s = 0; for (int i = 0; i < n; i++) s += Long.toString(LONGS[i & MASK]).length(); return s; });
+        add("Long.valueOf", n -> { long s = 0; for (int i = 0; i < n; i++) sink = Long.valueOf(LONGS[i & MASK]); return s; });
+        add("Short.reverseBytes", n -> { long s = 0; for (int i = 0; i < n; i++) s += Short.reverseBytes((short) INTS[i & MASK]); return s; });
+        add("Character.reverseBytes", n -> { long s = 0; for (int i = 0; i < n; i++) s += Character.reverseBytes((char) INTS[i & MASK]); return s; });
+        add("Double.doubleToLongBits", n -> { long s = 0; for (int i = 0; i < n; i++) s += Double.doubleToLongBits(DOUBLES[i & MASK]); return s; });
+        add("Float.floatToIntBits", n -> { long s = 0; for (int i = 0; i < n; i++) s += Float.floatToIntBits(FLOATS[i & MASK]); return s; });
+        add("Double.isFinite", n -> { long s = 0; for (int i = 0; i < n; i++) s += Double.isFinite(DOUBLES[i & MASK]) ? 1 : 0; return s; });
+        add("Double.isInfinite", n -> { long s = 0; for (int i = 0; i < n; i++) s += Double.isInfinite(DOUBLES[i & MASK]) ? 1 : 0; return s; });
+        add("BigInteger.multiply", n -> { long s = 0; for (int i = 0; i < n; i++) s += A.multiply(B).bitLength(); return s; });
+        add("BigInteger.pow", n -> { long s = 0; for (int i = 0; i < n; i++) s += A.pow(2).bitLength(); return s; });
+        add("BigInteger.modPow", n -> { long s = 0; for (int i = 0; i < n; i++) s += A.modPow(SMALL, B).bitLength(); return s; });
+        add("BigInteger.shiftLeft", n -> { long s = 0; for (int i = 0; i < n; i++) s += HUGE.shiftLeft(13).bitLength(); return s; });
+        add("BigInteger.shiftRight", n -> { long s = 0; for (int i = 0; i < n; i++) s += HUGE.shiftRight(13).bitLength(); return s; });
+    }
+}
