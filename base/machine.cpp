@@ -19,19 +19,21 @@ const ControlGroups& own_groups() {
   return groups;
 }
 
-// Libraries ask often, and a quota seldom changes.
-int64_t recent_processor_quota() {
+// Libraries ask often, and neither the quota nor the affinity changes often.
+int64_t recent_processor_count() {
   using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::milliseconds kLifetime(100);
+  constexpr std::chrono::milliseconds kLifetime(20);
   static std::mutex mutex;
   static Clock::time_point expiry;
-  static int64_t quota;
+  static int64_t count;
   const std::lock_guard lock(mutex);
   if (const Clock::time_point now = Clock::now(); now >= expiry) {
-    quota = own_groups().processor_limit();
+    cpu_set_t allowed;
+    count = sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
+    count = std::min(count, own_groups().processor_limit());
     expiry = now + kLifetime;
   }
-  return quota;
+  return count;
 }
 
 size_t soft_limit_of(int resource) {
@@ -43,10 +45,7 @@ size_t soft_limit_of(int resource) {
 }  // namespace
 
 int available_processors() {
-  if (flags.ActiveProcessorCount > 0) return static_cast<int>(flags.ActiveProcessorCount);
-  cpu_set_t allowed;
-  const int64_t count = sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
-  return static_cast<int>(std::min(count, recent_processor_quota()));
+  return static_cast<int>(flags.ActiveProcessorCount > 0 ? flags.ActiveProcessorCount : recent_processor_count());
 }
 
 size_t available_memory() {

@@ -4,6 +4,7 @@
 #include "heap/element_copy.h"
 
 #include <byteswap.h>
+#include <immintrin.h>
 
 #include "heap/card_table.h"
 
@@ -106,6 +107,20 @@ bool suits_a_string(const uint8_t* to, const uint8_t* from, size_t bytes) {
          !starts_inside(from, to, bytes);
 }
 
+// Returns how many bytes it has done. It goes upward.
+[[gnu::target("ssse3")]] size_t copy_swapped_vectors(uint8_t* to, const uint8_t* from, size_t bytes,
+                                                     size_t element_size) {
+  const __m128i places = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  const __m128i mirrored = places ^ _mm_set1_epi8(static_cast<char>(element_size - 1));
+  const size_t whole = align_down(bytes, sizeof(__m128i));
+#pragma GCC unroll 4
+  for (size_t at = 0; at < whole; at += sizeof(__m128i)) {
+    const __m128i vector = _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to + at), _mm_shuffle_epi8(vector, mirrored));
+  }
+  return whole;
+}
+
 template <typename Element, typename Swap>
 void copy_swapped(void* to, const void* from, size_t bytes, Swap swap) {
   struct [[gnu::packed]] Unaligned {
@@ -117,7 +132,9 @@ void copy_swapped(void* to, const void* from, size_t bytes, Swap swap) {
   if (starts_inside(to, from, bytes)) {
     for (size_t i = count; i-- > 0;) target[i].value = swap(source[i].value);
   } else {
-    for (size_t i = 0; i < count; i++) target[i].value = swap(source[i].value);
+    const size_t done =
+        copy_swapped_vectors(static_cast<uint8_t*>(to), static_cast<const uint8_t*>(from), bytes, sizeof(Element));
+    for (size_t i = done / sizeof(Element); i < count; i++) target[i].value = swap(source[i].value);
   }
 }
 

@@ -24,6 +24,7 @@
 #include "vm/sampler.h"
 #include "vm/tiering_logs.h"
 #include "vm/tiering_policy.h"
+#include "x64/kernels/kernels.h"
 
 namespace minispot {
 namespace {
@@ -83,7 +84,9 @@ bool may_be_compiled(const MethodBody& body) {
   if (method.intrinsic == Intrinsic::ExecutePrivileged) return false;
   // Compiled bytecode would replace an entry that was written by hand.
   const void* entry = method.interpreted_entry;
-  if (entry != nullptr && find_blob(entry)->kind != BlobKind::Interpreter) return false;
+  const Kernel* kernel = kernel_of(method);
+  const bool is_by_hand = entry != nullptr && find_blob(entry)->kind != BlobKind::Interpreter;
+  if (is_by_hand && (kernel == nullptr || !kernel->may_be_replaced())) return false;
   if (compile_commands.may_compile(event_name(body))) return true;
   if (flags.PrintCompilation && body.counters != nullptr && body.counters->refused_levels != kAllLevels) {
     print_log(fmt::format("made not compilable on all levels  {} ({} bytes)   excluded by CompileCommand\n",

@@ -20,6 +20,7 @@ CpuFeatures detect() {
       .lzcnt = __builtin_cpu_supports("lzcnt") != 0,
       .adx = __builtin_cpu_supports("adx") != 0,
       .clmul = __builtin_cpu_supports("pclmul") != 0,
+      .wide_clmul = flags.UseAVX >= 2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("vpclmulqdq"),
       .sha = __builtin_cpu_supports("sha") != 0,
       .aes = __builtin_cpu_supports("aes") != 0,
       .jump_erratum = __builtin_cpu_is("skylake") || __builtin_cpu_is("skylake-avx512") ||

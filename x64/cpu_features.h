@@ -14,6 +14,7 @@ struct CpuFeatures {
   bool lzcnt;
   bool adx;
   bool clmul;
+  bool wide_clmul;  // as limited by UseAVX
   bool sha;
   bool aes;
   bool jump_erratum;  // Intel's Skylake family runs a jump slowly if it touches the end of a 32-byte window

@@ -31,9 +31,25 @@ void set_locked_bit(MacroAssembler& masm, const Reg64& object) {
   masm.bts(status_of(masm, object), Status::kLockedBit);
 }
 
+// Overwrites `index`.
+Xbyak::Address hint_for(MacroAssembler& masm, const Reg64& object, const Reg64& index) {
+  masm.mov(index.cvt32(), object.cvt32());
+  masm.and_(index.cvt32(), std::tuple_size_v<decltype(LockStack::hints)> - 1);
+  return masm.qword[kThread + index * kWordSize + offsetof(JavaThread, locks.hints)];
+}
+
+// The hint keeps a lock that lies under thousands of others from costing a search each time.
 void jump_unless_held(MacroAssembler& masm, const Reg64& object, const Reg64& top, const Label& not_held) {
   const Reg64& entry = kScratch;
+  Label search;
   Label next;
+  Label held;
+  masm.mov(entry, hint_for(masm, object, kScratch));
+  masm.cmp(entry, top);
+  masm.jae(search, kShort);
+  masm.cmp(object_of(masm, entry), object.cvt32());
+  masm.je(held, kShort);
+  masm.L(search);
   masm.mov(entry, top);
   masm.L(next);
   masm.sub(entry, kEntrySize);
@@ -41,6 +57,9 @@ void jump_unless_held(MacroAssembler& masm, const Reg64& object, const Reg64& to
   masm.je(not_held, kNear);
   masm.cmp(object_of(masm, entry), object.cvt32());
   masm.jne(next, kShort);
+  masm.mov(hint_for(masm, object, top), entry);
+  masm.mov(top, stack_top(masm));
+  masm.L(held);
 }
 
 }  // namespace

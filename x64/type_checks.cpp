@@ -1,5 +1,5 @@
 // The class's word at `super.super_check_offset` is compared with `super`. For a primary supertype that decides. For an
-// interface or a deep class the word is only a cache, and a miss searches the list of secondary supertypes.
+// interface or a deep class the word may be shared with others, and a miss searches the list of secondary supertypes.
 //
 // The fields are described with Class. After Click and Rose, "Fast subtype checking in the HotSpot JVM", 2002.
 #include "x64/type_checks.h"
@@ -68,7 +68,7 @@ void jump_unless_subtype(MacroAssembler& masm, const Reg64& klass, const Reg64& 
   masm.cmp(dword[klass + kScratch], super.cvt32());
   masm.je(yes, MacroAssembler::T_SHORT);
   masm.cmp(kScratch.cvt32(), offsetof(Class, secondary_cache));
-  masm.jne(target);
+  masm.jb(target);
   masm.push(klass);
   masm.push(super);
   masm.call_to(Stub::SecondarySubtypeCheck);
@@ -94,7 +94,8 @@ void generate_subtype_check_stub() {
   masm.jb(done);
   masm.cmp(super, qword[list + index * kWordSize]);
   masm.jne(next);
-  masm.mov(dword[klass + offsetof(Class, secondary_cache)], super.cvt32());
+  masm.mov(index.cvt32(), dword[super + offsetof(Class, super_check_offset)]);
+  masm.mov(dword[klass + index], super.cvt32());
   masm.L(done);
   for (auto one = std::rbegin(saved); one != std::rend(saved); ++one) masm.pop(*one);
   masm.ret(2 * kWordSize);

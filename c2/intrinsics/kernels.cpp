@@ -2,6 +2,7 @@
 #include "x64/kernels/kernels.h"
 
 #include "c2/intrinsics/intrinsics.h"
+#include "runtime/code/calling_convention.h"
 
 namespace minispot::c2 {
 namespace {
@@ -20,7 +21,8 @@ Location written_by(const Kernel& kernel) {
 
 Built build_kernel_call(const IntrinsicCall& call) {
   const Kernel* kernel = kernel_of(call.method);
-  if (kernel == nullptr || kernel->effect == Kernel::Effect::EntersRuntime || !call.may_guard()) return std::nullopt;
+  if (kernel == nullptr || kernel->effect >= Kernel::Effect::WritesOnce || !call.may_guard()) return std::nullopt;
+  if (call.arguments.size() > kArgumentGprCount) return std::nullopt;
   // Only a call can turn an array's address back into a reference.
   if (call.method.signature.result == BasicType::Reference) return std::nullopt;
   Builder& builder = call.builder;

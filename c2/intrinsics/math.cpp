@@ -9,19 +9,21 @@ namespace {
 
 std::optional<Op> operation_of(const Method& method) {
   using enum Intrinsic;
-  // Java's minimum of two doubles differs from the processor's for NaN and for zeros.
   const bool is_real = is_floating(method.signature.result);
   // clang-format off
   switch (method.intrinsic) {
     case MathSqrt: case StrictMathSqrt: return Op::Sqrt;
     case MathAbs: return Op::Abs;
-    case MathMin: return is_real ? std::nullopt : std::optional(Op::Min);
-    case MathMax: return is_real ? std::nullopt : std::optional(Op::Max);
+    case MathMin: return is_real ? Op::RealMin : Op::Min;
+    case MathMax: return is_real ? Op::RealMax : Op::Max;
     case MathFloor: return Op::Floor;
     case MathCeil: return Op::Ceil;
     case MathRint: return Op::Rint;
     case MathFma: return cpu_features().fma ? std::optional(Op::Fma) : std::nullopt;
     case MathMultiplyHigh: return Op::MulHigh;
+    case MathUnsignedMultiplyHigh: return Op::UnsignedMulHigh;
+    case IntegerCompress: case LongCompress: return cpu_features().bmi2 ? std::optional(Op::CompressBits) : std::nullopt;
+    case IntegerExpand: case LongExpand: return cpu_features().bmi2 ? std::optional(Op::ExpandBits) : std::nullopt;
     case IntegerBitCount: case LongBitCount: return Op::BitCount;
     case IntegerLeadingZeros: case LongLeadingZeros: return Op::LeadingZeros;
     case IntegerTrailingZeros: case LongTrailingZeros: return Op::TrailingZeros;
@@ -41,9 +43,20 @@ Node* call_math_function(const IntrinsicCall& call, const void* function) {
   return call.builder.add(Op::CallLeaf, Type::of(call[0]->kind()), call.arguments, details);
 }
 
+// One overload multiplies a long by an int.
+Built exact_operation(const IntrinsicCall& call, Op op) {
+  if (!call.may_guard()) return std::nullopt;
+  Node* right = call.graph.convert(call[1], call[0]->kind());
+  call.require(call.graph.make(Op::Overflows, {call[0], right}, {.number = static_cast<int64_t>(op)}), false);
+  return call.graph.make(op, {call[0], right});
+}
+
 }  // namespace
 
 Built build_math(const IntrinsicCall& call) {
+  if (call.method.intrinsic == Intrinsic::MathAddExact) return exact_operation(call, Op::Add);
+  if (call.method.intrinsic == Intrinsic::MathSubtractExact) return exact_operation(call, Op::Sub);
+  if (call.method.intrinsic == Intrinsic::MathMultiplyExact) return exact_operation(call, Op::Mul);
   const std::optional<Op> op = operation_of(call.method);
   if (!op) {
     const void* function = math_function_of(call.method);

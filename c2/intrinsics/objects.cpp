@@ -89,9 +89,30 @@ Built is_assignable_from(const IntrinsicCall& call) {
   return call.graph.make(Op::IsSubclass, {other, call.builder.class_of_mirror(call[0])});
 }
 
-Built superclass(const IntrinsicCall& call) {
+Node* any_superclass(const IntrinsicCall& call) {
+  Builder& builder = call.builder;
+  Node* super = class_member(call, offsetof(Class, super), BasicType::Long);
+  const Fork fork =
+      builder.branch(builder.is_zero(call.graph.make(Op::Or, {builder.is_zero(super), is_interface(call)})), 0.5);
+  Join answers(builder, call.site.call_state());
+  answers.arrive_from(fork.if_false, call.graph.zero(Kind::Ref));
+  builder.continue_in(fork.if_true);
+  if (!builder.is_reachable()) return answers.finish();
+  const Details slot_load = {.number = offsetof(Class, mirror_slot), .basic_type = BasicType::Long};
+  Node* slot = call.graph.make(Op::LoadImmutable, {super, builder.anchor()}, slot_load);
+  answers.arrive(load_object(call.graph, slot, 0, KnownClass::Class));
+  return answers.finish();
+}
+
+Built access_flags(const IntrinsicCall& call) {
+  if (!call.may_guard()) return std::nullopt;
+  Node* klass = call.builder.class_of_mirror(call.non_null(call[0]));
+  return call.builder.load_immutable(klass, offsetof(Class, access), BasicType::Char);
+}
+
+Node* superclass(const IntrinsicCall& call) {
   const Class* klass = constant_class_of(call, call[0]);
-  if (klass == nullptr) return std::nullopt;
+  if (klass == nullptr) return any_superclass(call);
   const bool has_none = klass->super == nullptr || klass->is_interface();
   return has_none ? call.graph.zero(Kind::Ref) : call.builder.mirror_constant(*klass->super);
 }
@@ -228,6 +249,8 @@ Built build_object_operation(const IntrinsicCall& call) {
     case ClassIsInterface: return is_interface(call);
     case ClassIsHidden: return class_member(call, offsetof(Class, is_hidden), BasicType::Boolean);
     case ClassGetSuperclass: return superclass(call);
+    case ClassGetModifiers: return class_member(call, offsetof(Class, modifiers), BasicType::Char);
+    case GetClassAccessFlags: return access_flags(call);
     case GetCallerClass: return caller_class(call);
     case ReferenceRefersTo:
     case PhantomRefersTo: return call.graph.make(Op::Equal, {referent_of(call), call[1]});

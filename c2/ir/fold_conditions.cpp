@@ -152,6 +152,21 @@ Node* fold_three_way(Graph& graph, const Operation& compare) {
   return graph.integer_constant(Kind::Int, compare.details.number);
 }
 
+// The extremes of each of the three operations lie at the corners.
+Node* fold_overflow(Graph& graph, const Operation& operation) {
+  const auto op = static_cast<Op>(operation.details.number);
+  const IntRange& x = operation.x()->type.range;
+  const IntRange& y = operation.y()->type.range;
+  for (const __int128_t a : {x.low, x.high}) {
+    for (const __int128_t b : {y.low, y.high}) {
+      const __int128_t exact = op == Op::Mul ? a * b : a + (op == Op::Add ? b : -b);
+      if (exact < IntRange::min_of(x.bits) || exact > IntRange::max_of(x.bits))
+        return x.is_constant() && y.is_constant() ? truth(graph, true) : nullptr;
+    }
+  }
+  return truth(graph, false);
+}
+
 }  // namespace
 
 Node* fold_condition(Graph& graph, const Operation& operation) {
@@ -160,6 +175,7 @@ Node* fold_condition(Graph& graph, const Operation& operation) {
     if (x->is_constant()) return truth(graph, x->is_constant(0));
     return x->is(Op::Not) ? x->in(0) : nullptr;
   }
+  if (operation.op == Op::Overflows) return fold_overflow(graph, operation);
   if (operation.op == Op::Compare) return fold_three_way(graph, operation);
   if (x->kind() == Kind::Ref) return fold_identity(graph, x, operation.y());
   if (is_floating(x->kind())) return fold_floating_comparison(graph, operation.op, x, operation.y());

@@ -35,6 +35,7 @@ Node* fold(Graph& graph, const Operation& operation) {
     case Op::Less:
     case Op::LessEqual:
     case Op::Below:
+    case Op::Overflows:
     case Op::Not:
     case Op::Compare: return fold_condition(graph, operation);
     case Op::Select: return fold_select(graph, operation);

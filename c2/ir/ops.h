@@ -59,6 +59,9 @@ inline constexpr int kMany = -1;
   OP(Min,           2, kCommutes) \
   OP(Max,           2, kCommutes) \
   OP(MulHigh,       2, kCommutes)              /* the upper half of the signed product of two Longs */ \
+  OP(UnsignedMulHigh, 2, kCommutes) \
+  OP(CompressBits,  2, kPure)                  /* value, mask: this and the next are Integer's, and need BMI2 */ \
+  OP(ExpandBits,    2, kPure) \
   OP(BitCount,      1, kPure)                  /* this and the next two give an Int */ \
   OP(LeadingZeros,  1, kPure) \
   OP(TrailingZeros, 1, kPure) \
@@ -68,6 +71,8 @@ inline constexpr int kMany = -1;
   OP(Floor,         1, kPure) \
   OP(Ceil,          1, kPure) \
   OP(Rint,          1, kPure) \
+  OP(RealMin,       2, kPure)                  /* these two are Math's: NaN wins, and -0.0 is below 0.0 */ \
+  OP(RealMax,       2, kPure) \
   OP(Fma,           3, kPure)                  /* a * b + c, rounded once */ \
   /* Conversions */ \
   OP(Convert,       1, kPure)                  /* [basic_type]: Java's cast between int, long, float and double */ \
@@ -78,6 +83,7 @@ inline constexpr int kMany = -1;
   OP(Less,          2, kCondition) \
   OP(LessEqual,     2, kCondition)             /* floating point only; on integers it is Not(Less(y, x)) */ \
   OP(Below,         2, kCondition)             /* unsigned; a range check is Below(index, ArrayLength) */ \
+  OP(Overflows,     2, kCondition)             /* [number: Add, Sub or Mul]: the exact result of two integers does not fit */ \
   OP(Not,           1, kCondition)             /* If, Guard and Select absorb it when they are simplified */ \
   OP(HasType,       1, kCondition)             /* object [type: its klass, exact and may_be_null]: instanceof and its kin */ \
   OP(IsSubclass,    2, kCondition)             /* class, superclass: two Class pointers */ \

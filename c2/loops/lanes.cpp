@@ -1,5 +1,7 @@
 #include "c2/loops/lanes.h"
 
+#include <cmath>
+
 #include "c2/lower/selector.h"
 #include "jit/vector_support.h"
 
@@ -17,6 +19,41 @@ BasicType integer_as_wide_as(BasicType lane) {
 bool fits(const Node* value, BasicType lane) {
   const IntRange range = Type::of(lane).range;
   return value->kind() == Kind::Int && value->type.range.is_within(range.low, range.high);
+}
+
+// Equal operands may be zeros of different signs.
+Node* extreme_by_selection(Graph& graph, const Node* extreme) {
+  Node* a = extreme->in(0);
+  Node* b = extreme->in(1);
+  const bool is_min = extreme->is(Op::RealMin);
+  if (a->is_constant()) std::swap(a, b);
+  if (const std::optional<double> bound = b->real(); bound && !std::isnan(*bound)) {
+    const Op loses = *bound == 0 && std::signbit(*bound) != is_min ? Op::Less : Op::LessEqual;
+    return graph.make(Op::Select, {graph.make(loses, {is_min ? b : a, is_min ? a : b}), b, a});
+  }
+  const BasicType real = basic_type_of(a->kind());
+  const auto bits = [&](Node* x) { return graph.make(Op::Reinterpret, {x}, {.basic_type = integer_as_wide_as(real)}); };
+  Node* if_equal =
+      graph.make(Op::Reinterpret, {graph.make(is_min ? Op::Or : Op::And, {bits(a), bits(b)})}, {.basic_type = real});
+  Node* chosen = graph.make(Op::Select, {graph.make(Op::Less, {is_min ? a : b, is_min ? b : a}), a, b});
+  chosen = graph.make(Op::Select, {graph.make(Op::Equal, {a, b}), if_equal, chosen});
+  return graph.make(Op::Select, {graph.make(Op::Equal, {a, a}), chosen, a});
+}
+
+// Adds up neighbouring fields of 1, 2 and 4 bits, and then the bytes.
+Node* bit_count_by_sums(Graph& graph, Node* x) {
+  const Kind kind = x->kind();
+  const auto shifted = [&](Node* value, int count) { return graph.make(Op::UShr, {value, graph.int_constant(count)}); };
+  const auto masked = [&](Node* value, uint8_t byte) {
+    return graph.make(Op::And,
+                      {value, graph.integer_constant(kind, static_cast<int64_t>(UINT64_MAX / UINT8_MAX * byte))});
+  };
+  x = graph.make(Op::Sub, {x, masked(shifted(x, 1), 0x55)});
+  x = graph.make(Op::Add, {masked(x, 0x33), masked(shifted(x, 2), 0x33)});
+  x = masked(graph.make(Op::Add, {x, shifted(x, 4)}), 0x0f);
+  if (kind == Kind::Int) return shifted(graph.make(Op::Mul, {x, graph.int_constant(0x0101'0101)}), 24);
+  for (int count = 8; count < bits_of(kind); count *= 2) x = graph.make(Op::Add, {x, shifted(x, count)});
+  return graph.make(Op::And, {graph.convert(x, Kind::Int), graph.int_constant(0x7f)});
 }
 
 }  // namespace
@@ -116,6 +153,9 @@ Node* Lanes::full_width(Node* scalar, BasicType lane) {
       return apply(Op::Or, lane,
                    {shift(Op::Shl, lane, of(x, lane), scalar->in(1)), shift(Op::UShr, lane, of(x, lane), back)});
     }
+    case Op::RealMin:
+    case Op::RealMax: return of(extreme_by_selection(graph_, scalar), lane);
+    case Op::BitCount: return of(bit_count_by_sums(graph_, x), lane);
     default: return operation(scalar, lane);
   }
 }

@@ -13,14 +13,15 @@ int64_t unit_of(const Node* access) { return is_raw(access) ? size_of(access->de
 
 }  // namespace
 
-bool VectorAccesses::add(Node* scalar) {
+bool VectorAccesses::add(Node* scalar, int elements) {
   const std::optional<Affine> index = values_.affine(scalar->in(1));
   if (!index || !values_.is_invariant(scalar->in(0))) return false;
   const std::optional<int64_t> step = index->step->integer();
   if (!step) return false;
   if (*step != 0) {
     const int direction = *step > 0 ? 1 : -1;
-    if (*step != direction * unit_of(scalar) || direction == -direction_) return false;
+    if (*step != direction * elements * unit_of(scalar) || (elements > 1 && direction < 0) || direction == -direction_)
+      return false;
     direction_ = direction;
   }
   accesses_.push_back({scalar, make_access(scalar, *index), *index});

@@ -12,8 +12,9 @@ class VectorAccesses {
  public:
   VectorAccesses(LoopValues& values, Lanes& lanes) : graph_(values.graph), values_(values), lanes_(lanes) {}
 
-  // In order. False unless it moves by one element a trip, the same way as the others, or is a load that stays put.
-  bool add(Node* scalar);
+  // In order. False unless it moves by so many elements a trip, the same way as the others, or is a load that stays
+  // put.
+  bool add(Node* scalar, int elements);
   // Then the lanes hold the trips in reverse order.
   bool go_down() const { return direction_ < 0; }
 

@@ -5,10 +5,12 @@
 //                                             for (; i < n; i++) a[i] += b[i];
 //
 // Each access must move by one element a trip (vector_accesses.h), and each phi must be affine or a reduction
-// (reduction.h). A store to an invariant field is left to the scalar loop, which then makes at least the last trip.
+// (reduction.h); or else the body is several copies of such a one (hand_unrolled.h). A store to an invariant field is
+// left to the scalar loop, which then makes at least the last trip.
 //
 // Needs: no checks left in the loop, and multiplications and divisions by constants reduced.
 #include "base/flags.h"
+#include "c2/loops/hand_unrolled.h"
 #include "c2/loops/loop_copy.h"
 #include "c2/loops/loop_facts.h"
 #include "c2/loops/reduction.h"
@@ -70,22 +72,29 @@ class Vectorizer {
         accesses_(values, lanes_) {}
 
   bool plan() {
+    std::vector<Node*> all;
     for (const Block* block : loop_.blocks) {
       for (Node* node : block->nodes()) {
-        if (node->has(kReads | kWrites) && !add_access(node)) return false;
+        if (node->has(kReads | kWrites)) all.push_back(node);
       }
     }
-    for (Node* phi : loop_.header->phis) {
-      if (values_.step_of(phi) == nullptr && !add_reduction(phi)) return false;
+    copies_ = count_copies(values_, all);
+    for (Node* access : std::span(all).first(all.size() / copies_)) {
+      if (!add_access(access)) return false;
     }
+    for (Node* phi : loop_.header->phis) {
+      if (values_.step_of(phi) == nullptr && (copies_ > 1 || !add_reduction(phi))) return false;
+    }
+    if (lanes_.count() < copies_) return false;
     if (!accesses_.are_wide_enough() || (accesses_.go_down() && depends_on_lane_order())) return false;
     is_safe_ = accesses_.are_independent();
     const auto finish = [&](Reduction& reduction) { return reduction.finish(graph_, lanes_); };
     return !is_safe_->is_constant(0) && std::ranges::all_of(reductions_, finish);
   }
 
-  int lane_count() const { return lanes_.count(); }
-  const Node* store_to_align() const { return accesses_.go_down() ? nullptr : accesses_.widest_store(); }
+  // Of the scalar loop, that one of the vector loop makes.
+  int trips_at_once() const { return lanes_.count() / copies_; }
+  const Node* store_to_align() const { return accesses_.go_down() || copies_ > 1 ? nullptr : accesses_.widest_store(); }
   // Then the scalar loop may still have to make all the trips.
   bool may_be_skipped() const { return !is_safe_->is_constant(); }
 
@@ -108,7 +117,7 @@ class Vectorizer {
 
  private:
   bool add_access(Node* access) {
-    if (!access->is(Op::StoreField)) return accesses_.add(access);
+    if (!access->is(Op::StoreField)) return accesses_.add(access, copies_);
     leaves_last_trip_ = true;
     // At a poll, the interpreter could take over and find the field out of date.
     return loop_.poll() == nullptr && values_.is_invariant(access->in(0));
@@ -133,7 +142,7 @@ class Vectorizer {
     for (Node* scalar : loop_.header->phis) {
       if (Node* step = values_.step_of(scalar)) {
         Node* phi = scalars.emplace_back(graph_.add_phi(header, scalar->type, {scalar->in(Loop::kEntry)}));
-        graph_.add_input(phi, graph_.make(Op::Add, {phi, times_lanes(step)}));
+        graph_.add_input(phi, graph_.make(Op::Add, {phi, times_trips(step)}));
       } else {
         graph_.place_phi(header, reduction->phi);
         scalars.push_back(reduction++->result);
@@ -141,7 +150,7 @@ class Vectorizer {
     }
     for (const auto& [phi, step, lane] : lanes_.inductions()) {
       graph_.place_phi(header, phi);
-      graph_.add_input(phi, lanes_.apply(Op::Add, lane, {phi, lanes_.broadcast(times_lanes(step), lane)}));
+      graph_.add_input(phi, lanes_.apply(Op::Add, lane, {phi, lanes_.broadcast(times_trips(step), lane)}));
     }
     return scalars;
   }
@@ -157,15 +166,15 @@ class Vectorizer {
   }
 
   Node* vector_limit() {
-    Node* limit = counted_.limit_for_groups_of(graph_, lanes_.count() + (leaves_last_trip_ ? 1 : 0));
+    Node* limit = counted_.limit_for_groups_of(graph_, trips_at_once() + (leaves_last_trip_ ? 1 : 0));
     const int bits = bits_of(limit->kind());
     Node* at_once =
         graph_.integer_constant(limit->kind(), counted_.goes_up ? IntRange::min_of(bits) : IntRange::max_of(bits));
     return graph_.make(Op::Select, {is_safe_, limit, at_once});
   }
 
-  Node* times_lanes(Node* step) {
-    return graph_.make(Op::Mul, {step, graph_.integer_constant(step->kind(), lanes_.count())});
+  Node* times_trips(Node* step) {
+    return graph_.make(Op::Mul, {step, graph_.integer_constant(step->kind(), trips_at_once())});
   }
 
   Graph& graph_;
@@ -175,6 +184,7 @@ class Vectorizer {
   Lanes lanes_;
   VectorAccesses accesses_;
   std::vector<Reduction> reductions_;  // in the order of their scalar phis
+  int copies_ = 1;                     // of the body, if it was unrolled by hand
   Node* is_safe_ = nullptr;
   bool leaves_last_trip_ = false;
 };
@@ -223,17 +233,17 @@ bool add_vector_loops(LoopValues& values, const CountedLoop& counted) {
   for (int bytes = lir::bytes_in(lir::widest_vector()); bytes >= narrowest; bytes /= 2) {
     std::optional<Vectorizer> main(std::in_place, values, counted, bytes);
     if (!main->plan()) return false;
-    if (trips < kLeastVectorTrips * main->lane_count()) continue;
-    const bool is_long = trips >= kLeastVectorsPerLaneToAlign * main->lane_count() * main->lane_count();
+    if (trips < kLeastVectorTrips * main->trips_at_once()) continue;
+    const bool is_long = trips >= kLeastVectorsPerLaneToAlign * main->trips_at_once() * main->trips_at_once();
     if (const Node* store = main->store_to_align(); store != nullptr && is_long && bytes > narrowest) {
       align(values, counted, store, bytes);
       // The indices now start from phis, so ruling out overlaps may take too many tests.
       if (!main.emplace(values, counted, bytes).plan()) return true;
     }
-    main->build(trips / main->lane_count(), true);
+    main->build(trips / main->trips_at_once(), true);
     Vectorizer rest(values, counted, narrowest);
     const bool needs_rest =
-        bytes > narrowest && main->lane_count() >= kLeastLanesForSecondLoop && !main->may_be_skipped();
+        bytes > narrowest && main->trips_at_once() >= kLeastLanesForSecondLoop && !main->may_be_skipped();
     if (needs_rest && rest.plan() && !rest.may_be_skipped()) rest.build(1, false);
     counted.expect_trips(values.graph, kScalarTrips);
     if (Node* poll = values.loop.poll(); poll != nullptr && !main->may_be_skipped()) values.graph.remove(poll);

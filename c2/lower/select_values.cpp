@@ -59,9 +59,14 @@ std::optional<lir::Op> lir_op_of(Op op) {
     case Op::Shr: return lir::Op::Shr;
     case Op::UShr: return lir::Op::UnsignedShr;
     case Op::RotateLeft: return lir::Op::RotateLeft;
+    case Op::RealMin:
     case Op::Min: return lir::Op::Min;
+    case Op::RealMax:
     case Op::Max: return lir::Op::Max;
     case Op::MulHigh: return lir::Op::MulHigh;
+    case Op::UnsignedMulHigh: return lir::Op::UnsignedMulHigh;
+    case Op::CompressBits: return lir::Op::CompressBits;
+    case Op::ExpandBits: return lir::Op::ExpandBits;
     case Op::BitCount: return lir::Op::BitCount;
     case Op::LeadingZeros: return lir::Op::LeadingZeros;
     case Op::TrailingZeros: return lir::Op::TrailingZeros;
@@ -165,6 +170,9 @@ lir::Value InstructionSelector::test(Node* condition) {
     case Op::LessEqual:
     case Op::Below: return compare(lir_condition_of(condition->op), condition);
     case Op::Not: return builder_.compare(lir::Condition::Equal, test(condition->in(0)), builder_.int_constant(0));
+    case Op::Overflows:
+      return builder_.overflows(*lir_op_of(static_cast<Op>(condition->details.number)), value(condition->in(0)),
+                                value(condition->in(1)));
     case Op::IsSubclass: return builder_.is_subtype(metadata(condition->in(0)), metadata(condition->in(1)));
     case Op::HasType: return needs_branches(condition) ? type_test_by_branches(condition) : class_test(condition);
     default: return value(condition);

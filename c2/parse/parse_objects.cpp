@@ -66,6 +66,16 @@ void Parser::ensure_initialized(Class& klass) {
   if (klass.state < ClassState::Initializing && may_bet(TrapReason::Uninitialized)) {
     return builder_.trap(TrapReason::Uninitialized, state());
   }
+  // Then this is likely to be the initializer's own long loop. Any other thread traps, as does the first use
+  // afterwards.
+  if (klass.state == ClassState::Initializing && may_bet(TrapReason::Uninitialized)) {
+    Node* initializer = builder_.add(Op::LoadRaw, Type::of(Kind::Long),
+                                     {graph_.zero(Kind::Ref), graph_.pointer_constant(&klass.initializer)},
+                                     {.location = Location::any(), .basic_type = BasicType::Long});
+    builder_.guard(graph_.make(Op::Equal, {initializer, graph_.make(Op::Thread, {})}), true, TrapReason::Uninitialized,
+                   state());
+    return;
+  }
   const Details state_byte = {.location = Location::any(), .basic_type = BasicType::Byte, .ordered = true};
   Node* address = graph_.pointer_constant(&klass.state);
   Node* present = builder_.add(Op::LoadRaw, Type::of(BasicType::Byte), {graph_.zero(Kind::Ref), address}, state_byte);

@@ -1,5 +1,6 @@
 // System.arraycopy, with all its checks and HotSpot's messages.
 #include "jdk/vm_natives.h"
+#include "runtime/memory/checked_copy.h"
 #include "runtime/memory/strips.h"
 
 namespace minispot {
@@ -58,14 +59,10 @@ void copy_checking_elements(JavaThread& thread, Handle<RefArray> source, int32_t
                             int32_t to, int32_t length) {
   const Class& wanted = *destination->klass()->element;
   for_each_strip(thread, length * sizeof(Ref), [&](size_t offset, size_t size) {
-    const auto end = static_cast<int32_t>((offset + size) / sizeof(Ref));
-    for (auto i = static_cast<int32_t>(offset / sizeof(Ref)); i < end; i++) {
-      Object* element = source->at(from + i);
-      if (element != nullptr && !is_instance_of(element, wanted)) {
-        throw_element_mismatch(thread, *source->klass()->element, wanted);
-      }
-      destination->store(to + i, element);
-    }
+    const size_t first = offset / sizeof(Ref);
+    const std::span<const Ref> elements = source->elements<Ref>().subspan(from + first, size / sizeof(Ref));
+    if (!copy_instances_of(wanted, destination->data<Ref>() + to + first, elements))
+      throw_element_mismatch(thread, *source->klass()->element, wanted);
   });
 }
 

@@ -25,7 +25,7 @@ RefArray* interfaces(JavaThread& thread, Class& klass) {
   return new_class_array(thread, std::array{known_class(KnownClass::Cloneable), known_class(KnownClass::Serializable)});
 }
 
-int32_t class_modifiers(JavaThread& /*thread*/, Class& klass) { return klass.modifiers(); }
+int32_t class_modifiers(JavaThread& /*thread*/, Class& klass) { return klass.modifiers; }
 
 int32_t class_file_version(JavaThread& /*thread*/, Class& klass) {
   constexpr int kMinorShift = 16;

@@ -50,7 +50,7 @@ void sleep_for(JavaThread& thread, Unused /*klass*/, int64_t time) {
 void interrupt(JavaThread& /*thread*/, Object* self) { interrupt_thread(self); }
 
 bool has_lock_of(JavaThread& thread, Unused /*klass*/, Object* object) {
-  return holds_lock(thread, non_null(thread, object));
+  return (non_null(thread, object)->status() & Status::kLocked) != 0 && holds_lock(thread, object);
 }
 
 // As on HotSpot for Linux, a priority is only recorded.

@@ -1,4 +1,5 @@
 // The natives of ThreadMXBean. The library names a thread by its Thread.getId(), and the current one by 0.
+#include <mutex>
 #include "jdk/java_objects.h"
 #include "jdk/management/thread_info.h"
 #include "jdk/vm_natives.h"
@@ -33,14 +34,26 @@ bool is_alive(const JavaThread& thread) { return thread.object() != nullptr && t
 int64_t id_of(const JavaThread& thread) { return thread.object()->get<int64_t>(known_fields.Thread_tid); }
 
 // Null for an id that no live thread has. Good until the next safepoint.
+// A monitor asks for each of thousands of threads in turn, so the table is kept until it proves out of date.
 std::vector<JavaThread*> find_threads(JavaThread& thread, std::span<const int64_t> ids) {
-  std::unordered_map<int64_t, JavaThread*> by_id;
-  for_each_thread([&](JavaThread& each) {
-    if (is_alive(each)) by_id[id_of(each)] = &each;
-  });
-  by_id[kCurrentThreadId] = &thread;
+  static std::mutex mutex;
+  static std::unordered_map<int64_t, JavaThread*> by_id;
+  static uint64_t removals = 0;
+  const auto look_up = [&](int64_t id) -> JavaThread* {
+    if (id == kCurrentThreadId) return &thread;
+    const auto entry = by_id.find(id);
+    return entry != by_id.end() && is_alive(*entry->second) && id_of(*entry->second) == id ? entry->second : nullptr;
+  };
+  const std::lock_guard lock(mutex);
+  if (const uint64_t now = threads_removed();
+      std::exchange(removals, now) != now || !std::ranges::all_of(ids, look_up)) {
+    by_id.clear();
+    for_each_thread([&](JavaThread& each) {
+      if (is_alive(each)) by_id[id_of(each)] = &each;
+    });
+  }
   std::vector<JavaThread*> found;
-  for (const int64_t id : ids) found.push_back(by_id[id]);
+  std::ranges::transform(ids, std::back_inserter(found), look_up);
   return found;
 }
 

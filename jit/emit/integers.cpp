@@ -38,6 +38,13 @@ void Emitter::emit_integer_operation(const Instruction& instruction) {
     case Op::RotateRight: return emit_shift(instruction);
     case Op::LeadingZeros:
     case Op::TrailingZeros: return emit_zero_count(instruction);
+    case Op::CompressBits:
+    case Op::ExpandBits: {
+      const Xbyak::Reg32e result = as_wide_as(result_gpr(), result_gpr());
+      const Xbyak::Reg32e value = as_wide_as(result, gpr(instruction.input(0)));
+      const Xbyak::Reg32e mask = as_wide_as(result, gpr(instruction.input(1)));
+      return instruction.is(Op::CompressBits) ? pext(result, value, mask) : pdep(result, value, mask);
+    }
     case Op::Lea: return lea(result_gpr(), ptr[address_of(*instruction.input(0))]);
     default: return emit_integer_unary(instruction);
   }

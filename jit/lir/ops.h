@@ -59,6 +59,8 @@ enum Effects : uint8_t {
   OP(Ceil,               Pure) \
   OP(Rint,               Pure) \
   OP(MultiplyAdd,        Pure) \
+  OP(CompressBits,       Pure) \
+  OP(ExpandBits,         Pure) \
   OP(BitCount,           Pure) \
   OP(LeadingZeros,       Pure) \
   OP(TrailingZeros,      Pure) \

@@ -35,10 +35,10 @@ Field* Class::find_field(std::string_view field_name, std::string_view descripto
   return find_member(fields, field_name, descriptor);
 }
 
-uint16_t Class::modifiers() const {
+uint16_t Class::find_modifiers() const {
   constexpr uint16_t kNoSubclasses = AccessFlags::kAbstract | AccessFlags::kFinal;
   if (is_primitive()) return AccessFlags::kPublic | kNoSubclasses;
-  if (is_array()) return (element->modifiers() & AccessFlags::kVisibility) | kNoSubclasses;
+  if (is_array()) return (element->find_modifiers() & AccessFlags::kVisibility) | kNoSubclasses;
   const std::optional<InnerClass> entry = own_inner_class_entry(*file);
   return (entry ? entry->access : access).bits & ~(AccessFlags::kSuper | AccessFlags::kModule);
 }

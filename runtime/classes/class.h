@@ -31,10 +31,10 @@ enum class ClassState : uint8_t { Loaded, Linked, Initializing, Failed, Initiali
 // After Click and Rose, "Fast Subtype Checking in the HotSpot JVM", 2002.
 struct Class : ClassShape {
   static constexpr int kPrimaryDepth = 8;
+  static constexpr int kSecondaryPlaces = 16;
 
   // What generated code reads.
   uint32_t primary_supers[kPrimaryDepth] = {};  // by depth, from Object down to this class; then zeros
-  uint32_t secondary_cache = 0;  // the last secondary supertype that was looked for and found; anyone may write it
   uint32_t super_check_offset = 0;
   std::atomic<uint32_t> itable_mask = 0;  // see dispatch.h
   std::atomic<ClassState> state = ClassState::Loaded;
@@ -48,6 +48,9 @@ struct Class : ClassShape {
   Ref* mirror_slot = nullptr;
   Class* element = nullptr;                   // arrays: the component, which may be primitive or an array
   std::atomic<Class*> array_class = nullptr;  // an array of this, once it has been asked for
+  // Each secondary supertype has its place by its hash. Where several share one, anyone may write the last that was
+  // found.
+  uint32_t secondary_cache[kSecondaryPlaces] = {};
 
   // With slashes, and followed by a NUL. An array's is its descriptor, a primitive's is its keyword, and a hidden
   // class's ends in "+0x" and its address.
@@ -59,6 +62,7 @@ struct Class : ClassShape {
   bool is_magic_accessor = false;  // made by reflection: it is not verified, and may access anything
   bool declares_default_methods = false;
   uint16_t depth = 0;       // its number of superclasses; for an array, of primary supertypes
+  uint16_t modifiers = 0;   // what Class.getModifiers() gives, once there is a mirror
   uint32_t fields_end = 0;  // the first byte after the instance fields
 
   Class* super = nullptr;  // Object for an interface or an array; null for Object and the primitives
@@ -94,7 +98,7 @@ struct Class : ClassShape {
   bool is_instantiable() const { return !access.has_any(AccessFlags::kInterface | AccessFlags::kAbstract); }
   bool is_linked() const { return state.load(std::memory_order_acquire) != ClassState::Loaded; }
   bool is_initialized() const { return state.load(std::memory_order_acquire) == ClassState::Initialized; }
-  bool is_primary_supertype() const { return super_check_offset != offsetof(Class, secondary_cache); }
+  bool is_primary_supertype() const { return super_check_offset < offsetof(Class, secondary_cache); }
   // No other class can ever be a subtype of this one.
   bool is_leaf_type() const { return is_array() ? element->is_leaf_type() : access.is_final(); }
 
@@ -121,8 +125,8 @@ struct Class : ClassShape {
   Method* find_method(std::string_view method_name, std::string_view descriptor) const;
   Field* find_field(std::string_view field_name, std::string_view descriptor) const;
 
-  // What Class.getModifiers() gives. A nested class has those of its source, which its InnerClasses attribute records.
-  uint16_t modifiers() const;
+  // A nested class has those of its source, which its InnerClasses attribute records.
+  uint16_t find_modifiers() const;
 
   // As Class.getName() writes it.
   std::string java_name() const;

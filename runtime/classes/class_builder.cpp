@@ -47,17 +47,21 @@ void set_supertypes(MetadataArena& arena, Class& klass, Class* parent, std::vect
     if (!parent->is_primary_supertype()) secondaries.push_back(parent);
   }
 
+  klass.filter_bit = hash_name(klass.name) % std::numeric_limits<decltype(klass.secondary_filter)>::digits;
   if (klass.depth < Class::kPrimaryDepth && !klass.innermost_element().is_interface()) {
     klass.primary_supers[klass.depth] = low_address(&klass);
     klass.super_check_offset = offsetof(Class, primary_supers) + klass.depth * sizeof(uint32_t);
   } else {
-    klass.super_check_offset = offsetof(Class, secondary_cache);
+    klass.super_check_offset =
+        offsetof(Class, secondary_cache) + klass.filter_bit % Class::kSecondaryPlaces * sizeof(uint32_t);
   }
-  klass.filter_bit = hash_name(klass.name) % std::numeric_limits<decltype(klass.secondary_filter)>::digits;
 
   std::sort(secondaries.begin(), secondaries.end());
   secondaries.erase(std::unique(secondaries.begin(), secondaries.end()), secondaries.end());
-  for (const Class* secondary : secondaries) klass.secondary_filter |= uint64_t{1} << secondary->filter_bit;
+  for (const Class* secondary : secondaries) {
+    klass.secondary_filter |= uint64_t{1} << secondary->filter_bit;
+    klass.secondary_cache[secondary->filter_bit % Class::kSecondaryPlaces] = low_address(secondary);
+  }
   klass.secondary_supers = arena.copy<Class*>(secondaries).data();
   klass.secondary_count = secondaries.size();
 }
@@ -195,6 +199,7 @@ void derive_method(Method& derived, const Method& original, MethodKind kind, std
 }
 
 void create_mirror(JavaThread& thread, Class& klass, Handle<Object> protection_domain, Handle<Object> class_data) {
+  klass.modifiers = klass.find_modifiers();
   const StaticsLayout statics = statics_layout_of(klass);
   Object* mirror = new_mirror(thread, known_class(KnownClass::Class), statics.bytes, statics.references);
   mirror->put(kMirrorClassOffset, low_address(&klass));
@@ -204,7 +209,7 @@ void create_mirror(JavaThread& thread, Class& klass, Handle<Object> protection_d
   mirror->put_ref(known_fields.Class_classData, class_data.get());
   if (klass.is_array()) mirror->put_ref(known_fields.Class_componentType, klass.element->mirror());
   if (known_fields.Class_modifiers != kAbsentField) {
-    mirror->put<uint16_t>(known_fields.Class_modifiers, klass.modifiers());
+    mirror->put<uint16_t>(known_fields.Class_modifiers, klass.modifiers);
     mirror->put(known_fields.Class_primitive, klass.is_primitive());
   }
   *klass.mirror_slot = encode(mirror);

@@ -51,6 +51,8 @@ struct Method;
   INTRINSIC(ClassIsInterface, "java/lang/Class", "isInterface", "") \
   INTRINSIC(ClassIsHidden, "java/lang/Class", "isHidden", "") \
   INTRINSIC(ClassGetSuperclass, "java/lang/Class", "getSuperclass", "") \
+  INTRINSIC(ClassGetModifiers, "java/lang/Class", "getModifiers", "", .until = 21) \
+  INTRINSIC(GetClassAccessFlags, "jdk/internal/reflect/Reflection", "getClassAccessFlags", "") \
   INTRINSIC(GetCallerClass, "jdk/internal/reflect/Reflection", "getCallerClass", "") \
   INTRINSIC(MethodInvoke, "java/lang/reflect/Method", "invoke", "") \
   INTRINSIC(NewArray, "java/lang/reflect/Array", "newArray", "") \
@@ -78,6 +80,7 @@ struct Method;
   INTRINSIC(LoadFence, "jdk/internal/misc/Unsafe", "loadFence", "") \
   INTRINSIC(StoreFence, "jdk/internal/misc/Unsafe", "storeFence", "") \
   INTRINSIC(FullFence, "jdk/internal/misc/Unsafe", "fullFence", "") \
+  INTRINSIC(CopyMemory, "jdk/internal/misc/Unsafe", "copyMemory0", "") \
   INTRINSIC(AllocateInstance, "jdk/internal/misc/Unsafe", "allocateInstance", "") \
   INTRINSIC(AllocateUninitializedArray, "jdk/internal/misc/Unsafe", "allocateUninitializedArray0", "") \
   INTRINSIC(MathSqrt, "java/lang/Math", "sqrt", "") \
@@ -89,6 +92,7 @@ struct Method;
   INTRINSIC(MathRint, "java/lang/Math", "rint", "") \
   INTRINSIC(MathFma, "java/lang/Math", "fma", "") \
   INTRINSIC(MathMultiplyHigh, "java/lang/Math", "multiplyHigh", "") \
+  INTRINSIC(MathUnsignedMultiplyHigh, "java/lang/Math", "unsignedMultiplyHigh", "", .since = 21) \
   INTRINSIC(MathAddExact, "java/lang/Math", "addExact", "") \
   INTRINSIC(MathSubtractExact, "java/lang/Math", "subtractExact", "") \
   INTRINSIC(MathMultiplyExact, "java/lang/Math", "multiplyExact", "") \
@@ -110,11 +114,15 @@ struct Method;
   INTRINSIC(IntegerLeadingZeros, "java/lang/Integer", "numberOfLeadingZeros", "") \
   INTRINSIC(IntegerTrailingZeros, "java/lang/Integer", "numberOfTrailingZeros", "") \
   INTRINSIC(IntegerReverseBytes, "java/lang/Integer", "reverseBytes", "") \
+  INTRINSIC(IntegerCompress, "java/lang/Integer", "compress", "", .since = 21) \
+  INTRINSIC(IntegerExpand, "java/lang/Integer", "expand", "", .since = 21) \
   INTRINSIC(IntegerValueOf, "java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;") \
   INTRINSIC(LongBitCount, "java/lang/Long", "bitCount", "") \
   INTRINSIC(LongLeadingZeros, "java/lang/Long", "numberOfLeadingZeros", "") \
   INTRINSIC(LongTrailingZeros, "java/lang/Long", "numberOfTrailingZeros", "") \
   INTRINSIC(LongReverseBytes, "java/lang/Long", "reverseBytes", "") \
+  INTRINSIC(LongCompress, "java/lang/Long", "compress", "", .since = 21) \
+  INTRINSIC(LongExpand, "java/lang/Long", "expand", "", .since = 21) \
   INTRINSIC(LongValueOf, "java/lang/Long", "valueOf", "(J)Ljava/lang/Long;") \
   INTRINSIC(ShortValueOf, "java/lang/Short", "valueOf", "(S)Ljava/lang/Short;") \
   INTRINSIC(ByteValueOf, "java/lang/Byte", "valueOf", "(B)Ljava/lang/Byte;") \
@@ -125,6 +133,7 @@ struct Method;
   INTRINSIC(Latin1CharAt, "java/lang/StringLatin1", "charAt", "") \
   INTRINSIC(Latin1Equals, "java/lang/StringLatin1", "equals", "", .bodies = {0x4ee703ad}) \
   INTRINSIC(Latin1CompareTo, "java/lang/StringLatin1", "compareTo", "([B[B)I", .bodies = {0x95a55e79}) \
+  INTRINSIC(MixedCompareTo, "java/lang/StringLatin1", "compareToUTF16Values", "([B[BII)I", .bodies = {0x923d4d3d}) \
   INTRINSIC(Latin1HashCode, "java/lang/StringLatin1", "hashCode", "", .bodies = {0xc0eea32d, 0xb8d686bd, 0xb270fabf}) \
   INTRINSIC(Latin1IndexOf, "java/lang/StringLatin1", "indexOf", "([BI[BII)I", .bodies = {0xd559ebaa}) \
   INTRINSIC(Latin1IndexOfChar, "java/lang/StringLatin1", "indexOfChar", "", .bodies = {0xb72ef30e}) \
@@ -159,6 +168,8 @@ struct Method;
             .bodies = {0xef70b880}) \
   INTRINSIC(EncodeCharsAsLatin1, "sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", \
             .bodies = {0x1fcb5b5d}) \
+  INTRINSIC(Base64Encode, "java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V", .bodies = {0x83ce325d}) \
+  INTRINSIC(Base64Decode, "java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I", .bodies = {0x28a185f6}) \
   INTRINSIC(BigAdd, "java/math/BigInteger", "add", "([I[I)[I", .bodies = {0x663c8a5d}) \
   INTRINSIC(BigSubtract, "java/math/BigInteger", "subtract", "([I[I)[I", .bodies = {0x16a60138}) \
   INTRINSIC(BigMultiplyToLen, "java/math/BigInteger", "implMultiplyToLen", "", .bodies = {0x356d7639, 0x0368d72f}) \
@@ -171,14 +182,25 @@ struct Method;
   INTRINSIC(BigMulSub, "java/math/MutableBigInteger", "mulsub", "([I[IIII)I", .bodies = {0x037ebb1e}) \
   INTRINSIC(Sha1Block, "sun/security/provider/SHA", "implCompress0", "([BI)V", .bodies = {0xc387778f, 0xda321aac}) \
   INTRINSIC(Sha256Block, "sun/security/provider/SHA2", "implCompress0", "([BI)V", .bodies = {0xa18e8305, 0xfb3c4184}) \
+  INTRINSIC(Sha512Block, "sun/security/provider/SHA5", "implCompress0", "([BI)V", .bodies = {0x3e8a32ae}) \
   INTRINSIC(AesEncrypt, "com/sun/crypto/provider/AESCrypt", "implEncryptBlock", "([BI[BI)V", \
             .bodies = {0x5ac09f56, 0x26a65d04}) \
   INTRINSIC(AesDecrypt, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", "([BI[BI)V", \
             .bodies = {0xbb84a571, 0xeab33791}) \
+  INTRINSIC(EcbEncrypt, "com/sun/crypto/provider/ElectronicCodeBook", "implECBEncrypt", "([BII[BI)I", \
+            .bodies = {0xae8bcff4}) \
+  INTRINSIC(EcbDecrypt, "com/sun/crypto/provider/ElectronicCodeBook", "implECBDecrypt", "([BII[BI)I", \
+            .bodies = {0xae8bcff4}) \
+  INTRINSIC(CbcEncrypt, "com/sun/crypto/provider/CipherBlockChaining", "implEncrypt", "([BII[BI)I", \
+            .bodies = {0x0cd63fb7}) \
+  INTRINSIC(CbcDecrypt, "com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", "([BII[BI)I", \
+            .bodies = {0x737a839c}) \
+  INTRINSIC(CounterCrypt, "com/sun/crypto/provider/CounterMode", "implCrypt", "([BII[BI)I", .bodies = {0xe073b238}) \
   INTRINSIC(GhashBlocks, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V", .bodies = {0x4d49ad93}) \
   INTRINSIC(Crc32cUpdateBytes, "java/util/zip/CRC32C", "updateBytes", "(I[BII)I", .bodies = {0x350cb504, 0xce6185fb}) \
   INTRINSIC(Crc32cUpdateBuffer, "java/util/zip/CRC32C", "updateDirectByteBuffer", "(IJII)I", .bodies = {0xbc92c56d}) \
   INTRINSIC(Adler32UpdateBuffer, "java/util/zip/Adler32", "updateByteBuffer", "(IJII)I") \
+  INTRINSIC(Adler32UpdateBytes, "java/util/zip/Adler32", "updateBytes", "(I[BII)I") \
   INTRINSIC(Crc32UpdateBuffer, "java/util/zip/CRC32", "updateByteBuffer0", "(IJII)I") \
   INTRINSIC(Crc32Update, "java/util/zip/CRC32", "update", "(II)I") \
   INTRINSIC(Crc32UpdateBytes, "java/util/zip/CRC32", "updateBytes0", "")

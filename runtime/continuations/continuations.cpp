@@ -36,7 +36,10 @@ uint64_t mount(JavaThread& thread, ContinuationEntry& entry) {
   if (awaits_monitor && !lock_awaited_monitor(thread, *monitor_wait_of(chunk()))) return kStaysSuspended;
 
   entry.carries_locks = entry.is_virtual_thread != 0 && virtual_threads_own_monitors();
-  if (entry.carries_locks) thread.locks.push({});
+  if (entry.carries_locks) {
+    if (!thread.locks.entries().empty()) thread.locks.forget_hints();
+    thread.locks.push({});
+  }
   entry.outer_locks = thread.locks.entries().size();
   entry.pins = 0;
   entry.outer = std::exchange(thread.continuation, &entry);

@@ -12,7 +12,9 @@ void free_entries(const LockEntry* base) { delete[] (base - 1); }
 
 }  // namespace
 
-LockStack::LockStack() : top(allocate_entries(kFirstCapacity)), limit(top + kFirstCapacity), base(top) {}
+LockStack::LockStack() : top(allocate_entries(kFirstCapacity)), limit(top + kFirstCapacity), base(top) {
+  forget_hints();
+}
 
 LockStack::~LockStack() { free_entries(base); }
 
@@ -31,6 +33,7 @@ void LockStack::push(LockEntry entry) {
     free_entries(base);
     base = larger;
     limit = larger + capacity;
+    forget_hints();
   }
   *top++ = entry;
 }

@@ -2,6 +2,7 @@
 // This is the only record of who owns a lock, so frames, OSR and deoptimization need keep only the object.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -27,9 +28,14 @@ struct LockStack {
   void push(LockEntry entry);
   void remove(LockEntry* entry);
 
+  // Whenever entries move or are hidden.
+  void forget_hints() { hints.fill(base - 1); }
+
   LockEntry* top;
   LockEntry* limit;
   LockEntry* base;
+  // By the low bits of a Ref: where generated code last found such an object by a search. It may be there still.
+  std::array<LockEntry*, 8> hints;
 };
 
 }  // namespace minispot

@@ -32,6 +32,8 @@ struct World {
   std::vector<JavaThread*> threads;
   std::vector<JavaThread*> undeleted_threads;
 
+  std::atomic<uint64_t> removals = 0;
+
   std::atomic<int32_t> safepoints_ended = 0;
   std::atomic<int32_t> threads_held = 0;  // In `stop_at_safepoint`.
 };
@@ -242,9 +244,12 @@ void remove_thread(JavaThread& thread) {
   if (world.undeleted_threads.size() >= kMaxUndeletedThreads) stop_the_world([] {});
   const std::lock_guard list_lock(world.list_mutex);
   std::erase(world.threads, &thread);
+  world.removals++;
   world.undeleted_threads.push_back(&thread);
   if (&thread == JavaThread::current()) JavaThread::set_current(nullptr);
 }
+
+uint64_t threads_removed() { return world.removals; }
 
 void for_each_thread(FunctionRef<void(JavaThread&)> action) {
   std::unique_lock list_lock(world.list_mutex, std::defer_lock);

@@ -33,6 +33,8 @@ void wait_for_non_daemon_threads(JavaThread& thread);
 // Visits the attached threads, oldest first; none of them is deleted meanwhile. Unless the world is stopped, `action`
 // must not reach a safepoint.
 void for_each_thread(FunctionRef<void(JavaThread&)> action);
+// So far. While this stays the same, no JavaThread that was on the list is deleted.
+uint64_t threads_removed();
 // The java.lang.Thread of each that is alive.
 std::vector<Handle<Object>> live_thread_objects(HandleScope& scope);
 }  // namespace minispot

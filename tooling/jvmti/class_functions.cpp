@@ -71,7 +71,7 @@ std::string_view debug_extension(JavaThread& /*thread*/, Class& klass) {
 
 // Unlike reflection, this shows ACC_SUPER.
 jint class_modifiers(JavaThread& /*thread*/, Class& klass) {
-  return klass.modifiers() | (klass.file != nullptr ? klass.file->access.bits & AccessFlags::kSuper : 0);
+  return klass.modifiers | (klass.file != nullptr ? klass.file->access.bits & AccessFlags::kSuper : 0);
 }
 
 template <typename Member, std::span<Member> Class::*list>

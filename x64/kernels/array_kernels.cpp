@@ -2,11 +2,17 @@
 
 #include "heap/element_copy.h"
 #include "runtime/classes/class.h"
+#include "runtime/memory/checked_copy.h"
 #include "runtime/memory/mapped_memory.h"
+#include "runtime/memory/strips.h"
 #include "x64/kernels/bytes.h"
 
 namespace minispot::kernels {
 namespace {
+
+uint8_t* unsafe_address(const Object* base, int64_t offset) {
+  return reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(base) + offset);
+}
 
 KernelResult arrays_equal(const Array* a, const Array* b, size_t element_size) {
   if (a == b) return true;
@@ -19,7 +25,9 @@ KernelResult arrays_equal(const Array* a, const Array* b, size_t element_size) {
 KernelResult array_copy(Object* source, int32_t source_start, Object* target, int32_t target_start, int32_t count) {
   if (source == nullptr || target == nullptr) return kDeclined;
   const Class& klass = *target->klass();
-  if (!klass.is_array() || (source->klass() != &klass && !source->klass()->is_subtype_of(klass))) return kDeclined;
+  const bool needs_checks = source->klass() != &klass && !source->klass()->is_subtype_of(klass);
+  const bool hold_references = klass.kind == ShapeKind::RefArray && source->shape()->kind == ShapeKind::RefArray;
+  if (!klass.is_array() || (needs_checks && !hold_references)) return kDeclined;
   auto* from = static_cast<Array*>(source);
   auto* to = static_cast<Array*>(target);
   if (!is_in_range(source_start, count, from->length()) || !is_in_range(target_start, count, to->length())) {
@@ -27,9 +35,20 @@ KernelResult array_copy(Object* source, int32_t source_start, Object* target, in
   }
   auto bytes = [&](size_t elements) { return elements << klass.element_shift; };
   if (bytes(count) > kLongestUnstoppableBytes) return kDeclined;
-  const auto copy = klass.kind == ShapeKind::RefArray ? copy_references : copy_whole_elements;
+  if (needs_checks) {
+    if (bytes(count) > kStripBytes) return kDeclined;
+    const std::span<const Ref> elements = from->elements<Ref>().subspan(source_start, count);
+    return copy_instances_of(*klass.element, to->data<Ref>() + target_start, elements) ? 0 : kDeclined;
+  }
+  const auto copy = hold_references ? copy_references : copy_whole_elements;
   copy(to->data<uint8_t>() + bytes(target_start), from->data<uint8_t>() + bytes(source_start), bytes(count));
   return 0;
+}
+
+// After a fault the native meets it again, and throws.
+KernelResult copy_memory(Object* /*unsafe*/, Object* source, int64_t from, Object* target, int64_t to, uint64_t size) {
+  const auto copy = [=] { copy_whole_elements(unsafe_address(target, to), unsafe_address(source, from), size); };
+  return size <= kLongestUnstoppableBytes && try_mapped_access(copy) ? 0 : kDeclined;
 }
 
 KernelResult byte_arrays_equal(const Array* a, const Array* b) { return arrays_equal(a, b, sizeof(uint8_t)); }
@@ -38,13 +57,10 @@ KernelResult char_arrays_equal(const Array* a, const Array* b) { return arrays_e
 
 KernelResult mismatch(const Object* a, int64_t a_offset, const Object* b, int64_t b_offset, int32_t length,
                       int32_t element_shift) {
-  auto address = [](const Object* base, int64_t offset) {
-    return reinterpret_cast<const uint8_t*>(reinterpret_cast<uintptr_t>(base) + offset);
-  };
   if (length < 0) return kDeclined;
   const int64_t size = int64_t{length} << element_shift;
   KernelResult at = 0;
-  const auto compare = [&] { at = first_difference(address(a, a_offset), address(b, b_offset), size); };
+  const auto compare = [&] { at = first_difference(unsafe_address(a, a_offset), unsafe_address(b, b_offset), size); };
   if (a != nullptr && b != nullptr) {
     compare();
   } else if (!try_mapped_access(compare)) {

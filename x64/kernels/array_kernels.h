@@ -6,8 +6,10 @@
 
 namespace minispot::kernels {
 
-// Declines if the elements need store checks, or are very many.
+// Declines if the elements are very many, or one fails its store check.
 KernelResult array_copy(Object* source, int32_t source_start, Object* target, int32_t target_start, int32_t count);
+// Unsafe.copyMemory0.
+KernelResult copy_memory(Object* unsafe, Object* source, int64_t from, Object* target, int64_t to, uint64_t size);
 KernelResult byte_arrays_equal(const Array* a, const Array* b);
 KernelResult char_arrays_equal(const Array* a, const Array* b);
 // The offsets are Unsafe's, so an object may be null. Gives an index, or ~0 for "none, and no elements are left".

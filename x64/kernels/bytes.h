@@ -8,6 +8,7 @@
 
 #include "heap/object.h"
 #include "x64/kernels/long_runs.h"
+#include "x64/kernels/wide_loops.h"
 
 namespace minispot::kernels {
 
@@ -51,7 +52,9 @@ inline size_t next_difference(const uint8_t* a, const uint8_t* b, size_t at, siz
 }
 
 inline KernelResult first_difference(const uint8_t* a, const uint8_t* b, int64_t size) {
-  return run_in_strips(size, [=](size_t from, size_t end) { return next_difference(a, b, from, end); });
+  return run_in_strips(size, [=](int64_t from, int64_t end) {
+    return next_difference(a, b, wide::suits(end - from) ? wide::skip_equal(a, b, from, end) : from, end);
+  });
 }
 
 [[gnu::noinline]] inline KernelResult are_long_ranges_equal(const uint8_t* a, const uint8_t* b, int64_t size) {

@@ -6,98 +6,182 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "runtime/memory/mapped_memory.h"
 #include "runtime/memory/strips.h"
 #include "x64/cpu_features.h"
 #include "x64/kernels/bytes.h"
+#include "x64/kernels/wide_vectors.h"
 
 namespace minispot::kernels {
 namespace {
 
-constexpr uint32_t kPolynomial = 0xedb88320;
+constexpr uint32_t kCrc32 = 0xedb88320;
+constexpr uint32_t kCastagnoli = 0x82f63b78;
 constexpr size_t kCrcLanes = 4;
-constexpr size_t kStride = kCrcLanes * kVectorSize;
+constexpr int kFirstHalves = 0x00;
+constexpr int kSecondHalves = 0x11;
 
-constexpr uint32_t times_power_of_x(uint32_t remainder, size_t exponent) {
-  for (size_t i = 0; i < exponent; i++) remainder = (remainder >> 1) ^ ((remainder & 1) != 0 ? kPolynomial : 0);
+using Bytes = std::span<const uint8_t>;
+
+constexpr uint32_t times_power_of_x(uint32_t polynomial, uint32_t remainder, size_t exponent) {
+  for (size_t i = 0; i < exponent; i++) remainder = (remainder >> 1) ^ ((remainder & 1) != 0 ? polynomial : 0);
   return remainder;
 }
 
+// Of a byte that has so many others after it.
 constexpr auto kByteRemainders = [] {
-  std::array<uint32_t, UINT8_MAX + 1> table{};
-  for (uint32_t byte = 0; byte < table.size(); byte++) table[byte] = times_power_of_x(byte, kBitsPerByte);
-  return table;
+  std::array<std::array<uint32_t, UINT8_MAX + 1>, sizeof(uint64_t)> tables{};
+  for (size_t later = 0; later < tables.size(); later++) {
+    for (uint32_t byte = 0; byte <= UINT8_MAX; byte++)
+      tables[later][byte] = times_power_of_x(kCrc32, later == 0 ? byte : tables[later - 1][byte], kBitsPerByte);
+  }
+  return tables;
 }();
 
-uint32_t add_bytes(uint32_t remainder, std::span<const uint8_t> bytes) {
-  for (uint8_t byte : bytes) remainder = kByteRemainders[(remainder ^ byte) & UINT8_MAX] ^ (remainder >> kBitsPerByte);
+template <uint32_t kPolynomial>
+uint32_t add_by_words(uint32_t remainder, Bytes rest);
+
+template <>
+uint32_t add_by_words<kCrc32>(uint32_t remainder, Bytes rest) {
+  for (; rest.size() >= sizeof(uint64_t); rest = rest.subspan(sizeof(uint64_t))) {
+    uint64_t word = load_word(rest.data()) ^ std::exchange(remainder, 0);
+#pragma GCC unroll 8
+    for (size_t later = sizeof(uint64_t); later-- > 0; word >>= kBitsPerByte)
+      remainder ^= kByteRemainders[later][word & UINT8_MAX];
+  }
+  for (const uint8_t byte : rest)
+    remainder = kByteRemainders[0][(remainder ^ byte) & UINT8_MAX] ^ (remainder >> kBitsPerByte);
   return remainder;
 }
 
-// Moves `block` forward by kDistance bytes, and adds it to what is there.
-template <size_t kDistance>
-[[gnu::target("pclmul")]] __m128i fold(__m128i block, __m128i later) {
+// This one has an instruction of its own.
+template <>
+[[gnu::target("sse4.2")]] uint32_t add_by_words<kCastagnoli>(uint32_t remainder, Bytes rest) {
+  for (; rest.size() >= sizeof(uint64_t); rest = rest.subspan(sizeof(uint64_t))) {
+    remainder = static_cast<uint32_t>(_mm_crc32_u64(remainder, load_word(rest.data())));
+  }
+  for (const uint8_t byte : rest) remainder = _mm_crc32_u8(remainder, byte);
+  return remainder;
+}
+
+// For the two halves of a block that is to move forward by kDistance bytes.
+template <uint32_t kPolynomial, size_t kDistance>
+__m128i folding_factors() {
   // A 32-bit factor in a 64-bit lane is worth x^32 more, and a reflected product x more.
   constexpr uint32_t kOne = 1U << 31;
-  constexpr uint32_t kSecondHalfFactor = times_power_of_x(kOne, kDistance * kBitsPerByte - 33);
-  constexpr uint32_t kFirstHalfFactor = times_power_of_x(kSecondHalfFactor, 64);
-  constexpr int kFirstHalves = 0x00;
-  constexpr int kSecondHalves = 0x11;
-  const __m128i factors = _mm_set_epi64x(kSecondHalfFactor, kFirstHalfFactor);
+  constexpr uint32_t kSecond = times_power_of_x(kPolynomial, kOne, kDistance * kBitsPerByte - 33);
+  constexpr uint32_t kFirst = times_power_of_x(kPolynomial, kSecond, 64);
+  return _mm_set_epi64x(kSecond, kFirst);
+}
+
+[[gnu::target("pclmul")]] __m128i fold(__m128i block, __m128i factors, __m128i later) {
   return later ^ _mm_clmulepi64_si128(block, factors, kFirstHalves) ^
          _mm_clmulepi64_si128(block, factors, kSecondHalves);
 }
 
-// There are at least kStride bytes.
-[[gnu::target("pclmul")]] uint32_t add_by_folding(uint32_t remainder, std::span<const uint8_t> bytes) {
+// `blocks` stand for all that came before `rest`.
+template <uint32_t kPolynomial>
+[[gnu::target("pclmul")]] uint32_t finish_folding(const void* blocks, size_t count, Bytes rest) {
+  const __m128i factors = folding_factors<kPolynomial, kVectorSize>();
+  __m128i block = load_vector(blocks);
+  for (size_t i = 1; i < count; i++) block = fold(block, factors, load_vector(static_cast<const __m128i*>(blocks) + i));
+  for (; rest.size() >= kVectorSize; rest = rest.subspan(kVectorSize))
+    block = fold(block, factors, load_vector(rest.data()));
+  return add_by_words<kPolynomial>(add_by_words<kPolynomial>(0, std::bit_cast<std::array<uint8_t, kVectorSize>>(block)),
+                                   rest);
+}
+
+template <uint32_t kPolynomial>
+[[gnu::target("pclmul")]] uint32_t add_by_folding(uint32_t remainder, Bytes bytes) {
   __m128i lanes[kCrcLanes];
-  for (size_t i = 0; i < kCrcLanes; i++) lanes[i] = load_vector(&bytes[i * kVectorSize]);
+  std::memcpy(lanes, bytes.data(), sizeof lanes);
   lanes[0] ^= _mm_cvtsi32_si128(static_cast<int>(remainder));
-  for (bytes = bytes.subspan(kStride); bytes.size() >= kStride; bytes = bytes.subspan(kStride)) {
+  const __m128i factors = folding_factors<kPolynomial, sizeof lanes>();
+  for (bytes = bytes.subspan(sizeof lanes); bytes.size() >= sizeof lanes; bytes = bytes.subspan(sizeof lanes)) {
 #pragma GCC unroll 4
-    for (size_t i = 0; i < kCrcLanes; i++) lanes[i] = fold<kStride>(lanes[i], load_vector(&bytes[i * kVectorSize]));
+    for (size_t i = 0; i < kCrcLanes; i++) lanes[i] = fold(lanes[i], factors, load_vector(&bytes[i * kVectorSize]));
   }
-  __m128i block = lanes[0];
-  for (size_t i = 1; i < kCrcLanes; i++) block = fold<kVectorSize>(block, lanes[i]);
-  for (; bytes.size() >= kVectorSize; bytes = bytes.subspan(kVectorSize)) {
-    block = fold<kVectorSize>(block, load_vector(bytes.data()));
-  }
-  return add_bytes(add_bytes(0, std::bit_cast<std::array<uint8_t, kVectorSize>>(block)), bytes);
+  return finish_folding<kPolynomial>(lanes, kCrcLanes, bytes);
 }
 
-// CRC32C has an instruction of its own.
-[[gnu::target("sse4.2")]] uint32_t add_castagnoli(uint64_t remainder, std::span<const uint8_t> rest) {
-  for (; rest.size() >= sizeof(uint64_t); rest = rest.subspan(sizeof(uint64_t))) {
-    remainder = _mm_crc32_u64(remainder, load_word(rest.data()));
+template <uint32_t kPolynomial>
+[[gnu::target("avx2,vpclmulqdq")]] uint32_t add_by_wide_folding(uint32_t remainder, Bytes bytes) {
+  __m256i lanes[kCrcLanes];
+  for (size_t i = 0; i < kCrcLanes; i++) lanes[i] = load_wide(&bytes[i * kWideBytes]);
+  lanes[0] ^= _mm256_set_epi64x(0, 0, 0, remainder);
+  const __m256i factors = in_both_halves(folding_factors<kPolynomial, sizeof lanes>());
+  for (bytes = bytes.subspan(sizeof lanes); bytes.size() >= sizeof lanes; bytes = bytes.subspan(sizeof lanes)) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kCrcLanes; i++) {
+      lanes[i] = load_wide(&bytes[i * kWideBytes]) ^ _mm256_clmulepi64_epi128(lanes[i], factors, kFirstHalves) ^
+                 _mm256_clmulepi64_epi128(lanes[i], factors, kSecondHalves);
+    }
   }
-  for (const uint8_t byte : rest) remainder = _mm_crc32_u8(static_cast<uint32_t>(remainder), byte);
-  return static_cast<uint32_t>(remainder);
+  return finish_folding<kPolynomial>(lanes, 2 * kCrcLanes, bytes);
 }
 
-// The lower half sums the bytes, and the upper half sums the values that the lower one has had.
-uint32_t add_adler(uint32_t sums, std::span<const uint8_t> rest) {
+template <uint32_t kPolynomial>
+uint32_t add_to_remainder(uint32_t remainder, Bytes bytes) {
+  constexpr size_t kFewestFolded = kPolynomial == kCrc32 ? kCrcLanes * kVectorSize : 512;
+  if (bytes.size() < kFewestFolded || !cpu_features().clmul) return add_by_words<kPolynomial>(remainder, bytes);
+  const bool goes_wide = bytes.size() >= 512 && cpu_features().wide_clmul;
+  return goes_wide ? add_by_wide_folding<kPolynomial>(remainder, bytes) : add_by_folding<kPolynomial>(remainder, bytes);
+}
+
+uint32_t add_crc32(uint32_t crc, Bytes bytes) { return ~add_to_remainder<kCrc32>(~crc, bytes); }
+constexpr auto add_castagnoli = add_to_remainder<kCastagnoli>;
+
+// The lower sum is of the bytes, and the upper one of the values that the lower one has had.
+struct AdlerSums {
+  uint64_t lower;
+  uint64_t upper;
+};
+
+[[gnu::target("avx2")]] uint64_t sum_of_lanes(__m256i vector) {
+  const __m256i longs =
+      _mm256_add_epi64(_mm256_unpacklo_epi32(vector, __m256i{}), _mm256_unpackhi_epi32(vector, __m256i{}));
+  const __m128i two = _mm_add_epi64(_mm256_castsi256_si128(longs), _mm256_extracti128_si256(longs, 1));
+  return _mm_cvtsi128_si64(two) + _mm_extract_epi64(two, 1);
+}
+
+// `bytes` are whole vectors, and so few that no lane overflows.
+[[gnu::target("avx2")]] AdlerSums add_vectors(AdlerSums sums, Bytes bytes) {
+  const __m256i weights = _mm256_set_epi8(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22,
+                                          23, 24, 25, 26, 27, 28, 29, 30, 31, 32);
+  __m256i plain{};
+  __m256i earlier{};  // What `plain` was before each vector.
+  __m256i weighted{};
+#pragma GCC unroll 2
+  for (size_t at = 0; at < bytes.size(); at += kWideBytes) {
+    const __m256i vector = load_wide(&bytes[at]);
+    earlier = _mm256_add_epi32(earlier, plain);
+    plain = _mm256_add_epi32(plain, _mm256_sad_epu8(vector, __m256i{}));
+    weighted =
+        _mm256_add_epi32(weighted, _mm256_madd_epi16(_mm256_maddubs_epi16(vector, weights), _mm256_set1_epi16(1)));
+  }
+  return {sums.lower + sum_of_lanes(plain),
+          sums.upper + sums.lower * bytes.size() + kWideBytes * sum_of_lanes(earlier) + sum_of_lanes(weighted)};
+}
+
+uint32_t add_adler(uint32_t both, Bytes rest) {
   constexpr uint64_t kModulus = 65521;
   constexpr int kHalfBits = 16;
-  constexpr size_t kBytesBeforeOverflow = 1 << 20;
-  uint64_t lower = sums & UINT16_MAX;
-  uint64_t upper = sums >> kHalfBits;
+  constexpr size_t kBytesBeforeOverflow = 32 * kKiB;
+  AdlerSums sums{both & UINT16_MAX, both >> kHalfBits};
   while (!rest.empty()) {
-    const size_t count = std::min(rest.size(), kBytesBeforeOverflow);
-#pragma GCC unroll 8
-    for (const uint8_t byte : rest.first(count)) {
-      lower += byte;
-      upper += lower;
+    const Bytes part = rest.first(std::min(rest.size(), kBytesBeforeOverflow));
+    const size_t in_vectors = cpu_features().avx2 ? align_down(part.size(), kWideBytes) : 0;
+    if (in_vectors != 0) sums = add_vectors(sums, part.first(in_vectors));
+    for (const uint8_t byte : part.subspan(in_vectors)) {
+      sums.lower += byte;
+      sums.upper += sums.lower;
     }
-    lower %= kModulus;
-    upper %= kModulus;
-    rest = rest.subspan(count);
+    sums = {sums.lower % kModulus, sums.upper % kModulus};
+    rest = rest.subspan(part.size());
   }
-  return static_cast<uint32_t>(upper << kHalfBits | lower);
-}
-
-uint32_t add_crc32(uint32_t crc, std::span<const uint8_t> bytes) {
-  return ~(bytes.size() >= kStride && cpu_features().clmul ? add_by_folding(~crc, bytes) : add_bytes(~crc, bytes));
+  return static_cast<uint32_t>(sums.upper << kHalfBits | sums.lower);
 }
 
 template <auto add>
@@ -117,7 +201,7 @@ uint32_t sum_of_buffer(JavaThread& thread, uint32_t sum, const uint8_t* bytes, s
 
 KernelResult crc32_of_byte(int32_t crc, int32_t byte) {
   const uint8_t bytes[] = {static_cast<uint8_t>(byte)};
-  return ~add_bytes(~crc, bytes);
+  return add_crc32(crc, bytes);
 }
 
 KernelResult crc32_of_bytes(int32_t crc, const Array* bytes, int32_t start, int32_t count) {
@@ -128,6 +212,11 @@ KernelResult crc32_of_bytes(int32_t crc, const Array* bytes, int32_t start, int3
 KernelResult crc32c_of_bytes(int32_t crc, const Array* bytes, int32_t start, int32_t end) {
   if (start < 0 || start > end || end > length_of(bytes)) return kDeclined;
   return sum_of_array<add_castagnoli>(crc, bytes->elements<uint8_t>().subspan(start, end - start));
+}
+
+KernelResult adler32_of_bytes(int32_t sums, const Array* bytes, int32_t start, int32_t count) {
+  if (!is_in_range(start, count, length_of(bytes))) return kDeclined;
+  return sum_of_array<add_adler>(sums, bytes->elements<uint8_t>().subspan(start, count));
 }
 
 uint32_t crc32_of_buffer(JavaThread& thread, uint32_t crc, const uint8_t* buffer, int32_t start, int32_t count) {

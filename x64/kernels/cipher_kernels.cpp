@@ -1,93 +1,234 @@
 #include "x64/kernels/cipher_kernels.h"
 
 #include <immintrin.h>
-#include <array>
 
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "runtime/classes/class.h"
+#include "runtime/classes/intrinsics.h"
 #include "runtime/classes/known_fields.h"
 #include "x64/kernels/bytes.h"
 
 namespace minispot::kernels {
 namespace {
 
-using Block = __uint128_t;
-constexpr int32_t kBlockSize = sizeof(Block);
-constexpr int kHalfBits = 64;
-constexpr int kWordsInRoundKey = 4;
+constexpr int32_t kBlockSize = 16;
+// So many independent blocks hide the latency of a round.
+constexpr int64_t kBlocksAtOnce = 8;
 
-// The library keeps the last round key of a decryption first.
-template <bool kEncrypts>
-[[gnu::target("aes,ssse3")]] __m128i run_rounds(__m128i block, std::span<const uint32_t> keys) {
-  const uint32_t* next = keys.data() + (kEncrypts ? 0 : kWordsInRoundKey);
-  const uint32_t* end = keys.data() + keys.size() - (kEncrypts ? kWordsInRoundKey : 0);
-  block ^= load_big_endian_words(next);
-  for (next += kWordsInRoundKey; next != end; next += kWordsInRoundKey) {
-    const __m128i key = load_big_endian_words(next);
-    block = kEncrypts ? _mm_aesenc_si128(block, key) : _mm_aesdec_si128(block, key);
-  }
-  return kEncrypts ? _mm_aesenclast_si128(block, load_big_endian_words(end))
-                   : _mm_aesdeclast_si128(block, load_big_endian_words(keys.data()));
+enum class Way : uint8_t { Encrypt, Decrypt };
+
+const Array* key_schedule_of(Object* cipher) {
+  static const int32_t offset = find_field_offset(*cipher->klass(), "K");
+  return cipher->get_ref<Array>(offset);
 }
 
-template <bool kEncrypts>
-KernelResult run_aes(Object* cipher, const Array* input, int32_t from, Array* output, int32_t to) {
-  static const int32_t keys_offset = find_field_offset(*cipher->klass(), "K");
-  const Array* keys = cipher->get_ref<Array>(keys_offset);
-  if (keys == nullptr || !is_in_range(from, kBlockSize, length_of(input))) return kDeclined;
-  if (!is_in_range(to, kBlockSize, length_of(output))) return kDeclined;
-  const __m128i block = load_vector(input->data<uint8_t>() + from);
-  store_vector(output->data<uint8_t>() + to, run_rounds<kEncrypts>(block, keys->elements<uint32_t>()));
+// The library's words are big-endian, and it keeps the last round key of a decryption first.
+template <Way kWay, size_t kCount>
+[[gnu::target("aes,ssse3"), gnu::always_inline]] inline void run_rounds(__m128i (&blocks)[kCount],
+                                                                        const Array* schedule) {
+  const uint8_t* first = schedule->data<uint8_t>();
+  const uint8_t* end = first + schedule->length() * sizeof(uint32_t) - (kWay == Way::Encrypt ? kBlockSize : 0);
+  const uint8_t* next = first + (kWay == Way::Encrypt ? 0 : kBlockSize);
+  __m128i key = load_big_endian_words(next);
+#pragma GCC unroll 8
+  for (__m128i& block : blocks) block ^= key;
+  for (next += kBlockSize; next != end; next += kBlockSize) {
+    key = load_big_endian_words(next);
+#pragma GCC unroll 8
+    for (__m128i& block : blocks)
+      block = kWay == Way::Encrypt ? _mm_aesenc_si128(block, key) : _mm_aesdec_si128(block, key);
+  }
+  key = load_big_endian_words(kWay == Way::Encrypt ? end : first);
+#pragma GCC unroll 8
+  for (__m128i& block : blocks)
+    block = kWay == Way::Encrypt ? _mm_aesenclast_si128(block, key) : _mm_aesdeclast_si128(block, key);
+}
+
+// Calls `give(i, cipher(take(i)))` for each block from `at` to `end`. Up to kAtOnce are taken before any is given.
+template <Way kWay, int64_t kAtOnce, typename Take, typename Give>
+[[gnu::target("aes,ssse3")]] int64_t run_blocks(const Array* schedule, int64_t at, int64_t end, Take take, Give give) {
+  for (; at + kAtOnce <= end; at += kAtOnce) {
+    __m128i blocks[kAtOnce];
+#pragma GCC unroll 8
+    for (int64_t i = 0; i < kAtOnce; i++) blocks[i] = take(at + i);
+    run_rounds<kWay>(blocks, schedule);
+#pragma GCC unroll 8
+    for (int64_t i = 0; i < kAtOnce; i++) give(at + i, blocks[i]);
+  }
+  if constexpr (kAtOnce > 1) run_blocks<kWay, 1>(schedule, at, end, take, give);
+  return end;
+}
+
+struct Job {
+  __m128i input_block(int64_t index) const { return load_vector(input + index * kBlockSize); }
+  void set_output_block(int64_t index, __m128i block) const { store_vector(output + index * kBlockSize, block); }
+
+  const Array* schedule;
+  const uint8_t* input;
+  uint8_t* output;
+};
+
+template <Way kWay>
+int64_t run_plainly(Job job, int64_t at, int64_t end) {
+  return run_blocks<kWay, kBlocksAtOnce>(
+      job.schedule, at, end, [job](int64_t i) { return job.input_block(i); },
+      [job](int64_t i, __m128i block) { job.set_output_block(i, block); });
+}
+
+std::optional<Job> job_for(Object* cipher, const Array* input, int32_t from, int32_t length, Array* output,
+                           int32_t to) {
+  const Array* schedule = key_schedule_of(cipher);
+  if (schedule == nullptr || !is_in_range(from, length, length_of(input)) ||
+      !is_in_range(to, length, length_of(output)))
+    return std::nullopt;
+  return Job{schedule, input->data<uint8_t>() + from, output->data<uint8_t>() + to};
+}
+
+template <Way kWay>
+KernelResult run_one_block(Object* cipher, const Array* input, int32_t from, Array* output, int32_t to) {
+  const std::optional<Job> job = job_for(cipher, input, from, kBlockSize, output, to);
+  if (!job) return kDeclined;
+  run_plainly<kWay>(*job, 0, 1);
   return 0;
 }
 
-Block block_of(uint64_t high, uint64_t low) { return Block{high} << kHalfBits | low; }
-
-// In GF(2^128) modulo x^128 + x^7 + x^2 + x + 1, where the highest bit is the coefficient of x^0. So a shift to the
-// right multiplies by x, and the product's low half is the one to reduce.
-[[gnu::target("pclmul")]] Block multiply(Block left, Block right) {
-  // The halves of `a` and `b` that the instruction multiplies.
-  constexpr int kLowByLow = 0x00, kHighByLow = 0x01, kLowByHigh = 0x10, kHighByHigh = 0x11;
-  const auto a = std::bit_cast<__m128i>(left);
-  const auto b = std::bit_cast<__m128i>(right);
-  const auto middle =
-      std::bit_cast<Block>(_mm_clmulepi64_si128(a, b, kHighByLow) ^ _mm_clmulepi64_si128(a, b, kLowByHigh));
-  Block low = std::bit_cast<Block>(_mm_clmulepi64_si128(a, b, kLowByLow)) ^ middle << kHalfBits;
-  Block high = std::bit_cast<Block>(_mm_clmulepi64_si128(a, b, kHighByHigh)) ^ middle >> kHalfBits;
-  // A product of reflected numbers lies one bit too low.
-  high = high << 1 | low >> 127;
-  low <<= 1;
-  // What the shifts below push out has to be reduced as well.
-  low ^= low << 127 ^ low << 126 ^ low << 121;
-  return high ^ low ^ low >> 1 ^ low >> 2 ^ low >> 7;
+// An AES whose blocks have a kernel, so that its key schedule is known.
+bool is_known_aes(const Class* klass) {
+  static std::atomic<const Class*> known = nullptr;
+  if (klass == known) return true;
+  const auto has = [klass](Intrinsic id) { return std::ranges::count(klass->methods, id, &Method::intrinsic) != 0; };
+  if (!has(Intrinsic::AesEncrypt) || !has(Intrinsic::AesDecrypt)) return false;
+  known = klass;
+  return true;
 }
+
+// Blocks are read ahead, so the output may lie on the input, but not just after it.
+std::optional<Job> job_for_mode(Object* mode, const Array* input, int32_t from, int32_t length, Array* output,
+                                int32_t to) {
+  static const int32_t cipher_offset = find_field_offset(*mode->klass(), "embeddedCipher");
+  Object* cipher = mode->get_ref(cipher_offset);
+  if (!is_known_aes(cipher->klass()) || (input == output && from < to && int64_t{to} - from < length))
+    return std::nullopt;
+  return job_for(cipher, input, from, length, output, to);
+}
+
+template <typename Run>
+KernelResult run_in_blocks(int32_t length, Run run) {
+  return run_in_strips(length / kBlockSize, run, {}, kBlockSize) == kInterrupted ? kInterrupted : length;
+}
+
+template <Way kWay>
+KernelResult run_ecb(Object* mode, const Array* input, int32_t from, int32_t length, Array* output, int32_t to) {
+  const std::optional<Job> job = job_for_mode(mode, input, from, length, output, to);
+  if (!job) return kDeclined;
+  return run_in_blocks(length, [&](int64_t at, int64_t end) { return run_plainly<kWay>(*job, at, end); });
+}
+
+// The last block of cipher text.
+uint8_t* chained_block_of(Object* mode) {
+  static const int32_t offset = find_field_offset(*mode->klass(), "r");
+  return mode->get_ref<Array>(offset)->data<uint8_t>();
+}
+
+// The fields of a CounterMode. Its counter is a big-endian number, and a block of the key stream may be used in part.
+class Counter {
+ public:
+  explicit Counter(Object* mode) {
+    static const std::array offsets = {find_field_offset(*mode->klass(), "counter"),
+                                       find_field_offset(*mode->klass(), "encryptedCounter"),
+                                       find_field_offset(*mode->klass(), "used")};
+    number_ = mode->get_ref<Array>(offsets[0])->data<uint8_t>();
+    stream_ = mode->get_ref<Array>(offsets[1])->data<uint8_t>();
+    used_ = mode->address_at<int32_t>(offsets[2]);
+  }
+
+  // The bytes from `at` to `end`. Afterwards the fields are as the library's own loop would leave them, but for a key
+  // stream that is used up.
+  int64_t crypt(Job job, int64_t at, int64_t end) const {
+    at = use_stream(job, at, end);
+    const Job whole{job.schedule, job.input + at, job.output + at};
+    const int64_t blocks = (end - at) / kBlockSize;
+    encrypt_next(job.schedule, blocks,
+                 [whole](int64_t i, __m128i key) { whole.set_output_block(i, whole.input_block(i) ^ key); });
+    at += blocks * kBlockSize;
+    if (at == end) return end;
+    encrypt_next(job.schedule, 1, [this](int64_t /*i*/, __m128i key) { store_vector(stream_, key); });
+    *used_ = 0;
+    return use_stream(job, at, end);
+  }
+
+ private:
+  int64_t use_stream(Job job, int64_t at, int64_t end) const {
+    for (; at < end && *used_ < kBlockSize; at++) job.output[at] = job.input[at] ^ stream_[(*used_)++];
+    return at;
+  }
+
+  template <typename Give>
+  void encrypt_next(const Array* schedule, int64_t count, Give give) const {
+    const __uint128_t first = __builtin_bswap128(std::bit_cast<__uint128_t>(load_vector(number_)));
+    const auto number_at = [first](int64_t i) {
+      const __uint128_t number = first + static_cast<uint64_t>(i);
+      return _mm_set_epi64x(static_cast<int64_t>(__builtin_bswap64(static_cast<uint64_t>(number))),
+                            static_cast<int64_t>(__builtin_bswap64(static_cast<uint64_t>(number >> 64))));
+    };
+    run_blocks<Way::Encrypt, kBlocksAtOnce>(schedule, 0, count, number_at, give);
+    store_vector(number_, number_at(count));
+  }
+
+  uint8_t* number_;
+  uint8_t* stream_;
+  int32_t* used_;
+};
 
 }  // namespace
 
 KernelResult aes_encrypt(Object* cipher, const Array* input, int32_t from, Array* output, int32_t to) {
-  return run_aes<true>(cipher, input, from, output, to);
+  return run_one_block<Way::Encrypt>(cipher, input, from, output, to);
 }
 
 KernelResult aes_decrypt(Object* cipher, const Array* input, int32_t from, Array* output, int32_t to) {
-  return run_aes<false>(cipher, input, from, output, to);
+  return run_one_block<Way::Decrypt>(cipher, input, from, output, to);
 }
 
-KernelResult ghash_blocks(const Array* bytes, int32_t start, int32_t count, Array* state, const Array* key) {
-  if (count < 0 || count > INT32_MAX / kBlockSize || length_of(state) < 2 || length_of(key) < 2) return kDeclined;
-  if (!is_in_range(start, count * kBlockSize, length_of(bytes))) return kDeclined;
-  uint64_t* halves = state->data<uint64_t>();
-  const Block factor = block_of(key->data<uint64_t>()[0], key->data<uint64_t>()[1]);
-  Block hash = block_of(halves[0], halves[1]);
-  using Bytes = std::array<uint8_t, kBlockSize>;
-  const auto add = [factor](Block sum, std::span<const Bytes> blocks) {
-    for (const Bytes& block : blocks)
-      sum = multiply(sum ^ block_of(__builtin_bswap64(load_word(&block[0])), __builtin_bswap64(load_word(&block[8]))),
-                     factor);
-    return sum;
-  };
-  const std::span blocks(reinterpret_cast<const Bytes*>(bytes->data<uint8_t>() + start), count);
-  if (add_in_strips(hash, blocks, add) == kInterrupted) return kInterrupted;
-  halves[0] = static_cast<uint64_t>(hash >> kHalfBits);
-  halves[1] = static_cast<uint64_t>(hash);
-  return 0;
+KernelResult ecb_encrypt(Object* mode, const Array* input, int32_t from, int32_t length, Array* output, int32_t to) {
+  return run_ecb<Way::Encrypt>(mode, input, from, length, output, to);
+}
+
+KernelResult ecb_decrypt(Object* mode, const Array* input, int32_t from, int32_t length, Array* output, int32_t to) {
+  return run_ecb<Way::Decrypt>(mode, input, from, length, output, to);
+}
+
+KernelResult cbc_encrypt(Object* mode, const Array* input, int32_t from, int32_t length, Array* output, int32_t to) {
+  const std::optional<Job> job = job_for_mode(mode, input, from, length, output, to);
+  if (!job || length % kBlockSize != 0) return kDeclined;
+  return run_in_blocks(length, [job = *job, chained = chained_block_of(mode)](int64_t at, int64_t end) {
+    const auto take = [=](int64_t i) { return job.input_block(i) ^ load_vector(chained); };
+    return run_blocks<Way::Encrypt, 1>(job.schedule, at, end, take, [=](int64_t i, __m128i block) {
+      job.set_output_block(i, block);
+      store_vector(chained, block);
+    });
+  });
+}
+
+KernelResult cbc_decrypt(Object* mode, const Array* input, int32_t from, int32_t length, Array* output, int32_t to) {
+  const std::optional<Job> job = job_for_mode(mode, input, from, length, output, to);
+  if (!job || length % kBlockSize != 0 || (input == output && std::abs(from - to) < length)) return kDeclined;
+  return run_in_blocks(length, [job = *job, chained = chained_block_of(mode)](int64_t at, int64_t end) {
+    const auto take = [job](int64_t i) { return job.input_block(i); };
+    return run_blocks<Way::Decrypt, kBlocksAtOnce>(job.schedule, at, end, take, [=](int64_t i, __m128i block) {
+      job.set_output_block(i, block ^ load_vector(chained));
+      store_vector(chained, job.input_block(i));
+    });
+  });
+}
+
+KernelResult ctr_crypt(Object* mode, const Array* input, int32_t from, int32_t length, Array* output, int32_t to) {
+  const std::optional<Job> job = job_for_mode(mode, input, from, length, output, to);
+  if (!job) return kDeclined;
+  return run_in_strips(length, [&](int64_t at, int64_t end) { return Counter(mode).crypt(*job, at, end); });
 }
 
 }  // namespace minispot::kernels

@@ -1,4 +1,4 @@
-// One block of AES (FIPS 197), and the hash of its GCM mode (NIST SP 800-38D).
+// AES: one block, and the loops of the library's modes. They need the processor's AES instructions.
 #pragma once
 
 #include "heap/object.h"
@@ -8,7 +8,12 @@ namespace minispot::kernels {
 
 KernelResult aes_encrypt(Object* cipher, const Array* input, int32_t from, Array* output, int32_t to);
 KernelResult aes_decrypt(Object* cipher, const Array* input, int32_t from, Array* output, int32_t to);
-// `state` and `key` are two longs each, the first holding the block's first bytes.
-KernelResult ghash_blocks(const Array* bytes, int32_t start, int32_t count, Array* state, const Array* key);
+
+// These decline if the mode has another cipher.
+KernelResult ecb_encrypt(Object* mode, const Array* input, int32_t from, int32_t length, Array* output, int32_t to);
+KernelResult ecb_decrypt(Object* mode, const Array* input, int32_t from, int32_t length, Array* output, int32_t to);
+KernelResult cbc_encrypt(Object* mode, const Array* input, int32_t from, int32_t length, Array* output, int32_t to);
+KernelResult cbc_decrypt(Object* mode, const Array* input, int32_t from, int32_t length, Array* output, int32_t to);
+KernelResult ctr_crypt(Object* mode, const Array* input, int32_t from, int32_t length, Array* output, int32_t to);
 
 }  // namespace minispot::kernels

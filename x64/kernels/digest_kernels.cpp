@@ -1,12 +1,14 @@
-// Both digests go four rounds at a time. A vector holds four words of the schedule, and the last four vectors make the
-// next one.
+// SHA-1 and SHA-256 go four rounds at a time. A vector holds four words of the schedule, and the last four vectors make
+// the next one.
 #include "x64/kernels/digest_kernels.h"
 
 #include <immintrin.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
+#include "runtime/classes/class.h"
 #include "runtime/classes/known_fields.h"
 #include "x64/kernels/bytes.h"
 
@@ -15,6 +17,7 @@ namespace {
 
 constexpr int32_t kDigestBlockSize = 64;
 constexpr int kWindow = kDigestBlockSize / kVectorSize;
+constexpr size_t kSha512Rounds = 80;
 constexpr int kWordsInVector = 4;
 constexpr int kReversedWords = _MM_SHUFFLE(0, 1, 2, 3);
 
@@ -123,7 +126,49 @@ KernelResult add_block(Object* digest, const Array* bytes, int32_t start) {
   return 0;
 }
 
+uint64_t mix(uint64_t word, int first, int second, uint64_t third) {
+  return std::rotr(word, first) ^ std::rotr(word, second) ^ third;
+}
+
+// After FIPS 180-4. The letters change places by their index, which costs nothing once the loop is unrolled.
+[[gnu::target("bmi,bmi2")]] void compress_sha512(uint64_t* state, const uint8_t* block, const uint64_t* constants) {
+  constexpr size_t kLetters = 8;
+  constexpr size_t kWords = 16;
+  std::array<uint64_t, kLetters> letters;
+  std::array<uint64_t, kWords> words;
+  std::copy_n(state, kLetters, letters.begin());
+  for (size_t i = 0; i < kWords; i++) words[i] = __builtin_bswap64(load_word(block + i * sizeof(uint64_t)));
+  for (size_t first = 0; first < kSha512Rounds; first += kWords) {
+#pragma GCC unroll 16
+    for (size_t i = 0; i < kWords; i++) {
+      const auto letter = [&](char name) -> uint64_t& { return letters[(name - 'a' - i) % kLetters]; };
+      const uint64_t a = letter('a');
+      const uint64_t e = letter('e');
+      const uint64_t choice = (e & letter('f')) ^ (~e & letter('g'));
+      const uint64_t majority = letter('b') ^ ((a ^ letter('b')) & (letter('b') ^ letter('c')));
+      const uint64_t sum = letter('h') + constants[first + i] + words[i] + choice + mix(e, 14, 18, std::rotr(e, 41));
+      letter('d') += sum;
+      letter('h') = sum + majority + mix(a, 28, 34, std::rotr(a, 39));
+      if (first + kWords == kSha512Rounds) continue;
+      const uint64_t early = words[(i + 1) % kWords];
+      const uint64_t late = words[(i + 14) % kWords];
+      words[i] += words[(i + 9) % kWords] + mix(early, 1, 8, early >> 7) + mix(late, 19, 61, late >> 6);
+    }
+  }
+  for (size_t i = 0; i < kLetters; i++) state[i] += letters[i];
+}
+
 }  // namespace
+
+KernelResult sha512_block(Object* digest, const Array* bytes, int32_t start) {
+  static Class& holder = *digest->klass()->super;  // Each size of digest is a class of its own.
+  static const int32_t state_offset = find_field_offset(holder, "state");
+  static const int32_t constants_offset = find_field_offset(holder, "ROUND_CONSTS");
+  if (!is_in_range(start, 2 * kDigestBlockSize, length_of(bytes))) return kDeclined;
+  compress_sha512(digest->get_ref<Array>(state_offset)->data<uint64_t>(), bytes->data<uint8_t>() + start,
+                  holder.mirror()->get_ref<Array>(constants_offset)->data<uint64_t>());
+  return 0;
+}
 
 KernelResult sha1_block(Object* digest, const Array* bytes, int32_t start) {
   return add_block<compress_sha1>(digest, bytes, start);

@@ -8,5 +8,7 @@ namespace minispot::kernels {
 
 KernelResult sha1_block(Object* digest, const Array* bytes, int32_t start);
 KernelResult sha256_block(Object* digest, const Array* bytes, int32_t start);
+// This one needs BMI2 instead.
+KernelResult sha512_block(Object* digest, const Array* bytes, int32_t start);
 
 }  // namespace minispot::kernels

@@ -7,10 +7,12 @@
 #include "runtime/classes/method.h"
 #include "x64/cpu_features.h"
 #include "x64/kernels/array_kernels.h"
+#include "x64/kernels/base64_kernels.h"
 #include "x64/kernels/big_integer_kernels.h"
 #include "x64/kernels/checksum_kernels.h"
 #include "x64/kernels/cipher_kernels.h"
 #include "x64/kernels/digest_kernels.h"
+#include "x64/kernels/ghash_kernel.h"
 #include "x64/kernels/hash_kernels.h"
 #include "x64/kernels/string_kernels.h"
 #include "x64/macro_assembler.h"
@@ -33,6 +35,7 @@ struct Row {
 
 const Row kRows[] = {
     {Intrinsic::ArrayCopy, kernels::array_copy, WritesAnyArray},
+    {Intrinsic::CopyMemory, kernels::copy_memory, WritesAnyArray},
     {Intrinsic::ArraysEqualsBytes, kernels::byte_arrays_equal},
     {Intrinsic::ArraysEqualsChars, kernels::char_arrays_equal},
     {Intrinsic::VectorizedMismatch, kernels::mismatch},
@@ -40,6 +43,7 @@ const Row kRows[] = {
     {Intrinsic::Utf16Equals, kernels::strings_equal},
     {Intrinsic::Latin1CompareTo, kernels::latin1_compare},
     {Intrinsic::Utf16CompareTo, kernels::utf16_compare},
+    {Intrinsic::MixedCompareTo, kernels::mixed_compare},
     {Intrinsic::Latin1HashCode, kernels::latin1_hash},
     {Intrinsic::Utf16HashCode, kernels::utf16_hash},
     {Intrinsic::ArraysHashBytes, kernels::byte_array_hash},
@@ -65,6 +69,8 @@ const Row kRows[] = {
     {Intrinsic::EncodeBytesAsLatin1, kernels::encode_bytes_as_latin1, WritesBytes},
     {Intrinsic::CountPositives, kernels::count_positives},
     {Intrinsic::HasNegatives, kernels::has_negatives},
+    {Intrinsic::Base64Encode, kernels::base64_encode, WritesBytes, &CpuFeatures::avx2},
+    {Intrinsic::Base64Decode, kernels::base64_decode, WritesBytes, &CpuFeatures::avx2},
     {Intrinsic::BigMultiplyToLen, kernels::multiply, EntersRuntime},
     {Intrinsic::BigSquareToLen, kernels::square, WritesInts},
     {Intrinsic::BigMulAdd, kernels::multiply_add, WritesInts},
@@ -76,12 +82,19 @@ const Row kRows[] = {
     {Intrinsic::BigMulSub, kernels::multiply_subtract, WritesInts},
     {Intrinsic::Sha1Block, kernels::sha1_block, WritesInts, &CpuFeatures::sha},
     {Intrinsic::Sha256Block, kernels::sha256_block, WritesInts, &CpuFeatures::sha},
+    {Intrinsic::Sha512Block, kernels::sha512_block, WritesAnyArray, &CpuFeatures::bmi2},
     {Intrinsic::AesEncrypt, kernels::aes_encrypt, WritesBytes, &CpuFeatures::aes},
     {Intrinsic::AesDecrypt, kernels::aes_decrypt, WritesBytes, &CpuFeatures::aes},
+    {Intrinsic::EcbEncrypt, kernels::ecb_encrypt, WritesOnce, &CpuFeatures::aes},
+    {Intrinsic::EcbDecrypt, kernels::ecb_decrypt, WritesOnce, &CpuFeatures::aes},
+    {Intrinsic::CbcEncrypt, kernels::cbc_encrypt, WritesOnce, &CpuFeatures::aes},
+    {Intrinsic::CbcDecrypt, kernels::cbc_decrypt, WritesOnce, &CpuFeatures::aes},
+    {Intrinsic::CounterCrypt, kernels::ctr_crypt, WritesOnce, &CpuFeatures::aes},
     {Intrinsic::GhashBlocks, kernels::ghash_blocks, WritesAnyArray, &CpuFeatures::clmul},
     {Intrinsic::Crc32cUpdateBytes, kernels::crc32c_of_bytes},
     {Intrinsic::Crc32Update, kernels::crc32_of_byte},
     {Intrinsic::Crc32UpdateBytes, kernels::crc32_of_bytes},
+    {Intrinsic::Adler32UpdateBytes, kernels::adler32_of_bytes},
     {Intrinsic::Crc32UpdateBuffer, kernels::crc32_of_buffer, EntersRuntime},
     {Intrinsic::Crc32cUpdateBuffer, kernels::crc32c_of_buffer, EntersRuntime},
     {Intrinsic::Adler32UpdateBuffer, kernels::adler32_of_buffer, EntersRuntime},
@@ -104,15 +117,21 @@ void pass_arguments(MacroAssembler& masm, std::span<const BasicType> types) {
 }
 
 void try_leaf(MacroAssembler& masm, const Method& method, const Kernel& kernel, const void* fallback) {
-  const int count = method.signature.count;
-  GUARANTEE(count <= kArgumentGprCount);
-  auto saved = [](int index) { return qword[rsp + index * kWordSize]; };
+  const std::span<const BasicType> types = method.signature.arguments();
+  const int count = std::min<int>(method.signature.count, kArgumentGprCount);
+  const int on_stack = method.signature.count - count;
+  auto saved = [on_stack](int index) { return qword[rsp + (on_stack + index) * kWordSize]; };
   Label entry;
   Label declined;
   masm.L(entry);
-  masm.enter_frame(align_up(count * kWordSize, kStackAlignment));
+  masm.enter_frame(align_up(method.signature.count * kWordSize, kStackAlignment));
   for (int i = 0; i < count; i++) masm.mov(saved(i), argument_register(i));
-  pass_arguments(masm, method.signature.arguments());
+  for (int i = 0; i < on_stack; i++) {
+    GUARANTEE(types[count + i] != BasicType::Reference);
+    masm.mov(kScratch, qword[rbp + kStackArgumentsOffset + i * kWordSize]);
+    masm.mov(qword[rsp + i * kWordSize], kScratch);
+  }
+  pass_arguments(masm, types.first(count));
   masm.call_leaf(LeafFunction(kernel.function));
   masm.test(kResult, kResult);
   masm.js(declined, MacroAssembler::T_SHORT);

@@ -27,8 +27,12 @@ struct Kernel {
     WritesChars,
     WritesInts,
     WritesAnyArray,
+    WritesOnce,     // it changes what it has read, so if it is interrupted, it must go on and not start again
     EntersRuntime,  // to allocate or to throw: not a leaf, but a RuntimeFunction on Refs that never declines
   };
+
+  // Those of the ciphers' modes decline every call for another cipher. If that is hot, the bytecode takes over.
+  bool may_be_replaced() const { return effect == Effect::WritesOnce; }
 
   const void* function;
   Effect effect;

@@ -35,13 +35,14 @@ KernelResult compare(const Array* a, const Array* b) {
 KernelResult inflate(const Array* source, int32_t from, Array* target, int32_t capacity, int32_t to, int32_t count) {
   if (!is_in_range(from, count, length_of(source)) || !is_in_range(to, count, capacity)) return kDeclined;
   const uint8_t* narrow = source->data<uint8_t>() + from;
-  char16_t* wide = target->data<char16_t>() + to;
+  char16_t* chars = target->data<char16_t>() + to;
   const KernelResult copied = run_in_strips(count, [=](int64_t at, int64_t end) {
+    if (wide::suits(end - at)) at = wide::inflate(narrow, chars, at, end);
     for (; at <= end - kCharsPerVector; at += kCharsPerVector) {
       const __m128i bytes = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(narrow + at));
-      store_vector(wide + at, _mm_unpacklo_epi8(bytes, _mm_setzero_si128()));
+      store_vector(chars + at, _mm_unpacklo_epi8(bytes, _mm_setzero_si128()));
     }
-    for (; at < end; at++) wide[at] = narrow[at];
+    for (; at < end; at++) chars[at] = narrow[at];
     return end;
   });
   return copied == kInterrupted ? kInterrupted : 0;
@@ -51,16 +52,17 @@ KernelResult inflate(const Array* source, int32_t from, Array* target, int32_t c
 template <char16_t kLargest>
 KernelResult narrow(const Array* source, int32_t capacity, int32_t from, Array* target, int32_t to, int32_t count) {
   if (!is_in_range(from, count, capacity) || !is_in_range(to, count, length_of(target))) return kDeclined;
-  const char16_t* wide = source->data<char16_t>() + from;
+  const char16_t* chars = source->data<char16_t>() + from;
   uint8_t* bytes = target->data<uint8_t>() + to;
   return run_in_strips(count, [=](int64_t at, int64_t end) {
+    if (wide::suits(end - at)) at = wide::narrow(chars, bytes, kLargest, at, end);
     for (; at <= end - kCharsPerVector; at += kCharsPerVector) {
-      const __m128i chars = load_vector(wide + at);
-      const __m128i excess = _mm_subs_epu16(chars, _mm_set1_epi16(kLargest));
+      const __m128i vector = load_vector(chars + at);
+      const __m128i excess = _mm_subs_epu16(vector, _mm_set1_epi16(kLargest));
       if (_mm_movemask_epi8(_mm_cmpeq_epi8(excess, _mm_setzero_si128())) != UINT16_MAX) break;
-      _mm_storel_epi64(reinterpret_cast<__m128i*>(bytes + at), _mm_packus_epi16(chars, chars));
+      _mm_storel_epi64(reinterpret_cast<__m128i*>(bytes + at), _mm_packus_epi16(vector, vector));
     }
-    for (; at < end && wide[at] <= kLargest; at++) bytes[at] = static_cast<uint8_t>(wide[at]);
+    for (; at < end && chars[at] <= kLargest; at++) bytes[at] = static_cast<uint8_t>(chars[at]);
     return at;
   });
 }
@@ -141,6 +143,19 @@ KernelResult latin1_compare(const Array* a, const Array* b) { return compare<uin
 
 KernelResult utf16_compare(const Array* a, const Array* b) { return compare<char16_t>(a, b); }
 
+KernelResult mixed_compare(const Array* a, const Array* b, int32_t a_length, int32_t b_length) {
+  if (!is_in_range(0, a_length, length_of(a)) || !is_in_range(0, b_length, char_count(b))) return kDeclined;
+  const uint8_t* bytes = a->data<uint8_t>();
+  const char16_t* chars = b->data<char16_t>();
+  const int32_t common = std::min(a_length, b_length);
+  const KernelResult at = run_in_strips(common, [=](int64_t from, int64_t end) {
+    if (wide::suits(end - from)) from = wide::skip_equal(bytes, chars, from, end);
+    return std::mismatch(bytes + from, bytes + end, chars + from).first - bytes;
+  });
+  if (at == kInterrupted) return kInterrupted;
+  return kernel_result(at == common ? a_length - b_length : bytes[at] - chars[at]);
+}
+
 KernelResult latin1_index_of(const Array* text, int32_t end, const Array* pattern, int32_t length, int32_t start) {
   return index_of<uint8_t, uint8_t>(text, end, pattern, length, start);
 }
@@ -158,7 +173,13 @@ KernelResult utf16_index_of_char(const Array* text, int32_t letter, int32_t star
   if (start < 0 || end < 0 || end > char_count(text)) return kDeclined;
   const auto wanted = static_cast<char16_t>(letter);
   if (wanted != letter) return kernel_result(kNotFound);
-  return find_pattern<char16_t, char16_t>({text->data<char16_t>(), static_cast<size_t>(end)}, {&wanted, 1}, start);
+  if (start >= end) return kernel_result(kNotFound);
+  const char16_t* chars = text->data<char16_t>() + start;
+  const KernelResult at = run_in_strips(end - start, [=](int64_t from, int64_t limit) {
+    if (wide::suits(limit - from)) from = wide::skip_others(chars, wanted, from, limit);
+    return next_match<char16_t, char16_t>(chars, {&wanted, 1}, from, limit);
+  });
+  return index_found(start, at, end - start);
 }
 
 KernelResult latin1_index_of_char(const Array* text, int32_t letter, int32_t start, int32_t end) {
@@ -176,6 +197,7 @@ KernelResult count_positives(const Array* bytes, int32_t start, int32_t count) {
   if (!is_in_range(start, count, length_of(bytes))) return kDeclined;
   const int8_t* values = bytes->data<int8_t>() + start;
   return run_in_strips(count, [=](int64_t at, int64_t end) -> int64_t {
+    if (wide::suits(end - at)) at = wide::skip_positives(values, at, end);
     for (; at <= end - kVectorBytes; at += kVectorBytes) {
       const unsigned negatives = _mm_movemask_epi8(load_vector(values + at));
       if (negatives != 0) return at + std::countr_zero(negatives);

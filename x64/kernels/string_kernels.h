@@ -13,6 +13,8 @@ namespace minispot::kernels {
 KernelResult strings_equal(const Array* a, const Array* b);
 KernelResult latin1_compare(const Array* a, const Array* b);
 KernelResult utf16_compare(const Array* a, const Array* b);
+// Of Latin-1 with UTF-16.
+KernelResult mixed_compare(const Array* a, const Array* b, int32_t a_length, int32_t b_length);
 KernelResult latin1_index_of(const Array* text, int32_t end, const Array* pattern, int32_t length, int32_t start);
 KernelResult latin1_index_of_char(const Array* text, int32_t letter, int32_t start, int32_t end);
 KernelResult utf16_index_of(const Array* text, int32_t end, const Array* pattern, int32_t length, int32_t start);

@@ -9,6 +9,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.concurrent.CountDownLatch;
 import java.util.zip.Adler32;
 import java.util.zip.CRC32;
@@ -16,6 +17,7 @@ import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 public class LongJobs {
@@ -58,6 +60,14 @@ public class LongJobs {
         Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
         cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(new byte[16], "AES"), new GCMParameterSpec(128, new byte[12]));
         cipher.updateAAD(new byte[SIZE]);
+        byte[] bytes = new byte[SIZE / 16 * 16];
+        for (String mode : new String[] {"AES/CTR/NoPadding", "AES/CBC/NoPadding"}) {
+            Cipher other = Cipher.getInstance(mode);
+            other.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(new byte[16], "AES"), new IvParameterSpec(new byte[16]));
+            bytes = other.doFinal(bytes);
+        }
+        byte[] text = Base64.getEncoder().encode(bytes);
+        System.out.println(Arrays.hashCode(text) + " " + Arrays.equals(bytes, Base64.getDecoder().decode(text)));
         BigInteger huge = BigInteger.ONE.shiftLeft(SIZE).subtract(BigInteger.TEN);
         System.out.println(Arrays.hashCode(cipher.doFinal()) + " " + huge.multiply(BigInteger.TEN.pow(700)).hashCode());
     }

@@ -108,6 +108,28 @@ public class Vectors {
         return sum;
     }
 
+    // @jit nodes StoreVector
+    static void unrolledByHand(int[] a, int[] b, int n, int lead) {
+        for (int i = 0; i < n - 12; i += 4) {
+            a[i + lead] = a[i + lead] * 3 + b[i];
+            a[i + lead + 1] = a[i + lead + 1] * 3 + b[i + 1];
+            a[i + lead + 2] = 3 * a[i + lead + 2] + b[i + 2];
+            a[i + lead + 3] = a[i + lead + 3] * 3 + b[i + 3];
+        }
+    }
+
+    // @jit not nodes StoreVector
+    static void nearlyUnrolled(int[] a, int[] b, int n) {
+        for (int i = 0; i < n - 1; i += 2) {
+            a[i] += b[i];
+            a[i + 1] -= b[i + 1];
+        }
+        for (int i = 0; i < n - 1; i += 2) {
+            b[i] = a[i] + i;
+            b[i + 1] = a[i + 1] + i;
+        }
+    }
+
     public static void main(String[] args) {
         int length = 300;
         Random random = new Random(1);
@@ -133,6 +155,8 @@ public class Vectors {
             reals(floats, doubles, a, n);
             shifted(a, i % 2 == 0 ? a : b, n, i % 41 - 20);
             downwards(b, i % 3 == 0 ? b : a, n, i % 41 - 20);
+            unrolledByHand(a, i % 2 == 0 ? a : b, n, i % 9);
+            nearlyUnrolled(a, b, n);
             testedLast(a, n);
             countInField(doubles, n);
             prefixSums(b, n);

@@ -1,0 +1,82 @@
+/*
+ * @test
+ * @summary Math's exact methods and its extremes of reals are single operations, and those and bit counts go into vectors.
+ * @run main/othervm ExtremesAndOverflows
+ * @run main/othervm -XX:UseAVX=0 ExtremesAndOverflows
+ */
+import java.util.Arrays;
+import java.util.Random;
+import java.util.function.LongSupplier;
+
+public class ExtremesAndOverflows {
+    // @jit nodes Overflows = 3 unless -XX:DisablePass=intrinsics
+    static int exactInts(int a, int b) { return Math.addExact(a, b) ^ Math.subtractExact(a, 7) ^ Math.multiplyExact(b, a); }
+
+    // @jit nodes Overflows = 3
+    static long exactLongs(long a, long b, int c) { return Math.addExact(a, b) ^ Math.subtractExact(9, b) ^ Math.multiplyExact(a, c); }
+
+    // @jit not nodes Overflows
+    static int cannotOverflow(int a, int b) { return Math.multiplyExact((byte) a, Math.addExact((char) b, 5)); }
+
+    // @jit nodes RealMin,RealMax = 2 unless -XX:DisablePass=intrinsics
+    static double clamp(double x, double low, double high) { return Math.min(Math.max(x, low), high); }
+
+    // @jit nodes StoreVector >= 2 unless -XX:-UseSuperWord
+    static void extremes(double[] a, double[] b, double[] least, double[] most) {
+        for (int i = 0; i < a.length; i++) least[i] = Math.min(a[i], b[i]);
+        for (int i = 0; i < a.length; i++) most[i] = Math.max(a[i], b[i]);
+    }
+
+    // @jit nodes StoreVector
+    static void againstZeros(float[] from, float[][] to) {
+        float[] a = to[0], b = to[1], c = to[2], d = to[3];
+        for (int i = 0; i < from.length; i++) a[i] = Math.max(from[i], 0f);
+        for (int i = 0; i < from.length; i++) b[i] = Math.max(-0f, from[i]);
+        for (int i = 0; i < from.length; i++) c[i] = Math.min(from[i], 0f);
+        for (int i = 0; i < from.length; i++) d[i] = Math.min(from[i], -0f);
+    }
+
+    // @jit nodes StoreVector
+    // @jit nodes Reduce
+    static int bitCounts(int[] ints, long[] longs, int[] counts) {
+        for (int i = 0; i < ints.length; i++) counts[i] = Integer.bitCount(ints[i]);
+        int sum = 0;
+        for (long each : longs) sum += Long.bitCount(each);
+        return sum;
+    }
+
+    static long attempt(LongSupplier operation) {
+        try {
+            return operation.getAsLong();
+        } catch (ArithmeticException e) {
+            return e.getMessage().hashCode();
+        }
+    }
+
+    public static void main(String[] args) {
+        double[] odd = {0.0, -0.0, Double.NaN, 1.5, -1.5, 0.3, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.MIN_VALUE};
+        int count = odd.length * odd.length;
+        double[] a = new double[count], b = new double[count], least = new double[count], most = new double[count];
+        float[] floats = new float[count];
+        float[][] raised = new float[4][count];
+        for (int i = 0; i < count; i++) floats[i] = (float) (a[i] = odd[i % odd.length]);
+        Arrays.setAll(b, i -> odd[i / odd.length]);
+        int[] ints = new Random(1).ints(count).toArray(), counts = new int[count];
+        long[] longs = new Random(2).longs(count).toArray();
+        longs[40] = ints[40] = -1;
+        long total = 0;
+        for (int i = 0; i < 20_000; i++) {
+            total += exactInts(i, 9 - i) + exactLongs(i, -i, i) + cannotOverflow((byte) i, (char) -i);
+            total += Double.doubleToLongBits(clamp(a[i % count], b[i % count], odd[i % 7])) + bitCounts(ints, longs, counts);
+            extremes(a, b, least, most);
+            againstZeros(floats, raised);
+        }
+        for (int i = 0; i < count; i++) total = total * 31 + Double.doubleToRawLongBits(least[i]) * 7 + Double.doubleToRawLongBits(most[i]);
+        System.out.println(total + " " + Arrays.deepHashCode(raised) + " " + Arrays.hashCode(counts));
+        long[] edges = {0, -1, 46_341, Integer.MAX_VALUE, Integer.MIN_VALUE, Long.MAX_VALUE, Long.MIN_VALUE};
+        for (long x : edges) {
+            for (long y : edges) total = total * 31 + attempt(() -> exactInts((int) x, (int) y)) + attempt(() -> exactLongs(x, y, (int) y));
+        }
+        System.out.println(total);
+    }
+}
