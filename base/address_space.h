@@ -21,8 +21,8 @@ struct AddressRange {
 inline constexpr AddressRange kNullRange{0, 16 * kMiB};
 // Leads from an address in the code cache to the start of its code.
 inline constexpr AddressRange kCodeMapRange{120 * kMiB, 8 * kMiB};
-// One byte per 512 bytes of address, from address 0 to the heap's end.
-inline constexpr AddressRange kCardTableRange{128 * kMiB, 64 * kMiB};
+// One byte per 256 bytes of address, from address 0 to the heap's end.
+inline constexpr AddressRange kCardTableRange{128 * kMiB, 128 * kMiB};
 inline constexpr AddressRange kCodeRange{256 * kMiB, 256 * kMiB};
 inline constexpr AddressRange kMetadataRange{512 * kMiB, 512 * kMiB};
 // Only the part that the heap's limit needs is reserved. A reference is an address in here, divided by 8.

@@ -10,6 +10,7 @@ inline constexpr size_t kKiB = 1024;
 inline constexpr size_t kMiB = 1024 * kKiB;
 inline constexpr size_t kGiB = 1024 * kMiB;
 inline constexpr size_t kPageSize = 4 * kKiB;
+inline constexpr size_t kCacheLine = 64;
 
 // `alignment` is a power of two.
 template <typename T>

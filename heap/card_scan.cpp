@@ -8,8 +8,6 @@ namespace {
 // Compares words with a range of references, 64 at a time.
 class WordTest {
  public:
-  static constexpr size_t kBytes = SuspectWords::kWordsInHalf * sizeof(Ref);
-
   // The comparison is signed, so both sides are shifted by half of all numbers.
   explicit WordTest(AddressRange targets)
       : first_(_mm_set1_epi32(static_cast<int32_t>(word_at(targets.start) ^ kSign))),
@@ -41,7 +39,7 @@ std::span<SuspectWords> CardScan::find_suspects(std::span<const uintptr_t> cards
   const WordTest test(targets_);
   size_t count = 0;
   read_cards(cards, [&](uintptr_t card) {
-    suspects_[count] = {card, {test.matches_at(card), test.matches_at(card + WordTest::kBytes)}};
+    suspects_[count] = {card, test.matches_at(card)};
     if (suspects_[count].is_empty()) return;
     starts_.prefetch(card);
     count++;

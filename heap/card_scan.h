@@ -14,8 +14,7 @@ namespace minispot {
 // Calls `read(card)` for each, while the next few are fetched.
 template <typename Read>
 void read_cards(std::span<const uintptr_t> cards, Read read) {
-  constexpr size_t kCacheLine = 64;
-  constexpr size_t kCardsFetchedAhead = 6;
+  constexpr size_t kCardsFetchedAhead = 12;
   for (size_t i = 0, fetched = 0; i < cards.size(); i++) {
     for (; fetched < std::min(i + kCardsFetchedAhead, cards.size()); fetched++) {
       for (size_t line = 0; line < kCardSize; line += kCacheLine) __builtin_prefetch(object_at(cards[fetched] + line));
@@ -25,31 +24,26 @@ void read_cards(std::span<const uintptr_t> cards, Read read) {
 }
 
 struct SuspectWords {
-  static constexpr size_t kWordsInHalf = 64;
-  static_assert(kCardSize == 2 * kWordsInHalf * sizeof(Ref));
+  static_assert(kCardSize == 64 * sizeof(Ref));
 
-  bool is_empty() const { return (halves[0] | halves[1]) == 0; }
+  bool is_empty() const { return bits == 0; }
   // In order of address.
   template <typename Visit>
   [[gnu::always_inline]] void for_each(Visit visit) const {
     Ref* words = object_at(card)->address_at<Ref>(0);
-    for (uint64_t bits = halves[0]; bits != 0; bits &= bits - 1) visit(words[std::countr_zero(bits)]);
-    for (uint64_t bits = halves[1]; bits != 0; bits &= bits - 1) visit(words[kWordsInHalf + std::countr_zero(bits)]);
+    for (uint64_t left = bits; left != 0; left &= left - 1) visit(words[std::countr_zero(left)]);
   }
   template <typename Predicate>
   void remove_if(Predicate is_innocent) {
     const Ref* words = object_at(card)->address_at<Ref>(0);
-    for (uint64_t& half : halves) {
-      uint64_t innocent = 0;
-      for (uint64_t bits = half; bits != 0; bits &= bits - 1)
-        innocent |= uint64_t{is_innocent(words[std::countr_zero(bits)])} << std::countr_zero(bits);
-      half &= ~innocent;
-      words += kWordsInHalf;
-    }
+    uint64_t innocent = 0;
+    for (uint64_t left = bits; left != 0; left &= left - 1)
+      innocent |= uint64_t{is_innocent(words[std::countr_zero(left)])} << std::countr_zero(left);
+    bits &= ~innocent;
   }
 
   uintptr_t card;
-  std::array<uint64_t, 2> halves;  // A bit for each word.
+  uint64_t bits;  // One for each word.
 };
 
 class CardScan {

@@ -15,7 +15,8 @@
 
 namespace minispot {
 
-inline constexpr int kCardShift = 9;
+// Smaller cards leave a pause less of the heap to read, and more of the table.
+inline constexpr int kCardShift = 8;
 inline constexpr size_t kCardSize = size_t{1} << kCardShift;
 inline constexpr uint8_t kCleanCard = 0;
 inline constexpr uint8_t kDirtyCard = 1;

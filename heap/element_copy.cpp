@@ -19,7 +19,6 @@ struct UnitOf {
 
 // From this size on, the processor's string instructions beat a loop.
 constexpr size_t kLeastStringBytes = 4096;
-constexpr size_t kCacheLineBytes = 64;
 
 // kCount units of kBytes, held in registers.
 template <size_t kBytes, size_t kCount = 1>
@@ -91,7 +90,7 @@ template <size_t kVectorBytes>
 
 // `rep movsq` keeps each of its words whole. The ranges do not overlap.
 [[gnu::noinline]] void copy_as_string(uint8_t* to, const uint8_t* from, size_t bytes) {
-  using Line = Piece<16, kCacheLineBytes / 16>;
+  using Line = Piece<16, kCacheLine / 16>;
   Line(from).store(to);
   Line(from + bytes - Line::kSize).store(to + bytes - Line::kSize);
   const size_t start = -reinterpret_cast<uintptr_t>(to) % Line::kSize;
@@ -173,7 +172,7 @@ void copy_swapped_elements(void* to, const void* from, size_t bytes, size_t elem
 }
 
 void fill_whole_elements(void* to, uint8_t byte, size_t bytes) {
-  using Line = Piece<16, kCacheLineBytes / 16>;
+  using Line = Piece<16, kCacheLine / 16>;
   alignas(uint64_t) uint8_t pattern[Line::kSize];
   std::memset(pattern, byte, sizeof(pattern));
   if (bytes <= Line::kSize) return copy_whole_elements(to, pattern, bytes);

@@ -111,6 +111,20 @@ class Scavenger {
     __builtin_prefetch(object_at(address_of(object) - kBehind), /*for writing*/ 1);
   }
 
+  // After a jump nothing around is in the cache, and the parts of an object were mostly allocated just before it. A
+  // collection that is too small for company finds eden in the cache.
+  [[gnu::always_inline]] void prefetch_parts_if_far(const Object* object) {
+    constexpr uintptr_t kNear = 512;
+    constexpr uintptr_t kAhead = 128;
+    constexpr uintptr_t kBehind = 1024;
+    const uintptr_t address = address_of(object);
+    if (address - std::exchange(last_copied_, address) + kNear <= 2 * kNear) return;
+    for (uintptr_t back = kCacheLine; back < kBehind; back += kCacheLine)
+      __builtin_prefetch(object_at(address - back), /*for writing*/ 1);
+    for (uintptr_t on = kCacheLine; on <= kAhead; on += kCacheLine)
+      __builtin_prefetch(object_at(address + on), /*for writing*/ 1);
+  }
+
   std::span<const uintptr_t> take_cards(CardScan::Batch& batch) {
     const std::lock_guard lock(shared_.lock);
     const std::span<const uintptr_t> cards = shared_.cards.take(batch);
@@ -161,6 +175,7 @@ class Scavenger {
       return top;
     }
     prefetch_neighbours(object);
+    if (kHasCompany) prefetch_parts_if_far(object);
     const ClassShape& shape = header.shape();
     if (!is_small_instance(shape)) [[unlikely]] {
       Object* copy = move(slot, object, header, object->size_as(shape));
@@ -219,6 +234,7 @@ class Scavenger {
   const Ref evacuated_count_ = static_cast<Ref>(evacuated_.size >> kRefShift);
   const AddressRange old_;
   const uint32_t tenuring_age_;
+  uintptr_t last_copied_ = 0;
   Room survivor_room_;
   Room old_room_;
   std::array<size_t, kOriginCount> bytes_copied_{};
