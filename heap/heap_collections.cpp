@@ -4,6 +4,7 @@
 #include "heap/full_collection.h"
 #include "heap/handles.h"
 #include "heap/heap.h"
+#include "heap/page_toucher.h"
 #include "heap/verification.h"
 #include "heap/young_collection.h"
 
@@ -203,8 +204,10 @@ void Heap::run_young_collection(RootSet& roots) {
   const bool is_marker_idle = !marking_.has_work();
   CardSet& dirty_cards = cleaner_.take_all([this](const CardSet& cards) { note_stores(cards); });
   young_threads_ = threads_for_young_collection();
+  rest_from_touching(young_threads_ > 1);
   const Survival survival = young_collector_.collect(roots, dirty_cards, sizing_.young_plan(), young_threads_,
                                                      [this](AddressRange range) { evacuation_.note_filled(range); });
+  rest_from_touching(false);
   old_space_needs_help_ = is_marking() ? is_marker_idle || marking_.needs_help(old_fill())
                                        : is_evacuating() && !evacuation_.is_in_first_pass();
   fragmentation_.after_young_collection({old.occupied_bytes(), old.used()});

@@ -33,14 +33,22 @@ class PageToucher {
     changed_.wait(lock, [this] { return !is_touching_; });
   }
 
+  void set_resting(bool is_resting) {
+    const std::lock_guard lock(mutex_);
+    is_resting_ = is_resting;
+    if (has_work()) changed_.notify_all();
+  }
+
  private:
+  bool has_work() const { return !ranges_.empty() && !is_resting_; }
+
   [[noreturn]] void run() {
-    // So that it takes no processor from a pause.
+    // So that it takes no processor from the program.
     constexpr int kNiceness = 5;
     setpriority(PRIO_PROCESS, gettid(), kNiceness);
     std::unique_lock lock(mutex_);
     while (true) {
-      changed_.wait(lock, [this] { return !ranges_.empty(); });
+      changed_.wait(lock, [this] { return has_work(); });
       const AddressRange step = take_step();
       is_touching_ = true;
       lock.unlock();
@@ -64,6 +72,7 @@ class PageToucher {
   std::deque<AddressRange> ranges_;
   bool is_started_ = false;
   bool is_touching_ = false;
+  bool is_resting_ = false;
 };
 
 PageToucher& toucher() {
@@ -75,5 +84,6 @@ PageToucher& toucher() {
 
 void touch_soon(AddressRange range) { toucher().add(range); }
 void stop_touching() { toucher().stop(); }
+void rest_from_touching(bool rests) { toucher().set_resting(rests); }
 
 }  // namespace minispot

@@ -10,5 +10,7 @@ namespace minispot {
 void touch_soon(AddressRange range);
 // Returns once nothing is being touched, and drops what was asked for.
 void stop_touching();
+// For a pause that needs every processor. Its threads then touch what they use.
+void rest_from_touching(bool rests);
 
 }  // namespace minispot
