@@ -64,6 +64,14 @@ void ConcurrentMarking::clear_stale_marks(size_t bytes) {
   marks_.clear({stale_marks_.end(), cleared});
 }
 
+// Clearing touches the map's new pages one at a time. The first steps of a marking would touch them all at once.
+void ConcurrentMarking::prepare() {
+  const OldSpace& old = generations_.old;
+  if (is_active() || stale_marks_.size != 0 || old.used() < prepared_bytes_ + kBytesClearedInStep) return;
+  stale_marks_ = {old.start() + prepared_bytes_, old.used() - prepared_bytes_};
+  prepared_bytes_ = old.used();
+}
+
 void ConcurrentMarking::begin(int64_t soft_lifetime, const MarkingPace& pace) {
   if (stale_marks_.size != 0) clear_stale_marks(stale_marks_.size);
   is_rescanning_ = false;
@@ -95,6 +103,7 @@ void ConcurrentMarking::finish(RootSet& roots) {
     if (!marker_->is_alive(slot)) slot = 0;
   });
   stale_marks_ = generations_.old.used_range();
+  prepared_bytes_ = stale_marks_.size;
   generations_.old.keep_only(marks_, marker_->marked_bytes());
   marker_.reset();
   work_.discard_from(0);
@@ -106,6 +115,7 @@ void ConcurrentMarking::abandon() {
   new_cards_.clear();
   stored_cards_.clear();
   stale_marks_ = {};
+  prepared_bytes_ = 0;
 }
 
 }  // namespace minispot

@@ -34,6 +34,8 @@ class ConcurrentMarking {
   bool is_active() const { return marker_.has_value(); }
   bool needs_help(OldFill fill) const { return pace_.is_behind(fill, marker_->marked_bytes(), is_rescanning_); }
   MarkingPace& pace() { return pace_; }
+  // Between markings, as the old space grows.
+  void prepare();
   void begin(int64_t soft_lifetime, const MarkingPace& pace);
   // Just after a young collection. If true, the weak roots are settled, and what is dead in the old space is free.
   bool try_to_finish(RootSet& roots, Seconds budget);
@@ -55,6 +57,7 @@ class ConcurrentMarking {
   std::optional<Marker> marker_;
   MarkingPace pace_;
   AddressRange stale_marks_{};
+  size_t prepared_bytes_ = 0;  // Of the old space, whose marks are cleared or stale.
 };
 
 }  // namespace minispot

@@ -10,14 +10,16 @@ constexpr size_t kSharedRoomSize = 32 * kKiB;
 
 }  // namespace
 
-CopyRooms::CopyRooms(Generations& generations, size_t survivor_capacity, size_t threads, RangeVisitor note_filled)
+CopyRooms::CopyRooms(Generations& generations, size_t survivor_capacity, size_t threads, RangeVisitor note_filled,
+                     size_t most_search_effort)
     : old_(generations.old),
       note_filled_(note_filled),
       is_shared_(threads > 1),
       survivor_top_(generations.empty_survivor_space().start()),
-      survivor_end_(survivor_top_ + survivor_capacity) {
+      survivor_end_(survivor_top_ + survivor_capacity),
+      search_{most_search_effort} {
   if (!is_shared_) return;
-  open_old_rooms_.reserve(threads);
+  search_.taken.reserve(threads);
   old_.add_gap_at_top(0);
 }
 
@@ -47,19 +49,19 @@ void CopyRooms::close_old_room(const Room& room) {
     old_.occupy(filled);
     note_filled_(filled);
   }
-  std::erase_if(open_old_rooms_, [&](AddressRange open) { return open.start == room.start; });
+  std::erase_if(search_.taken, [&](AddressRange open) { return open.start == room.start; });
 }
 
 // Rooms are closed in any order, which only gaps allow.
 void CopyRooms::next_old_room(Room& room, size_t size) {
   const std::lock_guard lock(lock_);
   close_old_room(room);
-  AddressRange found = old_.find_room(size, open_old_rooms_);
+  AddressRange found = old_.find_room(size, search_);
   if (is_shared_ && found.start == old_.top()) {
     found.size = std::min(found.size, size + kSharedRoomSize);
     old_.add_gap_at_top(found.size);
   }
-  if (is_shared_) open_old_rooms_.push_back(found);
+  if (is_shared_) search_.taken.push_back(found);
   room = {found.start, found.start, found.end()};
 }
 

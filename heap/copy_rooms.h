@@ -2,8 +2,6 @@
 // space by moving a pointer, and comes here for the next.
 #pragma once
 
-#include <vector>
-
 #include "heap/generations.h"
 #include "heap/spin_lock.h"
 
@@ -21,7 +19,8 @@ class alignas(64) CopyRooms {
  public:
   // Several threads leave the ends of some rooms unused, which add up to less than they copy. One leaves none.
   // `note_filled` is given what was used of each room in the old space.
-  CopyRooms(Generations& generations, size_t survivor_capacity, size_t threads, RangeVisitor note_filled);
+  CopyRooms(Generations& generations, size_t survivor_capacity, size_t threads, RangeVisitor note_filled,
+            size_t most_search_effort = SIZE_MAX);
 
   // These are thread-safe, and close the room that they replace. If the survivor space is full, its room stays.
   bool next_survivor_room(Room& room, size_t size);
@@ -29,6 +28,7 @@ class alignas(64) CopyRooms {
   void close(Room& survivor_room, Room& old_room);
 
   uintptr_t survivor_top() const { return survivor_top_; }
+  size_t search_effort() const { return std::min(search_.effort, search_.most_effort); }
 
  private:
   void close_survivor_room(const Room& room);
@@ -40,7 +40,7 @@ class alignas(64) CopyRooms {
   const bool is_shared_;
   std::atomic<uintptr_t> survivor_top_;
   const uintptr_t survivor_end_;
-  std::vector<AddressRange> open_old_rooms_;
+  GapSearch search_;
 };
 
 }  // namespace minispot

@@ -212,6 +212,7 @@ void Heap::run_young_collection(RootSet& roots) {
                                        : is_evacuating() && !evacuation_.is_in_first_pass();
   fragmentation_.after_young_collection({old.occupied_bytes(), old.used()});
   cleaner_.note_scanned(survival.cards_scanned);
+  if (!prefers_compaction()) marking_.prepare();
 
   young_totals_.count++;
   timer.add_to(young_totals_);

@@ -7,9 +7,12 @@ namespace {
 constexpr size_t kSmallestGap = 64;
 // Nobody looks for the end of a gap beyond this.
 constexpr size_t kLongestRoom = 32 * kKiB;
-// A search is part of a pause, so it gives up, and the next goes on from there. The unit is the effort for one gap.
-constexpr ptrdiff_t kEffortOfSearch = 4096;
-constexpr ptrdiff_t kEffortOfChunk = 32;
+// A search is part of a pause, so it gives up, and the next goes on from there.
+constexpr size_t kEffortOfSearch = 4096;
+constexpr size_t kEffortOfHurriedSearch = 128;
+constexpr size_t kEffortOfChunk = 32;
+constexpr size_t kEffortOfRoom = 16;
+constexpr size_t kSmallestGapInHurry = 4 * kKiB;
 // Larger ones have no class of size. They are rare and their search is quick, so it covers the whole space.
 constexpr size_t kLargeSize = 4 * kMiB;
 
@@ -32,10 +35,10 @@ OldSpace::OldSpace(AddressRange range, AddressRange heap)
 }
 
 // At least 1, and at most kLargeSize.
-uint32_t OldSpace::measure_longest_gap(AddressRange chunk, ptrdiff_t& effort) const {
+uint32_t OldSpace::measure_longest_gap(AddressRange chunk, size_t& effort) const {
   size_t longest = 1;
-  effort -= kEffortOfChunk;
-  for (uintptr_t gap = occupied_.next_clear(chunk.start, chunk.end()); gap < chunk.end(); effort--) {
+  effort += kEffortOfChunk;
+  for (uintptr_t gap = occupied_.next_clear(chunk.start, chunk.end()); gap < chunk.end(); effort++) {
     const uintptr_t end = occupied_.next_set(gap, std::min(gap + kLargeSize, gaps_end_));
     longest = std::max(longest, end - gap);
     gap = occupied_.next_clear(end, chunk.end());
@@ -45,8 +48,8 @@ uint32_t OldSpace::measure_longest_gap(AddressRange chunk, ptrdiff_t& effort) co
 
 // What is occupied near the end of a candidate rules out all candidates before it, so each try moves on by about
 // `size`.
-bool OldSpace::seek_gap_before(uintptr_t end, uintptr_t& from, size_t size) const {
-  while (from < end) {
+bool OldSpace::seek_gap_before(uintptr_t end, uintptr_t& from, size_t size, size_t& effort) const {
+  for (; from < end; effort++) {
     const uintptr_t candidate = occupied_.next_clear(from, end);
     from = end;
     if (candidate == end || candidate + size > gaps_end_) return false;
@@ -56,8 +59,8 @@ bool OldSpace::seek_gap_before(uintptr_t end, uintptr_t& from, size_t size) cons
   return false;
 }
 
-bool OldSpace::seek_gap(uintptr_t& from, size_t size, ptrdiff_t effort) {
-  while (from < gaps_end_ && effort > 0) {
+bool OldSpace::seek_gap(uintptr_t& from, size_t size, size_t& effort, size_t most_effort) {
+  while (from < gaps_end_ && effort < most_effort) {
     const uintptr_t first = align_down(from, kChunkBytes);
     const AddressRange chunk{first, std::min(kChunkBytes, gaps_end_ - first)};
     uint32_t& longest = longest_gaps_[chunk_number(first)];
@@ -65,7 +68,7 @@ bool OldSpace::seek_gap(uintptr_t& from, size_t size, ptrdiff_t effort) {
     const bool sees_all = from == first;
     if (longest < std::min(size, kLargeSize)) {
       from = chunk.end();
-    } else if (seek_gap_before(chunk.end(), from, size)) {
+    } else if (seek_gap_before(chunk.end(), from, size, effort)) {
       return true;
     } else if (sees_all && size <= kLargeSize) {
       longest = size - 1;  // It has been filled since.
@@ -81,18 +84,25 @@ uintptr_t OldSpace::first_closed_chunk(uintptr_t from, uintptr_t end) const {
   return std::min(chunk, end);
 }
 
-AddressRange OldSpace::find_room(size_t size, std::span<const AddressRange> taken) {
+AddressRange OldSpace::find_room(size_t size) {
+  GapSearch search;
+  return find_room(size, search);
+}
+
+AddressRange OldSpace::find_room(size_t size, GapSearch& search) {
   const size_t left_at_top = range().end() - top();
   if (gap_bytes_ == 0) return {top(), left_at_top};
-  const size_t wanted = std::max(size, kSmallestGap);
+  const size_t wanted = std::max(size, search.is_hurried() ? kSmallestGapInHurry : kSmallestGap);
+  search.effort += kEffortOfRoom;
+  const size_t most_effort = search.effort + (search.is_hurried() ? kEffortOfHurriedSearch : kEffortOfSearch);
   uintptr_t from_start = start();
   const bool is_large = wanted > kLargeSize;
   uintptr_t& from = is_large ? from_start : searched_to_[size_class_of(wanted)];
-  while (seek_gap(from, wanted, is_large ? PTRDIFF_MAX : kEffortOfSearch)) {
+  while (seek_gap(from, wanted, search.effort, is_large ? SIZE_MAX : most_effort)) {
     const uintptr_t gap = from;
     uintptr_t end = first_closed_chunk(gap, std::min(gap + wanted + kLongestRoom, gaps_end_));
     if (end < gap + wanted) from = end + kChunkBytes;
-    for (const AddressRange other : taken) {
+    for (const AddressRange other : search.taken) {
       if (other.end() <= gap) continue;
       if (other.start < gap + wanted) from = std::max(from, other.end());
       end = std::min(end, other.start);
@@ -100,7 +110,7 @@ AddressRange OldSpace::find_room(size_t size, std::span<const AddressRange> take
     if (from == gap) return {gap, occupied_.next_set(gap + wanted, end) - gap};
   }
   // The objects that follow go back to the gaps, unless there are none for them or the search needs a rest.
-  const bool keeps_to_top = from < gaps_end_ || wanted == kSmallestGap;
+  const bool keeps_to_top = from < gaps_end_ || size <= kSmallestGap || search.is_hurried();
   return {top(), std::min(keeps_to_top ? size + kLongestRoom : size, left_at_top)};
 }
 
@@ -170,7 +180,7 @@ void OldSpace::forget_gaps() {
 }
 
 void OldSpace::for_each_gap(uintptr_t from, size_t least_size, RangeVisitor visit) {
-  while (seek_gap(from, least_size, PTRDIFF_MAX)) {
+  for (size_t effort = 0; seek_gap(from, least_size, effort, SIZE_MAX);) {
     const uintptr_t gap = std::exchange(from, occupied_.next_set(from, gaps_end_));
     visit({gap, from - gap});
   }

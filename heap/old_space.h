@@ -10,6 +10,7 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "base/function_ref.h"
 #include "heap/object_starts.h"
@@ -39,6 +40,15 @@ struct OccupiedWords {
   uintptr_t top;
 };
 
+// The searches for gaps of one pause. Their effort is counted in gaps that are looked at.
+struct GapSearch {
+  bool is_hurried() const { return effort > most_effort; }
+
+  size_t most_effort = SIZE_MAX;  // Beyond it they look only briefly, and only for long gaps.
+  size_t effort = 0;
+  std::vector<AddressRange> taken{};  // Found, and not yet occupied.
+};
+
 class OldSpace : public Space {
  public:
   // The unit of a search for gaps, and of an evacuation.
@@ -51,8 +61,9 @@ class OldSpace : public Space {
   OccupiedWords occupied_words() const { return {occupied_, gaps_end_, top()}; }
 
   // At least `size` free bytes, in a gap or else at the top, where the caller must check for room. They stay free until
-  // `occupy` is given some of them, from their start, so other callers must name them as `taken`.
-  AddressRange find_room(size_t size, std::span<const AddressRange> taken = {});
+  // `occupy` is given some of them, from their start, so the caller must name them as taken meanwhile.
+  AddressRange find_room(size_t size, GapSearch& search);
+  AddressRange find_room(size_t size);
   void occupy(AddressRange range);
 
   // The rest is for collections.
@@ -79,11 +90,11 @@ class OldSpace : public Space {
  private:
   static constexpr size_t kSizeClasses = 34;
 
-  uint32_t measure_longest_gap(AddressRange chunk, ptrdiff_t& effort) const;
+  uint32_t measure_longest_gap(AddressRange chunk, size_t& effort) const;
   uintptr_t first_closed_chunk(uintptr_t from, uintptr_t end) const;
   // These two move `from` toward the next gap of the size, and say whether it got there.
-  bool seek_gap_before(uintptr_t end, uintptr_t& from, size_t size) const;
-  bool seek_gap(uintptr_t& from, size_t size, ptrdiff_t effort);
+  bool seek_gap_before(uintptr_t end, uintptr_t& from, size_t size, size_t& effort) const;
+  bool seek_gap(uintptr_t& from, size_t size, size_t& effort, size_t most_effort);
 
   WordMap occupied_;  // Below `gaps_end_`.
   uintptr_t gaps_end_;

@@ -30,6 +30,8 @@ constexpr size_t kLeastBytesForThread = 1 * kMiB;
 constexpr double kBytesCompactedInSecond = 5.0 * kGiB;
 // Pauses vary, and marking may need a part.
 constexpr double kShareOfGoalAimedAt = 0.85;
+// The price of new pages can triple from one pause to the next.
+constexpr double kShareOfGoalWhileGrowing = 0.55;
 // The part of a pause beyond these goes to the roots, and a smaller eden would not shorten it.
 constexpr Seconds kMostTimeToCopyByte = std::chrono::nanoseconds(3);
 constexpr Seconds kMostTimeToScanCard = std::chrono::nanoseconds(400);
@@ -85,7 +87,9 @@ Sizing::Sizing(const HeapSizes& sizes)
   size_old_space();
 }
 
-YoungCollectionPlan Sizing::young_plan() const { return {survivor_size_for(eden_size()), tenuring_age_}; }
+YoungCollectionPlan Sizing::young_plan() const {
+  return {survivor_size_for(eden_size()), tenuring_age_, old_extent_ < limits_.heap - limits_.heap / 8};
+}
 
 bool Sizing::is_quick_to_compact(size_t old_bytes) const {
   return static_cast<double>(old_bytes) <= pause_goal_.count() * kBytesCompactedInSecond;
@@ -164,7 +168,8 @@ void Sizing::review_goal(Seconds pause, const Survival& survival) {
   }
   const size_t copied = survival.from_eden + survival.from_survivor_space;
   const Seconds for_data = std::min(pause, kMostTimeToCopyByte * copied + kMostTimeToScanCard * survival.cards_scanned);
-  const double aim = kShareOfGoalAimedAt * pause_goal_.count();
+  const bool is_growing = survival.rise_of_old_top > copied / 2;
+  const double aim = (is_growing ? kShareOfGoalWhileGrowing : kShareOfGoalAimedAt) * pause_goal_.count();
   const double fitting = static_cast<double>(survival.in_eden) * aim / std::max(for_data.count(), aim / 1000);
   // A collection that came early says little, unless it was long.
   if (for_data.count() < aim && survival.in_eden < eden_size() / 2) return;
@@ -211,7 +216,7 @@ void Sizing::size_old_space() {
   const size_t most = most_for_old_space();
   old_size_ = std::max(std::min(wanted, most), size_with_free(free_ratios_.min));
   const size_t free = most - live_bytes;
-  const size_t runway = std::clamp(growth_in_marking_ + growth_in_marking_ / 2, free / 4, free - free / 8);
+  const size_t runway = std::clamp(growth_in_marking_ + growth_in_marking_ / 2, free / 2, free - free / 8);
   due_size_ = is_quick_to_compact(old_size_) ? old_size_ : std::min(old_size_, most - runway);
 }
 

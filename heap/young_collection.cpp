@@ -101,13 +101,21 @@ YoungCollector::YoungCollector(Generations& generations, References& references,
 Survival YoungCollector::collect(RootSet& roots, CardSet& dirty_cards, const YoungCollectionPlan& plan, size_t threads,
                                  RangeVisitor note_filled) {
   constexpr size_t kKeptWorkEntries = 16 * kKiB;
-  CopyRooms rooms(generations_, plan.survivor_capacity, threads, note_filled);
+  // Where the gaps suddenly get small, the effort for them rises over several pauses, so that eden can shrink in time.
+  constexpr size_t kBytesForSearchEffort = 256;
+  constexpr size_t kLeastSearchEffort = 64 * kKiB;
+  const size_t effort_for_eden = std::max(generations_.eden.used() / kBytesForSearchEffort, kLeastSearchEffort);
+  const size_t most_search_effort = plan.may_skip_gaps ? last_search_effort_ / 4 * 5 + effort_for_eden : SIZE_MAX;
+  CopyRooms rooms(generations_, plan.survivor_capacity, threads, note_filled, most_search_effort);
   const auto run = [&]<bool kHasCompany>(std::bool_constant<kHasCompany>) {
     YoungCollection<kHasCompany> collection(generations_, references_, rooms, dirty_cards, plan.tenuring_age,
                                             work_.data());
     return collection.run(roots, workers_, threads);
   };
-  const Survival survival = threads == 1 ? run(std::false_type()) : run(std::true_type());
+  const uintptr_t old_top = generations_.old.top();
+  Survival survival = threads == 1 ? run(std::false_type()) : run(std::true_type());
+  survival.rise_of_old_top = generations_.old.top() - old_top;
+  last_search_effort_ = rooms.search_effort();
   const bool work_was_deep = work_[kKeptWorkEntries] != nullptr;
   if (work_was_deep) work_.discard_from(kKeptWorkEntries);
   return survival;

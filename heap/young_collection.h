@@ -23,6 +23,7 @@ namespace minispot {
 struct YoungCollectionPlan {
   size_t survivor_capacity;
   uint32_t tenuring_age;  // An object that has survived this many collections is promoted by the next.
+  bool may_skip_gaps;     // To keep the pause short, since there is room at the top.
 };
 
 // In bytes, but for the cards.
@@ -31,6 +32,7 @@ struct Survival {
   size_t from_eden = 0;
   size_t in_survivor_space = 0;
   size_t from_survivor_space = 0;
+  size_t rise_of_old_top = 0;
   size_t cards_scanned = 0;
 };
 
@@ -47,6 +49,7 @@ class YoungCollector {
   References& references_;
   Reservation<Ref*> work_;  // Reserved from the start, since a collection has no way to fail.
   WorkerPool workers_;
+  size_t last_search_effort_ = 0;
 };
 
 }  // namespace minispot

@@ -149,6 +149,30 @@ TEST_CASE("objects of mixed sizes that die at random make room for others, and n
   CHECK(test.heap->old_objects().size < 2 * walked);
 }
 
+TEST_CASE("a pause that suddenly meets small gaps leaves some of them, and later pauses fill as many as they need") {
+  constexpr int32_t kGaps = 100'000;
+  constexpr int32_t kNewInRound = 8000;
+  TestHeap test({.limit = 64 * kMiB, .young = 2 * kMiB, .pause_goal = kNoTime});
+  const Handle<RefArray> table = test.keep(test.new_array(2 * kGaps));
+  const auto fill = [&](int32_t slot) {
+    const Array* bytes = test.new_bytes(80);
+    table->store(slot, bytes);
+  };
+  for (int32_t slot = 0; slot < 2 * kGaps; slot++) fill(slot);
+  test.collect(Collection::Full);
+  for (int32_t gap = 0; gap < kGaps; gap++) table->store(2 * gap, nullptr);
+  test.collect(Collection::MarkToEnd);
+  std::vector<size_t> rises;
+  for (int32_t gap = 0; gap + kNewInRound < kGaps / 2;) {
+    const size_t extent = test.heap->old_objects().size;
+    for (int32_t i = 0; i < kNewInRound; i++) fill(2 * gap++);
+    test.collect(Collection::Young);
+    rises.push_back(test.heap->old_objects().size - extent);
+  }
+  CHECK(rises.front() > 100 * kKiB);
+  CHECK(rises.back() == 0);
+}
+
 TEST_CASE("a large array takes the place of a dead one, and is zero") {
   TestHeap test(kUnhurriedHeap);
   const Handle<Array> first = test.keep(test.new_bytes(5 * kMiB));

@@ -92,7 +92,7 @@ TEST_CASE("near the limit a marking is due sooner, the more the last one let the
   sizing.after_major_collection({1ms, 1s}, 3 * kGiB, 3 * kGiB);
   const size_t due = sizing.due_size(0);
   CHECK(due < sizing.old_size());
-  sizing.note_growth_in_marking(200 * kMiB);
+  sizing.note_growth_in_marking(400 * kMiB);
   sizing.after_major_collection({1ms, 1s}, 3 * kGiB, 3 * kGiB);
   CHECK(sizing.due_size(0) < due);
   CHECK(sizing.due_size(0) > 3 * kGiB);

@@ -156,19 +156,19 @@ void add_constant_counters(CounterLayout& layout) {
 // The survivor space that is in use always shows as the second, as with HotSpot's G1.
 void write_heap_counters(CounterRound round) {
   const auto [eden, survivors, old] = space_usages();
-  const auto [survivor_size, tenuring_age] = java_heap().young_plan();
-  write_generation(round, "sun.gc.generation.0.", initial_capacity(kEdenSpace), eden.capacity + 2 * survivor_size,
-                   eden.limit + 2 * survivors.limit);
+  const YoungCollectionPlan plan = java_heap().young_plan();
+  write_generation(round, "sun.gc.generation.0.", initial_capacity(kEdenSpace),
+                   eden.capacity + 2 * plan.survivor_capacity, eden.limit + 2 * survivors.limit);
   write_space(round, "sun.gc.generation.0.space.0.", eden);
-  write_space(round, "sun.gc.generation.0.space.1.", {0, survivor_size, survivors.limit});
-  write_space(round, "sun.gc.generation.0.space.2.", {survivors.used, survivor_size, survivors.limit});
+  write_space(round, "sun.gc.generation.0.space.1.", {0, plan.survivor_capacity, survivors.limit});
+  write_space(round, "sun.gc.generation.0.space.2.", {survivors.used, plan.survivor_capacity, survivors.limit});
   write_generation(round, "sun.gc.generation.1.", initial_capacity(kOldSpace), old.capacity, old.limit);
   write_space(round, "sun.gc.generation.1.space.0.", old);
   const size_t metadata = usage_of(kMetadataPool).used;
   write_space(round, "sun.gc.metaspace.", {metadata, metadata, metadata_limit()});
 
-  write_size(round, "sun.gc.policy.", "desiredSurvivorSize", survivor_size);
-  round.number("sun.gc.policy.", "tenuringThreshold", Units::None, Variable, tenuring_age);
+  write_size(round, "sun.gc.policy.", "desiredSurvivorSize", plan.survivor_capacity);
+  round.number("sun.gc.policy.", "tenuringThreshold", Units::None, Variable, plan.tenuring_age);
   write_collector(round, "sun.gc.collector.0.", young_collection_totals(), last_collection(/*is_major=*/false));
   write_collector(round, "sun.gc.collector.1.", full_collection_totals(), last_collection(/*is_major=*/true));
   write_collector(round, "sun.gc.collector.2.", concurrent_collection_totals(), nullptr);
