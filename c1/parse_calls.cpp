@@ -1,4 +1,5 @@
 // The invoke instructions: finds the callee where that can be known, and otherwise selects it at run time.
+#include "base/flags.h"
 #include "c1/parser.h"
 #include "c1/runtime.h"
 #include "classfile/descriptor.h"
@@ -28,6 +29,15 @@ bool fits(const Call& call) {
   auto has_type = [](Value argument, BasicType type) { return argument->type == lir::type_of(type); };
   return lir::type_of(signature.result) == lir::type_of(call.result) &&
          std::ranges::equal(call.arguments, signature.arguments(), has_type);
+}
+
+// Whether C2 could inline it, and find a call or a type test there.
+bool may_gain_by_classes(const Method& callee) {
+  if (!callee.has_bytecode() || callee.body().code.length > flags.FreqInlineSize) return false;
+  for (BytecodeCursor at(callee.body().code.bytecode()); !at.done(); at.advance()) {
+    if (is_invoke(at.op()) || at.op() == Bytecode::checkcast || at.op() == Bytecode:: instanceof) return true;
+  }
+  return false;
 }
 
 template <typename Function>
@@ -70,17 +80,19 @@ bool Parser::has_appendix() const {
   return false;
 }
 
-// Without the appendix.
-void Parser::profile_call(std::span<const Value> arguments, bool depends_on_receiver) {
+// Without the appendix. `callee` is null unless it is known.
+void Parser::profile_call(std::span<const Value> arguments, bool depends_on_receiver, const Method* callee) {
   if (profile_ == nullptr) return;
   CallProfile& site = *profile_->call_at(at_.bci());
-  if (depends_on_receiver) return lir_.profile_type(&site.receivers, arguments.front(), /*may_be_null=*/false);
-  count(&site.direct);
-  if (at_.op() != Bytecode::invokedynamic) return;
-  int seen = 0;
+  depends_on_receiver ? lir_.profile_type(&site.receivers, arguments.front(), /*may_be_null=*/false)
+                      : count(&site.direct);
+  const bool is_dynamic = at_.op() == Bytecode::invokedynamic;
+  if (!is_dynamic && callee != nullptr && !may_gain_by_classes(*callee)) return;
+  int number = -1;
   for (Value argument : arguments) {
-    if (argument->type != Type::Ref || seen == CallProfile::kArguments) continue;
-    lir_.profile_seen_type(&site.arguments[seen++], argument);
+    if (argument->type != Type::Ref || ++number >= CallProfile::kArguments) continue;
+    const bool is_known = (number == 0 && depends_on_receiver) || facts_.exact_class_of(argument) != nullptr;
+    if (is_dynamic || !is_known) lir_.profile_seen_type(&site.arguments[number], argument);
   }
 }
 
@@ -104,7 +116,7 @@ void Parser::call_unlinked(std::span<Value> arguments, BasicType result, bool ap
     callee = lir_.load(BasicType::Int, {link, offsetof(CallLink, method)});
   }
   const bool depends_on_receiver = op == Bytecode::invokevirtual || op == Bytecode::invokeinterface;
-  profile_call(arguments.first(arguments.size() - appends), depends_on_receiver);
+  profile_call(arguments.first(arguments.size() - appends), depends_on_receiver, nullptr);
   if (appends) arguments.back() = load_root({link, offsetof(CallLink, appendix)});
   call_selected(callee, {nullptr, arguments, result});
 }
@@ -120,7 +132,7 @@ void Parser::call_linked(const CallLink& link, const Call& call) {
   if (link.required_receiver != nullptr) {
     check_receiver_type(receiver, *link.required_receiver);
   }
-  profile_call(call.arguments.first(call.arguments.size() - (link.appendix != nullptr)), !is_bound);
+  profile_call(call.arguments.first(call.arguments.size() - (link.appendix != nullptr)), !is_bound, callee);
   if (callee != nullptr) return call_bound({callee, call.arguments, call.result});
   report_inlining(*link.method, false, "no static binding");
   Value selected = link.dispatch == Dispatch::Virtual ? lir_.find_virtual(klass, vtable_index_of(link))

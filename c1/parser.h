@@ -196,7 +196,7 @@ class Parser {
   void parse_invoke();
   std::span<Value> pop_arguments(std::string_view descriptor, bool has_appendix);
   bool has_appendix() const;
-  void profile_call(std::span<const Value> arguments, bool depends_on_receiver);
+  void profile_call(std::span<const Value> arguments, bool depends_on_receiver, const Method* callee);
   Value load_link();
   void call_unlinked(std::span<Value> arguments, BasicType result, bool appends);
   void call_linked(const CallLink& link, const Call& call);

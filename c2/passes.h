@@ -23,6 +23,7 @@ namespace minispot::c2 {
   PASS("inline",           inline_calls, .back_to = "thread-jumps") \
   PASS("settle-calls",     settle_calls, .is_required = true) \
   /* The last passes that need Checkpoints, and those that wait for them to go. */ \
+  PASS("unbox-vectors",    unbox_vectors, .is_required = true) \
   PASS("peel",             peel_loops) \
   PASS("thread-jumps",     thread_jumps) \
   PASS("eliminate-checks", eliminate_checks) \

@@ -24,7 +24,7 @@ std::string floating_text(Number number) {
 
 std::string origin_of_field(const ScalarObject& object, int32_t offset) {
   for (const ScalarField& field : object.fields) {
-    if (field.offset == offset) return to_string(field.value);
+    if (field.offset == offset || object.kind == ScalarObject::Kind::Lanes) return to_string(field.value);
   }
   return "constant";
 }

@@ -88,7 +88,9 @@ class Deoptimizer {
 
   void record_lost_bet() {
     if (site_.reason == TrapReason::None) return;
-    record_trap(*innermost().body, innermost().bci, site_.reason);
+    // The method that found it out has other callers, which may keep their bets.
+    const DebugScope& loser = site_.reason == TrapReason::CallersClass ? site_.scopes.front() : innermost();
+    record_trap(*loser.body, loser.bci, site_.reason);
     discard_after_trap(frame_.compiled_method(), site_.reason);
   }
 

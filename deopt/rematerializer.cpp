@@ -51,7 +51,7 @@ void Rematerializer::reach(const DebugValue& value) {
 }
 
 Object* Rematerializer::allocate(const ScalarObject& scalar) {
-  if (scalar.kind == ScalarObject::Kind::Array) return new_array(thread_, scalar.klass, scalar.length);
+  if (scalar.klass->is_array()) return new_array(thread_, scalar.klass, scalar.length);
   if (scalar.kind == ScalarObject::Kind::Box) {
     const JavaValue value = scalar.fields.empty() ? JavaValue() : from_bits(read(scalar.fields.front().value));
     return box_as_value_of(thread_, *scalar.klass, value);
@@ -61,9 +61,23 @@ Object* Rematerializer::allocate(const ScalarObject& scalar) {
 
 void Rematerializer::fill(const ScalarObject& scalar, Object* object) const {
   if (scalar.kind == ScalarObject::Kind::Box) return;
+  if (scalar.kind == ScalarObject::Kind::Lanes) return fill_from_vector(scalar, object);
   for (const ScalarField& field : scalar.fields) {
     store_value(object, field.offset, field.type, from_bits(read(field.value)));
   }
+}
+
+void Rematerializer::fill_from_vector(const ScalarObject& scalar, Object* array) const {
+  const ScalarField& vector = scalar.fields.front();
+  if (vector.value.kind == DebugValue::Kind::Constant) return;  // The only one is zero.
+  const auto* lanes = static_cast<const uint8_t*>(frame_.address_of(vector.value.location));
+  auto* elements = array->address_at<uint8_t>(vector.offset);
+  const size_t lane_bytes = size_of(vector.type);
+  if (scalar.klass->element->type != BasicType::Boolean) {
+    std::memcpy(elements, lanes, scalar.length * lane_bytes);
+    return;
+  }
+  for (int32_t i = 0; i < scalar.length; i++) elements[i] = lanes[i * lane_bytes] & 1;
 }
 
 void Rematerializer::relock() {

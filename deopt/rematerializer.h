@@ -46,6 +46,7 @@ class Rematerializer {
   void reach(const DebugValue& value);
   Object* allocate(const ScalarObject& scalar);
   void fill(const ScalarObject& scalar, Object* object) const;
+  void fill_from_vector(const ScalarObject& scalar, Object* array) const;
 
   JavaThread& thread_;
   const Frame& frame_;

@@ -9,6 +9,8 @@ namespace minispot::lir {
 Type widest_vector();
 // For Builder::vector_binary and vector_unary.
 bool supports_vector(Op op, BasicType lane);
+bool supports_shift_by_lanes(Op op, BasicType lane);
+bool supports_blend(Type vector);
 bool supports_reduction(Op op, BasicType lane);
 bool supports_lane_conversion(BasicType to, BasicType from);
 

@@ -13,32 +13,51 @@ using namespace Xbyak::util;
 constexpr int class_offset(int row) { return row * sizeof(TypeProfile::Row) + offsetof(TypeProfile::Row, klass); }
 constexpr int count_offset(int row) { return row * sizeof(TypeProfile::Row) + offsetof(TypeProfile::Row, count); }
 
+// Each row is moved whole, so that racing threads never pair a class with another's count.
+void swap_with_row_before(MacroAssembler& masm, const Reg64& site, int row) {
+  masm.push(qword[site + class_offset(row)]);
+  masm.push(qword[site + class_offset(row - 1)]);
+  masm.pop(qword[site + class_offset(row)]);
+  masm.pop(qword[site + class_offset(row - 1)]);
+}
+
 // Counts the class in kScratch at the site whose address was pushed before the call, which it pops.
 CodeAddress generate_count_class() {
   MacroAssembler masm;
   constexpr int kSiteOffset = 2 * kWordSize;  // above the saved register and the return address
+  constexpr int kLastRow = TypeProfile::kRows - 1;
   const Reg64 site = rax;
   const Reg32 klass = kScratch.cvt32();
-  auto count_and_return = [&](int offset) {
-    masm.inc(dword[site + offset]);
+  const auto finish = [&] {
     masm.pop(site);
     masm.ret(kWordSize);
   };
   masm.push(site);
   masm.mov(site, qword[rsp + kSiteOffset]);
-  for (int row = 0; row < TypeProfile::kRows; row++) {
+  for (int row = 0; row <= kLastRow; row++) {
     Label is_this_row;
+    Label counted;
     Label next_row;
     masm.cmp(dword[site + class_offset(row)], klass);
     masm.je(is_this_row, masm.T_SHORT);
-    masm.cmp(dword[site + class_offset(row)], 0);
-    masm.jne(next_row, masm.T_SHORT);
+    masm.cmp(dword[site + count_offset(row)], 0);
+    masm.jg(next_row, masm.T_SHORT);
     masm.mov(dword[site + class_offset(row)], klass);
     masm.L(is_this_row);
-    count_and_return(count_offset(row));
+    masm.inc(dword[site + count_offset(row)]);
+    if (row != 0) {
+      masm.mov(klass, dword[site + count_offset(row)]);
+      masm.cmp(klass, dword[site + count_offset(row - 1)]);
+      masm.jle(counted, masm.T_SHORT);
+      swap_with_row_before(masm, site, row);
+    }
+    masm.L(counted);
+    finish();
     masm.L(next_row);
   }
-  count_and_return(offsetof(TypeProfile, others));
+  masm.dec(dword[site + count_offset(kLastRow)]);
+  masm.add(dword[site + offsetof(TypeProfile, others)], 2);
+  finish();
   return masm.install("count class");
 }
 
@@ -55,7 +74,7 @@ Xbyak::RegExp address_of_site(const Reg64& site) { return site; }
 void push_site(MacroAssembler& masm, const TypeProfile* site) { masm.push(dword, low_address(site)); }
 void push_site(MacroAssembler& masm, const Reg64& site) { masm.push(site); }
 
-// The first class is counted in line, so a monomorphic site takes no branch.
+// The commonest class is counted in line, so a monomorphic site takes no branch.
 template <typename Site>
 void count_class(MacroAssembler& masm, Site site, const Xbyak::Reg& object, Label& done) {
   masm.load_class(kScratch, object);

@@ -1,6 +1,6 @@
 // Writes the counters and profiles of runtime/code/profile.h, for tiers 2 and 3 and for the interpreter.
 // A site is given by its address or in a register. `object` holds a Ref. Nothing but the flags and kScratch is
-// destroyed, and rsp is valid: a rare case pushes a word.
+// destroyed, and rsp is valid: a rare case pushes a few words.
 #pragma once
 
 #include "runtime/code/profile.h"

@@ -80,6 +80,8 @@ void EscapeStates::visit_fixed(Node* node) {
     case Op::Call: return visit_call(node);
     case Op::LoadVector:
     case Op::StoreVector:
+    case Op::LoadMasked:
+    case Op::StoreMasked:
     case Op::MonitorEnter:
     case Op::MonitorExit:
     case Op::Relock:

@@ -11,6 +11,7 @@
 
 #include "c2/inline/invocation.h"
 #include "c2/inline/policy.h"
+#include "c2/parse/expected_classes.h"
 #include "c2/passes.h"
 #include "runtime/classes/intrinsics.h"
 
@@ -111,7 +112,7 @@ bool settle_calls(Compilation& compilation) {
       reason = site.method->kind == MethodKind::InvokeBasic ? "receiver not constant" : "member_name not constant";
     Invocation(nowhere, {call->state()}, nullptr).report(*site.method, false, reason);
   });
-  return false;
+  return drop_expected_classes(compilation.graph);
 }
 
 }  // namespace minispot::c2

@@ -6,6 +6,7 @@
 #include "base/optimizer_events.h"
 #include "c2/inline/policy.h"
 #include "c2/intrinsics/intrinsics.h"
+#include "c2/parse/expected_classes.h"
 #include "jit/blackholes.h"
 #include "runtime/classes/dispatch.h"
 #include "runtime/classes/event_names.h"
@@ -20,7 +21,7 @@ namespace {
 using Dispatch = CallSite::Dispatch;
 
 // At a site with more than two classes, one with a smaller share is not worth a test of its own.
-constexpr double kMinReceiverShare = 0.25;
+constexpr double kMinReceiverShare = 0.1;
 constexpr double kExceptionProbability = 0.01;
 
 Class& required_class(const CallSite& target) {
@@ -48,28 +49,17 @@ Type result_type(const Method& method) {
   return method.is_linker() ? Type::of(Kind::Ref) : Type::declared(declared_result_class_of(method));
 }
 
-struct Receivers {
-  std::vector<TypeProfile::Row> rows;  // the commonest first
-  double unlisted = 0;                 // calls that no row accounts for
-  double total = 0;
-};
-
 // A profile is shared by all callers of its method, so it may name classes that cannot come here.
-Receivers likely_receivers(const TypeProfile& seen, const CallSite& target, const Type& receiver) {
-  Receivers likely;
-  likely.unlisted = seen.others;
-  for (const TypeProfile::Row& row : seen.rows) {
-    auto* klass = from_low_address<Class>(row.klass);
-    if (klass == nullptr || row.count == 0 || Type::exactly(klass).excludes(receiver)) continue;
-    if (target_in(*klass, target) != nullptr) {
+SeenClasses likely_receivers(const SeenClasses& seen, const CallSite& target, const Type& receiver) {
+  SeenClasses likely{.others = seen.others};
+  for (const SeenClasses::Row& row : seen.rows) {
+    if (Type::exactly(row.klass).excludes(receiver)) continue;
+    if (target_in(*row.klass, target) != nullptr) {
       likely.rows.push_back(row);
     } else {
-      likely.unlisted += row.count;
+      likely.others += row.count;
     }
   }
-  std::sort(likely.rows.begin(), likely.rows.end(), [](const auto& a, const auto& b) { return a.count > b.count; });
-  likely.total = likely.unlisted;
-  for (const TypeProfile::Row& row : likely.rows) likely.total += row.count;
   return likely;
 }
 
@@ -109,11 +99,9 @@ uint64_t knowledge_of(Inputs arguments) {
   return digest;
 }
 
-double calls_per_entry(const MethodBody& body, int bci) {
-  const MethodProfile* profile = body.profile;
-  if (profile == nullptr || profile->invocation_count() + profile->back_edge_count() == 0) return 1;
-  return static_cast<double>(profile->call_at(bci)->count()) /
-         static_cast<double>(std::max<int64_t>(profile->invocation_count(), 1));
+double calls_per_entry(const ProfileView& profile, int bci) {
+  if (profile.events() == 0) return 1;
+  return static_cast<double>(profile.calls_at(bci)) / static_cast<double>(std::max<int64_t>(profile.invocations(), 1));
 }
 
 Node* Invocation::call(const CallLink& link, Inputs arguments) {
@@ -180,22 +168,27 @@ Node* Invocation::call_virtual(const CallSite& target, Inputs arguments) {
 Node* Invocation::call_by_profile(const CallSite& target, Inputs arguments) {
   const FrameState frame(site_.state);
   Node* receiver = arguments[0];
-  const MethodProfile* profile = frame.body().profile;
-  const TypeProfile seen = profile != nullptr ? profile->call_at(frame.bci())->receivers : TypeProfile{};
+  const SeenClasses seen = frame.profile().receivers_at(frame.bci());
+  SeenClasses likely = likely_receivers(seen, target, receiver->type);
+  Class* expected = expected_class_of(receiver);
+  if (expected != nullptr && expected != likely.only_class() && target_in(*expected, target) != nullptr &&
+      may_bet(TrapReason::CallersClass))
+    return call_as_expected(*expected, target, arguments);
 
-  Receivers likely = likely_receivers(seen, target, receiver->type);
-  std::vector<TypeProfile::Row>& rows = likely.rows;
-  const double total = likely.total;
+  std::vector<SeenClasses::Row>& rows = likely.rows;
+  const double total = likely.total();
   const TrapReason reason = rows.size() == 1 ? TrapReason::ClassCheck : TrapReason::Bimorphic;
-  const bool is_complete = likely.unlisted == 0 && may_bet(reason);
-  if (!is_complete) std::erase_if(rows, [&](const auto& row) { return row.count < kMinReceiverShare * total; });
+  const auto is_rare = [&](const SeenClasses::Row& row) { return row.count < kMinReceiverShare * total; };
+  const bool is_complete =
+      likely.others == 0 && may_bet(reason) && (rows.size() <= 2 || std::ranges::none_of(rows, is_rare));
+  if (!is_complete) std::erase_if(rows, is_rare);
   if (rows.empty()) return call_unprofiled(target, arguments);
 
   receivers_ = seen;
   double remaining = total;
   Join results(builder_, site_.state);
-  for (const TypeProfile::Row& row : rows) {
-    Class& klass = *from_low_address<Class>(row.klass);
+  for (const SeenClasses::Row& row : rows) {
+    Class& klass = *row.klass;
     graph_.heap().depend_on(klass);
     Node* is_that_class = graph_.has_type(receiver, Type::exactly(&klass));
     share_ = row.count / total;
@@ -209,9 +202,15 @@ Node* Invocation::call_by_profile(const CallSite& target, Inputs arguments) {
     results.arrive(call_as(klass, builder_.anchor(), target, arguments));
     builder_.continue_in(fork.if_false);
   }
-  receivers_.reset();
+  receivers_ = {};
   results.arrive(emit_virtual_call(target, arguments));
   return results.finish();
+}
+
+Node* Invocation::call_as_expected(Class& expected, const CallSite& target, Inputs arguments) {
+  graph_.heap().depend_on(expected);
+  Node* is_expected = graph_.has_type(arguments[0], Type::exactly(&expected));
+  return call_as(expected, builder_.guard(is_expected, true, TrapReason::CallersClass, before_), target, arguments);
 }
 
 // An interface with one implementor is called as that class, behind a test.
@@ -295,11 +294,9 @@ void Invocation::report(const Method& callee, bool inlined, std::string_view rea
     path.insert(path.begin(), event_position(FrameState(state).body(), FrameState(state).bci()));
   }
   std::vector<ReceiverCount> receivers;
-  for (int i = 0; receivers_ && i < TypeProfile::kRows; i++) {
-    if (const Class* klass = receivers_->class_at(i)) receivers.push_back({klass->name, receivers_->rows[i].count});
-  }
+  for (const auto& [klass, count] : receivers_.rows) receivers.push_back({klass->name, static_cast<uint32_t>(count)});
   minispot::report(
-      InlineDecided{path, event_name(callee), inlined, reason, receivers, receivers_ ? receivers_->total() : 0});
+      InlineDecided{path, event_name(callee), inlined, reason, receivers, static_cast<uint64_t>(receivers_.total())});
 }
 
 }  // namespace minispot::c2

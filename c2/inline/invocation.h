@@ -6,7 +6,6 @@
 #pragma once
 
 #include "c2/parse/parser.h"
-#include "runtime/code/profile.h"
 
 namespace minispot::c2 {
 
@@ -35,6 +34,7 @@ class Invocation {
   Node* swallow(const Method& blackhole, Inputs arguments);
   Node* call_virtual(const CallSite& target, Inputs arguments);
   Node* call_by_profile(const CallSite& target, Inputs arguments);
+  Node* call_as_expected(Class& expected, const CallSite& target, Inputs arguments);
   Node* call_unprofiled(const CallSite& target, Inputs arguments);
   Node* emit_virtual_call(const CallSite& target, Inputs arguments);
   void add_exception_edge();
@@ -45,8 +45,8 @@ class Invocation {
   Graph& graph_;
   const Caller site_;
   Node* const before_;
-  std::optional<TypeProfile> receivers_;  // once they have chosen a target
-  double share_ = 1;                      // of the site's calls, for the target at hand
+  SeenClasses receivers_;  // once they have chosen a target
+  double share_ = 1;       // of the site's calls, for the target at hand
 };
 
 // The one method that a virtual or interface call can reach, by the receiver's type or by the classes loaded so far.
@@ -56,7 +56,7 @@ Method* sole_target(Graph& graph, const CallSite& target, const Type& receiver);
 std::optional<ObjectConstant> linker_constant(const Method& linker, Inputs arguments);
 // A digest of the arguments' classes, and of which are constants. An intrinsic is worth another try once it changes.
 uint64_t knowledge_of(Inputs arguments);
-// How often the call at `bci` runs for each entry of `method`.
-double calls_per_entry(const MethodBody& body, int bci);
+// How often the call at `bci` runs for each entry of its method.
+double calls_per_entry(const ProfileView& profile, int bci);
 
 }  // namespace minispot::c2

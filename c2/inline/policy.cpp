@@ -12,7 +12,6 @@
 #include "runtime/classes/known_classes.h"
 #include "runtime/classes/resolution.h"
 #include "runtime/code/compiled_method.h"
-#include "runtime/code/profile.h"
 #include "runtime/debugging/breakpoints.h"
 #include "x64/kernels/kernels.h"
 
@@ -73,10 +72,8 @@ Nesting nesting_at(const Node* state, const Method& callee) {
 // Nothing if the caller has not run often enough with a profile.
 std::optional<uint64_t> call_count(const Node* state) {
   const FrameState frame(state);
-  const MethodProfile* profile = frame.body().profile;
-  if (profile == nullptr || profile->invocation_count() + profile->back_edge_count() < kMinMatureCount)
-    return std::nullopt;
-  return profile->call_at(frame.bci())->count();
+  if (frame.profile().events() < kMinMatureCount) return std::nullopt;
+  return frame.profile().calls_at(frame.bci());
 }
 
 bool is_fresh(Node* value) {
@@ -160,6 +157,10 @@ InlineDecision decide_inlining(const Compilation& compilation, const InlineSite&
     return {Verdict::NotNow, "recursive inlining is too deep"};
   }
   if (const std::optional<InlineDecision> decision = decide_by_rule(compilation, callee, nesting)) return *decision;
+  // Its body would do in Java what may yet become an instruction.
+  const auto is_known = [](Node* argument) { return argument->unwrapped()->is_constant(); };
+  if (is_vector_operation(callee.intrinsic) && !std::ranges::all_of(arguments.first(2), is_known))
+    return {Verdict::NotNow, "vector species not constant"};
   const int size = callee.body().code.length;
   if (size <= std::min<int64_t>(kTrivialSize, flags.MaxInlineSize)) {
     if (is_accessor(callee.body())) return {Verdict::Always, "accessor"};

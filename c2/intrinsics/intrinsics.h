@@ -34,8 +34,11 @@ Built build_box(const IntrinsicCall& call);
 Built build_object_operation(const IntrinsicCall& call);
 Built build_array_operation(const IntrinsicCall& call);
 Built build_unsafe_access(const IntrinsicCall& call);
+Built build_vector_operation(const IntrinsicCall& intrinsic);
 Built build_kernel_call(const IntrinsicCall& call);
 
 Node* clone_array(const IntrinsicCall& call);
+// What an access at some offset from `base` may reach.
+Location location_in(const Node* base);
 
 }  // namespace minispot::c2

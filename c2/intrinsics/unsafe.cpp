@@ -34,13 +34,6 @@ Field* field_at(HeapView& heap, Node* base, const Node* offset) {
   return nullptr;
 }
 
-Location location_in(const Node* base) {
-  if (base->type.is_null()) return Location::native();
-  const Class* klass = base->type.klass;
-  const bool is_array = base->type.is_non_null() && klass != nullptr && klass->is_array();
-  return is_array ? Location::elements(klass->element->type) : Location::any();
-}
-
 class Access {
  public:
   explicit Access(const IntrinsicCall& call) : call_(call), access_(unsafe_access_of(call.method)) {
@@ -100,6 +93,13 @@ class Access {
 };
 
 }  // namespace
+
+Location location_in(const Node* base) {
+  if (base->type.is_null()) return Location::native();
+  const Class* klass = base->type.klass;
+  const bool is_array = base->type.is_non_null() && klass != nullptr && klass->is_array();
+  return is_array ? Location::elements(klass->element->type) : Location::any();
+}
 
 Built build_unsafe_access(const IntrinsicCall& call) {
   using enum Intrinsic;

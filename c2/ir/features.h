@@ -8,10 +8,21 @@
 
 namespace minispot::c2 {
 
-enum class Feature : uint8_t { Algebra, ValueNumbering, ConstantFields, Intrinsics, PruneBranches, Sinking, Layout };
+enum class Feature : uint8_t {
+  Algebra,
+  ValueNumbering,
+  ConstantFields,
+  Intrinsics,
+  VectorApi,
+  ArgumentProfiles,
+  PruneBranches,
+  Sinking,
+  Layout
+};
 
-inline constexpr std::string_view kFeatureNames[] = {
-    "algebra", "value-numbering", "constant-fields", "intrinsics", "prune-branches", "sinking", "layout"};
+inline constexpr std::string_view kFeatureNames[] = {"algebra",        "value-numbering", "constant-fields",
+                                                     "intrinsics",     "vector-api",      "argument-profiles",
+                                                     "prune-branches", "sinking",         "layout"};
 
 inline bool is_disabled(std::string_view name) {
   return std::find(flags.DisablePass.begin(), flags.DisablePass.end(), name) != flags.DisablePass.end();

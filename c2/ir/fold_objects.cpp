@@ -8,10 +8,14 @@
 namespace minispot::c2 {
 namespace {
 
-Node* fold_pi(Graph& graph, Node* value, Node* guard, const Type& type) {
+Node* fold_pi(Graph& graph, Node* value, Node* guard, const Details& details) {
+  const Type& type = *details.type;
+  const bool expects_class = details.number != 0;
+  if (expects_class) return value->type.exact || value->type.is_null() ? value : nullptr;
   if (type.contains(value->type)) return value;
   // An inner Pi that this one makes needless would only tie it to another guard.
-  if (value->is(Op::Pi) && value->details.type->contains(type)) return graph.pi(value->in(0), guard, type);
+  if (value->is(Op::Pi) && !value->expects_class() && value->details.type->contains(type))
+    return graph.pi(value->in(0), guard, type);
   return nullptr;
 }
 
@@ -106,7 +110,7 @@ Node* class_behind_mirror(const Node* mirror) {
 Node* fold_object(Graph& graph, const Operation& operation) {
   Node* x = operation.x();
   switch (operation.op) {
-    case Op::Pi: return fold_pi(graph, x, operation.y(), *operation.details.type);
+    case Op::Pi: return fold_pi(graph, x, operation.y(), operation.details);
     case Op::HasType: return fold_has_type(graph, x, *operation.details.type);
     case Op::IsSubclass: return fold_is_subclass(graph, x, operation.y());
     case Op::ArrayLength: return fold_array_length(graph, x);

@@ -3,7 +3,6 @@
 #include <unordered_map>
 
 #include "runtime/classes/method.h"
-#include "runtime/code/profile.h"
 
 namespace minispot::c2 {
 namespace {
@@ -39,7 +38,8 @@ bool offers_state(const Node* node) {
     case Op::Poll:
     case Op::New:
     case Op::NewArray:
-    case Op::Box: return true;
+    case Op::Box:
+    case Op::BoxVector: return true;
     case Op::Guard: return node->details.trap != TrapReason::UnstableIf;
     default: return false;
   }
@@ -66,9 +66,9 @@ Node* state_at_entry(Graph& graph, const Loop& loop) {
 }
 
 bool may_bet(const Node* state, TrapReason reason) {
-  const FrameState frame(state);
-  const MethodProfile* profile = frame.body().profile;
-  return profile == nullptr || !profile->too_many_traps(frame.bci(), reason);
+  while (reason == TrapReason::CallersClass && FrameState(state).caller() != nullptr)
+    state = FrameState(state).caller();
+  return FrameState(state).profile().may_bet(FrameState(state).bci(), reason);
 }
 
 }  // namespace minispot::c2

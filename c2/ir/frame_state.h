@@ -10,6 +10,7 @@
 
 #include "base/function_ref.h"
 #include "c2/ir/graph.h"
+#include "jit/view/profile_view.h"
 #include "runtime/classes/method_body.h"
 
 namespace minispot::c2 {
@@ -21,6 +22,7 @@ enum class Resume : uint8_t {
 
 struct StateShape {
   MethodBody* body;
+  const ProfileView* profile;
   int bci;
   Resume resume;
   uint16_t locals;
@@ -38,6 +40,7 @@ class FrameState {
   const StateShape& shape() const { return *node_->details.shape; }
   MethodBody& body() const { return *shape().body; }
   Method* method() const { return body().method; }
+  const ProfileView& profile() const { return *shape().profile; }
   int bci() const { return shape().bci; }
   Node* caller() const { return node_->in(kCaller); }
   std::span<Node* const> locals() const { return node_->inputs().subspan(first_local(), shape().locals); }

@@ -14,7 +14,7 @@ namespace {
 bool has_type_detail(Op op) { return op == Op::Pi || op == Op::HasType; }
 
 bool same_details(Op op, const Details& a, const Details& b) {
-  if (has_type_detail(op)) return *a.type == *b.type;
+  if (has_type_detail(op)) return *a.type == *b.type && a.number == b.number;
   return a.number == b.number && a.pointer == b.pointer && a.basic_type == b.basic_type;
 }
 

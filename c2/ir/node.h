@@ -123,6 +123,8 @@ class Node {
     return ObjectConstant{static_cast<uint32_t>(details.number)};
   }
 
+  // See c2/parse/expected_classes.h.
+  bool expects_class() const { return is(Op::Pi) && details.number != 0; }
   // The value under any Pi nodes. Two nodes are the same value if this is the same.
   Node* unwrapped() {
     Node* node = this;

@@ -39,7 +39,7 @@ inline constexpr int kMany = -1;
   OP(OsrMonitor,    0, kFixed | kRemovable)    /* [number: the position, oldest first] of an object it has locked; the same */ \
   OP(Thread,        0, kPure)                  /* the JavaThread's address */ \
   OP(Phi,       kMany, kFixed | kRemovable)    /* one value for each predecessor; stands in Block::phis */ \
-  OP(Pi,            2, kPure)                  /* value, guard [type]: the value, known below `guard` to have that type */ \
+  OP(Pi,            2, kPure)                  /* value, guard [type, number: any expected Class]: the value, known below `guard` to have that type */ \
   /* Arithmetic runs from Add to Fma. First, that on all four kinds of number */ \
   OP(Add,           2, kCommutes) \
   OP(Sub,           2, kPure) \
@@ -141,13 +141,23 @@ inline constexpr int kMany = -1;
   /* Vectors. [basic_type] is the type of a lane, and [number] is how many lanes an access reaches. */ \
   OP(LoadVector,    2, kFixed | kReads | kRemovable) /* array, index; or a raw base, offset [basic_type, location, number] */ \
   OP(StoreVector,   3, kFixed | kWrites)       /* those two, vector [the same] */ \
+  OP(LoadMasked,    3, kFixed | kReads | kRemovable) /* base, offset, mask [basic_type, location]: 0 in other lanes */ \
+  OP(StoreMasked,   4, kFixed | kWrites)       /* those three, vector [the same] */ \
   OP(Broadcast,     1, kPure)                  /* scalar [basic_type] */ \
   OP(LaneNumbers,   0, kPure)                  /* [basic_type]: 0, 1, 2 and so on */ \
-  /* vector, and another or a shift count [basic_type, number: the scalar Op]. A condition sets all bits of a lane. */ \
+  /* vector, and others or a shift count [basic_type, number: the scalar Op]. A condition sets all bits of a lane. */ \
   OP(Lanewise,  kMany, kPure) \
-  OP(Reduce,        1, kPure)                  /* vector [the same]: combines the lanes */ \
+  OP(MulLowInts,    2, kCommutes)              /* only for Lanewise: the product of two Longs' low halves, unsigned */ \
+  OP(Blend,         3, kPure)                  /* mask, the lanes where it is set, the others */ \
+  OP(Permute,       2, kPure)                  /* vector, indices [basic_type: Int, or Byte for within each 16] */ \
+  OP(FirstLane,     1, kPure)                  /* vector [basic_type: Int or Long] */ \
+  OP(LaneSigns,     1, kPure)                  /* vector [basic_type]: an Int with each lane's highest bit */ \
+  OP(Reduce,        1, kPure)                  /* vector [as for Lanewise]: combines the lanes */ \
   OP(AddInOrder,    2, kPure)                  /* scalar, vector [basic_type]: adds each lane in turn, lowest first */ \
   OP(ConvertLanes,  1, kPure)                  /* vector [basic_type, number: the BasicType that the lanes had] */ \
+  /* Objects of the Vector API [see Species]. These two last until the pass "unbox-vectors". */ \
+  OP(BoxVector,     2, kFixed | kHasState | kSafepoint | kRemovable) /* vector, state */ \
+  OP(UnboxVector,   1, kFixed | kReads | kRemovable) /* object, of exactly that class */ \
   /* Made by lowering, for the scheduler to share and to hoist */ \
   OP(Decode,        1, kPure)                  /* array: the same reference, held as an address */ \
   OP(InRegister,    1, kPure)                  /* constant object: the same reference, loaded */ \
@@ -163,6 +173,7 @@ inline constexpr int kMany = -1;
   OP(VirtualObject, 0, kUnique | kDebugInfo)   /* [number: 1 for a box from valueOf]; the type has the exact class */ \
   OP(ScalarObject, kMany, kUnique | kDebugInfo) /* a VirtualObject, then each instance field or element */ \
   OP(Choice,        3, kDebugInfo)             /* Int, a VirtualObject if that is not 0, else a real reference */ \
+  OP(VectorInState, 1, kDebugInfo)             /* vector [see Species]: stands for an object with these lanes */ \
   OP(ElidedLock,    1, kDebugInfo)             /* object: among a state's monitors, a lock that was never really taken */
 // clang-format on
 

@@ -11,6 +11,7 @@
 #include "c2/loops/predicates.h"
 #include "c2/memory/loop_writes.h"
 #include "c2/passes.h"
+#include "c2/vectors/vector_boxes.h"
 
 namespace minispot::c2 {
 namespace {
@@ -47,6 +48,7 @@ class Hoisting {
   }
 
   bool hoist_load(Node* load) {
+    if (loads_payload(load)) return values_.is_invariant(load->in(0)) && move_out(load);
     const std::optional<MemoryCell> cell = load->has(kReads) ? MemoryCell::of(load) : std::nullopt;
     if (!cell || !values_.is_invariant(load->in(0))) return false;
     if (load->is(Op::LoadElement) && !has_invariant_index(load)) return false;
@@ -60,6 +62,10 @@ class Hoisting {
     hoisted_.push_back({*cell, load});
     if (load->is(Op::LoadElement) && !values_.is_invariant(load->in(kGuardInput)))
       graph_.set_input(load, kGuardInput, nullptr);
+    return move_out(load);
+  }
+
+  bool move_out(Node* load) {
     graph_.unlink(load);
     graph_.insert_before(loop_.preheader()->last, load);
     return true;

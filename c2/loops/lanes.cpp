@@ -10,10 +10,8 @@ namespace {
 
 bool is_shift(Op op) { return op == Op::Shl || op == Op::Shr || op == Op::UShr; }
 
-BasicType integer_as_wide_as(BasicType lane) {
-  if (lane == BasicType::Float) return BasicType::Int;
-  return lane == BasicType::Double ? BasicType::Long : lane;
-}
+// Those give an int from a long.
+bool is_lanewise(Op op) { return op != Op::LeadingZeros && op != Op::TrailingZeros; }
 
 // Whether a signed lane holds the whole value.
 bool fits(const Node* value, BasicType lane) {
@@ -21,39 +19,16 @@ bool fits(const Node* value, BasicType lane) {
   return value->kind() == Kind::Int && value->type.range.is_within(range.low, range.high);
 }
 
-// Equal operands may be zeros of different signs.
+// Against a constant that is a number, one comparison does. Null for any other.
 Node* extreme_by_selection(Graph& graph, const Node* extreme) {
   Node* a = extreme->in(0);
   Node* b = extreme->in(1);
   const bool is_min = extreme->is(Op::RealMin);
   if (a->is_constant()) std::swap(a, b);
-  if (const std::optional<double> bound = b->real(); bound && !std::isnan(*bound)) {
-    const Op loses = *bound == 0 && std::signbit(*bound) != is_min ? Op::Less : Op::LessEqual;
-    return graph.make(Op::Select, {graph.make(loses, {is_min ? b : a, is_min ? a : b}), b, a});
-  }
-  const BasicType real = basic_type_of(a->kind());
-  const auto bits = [&](Node* x) { return graph.make(Op::Reinterpret, {x}, {.basic_type = integer_as_wide_as(real)}); };
-  Node* if_equal =
-      graph.make(Op::Reinterpret, {graph.make(is_min ? Op::Or : Op::And, {bits(a), bits(b)})}, {.basic_type = real});
-  Node* chosen = graph.make(Op::Select, {graph.make(Op::Less, {is_min ? a : b, is_min ? b : a}), a, b});
-  chosen = graph.make(Op::Select, {graph.make(Op::Equal, {a, b}), if_equal, chosen});
-  return graph.make(Op::Select, {graph.make(Op::Equal, {a, a}), chosen, a});
-}
-
-// Adds up neighbouring fields of 1, 2 and 4 bits, and then the bytes.
-Node* bit_count_by_sums(Graph& graph, Node* x) {
-  const Kind kind = x->kind();
-  const auto shifted = [&](Node* value, int count) { return graph.make(Op::UShr, {value, graph.int_constant(count)}); };
-  const auto masked = [&](Node* value, uint8_t byte) {
-    return graph.make(Op::And,
-                      {value, graph.integer_constant(kind, static_cast<int64_t>(UINT64_MAX / UINT8_MAX * byte))});
-  };
-  x = graph.make(Op::Sub, {x, masked(shifted(x, 1), 0x55)});
-  x = graph.make(Op::Add, {masked(x, 0x33), masked(shifted(x, 2), 0x33)});
-  x = masked(graph.make(Op::Add, {x, shifted(x, 4)}), 0x0f);
-  if (kind == Kind::Int) return shifted(graph.make(Op::Mul, {x, graph.int_constant(0x0101'0101)}), 24);
-  for (int count = 8; count < bits_of(kind); count *= 2) x = graph.make(Op::Add, {x, shifted(x, count)});
-  return graph.make(Op::And, {graph.convert(x, Kind::Int), graph.int_constant(0x7f)});
+  const std::optional<double> bound = b->real();
+  if (!bound || std::isnan(*bound)) return nullptr;
+  const Op loses = *bound == 0 && std::signbit(*bound) != is_min ? Op::Less : Op::LessEqual;
+  return graph.make(Op::Select, {graph.make(loses, {is_min ? b : a, is_min ? a : b}), b, a});
 }
 
 }  // namespace
@@ -111,9 +86,9 @@ Node* Lanes::build(Node* scalar, BasicType lane) {
 }
 
 Node* Lanes::induction(const Affine& affine, BasicType lane) {
-  Node* offsets = make(Op::LaneNumbers, {}, lane);
+  Node* offsets = numbers(lane);
+  if (!affine.step->is_constant(1) && !lir::supports_vector(lir::Op::Mul, lane)) return nullptr;
   if (!affine.step->is_constant(1)) offsets = apply(Op::Mul, lane, {offsets, broadcast(affine.step, lane)});
-  if (offsets == nullptr) return nullptr;
   Node* first = apply(Op::Add, lane, {broadcast(affine.first, lane), offsets});
   inductions_.push_back({graph_.create(Op::Phi, first->type, {first}), affine.step, lane});
   return inductions_.back().phi;
@@ -128,9 +103,10 @@ Node* Lanes::low_bits(Node* scalar, BasicType lane) {
     case Op::Neg:
     case Op::And:
     case Op::Or:
-    case Op::Xor:
-    case Op::Shl: return operation(scalar, lane);
-    case Op::Shr: return fits(scalar->in(0), lane) ? operation(scalar, lane) : nullptr;
+    case Op::Xor: return operation(scalar, lane);
+    // The count may exceed the lane's bits, for which only the instruction gives zero.
+    case Op::Shl: return lane == BasicType::Short ? operation(scalar, lane) : nullptr;
+    case Op::Shr: return lane == BasicType::Short && fits(scalar->in(0), lane) ? operation(scalar, lane) : nullptr;
     case Op::Min:
     case Op::Max: return fits(scalar->in(0), lane) && fits(scalar->in(1), lane) ? operation(scalar, lane) : nullptr;
     default: return nullptr;
@@ -154,15 +130,21 @@ Node* Lanes::full_width(Node* scalar, BasicType lane) {
                    {shift(Op::Shl, lane, of(x, lane), scalar->in(1)), shift(Op::UShr, lane, of(x, lane), back)});
     }
     case Op::RealMin:
-    case Op::RealMax: return of(extreme_by_selection(graph_, scalar), lane);
-    case Op::BitCount: return of(bit_count_by_sums(graph_, x), lane);
+    case Op::RealMax: {
+      Node* selection = extreme_by_selection(graph_, scalar);
+      return selection != nullptr ? of(selection, lane)
+                                  : apply(scalar->op, lane, {of(x, lane), of(scalar->in(1), lane)});
+    }
+    case Op::Fma: return apply(Op::Fma, lane, {of(x, lane), of(scalar->in(1), lane), of(scalar->in(2), lane)});
+    case Op::BitCount: return convert(apply(Op::BitCount, from, {of(x, from)}), lane, from);
     default: return operation(scalar, lane);
   }
 }
 
 Node* Lanes::operation(Node* scalar, BasicType lane) {
   const std::optional<lir::Op> op = lir_op_of(scalar->op);
-  if (!op || !lir::supports_vector(*op, lane)) return nullptr;
+  // A multiplication that is made of several is no faster than scalar code.
+  if (!op || (scalar->is(Op::Mul) && !lir::supports_vector(*op, lane)) || !is_lanewise(scalar->op)) return nullptr;
   Node* x = of(scalar->in(0), lane);
   if (scalar->input_count() == 1) return apply(scalar->op, lane, {x});
   if (is_shift(scalar->op)) return shift(scalar->op, lane, x, scalar->in(1));
@@ -170,31 +152,21 @@ Node* Lanes::operation(Node* scalar, BasicType lane) {
 }
 
 Node* Lanes::shift(Op op, BasicType lane, Node* vector, Node* count) {
-  if (!values_.is_invariant(count)) return nullptr;
-  return apply(op, lane, {vector, graph_.make(Op::And, {count, graph_.int_constant(bits_of(kind_of(lane)) - 1)})});
+  count = graph_.make(Op::And, {count, graph_.int_constant(bits_of(kind_of(lane)) - 1)});
+  if (values_.is_invariant(count)) return apply(op, lane, {vector, count});
+  return is_subword(lane) ? nullptr
+                          : apply(op, lane, {vector, convert(of(count, BasicType::Int), lane, BasicType::Int)});
 }
 
-Node* Lanes::apply(Op op, BasicType lane, Inputs operands) {
-  if (std::ranges::count(operands, nullptr) != 0) return nullptr;
-  if (!has_any(op, kCondition) && !lir::supports_vector(*lir_op_of(op), lane)) return nullptr;
-  return make(Op::Lanewise, operands, lane, static_cast<int64_t>(op));
-}
-
-// b ^ ((a ^ b) & mask)
 Node* Lanes::select(Node* condition, BasicType lane, Node* if_true, Node* if_false) {
-  const BasicType bits = integer_as_wide_as(lane);
-  Node* difference = apply(Op::Xor, bits, {if_true, if_false});
-  return apply(Op::Xor, bits, {if_false, apply(Op::And, bits, {difference, mask(condition, bits)})});
+  return blend(mask(condition, integer_as_wide_as(lane)), if_true, if_false);
 }
 
 // All bits are set in the lanes where the condition holds.
 Node* Lanes::mask(Node* condition, BasicType lane) {
   if (values_.is_invariant(condition))
     return broadcast(graph_.convert(graph_.make(Op::Neg, {condition}), kind_of(lane)), lane);
-  if (condition->is(Op::Not)) {
-    return apply(Op::Xor, lane,
-                 {mask(condition->in(0), lane), broadcast(graph_.integer_constant(kind_of(lane), -1), lane)});
-  }
+  if (condition->is(Op::Not)) return inverted(mask(condition->in(0), lane));
   if (!condition->is(Op::Equal) && !condition->is(Op::Less) && !condition->is(Op::LessEqual)) return nullptr;
   Node* x = condition->in(0);
   Node* y = condition->in(1);
@@ -204,18 +176,6 @@ Node* Lanes::mask(Node* condition, BasicType lane) {
   }
   return convert(apply(condition->op, compared, {of(x, compared), of(y, compared)}), lane,
                  integer_as_wide_as(compared));
-}
-
-Node* Lanes::broadcast(Node* scalar, BasicType lane) { return make(Op::Broadcast, {scalar}, lane); }
-
-Node* Lanes::convert(Node* vector, BasicType to, BasicType from) {
-  if (vector == nullptr || to == lane_for(from)) return vector;
-  if (!lir::supports_lane_conversion(to, from)) return nullptr;
-  return make(Op::ConvertLanes, {vector}, to, static_cast<int64_t>(from));
-}
-
-Node* Lanes::make(Op op, Inputs inputs, BasicType lane, int64_t number) {
-  return graph_.make_typed(op, type_, inputs, {.number = number, .basic_type = lane});
 }
 
 }  // namespace minispot::c2

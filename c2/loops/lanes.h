@@ -8,10 +8,11 @@
 #include <map>
 
 #include "c2/loops/loop_values.h"
+#include "c2/vectors/lane_operations.h"
 
 namespace minispot::c2 {
 
-class Lanes {
+class Lanes : public LaneOperations {
  public:
   // An affine value as a vector. `phi` has its first input, and is in no block yet.
   struct Induction {
@@ -21,9 +22,7 @@ class Lanes {
   };
 
   Lanes(LoopValues& values, int vector_bytes)
-      : graph_(values.graph), values_(values), type_(Type::vector(vector_bytes)) {}
-
-  const Type& type() const { return type_; }
+      : LaneOperations(values.graph, vector_bytes), graph_(values.graph), values_(values) {}
 
   // The lane type that holds an array's elements.
   static BasicType lane_for(BasicType element);
@@ -32,15 +31,12 @@ class Lanes {
   // All of these give null if the processor cannot do it, or if an operand is null.
   // Null also for what is neither loaded, nor affine, nor computed from such values.
   Node* of(Node* scalar, BasicType lane);
-  Node* apply(Op op, BasicType lane, Inputs operands);
   Node* select(Node* condition, BasicType lane, Node* if_true, Node* if_false);
   // What `scalar` computes: it is under its Pis, and a phi where branches meet is a Select.
   Node* flattened(Node* scalar);
-  Node* convert(Node* vector, BasicType to, BasicType from);
-  Node* broadcast(Node* scalar, BasicType lane);
 
   // These two are final once all expressions have been asked for.
-  int count() const { return type_.vector_bytes / widest_; }
+  int count() const { return type().vector_bytes / widest_; }
   std::span<const Induction> inductions() const { return inductions_; }
   // Whether no lane of such a vector is left over.
   bool fills_vector(BasicType lane) const { return size_of(lane) == widest_; }
@@ -54,11 +50,9 @@ class Lanes {
   Node* operation(Node* scalar, BasicType lane);
   Node* shift(Op op, BasicType lane, Node* vector, Node* count);
   Node* mask(Node* condition, BasicType lane);
-  Node* make(Op op, Inputs inputs, BasicType lane, int64_t number = 0);
 
   Graph& graph_;
   LoopValues& values_;
-  Type type_;
   std::map<std::pair<const Node*, BasicType>, Node*> known_;
   std::map<const Node*, Node*> loaded_;
   std::vector<Induction> inductions_;

@@ -53,7 +53,8 @@ class RangeChecks {
     if (!changing) return false;
     const std::optional<Interval> allowed = allowed_by(guard, *changing);
     const std::optional<Affine> index = values_.affine(test->in(*changing));
-    const std::optional<Interval> reached = allowed && index ? reached_by(*index, guard->block) : std::nullopt;
+    const std::optional<Interval> reached =
+        allowed && index ? reached_by(*index, guard, test->in(1 - *changing)) : std::nullopt;
     if (!reached) return false;
 
     std::vector<Node*> failures = {is_less(reached->low, allowed->low), is_less(allowed->end, reached->end)};
@@ -90,10 +91,10 @@ class RangeChecks {
     return Interval{bound, graph_.long_constant(int64_t{INT32_MAX} + 1)};
   }
 
-  std::optional<Interval> reached_by(const Affine& index, const Block* block) {
+  std::optional<Interval> reached_by(const Affine& index, const Node* guard, Node* bound) {
     Node* first = widened(index.first);
-    const bool follows_test = counted_.body()->dominates(block);
-    Node* travel = follows_test ? travel_of(index) : travel_before_test(index);
+    const bool follows_test = counted_.body()->dominates(guard->block);
+    Node* travel = follows_test ? travel_of(index, bound) : travel_before_test(index);
     if (travel == nullptr) return std::nullopt;
     Node* last = graph_.make(Op::Add, {first, travel});
     if (index.step->type.range.low >= 0) return Interval{first, plus(last, 1)};
@@ -104,10 +105,10 @@ class RangeChecks {
   }
 
   // From the index of the first trip to that of the last, or further. Null if it is not known.
-  Node* travel_of(const Affine& index) {
-    // The counter itself stops short of the limit, whatever its stride.
+  Node* travel_of(const Affine& index, Node* bound) {
+    // The counter itself stops short of the limit, whatever its stride. Against any other bound that is too coarse.
     const bool is_counter = index.first == counted_.start() && index.step == counted_.stride;
-    if (is_counter && (!index.step->is_constant() || counted_.limit->unwrapped()->is(Op::ArrayLength))) {
+    if (is_counter && (!index.step->is_constant() || counted_.limit->unwrapped() == bound->unwrapped())) {
       return plus(graph_.make(Op::Sub, {widened(counted_.limit), widened(counted_.start())}),
                   counted_.goes_up ? -1 : 1);
     }

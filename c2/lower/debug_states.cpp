@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "c2/ir/object_layout.h"
+#include "c2/vectors/species.h"
 #include "runtime/classes/class.h"
 
 namespace minispot::c2 {
@@ -20,7 +21,9 @@ std::span<Node* const> fields_of(const Node* object, const Node* innermost) {
   fatal("a frame state names the virtual object {} without its fields", object->id);
 }
 
-bool is_scalar(const Node* value) { return value->is(Op::VirtualObject) || value->is(Op::Choice); }
+bool is_scalar(const Node* value) {
+  return value->is(Op::VirtualObject) || value->is(Op::Choice) || value->is(Op::VectorInState);
+}
 
 }  // namespace
 
@@ -72,6 +75,7 @@ lir::Value DebugStates::translate_value(Node* value, Point& point) {
   if (!is_scalar(value)) return point.value_of(value);
   if (const auto known = point.objects.find(value); known != point.objects.end()) return known->second;
   if (value->is(Op::Choice)) return translate_object(value, kChoiceShape, value->inputs(), point);
+  if (value->is(Op::VectorInState)) return translate_vector(value, point);
   const std::span<Node* const> fields = fields_of(value, point.innermost);
   return translate_object(value, shape_of(value, fields.size()), fields, point);
 }
@@ -82,6 +86,18 @@ lir::Value DebugStates::translate_object(Node* object, const lir::ScalarShape& s
   lir::Value scalar = point.objects[object] = builder_.scalar_object(shape);
   for (size_t i = 0; i < fields.size(); i++) scalar->inputs[i] = translate_value(fields[i], point);
   return scalar;
+}
+
+lir::Value DebugStates::translate_vector(Node* vector, Point& point) {
+  const Species species(vector);
+  const auto lanes = builder_.arena().make_array<lir::ScalarShape::Field>(1);
+  lanes[0] = {Array::kElementsOffset, species.lane};
+  lir::Value payload =
+      builder_.scalar_object({ScalarObject::Kind::Lanes, &species.payload_class(), species.lanes, lanes});
+  payload->inputs[0] = point.value_of(vector->in(0));
+  lir::Value object = point.objects[vector] = builder_.scalar_object(shape_of(vector, 1));
+  object->inputs[0] = payload;
+  return object;
 }
 
 lir::ScalarShape DebugStates::shape_of(const Node* object, size_t slot_count) {
@@ -95,7 +111,7 @@ lir::ScalarShape DebugStates::shape_of(const Node* object, size_t slot_count) {
   }
   const std::span<Field* const> fields = instance_fields(builder_.arena(), klass);
   for (size_t i = 0; i < slot_count; i++) slots[i] = {fields[i]->offset, fields[i]->type};
-  const bool is_box = object->details.number != 0;
+  const bool is_box = object->is(Op::VirtualObject) && object->details.number != 0;
   return {is_box ? ScalarObject::Kind::Box : ScalarObject::Kind::Instance, &klass, 0, slots};
 }
 

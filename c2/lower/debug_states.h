@@ -32,6 +32,7 @@ class DebugStates {
   std::span<lir::Monitor> translate_monitors(std::span<Node* const> monitors, Point& point);
   lir::Value translate_value(Node* value, Point& point);
   lir::Value translate_object(Node* object, const lir::ScalarShape& shape, std::span<Node* const> fields, Point& point);
+  lir::Value translate_vector(Node* vector, Point& point);
   lir::ScalarShape shape_of(const Node* object, size_t slot_count);
 
   lir::Builder& builder_;

@@ -133,6 +133,7 @@ lir::Value InstructionSelector::select(Node* node) {
     case Op::LoadField:
     case Op::LoadElement:
     case Op::LoadVector:
+    case Op::LoadMasked:
     case Op::LoadRaw: return select_load(node);
     case Op::CompareAndSwap:
     case Op::CompareAndExchange:
@@ -147,6 +148,7 @@ lir::Value InstructionSelector::select(Node* node) {
     case Op::StoreField:
     case Op::StoreElement:
     case Op::StoreVector:
+    case Op::StoreMasked:
     case Op::StoreRaw: select_store(node); break;
     case Op::ArrayCopy: select_array_copy(node); break;
     case Op::Fence: node->details.number == kFullFence ? builder_.full_fence() : builder_.compiler_fence(); break;

@@ -77,6 +77,7 @@ lir::Value InstructionSelector::load_immutable(const Node* load) {
 lir::Value InstructionSelector::select_load(const Node* load) {
   const lir::Address address = address_of(load);
   if (load->is(Op::LoadVector)) return builder_.load_vector(lir_type_of(load->type), address, vector_bytes_of(load));
+  if (load->is(Op::LoadMasked)) return builder_.load_masked(load->details.basic_type, address, value(load->in(2)));
   lir::Value loaded = builder_.load(load->details.basic_type, address);
   if (load->details.ordered) builder_.compiler_fence();
   return loaded;
@@ -86,6 +87,8 @@ void InstructionSelector::select_store(const Node* store) {
   const lir::Address address = address_of(store);
   Node* stored = store->inputs().back();
   if (store->is(Op::StoreVector)) return builder_.store_vector(address, value(stored), vector_bytes_of(store));
+  if (store->is(Op::StoreMasked))
+    return builder_.store_masked(store->details.basic_type, address, value(store->in(2)), value(stored));
   const Node* object = store->in(0)->is(Op::Decode) ? store->in(0)->in(0) : store->in(0)->unwrapped();
   const bool is_initializing = object == newest_object_ && (store->is(Op::StoreField) || is_near_start(store->in(1)));
   builder_.store(store->details.basic_type, address, value(stored),

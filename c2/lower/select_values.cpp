@@ -75,6 +75,7 @@ std::optional<lir::Op> lir_op_of(Op op) {
     case Op::Floor: return lir::Op::Floor;
     case Op::Ceil: return lir::Op::Ceil;
     case Op::Rint: return lir::Op::Rint;
+    case Op::MulLowInts: return lir::Op::MulLowInts;
     default: return std::nullopt;
   }
 }
@@ -144,6 +145,10 @@ lir::Value InstructionSelector::select_vector(const Node* node) {
     case Op::Broadcast: return builder_.broadcast(type, lane, value(node->in(0)));
     case Op::LaneNumbers: return builder_.lane_numbers(type, lane);
     case Op::Lanewise: return select_lanewise(node);
+    case Op::Blend: return builder_.blend(value(node->in(0)), value(node->in(1)), value(node->in(2)));
+    case Op::Permute: return builder_.permute(lane, value(node->in(0)), value(node->in(1)));
+    case Op::FirstLane: return builder_.first_lane(lane, value(node->in(0)));
+    case Op::LaneSigns: return builder_.lane_signs(lane, value(node->in(0)));
     case Op::Reduce:
       return builder_.reduce(*lir_op_of(static_cast<Op>(node->details.number)), lane, value(node->in(0)));
     case Op::AddInOrder: return builder_.add_in_order(lane, value(node->in(0)), value(node->in(1)));
@@ -159,6 +164,7 @@ lir::Value InstructionSelector::select_lanewise(const Node* node) {
   lir::Value left = value(node->in(0));
   if (node->input_count() == 1) return builder_.vector_unary(*lir_op_of(op), lane, left);
   lir::Value right = value(node->in(1));
+  if (op == Op::Fma) return builder_.vector_multiply_add(lane, left, right, value(node->in(2)));
   if (has_any(op, kCondition)) return builder_.vector_compare(lir_condition_of(op), lane, left, right);
   return builder_.vector_binary(*lir_op_of(op), lane, left, right);
 }

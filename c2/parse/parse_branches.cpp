@@ -4,7 +4,6 @@
 #include "c2/ir/features.h"
 #include "c2/parse/parser.h"
 #include "c2/parse/switches.h"
-#include "runtime/code/profile.h"
 
 namespace minispot::c2 {
 namespace {
@@ -44,7 +43,7 @@ void Parser::parse_if() {
   const int next = at_.next_bci();
   if (condition->is_constant() || target == next) return go_to(condition->is_constant(0) ? next : target);
 
-  const BranchProfile counts = profile_ != nullptr ? *profile_->branch_at(at_.bci()) : BranchProfile{};
+  const BranchProfile counts = profile_.branch_at(at_.bci());
   const double total = static_cast<double>(counts.taken) + counts.not_taken;
   if (may_prune(total)) {
     if (counts.taken == 0 && may_bet(target, TrapReason::UnstableIf)) return prune(condition, false, next, target);
@@ -93,7 +92,7 @@ void Parser::learn(Node* condition, bool outcome, Node* guard) {
 // How often the default was taken, and then each case.
 std::vector<double> Parser::switch_counts(const minispot::SwitchTable& table) const {
   std::vector<double> counts(1 + table.case_count());
-  if (profile_ != nullptr) std::copy_n(profile_->switch_counts_at(at_.bci()), counts.size(), counts.begin());
+  for (size_t edge = 0; edge < counts.size(); edge++) counts[edge] = profile_.switch_count_at(at_.bci(), edge);
   return counts;
 }
 

@@ -7,7 +7,6 @@
 #include "c2/parse/parser.h"
 #include "runtime/classes/known_classes.h"
 #include "runtime/classes/resolution.h"
-#include "runtime/code/profile.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot::c2 {
@@ -77,7 +76,7 @@ Node* Parser::narrow(Node* value, Node* guard, const Type& type) {
   return narrowed;
 }
 
-bool Parser::has_seen_exception() const { return profile_ != nullptr && profile_->exceptions_seen[at_.bci()]; }
+bool Parser::has_seen_exception() const { return profile_.has_seen_exception(at_.bci()); }
 
 bool Parser::must_handle_exceptions() const { return !frame_.monitors.empty() || is_in_try_block(body_, at_.bci()); }
 

@@ -254,16 +254,16 @@ void Parser::invoke() {
     arguments[--unfilled] = graph_.object_constant(graph_.heap().object_in(link->appendix));
   const size_t popped = unfilled;
   while (unfilled > 0) arguments[--unfilled] = frame_.pop();
-  if (at_.op() == Bytecode::invokedynamic) bet_on_argument_classes(std::span(arguments).first(popped));
   if (link->dispatch != Dispatch::Static) arguments[0] = null_checked(arguments[0]);
   if (link->required_receiver != nullptr) {
     builder_.guard(graph_.has_type(arguments[0], Type::instance_of(link->required_receiver)), true, TrapReason::None,
                    state());
   }
+  use_argument_profile(std::span(arguments).first(popped));
   if (!builder_.is_reachable()) return;
 
   const Caller site = {make_state(at_.bci(), frame_.depth, Resume::AfterCall), this,
-                       caller_.frequency * calls_per_entry(body_, at_.bci())};
+                       caller_.frequency * calls_per_entry(profile_, at_.bci())};
   Node* result = Invocation(builder_, site, state()).call(*link, arguments);
   if (builder_.is_reachable() && callee.signature.result != BasicType::Void) frame_.push(result);
 }

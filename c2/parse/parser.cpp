@@ -9,7 +9,6 @@
 #include "c2/passes.h"
 #include "classfile/lock_depth.h"
 #include "jit/lir/lir.h"
-#include "runtime/code/profile.h"
 
 namespace minispot::c2 {
 namespace {
@@ -65,7 +64,6 @@ Parser::Parser(Builder& builder, MethodBody& body, const Caller& caller)
       body_(body),
       caller_(caller),
       analysis_(analysis_of(builder.compilation, body)),
-      profile_(body.profile),
       returns_(builder, caller.state),
       call_position_(graph_.position()),
       at_(body.code.bytecode()) {
@@ -279,6 +277,7 @@ Node* Parser::make_state(int bci, size_t depth, Resume resume) {
   for (size_t i = 0; i < depth; i++) add(frame_.stack[i]);
   for (Node* monitor : frame_.monitors) add(monitor);
   const StateShape shape = {&body_,
+                            &profile_,
                             bci,
                             resume,
                             static_cast<uint16_t>(frame_.locals.size()),
@@ -292,14 +291,10 @@ Node* Parser::state() {
   return state_before_;
 }
 
-bool Parser::may_bet(int bci, TrapReason reason) const {
-  return profile_ == nullptr || !profile_->too_many_traps(bci, reason);
-}
-
 // For what compiled code cannot do. If recompiling has not helped before, the code stays, and traps every time.
 void Parser::leave_to_interpreter(TrapReason reason) {
   constexpr uint32_t kAttempts = 4;
-  const bool is_hopeless = profile_ != nullptr && profile_->trap_count(at_.bci(), reason) >= kAttempts;
+  const bool is_hopeless = profile_.trap_count(at_.bci(), reason) >= kAttempts;
   builder_.trap(is_hopeless ? TrapReason::None : reason, state());
 }
 

@@ -19,7 +19,6 @@
 #include "classfile/flow.h"
 #include "jit/view/liveness.h"
 #include "runtime/classes/class.h"
-#include "runtime/code/profile.h"
 
 namespace minispot::c2 {
 
@@ -28,10 +27,11 @@ class Parser;
 // Computed once for each method of a compilation.
 struct MethodAnalysis {
   MethodAnalysis(Arena& arena, const MethodBody& body)
-      : flow(arena, body.code), liveness(liveness_of(arena, body, flow)) {}
+      : flow(arena, body.code), liveness(liveness_of(arena, body, flow)), profile(arena, body) {}
 
   MethodFlow flow;
   LocalLiveness liveness;
+  ProfileView profile;
 };
 
 // Where an inlined method is called from. All is empty for the method that is being compiled.
@@ -95,7 +95,7 @@ class Parser {
   Node* state();  // re-executes the present bytecode
   Node* state_at(int bci) { return make_state(bci, frame_.depth, Resume::Reexecute); }
   bool may_bet(TrapReason reason) const { return may_bet(at_.bci(), reason); }
-  bool may_bet(int bci, TrapReason reason) const;
+  bool may_bet(int bci, TrapReason reason) const { return profile_.may_bet(bci, reason); }
   void leave_to_interpreter(TrapReason reason);
 
   // parse_bytecodes.cpp: values, locals and arithmetic.
@@ -139,9 +139,9 @@ class Parser {
   // parse_type_bets.cpp: each gives the object back, with what its guards have proved.
   Node* with_profiled_type(Node* object, Class& tested);
   Node* bet_on_non_null(Node* object);
-  Node* bet_on_class(Node* object, Class* klass);
-  Node* bet_on_two_classes(Node* object, const TypeProfile& seen, Class& interface);
-  void bet_on_argument_classes(std::span<Node*> arguments);
+  Node* bet_on_class(Node* object, Class* klass, TrapReason reason = TrapReason::ClassCheck);
+  Node* bet_on_two_classes(Node* object, const SeenClasses& seen, Class& interface);
+  void use_argument_profile(std::span<Node*> arguments);
 
   // parse_exceptions.cpp
   Node* check(Node* condition, bool expected, Fault fault, Node* first = nullptr, Node* second = nullptr);
@@ -158,7 +158,7 @@ class Parser {
   Method& method_ = *body_.method;
   const Caller caller_;
   const MethodAnalysis& analysis_;
-  const MethodProfile* profile_;  // may be null
+  const ProfileView& profile_ = analysis_.profile;
   Join returns_;
   std::map<PlaceOrder, Target> pending_;
   std::map<PlaceOrder, OpenLoop> open_loops_;

@@ -166,6 +166,12 @@ void Emitter::emit_operation(Instruction& instruction) {
     case Op::Broadcast: return emit_broadcast(instruction);
     case Op::LaneNumbers: return emit_lane_numbers(instruction);
     case Op::CompareLanes: return emit_lane_comparison(instruction);
+    case Op::Blend: return emit_blend(instruction);
+    case Op::Permute: return emit_permutation(instruction);
+    case Op::FirstLane: return emit_first_lane(instruction);
+    case Op::LaneSigns: return emit_lane_signs(instruction);
+    case Op::LoadMasked:
+    case Op::StoreMasked: return emit_masked_access(instruction);
     case Op::AddInOrder: return emit_ordered_sum(instruction);
     case Op::Reduce: return emit_reduction(instruction);
     case Op::ConvertLanes: return emit_lane_conversion(instruction);

@@ -186,11 +186,20 @@ class Emitter : public MacroAssembler {
   void emit_to_float(const Instruction& conversion);
   void emit_from_float(const Instruction& conversion);
 
+  // lane_moves.cpp
+  void emit_blend(const Instruction& blend);
+  void emit_permutation(const Instruction& permutation);
+  void emit_first_lane(const Instruction& instruction);
+  void emit_lane_signs(const Instruction& signs);
+  void emit_masked_access(const Instruction& access);
+
   // vectors.cpp
   void emit_vector_operation(const Instruction& instruction);
   void emit_vector_unary(const Instruction& instruction);
   void emit_vector_shift(const Instruction& shift);
   void emit_broadcast(const Instruction& broadcast);
+  void emit_shift_by_lanes(const Instruction& shift);
+  void emit_vector_multiply_add(const Instruction& instruction);
   void emit_lane_numbers(const Instruction& numbers);
   void emit_lane_comparison(const Instruction& comparison);
   void emit_masked_comparison(const Instruction& comparison);

@@ -69,6 +69,7 @@ SimdForm vector_form(Op op, BasicType lane, Type vector = Type::Vector128) {
     case Op::Add: return by_size(lane, SIMD_FORM(paddb), SIMD_FORM(paddw), SIMD_FORM(paddd), SIMD_FORM(paddq));
     case Op::Sub: return by_size(lane, SIMD_FORM(psubb), SIMD_FORM(psubw), SIMD_FORM(psubd), SIMD_FORM(psubq));
     case Op::Mul: return by_size(lane, {}, SIMD_FORM(pmullw), SIMD_FORM(pmulld), EVEX_FORM(pmullq));
+    case Op::MulLowInts: return by_size(lane, {}, {}, {}, SIMD_FORM(pmuludq));
     case Op::Min:
       return is_char ? SIMD_FORM(pminuw)
                      : by_size(lane, SIMD_FORM(pminsb), SIMD_FORM(pminsw), SIMD_FORM(pminsd), EVEX_FORM(pminsq));
@@ -97,12 +98,20 @@ bool supports_vector(Op op, BasicType lane) {
     case Op::Not: return !minispot::is_floating(lane);
     case Op::Abs: return lane != BasicType::Long && lane != BasicType::Char;
     case Op::Sqrt: return minispot::is_floating(lane);
+    case Op::MultiplyAdd: return minispot::is_floating(lane) && cpu_features().fma;
     default: return vector_form(op, lane).avx != nullptr;
   }
 }
 
+bool supports_shift_by_lanes(Op op, BasicType lane) {
+  return cpu_features().avx2 && (lane == BasicType::Int || (lane == BasicType::Long && op != Op::Shr));
+}
+
+bool supports_blend(Type vector) { return cpu_features().avx2 && vector != Type::Vector512; }
+
 bool supports_reduction(Op op, BasicType lane) {
-  return (lane == BasicType::Int || lane == BasicType::Long) && has_any(op, Commutes) && supports_vector(op, lane);
+  return (lane == BasicType::Int || lane == BasicType::Long) && has_any(op, Commutes) && op != Op::MulLowInts &&
+         supports_vector(op, lane);
 }
 
 bool supports_lane_conversion(BasicType to, BasicType from) {
@@ -111,9 +120,11 @@ bool supports_lane_conversion(BasicType to, BasicType from) {
 }
 
 void Emitter::emit_vector_operation(const Instruction& instruction) {
+  if (is_shift(instruction.op) && is_vector(instruction.input(1)->type)) return emit_shift_by_lanes(instruction);
   GUARANTEE(supports_vector(instruction.op, instruction.element));
   if (instruction.inputs.size() == 1) return emit_vector_unary(instruction);
   if (is_shift(instruction.op)) return emit_vector_shift(instruction);
+  if (instruction.is(Op::MultiplyAdd)) return emit_vector_multiply_add(instruction);
   emit_simd_binary(instruction, vector_form(instruction.op, instruction.element, instruction.type));
 }
 
@@ -152,6 +163,25 @@ void Emitter::emit_vector_shift(const Instruction& shift) {
     return simd(form, result, input, repeated_constant(count->immediate, kWordSize, Type::Vector128));
   AVX_OR_SSE(movd, kFloatScratch, gpr(count).cvt32());
   simd(form, result, input, kFloatScratch);
+}
+
+void Emitter::emit_shift_by_lanes(const Instruction& shift) {
+  GUARANTEE(supports_shift_by_lanes(shift.op, shift.element));
+  const Xmm result = result_xmm();
+  const Xmm input = xmm(shift.input(0));
+  const Xmm counts = xmm(shift.input(1));
+  const bool is_int = shift.element == BasicType::Int;
+  if (shift.is(Op::Shr)) return vpsravd(result, input, counts);
+  if (shift.is(Op::Shl)) return is_int ? vpsllvd(result, input, counts) : vpsllvq(result, input, counts);
+  is_int ? vpsrlvd(result, input, counts) : vpsrlvq(result, input, counts);
+}
+
+void Emitter::emit_vector_multiply_add(const Instruction& instruction) {
+  const Xmm result = result_xmm();
+  load(result, instruction.input(0));
+  const Xmm factor = xmm(instruction.input(1));
+  instruction.element == BasicType::Float ? vfmadd231ps(result, factor, operand(instruction.input(2)))
+                                          : vfmadd231pd(result, factor, operand(instruction.input(2)));
 }
 
 void Emitter::emit_broadcast(const Instruction& broadcast) {
@@ -251,11 +281,13 @@ void Emitter::emit_lane_conversion(const Instruction& conversion) {
   using enum BasicType;
   BasicType to = conversion.element;
   auto from = static_cast<BasicType>(conversion.detail);
-  GUARANTEE(supports_lane_conversion(to, from));
+  const bool truncates = to == Int && minispot::is_floating(from);
+  GUARANTEE(truncates || supports_lane_conversion(to, from));
   Value input = conversion.input(0);
   int lanes = std::min(bytes_in(input->type) / size_of(from), bytes_in(conversion.type) / size_of(to));
   Xmm result = holding(lanes * size_of(to), result_xmm());
   Xmm source = holding(lanes * size_of(from), xmm(input));
+  if (truncates) return from == Float ? AVX_OR_SSE(cvttps2dq, result, source) : AVX_OR_SSE(cvttpd2dq, result, source);
   if (from == Int && to == Float) return AVX_OR_SSE(cvtdq2ps, result, source);
   if (size_of(to) == size_of(from)) return AVX_OR_SSE(movaps, result, source);
   if (to == Float) return AVX_OR_SSE(cvtpd2ps, result, source);

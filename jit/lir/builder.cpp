@@ -255,6 +255,32 @@ Value Builder::vector_unary(Op op, BasicType lane, Value input) {
   return with_element(append(op, input->type, {input}), lane);
 }
 
+Value Builder::vector_multiply_add(BasicType lane, Value a, Value b, Value addend) {
+  return with_element(multiply_add(a, b, addend), lane);
+}
+
+Value Builder::blend(Value mask, Value if_set, Value if_clear) {
+  return append(Op::Blend, mask->type, {mask, if_set, if_clear});
+}
+
+Value Builder::permute(BasicType lane, Value vector, Value indices) {
+  return with_element(append(Op::Permute, vector->type, {vector, indices}), lane);
+}
+
+Value Builder::first_lane(BasicType lane, Value vector) { return append(Op::FirstLane, type_of(lane), {vector}); }
+
+Value Builder::lane_signs(BasicType lane, Value vector) {
+  return with_element(append(Op::LaneSigns, Type::Int, {vector}), lane);
+}
+
+Value Builder::load_masked(BasicType lane, const Address& address, Value mask) {
+  return access(Op::LoadMasked, mask->type, lane, address, {mask});
+}
+
+void Builder::store_masked(BasicType lane, const Address& address, Value mask, Value vector) {
+  access(Op::StoreMasked, Type::Void, lane, address, {mask, vector});
+}
+
 Value Builder::broadcast(Type vector, BasicType lane, Value scalar) {
   if (scalar->is_constant(0)) return materialize(constant(vector, 0));
   return with_element(append(Op::Broadcast, vector, {scalar}), lane);

@@ -96,9 +96,12 @@ class Builder {
 
   // Vectors. `supports_vector` in jit/vector_support.h says which operations exist.
 
-  // Add, Sub, Mul, Div, Min, Max, And, Or, Xor; and Shl, Shr, UnsignedShr by an Int already masked for the lane.
+  // Add, Sub, Mul, MulLowInts, Div, Min, Max, And, Or, Xor; and Shl, Shr, UnsignedShr by an Int or by lanes, already
+  // masked for the lane.
   Value vector_binary(Op op, BasicType lane, Value left, Value right);
   Value vector_unary(Op op, BasicType lane, Value input);  // Neg, Not, Abs, Sqrt
+  Value vector_multiply_add(BasicType lane, Value a, Value b, Value addend);
+  Value blend(Value mask, Value if_set, Value if_clear);
   Value broadcast(Type vector, BasicType lane, Value scalar);
   Value lane_numbers(Type vector, BasicType lane);  // 0, 1, 2...; integer lanes
   // All ones where it holds. Equal and Less, signed; for floating point also LessEqual, and all are false for NaN.
@@ -106,10 +109,18 @@ class Builder {
   Value add_in_order(BasicType lane, Value scalar, Value vector);  // Float or Double: ((scalar + v[0]) + v[1]) + ...
   Value reduce(Op op, BasicType lane, Value vector);  // Int or Long lanes: Add, Mul, Min, Max, And, Or, Xor
   // Converts the low lanes of `input`, as many as fit both it and `vector`, with the meaning of Java's casts.
+  // Floats and doubles can also become ints, but then NaN and all that is out of range give MIN_VALUE.
   Value convert_lanes(Type vector, BasicType to, BasicType from, Value input);
   // `bytes` may be less than the vector's size (4, 8, 16 or 32), to reach just its low lanes.
   Value load_vector(Type vector, const Address& address, int bytes = 0);
   void store_vector(const Address& address, Value vector, int bytes = 0);
+  // These five need AVX2, and take at most 256 bits.
+  Value permute(BasicType lane, Value vector, Value indices);  // Int lanes anywhere, or Byte lanes within each 16
+  Value first_lane(BasicType lane, Value vector);              // Int or Long
+  Value lane_signs(BasicType lane, Value vector);              // Byte, Int or Long lanes: their highest bits, as an Int
+  // Lanes of 4 or 8 bytes. Those outside the mask touch no memory, and load as zero.
+  Value load_masked(BasicType lane, const Address& address, Value mask);
+  void store_masked(BasicType lane, const Address& address, Value mask, Value vector);
 
   // Memory. A volatile load is a plain load then compiler_fence; a volatile store is followed by full_fence.
 

@@ -34,6 +34,7 @@ enum Effects : uint8_t {
   OP(Add,                Commutes) \
   OP(Sub,                Pure) \
   OP(Mul,                Commutes) \
+  OP(MulLowInts,         Commutes) \
   OP(Div,                Pure) \
   OP(Rem,                Pure) \
   OP(UnsignedDiv,        Pure) \
@@ -84,12 +85,18 @@ enum Effects : uint8_t {
   OP(Broadcast,          Pure) \
   OP(LaneNumbers,        Pure) \
   OP(CompareLanes,       Pure) \
+  OP(Blend,              Pure) \
+  OP(Permute,            Pure) \
+  OP(FirstLane,          Pure) \
+  OP(LaneSigns,          Pure) \
   OP(AddInOrder,         Pure) \
   OP(Reduce,             Pure) \
   OP(ConvertLanes,       Pure) \
   /* Memory */ \
   OP(Load,               Reads) \
   OP(Store,              Writes) \
+  OP(LoadMasked,         Reads) \
+  OP(StoreMasked,        Writes) \
   OP(Modify,             Writes) \
   OP(CompareAndSwap,     Writes) \
   OP(CompareAndExchange, Writes) \

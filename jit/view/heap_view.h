@@ -1,6 +1,6 @@
 // The Java heap as a compiler sees it. Objects move while a compiler works, so it knows each by an index.
 //
-// The rest of a compiler's view needs no class of its own: it reads Class, Method, Field and profiles directly, links
+// profile_view.h has its view of profiles. It reads Class, Method and Field directly, links
 // through the `peek_` functions of runtime/classes/resolution.h, and asks runtime/classes/hierarchy.h, noting each
 // answer as an assumption.
 #pragma once

@@ -170,6 +170,26 @@ struct Method;
             .bodies = {0x1fcb5b5d}) \
   INTRINSIC(Base64Encode, "java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V", .bodies = {0x83ce325d}) \
   INTRINSIC(Base64Decode, "java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I", .bodies = {0x28a185f6}) \
+  INTRINSIC(VectorFromBits, "jdk/internal/vm/vector/VectorSupport", "fromBitsCoerced", "", .since = 21) \
+  INTRINSIC(VectorLanesBelowLimit, "jdk/internal/vm/vector/VectorSupport", "indexPartiallyInUpperRange", "", .since = 21) \
+  INTRINSIC(VectorUnary, "jdk/internal/vm/vector/VectorSupport", "unaryOp", "", .since = 21) \
+  INTRINSIC(VectorBinary, "jdk/internal/vm/vector/VectorSupport", "binaryOp", "", .since = 21) \
+  INTRINSIC(VectorTernary, "jdk/internal/vm/vector/VectorSupport", "ternaryOp", "", .since = 21) \
+  INTRINSIC(VectorShift, "jdk/internal/vm/vector/VectorSupport", "broadcastInt", "", .since = 21) \
+  INTRINSIC(VectorCompare, "jdk/internal/vm/vector/VectorSupport", "compare", "", .since = 21) \
+  INTRINSIC(VectorBlend, "jdk/internal/vm/vector/VectorSupport", "blend", "", .since = 21) \
+  INTRINSIC(VectorRearrange, "jdk/internal/vm/vector/VectorSupport", "rearrangeOp", "", .since = 25) \
+  INTRINSIC(VectorExtract, "jdk/internal/vm/vector/VectorSupport", "extract", "", .since = 21) \
+  INTRINSIC(VectorInsert, "jdk/internal/vm/vector/VectorSupport", "insert", "", .since = 21) \
+  INTRINSIC(VectorTestMask, "jdk/internal/vm/vector/VectorSupport", "test", "", .since = 21) \
+  INTRINSIC(VectorReduceMask, "jdk/internal/vm/vector/VectorSupport", "maskReductionCoerced", "", .since = 21) \
+  INTRINSIC(VectorReduce, "jdk/internal/vm/vector/VectorSupport", "reductionCoerced", "", .since = 21) \
+  INTRINSIC(VectorConvert, "jdk/internal/vm/vector/VectorSupport", "convert", "", .since = 21) \
+  INTRINSIC(VectorLoad, "jdk/internal/vm/vector/VectorSupport", "load", "", .since = 21) \
+  INTRINSIC(VectorLoadMasked, "jdk/internal/vm/vector/VectorSupport", "loadMasked", "", .since = 21) \
+  INTRINSIC(VectorStore, "jdk/internal/vm/vector/VectorSupport", "store", "", .since = 21) \
+  INTRINSIC(VectorStoreMasked, "jdk/internal/vm/vector/VectorSupport", "storeMasked", "", .since = 21) \
+  INTRINSIC(VectorRebox, "jdk/internal/vm/vector/VectorSupport", "maybeRebox", "", .since = 21) \
   INTRINSIC(BigAdd, "java/math/BigInteger", "add", "([I[I)[I", .bodies = {0x663c8a5d}) \
   INTRINSIC(BigSubtract, "java/math/BigInteger", "subtract", "([I[I)[I", .bodies = {0x16a60138}) \
   INTRINSIC(BigMultiplyToLen, "java/math/BigInteger", "implMultiplyToLen", "", .bodies = {0x356d7639, 0x0368d72f}) \
@@ -212,6 +232,10 @@ enum class Intrinsic : uint16_t {
   MINISPOT_INTRINSICS(MINISPOT_INTRINSIC_ID)
 #undef MINISPOT_INTRINSIC_ID
 };
+
+constexpr bool is_vector_operation(Intrinsic id) {
+  return id >= Intrinsic::VectorFromBits && id <= Intrinsic::VectorStoreMasked;
+}
 
 struct IntrinsicRow {
   Intrinsic id;

@@ -66,6 +66,7 @@ struct ScalarObject {
     Instance,
     Array,
     Box,     // a result of valueOf, with one field: it comes from the library's cache if it is in range
+    Lanes,   // an array from a vector, which is its one field. That has the lanes' type, which for booleans is wider
     Choice,  // no object of its own: `condition() != 0 ? if_true() : if_false()`
   };
 

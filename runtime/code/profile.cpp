@@ -13,9 +13,6 @@
 namespace minispot {
 namespace {
 
-// After this many traps for one reason, a method's bets of that kind are taken to be bad everywhere.
-constexpr uint32_t kTrapsPerMethodLimit = 100;
-
 std::mutex trap_lock;
 
 MetadataArena& arena_of(const MethodBody& body) { return body.edition->owner->arena; }
@@ -43,6 +40,7 @@ MethodProfile* make_profile(const MethodBody& body) {
   auto* profile = new (arena.allocate(sizeof(MethodProfile) + total)) MethodProfile();
   profile->site_addresses = arena.make_array<uint32_t>(code.size()).data();
   profile->exceptions_seen = arena.make_array<bool>(code.size()).data();
+  profile->site_bytes = total;
   uint32_t next = low_address(profile + 1);
   for (BytecodeCursor at(code); !at.done(); at.advance()) {
     const size_t size = site_size(at);
@@ -62,12 +60,12 @@ T& made_once(T*& cell, Make make) {
   return shared.compare_exchange_strong(present, made) ? *made : *present;
 }
 
-TrapRecord* first_trap(const MethodProfile& profile) {
+TrapRecord* newest_trap(const MethodProfile& profile) {
   return std::atomic_ref(const_cast<TrapRecord*&>(profile.traps)).load(std::memory_order_acquire);
 }
 
 TrapRecord* find_trap(const MethodProfile& profile, int bci, TrapReason reason) {
-  for (TrapRecord* trap = first_trap(profile); trap != nullptr; trap = trap->next) {
+  for (TrapRecord* trap = newest_trap(profile); trap != nullptr; trap = trap->next) {
     if (trap->bci == bci && trap->reason == reason) return trap;
   }
   return nullptr;
@@ -76,7 +74,7 @@ TrapRecord* find_trap(const MethodProfile& profile, int bci, TrapReason reason) 
 void forget_dead_classes(TypeProfile& types) {
   for (int row = TypeProfile::kRows - 1; row >= 0; row--) {
     if (types.class_at(row) == nullptr || !is_dead(*types.class_at(row))) continue;
-    types.others += types.rows[row].count;
+    types.others += std::max(types.rows[row].count, 0);
     std::shift_left(types.rows + row, std::end(types.rows), 1);
     types.rows[TypeProfile::kRows - 1] = {};
   }
@@ -98,17 +96,7 @@ uint32_t MethodProfile::trap_count(int bci, TrapReason reason) const {
   return trap == nullptr ? 0 : trap->count;
 }
 
-uint32_t MethodProfile::trap_count(TrapReason reason) const {
-  uint32_t sites = 0;
-  for (const TrapRecord* trap = first_trap(*this); trap != nullptr; trap = trap->next) {
-    if (trap->reason == reason) sites++;
-  }
-  return sites;
-}
-
-bool MethodProfile::too_many_traps(int bci, TrapReason reason) const {
-  return trap_count(bci, reason) != 0 || trap_count(reason) >= kTrapsPerMethodLimit;
-}
+const TrapRecord* MethodProfile::first_trap() const { return newest_trap(*this); }
 
 MethodCounters& counters_of(MethodBody& body) {
   return made_once(body.counters, [&] { return arena_of(body).make<MethodCounters>(); });

@@ -1,6 +1,6 @@
 // How often a method ran and what it saw. Tier 3 code writes a profile, as does the interpreter when there is no
 // tiering; C2 reads it. Threads race on every cell without locks, so all numbers are estimates and may disagree with
-// each other: a reader copies a site once, and never needs it to be right for the code to be right.
+// each other: C2 reads a copy (jit/view/profile_view.h), and never needs it to be right for the code to be right.
 //
 // Counting, the same in the interpreter and in tiers 2 and 3:
 //   on entry:        sub dword [invocations.remaining], 1;  js -> hooks.invocations_overflowed(thread, body)
@@ -60,13 +60,16 @@ struct BranchProfile {
   uint32_t not_taken;
 };
 
-// The first two classes seen, and how often. For a call, the receiver's; for checkcast and instanceof, the
+// The commonest classes, and how often each was seen. For a call, the receiver's; for checkcast and instanceof, the
 // operand's; for aastore, the stored value's.
+//
+// A row that overtakes the one before it changes places with it. A class that has no row takes one count from the last
+// row, and takes that row once it has none left (after Misra and Gries, 1982). Racing threads may list a class twice.
 struct TypeProfile {
-  static constexpr int kRows = 2;
+  static constexpr int kRows = 4;
   struct Row {
-    uint32_t klass;  // a low address; 0 while the row is free
-    uint32_t count;
+    uint32_t klass;  // a low address
+    int32_t count;   // the row is free unless this is positive
   };
 
   Row rows[kRows];
@@ -74,7 +77,6 @@ struct TypeProfile {
   uint32_t null_seen;  // 0 or 1; never set for a receiver
 
   Class* class_at(int row) const { return reinterpret_cast<Class*>(uintptr_t{rows[row].klass}); }
-  uint64_t total() const { return uint64_t{rows[0].count} + rows[1].count + others; }
 };
 
 // One word that tells whether a value always had the same class.
@@ -93,15 +95,13 @@ struct SeenType {
 
 // Any invoke. An execution records either a receiver or `direct`, so that it costs one increment.
 struct CallProfile {
-  static constexpr int kArguments = 2;
+  static constexpr int kArguments = 3;
 
   TypeProfile receivers;  // invokevirtual and invokeinterface, when the target depends on the receiver
   uint32_t direct;        // all other executions
-  // invokedynamic only: its first reference arguments. The method handles behind it are shared between sites, and
-  // so have no useful profile of their own.
+  // Its first reference arguments, with any receiver, where the callee may care. The callee's own profile is shared
+  // by all its callers, so only these tell what this one gives it.
   SeenType arguments[kArguments];
-
-  uint64_t count() const { return receivers.total() + direct; }
 };
 
 struct TrapRecord {
@@ -118,6 +118,7 @@ struct MethodProfile {
   uint32_t* site_addresses;  // by bci: the low address of the instruction's site, or 0
   bool* exceptions_seen;     // by bci: an exception was thrown there, or came out of the call there
   TrapRecord* traps;
+  uint32_t site_bytes;      // they follow this structure
   uint32_t recompilations;  // how many times C2 code of this method was thrown away after a trap
 
   int64_t invocation_count() const { return heat.invocations.count(); }
@@ -130,10 +131,7 @@ struct MethodProfile {
   CallProfile* call_at(int bci) const { return site_at<CallProfile>(bci); }
 
   uint32_t trap_count(int bci, TrapReason reason) const;
-  uint32_t trap_count(TrapReason reason) const;  // the number of bcis that have trapped so
-  // True if C2 must not bet against `reason` at `bci`: it has lost that bet here, or too many in this method.
-  // Obeying this is what bounds recompilation.
-  bool too_many_traps(int bci, TrapReason reason) const;
+  const TrapRecord* first_trap() const;
 
   template <typename Site>
   Site* site_at(int bci) const {

@@ -14,7 +14,8 @@ namespace minispot {
   REASON(RangeCheck, "range_check")         /* an index or a length was out of range */ \
   REASON(ClassCheck, "class_check")         /* a cast failed, or a class was not the profiled one */ \
   REASON(ArrayCheck, "array_check")         /* an array store check failed */ \
-  REASON(Bimorphic, "bimorphic")            /* a receiver was neither of the two profiled classes */ \
+  REASON(Bimorphic, "bimorphic")            /* a receiver was none of the profiled classes */ \
+  REASON(CallersClass, "speculate_class_check") /* an argument was not of the class that its caller had always passed */ \
   REASON(DivideByZero, "div0_check") \
   REASON(UnstableIf, "unstable_if")         /* a branch or a case that was never taken was taken */ \
   REASON(Unreached, "unreached")            /* code that had never run was reached */ \

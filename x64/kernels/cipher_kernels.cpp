@@ -168,7 +168,8 @@ class Counter {
 
   template <typename Give>
   void encrypt_next(const Array* schedule, int64_t count, Give give) const {
-    const __uint128_t first = __builtin_bswap128(std::bit_cast<__uint128_t>(load_vector(number_)));
+    const auto [high, low] = std::bit_cast<std::array<uint64_t, 2>>(load_vector(number_));
+    const __uint128_t first = __uint128_t{__builtin_bswap64(high)} << 64 | __builtin_bswap64(low);
     const auto number_at = [first](int64_t i) {
       const __uint128_t number = first + static_cast<uint64_t>(i);
       return _mm_set_epi64x(static_cast<int64_t>(__builtin_bswap64(static_cast<uint64_t>(number))),

@@ -55,6 +55,15 @@ public class RangeChecks {
         for (int i = 0; i < n; i++) a[i * k] += i + 1;
     }
 
+    // The last index is short of the limit by a whole stride.
+    // @jit not traps range_check
+    // @jit not deoptimized
+    static int inGroups(int[] a) {
+        int sum = 0;
+        for (int i = 0; i < a.length; i += 4) sum += a[java.util.Objects.checkIndex(i, a.length - 3)];
+        return sum;
+    }
+
     static void show(String name, int[] a, Runnable action) {
         Arrays.fill(a, 0);
         try {
@@ -66,6 +75,7 @@ public class RangeChecks {
     }
 
     public static void main(String[] args) {
+        for (int i = 0; i < 20_000; i++) inGroups(new int[16]);
         int[] a = new int[24];
         int[] b = new int[24];
         long total = 0;

@@ -1,0 +1,216 @@
+// Keeps the Vector API's values in registers. Each of its operations unboxes its operands and boxes its result.
+//
+//     for (...) sum = Box(Unbox(sum) + x);   return sum;      =>      for (...) lanes += x;   return Box(lanes);
+//
+// A phi that merges boxes gets a twin that merges their lanes; it is a bet that its other inputs are of their class.
+// A box or such a phi is then dissolved if what needs a real object runs less often: each of those uses gets a box of
+// its own, and frame states name the lanes. The API's classes are value-based, so a copy is as good as the original.
+//
+// Needs: Checkpoints, and inlining done. Leaves: no BoxVector or UnboxVector.
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "c2/escape/virtual_heap.h"
+#include "c2/ir/frame_state.h"
+#include "c2/passes.h"
+#include "c2/vectors/species.h"
+#include "c2/vectors/vector_boxes.h"
+
+namespace minispot::c2 {
+namespace {
+
+constexpr double kMostShareOfReboxing = 0.9;
+
+struct Use {
+  Node* user;
+  size_t index;
+
+  // Where it needs its operand.
+  Node* position() const { return user->is(Op::Phi) ? user->block->predecessors[index]->last : user; }
+};
+
+// Of the object under any Pis.
+void add_uses(Node* object, std::vector<Use>& found) {
+  for (Node* user : std::set<Node*, ById>(object->uses().begin(), object->uses().end())) {
+    if (user->is(Op::Pi)) {
+      add_uses(user, found);
+      continue;
+    }
+    for (size_t i = 0; i < user->input_count(); i++) {
+      if (user->in(i) == object) found.push_back({user, i});
+    }
+  }
+}
+
+// A box, or a phi that can be one.
+struct Boxed {
+  Species species;
+  std::vector<Use> uses = {};
+  Node* lanes = nullptr;
+  bool is_dissolved = true;
+};
+
+class VectorUnboxing {
+ public:
+  VectorUnboxing(Graph& graph, bool may_guard) : graph_(graph), may_guard_(may_guard) {
+    for (Node* box : graph.find_all({Op::BoxVector})) add(box, Species(box));
+    const auto cannot_be_boxed = [&](const auto& entry) { return !has_fit_inputs(entry.first, entry.second.species); };
+    while (std::erase_if(values_, cannot_be_boxed) != 0) {
+    }
+  }
+
+  // Returns whether any input of a phi needed a guard.
+  bool guard_inputs() {
+    bool has_guarded = false;
+    for_each_foreign_input([&](const Use& use, const Species& species) {
+      Node* input = use.user->in(use.index);
+      const Type type = species.object_type();
+      if (type.contains(input->type)) return;
+      Node* guard = graph_.create(Op::Guard, {}, {graph_.has_type(input, type), state_before(use.position())},
+                                  {.trap = TrapReason::ClassCheck});
+      graph_.set_input(use.user, use.index, graph_.pi(input, graph_.insert_before(use.position(), guard), type));
+      has_guarded = true;
+    });
+    return has_guarded;
+  }
+
+  void run() {
+    choose_what_dissolves();
+    add_phis_of_lanes();
+    for (auto& [value, boxed] : values_) {
+      if (boxed.is_dissolved) dissolve(value, boxed);
+    }
+    for (Node* unbox : graph_.find_all({Op::UnboxVector})) {
+      const Boxed* boxed = find(unbox->in(0));
+      if (boxed != nullptr && boxed->species.klass == Species(unbox).klass) graph_.replace(unbox, boxed->lanes);
+    }
+  }
+
+ private:
+  void add(Node* first, const Species& species) {
+    for (std::vector<Node*> pending = {first}; !pending.empty();) {
+      Node* value = pending.back();
+      pending.pop_back();
+      const auto [entry, is_new] = values_.try_emplace(value, species);
+      if (!is_new) continue;
+      add_uses(value, entry->second.uses);
+      for (const Use& use : entry->second.uses) {
+        if (use.user->is(Op::Phi)) pending.push_back(use.user);
+      }
+    }
+  }
+
+  Boxed* find(Node* value) {
+    const auto found = values_.find(value->unwrapped());
+    return found != values_.end() ? &found->second : nullptr;
+  }
+
+  bool has_fit_inputs(Node* value, const Species& species) {
+    for (size_t i = 0; value->is(Op::Phi) && i < value->input_count(); i++) {
+      if (!is_fit({value, i}, species)) return false;
+    }
+    return true;
+  }
+
+  bool is_fit(const Use& use, const Species& species) {
+    Node* input = use.user->in(use.index);
+    if (const Boxed* boxed = find(input)) return boxed->species.klass == species.klass;
+    if (species.object_type().contains(input->type)) return true;
+    if (!may_guard_ || species.object_type().excludes(input->type)) return false;
+    const Node* state = state_before(use.position());
+    return state != nullptr && may_bet(state, TrapReason::ClassCheck);
+  }
+
+  template <typename Visit>
+  void for_each_foreign_input(Visit visit) {
+    for (const auto& [value, boxed] : values_) {
+      for (size_t i = 0; value->is(Op::Phi) && i < value->input_count(); i++) {
+        if (find(value->in(i)) == nullptr) visit(Use{value, i}, boxed.species);
+      }
+    }
+  }
+
+  bool needs_object(const Use& use) {
+    if (use.user->has(kDebugInfo) || use.user->is(Op::UnboxVector)) return false;
+    const Boxed* phi = use.user->is(Op::Phi) ? find(use.user) : nullptr;
+    return phi == nullptr || !phi->is_dissolved;
+  }
+
+  bool can_dissolve(const Node* value, const Boxed& boxed) {
+    double frequency = 0;
+    for (const Use& use : boxed.uses) {
+      if (!needs_object(use)) continue;
+      const bool needs_identity = !use.user->is_fixed() || use.user->is(Op::MonitorEnter) ||
+                                  use.user->is(Op::MonitorExit) || use.user->is(Op::Relock);
+      if (needs_identity || state_before(use.position()) == nullptr) return false;
+      frequency += use.position()->block->frequency;
+    }
+    return frequency <= kMostShareOfReboxing * value->block->frequency;
+  }
+
+  // Ends because each round but the last gives one up.
+  void choose_what_dissolves() {
+    for (bool has_changed = true; std::exchange(has_changed, false);) {
+      for (auto& [value, boxed] : values_) {
+        if (!boxed.is_dissolved || can_dissolve(value, boxed)) continue;
+        boxed.is_dissolved = false;
+        has_changed = true;
+      }
+    }
+  }
+
+  void add_phis_of_lanes() {
+    for (auto& [value, boxed] : values_) {
+      const Type type = boxed.species.operations(graph_).type();
+      boxed.lanes = value->is(Op::Phi) ? graph_.add_phi(value->block, type, {}) : value->in(0);
+    }
+    for (const auto& [value, boxed] : values_) {
+      for (size_t i = 0; value->is(Op::Phi) && i < value->input_count(); i++)
+        graph_.add_input(boxed.lanes, unboxed({value, i}, boxed));
+    }
+  }
+
+  Node* unboxed(const Use& use, const Boxed& phi) {
+    Node* input = use.user->in(use.index);
+    if (const Boxed* boxed = find(input)) return boxed->lanes;
+    return graph_.insert_before(use.position(),
+                                graph_.create(Op::UnboxVector, phi.lanes->type, {input}, phi.species.details()));
+  }
+
+  void dissolve(const Node* value, const Boxed& boxed) {
+    const PositionScope scope(graph_, value);
+    const Type type = boxed.species.object_type();
+    Node* in_state = graph_.make_typed(Op::VectorInState, type, {boxed.lanes}, boxed.species.details());
+    std::map<Node*, Node*, ById> box_before;
+    for (const Use& use : boxed.uses) {
+      if (use.user->has(kDebugInfo)) graph_.set_input(use.user, use.index, in_state);
+      if (!needs_object(use)) continue;
+      Node*& box = box_before[use.position()];
+      if (box == nullptr) {
+        box = graph_.create(Op::BoxVector, type, {boxed.lanes, state_before(use.position())}, boxed.species.details());
+        graph_.insert_before(use.position(), box);
+      }
+      graph_.set_input(use.user, use.index, box);
+    }
+  }
+
+  Graph& graph_;
+  const bool may_guard_;
+  std::map<Node*, Boxed, ById> values_;
+};
+
+}  // namespace
+
+bool unbox_vectors(Compilation& compilation) {
+  Graph& graph = compilation.graph;
+  if (graph.find_all({Op::BoxVector, Op::UnboxVector}).empty()) return false;
+  // The guards give the phis exact types, and so the program's own tests of their classes fold.
+  if (VectorUnboxing(graph, /*may_guard=*/true).guard_inputs()) simplify(compilation);
+  VectorUnboxing(graph, /*may_guard=*/false).run();
+  graph.remove_dead_nodes();
+  expand_vector_boxes(graph);
+  return true;
+}
+
+}  // namespace minispot::c2
