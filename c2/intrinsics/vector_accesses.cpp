@@ -1,6 +1,5 @@
 // The Vector API's loads and stores, of arrays and memory segments. The library has checked the bounds.
 #include "c2/intrinsics/vector_call.h"
-#include "runtime/classes/class.h"
 #include "runtime/classes/intrinsics.h"
 
 namespace minispot::c2 {
@@ -19,9 +18,7 @@ class VectorAccess {
         base_(call[is_masked ? 4 : 3]),
         offset_(call[is_masked ? 5 : 4]),
         container_(call.arguments.size() - (is_load ? 4 : 3)),
-        details_{.number = species.lanes,
-                 .location = location_in(base_),
-                 .basic_type = species.is_mask() ? BasicType::Byte : species.lane} {}
+        element_(species.is_mask() ? BasicType::Byte : species.lane) {}
 
   Built load() {
     if (!species_.is_mask()) return call_.boxed(add(Op::LoadVector, all_.type(), {base_, place()}), species_);
@@ -59,16 +56,19 @@ class VectorAccess {
  private:
   Node* add(Op op, const Type& type, Inputs inputs) {
     call_.builder.checkpoint(call_.site.state_before());
-    return call_.builder.add(op, type, inputs, details_);
+    return call_.builder.add(op, type, inputs,
+                             {.number = species_.lanes, .location = location(), .basic_type = element_});
+  }
+
+  bool is_in_array() const { return base_->unwrapped() == call_[container_]->unwrapped(); }
+
+  // Shorts may also be in an array of chars.
+  Location location() const {
+    return is_in_array() && element_ != BasicType::Short ? Location::elements(element_) : location_in(base_);
   }
 
   // An index makes better code than an offset.
-  Node* place() const {
-    const Class* klass = base_->type.klass;
-    const bool is_array = base_ == call_[container_] && base_->type.is_non_null() && klass != nullptr &&
-                          klass->is_array() && size_of(klass->element->type) == size_of(details_.basic_type);
-    return is_array ? call_.graph.convert(call_[container_ + 1], Kind::Int) : offset_;
-  }
+  Node* place() const { return is_in_array() ? call_.graph.convert(call_[container_ + 1], Kind::Int) : offset_; }
 
   Node* mask_at(size_t position) {
     Node* mask = call_.lanes_at(position, call_.species_at(1, 2));
@@ -82,7 +82,7 @@ class VectorAccess {
   Node* const base_;
   Node* const offset_;
   const size_t container_;
-  const Details details_;
+  const BasicType element_;
 };
 
 }  // namespace
