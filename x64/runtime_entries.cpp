@@ -12,6 +12,7 @@
 #include "runtime/exceptions.h"
 #include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
+#include "x64/cpu_features.h"
 
 namespace minispot::entries {
 namespace {
@@ -32,6 +33,19 @@ void record_failed_check(JavaThread& thread, TrapReason reason) {
 void raise(JavaThread& thread, TrapReason reason, KnownClass kind, std::string_view message = {}) {
   record_failed_check(thread, reason);
   thread.pending_exception = encode(new_throwable(thread, kind, message));
+}
+
+// The C library takes a step for each bit of the quotient. One that a double holds to the unit is at most one too large
+// after rounding, and then the fused difference is exact.
+[[gnu::target("fma")]] double remainder_by_quotient(double dividend, double divisor) {
+  constexpr double kLargestQuotient = 0x1p52;
+  const double size = std::fabs(dividend);
+  const double step = std::fabs(divisor);
+  if (size < step) return dividend;
+  const double quotient = size / step;
+  if (!std::isless(quotient, kLargestQuotient)) return std::fmod(dividend, divisor);
+  const double left = std::fma(-static_cast<double>(static_cast<int64_t>(quotient)), step, size);
+  return std::copysign(left < 0 ? left + step : left, dividend);
 }
 
 }  // namespace
@@ -63,8 +77,11 @@ void throw_array_store(JavaThread& thread, Ref value) {
   raise(thread, TrapReason::ArrayCheck, KnownClass::ArrayStoreException, decode(value)->klass()->java_name());
 }
 
-float float_remainder(float dividend, float divisor) { return std::fmod(dividend, divisor); }
+// A remainder is exact, so it fits a float again.
+float float_remainder(float dividend, float divisor) { return static_cast<float>(double_remainder(dividend, divisor)); }
 
-double double_remainder(double dividend, double divisor) { return std::fmod(dividend, divisor); }
+double double_remainder(double dividend, double divisor) {
+  return cpu_features().fma ? remainder_by_quotient(dividend, divisor) : std::fmod(dividend, divisor);
+}
 
 }  // namespace minispot::entries

@@ -51,12 +51,18 @@ Built exact_operation(const IntrinsicCall& call, Op op) {
   return call.graph.make(op, {call[0], right});
 }
 
+Node* reverse_two_bytes(const IntrinsicCall& call, Op shift) {
+  return call.graph.make(shift, {call.graph.make(Op::ReverseBytes, {call[0]}), call.graph.int_constant(16)});
+}
+
 }  // namespace
 
 Built build_math(const IntrinsicCall& call) {
   if (call.method.intrinsic == Intrinsic::MathAddExact) return exact_operation(call, Op::Add);
   if (call.method.intrinsic == Intrinsic::MathSubtractExact) return exact_operation(call, Op::Sub);
   if (call.method.intrinsic == Intrinsic::MathMultiplyExact) return exact_operation(call, Op::Mul);
+  if (call.method.intrinsic == Intrinsic::ShortReverseBytes) return reverse_two_bytes(call, Op::Shr);
+  if (call.method.intrinsic == Intrinsic::CharacterReverseBytes) return reverse_two_bytes(call, Op::UShr);
   const std::optional<Op> op = operation_of(call.method);
   if (!op) {
     const void* function = math_function_of(call.method);

@@ -125,8 +125,10 @@ struct Method;
   INTRINSIC(LongExpand, "java/lang/Long", "expand", "", .since = 21) \
   INTRINSIC(LongValueOf, "java/lang/Long", "valueOf", "(J)Ljava/lang/Long;") \
   INTRINSIC(ShortValueOf, "java/lang/Short", "valueOf", "(S)Ljava/lang/Short;") \
+  INTRINSIC(ShortReverseBytes, "java/lang/Short", "reverseBytes", "") \
   INTRINSIC(ByteValueOf, "java/lang/Byte", "valueOf", "(B)Ljava/lang/Byte;") \
   INTRINSIC(CharacterValueOf, "java/lang/Character", "valueOf", "") \
+  INTRINSIC(CharacterReverseBytes, "java/lang/Character", "reverseBytes", "") \
   INTRINSIC(BooleanValueOf, "java/lang/Boolean", "valueOf", "(Z)Ljava/lang/Boolean;") \
   INTRINSIC(StringHashCode, "java/lang/String", "hashCode", "") \
   INTRINSIC(StringCheckIndex, "java/lang/String", "checkIndex", "") \

@@ -35,7 +35,9 @@ size_t granule_of(uintptr_t address) { return (address - kCodeRange.start) / kGr
 
 // Zeroed. 0 if nothing fits.
 uintptr_t take_memory(size_t size) {
-  if (const std::optional<uintptr_t> start = holes.take(size)) {
+  // perf knows one name for an address, whenever the sample was taken.
+  const bool avoids_holes = flags.PerfMap && code_cache_extent() < kCodeRange.size / 2;
+  if (const std::optional<uintptr_t> start = avoids_holes ? std::nullopt : holes.take(size)) {
     std::memset(reinterpret_cast<void*>(*start), 0, size);
     return *start;
   }

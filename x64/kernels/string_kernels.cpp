@@ -38,7 +38,9 @@ KernelResult inflate(const Array* source, int32_t from, Array* target, int32_t c
   char16_t* chars = target->data<char16_t>() + to;
   const KernelResult copied = run_in_strips(count, [=](int64_t at, int64_t end) {
     if (wide::suits(end - at)) at = wide::inflate(narrow, chars, at, end);
-    for (; at <= end - kCharsPerVector; at += kCharsPerVector) {
+    // The last vector overlaps the one before it.
+    for (; at < end && end >= kCharsPerVector; at += kCharsPerVector) {
+      at = std::min(at, end - kCharsPerVector);
       const __m128i bytes = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(narrow + at));
       store_vector(chars + at, _mm_unpacklo_epi8(bytes, _mm_setzero_si128()));
     }
@@ -56,7 +58,8 @@ KernelResult narrow(const Array* source, int32_t capacity, int32_t from, Array* 
   uint8_t* bytes = target->data<uint8_t>() + to;
   return run_in_strips(count, [=](int64_t at, int64_t end) {
     if (wide::suits(end - at)) at = wide::narrow(chars, bytes, kLargest, at, end);
-    for (; at <= end - kCharsPerVector; at += kCharsPerVector) {
+    for (; at < end && end >= kCharsPerVector; at += kCharsPerVector) {
+      at = std::min(at, end - kCharsPerVector);
       const __m128i vector = load_vector(chars + at);
       const __m128i excess = _mm_subs_epu16(vector, _mm_set1_epi16(kLargest));
       if (_mm_movemask_epi8(_mm_cmpeq_epi8(excess, _mm_setzero_si128())) != UINT16_MAX) break;
