@@ -1,5 +1,5 @@
-// The fixed places of the VM's memory. All but the heap lie below 1 GiB, so generated code names a class, a method,
-// a stub or a card with a 32-bit immediate.
+// The fixed places of the VM's memory. All but the heap lie below 2 GiB, so generated code names a class, a method,
+// a stub, a root or a card with a 32-bit immediate.
 #pragma once
 
 #include <cstdint>
@@ -25,8 +25,9 @@ inline constexpr AddressRange kCodeMapRange{120 * kMiB, 8 * kMiB};
 inline constexpr AddressRange kCardTableRange{128 * kMiB, 128 * kMiB};
 inline constexpr AddressRange kCodeRange{256 * kMiB, 256 * kMiB};
 inline constexpr AddressRange kMetadataRange{512 * kMiB, 512 * kMiB};
+inline constexpr AddressRange kRootSlotRange{kMetadataRange.end(), 64 * kMiB};
 // Only the part that the heap's limit needs is reserved. A reference is an address in here, divided by 8.
-inline constexpr AddressRange kHeapRange{1 * kGiB, 31 * kGiB};
+inline constexpr AddressRange kHeapRange{kRootSlotRange.end(), 32 * kGiB - kRootSlotRange.end()};
 
 // Maps `range` as zeroed memory that costs nothing until it is touched. False if the addresses are taken or the
 // system refuses.

@@ -18,6 +18,7 @@ namespace minispot {
 // Smaller cards leave a pause less of the heap to read, and more of the table.
 inline constexpr int kCardShift = 8;
 inline constexpr size_t kCardSize = size_t{1} << kCardShift;
+static_assert(kHeapRange.end() / kCardSize <= kCardTableRange.size);
 inline constexpr uint8_t kCleanCard = 0;
 inline constexpr uint8_t kDirtyCard = 1;
 inline constexpr size_t kUnmarkedBytes = 32 * kMiB;

@@ -9,9 +9,6 @@
 
 namespace minispot {
 
-// Low enough for generated code to load a slot by its absolute address.
-inline constexpr AddressRange kRootSlotRange{192 * kMiB, 64 * kMiB};
-
 // Plain data, ready when constructed; it stays at one address from its first `add` until `release`.
 // A group is permanent unless it is given a holder. Then it lives as long as a marking reaches the holder or an
 // instance of one of its classes, or the runtime reports it as in use.

@@ -61,6 +61,8 @@ public class Harness {
     interface Shape { int area(int scale); }
     record Square(int side) implements Shape { public int area(int scale) { return side * side * scale; } }
     record Strip(int width, long height) implements Shape { public int area(int scale) { return (int) (width * height) + scale; } }
+    // All programs share its profile, so only a caller's own tells the classes.
+    static int areaBy(Shape first, Shape second, int scale) { return first instanceof Strip ? second.area(scale) : first.area(scale) - second.area(1); }
     record Slice(int whole) implements Shape { public int area(int scale) { return whole / (scale & 7); } }
 
     static final class Thrown extends RuntimeException {
@@ -206,6 +208,15 @@ public class Harness {
     }
 
     // Since JDK 21
+    static final jdk.incubator.vector.VectorSpecies<Integer> INTS = jdk.incubator.vector.IntVector.SPECIES_256;
+    static final jdk.incubator.vector.VectorOperators.Associative ADD = jdk.incubator.vector.VectorOperators.ADD;
+    static final jdk.incubator.vector.IntVector IOTA = lanesOf(0).addIndex(3);
+
+    static jdk.incubator.vector.IntVector lanesOf(int value) { return jdk.incubator.vector.IntVector.broadcast(INTS, value); }
+    static jdk.incubator.vector.IntVector lanesIn(int[] array, int at) { return jdk.incubator.vector.IntVector.fromArray(INTS, array, at); }
+    static jdk.incubator.vector.IntVector opaqueLanes(jdk.incubator.vector.IntVector lanes) { return lanes.neg(); }
+    static long opaqueSum(Object lanes) { return lanes == null ? 0 : lanes.toString().hashCode(); }
+
 
     sealed interface Tree {}
     record Leaf(int value) implements Tree {}

@@ -24,6 +24,9 @@ constexpr double kSecondsPerByte = 0.0005;
 
 bool has_virtual_threads() { return chosen_jdk().release >= kVirtualThreadsRelease; }
 
+// The grammar has the Vector API wherever it has virtual threads.
+Words module_options() { return has_virtual_threads() ? Words{"--add-modules=jdk.incubator.vector"} : Words{}; }
+
 Code class_of(const std::string& name, std::span<const FuzzProgram> programs) {
   return assemble(name, programs, chosen_jdk().release);
 }
@@ -50,13 +53,16 @@ Words flags_for(const std::string& class_name) {
     }
   }
   return concat({flags,
+                 module_options(),
                  {"-XX:CompileCommand=compileonly,java.lang.System::arraycopy",
                   "-XX:CompileCommand=compileonly,java.util.Arrays::*"}});
 }
 
 std::string test_text(const std::string& name, const Mode& mode, const std::string& summary, const Code& code) {
-  const std::string requirement =
-      has_virtual_threads() ? fmt::format(" * @requires jdk.version.major >= {}\n", kVirtualThreadsRelease) : "";
+  const std::string requirement = has_virtual_threads()
+                                      ? fmt::format(" * @requires jdk.version.major >= {}\n * @compile {} {}.java\n",
+                                                    kVirtualThreadsRelease, join(module_options(), " "), name)
+                                      : "";
   return fmt::format("/*\n * @test\n * @summary {}\n{} * @run main/othervm\n{} *      {}\n */\n{}", summary,
                      requirement, prefix_lines(join(concat({mode.flags, flags_for(name)}), "\n"), " *      "), name,
                      lay_out(text_of(code)));
@@ -68,7 +74,8 @@ class Trial {
   Trial(const Options& options, Javac& javac, const std::string& name, const std::string& java) : options_(options) {
     const Path source = folder_.path() / (name + ".java");
     write_file(source, java);
-    const Javac::Result result = javac.compile({"-proc:none", "-nowarn", "-cp", folder_.path(), source});
+    const Javac::Result result =
+        javac.compile(concat({module_options(), {"-proc:none", "-nowarn", "-cp", folder_.path(), source}}));
     if (!result.succeeded) {
       error_ = result.messages;
       return;

@@ -70,7 +70,7 @@ class Generator {
 
   // Those are the symbols that can hold themselves.
   static bool is_expression(const std::string& symbol) {
-    static const Words kTypes = {"int", "long", "float", "double", "boolean", "Cell", "Shape", "Tree"};
+    static const Words kTypes = {"int", "long", "float", "double", "boolean", "Cell", "Shape", "Tree", "Lanes", "Mask"};
     return contains(kTypes, symbol) || symbol.starts_with("lanes_");
   }
 

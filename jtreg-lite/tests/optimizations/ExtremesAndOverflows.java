@@ -45,6 +45,27 @@ public class ExtremesAndOverflows {
         return sum;
     }
 
+    // @jit nodes StoreVector >= 4 unless -XX:-UseSuperWord
+    static void truncations(float[] floats, double[] doubles, int[][] ints, short[] shorts, long[] longs) {
+        int[] a = ints[0], b = ints[1];
+        for (int i = 0; i < floats.length; i++) a[i] = (int) floats[i];
+        for (int i = 0; i < doubles.length; i++) b[i] = (int) doubles[i];
+        for (int i = 0; i < floats.length; i++) shorts[i] = (short) floats[i];
+        for (int i = 0; i < longs.length; i++) longs[i] = Math.max(Math.abs(longs[i] - a[i]) >> 1, -5);
+    }
+
+    static long casts() {
+        double[] samples = {Double.NaN, 0x1p31, -0x1p31, 0x1p31 - 0.5, -0x1p31 - 1, 1e30, -1e30, -0.9, 65537.5, Double.POSITIVE_INFINITY, 7};
+        float[] floats = new float[64];
+        double[] doubles = new double[64];
+        int[][] ints = new int[2][64];
+        short[] shorts = new short[64];
+        long[] longs = new long[64];
+        for (int i = 0; i < 64; i++) floats[i] = (float) (doubles[i] = samples[i % samples.length]);
+        for (int i = 0; i < 20_000; i++) truncations(floats, doubles, ints, shorts, longs);
+        return Arrays.deepHashCode(new Object[] {ints, shorts, longs});
+    }
+
     static long attempt(LongSupplier operation) {
         try {
             return operation.getAsLong();
@@ -54,6 +75,7 @@ public class ExtremesAndOverflows {
     }
 
     public static void main(String[] args) {
+        System.out.println(casts());
         double[] odd = {0.0, -0.0, Double.NaN, 1.5, -1.5, 0.3, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.MIN_VALUE};
         int count = odd.length * odd.length;
         double[] a = new double[count], b = new double[count], least = new double[count], most = new double[count];

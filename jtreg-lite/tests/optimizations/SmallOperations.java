@@ -1,0 +1,44 @@
+/*
+ * @test
+ * @summary Remainders of reals, equality of short strings and reversed pairs of bytes are exact at all their edges.
+ */
+import java.util.Random;
+
+public class SmallOperations {
+    // @jit nodes LoadRaw = 4 unless -XX:DisablePass=intrinsics
+    static boolean same(String a, String b) { return a.equals(b); }
+
+    // @jit nodes ReverseBytes = 2
+    static int reversed(int bits) { return Short.reverseBytes((short) bits) * 3 + Character.reverseBytes((char) bits); }
+
+    static double anyDouble(Random random) {
+        double[] edges = {0, Double.MIN_VALUE, Double.MIN_NORMAL, Double.MAX_VALUE, Double.POSITIVE_INFINITY, Double.NaN, 0x1p52, 0.1, 3};
+        double size = switch (random.nextInt(4)) {
+            case 0 -> edges[random.nextInt(edges.length)];
+            case 1 -> random.nextInt(1000);
+            case 2 -> Double.longBitsToDouble(random.nextLong() >>> random.nextInt(16));
+            default -> Math.scalb(random.nextDouble(), random.nextInt(60));
+        };
+        return random.nextBoolean() ? size : -size;
+    }
+
+    public static void main(String[] args) {
+        Random random = new Random(1);
+        long remainders = 0;
+        for (int i = 0; i < 40_000; i++) {
+            double divisor = anyDouble(random);
+            // Just below a multiple, the quotient is rounded up.
+            double dividend = i % 3 == 0 ? Math.nextDown(divisor * (random.nextLong() >>> 11 + random.nextInt(50))) : anyDouble(random);
+            remainders = remainders * 31 + Double.doubleToLongBits(dividend % divisor) + Float.floatToIntBits((float) dividend % (float) divisor);
+        }
+        long others = 0;
+        String text = "abcdefghijklmnopqrstuvwxyz";
+        for (int i = 0; i < 20_000; i++) {
+            char[] letters = text.substring(0, i % 21).toCharArray();
+            int changed = random.nextInt(24);
+            if (changed < letters.length) letters[changed] = '-';
+            others = others * 31 + (same(new String(letters), text.substring(0, (i + changed / 23) % 21)) ? 1 : 0) + reversed(i * 40_503);
+        }
+        System.out.println(remainders + " " + others);
+    }
+}
