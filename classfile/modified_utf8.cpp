@@ -59,9 +59,10 @@ void append_sequence(std::string& out, uint32_t value, size_t length) {
 
 template <typename Unit>
 std::string encode(std::span<const Unit> units) {
-  std::string out;
-  out.reserve(units.size());
-  for (Unit unit : units) append_sequence(out, unit, modified_length(unit));
+  const auto is_one_byte = [](Unit unit) { return modified_length(unit) == 1; };
+  const auto rest = std::ranges::find_if_not(units, is_one_byte);
+  std::string out(units.begin(), rest);
+  for (Unit unit : std::span(rest, units.end())) append_sequence(out, unit, modified_length(unit));
   return out;
 }
 

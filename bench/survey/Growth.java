@@ -45,8 +45,14 @@ final class Growth extends Survey {
     }
 
     static long inTwoThreads(int times, IntConsumer work) throws InterruptedException {
-        Thread other = new Thread(() -> work.accept(times));
+        // Else the best batch would be one in which the threads did not overlap.
+        var hasStarted = new java.util.concurrent.atomic.AtomicBoolean();
+        Thread other = new Thread(() -> {
+            hasStarted.set(true);
+            work.accept(times);
+        });
         other.start();
+        while (!hasStarted.get()) Thread.onSpinWait();
         work.accept(times);
         other.join();
         return 0;

@@ -81,8 +81,8 @@ Built array_copy(const IntrinsicCall& call) {
   });
 }
 
-// A new array of `length`, which starts with `count` elements of `from`. Only an array whose class is a constant is
-// allocated in line, so the class that the source is declared as gets a path of its own.
+// A new array of `length`, which starts with `count` elements of `from`. Escape analysis needs an array's class to be a
+// constant, so the class that the source is declared as gets a path of its own.
 Node* new_copy(const IntrinsicCall& call, Node* klass, Node* length, Slice from, Node* count) {
   Builder& builder = call.builder;
   Graph& graph = call.graph;
@@ -92,7 +92,7 @@ Node* new_copy(const IntrinsicCall& call, Node* klass, Node* length, Slice from,
   Join copies(builder, call.site.call_state());
   for (const bool is_usual : {true, false}) {
     builder.continue_in(fork.side(is_usual));
-    Node* copy = builder.new_array(is_usual ? usual : klass, length, call.site.state_before());
+    Node* copy = builder.new_array(is_usual ? usual : klass, length, call.site.state_before(), declared->element->type);
     copy_elements(call, from, {copy, graph.int_constant(0)}, count, declared->element->type);
     copies.arrive(copy);
   }
@@ -128,7 +128,30 @@ Built new_array(const IntrinsicCall& call, Node* component_type, Node* length) {
                         {.location = Location::any(), .basic_type = BasicType::Long});
     call.require(builder.is_zero(klass), false);
   }
-  return builder.new_array(klass, call.non_negative(length), call.site.state_before());
+  length = call.non_negative(length);
+  if (klass->is_constant()) return builder.new_array(klass, length, call.site.state_before());
+  Node* type = builder.load_immutable(component, offsetof(Class, type), BasicType::Byte);
+  Node* reference = call.graph.int_constant(static_cast<int>(BasicType::Reference));
+  const Fork fork = builder.branch(call.graph.make(Op::Equal, {type, reference}), kDeclaredClassProbability);
+  Join arrays(builder, call.site.call_state());
+  for (const BasicType element : {BasicType::Reference, BasicType::Void}) {
+    builder.continue_in(fork.side(element == BasicType::Reference));
+    arrays.arrive(builder.new_array(klass, length, call.site.state_before(), element));
+  }
+  return arrays.finish();
+}
+
+// The load stays behind the check, since it is fixed.
+Node* length_of_any(const IntrinsicCall& call) {
+  Builder& builder = call.builder;
+  Node* array = call.non_null(call[0]);
+  if (known_array_class(array) != nullptr) return builder.length_of(array);
+  call.require(
+      builder.is_zero(builder.load_immutable(builder.class_of(array), offsetof(Class, element), BasicType::Long)),
+      false);
+  return builder.add(Op::LoadRaw, Type::of(IntRange::non_negative(bits_of(Kind::Int))),
+                     {array, call.graph.long_constant(Array::kLengthOffset)},
+                     {.location = Location::none(), .basic_type = BasicType::Int});
 }
 
 // Gives the index, tied to its check. The check is an ordinary range check, so that it can leave a loop.
@@ -178,8 +201,7 @@ Built build_array_operation(const IntrinsicCall& call) {
     case ArraysCopyOfRange: return copy_of(call, call[1], call[2], call[3]);
     case NewArray: return new_array(call, call[0], call[1]);
     case AllocateUninitializedArray: return new_array(call, call[1], call[2]);
-    case ArrayGetLength:
-      return known_array_class(call[0]) ? Built(call.builder.length_of(call.non_null(call[0]))) : std::nullopt;
+    case ArrayGetLength: return length_of_any(call);
     case CheckIndex: return checked_index(call, call[0], call[1]);
     case StringCheckIndex: checked_index(call, call[0], call[1]); return nullptr;
     case Latin1CharAt: return latin1_char_at(call);

@@ -8,7 +8,13 @@ bool is_element_access(const Node* node) {
   return node->is(Op::LoadElement) || node->is(Op::StoreElement);
 }
 
+bool is_scaled_raw_access(const Node* node) {
+  return (node->is(Op::LoadRaw) || node->is(Op::StoreRaw)) && node->details.basic_type != BasicType::Reference &&
+         node->in(0)->type.is_non_null() && scaled_part_of(node->in(1)) != nullptr;
+}
+
 bool scales_an_index(const Node* access) {
+  if (is_scaled_raw_access(access)) return true;
   return is_element_access(access) && size_of(access->details.basic_type) > 1 && !access->in(1)->is_constant();
 }
 
@@ -22,10 +28,18 @@ Node* base_register_of(Graph& graph, const Node* access) {
 
 }  // namespace
 
+const Node* scaled_part_of(const Node* offset) {
+  constexpr int kLargestShift = 3;
+  if (offset->has_constant_operand(Op::Add)) offset = offset->in(0);
+  return offset->has_constant_operand(Op::Shl) && offset->in(1)->type.range.is_within(1, kLargestShift) ? offset
+                                                                                                        : nullptr;
+}
+
 void expose_base_registers(Graph& graph) {
   for (Block* block : graph.blocks()) {
     for (Node* node : block->nodes()) {
-      if (!is_element_access(node) && !node->is(Op::LoadField) && !node->is(Op::StoreField)) continue;
+      const bool is_field_access = node->is(Op::LoadField) || node->is(Op::StoreField);
+      if (!is_element_access(node) && !is_field_access && !is_scaled_raw_access(node)) continue;
       graph.set_input(node, 0, base_register_of(graph, node));
     }
   }

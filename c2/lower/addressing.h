@@ -9,6 +9,9 @@
 
 namespace minispot::c2 {
 
+// The shift in the offset of a raw access, beside any constant, if an address can do it. Else null.
+const Node* scaled_part_of(const Node* offset);
+
 void expose_base_registers(Graph& graph);
 
 }  // namespace minispot::c2

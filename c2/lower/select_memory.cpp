@@ -1,5 +1,6 @@
 // What the selector does for loads, stores and allocation.
 #include "base/check.h"
+#include "c2/lower/addressing.h"
 #include "c2/lower/selector.h"
 #include "heap/element_copy.h"
 #include "runtime/classes/class.h"
@@ -61,8 +62,13 @@ lir::Address InstructionSelector::element_address(Node* array, Node* index, Basi
 lir::Address InstructionSelector::raw_address(Node* base, Node* offset) {
   lir::Address address = {.base = base->type.is_null() ? nullptr : value(base), .index = value(offset)};
   if (const std::optional<int32_t> constant = offset->is(Op::Add) ? small_constant(offset->in(1)) : std::nullopt) {
-    address.index = value(offset->in(0));
+    offset = offset->in(0);
+    address.index = value(offset);
     address.displacement = *constant;
+  }
+  if (base->is(Op::Decode) && scaled_part_of(offset) == offset) {
+    address.index = value(offset->in(0));
+    address.scale = 1 << *offset->in(1)->integer();
   }
   if (address.base == nullptr) std::swap(address.base, address.index);
   return address;
@@ -133,6 +139,8 @@ lir::Value InstructionSelector::allocate_in_heap(const Node* allocation) {
   if (klass != nullptr && !klass->is_array()) return builder_.new_instance(klass, state);
   lir::Value length = value(allocation->in(1));
   if (klass != nullptr) return builder_.new_array(klass, length, state);
+  if (allocation->details.basic_type == BasicType::Reference)
+    return builder_.new_reference_array(value(allocation->in(0)), length, state);
   return builder_.call_runtime(entries::new_array, lir::Type::Ref, {value(allocation->in(0)), length}, state);
 }
 

@@ -99,9 +99,10 @@ Node* Builder::new_instance(Class& klass, Node* state) {
   return add(Op::New, Type::exactly(&klass), {graph.pointer_constant(&klass), state});
 }
 
-Node* Builder::new_array(Node* klass, Node* length, Node* state) {
+Node* Builder::new_array(Node* klass, Node* length, Node* state, BasicType element) {
   Class* known = klass->constant_class();
-  return add(Op::NewArray, known != nullptr ? Type::exactly(known) : Type::non_null(), {klass, length, state});
+  return add(Op::NewArray, known != nullptr ? Type::exactly(known) : Type::non_null(), {klass, length, state},
+             {.basic_type = element});
 }
 
 Node* Builder::load_immutable(Node* base, size_t offset, BasicType type) {

@@ -45,8 +45,9 @@ class Builder {
   void store_field(Node* object, Field& field, Node* value);
   Node* load_element(Node* array, Node* index, Node* guard, BasicType element);
   Node* new_instance(Class& klass, Node* state);
-  // `klass` is a Class pointer, and `length` is not negative.
-  Node* new_array(Node* klass, Node* length, Node* state);
+  // `klass` is a Class pointer, and `length` is not negative. It helps to know the elements' type if that is no
+  // constant.
+  Node* new_array(Node* klass, Node* length, Node* state, BasicType element = BasicType::Void);
 
   // Pure values.
   Node* mirror_constant(const Class& klass) { return graph.object_constant(graph.heap().mirror_of(klass)); }

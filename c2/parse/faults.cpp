@@ -39,14 +39,14 @@ std::string message_of(Fault fault, int32_t first, int32_t second) {
 }
 
 // No constructor has run on it, which is what makes Throwable treat its trace as empty and fixed.
-Ref shared_exception(JavaThread& thread, Fault fault) {
+const Ref* shared_exception(JavaThread& thread, Fault fault) {
   static std::atomic<Ref*> slots[std::size(kFaultFacts)];
   std::atomic<Ref*>& slot = slots[static_cast<int>(fault)];
   if (slot == nullptr) {
     Class* klass = known_class(facts_of(fault).exception);
     slot = klass->loader->roots.add(new_instance(thread, klass));
   }
-  return *slot;
+  return slot;
 }
 
 }  // namespace
@@ -58,7 +58,7 @@ FaultSite& new_fault_site(const MethodBody& body, Fault fault) {
 }
 
 Ref make_fault(JavaThread& thread, FaultSite& site, int32_t first, int32_t second) {
-  if (site.count == kThrowsWithTrace) return shared_exception(thread, site.fault);
+  if (site.count == kThrowsWithTrace) return *(site.shared = shared_exception(thread, site.fault));
   Object* exception = new_throwable(thread, facts_of(site.fault).exception, message_of(site.fault, first, second));
   const bool may_share = flags.OmitStackTraceInFastThrow && site.fault != Fault::NegativeSize;
   if (may_share) site.count = std::min(site.count + 1, kThrowsWithTrace);

@@ -28,6 +28,7 @@ TrapReason trap_reason_of(Fault fault);
 struct FaultSite {
   Fault fault;
   uint32_t count = 0;
+  const Ref* shared = nullptr;  // once it throws that exception, generated code reads it here
 };
 
 FaultSite& new_fault_site(const MethodBody& body, Fault fault);

@@ -13,6 +13,8 @@ namespace minispot::c2 {
 namespace {
 
 constexpr double kCatchProbability = 0.9;
+// Where the cost matters, the site soon shares one exception.
+constexpr double kShareOfFaultsWithTrace = 0.1;
 
 bool has_work_for_unwinder(const Node* state) {
   for (; state != nullptr; state = FrameState(state).caller()) {
@@ -38,18 +40,35 @@ Node* Parser::check(Node* condition, bool expected, Fault fault, Node* first, No
   const Fork fork = builder_.branch(condition, expected ? 1 - Builder::kRarely : Builder::kRarely);
   builder_.continue_in(fork.side(!expected));
   leave_if_throws_are_watched();
+  throw_exception(exception_for(fault, first, second));
+  builder_.continue_in(fork.side(expected));
+  return builder_.anchor();
+}
+
+Node* Parser::exception_for(Fault fault, Node* first, Node* second) {
+  if (!builder_.is_reachable()) return nullptr;
+  const auto load = [&](Node* address, const Type& type) {
+    return builder_.add(Op::LoadRaw, type, {graph_.zero(Kind::Ref), address},
+                        {.location = Location::any(), .basic_type = basic_type_of(type.kind)});
+  };
   const auto detail = [&](Node* value) {
     if (value == nullptr) return graph_.int_constant(0);
     // An object stands for its class. It has one, or the check would have passed.
     if (value->kind() == Kind::Ref) value = builder_.class_of(graph_.pi(value, builder_.anchor(), Type::non_null()));
     return graph_.convert(value, Kind::Int);
   };
-  Node* site = graph_.pointer_constant(&new_fault_site(body_, fault));
+  const FaultSite& site = new_fault_site(body_, fault);
   const Type type = Type::instance_of(known_class(KnownClass::Throwable));
-  throw_exception(
-      builder_.add(Op::CallRuntime, type, {site, detail(first), detail(second), state()}, Builder::target(make_fault)));
-  builder_.continue_in(fork.side(expected));
-  return builder_.anchor();
+  Node* shared = load(graph_.pointer_constant(&site.shared), Type::of(Kind::Long));
+  const Fork fork = builder_.branch(builder_.is_zero(shared), kShareOfFaultsWithTrace);
+  Join exceptions(builder_);
+  builder_.continue_in(fork.if_false);
+  exceptions.arrive(load(shared, type));
+  builder_.continue_in(fork.if_true);
+  exceptions.arrive(builder_.add(Op::CallRuntime, type,
+                                 {graph_.pointer_constant(&site), detail(first), detail(second), state()},
+                                 Builder::target(make_fault)));
+  return exceptions.finish();
 }
 
 // The interpreter then throws, and tells the debugger. The code stays.

@@ -145,6 +145,7 @@ class Parser {
 
   // parse_exceptions.cpp
   Node* check(Node* condition, bool expected, Fault fault, Node* first = nullptr, Node* second = nullptr);
+  Node* exception_for(Fault fault, Node* first, Node* second);
   Node* null_checked(Node* object);
   Node* narrow(Node* value, Node* guard, const Type& type);
   void leave_if_throws_are_watched();

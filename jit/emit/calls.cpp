@@ -109,6 +109,19 @@ void Emitter::emit_allocation(const Instruction& allocation) {
   L(done);
 }
 
+void Emitter::emit_reference_array(const Instruction& allocation) {
+  const Reg64 result = result_gpr().cvt64();
+  const Reg64 klass = gpr64(allocation.input(0));
+  const Reg32 length = gpr(allocation.input(1)).cvt32();
+  Label& done = new_label();
+  const Label& slow = detour_with_frame(done, [this, klass, result, length] {
+    record_site(call_runtime_preserving(entries::new_array, {klass, length}));
+    mov(result.cvt32(), kScratch.cvt32());
+  });
+  allocate_array(*this, result, klass, std::countr_zero(sizeof(Ref)), length, slow);
+  L(done);
+}
+
 void Emitter::emit_locking(const Instruction& locking) {
   Reg64 object = gpr64(locking.input(0));
   Reg64 temp(step().temp);

@@ -194,6 +194,7 @@ void Emitter::emit_operation(Instruction& instruction) {
     case Op::Poll: return within_one_window([&] { emit_poll(); });
     case Op::NewInstance:
     case Op::NewArray: return emit_allocation(instruction);
+    case Op::NewReferenceArray: return emit_reference_array(instruction);
     case Op::NewMultiArray: return emit_multi_array(instruction);
     case Op::Lock:
     case Op::Unlock: return emit_locking(instruction);

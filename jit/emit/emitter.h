@@ -228,6 +228,7 @@ class Emitter : public MacroAssembler {
   void place_arguments(const Instruction& call);
   void emit_call(const Instruction& call);
   void emit_leaf_call(const Instruction& call);
+  void emit_reference_array(const Instruction& allocation);
   void emit_multi_array(const Instruction& allocation);
   void emit_poll();
   void emit_allocation(const Instruction& allocation);

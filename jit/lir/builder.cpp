@@ -429,6 +429,10 @@ Value Builder::new_array(Class* array_class, Value length, const State* state, B
   return may_throw(with_pointer(append(Op::NewArray, Type::Ref, {length}), array_class), state, handler);
 }
 
+Value Builder::new_reference_array(Value array_class, Value length, const State* state) {
+  return may_throw(append(Op::NewReferenceArray, Type::Ref, {array_class, length}), state, nullptr);
+}
+
 Value Builder::new_multi_array(Class* array_class, std::span<const Value> lengths, const State* state, Block* handler) {
   return may_throw(with_pointer(append(Op::NewMultiArray, Type::Ref, lengths), array_class), state, handler);
 }

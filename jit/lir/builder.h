@@ -156,6 +156,7 @@ class Builder {
   Value new_instance(Class* klass, const State* state, Block* handler = nullptr);
   // Throws NegativeArraySizeException itself.
   Value new_array(Class* array_class, Value length, const State* state, Block* handler = nullptr);
+  Value new_reference_array(Value array_class, Value length, const State* state);  // the class is a Long
   Value new_multi_array(Class* array_class, std::span<const Value> lengths, const State* state,
                         Block* handler = nullptr);
   // `object` is a Ref and not null.

@@ -113,6 +113,7 @@ enum Effects : uint8_t {
   OP(Poll,               Writes | Safepoint) \
   OP(NewInstance,        Writes | Exits | Safepoint) \
   OP(NewArray,           Writes | Exits | Safepoint) \
+  OP(NewReferenceArray,  Writes | Exits | Safepoint) \
   OP(NewMultiArray,      Writes | Exits | Safepoint | Calls) \
   OP(Lock,               Writes | Exits | Safepoint) \
   OP(Unlock,             Writes | Exits | Safepoint) \

@@ -71,6 +71,7 @@ Demand demand_of(const Instruction& instruction) {
     case Op::Exchange:
     case Op::FetchAndAdd:
     case Op::NewInstance:
+    case Op::NewReferenceArray:
     case Op::NewArray: return {.overlap = Overlap::None};
     case Op::CompareAndSwap:
     case Op::CompareAndExchange: {

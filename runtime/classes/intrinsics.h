@@ -64,6 +64,8 @@ struct Method;
   INTRINSIC(ArraysHashBytes, "java/util/Arrays", "hashCode", "([B)I") \
   INTRINSIC(ArraysHashChars, "java/util/Arrays", "hashCode", "([C)I") \
   INTRINSIC(ArraysHashInts, "java/util/Arrays", "hashCode", "([I)I") \
+  INTRINSIC(SortInts, "java/util/DualPivotQuicksort", "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[IIII)V", \
+            .bodies = {0x31e3d83a, 0xa2404518}) \
   INTRINSIC(VectorizedMismatch, "jdk/internal/util/ArraysSupport", "vectorizedMismatch", "", .bodies = {0x7d5d4943}) \
   INTRINSIC(VectorizedHashCode, "jdk/internal/util/ArraysSupport", "vectorizedHashCode", "", .since = 21, \
             .bodies = {0xc6bfb600}) \

@@ -13,9 +13,10 @@ namespace minispot {
 inline bool copy_instances_of(const Class& wanted, Ref* to, std::span<const Ref> elements) {
   const Class* last_passed = &wanted;
   size_t count = 0;
+#pragma GCC unroll 4
   for (; count < elements.size(); count++) {
     const Ref element = read_once(elements[count]);
-    if (element != 0 && decode(element)->klass() != last_passed) {
+    if (element != 0 && decode(element)->klass() != last_passed) [[unlikely]] {
       last_passed = decode(element)->klass();
       if (!last_passed->is_subtype_of(wanted)) break;
     }

@@ -14,6 +14,7 @@
 #include "x64/kernels/digest_kernels.h"
 #include "x64/kernels/ghash_kernel.h"
 #include "x64/kernels/hash_kernels.h"
+#include "x64/kernels/sort_kernel.h"
 #include "x64/kernels/string_kernels.h"
 #include "x64/macro_assembler.h"
 
@@ -39,6 +40,7 @@ const Row kRows[] = {
     {Intrinsic::ArraysEqualsBytes, kernels::byte_arrays_equal},
     {Intrinsic::ArraysEqualsChars, kernels::char_arrays_equal},
     {Intrinsic::VectorizedMismatch, kernels::mismatch},
+    {Intrinsic::SortInts, kernels::sort_ints, WritesInts, &CpuFeatures::avx2},
     {Intrinsic::Latin1Equals, kernels::strings_equal},
     {Intrinsic::Utf16Equals, kernels::strings_equal},
     {Intrinsic::Latin1CompareTo, kernels::latin1_compare},

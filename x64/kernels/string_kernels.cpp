@@ -88,7 +88,8 @@ unsigned places_of(Char wanted, const Char* letters) {
 // Compares the whole pattern only where its first and last letters both match. The last vector ends where the places
 // do, so in a short text it begins in the array's header. Gives `places_end` if there is none.
 template <typename Char, typename PatternChar>
-int64_t next_match(const Char* firsts, std::span<const PatternChar> pattern, int64_t at, int64_t places_end) {
+[[gnu::always_inline]] inline int64_t next_match(const Char* firsts, std::span<const PatternChar> pattern, int64_t at,
+                                                 int64_t places_end) {
   static_assert(Array::kElementsOffset >= kVectorSize);
   constexpr int64_t kStep = kVectorSize / sizeof(Char);
   const Char* lasts = firsts + pattern.size() - 1;
@@ -189,6 +190,11 @@ KernelResult latin1_index_of_char(const Array* text, int32_t letter, int32_t sta
   if (start >= end) return kernel_result(kNotFound);
   if (start < 0 || end > length_of(text)) return kDeclined;
   const uint8_t* letters = text->data<uint8_t>() + start;
+  // One vector ends where the text does, and may begin in the array's header.
+  if (const int32_t count = end - start; count <= kVectorBytes) {
+    const unsigned places = places_of<uint8_t>(letter, letters + count - kVectorBytes) >> (kVectorBytes - count);
+    return places != 0 ? start + std::countr_zero(places) : kernel_result(kNotFound);
+  }
   const KernelResult at = run_in_strips(end - start, [=](int64_t from, int64_t limit) {
     const auto* found = static_cast<const uint8_t*>(std::memchr(letters + from, letter, limit - from));
     return found != nullptr ? found - letters : limit;

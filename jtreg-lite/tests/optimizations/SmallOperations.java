@@ -1,6 +1,6 @@
 /*
  * @test
- * @summary Remainders of reals, equality of short strings and reversed pairs of bytes are exact at all their edges.
+ * @summary Remainders of reals, equality of short strings, reversed pairs of bytes and reflective arrays are exact at all their edges.
  */
 import java.util.Random;
 
@@ -10,6 +10,27 @@ public class SmallOperations {
 
     // @jit nodes ReverseBytes = 2
     static int reversed(int bits) { return Short.reverseBytes((short) bits) * 3 + Character.reverseBytes((char) bits); }
+
+    // @jit not nodes Call
+    static Object arrayOf(Class<?> type, int length) { return java.lang.reflect.Array.newInstance(type, length); }
+
+    // @jit not nodes Call
+    // @jit deoptimized intrinsic = 1
+    static int lengthOf(Object array) { return java.lang.reflect.Array.getLength(array); }
+
+    static long arrays() {
+        Class<?>[] types = {String.class, int.class, long[].class, byte.class, Runnable.class};
+        long sum = 0;
+        for (int i = 0; i < 20_000; i++) {
+            Object array = arrayOf(types[i % 5], i % 1000 == 0 ? 300_000 : i % 7);
+            sum = sum * 31 + lengthOf(array) + array.getClass().getName().hashCode();
+        }
+        try {
+            return lengthOf("no array");
+        } catch (IllegalArgumentException e) {
+            return sum;
+        }
+    }
 
     static double anyDouble(Random random) {
         double[] edges = {0, Double.MIN_VALUE, Double.MIN_NORMAL, Double.MAX_VALUE, Double.POSITIVE_INFINITY, Double.NaN, 0x1p52, 0.1, 3};
@@ -39,6 +60,6 @@ public class SmallOperations {
             if (changed < letters.length) letters[changed] = '-';
             others = others * 31 + (same(new String(letters), text.substring(0, (i + changed / 23) % 21)) ? 1 : 0) + reversed(i * 40_503);
         }
-        System.out.println(remainders + " " + others);
+        System.out.println(remainders + " " + others + " " + arrays());
     }
 }
