@@ -38,6 +38,9 @@ Built build_vector_operation(const IntrinsicCall& intrinsic);
 Built build_kernel_call(const IntrinsicCall& call);
 
 Node* clone_array(const IntrinsicCall& call);
+Node* call_kernel(const IntrinsicCall& call);
+Node* latin1_equals(const IntrinsicCall& call);
+Node* latin1_compare(const IntrinsicCall& call);
 // What an access at some offset from `base` may reach.
 Location location_in(const Node* base);
 

@@ -18,7 +18,10 @@ Location written_by(const Kernel& kernel) {
   }
 }
 
-Node* call_kernel(const IntrinsicCall& call, const Kernel& kernel) {
+}  // namespace
+
+Node* call_kernel(const IntrinsicCall& call) {
+  const Kernel& kernel = *kernel_of(call.method);
   Builder& builder = call.builder;
   std::vector<Node*> inputs;
   for (Node* argument : call.arguments) {
@@ -49,48 +52,14 @@ Node* call_kernel(const IntrinsicCall& call, const Kernel& kernel) {
   return results.finish();
 }
 
-// The word of each array that ends `bytes` after its first element. Before the elements come the length and padding.
-Node* difference_of_words(const IntrinsicCall& call, Node* a, Node* b, Node* bytes) {
-  Graph& graph = call.graph;
-  Node* offset =
-      graph.make(Op::Add, {graph.convert(bytes, Kind::Long), graph.long_constant(Array::kElementsOffset - kWordSize)});
-  const Details access = {.location = Location::elements(BasicType::Byte), .basic_type = BasicType::Long};
-  Node* first = call.builder.add(Op::LoadRaw, Type::of(Kind::Long), {a, offset}, access);
-  return graph.make(Op::Xor, {first, call.builder.add(Op::LoadRaw, Type::of(Kind::Long), {b, offset}, access)});
-}
-
-// Most strings differ in length or are short, and then a call costs more than the comparison.
-Node* compare_strings(const IntrinsicCall& call, const Kernel& kernel) {
-  constexpr double kShareOfOneLength = 0.7;
-  constexpr double kShareOfShort = 0.8;
-  Builder& builder = call.builder;
-  Graph& graph = call.graph;
-  Node* a = call.non_null(call[0]);
-  Node* b = call.non_null(call[1]);
-  Node* length = builder.length_of(b);  // More often a constant.
-  Join results(builder, call.site.call_state());
-  const Fork by_length = builder.branch(graph.make(Op::Equal, {builder.length_of(a), length}), kShareOfOneLength);
-  results.arrive_from(by_length.if_false, graph.int_constant(0));
-  builder.continue_in(by_length.if_true);
-  const Fork by_size =
-      builder.branch(graph.make(Op::Less, {length, graph.int_constant(2 * kWordSize + 1)}), kShareOfShort);
-  builder.continue_in(by_size.if_true);
-  Node* head = difference_of_words(call, a, b, graph.make(Op::Min, {length, graph.int_constant(kWordSize)}));
-  results.arrive(builder.is_zero(graph.make(Op::Or, {head, difference_of_words(call, a, b, length)})));
-  builder.continue_in(by_size.if_false);
-  if (builder.is_reachable()) results.arrive(call_kernel(call, kernel));
-  return results.finish();
-}
-
-}  // namespace
-
 Built build_kernel_call(const IntrinsicCall& call) {
   const Kernel* kernel = kernel_of(call.method);
   if (kernel == nullptr || kernel->effect >= Kernel::Effect::WritesOnce || !call.may_guard()) return std::nullopt;
   if (call.arguments.size() > kArgumentGprCount) return std::nullopt;
   // Only a call can turn an array's address back into a reference.
   if (call.method.signature.result == BasicType::Reference) return std::nullopt;
-  return call.method.intrinsic == Intrinsic::Latin1Equals ? compare_strings(call, *kernel) : call_kernel(call, *kernel);
+  if (call.method.intrinsic == Intrinsic::Latin1Equals) return latin1_equals(call);
+  return call.method.intrinsic == Intrinsic::Latin1CompareTo ? latin1_compare(call) : call_kernel(call);
 }
 
 }  // namespace minispot::c2

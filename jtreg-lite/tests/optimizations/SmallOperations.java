@@ -1,12 +1,15 @@
 /*
  * @test
- * @summary Remainders of reals, equality of short strings, reversed pairs of bytes and reflective arrays are exact at all their edges.
+ * @summary Remainders of reals, comparisons of short strings, reversed pairs of bytes and reflective arrays are exact at all their edges.
  */
 import java.util.Random;
 
 public class SmallOperations {
     // @jit nodes LoadRaw = 4 unless -XX:DisablePass=intrinsics
     static boolean same(String a, String b) { return a.equals(b); }
+
+    // @jit nodes LoadRaw = 2
+    static int order(String a, String b) { return a.compareTo(b); }
 
     // @jit nodes ReverseBytes = 2
     static int reversed(int bits) { return Short.reverseBytes((short) bits) * 3 + Character.reverseBytes((char) bits); }
@@ -57,7 +60,8 @@ public class SmallOperations {
         for (int i = 0; i < 20_000; i++) {
             char[] letters = text.substring(0, i % 21).toCharArray();
             int changed = random.nextInt(24);
-            if (changed < letters.length) letters[changed] = '-';
+            if (changed < letters.length) letters[changed] = i % 2 == 0 ? '-' : '\u00e9';
+            others = others * 31 + order(new String(letters), text.substring(0, random.nextInt(12)));
             others = others * 31 + (same(new String(letters), text.substring(0, (i + changed / 23) % 21)) ? 1 : 0) + reversed(i * 40_503);
         }
         System.out.println(remainders + " " + others + " " + arrays());
