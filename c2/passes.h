@@ -21,6 +21,7 @@ namespace minispot::c2 {
   PASS("escape",           remove_allocations) \
   PASS("eliminate-loads",  eliminate_loads) \
   PASS("inline",           inline_calls, .back_to = "thread-jumps") \
+  PASS("polymorphic-calls", dispatch_by_profile, .is_required = true, .back_to = "inline") \
   PASS("settle-calls",     settle_calls, .is_required = true) \
   /* The last passes that need Checkpoints, and those that wait for them to go. */ \
   PASS("unbox-vectors",    unbox_vectors, .is_required = true) \

@@ -3,8 +3,9 @@
 //     f = new Adder(k);  y = f.apply(x);      =>      f = new Adder(k);  y = x + f.k;
 //
 // Each call is cut out of its block, and built again (invocation.h) with what is known by now. So this also takes
-// virtual calls and method handles whose targets other passes have made known. When inlining is over, "settle-calls"
-// reports why each call that was kept open is still a call.
+// virtual calls and method handles whose targets other passes have made known. A call whose profile has several
+// classes waits for that if its receiver comes from a fresh object, until "polymorphic-calls". When inlining is over,
+// "settle-calls" reports why each call that was kept open is still a call.
 //
 // Needs: Checkpoints. Reports: InlineDecided.
 #include <algorithm>
@@ -76,8 +77,9 @@ void rebuild(Compilation& compilation, const Candidate& candidate) {
   Builder builder(compilation, call->block);
   Block* rest = graph.split_before(call);
   const std::vector<Node*> arguments(call->operands().begin(), call->operands().end());
-  Node* result =
-      Invocation(builder, {call->state(), nullptr, candidate.frequency}, before).call(*call->details.call, arguments);
+  CallSite target = *call->details.call;
+  target.awaits_class = false;
+  Node* result = Invocation(builder, {call->state(), nullptr, candidate.frequency}, before).call(target, arguments);
   if (builder.is_reachable()) graph.end_with_goto(builder.take_block(), rest);
   // If the callee never returns, the rest cannot be reached, and any value will do.
   if (call->kind() != Kind::Void) graph.replace_uses(call, result != nullptr ? result : graph.zero(call->kind()));
@@ -98,6 +100,17 @@ bool inline_calls(Compilation& compilation) {
     simplify(compilation);
   }
   return round > 0;
+}
+
+bool dispatch_by_profile(Compilation& compilation) {
+  compilation.may_await_classes = false;
+  std::vector<Candidate> waiting;
+  for_each_open_call(compilation.graph, [&](Node* call) {
+    if (call->details.call->awaits_class) waiting.push_back({call, call->block->frequency});
+  });
+  std::ranges::stable_sort(waiting, std::greater(), &Candidate::frequency);
+  for (const Candidate& candidate : waiting) rebuild(compilation, candidate);
+  return !waiting.empty();
 }
 
 bool settle_calls(Compilation& compilation) {

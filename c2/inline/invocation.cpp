@@ -63,6 +63,17 @@ SeenClasses likely_receivers(const SeenClasses& seen, const CallSite& target, co
   return likely;
 }
 
+// Then escape analysis or load elimination may find out what it is.
+bool comes_from_fresh_object(Node* value, int steps_left = 6) {
+  value = value->unwrapped();
+  if (value->is(Op::New)) return true;
+  if (steps_left == 0) return false;
+  if (value->is(Op::LoadField)) return comes_from_fresh_object(value->in(0), steps_left - 1);
+  const bool is_open_call = value->is(Op::Call) && !value->details.call->is_settled;
+  if (!is_open_call && !value->is(Op::Phi)) return false;
+  return value->input_count() > (is_open_call ? 1 : 0) && comes_from_fresh_object(value->in(0), steps_left - 1);
+}
+
 bool freezes_fields(const Method& method) {
   const auto is_frozen = [](const Field& it) { return !it.is_static() && (it.access.is_final() || it.is_stable()); };
   return method.is_constructor() && std::ranges::any_of(method.holder->fields, is_frozen);
@@ -183,6 +194,11 @@ Node* Invocation::call_by_profile(const CallSite& target, Inputs arguments) {
       likely.others == 0 && may_bet(reason) && (rows.size() <= 2 || std::ranges::none_of(rows, is_rare));
   if (!is_complete) std::erase_if(rows, is_rare);
   if (rows.empty()) return call_unprofiled(target, arguments);
+  if (!(is_complete && rows.size() == 1) && may_await_class_of(receiver)) {
+    CallSite waiting = target;
+    waiting.awaits_class = true;
+    return emit_call(waiting, arguments);
+  }
 
   receivers_ = seen;
   double remaining = total;
@@ -211,6 +227,12 @@ Node* Invocation::call_as_expected(Class& expected, const CallSite& target, Inpu
   graph_.heap().depend_on(expected);
   Node* is_expected = graph_.has_type(arguments[0], Type::exactly(&expected));
   return call_as(expected, builder_.guard(is_expected, true, TrapReason::CallersClass, before_), target, arguments);
+}
+
+// A wrong guess would spend the budget on code that turns out to be dead.
+bool Invocation::may_await_class_of(Node* receiver) const {
+  const bool can_be_rebuilt = before_ != nullptr && (site_.parser == nullptr || !site_.parser->expects_exceptions());
+  return can_be_rebuilt && builder_.compilation.may_await_classes && comes_from_fresh_object(receiver);
 }
 
 // An interface with one implementor is called as that class, behind a test.

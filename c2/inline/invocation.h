@@ -34,6 +34,7 @@ class Invocation {
   Node* swallow(const Method& blackhole, Inputs arguments);
   Node* call_virtual(const CallSite& target, Inputs arguments);
   Node* call_by_profile(const CallSite& target, Inputs arguments);
+  bool may_await_class_of(Node* receiver) const;
   Node* call_as_expected(Class& expected, const CallSite& target, Inputs arguments);
   Node* call_unprofiled(const CallSite& target, Inputs arguments);
   Node* emit_virtual_call(const CallSite& target, Inputs arguments);

@@ -36,8 +36,9 @@ struct CallSite {
   Method* method;
   Dispatch dispatch;
   Selector* selector = nullptr;
-  bool is_settled = false;  // inlining has refused it for a reason that no later knowledge can change
-  uint64_t knowledge = 0;   // a digest of what was known of the arguments when the call was made
+  bool is_settled = false;    // inlining has refused it for a reason that no later knowledge can change
+  bool awaits_class = false;  // its profile has several classes, and has not been used yet
+  uint64_t knowledge = 0;     // a digest of what was known of the arguments when the call was made
 };
 
 // The key `low + i` goes to successor `targets[i]`, and any other to successor 0.

@@ -21,6 +21,7 @@ struct Compilation {
   Arena& arena;
   Graph graph;
   int inlined_bytes = 0;
+  bool may_await_classes = true;                                          // until the pass "polymorphic-calls"
   bool has_scoped_access = false;                                         // it has inlined a method with Hint::Scoped
   std::unordered_map<const MethodBody*, const MethodAnalysis*> analyses;  // the parser keeps these
 

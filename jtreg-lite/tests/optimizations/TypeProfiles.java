@@ -43,10 +43,32 @@ public class TypeProfiles {
     // @jit not deoptimized
     static int alwaysLines(Shape shape, int n) { return kind(shape, n) + passOn(shape, n); }
 
+    static final class Holder {
+        Shape shape;
+
+        // Too large for C1 to inline, and sees three classes.
+        int weight(int n) { return n * n + 3 * n + shape.sides() * (n ^ 5); }
+    }
+
+    // @jit dontinline
+    static int weightOfAny(Holder holder, int n) { return holder.weight(n); }
+
+    // The profile's classes are not tried, since the field's turns out to be known.
+    // @jit inlined Pentagon::sides
+    // @jit not inlined Dot::sides
+    static int weightOfFresh(int n) {
+        Holder holder = new Holder();
+        holder.shape = new Pentagon();
+        return holder.weight(n);
+    }
+
     public static void main(String[] args) {
         long total = 0;
         for (int i = 0; i < 20_000; i++) {
             total += commonLate(SHAPES[i < 600 ? i % 6 : 6]) + threeClasses(SHAPES[i % 3]);
+            Holder holder = new Holder();
+            holder.shape = SHAPES[i % 2];
+            total += weightOfAny(holder, i) + weightOfFresh(i);
             total += pollute(SHAPES[i % 7], i) + alwaysSquares(SHAPES[4], i);
         }
         total += threeClasses(SHAPES[5]);
