@@ -83,7 +83,10 @@ class VectorUnboxing {
     }
     for (Node* unbox : graph_.find_all({Op::UnboxVector})) {
       const Boxed* boxed = find(unbox->in(0));
-      if (boxed != nullptr && boxed->species.klass == Species(unbox).klass) graph_.replace(unbox, boxed->lanes);
+      if (boxed == nullptr || boxed->species.klass != Species(unbox).klass) continue;
+      // A box's lanes may have been an unbox that is replaced by now.
+      const Node* object = unbox->in(0)->unwrapped();
+      graph_.replace(unbox, object->is(Op::Phi) ? boxed->lanes : object->in(0));
     }
   }
 

@@ -1,6 +1,7 @@
 #include "tooling/commands/command_help.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace minispot {
 namespace {

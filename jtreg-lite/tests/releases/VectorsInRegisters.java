@@ -74,6 +74,15 @@ public class VectorsInRegisters {
         return last;
     }
 
+    record Holder(FloatVector floats) {}
+
+    // @jit allocations = 0
+    static int reinterpretsThroughAnObject(int n) {
+        IntVector bits = IntVector.broadcast(INTS, n);
+        for (int i = 0; i < 8 + (n & 1); i++) bits = new Holder(bits.reinterpretAsFloats()).floats().add(1f).reinterpretAsInts();
+        return bits.lane(0);
+    }
+
     public static void main(String[] args) {
         int[] values = new int[43];
         Arrays.setAll(values, i -> i * i);
@@ -84,7 +93,7 @@ public class VectorsInRegisters {
         for (int i = 0; i < 20_000; i++) {
             incrementWithMaskedTail(values);
             sum = sumOnto(sum, values);
-            total += (long) dot(reals, reals) + losesItsBet(values, i) + escapesRarely(values, i);
+            total += (long) dot(reals, reals) + losesItsBet(values, i) + escapesRarely(values, i) + reinterpretsThroughAnObject(i);
             total += ((IntVector) mergesWithOthers(sum, values, i % 8)).lane(0);
         }
         System.out.println(total + " " + sum + " " + kept + " " + losesItsBet(values, -5) + " " + mergesWithOthers("text", values, 0));
