@@ -116,7 +116,7 @@ void sort_short(int32_t* values, ptrdiff_t count) {
   __m256i samples =
       _mm256_setr_epi32(sample(0), sample(1), sample(2), sample(3), sample(4), sample(5), sample(6), sample(7));
   sort_vectors<1>(&samples);
-  return _mm256_extract_epi32(samples, kIntLanes / 2);
+  return _mm256_cvtsi256_si32(partners<kIntLanes / 2>(samples));
 }
 
 // Moves the values above `most` behind the others, and returns how many the others are. Those close up where they are,
