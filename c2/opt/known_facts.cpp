@@ -159,7 +159,7 @@ std::optional<bool> KnownFacts::repeat_of(Node* condition) {
   Node* x = condition->in(0);
   const Fact* same = find_fact(x->is_constant() ? condition->inputs().back() : x, [&](const Fact& fact) {
     const Node* known = fact.condition;
-    if (known->op != condition->op) return false;
+    if (known->op != condition->op || known->details.number != condition->details.number) return false;
     if (known->is(Op::HasType)) {
       const Type& tested = *known->details.type;
       return fact.outcome ? condition->details.type->contains(tested) : tested.contains(*condition->details.type);

@@ -15,6 +15,9 @@ public class ExtremesAndOverflows {
     // @jit nodes Overflows = 3
     static long exactLongs(long a, long b, int c) { return Math.addExact(a, b) ^ Math.subtractExact(9, b) ^ Math.multiplyExact(a, c); }
 
+    // @jit nodes Overflows = 3
+    static int sameOperands(int a, int b) { return Math.addExact(a, b) ^ Math.subtractExact(a, b) ^ Math.multiplyExact(a, b); }
+
     // @jit not nodes Overflows
     static int cannotOverflow(int a, int b) { return Math.multiplyExact((byte) a, Math.addExact((char) b, 5)); }
 
@@ -88,7 +91,7 @@ public class ExtremesAndOverflows {
         longs[40] = ints[40] = -1;
         long total = 0;
         for (int i = 0; i < 20_000; i++) {
-            total += exactInts(i, 9 - i) + exactLongs(i, -i, i) + cannotOverflow((byte) i, (char) -i);
+            total += exactInts(i, 9 - i) + sameOperands(i, 9 - i) + exactLongs(i, -i, i) + cannotOverflow((byte) i, (char) -i);
             total += Double.doubleToLongBits(clamp(a[i % count], b[i % count], odd[i % 7])) + bitCounts(ints, longs, counts);
             extremes(a, b, least, most);
             againstZeros(floats, raised);
@@ -96,6 +99,7 @@ public class ExtremesAndOverflows {
         for (int i = 0; i < count; i++) total = total * 31 + Double.doubleToRawLongBits(least[i]) * 7 + Double.doubleToRawLongBits(most[i]);
         System.out.println(total + " " + Arrays.deepHashCode(raised) + " " + Arrays.hashCode(counts));
         long[] edges = {0, -1, 46_341, Integer.MAX_VALUE, Integer.MIN_VALUE, Long.MAX_VALUE, Long.MIN_VALUE};
+        total += attempt(() -> sameOperands(46_341, 46_341));  // only the product overflows
         for (long x : edges) {
             for (long y : edges) total = total * 31 + attempt(() -> exactInts((int) x, (int) y)) + attempt(() -> exactLongs(x, y, (int) y));
         }
