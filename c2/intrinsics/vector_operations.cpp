@@ -158,9 +158,7 @@ class VectorOperation {
       result = all_.apply(Op::And, lane_, {result, all_.repeated((int64_t{1} << 8 * size_of(from->lane)) - 1, lane_)});
     const int given_bytes = opcode_ == kReinterpret ? from->bytes() : from->lanes * size_of(lane_);
     if (given_bytes >= species_.bytes()) return boxed(result);
-    constexpr BasicType kByte = BasicType::Byte;
-    Node* is_given = all_.apply(Op::Less, kByte, {all_.numbers(kByte), all_.repeated(given_bytes, kByte)});
-    return boxed(all_.apply(Op::And, kByte, {result, is_given}));
+    return boxed(all_.apply(Op::And, BasicType::Byte, {result, all_.mask_of_first_bytes(given_bytes)}));
   }
 
  private:
@@ -181,17 +179,12 @@ class VectorOperation {
     if (const std::optional<Op> op = scalar_op_of(opcode_, lane_)) return all_.apply(*op, lane_, operands);
     switch (opcode_) {
       case kReverseBytes: return all_.exchange_bytes(operands[0], size_of(lane_) - 1);
-      case kRotateRight: return all_.apply(Op::RotateLeft, lane_, {operands[0], opposite_count(operands[1])});
+      case kRotateRight:
+        return all_.apply(Op::RotateLeft, lane_, {operands[0], all_.opposite_count(lane_, operands[1])});
       case kUnsignedMin: return all_.blend(all_.apply(Op::Below, lane_, operands), operands[0], operands[1]);
       case kUnsignedMax: return all_.blend(all_.apply(Op::Below, lane_, operands), operands[1], operands[0]);
       default: return nullptr;
     }
-  }
-
-  Node* opposite_count(Node* count) {
-    Node* most = graph_.int_constant(8 * size_of(lane_) - 1);
-    if (count->kind() == Kind::Int) return graph_.make(Op::And, {graph_.make(Op::Neg, {count}), most});
-    return all_.apply(Op::And, lane_, {all_.apply(Op::Neg, lane_, {count}), broadcast(most)});
   }
 
   Node* compared(Node* x, Node* y) {

@@ -86,6 +86,10 @@ Node* LaneOperations::shifted(Op op, BasicType lane, Node* vector, int count) {
   return apply(op, lane, {vector, graph_.int_constant(count)});
 }
 
+Node* LaneOperations::mask_of_first_bytes(int count) {
+  return apply(Op::Less, Byte, {numbers(Byte), repeated(count, Byte)});
+}
+
 Node* LaneOperations::blend(Node* mask, Node* if_set, Node* if_clear) {
   if (lir::supports_blend(lir_type_of(type_))) return make(Op::Blend, {mask, if_set, if_clear}, Byte);
   Node* difference = apply(Op::Xor, Int, {if_set, if_clear});
@@ -98,11 +102,14 @@ Node* LaneOperations::shift_bytes(Op op, Node* vector, Node* count) {
   return apply(Op::And, Byte, {apply(op, Short, {vector, count}), kept});
 }
 
-Node* LaneOperations::rotate_left(BasicType lane, Node* vector, Node* count) {
+Node* LaneOperations::opposite_count(BasicType lane, Node* count) {
   const int most = bits_in(lane) - 1;
-  Node* back = count->kind() == Kind::Vector
-                   ? apply(Op::And, lane, {apply(Op::Neg, lane, {count}), repeated(most, lane)})
-                   : graph_.make(Op::And, {graph_.make(Op::Neg, {count}), graph_.int_constant(most)});
+  if (count->kind() == Kind::Vector) return apply(Op::And, lane, {apply(Op::Neg, lane, {count}), repeated(most, lane)});
+  return graph_.make(Op::And, {graph_.make(Op::Neg, {count}), graph_.int_constant(most)});
+}
+
+Node* LaneOperations::rotate_left(BasicType lane, Node* vector, Node* count) {
+  Node* back = opposite_count(lane, count);
   return apply(Op::Or, lane, {apply(Op::Shl, lane, {vector, count}), apply(Op::UShr, lane, {vector, back})});
 }
 

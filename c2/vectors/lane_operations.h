@@ -24,6 +24,9 @@ class LaneOperations {
   // A condition gives a mask. A shift's count is an Int or a vector, and is less than the lane's bits.
   Node* apply(Op op, BasicType lane, Inputs operands);
   Node* inverted(Node* vector) { return apply(Op::Xor, BasicType::Int, {vector, repeated(-1, BasicType::Int)}); }
+  // The count that rotates as far the other way. An Int or a vector, as `count` is.
+  Node* opposite_count(BasicType lane, Node* count);
+  Node* mask_of_first_bytes(int count);
   Node* blend(Node* mask, Node* if_set, Node* if_clear);
   // Java's cast, of as many low lanes as fit. `vector` may have another width.
   Node* convert(Node* vector, BasicType to, BasicType from);

@@ -32,15 +32,12 @@ Field& Species::payload_field() const { return superclass_named(klass, "VectorPa
 
 Class& Species::payload_class() const { return *primitive_array_class(is_mask() ? BasicType::Boolean : lane); }
 
-Node* Species::own_lanes(Graph& graph) const {
-  LaneOperations all = operations(graph);
-  return all.apply(Op::Less, BasicType::Byte, {all.numbers(BasicType::Byte), all.repeated(bytes(), BasicType::Byte)});
-}
+Node* Species::own_lanes(Graph& graph) const { return operations(graph).mask_of_first_bytes(bytes()); }
 
 Node* Species::to_booleans(Graph& graph, Node* mask) const {
   constexpr BasicType kByte = BasicType::Byte;
   LaneOperations booleans(graph, type_of_booleans().vector_bytes);
-  Node* exists = booleans.apply(Op::Less, kByte, {booleans.numbers(kByte), booleans.repeated(lanes, kByte)});
+  Node* exists = booleans.mask_of_first_bytes(lanes);
   return booleans.apply(Op::Neg, kByte,
                         {booleans.apply(Op::And, kByte, {booleans.convert(mask, kByte, lane), exists})});
 }
