@@ -1,8 +1,9 @@
 /*
  * @test
  * @summary Math's exact methods and its extremes of reals are single operations, and those and bit counts go into vectors.
- * @run main/othervm ExtremesAndOverflows
- * @run main/othervm -XX:UseAVX=0 ExtremesAndOverflows
+ * @comment HotSpot 25 drops the messages of overflows whenever its C2 has compiled them in time.
+ * @run main/othervm -XX:-OmitStackTraceInFastThrow ExtremesAndOverflows
+ * @run main/othervm -XX:-OmitStackTraceInFastThrow -XX:UseAVX=0 ExtremesAndOverflows
  */
 import java.util.Arrays;
 import java.util.Random;

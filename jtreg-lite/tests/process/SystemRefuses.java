@@ -46,11 +46,11 @@ public class SystemRefuses {
     }
 
     // With all native memory taken, the VM's own needs may fail, but only by an error that can be caught.
-    static void exhaustNativeMemory() throws Exception {
+    static void takeNativeMemory(int mostBlocks) throws Exception {
         Field field = Unsafe.class.getDeclaredField("theUnsafe");
         field.setAccessible(true);
         Unsafe unsafe = (Unsafe) field.get(null);
-        long[] blocks = new long[100_000];
+        long[] blocks = new long[mostBlocks];
         int count = 0;
         for (int size = 1 << 20; size >= 4096; size /= 2) {
             try {
@@ -87,7 +87,10 @@ public class SystemRefuses {
                 startThreads(Integer.MAX_VALUE);
                 fillHeap();
             }
-            case "native memory" -> exhaustNativeMemory();
+            case "native memory" -> {
+                takeNativeMemory(1);  // links the calls that give memory back, which itself needs some
+                takeNativeMemory(100_000);
+            }
             default -> throw new AssertionError(scene);
         }
         System.out.println("done");
