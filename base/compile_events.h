@@ -51,6 +51,7 @@ struct CodeRetired {
 // A place where the code has a trap instead of the handling of some case.
 struct Bet {
   CodePosition position{};
+  Callers callers{};
   std::string_view reason{};
 };
 

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/function_ref.h"
 
@@ -32,6 +33,7 @@ enum class EventKind : uint8_t {
   ClassLoaded,
   BetsMade,
   MethodCounted,
+  Sampled,
   Noted,
 };
 
@@ -54,6 +56,9 @@ struct CodePosition {
   int bci = 0;
   int line = -1;
 };
+
+// The calls through which a position was inlined, the innermost first.
+using Callers = std::vector<CodePosition>;
 
 // Text that is costly to make, so it is made only if a listener calls for it. It borrows its lambda: write the lambda
 // inside the call of `report`, or name it first. Each line ends in a newline.

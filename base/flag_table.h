@@ -173,6 +173,7 @@
   FLAG(std::string, LogFile, {}, "The file of LogCompilation; by default hotspot_pidPID.log") \
   FLAG(std::string, EventLog, {}, "Write all events to this file, as JSON lines") \
   FLAG(bool, EventLogListings, true, "Put graphs, machine code and bytecode in the event log") \
+  FLAG(bool, EventLogSamples, true, "Put samples of processor time and of allocated bytes in the event log") \
   FLAG(bool, PerfMap, false, "Name generated code for perf, in /tmp/perf-PID.map") \
   /* The command line */ \
   FLAG(bool, UnlockDiagnosticVMOptions, false, "Accepted; no flag needs it") \

@@ -23,7 +23,7 @@ struct InlineDecided {
   bool inlined = false;
   // In HotSpot's words: "inline (hot)", "accessor", "(intrinsic)", "too big", "never executed", "native method".
   std::string_view reason{};
-  std::span<const ReceiverCount> receivers{};  // The type profile, where it chose the callee.
+  std::span<const ReceiverCount> receivers{};  // The type profile, where it was consulted.
   uint64_t call_count = 0;                     // Of all receivers.
 };
 
@@ -36,7 +36,7 @@ enum class AllocationFate : uint8_t {
   OnStack,
 };
 
-// One for each allocation that escape analysis saw, with its final fate.
+// One for each allocation that escape analysis removes, and one for each that is left in the final graph.
 struct AllocationAnalyzed {
   static constexpr EventKind kKind = EventKind::AllocationAnalyzed;
 
@@ -47,6 +47,8 @@ struct AllocationAnalyzed {
   // Unless it is eliminated: the use that keeps it, such as "stored in a static field", and its place if it has one.
   std::string_view cause{};
   CodePosition cause_position{};
+  Callers callers{};
+  Callers cause_callers{};
 };
 
 struct LockEliminated {
@@ -56,6 +58,7 @@ struct LockEliminated {
   Why why = Why::Unshared;
   std::string_view class_name{};  // Empty if it is not known.
   CodePosition position{};
+  Callers callers{};
 };
 
 struct NodeCount {

@@ -57,6 +57,45 @@ struct Collected {
   uint64_t nanoseconds = 0;
 };
 
+// A method; or, with a label, what is none: "collector", a stub's name, or a thread's that runs no Java.
+struct SampledCode {
+  int id = 0;
+  MethodName method{};
+  std::string_view label{};
+};
+
+// The frames of all samples make a tree. Ids count from 1, so a root's caller is 0.
+struct SampledFrame {
+  int id = 0;
+  int caller = 0;
+  int code = 0;
+  int bci = 0;
+  int line = -1;
+  bool is_inlined = false;
+};
+
+// It stands for some processor time, or for some bytes of one class.
+struct Sample {
+  int frame = 0;
+  bool is_in_java_thread = true;
+  uint64_t nanoseconds = 0;
+  uint64_t bytes = 0;
+  std::string_view class_name{};
+  // Of the innermost Java frame, if that is compiled.
+  int tier = 0;
+  int compile_id = 0;
+  uint32_t pc = 0;
+};
+
+// The latest samples, with the code and the frames that no earlier one had.
+struct Sampled {
+  static constexpr EventKind kKind = EventKind::Sampled;
+
+  std::span<const SampledCode> codes{};
+  std::span<const SampledFrame> frames{};
+  std::span<const Sample> samples{};
+};
+
 struct ClassLoaded {
   static constexpr EventKind kKind = EventKind::ClassLoaded;
 

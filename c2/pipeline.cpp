@@ -3,6 +3,7 @@
 
 #include "base/optimizer_events.h"
 #include "c2/compiler.h"
+#include "c2/escape/escape_events.h"
 #include "c2/ir/features.h"
 #include "c2/ir/printer.h"
 #include "c2/ir/verifier.h"
@@ -85,6 +86,7 @@ void run_pipeline(Compilation& compilation) {
     const bool changed = run_pass(compilation, pass);
     if (changed && !pass.back_to.empty() && repeats++ < kMaxRepeats) next = index_of(pass.back_to);
   }
+  report_remaining_allocations(compilation);
   report_graph(compilation.graph, "optimization", /*has_changed=*/false, /*is_final=*/true);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/runtime_events.h"
 #include "classfile/attributes.h"
+#include "classfile/descriptor.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/event_names.h"
 #include "runtime/classes/known_classes.h"
@@ -29,9 +30,24 @@ std::string origin_of_field(const ScalarObject& object, int32_t offset) {
   return "constant";
 }
 
-std::string local_name(const MethodBody& body, int slot, int bci) {
-  const std::string_view name = local_variable_name(body.file(), body.code, slot, bci);
-  return name.empty() ? fmt::format("local {}", slot) : std::string(name);
+std::string char_text(int32_t unit) {
+  const bool is_plain = unit >= ' ' && unit <= '~' && unit != '\'' && unit != '\\';
+  return is_plain ? fmt::format("'{:c}'", unit) : fmt::format("'\\u{:04x}'", unit);
+}
+
+// Without a declaration, only the width of a value is known.
+struct DeclaredSlot {
+  std::string name;
+  std::optional<BasicType> type = {};
+};
+
+DeclaredSlot declared_local(const MethodBody& body, int slot, int bci) {
+  for (const LocalVariable& variable : local_variables(body.file(), body.code)) {
+    if (variable.slot != slot || !variable.covers(body.code.original_bci(bci))) continue;
+    return {std::string(body.file().pool.utf8(variable.name_index)),
+            type_of_descriptor(body.file().pool.utf8(variable.type_index))};
+  }
+  return {fmt::format("local {}", slot)};
 }
 
 class EventBuilder {
@@ -42,8 +58,8 @@ class EventBuilder {
     std::vector<RebuiltFrame> frames;
     for (auto scope = site_.scopes.rbegin(); scope != site_.scopes.rend(); ++scope) {
       std::vector<NamedValue>& list = lists_.emplace_back();
-      add_slots(list, scope->locals, [&](int slot) { return local_name(*scope->body, slot, scope->bci); });
-      add_slots(list, scope->stack, [](int slot) { return fmt::format("stack {}", slot); });
+      add_slots(list, scope->locals, [&](int slot) { return declared_local(*scope->body, slot, scope->bci); });
+      add_slots(list, scope->stack, [](int slot) { return DeclaredSlot{fmt::format("stack {}", slot)}; });
       frames.push_back({event_position(*scope->body, scope->bci), list});
     }
     return frames;
@@ -67,13 +83,16 @@ class EventBuilder {
 
  private:
   void add_slots(std::vector<NamedValue>& list, std::span<const DebugValue> slots,
-                 FunctionRef<std::string(int)> name_of_slot) const {
+                 FunctionRef<DeclaredSlot(int)> declaration_of) const {
     for (size_t i = 0; i < slots.size(); i++) {
       if (slots[i].kind == DebugValue::Kind::Dead) continue;
       const BasicType number_type = slots[i].type == DebugValue::Type::Bits64 ? BasicType::Long : BasicType::Int;
-      const BasicType type = slots[i].is_reference() ? BasicType::Reference : number_type;
-      list.push_back({name_of_slot(static_cast<int>(i)), text_of(static_cast<int64_t>(values_.read(slots[i])), type),
-                      to_string(slots[i])});
+      const auto [name, declared] = declaration_of(static_cast<int>(i));
+      // Nothing verifies a declaration, so it cannot make a reference of a number.
+      const bool is_declared_number = declared && declared != BasicType::Reference;
+      const BasicType type =
+          slots[i].is_reference() ? BasicType::Reference : (is_declared_number ? *declared : number_type);
+      list.push_back({name, text_of(static_cast<int64_t>(values_.read(slots[i])), type), to_string(slots[i])});
     }
   }
 
@@ -109,6 +128,7 @@ class EventBuilder {
   std::string text_of(JavaValue value, BasicType type) const {
     switch (type) {
       case BasicType::Boolean: return value.as_int() != 0 ? "true" : "false";
+      case BasicType::Char: return char_text(value.as_int());
       case BasicType::Long: return std::to_string(value.as_long());
       case BasicType::Float: return floating_text(value.as_float());
       case BasicType::Double: return floating_text(value.as_double());

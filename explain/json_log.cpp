@@ -123,18 +123,21 @@ Fields describe(const AllocationAnalyzed& event) {
   Fields fields = in_compilation("allocation")
                       .text("class", class_text(event.class_name))
                       .object("position", position_fields(event.position))
+                      .list("callers", std::span(event.callers), position_fields)
                       .text("state", word_for(event.state))
                       .text("fate", word_for(event.fate))
                       .text("cause", event.cause);
-  if (!event.cause_position.method.name.empty()) fields.object("cause_position", position_fields(event.cause_position));
-  return fields;
+  if (event.cause_position.method.name.empty()) return fields;
+  return fields.object("cause_position", position_fields(event.cause_position))
+      .list("cause_callers", std::span(event.cause_callers), position_fields);
 }
 
 Fields describe(const LockEliminated& event) {
   return in_compilation("lock_eliminated")
       .text("why", word_for(event.why))
       .text("class", class_text(event.class_name))
-      .object("position", position_fields(event.position));
+      .object("position", position_fields(event.position))
+      .list("callers", std::span(event.callers), position_fields);
 }
 
 Fields describe(const GraphAfterPass& event) {
@@ -202,8 +205,41 @@ Fields describe(const ClassLoaded& event) {
 }
 
 Fields describe(const BetsMade& event) {
-  auto bet_fields = [](const Bet& bet) { return position_fields(bet.position).text("reason", bet.reason); };
+  auto bet_fields = [](const Bet& bet) {
+    return position_fields(bet.position)
+        .list("callers", std::span(bet.callers), position_fields)
+        .text("reason", bet.reason);
+  };
   return in_compilation("bets").list("traps", event.traps, bet_fields).texts("assumptions", event.assumptions);
+}
+
+Fields sample_fields(const Sample& sample) {
+  Fields fields;
+  fields.number("frame", sample.frame);
+  if (!sample.is_in_java_thread) fields.flag("java", false);
+  if (sample.tier != 0) fields.number("tier", sample.tier).number("compile", sample.compile_id).number("pc", sample.pc);
+  if (sample.class_name.empty()) return fields.number("nanoseconds", sample.nanoseconds);
+  return fields.number("bytes", sample.bytes).text("class", class_text(sample.class_name));
+}
+
+Fields describe(const Sampled& event) {
+  auto code_fields = [](const SampledCode& code) {
+    Fields fields = Fields().number("id", code.id);
+    return code.method.name.empty() ? fields.text("label", code.label) : fields.all_of(method_fields(code.method));
+  };
+  auto frame_fields = [](const SampledFrame& frame) {
+    return Fields()
+        .number("id", frame.id)
+        .number("caller", frame.caller)
+        .number("code", frame.code)
+        .number("bci", frame.bci)
+        .number("line", frame.line)
+        .flag("inlined", frame.is_inlined);
+  };
+  return event_named("sampled")
+      .list("codes", event.codes, code_fields)
+      .list("frames", event.frames, frame_fields)
+      .list("samples", event.samples, sample_fields);
 }
 
 Fields progress_fields(const Progress& progress) {
@@ -289,6 +325,8 @@ void JsonLog::on_event(AnyEvent event) {
     const MethodName& method = event.as<MethodCounted>().method;
     if (!is_of_interest(method)) return;
     introduce(method, false);
+  } else if (event.kind == EventKind::Sampled) {
+    for (const SampledCode& code : event.as<Sampled>().codes) introduce(code.method, false);
   }
   if (is_held_back(event.kind)) {
     visit_event(event, [](const auto& typed) { in_hand.held_lines += describe(typed).line(); });

@@ -110,7 +110,7 @@ std::optional<std::string> start_logs(std::span<const std::string> arguments, st
     return fmt::format("Could not write the event log '{}': {}", flags.EventLog, std::strerror(errno));
   auto* file = new LogFile(descriptor);
   json_log = new JsonLog(arguments, java_home, [file](std::string_view lines) { file->write(lines); });
-  add_listener(*json_log, kEventsInJson);
+  add_listener(*json_log, kEventsInJson & ~(flags.EventLogSamples ? 0 : mask_of(EventKind::Sampled)));
   return std::nullopt;
 }
 

@@ -45,6 +45,7 @@ class TextLog : public EventListener {
   void show(const ClassLoaded& /*event*/) {}
   void show(const BetsMade& /*event*/) {}
   void show(const MethodCounted& /*event*/) {}
+  void show(const Sampled& /*event*/) {}
 
   const Flags& flags_;
   const CompileCommands& commands_;

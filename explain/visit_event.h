@@ -23,6 +23,7 @@ void visit_event(AnyEvent event, Visit visit) {
     case EventKind::BetsMade: return visit(event.as<BetsMade>());
     case EventKind::MethodCounted: return visit(event.as<MethodCounted>());
     case EventKind::ClassLoaded: return visit(event.as<ClassLoaded>());
+    case EventKind::Sampled: return visit(event.as<Sampled>());
     case EventKind::Noted: return;  // Only -Xlog reads these.
   }
 }

@@ -34,6 +34,7 @@
 #include "runtime/memory/collection.h"
 #include "runtime/memory/collection_stress.h"
 #include "runtime/memory/native_memory.h"
+#include "runtime/sampling/samples.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
 #include "tooling/agents.h"
@@ -267,6 +268,7 @@ JavaThread* boot_vm(VmOptions given, JavaVM* vm) {
   image::prepare_to_fill_application_cache();
   if (flags.VerifyDuringStartup) verify_heap("During Startup");
   start_collection_stress();
+  start_samples();
   life = Life::Running;
   if (const std::string error = start_agents_and_tools(thread); !error.empty()) {
     report_failure(error);

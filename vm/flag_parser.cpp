@@ -4,12 +4,12 @@
 #include <map>
 #include <variant>
 
+#include "base/suggestion.h"
 #include "base/text.h"
 #include "jdk/management/writable_flags.h"
 #include "vm/flag_values.h"
 #include "vm/hotspot_flags.h"
 #include "vm/option_parser.h"
-#include "vm/suggestion.h"
 
 namespace minispot {
 namespace {

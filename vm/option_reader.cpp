@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "base/suggestion.h"
 #include "base/warning.h"
 #include "classfile/descriptor.h"
 #include "vm/flag_parser.h"
 #include "vm/hotspot_flags.h"
 #include "vm/log_options.h"
-#include "vm/suggestion.h"
 
 namespace minispot {
 namespace {

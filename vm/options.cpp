@@ -18,6 +18,7 @@
 #include "classfile/java_home.h"
 #include "explain/logs.h"
 #include "runtime/classes/strings.h"
+#include "runtime/sampling/samples.h"
 #include "vm/flag_parser.h"
 #include "vm/flag_values.h"
 #include "vm/home/own_home.h"
@@ -331,6 +332,7 @@ std::optional<VmOptions> configure_vm(std::span<const std::string> arguments, bo
 }
 
 void finish_logs() {
+  end_samples();
   report_method_counts();
   if (flags.PrintCodeCache) print_log(describe_code_cache());
   if (flags.PrintStringTableStatistics) print_log(describe_string_table());

@@ -1,11 +1,23 @@
 #include "c2/escape/escape_events.h"
 
+#include "base/flags.h"
+#include "c2/escape/materialize.h"
 #include "c2/ir/frame_state.h"
 #include "jit/lir/lir.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/event_names.h"
 
 namespace minispot::c2 {
+
+// Copies of a node have its position.
+struct AllocationVerdict {
+  const lir::SourcePosition* position;
+  const Class* klass;
+  Placed placed;
+  std::string cause;
+  AllocationAnalyzed event;
+};
+
 namespace {
 
 CodePosition position_of(const Node* state) {
@@ -19,7 +31,32 @@ std::string_view name_or_nothing(const Class* klass) { return klass == nullptr ?
 CodePosition position_of(const EscapingUse& use) {
   if (use.node == nullptr || !use.text.empty()) return {};
   if (use.node->position != nullptr) return event_position(*use.node->position->body, use.node->position->bci);
-  return position_of(use.node->has(kHasState) ? use.node->state() : use.state);
+  return position_of(use.node->has(kHasState) ? use.node->state() : nullptr);
+}
+
+Callers callers_of(const Node* node) {
+  Callers callers;
+  if (node == nullptr || node->position == nullptr) return callers;
+  for (const lir::SourcePosition* at = node->position->caller; at != nullptr; at = at->caller) {
+    callers.push_back(event_position(*at->body, at->bci));
+  }
+  return callers;
+}
+
+AllocationAnalyzed event_for(const Node* allocation, EscapeState state, AllocationFate fate, EscapingUse use = {}) {
+  return {.class_name = name_or_nothing(allocation->type.klass),
+          .position = position_of(EscapingUse{allocation}),
+          .state = state,
+          .fate = fate,
+          .cause_position = position_of(use),
+          .callers = callers_of(allocation),
+          .cause_callers = callers_of(use.node)};
+}
+
+bool is_about(const AllocationVerdict& verdict, const Node* allocation) {
+  if (verdict.position != allocation->position || verdict.klass != allocation->type.klass) return false;
+  if (verdict.event.fate == AllocationFate::OnStack) return allocation->is(Op::NewOnStack);
+  return !allocation->is(Op::NewOnStack) && verdict.placed == placement_of(allocation);
 }
 
 std::string describe_store(const Field& field) {
@@ -51,21 +88,36 @@ std::string describe(const EscapingUse& use) {
 
 }  // namespace
 
-void report_allocation(const Node* allocation, EscapeState state, AllocationFate fate, EscapingUse use) {
+void report_removed_allocation(const Node* allocation) {
+  if (wants<AllocationAnalyzed>()) report(event_for(allocation, EscapeState::NoEscape, AllocationFate::Eliminated));
+}
+
+void note_remaining_allocation(Compilation& compilation, const Node* allocation, EscapeState state, AllocationFate fate,
+                               EscapingUse use) {
   if (!wants<AllocationAnalyzed>()) return;
-  const std::string cause = describe(use);
-  report(AllocationAnalyzed{
-      .class_name = name_or_nothing(allocation->type.klass),
-      .position = position_of(EscapingUse{allocation}),
-      .state = state,
-      .fate = fate,
-      .cause = cause,
-      .cause_position = position_of(use),
-  });
+  compilation.verdicts.push_back(std::make_shared<AllocationVerdict>(allocation->position, allocation->type.klass,
+                                                                     placement_of(allocation), describe(use),
+                                                                     event_for(allocation, state, fate, use)));
+}
+
+void report_remaining_allocations(const Compilation& compilation) {
+  if (!wants<AllocationAnalyzed>() || !flags.DoEscapeAnalysis) return;
+  for (const Node* allocation : compilation.graph.find_all({Op::New, Op::NewArray, Op::NewOnStack})) {
+    const auto verdict =
+        std::ranges::find_if(compilation.verdicts, [&](auto& it) { return is_about(*it, allocation); });
+    const bool is_known = verdict != compilation.verdicts.end();
+    AllocationAnalyzed event =
+        is_known ? (*verdict)->event : event_for(allocation, EscapeState::GlobalEscape, AllocationFate::Kept);
+    event.cause = is_known ? std::string_view((*verdict)->cause) : "beyond what the analysis got to";
+    if (event.fate == AllocationFate::Kept && placement_of(allocation) == Placed::OnRarePath)
+      event.fate = AllocationFate::Sunk;
+    report(event);
+  }
 }
 
 void report_lock(LockEliminated::Why why, const Class* klass, const Node* lock) {
-  if (wants<LockEliminated>()) report(LockEliminated{why, name_or_nothing(klass), position_of(EscapingUse{lock})});
+  if (!wants<LockEliminated>()) return;
+  report(LockEliminated{why, name_or_nothing(klass), position_of(EscapingUse{lock}), callers_of(lock)});
 }
 
 }  // namespace minispot::c2

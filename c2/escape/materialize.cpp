@@ -40,7 +40,7 @@ class Materializer {
     Node* allocation = real_[object.identity] = allocate(object, contents);
     allocation->position = object.identity->position;
     set_placement(allocation, Placed::OnRarePath);
-    block.escapes.push_back({&object, position_, heap_.restart_state, allocation});
+    block.escapes.push_back({&object, position_, allocation});
     if (object.is_box()) return;
     for (size_t slot = 0; slot < object.slot_count; slot++) {
       if (is_available(contents.slots[slot])) {

@@ -10,7 +10,7 @@
 // that allocation is kept and the analysis starts again; this ends because the kept set only grows.
 //
 // Needs: Checkpoints, and boxes not yet expanded. Leaves: virtual objects named only by frame states.
-// Reports: eliminated and sunk allocations, and elided locks. After Stadler, Würthinger and Mössenböck, CGO 2014.
+// Reports: eliminated allocations, and elided locks. After Stadler, Würthinger and Mössenböck, CGO 2014.
 #include <algorithm>
 
 #include "base/flags.h"
@@ -115,7 +115,7 @@ class Walk {
 // What a plan does to one allocation.
 struct Outcome {
   double frequency = 0;  // of the allocations that take its place
-  EscapingUse first_escape = {};
+  const Node* first_escape = nullptr;
   std::vector<Node*> replacements;
   bool saves_a_lock = false;
   bool is_refused = false;
@@ -131,7 +131,7 @@ void charge(const BlockPlan::Escape& escape, Outcomes& outcomes) {
     Outcome& outcome = outcomes[origin];
     outcome.replacements.push_back(escape.allocation);
     if (total > 0) outcome.frequency += escape.use->block->frequency * origin->block->frequency / total;
-    if (outcome.first_escape.node == nullptr) outcome.first_escape = {escape.use, escape.state};
+    if (outcome.first_escape == nullptr) outcome.first_escape = escape.use;
   }
 }
 
@@ -161,13 +161,13 @@ bool saves_card_marks(const Node* allocation, const Outcome& outcome) {
   };
   if (std::ranges::none_of(outcome.replacements[0]->uses(), stores_reference)) return false;
   const Node* node = allocation->next;
-  while (node != nullptr && node != outcome.first_escape.node && !node->has(kSafepoint)) node = node->next;
-  return node != outcome.first_escape.node;
+  while (node != nullptr && node != outcome.first_escape && !node->has(kSafepoint)) node = node->next;
+  return node != outcome.first_escape;
 }
 
 bool should_keep(const Node* allocation, const Outcome& outcome) {
   if (outcome.is_refused) return true;
-  if (outcome.first_escape.node == nullptr) return false;
+  if (outcome.first_escape == nullptr) return false;
   if (!flags.PartialEscapeAnalysis) return true;
   if (is_rarer(allocation, outcome)) return false;
   const bool is_no_commoner = outcome.frequency * kNoGain < allocation->block->frequency;
@@ -185,14 +185,10 @@ bool refuses_any(const RewritePlan& plan) {
   return std::ranges::any_of(plan.blocks(), [](const BlockPlan& block) { return !block.refused.empty(); });
 }
 
-// One that has merely moved is reported later, with those that are kept.
+// One that has only moved is reported at the end, since a later round may yet remove it.
 void report_removed(const Node* allocation, const Outcome& outcome) {
-  if (outcome.replacements.empty())
-    return report_allocation(allocation, EscapeState::NoEscape, AllocationFate::Eliminated);
-  if (placement_of(allocation) == Placed::OnRarePath) return;
-  if (is_rarer(allocation, outcome)) {
-    return report_allocation(allocation, EscapeState::GlobalEscape, AllocationFate::Sunk, outcome.first_escape);
-  }
+  if (outcome.replacements.empty()) return report_removed_allocation(allocation);
+  if (placement_of(allocation) == Placed::OnRarePath || is_rarer(allocation, outcome)) return;
   for (Node* replacement : outcome.replacements) set_placement(replacement, Placed::AtItsEscape);
 }
 

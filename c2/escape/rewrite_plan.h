@@ -18,7 +18,6 @@ struct BlockPlan {
   struct Escape {
     const Virtual* object;
     const Node* use;
-    const Node* state;  // near the use
     Node* allocation;
   };
   struct ElidedLock {

@@ -11,7 +11,6 @@
 
 #include "base/flags.h"
 #include "c2/escape/escape_states.h"
-#include "c2/escape/materialize.h"
 #include "c2/ir/frame_state.h"
 #include "c2/ir/object_layout.h"
 #include "c2/passes.h"
@@ -53,8 +52,12 @@ bool is_lock_operation(const Node* node) {
 
 class Placement {
  public:
-  explicit Placement(Graph& graph)
-      : graph_(graph), states_(graph), sites_(states_.sites()), obstacles_(sites_.size()) {}
+  explicit Placement(Compilation& compilation)
+      : compilation_(compilation),
+        graph_(compilation.graph),
+        states_(graph_),
+        sites_(states_.sites()),
+        obstacles_(sites_.size()) {}
 
   bool run() {
     if (!sites_.empty()) {
@@ -95,10 +98,12 @@ class Placement {
     }
   }
 
-  std::string_view obstacle_to(size_t site) const {
+  std::string obstacle_to(size_t site) const {
     const Node* allocation = sites_[site].allocation;
     if (!flags.UseStackAllocation) return "needed by its address";
-    if (!bytes_for(allocation)) return "too big for the stack";
+    if (!bytes_for(allocation))
+      return fmt::format("too big for the stack, which takes {} bytes",
+                         has_fixed_size(allocation) ? kMaxObjectBytes : kMaxVariableBytes);
     if (includes(really_locked_, site)) {
       const auto may_lock_it = [&](const Node* lock) { return includes(states_.named_by(lock->in(0)), site); };
       if (std::ranges::any_of(locks_, may_lock_it)) return "locked";
@@ -126,7 +131,7 @@ class Placement {
       if (!obstacles_[i].empty()) continue;
       const size_t size = *bytes_for(sites_[i].allocation);
       if (bytes + size > kMaxFrameBytes) {
-        obstacles_[i] = "too much for one frame";
+        obstacles_[i] = fmt::format("too much for one frame, which takes {} bytes", kMaxFrameBytes);
         continue;
       }
       bytes += size;
@@ -150,22 +155,20 @@ class Placement {
   void report() const {
     for (size_t i = 0; i < sites_.size(); i++) {
       const EscapeStates::Site& site = sites_[i];
-      const bool is_on_stack = includes(on_stack_, i);
-      if (!is_on_stack && placement_of(site.allocation) == Placed::OnRarePath)
-        continue;  // it has been reported as sunk
-      const AllocationFate fate = is_on_stack ? AllocationFate::OnStack : AllocationFate::Kept;
-      report_allocation(site.allocation, site.state, fate, {.node = site.cause, .text = obstacles_[i]});
+      const AllocationFate fate = includes(on_stack_, i) ? AllocationFate::OnStack : AllocationFate::Kept;
+      note_remaining_allocation(compilation_, site.allocation, site.state, fate,
+                                {.node = site.cause, .text = obstacles_[i]});
     }
     for (const Node* allocation : states_.ignored_allocations()) {
-      report_allocation(allocation, EscapeState::GlobalEscape, AllocationFate::Kept,
-                        {.text = why_not_analyzed(allocation)});
+      note_remaining_allocation(compilation_, allocation, EscapeState::GlobalEscape, AllocationFate::Kept,
+                                {.text = why_not_analyzed(allocation)});
     }
   }
 
-  static std::string_view why_not_analyzed(const Node* allocation) {
+  static std::string why_not_analyzed(const Node* allocation) {
     const Class* klass = allocation->in(0)->constant_class();
-    if (klass == nullptr) return "its class is not exactly known";
-    return may_leave_heap(*klass) ? "one of too many allocations"
+    if (klass == nullptr) return "of a class that is not exactly known";
+    return may_leave_heap(*klass) ? fmt::format("not among the {} commonest allocations", EscapeStates::kMaxSites)
                                   : "a thread, a Reference or an object with a finalizer";
   }
 
@@ -211,10 +214,11 @@ class Placement {
     for (StackSlot* slot : slots) slot->frame_size = depth;
   }
 
+  Compilation& compilation_;
   Graph& graph_;
   const EscapeStates states_;
   std::span<const EscapeStates::Site> sites_;
-  std::vector<std::string_view> obstacles_;  // for each site that does not escape: why it stays in the heap
+  std::vector<std::string> obstacles_;  // for each site that does not escape: why it stays in the heap
   std::vector<Node*> locks_;
   Sites really_locked_ = 0;
   Sites on_stack_ = 0;
@@ -222,8 +226,6 @@ class Placement {
 
 }  // namespace
 
-bool allocate_on_stack(Compilation& compilation) {
-  return flags.DoEscapeAnalysis && Placement(compilation.graph).run();
-}
+bool allocate_on_stack(Compilation& compilation) { return flags.DoEscapeAnalysis && Placement(compilation).run(); }
 
 }  // namespace minispot::c2

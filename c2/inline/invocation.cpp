@@ -193,6 +193,7 @@ Node* Invocation::call_by_profile(const CallSite& target, Inputs arguments) {
   const bool is_complete =
       likely.others == 0 && may_bet(reason) && (rows.size() <= 2 || std::ranges::none_of(rows, is_rare));
   if (!is_complete) std::erase_if(rows, is_rare);
+  receivers_ = seen;
   if (rows.empty()) return call_unprofiled(target, arguments);
   if (!(is_complete && rows.size() == 1) && may_await_class_of(receiver)) {
     CallSite waiting = target;
@@ -200,7 +201,6 @@ Node* Invocation::call_by_profile(const CallSite& target, Inputs arguments) {
     return emit_call(waiting, arguments);
   }
 
-  receivers_ = seen;
   double remaining = total;
   Join results(builder_, site_.state);
   for (const SeenClasses::Row& row : rows) {
@@ -218,7 +218,6 @@ Node* Invocation::call_by_profile(const CallSite& target, Inputs arguments) {
     results.arrive(call_as(klass, builder_.anchor(), target, arguments));
     builder_.continue_in(fork.if_false);
   }
-  receivers_ = {};
   results.arrive(emit_virtual_call(target, arguments));
   return results.finish();
 }

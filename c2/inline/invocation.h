@@ -46,7 +46,7 @@ class Invocation {
   Graph& graph_;
   const Caller site_;
   Node* const before_;
-  SeenClasses receivers_;  // once they have chosen a target
+  SeenClasses receivers_;  // for the log, once the profile has been consulted
   double share_ = 1;       // of the site's calls, for the target at hand
 };
 

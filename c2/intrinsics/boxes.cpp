@@ -4,6 +4,7 @@
 //     Box(i)      =>      i + 128 <u cache.length ? cache[i + 128] : new Integer(i)
 #include <ranges>
 
+#include "c2/escape/materialize.h"
 #include "c2/intrinsics/intrinsics.h"
 #include "c2/ir/object_layout.h"
 #include "c2/passes.h"
@@ -52,6 +53,7 @@ void expand(Compilation& compilation, Node* box) {
   Join results(builder);
   if (is_integer(box->in(0)->kind())) look_up_in_cache(builder, box, results);
   Node* fresh = builder.new_instance(*box->type.klass, box->state());
+  set_placement(fresh, placement_of(box));
   builder.store_field(fresh, *box->details.field, box->in(0));
   results.arrive(fresh);
   graph.replace(box, results.finish());

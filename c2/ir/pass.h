@@ -8,6 +8,7 @@
 
 namespace minispot::c2 {
 
+struct AllocationVerdict;
 struct MethodAnalysis;
 
 struct Compilation {
@@ -24,6 +25,7 @@ struct Compilation {
   bool may_await_classes = true;                                          // until the pass "polymorphic-calls"
   bool has_scoped_access = false;                                         // it has inlined a method with Hint::Scoped
   std::unordered_map<const MethodBody*, const MethodAnalysis*> analyses;  // the parser keeps these
+  std::vector<std::shared_ptr<const AllocationVerdict>> verdicts;         // for the log: c2/escape/escape_events.h
 
   bool has_room_for(size_t nodes) const { return graph.size() + nodes <= kNodeBudget; }
   // Work is counted in visits of a node, and never timed, so that the same inputs give the same code.

@@ -23,6 +23,7 @@ Spot argument_spot(Location location) {
 
 // A landing pad may not be emitted yet, so sites are described at the end.
 void Emitter::record_site(uint32_t return_offset, const State* state, TrapReason reason) {
+  mark_position(return_offset);
   pending_sites_.push_back({current_, state, return_offset, reason});
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/check.h"
 #include "base/compile_events.h"
+#include "base/runtime_events.h"
 #include "jit/emit/emit.h"
 #include "runtime/classes/method.h"
 #include "x64/dispatch.h"
@@ -48,6 +49,7 @@ Emitter::Emitter(const Allocation& allocation, const CodeLayout& layout, const F
       sites_(sites),
       jump_plan_(jumps),
       is_annotated_(!is_trial() && wants<CodeEmitted>() && is_assembly_read()),
+      is_sampled_(!is_trial() && wants<Sampled>()),
       block_labels_(allocation.graph.block_count),
       places_(allocation.graph.value_count, kInMemory) {}
 
@@ -124,8 +126,13 @@ void Emitter::note_position(const SourcePosition& innermost) {
   comment(text);
 }
 
+void Emitter::mark_position(uint32_t start) {
+  if (is_sampled_ && current_->position != nullptr) sites_->mark(start, current_->position);
+}
+
 void Emitter::emit_part(const CodeLayout::Part& part) {
   const Block& block = *part.block;
+  block_start_ = offset();
   flags_source_ = {};
   if (!part.is_copy) L(block_labels_[block.id]);
   if (is_annotated_) {
@@ -140,6 +147,8 @@ void Emitter::emit_part(const CodeLayout::Part& part) {
 void Emitter::emit_instruction(Instruction& instruction) {
   take_up(instruction);
   if (is_annotated_ && instruction.position != nullptr) note_position(*instruction.position);
+  // An interrupt lets the slow instruction finish, so a pc speaks of the one before it, unless a jump may lead there.
+  mark_position(offset() == block_start_ ? offset() : offset() + 1);
   if (!instruction.is(Op::Jump)) {
     for (const Move& move : step().moves) copy(copy_for(move));
   }

@@ -86,6 +86,7 @@ class Emitter : public MacroAssembler {
   void emit_epilogue();
   void align_loop(size_t first_part, size_t end_part);
   void note_position(const SourcePosition& innermost);
+  void mark_position(uint32_t start);
   void emit_part(const CodeLayout::Part& part);
   void emit_instruction(Instruction& instruction);
   void emit_operation(Instruction& instruction);
@@ -270,6 +271,7 @@ class Emitter : public MacroAssembler {
   SiteRecorder* sites_;
   JumpPlan& jump_plan_;
   bool is_annotated_;
+  bool is_sampled_;
 
   std::vector<Label> block_labels_;
   std::unordered_map<const Instruction*, Label*> switch_tables_;
@@ -279,6 +281,7 @@ class Emitter : public MacroAssembler {
   bool flags_are_live_ = false;
   FlagsSource flags_source_;
   const SourcePosition* last_position_ = nullptr;
+  uint32_t block_start_ = 0;
   std::vector<Copy> copies_;
   size_t jump_count_ = 0;
   size_t fused_jump_count_ = 0;

@@ -44,6 +44,13 @@ void SiteRecorder::record(DebugSite site, const State* state, const Step& step, 
   writer_.add_site(site);
 }
 
+uint32_t SiteRecorder::index_of(const SourcePosition* position) {
+  if (position == nullptr) return kNoPosition;
+  if (const auto known = position_indices_.find(position); known != position_indices_.end()) return known->second;
+  const uint32_t index = writer_.add_position(position->body, position->bci, index_of(position->caller));
+  return position_indices_[position] = index;
+}
+
 Location SiteRecorder::location_of(Value value, Place place) const {
   if (place == kInMemory) return Location::in_frame(allocation_.step(value).slot_offset);
   return place >= kFirstXmm ? Location::in_xmm(place - kFirstXmm) : Location::in(static_cast<Gpr>(place));

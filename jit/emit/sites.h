@@ -18,8 +18,11 @@ class SiteRecorder {
   // `site` has its offsets and its reason. `step` is that of the instruction in a block that `state` belongs to.
   void record(DebugSite site, const State* state, const Step& step, ObjectIndexer index_of_object);
   void record(ImplicitNullCheck check) { writer_.add_implicit_null_check(check); }
+  // For samples: the code from `offset` on is for that position.
+  void mark(uint32_t offset, const SourcePosition* position) { writer_.add_mark({offset, index_of(position)}); }
 
  private:
+  uint32_t index_of(const SourcePosition* position);
   Location location_of(Value value, Place place) const;
   void add_reference(Value value, Place place);
   void add_scopes(const State& state, bool with_values);
@@ -36,6 +39,7 @@ class SiteRecorder {
   std::vector<DebugScope> scopes_;
   std::vector<ScalarObject> objects_;
   std::vector<Value> object_values_;
+  std::unordered_map<const SourcePosition*, uint32_t> position_indices_;
 };
 
 }  // namespace minispot::lir

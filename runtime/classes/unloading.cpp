@@ -12,6 +12,7 @@
 #include "runtime/code/assumptions.h"
 #include "runtime/code/interpreter_frame.h"
 #include "runtime/code/profile.h"
+#include "runtime/sampling/samples.h"
 
 namespace minispot {
 namespace {
@@ -55,6 +56,7 @@ bool is_dead(const Class& klass) { return klass.root_group != nullptr && !klass.
 void unload_dead_loaders() {
   const std::vector<Loader*> dead = unlist_dead_loaders();
   if (dead.empty()) return;
+  flush_samples();
   forget_dead_assumptions();
   forget_dead_constraints();
   forget_interpreter_reference_maps();

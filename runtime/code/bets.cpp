@@ -11,15 +11,17 @@
 namespace minispot {
 namespace {
 
-// Unrolling and inlining repeat a trap, and each is listed once.
+// Unrolling repeats a trap, and each is listed once.
 std::vector<Bet> traps_of(const CompiledMethod& code) {
   std::vector<Bet> traps;
-  std::set<std::tuple<uint32_t, int32_t, TrapReason>> seen;
+  std::set<std::pair<uint32_t, TrapReason>> seen;
   for (const PackedSite& site : code.debug_info.sites) {
-    if (site.reason == TrapReason::None) continue;
-    const PackedPosition& position = code.debug_info.positions[site.position];
-    if (!seen.emplace(position.body_address, position.bci, site.reason).second) continue;
-    traps.push_back({event_position(position.body(), position.bci), name_of(site.reason)});
+    if (site.reason == TrapReason::None || !seen.emplace(site.position, site.reason).second) continue;
+    Callers path;
+    for (uint32_t index = site.position; index != kNoPosition; index = code.debug_info.positions[index].caller) {
+      path.push_back(event_position(code.debug_info.positions[index].body(), code.debug_info.positions[index].bci));
+    }
+    traps.push_back({path.front(), {path.begin() + 1, path.end()}, name_of(site.reason)});
   }
   return traps;
 }

@@ -58,8 +58,11 @@ size_t code_map_extent() { return granule_of(top) * sizeof(uint16_t); }
 CodeBlob* find_blob(const void* pc) {
   if (!kCodeRange.contains(pc)) return nullptr;
   size_t granule = granule_of(reinterpret_cast<uintptr_t>(pc));
-  if (granule_map[granule] == 0) return nullptr;
-  while (granule_map[granule] != 1) granule -= granule_map[granule] - 1;
+  // Each step is read once, since a sample's pc may lie in code that is being freed.
+  for (uint16_t step = 0; (step = std::atomic_ref(granule_map[granule]).load(std::memory_order_relaxed)) != 1;
+       granule -= step - 1) {
+    if (step == 0) return nullptr;
+  }
   return reinterpret_cast<CodeBlob*>(kCodeRange.start + granule * kGranule);
 }
 

@@ -19,6 +19,7 @@
 #include "runtime/code/profile.h"
 #include "runtime/hooks.h"
 #include "runtime/observers.h"
+#include "runtime/sampling/samples.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/threads.h"
 
@@ -256,6 +257,7 @@ void pass_over_old_code(AddressRange old_objects) {
 
 void free_compiled_methods(FunctionRef<bool(const CompiledMethod&)> is_dead) {
   ASSERT(is_world_stopped());
+  flush_samples();
   std::lock_guard lock(code_lock());
   const size_t first_young = old_code_count;
   size_t position = 0;

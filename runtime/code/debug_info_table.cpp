@@ -57,6 +57,15 @@ const PackedSite* DebugInfoTable::site_at(uint32_t return_offset) const {
   return site != sites.end() && site->return_offset == return_offset ? &*site : nullptr;
 }
 
+uint32_t DebugInfoTable::position_near(uint32_t offset) const {
+  if (marks.empty()) {
+    const auto site = std::ranges::lower_bound(sites, offset, {}, &PackedSite::return_offset);
+    return site != sites.end() ? site->position : kNoPosition;
+  }
+  const auto next = std::ranges::upper_bound(marks, offset, {}, &PositionMark::offset);
+  return next != marks.begin() ? next[-1].position : kNoPosition;
+}
+
 std::optional<uint32_t> DebugInfoTable::null_check_continuation(uint32_t fault_offset) const {
   auto is_before = [&](ImplicitNullCheck check) { return check.fault_offset < fault_offset; };
   auto check = std::partition_point(null_checks.begin(), null_checks.end(), is_before);

@@ -38,13 +38,22 @@ struct PackedSite {
   bool has_monitors;
 };
 
+// The code from `offset` on, up to the next mark, is for that position.
+struct PositionMark {
+  uint32_t offset;
+  uint32_t position;
+};
+
 struct DebugInfoTable {
   std::span<const PackedSite> sites;  // sorted
   std::span<const PackedPosition> positions;
   std::span<const ImplicitNullCheck> null_checks;  // sorted
+  std::span<const PositionMark> marks;             // sorted; only in code that was made while samples are taken
   const uint8_t* stream;
 
   const PackedSite* site_at(uint32_t return_offset) const;
+  // For any offset: by the marks, or else by the next site. It may be kNoPosition.
+  uint32_t position_near(uint32_t offset) const;
   std::optional<uint32_t> null_check_continuation(uint32_t fault_offset) const;
   // Inline, since every yield of a virtual thread does this.
   template <typename Visit>

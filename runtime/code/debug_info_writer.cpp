@@ -81,22 +81,25 @@ void DebugInfoWriter::add_site(const DebugSite& site) {
 }
 
 uint32_t DebugInfoWriter::add_positions(std::span<const DebugScope> scopes) {
-  constexpr uint32_t kMultiplier = 65599;
   uint32_t caller = kNoPosition;
-  for (const DebugScope& scope : scopes) {
-    const PackedPosition position{low_address(scope.body), caller, scope.bci};
-    const uint32_t hash = (position.body_address + caller * kMultiplier) * kMultiplier + scope.bci;
-    auto [first, last] = positions_by_hash_.equal_range(hash);
-    auto known = std::find_if(first, last, [&](const auto& entry) { return positions_[entry.second] == position; });
-    if (known != last) {
-      caller = known->second;
-      continue;
-    }
-    caller = positions_.size();
-    positions_.push_back(position);
-    positions_by_hash_.emplace(hash, caller);
-  }
+  for (const DebugScope& scope : scopes) caller = add_position(scope.body, scope.bci, caller);
   return caller;
+}
+
+uint32_t DebugInfoWriter::add_position(const MethodBody* body, int bci, uint32_t caller) {
+  constexpr uint32_t kMultiplier = 65599;
+  const PackedPosition position{low_address(body), caller, bci};
+  const uint32_t hash = (position.body_address + caller * kMultiplier) * kMultiplier + bci;
+  auto [first, last] = positions_by_hash_.equal_range(hash);
+  auto known = std::find_if(first, last, [&](const auto& entry) { return positions_[entry.second] == position; });
+  if (known != last) return known->second;
+  positions_.push_back(position);
+  return positions_by_hash_.emplace(hash, positions_.size() - 1)->second;
+}
+
+void DebugInfoWriter::add_mark(PositionMark mark) {
+  while (!marks_.empty() && marks_.back().offset >= mark.offset) marks_.pop_back();
+  if (marks_.empty() || marks_.back().position != mark.position) marks_.push_back(mark);
 }
 
 uint32_t DebugInfoWriter::add_references(std::span<const LiveReference> references) {
@@ -136,17 +139,18 @@ uint32_t DebugInfoWriter::add_to_stream(const std::string& bytes) {
 }
 
 size_t DebugInfoWriter::packed_size() const {
-  return bytes_in(sites_) + bytes_in(positions_) + bytes_in(null_checks_) + stream_.size();
+  return bytes_in(sites_) + bytes_in(positions_) + bytes_in(null_checks_) + bytes_in(marks_) + stream_.size();
 }
 
 DebugInfoTable DebugInfoWriter::copy_to(std::byte* memory) const {
   std::span<PackedSite> sites = append(memory, sites_);
   std::span<PackedPosition> positions = append(memory, positions_);
   std::span<ImplicitNullCheck> null_checks = append(memory, null_checks_);
+  std::span<PositionMark> marks = append(memory, marks_);
   std::memcpy(memory, stream_.data(), stream_.size());
   std::sort(sites.begin(), sites.end(), [](auto& a, auto& b) { return a.return_offset < b.return_offset; });
   std::sort(null_checks.begin(), null_checks.end(), [](auto& a, auto& b) { return a.fault_offset < b.fault_offset; });
-  return {sites, positions, null_checks, reinterpret_cast<const uint8_t*>(memory)};
+  return {sites, positions, null_checks, marks, reinterpret_cast<const uint8_t*>(memory)};
 }
 
 }  // namespace minispot

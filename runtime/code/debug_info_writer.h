@@ -16,6 +16,10 @@ class DebugInfoWriter {
   // In any order. Nothing that `site` points to is needed afterwards.
   void add_site(const DebugSite& site);
   void add_implicit_null_check(ImplicitNullCheck check) { null_checks_.push_back(check); }
+  // Returns its index. `caller` is another's, or kNoPosition.
+  uint32_t add_position(const MethodBody* body, int bci, uint32_t caller);
+  // In the order of the code. It overrides the marks that are not before it.
+  void add_mark(PositionMark mark);
 
   // For installation: the bytes that `copy_to` needs, at a multiple of 4.
   size_t packed_size() const;
@@ -30,6 +34,7 @@ class DebugInfoWriter {
   std::vector<PackedSite> sites_;
   std::vector<PackedPosition> positions_;
   std::vector<ImplicitNullCheck> null_checks_;
+  std::vector<PositionMark> marks_;
   std::string stream_;
   std::unordered_map<std::string, uint32_t> stream_offsets_;
   std::unordered_multimap<uint32_t, uint32_t> positions_by_hash_;

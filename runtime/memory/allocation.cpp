@@ -18,6 +18,7 @@
 #include "runtime/memory/out_of_memory_actions.h"
 #include "runtime/memory/strips.h"
 #include "runtime/observers.h"
+#include "runtime/sampling/samples.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/thread_object.h"
@@ -60,6 +61,7 @@ Object* allocate(JavaThread& thread, const Class* klass, size_t size, int32_t le
   if (thread.unzeroed_bytes != 0) object = finish_zeroing(thread, object, *klass, length);
   object->set_shape(klass);
   java_heap().note_new(object, size);
+  sample_allocation(thread, *klass, size);
   return object;
 }
 

@@ -31,6 +31,7 @@ SpaceUsages initial_spaces;
 
 VmMutex collector_mutex;
 Gate critical_regions;
+thread_local bool is_in_collection = false;
 std::atomic<int32_t> collections_with_pending_references = 0;
 
 enum class Unloading : uint8_t { IfCompilersAreIdle, AfterCompilations };
@@ -101,7 +102,9 @@ void collect_and_report(Collection kind, std::string_view cause, bool may_unload
   const bool was_marking = heap->is_marking();
   CollectionRecord record = {.cause = cause, .start = statistics.uptime_nanoseconds(), .before = heap->space_usages()};
   observers.collection_begins();
+  is_in_collection = true;
   const bool is_major = collect_with_runtime_roots(*heap, kind, may_unload);
+  is_in_collection = false;
   observers.weak_handles_cleared();
   observers.collection_ended();
   record.end = statistics.uptime_nanoseconds();
@@ -199,6 +202,8 @@ void update_free_ratios() {
 void collect_for_stress(bool is_full, std::string_view cause) {
   collect(is_full ? Collection::Full : Collection::Young, cause);
 }
+
+bool is_collecting() { return is_in_collection; }
 
 Heap& java_heap() { return *heap; }
 

@@ -32,6 +32,9 @@ void collect_for_metadata(JavaThread& thread, MetadataNeed need);
 // A full one, or else a young one and the marking that is due. Not from inside a critical region.
 void collect_for_stress(bool is_full, std::string_view cause);
 
+// Whether the calling thread is. A signal handler may ask.
+bool is_collecting();
+
 // With the world stopped. Dead objects count.
 void for_each_heap_object(FunctionRef<void(Object*)> visit);
 

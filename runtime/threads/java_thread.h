@@ -100,6 +100,7 @@ class JavaThread : public Mutator {
     return *reinterpret_cast<JavaThread*>(static_cast<char*>(env) - offsetof(JavaThread, jni_env));
   }
 
+  uint64_t next_sampled_byte = 0;             // Of those that it allocates: runtime/sampling/samples.h
   int64_t chances_until_deoptimization = 0;   // runtime/code/stress.h
   std::vector<std::byte> deoptimized_frames;  // On their way to the stack.
 

@@ -1,4 +1,4 @@
-#include "vm/suggestion.h"
+#include "base/suggestion.h"
 
 #include <fmt/core.h>
 
