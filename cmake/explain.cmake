@@ -25,4 +25,8 @@ set_target_properties(minispot-explain PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 target_compile_options(minispot-explain PRIVATE -fPIC)
 
 # Debian's own Python, which has its Selenium.
-add_test(NAME minispot-explain COMMAND ${PROJECT_SOURCE_DIR}/explain/tests/explain_test.py ${PROJECT_BINARY_DIR}/bin)
+file(GLOB explain_tests CONFIGURE_DEPENDS explain/tests/*_test.py)
+foreach(script IN LISTS explain_tests)
+  cmake_path(GET script STEM name)
+  add_test(NAME minispot-explain/${name} COMMAND /usr/bin/python3 -B ${script} ${PROJECT_BINARY_DIR}/bin)
+endforeach()

@@ -38,7 +38,7 @@ def line_of(text):
 
 def setUpModule():
     global summary
-    summary = explain("run", "-XX:CompileCommand=quiet", "-XX:CompileCommand=dontinline,Story::*", HERE / "Story.java")
+    summary = explain("run", "-Xbatch", "-XX:CompileCommand=quiet", "-XX:CompileCommand=dontinline,Story::*", HERE / "Story.java")
 
 
 def tearDownModule():
@@ -72,7 +72,7 @@ class Answers(unittest.TestCase):
         self.assertRegex(explain("allocations", "report.jsonl"), r"(?s)\(NoEscape\): removed.*\(GlobalEscape\): kept")
 
     def test_diff_shows_what_a_flag_changes(self):
-        flags = ["-XX:CompileCommand=dontinline,Story::*", "-XX:CompileCommand=exclude,Story::always"]
+        flags = ["-Xbatch", "-XX:CompileCommand=dontinline,Story::*", "-XX:CompileCommand=exclude,Story::always"]
         explain("run", "-o", "other.html", *flags, HERE / "Story.java")
         changes = explain("diff", "report.jsonl", "other.jsonl")
         self.assertRegex(changes, r"(?s)Story::always\(int\)\n.*- reaches tier 4\n  \+ is not compiled")

@@ -9,6 +9,7 @@
 #include "explain/tool/graph_layout.h"
 #include "explain/tool/overview.h"
 #include "explain/tool/phrases.h"
+#include "explain/tool/profile_data.h"
 #include "explain/tool/why.h"
 #include "report_page.h"
 
@@ -77,10 +78,11 @@ Json run_data(const RunLog& log, const std::string& title) {
   Json methods = Json::array();
   for (const Method* method : listed_methods(log)) {
     const Compilation* best = method->best_compilation();
-    methods.push_back({{"name", signature_text(*method)},
-                       {"library", method->is_library},
-                       {"tier", best != nullptr ? best->tier : 0},
-                       {"deoptimizations", method->deoptimizations()}});
+    methods.push_back(with_cost({{"name", signature_text(*method)},
+                                 {"library", method->is_library},
+                                 {"tier", best != nullptr ? best->tier : 0},
+                                 {"deoptimizations", method->deoptimizations()}},
+                                method->cost));
   }
   return {{"title", title},
           {"summary", summary_text(log)},
@@ -122,7 +124,7 @@ class ReportWriter {
       : log_(log), sources_(sources), out_(out) {}
 
   std::vector<std::string> write(const std::string& title) {
-    out_ << kPageStart << data_element("run", run_data(log_, title));
+    out_ << kPageStart << data_element("run", run_data(log_, title)) << data_element("profile", profile_data(log_));
     size_t detailed = 0;
     for (; detailed < listed_methods(log_).size() && bytes_of_details_ < kMostBytesOfDetails; detailed++) {
       add_details(fmt::format("method-{}", detailed), method_data(*log_.methods()[detailed]));
@@ -151,16 +153,26 @@ class ReportWriter {
 
   Json event_at(LineOffset line) const { return Json::parse(log_.read_line(line)); }
 
-  Json method_data(const Method& method) {
+  Json story_data(const Method& method, const Compilation* chosen = nullptr) const {
     Json story = Json::array();
-    for (const Section& section : story_of(method, log_)) {
+    for (const Section& section : story_of(method, log_, chosen)) {
       story.push_back({{"title", section.title}, {"lines", section.lines}});
     }
+    return story;
+  }
+
+  Json method_data(const Method& method) {
     Json compilations = Json::array();
     for (const Compilation* each : shown_compilations(method)) compilations.push_back(compilation_data(*each));
     const Compilation* best = method.best_compilation();
+    Json hosts = Json::array();
+    for (const Compilation* host : optimized_hosts(method))
+      hosts.push_back({{"method", host->method->index}, {"compile", host->id}});
     add_definition(&method);
-    return {{"story", story}, {"compilations", compilations}, {"best", best != nullptr ? best->id : -1}};
+    return {{"story", story_data(method)},
+            {"compilations", compilations},
+            {"best", best != nullptr ? best->id : -1},
+            {"hosts", hosts}};
   }
 
   Json compilation_data(const Compilation& compilation) {
@@ -170,13 +182,20 @@ class ReportWriter {
       Json& event = events.emplace_back(event_at(line));
       if (event.at("event") == "deoptimized") event["bet"] = bet_text(event.at("reason").get<std::string>());
     }
-    for (const Call& call : log_.read_decisions(compilation).calls) {
+    const Decisions decisions = log_.read_decisions(compilation);
+    for (const Call& call : decisions.calls) {
       if (call.inlined) inlined.insert(add_definition(log_.find_method(call.callee, call.descriptor)));
     }
     if (compilation.assembly_line) events.push_back(event_at(*compilation.assembly_line));
     add_graphs(compilation);
-    return {{"id", compilation.id},        {"tier", compilation.tier}, {"title", tier_text(compilation)},
-            {"osr", compilation.is_osr()}, {"events", events},         {"inlined", inlined}};
+    return {{"id", compilation.id},
+            {"tier", compilation.tier},
+            {"title", tier_text(compilation)},
+            {"osr", compilation.is_osr()},
+            {"events", events},
+            {"inlined", inlined},
+            {"removals", decisions.allocations.empty() ? "" : removals_text(decisions.allocations)},
+            {"story", story_data(*compilation.method, &compilation)}};
   }
 
   // Returns the number under which the page finds it, if the log has it.

@@ -82,7 +82,7 @@ LoggedRun run_with_log(Arguments arguments, const std::string& log_path) {
     compile_ahead(arguments, launch, classes.path());
   }
   const fs::path vm = fs::read_symlink("/proc/self/exe").replace_filename("minispot");
-  arguments.insert(arguments.begin(), {vm, "-Xbatch", "-XX:EventLog=" + log_path});
+  arguments.insert(arguments.begin(), {vm, "-XX:EventLog=" + log_path});
   return {run_process(arguments), source_path};
 }
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/text.h"
+#include "explain/tool/hot.h"
 #include "explain/tool/html_report.h"
 #include "explain/tool/logged_run.h"
 #include "explain/tool/overview.h"
@@ -22,6 +23,8 @@ constexpr std::string_view kUsage = R"(Usage: minispot-explain COMMAND ...
   run [OPTIONS] Foo.java [ARGUMENTS]   Run a program, sum the run up, and write its log and its report.
   run [OPTIONS] JAVA-ARGUMENTS         The same, with any arguments that `java` takes.
   report [OPTIONS] LOG                 Sum up a log from -XX:EventLog=LOG, and write its report.
+  hot LOG                              Which lines and methods take the time, and which lines allocate?
+  stacks [--bytes] LOG                 The samples of time, or of bytes, as collapsed stacks for other viewers.
   why LOG METHOD                       Was it compiled? What was inlined, what allocates, which bets failed?
   allocations LOG                      Every allocation that C2 saw, removed or kept.
   diff [--library] LOG LOG             What changed between two runs; with --library, in the JDK's methods too.
@@ -30,7 +33,7 @@ Options:
   -o, --output FILE    The report (default: report.html). `run` puts the log beside it, as report.jsonl.
   --source-path PATH   Folders and archives with your sources, with colons between them.
 
-`run` waits for each compilation (-Xbatch), unless it is given -XX:+BackgroundCompilation.
+`run` measures an ordinary run. With -Xbatch, which waits for each compilation, a short program tells the same story each time.
 )";
 
 constexpr std::string_view kUsualSourceFolders = ".:src:src/main/java";
@@ -39,6 +42,7 @@ struct Request {
   std::string output = "report.html";
   std::string source_path;
   bool with_library = false;
+  bool of_bytes = false;
   Words operands;
 };
 
@@ -59,6 +63,7 @@ Request parse(const std::string& command, const Words& words) {
     options.add_options()("output,o", po::value(&request.output))("source-path", po::value(&request.source_path));
   }
   if (command == "diff") options.add_options()("library", po::bool_switch(&request.with_library));
+  if (command == "stacks") options.add_options()("bytes", po::bool_switch(&request.of_bytes));
   po::positional_options_description positional;
   positional.add("operand", -1);
 
@@ -88,8 +93,8 @@ void report(const Request& request, const std::string& log_path, const std::stri
   }
   const Sources sources(fmt::format("{}:{}", request.source_path, kUsualSourceFolders), log->facts().java_home);
   for (const std::string& warning : write_report(*log, sources, title, request.output)) warn(warning);
-  fmt::print("{}Report: {}\nAsk about a method: minispot-explain why {} METHOD\n", summary_text(*log), request.output,
-             log_path);
+  fmt::print("{}{}Report: {}\nAsk about a method: minispot-explain why {} METHOD\n", hottest_text(*log),
+             summary_text(*log), request.output, log_path);
 }
 
 int run(Request request) {
@@ -119,6 +124,12 @@ int answer(const std::string& command, const Request& request) {
   if (command == "report") {
     expect(operands.size() == 1, "one log");
     report(request, operands[0], operands[0]);
+  } else if (command == "hot") {
+    expect(operands.size() == 1, "one log");
+    fmt::print("{}", hot_text(*open_log(operands[0])));
+  } else if (command == "stacks") {
+    expect(operands.size() == 1, "one log");
+    fmt::print("{}", collapsed_stacks(*open_log(operands[0]), request.of_bytes));
   } else if (command == "why") {
     expect(operands.size() == 2, "a log and a method");
     fmt::print("{}", why_text(operands[1], *open_log(operands[0])));

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "explain/tool/hot.h"
 #include "explain/tool/phrases.h"
 
 namespace minispot::explain {
@@ -54,11 +55,8 @@ std::string pauses_line(const RunLog& log) {
 
 std::string method_line(const Method& method, const RunLog& log) {
   const std::vector<Allocation> allocations = log.read_decisions(*method.best_compilation()).allocations;
-  const int64_t removed = std::ranges::count(allocations, "Eliminated", &Allocation::fate);
   std::vector<std::string> parts = {"tier 4"};
-  if (!allocations.empty()) {
-    parts.push_back(fmt::format("{} of {} removed", removed, counted(std::ssize(allocations), "allocation")));
-  }
+  if (!allocations.empty()) parts.push_back(removals_text(allocations));
   if (method.deoptimizations() > 0) parts.push_back(counted(method.deoptimizations(), "deoptimization"));
   return fmt::format("  {}: {}\n", without_addresses(method.name), join(parts, ", "));
 }
@@ -68,7 +66,11 @@ std::string own_methods_text(const RunLog& log) {
   for (const Method* method : log.methods()) {
     if (!method->is_library && is_optimized(*method)) optimized.push_back(method);
   }
-  if (optimized.empty()) return "None of your methods reached C2; `why` gives a method's counts.\n";
+  if (optimized.empty()) {
+    const char* advice =
+        log.flag("BackgroundCompilation") != 0 ? " A short program may need -Xbatch to get there." : "";
+    return fmt::format("None of your methods reached C2; `why` gives a method's counts.{}\n", advice);
+  }
   std::string text;
   const size_t shown = std::min(optimized.size(), kMethodsInSummary);
   for (const Method* method : std::span(optimized).first(shown)) text += method_line(*method, log);
@@ -157,8 +159,9 @@ std::string diff_text(const RunLog& before, const RunLog& after, bool with_libra
   if (text.empty()) {
     text = fmt::format("\nThe compilers did the same with {} methods.\n", with_library ? "all" : "your");
   }
-  return fmt::format("- {}+ {}- {}+ {}{}", compilations_line(before), compilations_line(after), pauses_line(before),
-                     pauses_line(after), text);
+  return fmt::format("{}- {}+ {}- {}+ {}{}", cost_changes_text(before.profile(), after.profile()),
+                     compilations_line(before), compilations_line(after), pauses_line(before), pauses_line(after),
+                     text);
 }
 
 }  // namespace minispot::explain

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "base/sizes.h"
 #include "base/text.h"
 #include "classfile/descriptor.h"
+#include "explain/wording.h"
 
 namespace minispot::explain {
 namespace {
@@ -30,8 +32,18 @@ const std::map<std::string_view, std::string_view> kBets = {
     {"invalidated", "the classes and call sites that the code relies on do not change"},
 };
 
+// By the start of a cause.
+constexpr std::pair<std::string_view, std::string_view> kEscapeCures[] = {
+    {"stored in", "an object that is kept needs the heap; keep its values instead, or use one object again"},
+    {"passed to", "pass its values instead, or make it outside the hot loop"},
+    {"merged with", "give each branch a variable of its own, or choose between the values before the `new`"},
+    {"thrown", "return a result where the failure is common"},
+    {"too big", "make it once, and use it again"},
+    {"still in use", "carry its values from one trip to the next, and not the object"},
+};
+
 std::string fate_text(const Allocation& allocation) {
-  if (allocation.fate == "Eliminated") return "removed, and its fields are kept as plain values";
+  if (allocation.is_removed()) return "removed, and its fields are kept as plain values";
   if (allocation.fate == "Sunk") return "allocated only on the paths where it escapes";
   if (allocation.fate == "OnStack") return "on the stack";
   return "kept on the heap";
@@ -75,6 +87,27 @@ std::string without_addresses(std::string text) {
   return text;
 }
 
+double share_of(int64_t part, int64_t whole) {
+  return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
+}
+
+std::string percent_text(double share) { return fmt::format("{:.0f}%", 100 * share); }
+
+std::string time_text(int64_t nanoseconds) {
+  return grouped(std::chrono::round<std::chrono::milliseconds>(std::chrono::nanoseconds(nanoseconds)).count()) + " ms";
+}
+
+std::string size_text(int64_t bytes) {
+  const bool is_large = bytes >= static_cast<int64_t>(kGiB);
+  return fmt::format("{:.1f} {}", share_of(bytes, is_large ? kGiB : kMiB), is_large ? "GB" : "MB");
+}
+
+bool is_glue(std::string_view method) {
+  return method.starts_with("java.lang.invoke.") || method.find("$$Lambda") != std::string_view::npos;
+}
+
+bool is_own_code(std::string_view method) { return !is_library_class(method) && !is_glue(method); }
+
 std::string signature_text(const Method& method) {
   if (!is_valid_method_descriptor(method.descriptor)) return method.name;
   std::vector<std::string> parameters;
@@ -91,6 +124,14 @@ std::string place_text(const Place& place, const Method& context) {
   return place.method == context.name ? within : fmt::format("{} {}", place.method, within);
 }
 
+std::string place_text(const Place& place, const CallerPlaces& callers, const Method& context) {
+  std::vector<std::string> calls;
+  for (const Place& caller : callers) {
+    if (is_own_code(caller.method) || &caller == &callers.back()) calls.push_back(place_text(caller, context));
+  }
+  return place_text(place, context) + (calls.empty() ? "" : fmt::format(" (inlined at {})", join(calls, ", at ")));
+}
+
 std::string tier_text(const Compilation& compilation) {
   const std::string loop =
       compilation.is_osr() ? fmt::format(", for the loop at bytecode {}", compilation.osr_bci) : "";
@@ -98,11 +139,43 @@ std::string tier_text(const Compilation& compilation) {
 }
 
 std::string allocation_text(const Allocation& allocation, const Method& context) {
-  std::string text = fmt::format("{}: new {} ({}): {}", place_text(allocation.place, context), allocation.class_name,
-                                 allocation.state, fate_text(allocation));
-  if (!allocation.cause.empty()) text += "; it is " + allocation.cause;
-  if (allocation.cause_place) text += " at " + place_text(*allocation.cause_place, context);
+  std::string text = fmt::format("{}: new {} ({}): {}", place_text(allocation.place, allocation.callers, context),
+                                 allocation.class_name, allocation.state, fate_text(allocation));
+  if (!allocation.cause.empty()) text += "; it is " + cause_text(allocation, context);
+  if (allocation.copies > 1) text += fmt::format(" [{} copies]", allocation.copies);
   return without_addresses(text);
+}
+
+std::string cause_text(const Allocation& allocation, const Method& context) {
+  if (!allocation.cause_place) return allocation.cause;
+  return fmt::format("{} at {}", allocation.cause,
+                     place_text(*allocation.cause_place, allocation.cause_callers, context));
+}
+
+std::string removals_text(const std::vector<Allocation>& allocations) {
+  std::map<std::string, int64_t> by_fate;
+  int64_t all = 0;
+  for (const Allocation& each : allocations) {
+    by_fate[each.fate] += each.copies;
+    all += each.copies;
+  }
+  std::string text = fmt::format("{} of {} removed", grouped(by_fate["Eliminated"]), counted(all, "allocation"));
+  if (by_fate["OnStack"] > 0) text += fmt::format(", {} on the stack", by_fate["OnStack"]);
+  if (by_fate["Sunk"] > 0) text += fmt::format(", {} only on rare paths", by_fate["Sunk"]);
+  return text;
+}
+
+std::string refusal_text(const Call& call) {
+  std::vector<std::string> classes;
+  int64_t named = 0;
+  for (const auto& [name, count] : call.receivers) {
+    classes.push_back(fmt::format("{} ({})", name, percent_text(count, call.calls)));
+    named += count;
+  }
+  if (named < call.calls)
+    classes.push_back(fmt::format("other classes ({})", percent_text(call.calls - named, call.calls)));
+  return fmt::format("{} is not inlined: {}{}", call.callee, call.reason,
+                     classes.size() > 1 ? ", on " + join(classes, ", ") : "");
 }
 
 std::string bet_text(const std::string& trap_reason) {
@@ -134,6 +207,13 @@ std::string cure_text(const Call& call, const RunLog& log) {
   if (reason == "not inlineable") return "drop -XX:-Inline";
   if (reason == "exception method" || reason == "call site not reached") {
     return "the call is rare; to insist, use " + force;
+  }
+  return "";
+}
+
+std::string cure_text(const Allocation& allocation) {
+  for (const auto& [cause, cure] : kEscapeCures) {
+    if (allocation.cause.starts_with(cause)) return std::string(cure);
   }
   return "";
 }

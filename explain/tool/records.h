@@ -31,6 +31,19 @@ struct Place {
   auto operator<=>(const Place&) const = default;
 };
 
+// The calls through which a place was inlined, the innermost first.
+using CallerPlaces = std::vector<Place>;
+
+struct Cost {
+  void operator+=(const Cost& more) {
+    nanoseconds += more.nanoseconds;
+    bytes += more.bytes;
+  }
+
+  int64_t nanoseconds = 0;
+  int64_t bytes = 0;
+};
+
 struct Call {
   std::vector<Place> path;  // From the compiled method to this call.
   std::string callee;
@@ -38,21 +51,29 @@ struct Call {
   int bytes = 0;
   bool inlined = false;
   std::string reason;
+  std::vector<std::pair<std::string, int64_t>> receivers{};  // The classes that the profile knows, with their calls.
+  int64_t calls = 0;
 };
 
 struct Allocation {
+  bool is_removed() const { return fate == "Eliminated"; }
+
   Place place;
+  CallerPlaces callers;
   std::string class_name;
   std::string state;
   std::string fate;
   std::string cause;
-  std::optional<Place> cause_place;
+  std::optional<Place> cause_place{};
+  CallerPlaces cause_callers{};
+  int copies = 1;  // Peeling and unrolling make more.
 
   auto operator<=>(const Allocation&) const = default;
 };
 
 struct Trap {
   Place place;
+  CallerPlaces callers;
   std::string reason;
 
   auto operator<=>(const Trap&) const = default;
@@ -60,6 +81,7 @@ struct Trap {
 
 struct RemovedLock {
   Place place;
+  CallerPlaces callers;
   std::string why;
 
   auto operator<=>(const RemovedLock&) const = default;
@@ -129,6 +151,7 @@ struct Method {
   std::string source{};  // "p/Demo.java", or empty.
   std::optional<LineOffset> definition_line{};
   std::optional<Counts> counts{};
+  Cost cost{};  // Of the samples that it answers for: see `StackFrame::owner`.
   std::vector<const Compilation*> compilations{};
   std::vector<const Compilation*> inlined_into{};
 };

@@ -73,7 +73,7 @@ void RunLog::read_events() {
     if (line.find_first_not_of(" \r") == std::string::npos) continue;
     try {
       index(Json::parse(line), offset);
-    } catch (const Json::exception&) {
+    } catch (const std::exception&) {
       const char* fault = file_.eof() ? "cut off" : "damaged";
       warning_ = fmt::format("'{}' is {} at line {}, and was read up to there", path_, fault, number);
       return;
@@ -98,6 +98,8 @@ void RunLog::index(const Json& event, LineOffset offset) {
     collections_.push_back({time_of(event), pause.count(), static_cast<uint64_t>(number_at(event, "used_before")),
                             static_cast<uint64_t>(number_at(event, "used_after")),
                             event.value("phase", flag_at(event, "full") ? "Full" : "Young")});
+  } else if (kind == "sampled") {
+    profile_.add(event, [this](const Json& code) -> const Method* { return &method_of(code); });
   } else if (kind == "class_loaded") {
     facts_.classes_loaded++;
   } else if (kind == "end") {
@@ -183,9 +185,13 @@ Method& RunLog::method_of(const Json& event) {
 }
 
 void RunLog::rank_methods() {
+  std::map<const Method*, Cost> costs;
+  for (const auto& [point, cost] : profile_.samples()) costs[profile_.frame_of(point).owner->method] += cost;
+  for (Method& method : methods_) method.cost = costs[&method];
   const auto rank = [](const Method* method) {
     const Compilation* best = method->best_compilation();
-    return std::tuple(method->is_library, best != nullptr ? -best->tier : 0, -method->deoptimizations());
+    return std::tuple(method->is_library, -method->cost.nanoseconds, best != nullptr ? -best->tier : 0,
+                      -method->deoptimizations());
   };
   std::vector<Method*> ranked;
   for (Method& method : methods_) ranked.push_back(&method);

@@ -7,7 +7,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <unordered_map>
 
-#include "explain/tool/records.h"
+#include "explain/tool/profile.h"
 
 namespace minispot::explain {
 
@@ -22,12 +22,13 @@ class RunLog {
   const std::string& warning() const { return warning_; }
   const RunFacts& facts() const { return facts_; }
   int64_t flag(const std::string& name) const;
-  // The user's before the library's, and those that got furthest first.
+  // The user's before the library's, and the hottest first, then those that got furthest.
   const std::vector<const Method*>& methods() const { return ranked_methods_; }
   const Method* find_method(const std::string& name, const std::string& descriptor) const;
   const std::map<int, Compilation>& compilations() const { return compilations_; }
   const std::vector<DeoptimizationMark>& deoptimizations() const { return deoptimizations_; }
   const std::vector<CollectionMark>& collections() const { return collections_; }
+  const Profile& profile() const { return profile_; }
 
   Decisions read_decisions(const Compilation& compilation) const;
   std::vector<PassGraph> read_graphs(const Compilation& compilation) const;
@@ -58,6 +59,7 @@ class RunLog {
   std::map<int, Compilation> compilations_;
   std::vector<DeoptimizationMark> deoptimizations_;
   std::vector<CollectionMark> collections_;
+  Profile profile_;
 };
 
 }  // namespace minispot::explain

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
+#include "base/suggestion.h"
 #include "base/text.h"
 #include "explain/tool/phrases.h"
 
@@ -13,6 +15,7 @@ namespace {
 
 constexpr size_t kMostNamesListed = 8;
 constexpr size_t kMostCompilationsTold = 40;
+constexpr size_t kMostHostsTold = 3;
 
 std::string listed(const std::set<std::string>& names) {
   const size_t shown = std::min(names.size(), kMostNamesListed);
@@ -46,18 +49,15 @@ std::string history_line(const Compilation& compilation) {
 
 class Storyteller {
  public:
-  Storyteller(const Method& method, const RunLog& log) : method_(method), log_(log), best_(method.best_compilation()) {}
+  Storyteller(const Method& method, const RunLog& log)
+      : method_(method), log_(log), best_(method.best_compilation()), hosts_(optimized_hosts(method)) {}
 
-  std::vector<Section> tell() {
+  std::vector<Section> tell(const Compilation* chosen) {
     tell_compilations();
-    if (is_optimized()) {
-      const Decisions decisions = log_.read_decisions(*best_);
-      tell_calls(decisions);
-      tell_allocations(decisions);
-      tell_locks(decisions);
-      tell_bets(decisions);
+    if (chosen != nullptr || is_optimized()) {
+      tell_decisions(chosen != nullptr ? *chosen : *best_);
     } else {
-      tell_allocations_when_inlined();
+      for (const Compilation* host : hosts_ | std::views::take(kMostHostsTold)) tell_decisions(*host);
     }
     tell_failed_bets();
     std::erase_if(sections_, [](const Section& section) { return section.lines.empty(); });
@@ -66,46 +66,68 @@ class Storyteller {
 
  private:
   bool is_optimized() const { return best_ != nullptr && best_->tier == kC2Tier; }
-  void begin(std::string title) { sections_.push_back({std::move(title), {}}); }
-  void begin_about_best(std::string_view title) { begin(fmt::format("{} in #{}", title, best_->id)); }
+  void begin(std::string title) { sections_.push_back({without_addresses(std::move(title)), {}}); }
   void say(std::string line) { sections_.back().lines.push_back(without_addresses(std::move(line))); }
-  std::string at(const Place& place) const { return place_text(place, method_); }
+  std::string at(const Place& place, const CallerPlaces& callers) const { return place_text(place, callers, method_); }
+
+  std::string code_text(const Compilation& code) const {
+    return fmt::format("#{}{}", code.id, code.method == &method_ ? "" : " of " + code.method->name);
+  }
+
+  bool passes_through_it(const Place& place, const CallerPlaces& callers) const {
+    const auto is_its = [&](const Place& each) {
+      return each.method == method_.name && each.descriptor == method_.descriptor;
+    };
+    return is_its(place) || std::ranges::any_of(callers, is_its);
+  }
+
+  // Of another method's code, only those that were made within this one.
+  Decisions decisions_in(const Compilation& code) const {
+    Decisions decisions = log_.read_decisions(code);
+    if (code.method == &method_) return decisions;
+    const auto is_elsewhere = [&](const auto& each) { return !passes_through_it(each.place, each.callers); };
+    std::erase_if(decisions.calls, [&](const Call& call) { return !passes_through_it(call.path.back(), call.path); });
+    std::erase_if(decisions.allocations, is_elsewhere);
+    std::erase_if(decisions.locks, is_elsewhere);
+    std::erase_if(decisions.traps, is_elsewhere);
+    std::erase_if(decisions.deoptimizations, [&](const Deoptimization& each) { return is_elsewhere(each.trap); });
+    decisions.assumptions.clear();
+    return decisions;
+  }
 
   void tell_compilations() {
-    begin(best_ == nullptr ? "Not compiled" : fmt::format("Compiled up to tier {}", best_->tier));
+    begin(!is_optimized() && !hosts_.empty() ? "Compiled by C2 only inside its callers"
+          : best_ == nullptr                 ? "Not compiled"
+                                             : fmt::format("Compiled up to tier {}", best_->tier));
     const size_t skipped = method_.compilations.size() - std::min(method_.compilations.size(), kMostCompilationsTold);
     if (skipped > 0) say(fmt::format("After {}:", counted(static_cast<int64_t>(skipped), "earlier compilation")));
     for (const Compilation* each : std::span(method_.compilations).subspan(skipped)) say(history_line(*each));
-    if (!is_optimized()) say(obstacle());
-    std::set<std::string> hosts;
+    if (!is_optimized() && hosts_.empty()) say(obstacle_text(method_, log_));
+    std::set<std::string> by_c1;
+    std::set<std::string> by_c2;
     for (const Compilation* host : method_.inlined_into) {
-      if (host->is_installed()) hosts.insert(host->method->name);
+      if (host->is_installed()) (host->tier == kC2Tier ? by_c2 : by_c1).insert(host->method->name);
     }
-    if (!hosts.empty()) say(fmt::format("It is inlined into {}.", listed(hosts)));
+    if (!by_c2.empty()) say(fmt::format("C2 inlined it into {}.", listed(by_c2)));
+    if (by_c2.empty() && !by_c1.empty()) say(fmt::format("C1 inlined it into {}.", listed(by_c1)));
+    if (!is_optimized() && !hosts_.empty()) say("That code no longer calls it, so it needs no C2 code of its own.");
   }
 
-  // What keeps the method from the next tier.
-  std::string obstacle() const {
-    if (log_.flag("UseCompiler") == 0) return "The compilers are off (-Xint).";
-    if (method_.counts && !method_.counts->may_compile) return "A compile command excludes it.";
-    if (best_ != nullptr && best_->tier >= log_.flag("TieredStopAtLevel")) return "TieredStopAtLevel allows no more.";
-    if (best_ != nullptr && best_->tier == 1) return "It stays at tier 1, since C2 declined it or could do no better.";
-    if (!method_.counts) {
-      return method_.is_library
-                 ? "The log has a library method's counts only with -XX:CompileCommand=print."
-                 : "The log has no counts for it: the interpreter did not run it, or the log is cut off.";
-    }
-    const Progress& progress = best_ == nullptr ? method_.counts->interpreted : method_.counts->profiled;
-    const std::string text = best_ == nullptr ? progress_text(progress, "In the interpreter", "Compiling")
-                                              : progress_text(progress, "While it was profiled", "C2");
-    if (!is_hot_enough(progress)) return text;
-    if (!method_.inlined_into.empty()) return text + " Calls that were inlined count too, and need no code of its own.";
-    if (log_.flag("BackgroundCompilation") == 0) return text;
-    return text + " The program ended before the compiler was done; -Xbatch waits for it.";
+  void tell_decisions(const Compilation& code) {
+    const Decisions decisions = decisions_in(code);
+    begin("Calls in " + code_text(code));
+    tell_calls(decisions);
+    begin("Allocations in " + code_text(code));
+    if (code.tier == kC2Tier && code.is_installed()) tell_allocations(decisions);
+    if (code.tier != kC2Tier) say("C1 removes none.");
+    begin("Locks in " + code_text(code));
+    for (const RemovedLock& lock : decisions.locks)
+      say(fmt::format("{}: removed ({})", at(lock.place, lock.callers), lock.why));
+    begin("Bets in " + code_text(code));
+    tell_bets(decisions);
   }
 
   void tell_calls(const Decisions& decisions) {
-    begin_about_best("Calls");
     std::set<std::string> inlined;
     for (const Call& call : decisions.calls) {
       if (call.inlined) inlined.insert(call.callee);
@@ -113,7 +135,8 @@ class Storyteller {
     if (!inlined.empty()) say(fmt::format("Inlined: {}.", listed(inlined)));
     std::set<std::string> told;
     for (const Call& call : decisions.calls) {
-      const std::string line = fmt::format("{}: {} is not inlined: {}", at(call.path.back()), call.callee, call.reason);
+      const std::string line =
+          fmt::format("{}: {}", at(call.path.back(), {call.path.rbegin() + 1, call.path.rend()}), refusal_text(call));
       if (call.inlined || !told.insert(line).second) continue;
       say(line);
       if (const std::string cure = cure_text(call, log_); !cure.empty()) say("  " + cure);
@@ -121,70 +144,59 @@ class Storyteller {
   }
 
   void tell_allocations(const Decisions& decisions) {
-    begin_about_best("Allocations");
+    if (log_.flag("DoEscapeAnalysis") == 0) say("Escape analysis is off, so every `new` allocates.");
+    if (log_.flag("DoEscapeAnalysis") != 0 && decisions.allocations.empty()) say("None.");
+    if (!decisions.allocations.empty()) say(removals_text(decisions.allocations) + ".");
     for (const Allocation& allocation : decisions.allocations) say(allocation_text(allocation, method_));
-    if (log_.flag("DoEscapeAnalysis") == 0) {
-      say("Escape analysis is off, so every `new` allocates.");
-    } else if (decisions.allocations.empty()) {
-      say("None.");
-    }
   }
 
-  // A method with no C2 code of its own may still be optimized as a part of its callers.
-  void tell_allocations_when_inlined() {
-    begin("Allocations where C2 inlined it");
-    for (const Compilation* host : method_.inlined_into) {
-      if (host != host->method->best_compilation()) continue;
-      for (const Allocation& allocation : log_.read_decisions(*host).allocations) {
-        if (allocation.place.method != method_.name || allocation.place.descriptor != method_.descriptor) continue;
-        say(fmt::format("in {}, {}", host->method->name, allocation_text(allocation, method_)));
-      }
-    }
-  }
-
-  void tell_locks(const Decisions& decisions) {
-    begin_about_best("Locks");
-    for (const RemovedLock& lock : decisions.locks) say(fmt::format("{}: removed ({})", at(lock.place), lock.why));
-  }
-
+  // One in the library's code is named by the user's line that called it.
   void tell_bets(const Decisions& decisions) {
-    begin_about_best("Bets");
     std::map<std::string, std::set<std::string>> places_by_reason;
-    for (const Trap& trap : decisions.traps) places_by_reason[trap.reason].insert(at(trap.place));
+    for (const Trap& trap : decisions.traps) {
+      const auto own = std::ranges::find_if(trap.callers, is_own_code, &Place::method);
+      const bool is_in_library = !is_own_code(trap.place.method) && own != trap.callers.end();
+      places_by_reason[trap.reason].insert(is_in_library ? fmt::format("{} (in {})", at(*own, {}), trap.place.method)
+                                                         : at(trap.place, {}));
+    }
     for (const auto& [reason, places] : places_by_reason) say(fmt::format("{}: {}", listed(places), bet_text(reason)));
     for (const std::string& assumption : decisions.assumptions) say("among the classes loaded, " + assumption);
   }
 
   void tell_failed_bets() {
     begin("Bets that failed");
-    for (const Compilation* compilation : method_.compilations) {
-      if (compilation->deoptimizations == 0) continue;
-      const std::vector<Deoptimization> kept = log_.read_decisions(*compilation).deoptimizations;
-      for (const Deoptimization& deoptimization : kept) tell_deoptimization(*compilation, deoptimization);
-      if (const int64_t rest = compilation->deoptimizations - std::ssize(kept); rest > 0) {
-        say(fmt::format("#{} had {}.", compilation->id, counted(rest, "more deoptimization")));
+    std::map<int, const Compilation*> all;
+    for (const Compilation* each : method_.compilations) all[each->id] = each;
+    for (const Compilation* each : method_.inlined_into) all[each->id] = each;
+    for (const auto& [id, code] : all) {
+      if (code->deoptimizations == 0) continue;
+      const std::vector<Deoptimization> kept = decisions_in(*code).deoptimizations;
+      for (const Deoptimization& deoptimization : kept) tell_deoptimization(*code, deoptimization);
+      if (const int64_t rest = code->deoptimizations - std::ssize(kept); rest > 0 && code->method == &method_) {
+        say(fmt::format("#{} had {}.", id, counted(rest, "more deoptimization")));
       }
     }
     if (is_optimized() && sections_.back().lines.empty()) say("None.");
   }
 
-  void tell_deoptimization(const Compilation& compilation, const Deoptimization& deoptimization) {
-    const std::string& reason = deoptimization.trap.reason;
-    const std::string cause =
-        reason == "none" ? "was stopped by the VM, with no bet lost" : "lost its bet that " + bet_text(reason);
-    say(fmt::format("{:.0f} ms, {}: #{} {}", deoptimization.time, at(deoptimization.trap.place), compilation.id,
-                    cause));
+  void tell_deoptimization(const Compilation& code, const Deoptimization& deoptimization) {
+    const Trap& trap = deoptimization.trap;
+    const std::string cause = trap.reason == "none" ? "was stopped by the VM, with no bet lost"
+                                                    : "lost its bet that " + bet_text(trap.reason);
+    say(fmt::format("{:.0f} ms, {}: {} {}", deoptimization.time, at(trap.place, trap.callers), code_text(code), cause));
     for (const std::string& object : deoptimization.objects) say("  rematerialized " + object);
   }
 
   const Method& method_;
   const RunLog& log_;
   const Compilation* best_;
+  const std::vector<const Compilation*> hosts_;
   std::vector<Section> sections_;
 };
 
 // With a dot before each part, however the parts were separated.
 std::string normal_form(std::string name) {
+  name = without_addresses(std::move(name));
   name.erase(std::unique(name.begin(), name.end(), [](char a, char b) { return a == ':' && b == ':'; }), name.end());
   std::ranges::replace_if(
       name, [](char c) { return c == ':' || c == '/' || c == '$' || c == '#'; }, '.');
@@ -192,15 +204,18 @@ std::string normal_form(std::string name) {
 }
 
 Failure no_such_method(const std::string& pattern, const RunLog& log) {
-  if (log.flag("UseCompiler") == 0) return Failure("the compilers were off (-Xint), so the log has no methods");
   std::set<std::string> similar;
   const std::string wanted = normal_form(pattern);
   const std::string last_part = wanted.substr(wanted.rfind('.'));
   for (const Method* method : log.methods()) {
-    if (!method->is_library && normal_form(method->name).find(last_part) != std::string::npos) {
-      similar.insert(method->name);
-    }
+    if (method->is_library) continue;
+    const std::string name = normal_form(method->name);
+    const std::array its_last_part = {std::string_view(name).substr(name.rfind('.'))};
+    if (name.find(last_part) != std::string::npos || !nearest_name(last_part, its_last_part).empty())
+      similar.insert(without_addresses(method->name));
   }
+  if (similar.empty() && log.flag("UseCompiler") == 0)
+    return Failure("the compilers were off (-Xint), so the log has only the methods of its samples");
   const std::string advice = similar.empty() ? "It never ran, or it is a library method that was never compiled."
                                              : fmt::format("It has {}.", listed(similar));
   return Failure(fmt::format("the log has no method '{}'. {}", pattern, advice));
@@ -220,7 +235,39 @@ std::vector<const Method*> methods_named(const std::string& pattern, const RunLo
 
 }  // namespace
 
-std::vector<Section> story_of(const Method& method, const RunLog& log) { return Storyteller(method, log).tell(); }
+std::vector<Section> story_of(const Method& method, const RunLog& log, const Compilation* chosen) {
+  return Storyteller(method, log).tell(chosen);
+}
+
+std::vector<const Compilation*> optimized_hosts(const Method& method) {
+  std::vector<const Compilation*> hosts;
+  for (const Compilation* host : method.inlined_into) {
+    const bool is_last = !host->retirement_time || host == host->method->best_compilation();
+    const bool is_new = std::ranges::count(hosts, host) == 0;
+    if (host->tier == kC2Tier && host->is_installed() && is_last && is_new) hosts.push_back(host);
+  }
+  return hosts;
+}
+
+std::string obstacle_text(const Method& method, const RunLog& log) {
+  const Compilation* best = method.best_compilation();
+  if (log.flag("UseCompiler") == 0) return "The compilers are off (-Xint).";
+  if (method.counts && !method.counts->may_compile) return "A compile command excludes it.";
+  if (best != nullptr && best->tier >= log.flag("TieredStopAtLevel"))
+    return fmt::format("TieredStopAtLevel is {}, and allows no more.", log.flag("TieredStopAtLevel"));
+  if (best != nullptr && best->tier == 1) return "It stays at tier 1, since C2 declined it or could do no better.";
+  if (!method.counts) {
+    return method.is_library ? "The log has a library method's counts only with -XX:CompileCommand=print."
+                             : "The log has no counts for it: the interpreter did not run it, or the log is cut off.";
+  }
+  const Progress& progress = best == nullptr ? method.counts->interpreted : method.counts->profiled;
+  const std::string text = best == nullptr ? progress_text(progress, "In the interpreter", "Compiling")
+                                           : progress_text(progress, "While it was profiled", "C2");
+  if (!is_hot_enough(progress)) return text;
+  if (!method.inlined_into.empty()) return text + " Calls that were inlined count too, and need no code of its own.";
+  if (log.flag("BackgroundCompilation") == 0) return text;
+  return text + " The program ended before the compiler was done; -Xbatch waits for it.";
+}
 
 std::string why_text(const std::string& pattern, const RunLog& log) {
   std::vector<std::string> stories;
