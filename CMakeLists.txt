@@ -47,7 +47,8 @@ vm_folder(jdk runtime)
 vm_folder(tooling jdk deopt)
 vm_folder(explain classfile)
 vm_folder(vm interp c1 c2 tooling explain)
-vm_folder(launcher vm)
+vm_folder(image vm)
+vm_folder(launcher image)
 
 # The collector's and the kernels' loops keep their jumps as C2's code does: see Emitter::within_one_window.
 target_compile_options(heap PRIVATE -Wa,-mbranches-within-32B-boundaries)

@@ -123,12 +123,11 @@
   FLAG(std::string, BootImage, {}, "The boot image to use or to make, in place of the usual ones") \
   FLAG(std::string, BootImageListOutput, {}, "At exit, list the JDK's classes and methods that ran in this file") \
   /* The application cache */ \
-  FLAG(bool, AutoCache, false, "Start from the program's cache in the user's cache folder, or fill it at exit") \
+  FLAG(bool, AutoCache, false, "Use the program's cache in the user's cache folder, and fill it after the exit") \
   FLAG(ByteSize, AutoCacheSize, 1 * kGiB, "The most space that the caches of AutoCache may take") \
   FLAG(std::string, AOTCache, {}, "Start from this application cache") \
   FLAG(std::string, AOTCacheOutput, {}, "At exit, write the application cache to this file") \
   FLAG(bool, AOTCompileAll, false, "With AOTCacheOutput: compile the whole class path, and run nothing") \
-  FLAG(std::string, AOTConfiguration, {}, "With -Xshare:dump and AOTCacheOutput: the recipe that a run has recorded") \
   /* Stress */ \
   FLAG(bool, DeoptimizeALot, false, "Deoptimize compiled frames at safepoints, as often as StressInterval says") \
   FLAG(bool, ScavengeALot, false, "Collect the young generation as often as StressInterval says") \

@@ -1,4 +1,4 @@
-// What the parts of the VM need to know so that a boot image can hold their state (vm/image/).
+// What the parts of the VM need to know so that a boot image can hold their state (image/).
 #pragma once
 
 #include <sys/types.h>

@@ -17,6 +17,7 @@ struct Compilation {
 
   bool counts() const { return request.level >= 2; }
   bool profiles() const { return request.level == 3; }
+  bool is_portable() const { return request.portable != nullptr; }
 
   const CompileRequest& request;
   Arena arena;
@@ -25,7 +26,7 @@ struct Compilation {
   lir::Builder lir{graph};
   ValueTable table{lir};
   Folder fold{lir, table};
-  ReferenceFacts facts{arena, heap, table};
+  ReferenceFacts facts{arena, heap, table, /*reads_declarations=*/!is_portable()};
   ArenaVector<Assumption> assumptions{arena};
   int inlined_bytes = 0;
 };

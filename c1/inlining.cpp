@@ -87,6 +87,8 @@ std::string_view Parser::why_too_costly(const MethodBody& body) const {
   const Method& callee = *body.method;
   const int size = body.code.length;
   if (compilation_.inlined_bytes + size > kMaxInlinedBytes) return "total inlining size too large";
+  // It has no constants, which are what makes forced inlining pay, and it should stay small.
+  if (compilation_.is_portable() && size > kMaxProfiledSize) return "callee is too large";
   if (is_forced(compilation_, callee)) return inline_depth_ < kMaxForcedDepth ? "" : "inlining too deep";
   if (!flags.Inline) return "inlining is off";
   int depth = 0;

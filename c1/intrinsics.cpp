@@ -135,10 +135,8 @@ bool Parser::effect_intrinsic(const Call& call) {
 bool Parser::skip_object_constructor(const Call& call) {
   Value object = call.arguments[0];
   if (const Class* exact = facts_.exact_class_of(object)) return !exact->has_finalizer;
-  rarely(lir_.load(BasicType::Boolean, {fold_.class_of(object), offsetof(Class, has_finalizer)}), [&] {
-    const lir::State* state = state_in_call();
-    lir_.call_direct(call.callee, Type::Void, call.arguments, state, landing_pad());
-  });
+  rarely(lir_.load(BasicType::Boolean, {fold_.class_of(object), offsetof(Class, has_finalizer)}),
+         [&] { call_directly(call); });
   return true;
 }
 

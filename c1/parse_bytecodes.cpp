@@ -115,10 +115,12 @@ void Parser::parse_ldc() {
   Edition& user = *body_.edition;
   const int index = at_.pool_index();
   const PoolTag tag = user.pool().tag(index);
+  const bool is_number = tag >= PoolTag::Integer && tag <= PoolTag::Double;
   if (tag == PoolTag::String || tag == PoolTag::Class) {
-    if (const Ref* slot = peek_constant(user, index)) return push(fold_.object(slot));
-  } else if (const auto constant = compilation_.heap.pool_constant(user, index)) {
-    return push(value_of(*constant));
+    const Ref* slot = compilation_.is_portable() ? nullptr : peek_constant(user, index);
+    if (slot != nullptr) return push(fold_.object(slot));
+  } else if (is_number || !compilation_.is_portable()) {
+    if (const auto constant = compilation_.heap.pool_constant(user, index)) return push(value_of(*constant));
   }
   Value object = lir_.load(BasicType::Reference, {linked_word(PoolUse::Constant)});
   if (tag != PoolTag::Dynamic) {

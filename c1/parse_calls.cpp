@@ -49,12 +49,22 @@ const void* address_of_leaf(Function* function) {
 
 void Parser::parse_invoke() {
   const std::string_view descriptor = body_.pool().member_descriptor(at_.pool_index());
-  const CallLink* link = peek_call(body_, at_.bci());
+  const CallLink* link = known_link();
   const bool appends = link != nullptr ? link->appendix != nullptr : has_appendix();
   const std::span<Value> arguments = pop_arguments(descriptor, appends);
   if (link == nullptr) return call_unlinked(arguments, return_type(descriptor), appends);
   if (appends) arguments.back() = fold_.object(link->appendix);
   call_linked(*link, {link->method, arguments, return_type(descriptor)});
+}
+
+const CallLink* Parser::known_link() {
+  const CallLink* link = peek_call(body_, at_.bci());
+  if (link == nullptr || !compilation_.is_portable()) return link;
+  // Appendices, and methods that no class declares lie elsewhere in each run.
+  const Method& method = *link->method;
+  const bool is_plain =
+      link->appendix == nullptr && link->required_receiver == nullptr && (is_callable(&method) || method.is_abstract());
+  return is_plain && may_rely_on_member(*method.holder, method.is_static()) ? link : nullptr;
 }
 
 // With room for the appendix at the end.
@@ -136,8 +146,25 @@ void Parser::call_linked(const CallLink& link, const Call& call) {
   if (callee != nullptr) return call_bound({callee, call.arguments, call.result});
   report_inlining(*link.method, false, "no static binding");
   Value selected = link.dispatch == Dispatch::Virtual ? lir_.find_virtual(klass, vtable_index_of(link))
-                                                      : lir_.find_interface(klass, *link.selector);
+                                                      : find_in_itable(klass, *link.selector);
   call_selected(selected, call);
+}
+
+// A selector lies elsewhere in each run, so portable code takes it from the link, and probes as dispatch.h says.
+Value Parser::find_in_itable(Value klass, const Selector& known) {
+  if (!compilation_.is_portable()) return lir_.find_interface(klass, known);
+  const auto load = [&](Value base, int32_t offset) { return lir_.load(BasicType::Int, {base, offset}); };
+  Value selector = load(load_link(), offsetof(CallLink, selector));
+  Value hash = load(selector, offsetof(Selector, hash));
+  Value index = lir_.binary(Op::And, hash, load(klass, offsetof(Class, itable_mask)));
+  lir_.compiler_fence();
+  Value table = load(klass, offsetof(Class, itable));
+  // As one word, since another thread may be filling it.
+  Value entry = lir_.load(BasicType::Long, {table, 0, index, sizeof(ItableEntry)});
+  Value target = lir_.convert(Type::Int, lir_.binary(Op::UnsignedShr, entry, fold_.int_constant(32)));
+  return replace_rarely(target, lir_.compare(Condition::NotEqual, lir_.convert(Type::Int, entry), selector), [&] {
+    return lir_.call_leaf(address_of_leaf(lookup_interface_target), Type::Int, {klass, selector});
+  });
 }
 
 // The verifier lets any object pass for an interface. The interpreter throws the error.
@@ -148,7 +175,7 @@ void Parser::check_receiver_type(Value receiver, const Class& required) {
 // Null if the callee depends on the receiver.
 Method* Parser::devirtualize(const CallLink& link, Value receiver) {
   Class* exact = facts_.exact_class_of(receiver);
-  if (exact == nullptr) return assume_target(link, receiver);
+  if (exact == nullptr) return compilation_.is_portable() ? nullptr : assume_target(link, receiver);
   const Class& required = link.dispatch == Dispatch::Interface ? *link.selector->named : *link.method->holder;
   if (!exact->is_linked() || !exact->is_subtype_of(required)) return nullptr;
   Method* target = select_method(*exact, *link.method);
@@ -179,12 +206,20 @@ void Parser::call_bound(const Call& call) {
   if (call.callee->is_linker()) {
     if (const std::optional<Call> linked = look_through_linker(call)) return call_bound(*linked);
   }
-  if (call.callee->holder->root_group != root_.method_.holder->root_group) {
+  if (!compilation_.is_portable() && call.callee->holder->root_group != root_.method_.holder->root_group) {
     compilation_.heap.depend_on(*call.callee->holder);
   }
   if (try_intrinsic(call) || try_inline(call)) return;
+  finish_call(call, call_directly(call));
+}
+
+// A direct call is listed in its callee, which portable code may find unloaded.
+Value Parser::call_directly(const Call& call) {
   const lir::State* state = state_in_call();
-  finish_call(call, lir_.call_direct(call.callee, lir::type_of(call.result), call.arguments, state, landing_pad()));
+  const Type result = lir::type_of(call.result);
+  return compilation_.is_portable()
+             ? lir_.call_method(fold_.metadata(call.callee), result, call.arguments, state, landing_pad())
+             : lir_.call_direct(call.callee, result, call.arguments, state, landing_pad());
 }
 
 // invokeBasic on a constant handle, or linkTo* with a constant member, is a call of a known method.

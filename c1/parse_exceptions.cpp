@@ -4,7 +4,6 @@
 // unwinder deoptimizes the frame if a handler wants the exception, and notes the site. The pads of one bytecode block
 // meet in one join, which tests the catch types.
 #include "c1/parser.h"
-#include "runtime/classes/resolution.h"
 #include "runtime/threads/java_thread.h"
 
 namespace minispot::c1 {
@@ -127,22 +126,29 @@ void Parser::search_handlers(const BitSet& live) {
     if (handler.start <= block_->start) lir_.poll(state_at(handler.start));
     jump_to(handler);
   };
-  bool has_tried_all = true;
-  for (const auto& [handler, entry] : block_->handlers) {
-    if (entry->catch_type_index == 0) return enter(*handler);
-    const Class* caught = peek_class(*body_.edition, entry->catch_type_index);
-    has_tried_all = caught != nullptr;
-    if (!has_tried_all) break;
-    Block* matches = new_block();
-    Block* next = new_block();
-    lir_.branch(is_subtype(exception, fold_.metadata(caught)), matches, next);
-    start(matches);
-    enter(*handler);
-    start(next);
-  }
-  if (has_tried_all && !holds_locks()) return lir_.unwind(exception);
   // The unwinder releases the locks, or leaves a catch type that is not loaded to the interpreter.
-  lir_.throw_exception(exception, make_state(throwing_bci_, body_.code.max_locals, Resume::Reexecute, live));
+  auto leave_to_unwinder = [&] {
+    lir_.throw_exception(exception, make_state(throwing_bci_, body_.code.max_locals, Resume::Reexecute, live));
+  };
+  auto act_if = [&](Value test, FunctionRef<void()> act) {
+    Block* then = new_block();
+    Block* next = new_block();
+    lir_.branch(test, then, next);
+    start(then);
+    act();
+    start(next);
+  };
+  for (const FlowHandler& handler : block_->handlers) {
+    const int index = handler.entry->catch_type_index;
+    if (index == 0) return enter(*handler.block);
+    const Class* known = peek_tested_class(index);
+    if (known == nullptr && !compilation_.is_portable()) return leave_to_unwinder();
+    const lir::Address cell = lir::Address::absolute(&body_.edition->cells[index][PoolUse::Class]);
+    Value caught = known != nullptr ? fold_.metadata(known) : lir_.load(BasicType::Int, cell);
+    if (known == nullptr) act_if(fold_.is_zero(caught), leave_to_unwinder);
+    act_if(is_subtype(exception, caught), [&] { enter(*handler.block); });
+  }
+  holds_locks() ? leave_to_unwinder() : lir_.unwind(exception);
 }
 
 }  // namespace minispot::c1

@@ -15,11 +15,16 @@ bool is_static(PoolUse use) { return use == PoolUse::GetStatic || use == PoolUse
 // Of the field or the dynamic constant that the instruction names.
 BasicType Parser::member_type() const { return type_of_descriptor(body_.pool().member_descriptor(at_.pool_index())); }
 
+Field* Parser::known_field(PoolUse use) {
+  Field* field = peek_field(body_, at_.pool_index(), use);
+  return field != nullptr && may_rely_on_member(*field->holder, field->is_static()) ? field : nullptr;
+}
+
 // `object` is null for a static field.
 Value Parser::base_of(Field& field, Value object) {
   if (object == nullptr) {
     ensure_initialized(*field.holder);
-    return fold_.object(field.static_base);
+    return mirror_of(*field.holder);
   }
   check_null(object);
   return object;
@@ -41,13 +46,13 @@ Parser::LinkedField Parser::link_field(PoolUse use, Value object) {
 
 void Parser::parse_get(PoolUse use) {
   Value object = is_static(use) ? nullptr : pop_reference();
-  Field* field = peek_field(body_, at_.pool_index(), use);
+  Field* field = known_field(use);
   if (field == nullptr) {
     const BasicType type = member_type();
     return push(load_in_order(type, link_field(use, object).address));
   }
   const bool has_constant_base = object == nullptr || object->is(Op::ObjectConstant);
-  if (has_constant_base && (field->access.is_final() || field->is_stable())) {
+  if (has_constant_base && !compilation_.is_portable() && (field->access.is_final() || field->is_stable())) {
     const ObjectConstant holder = object != nullptr ? facts_.object_of(object) : ObjectConstant{};
     if (const auto constant = compilation_.heap.constant_field(holder, *field)) {
       return push(facts_.note_source(value_of(*constant), {.field = field}));
@@ -78,7 +83,7 @@ void Parser::parse_put(PoolUse use) {
   Value value = pop(type);
   Value object = is_static(use) ? nullptr : pop_reference();
   if (type == BasicType::Boolean) value = fold_.narrow(type, value);
-  Field* field = peek_field(body_, at_.pool_index(), use);
+  Field* field = known_field(use);
   const LinkedField place = field == nullptr ? link_field(use, object)
                                              : LinkedField{{base_of(*field, object), field->offset},
                                                            fold_.int_constant(field->access.is_volatile())};

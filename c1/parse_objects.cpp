@@ -9,7 +9,8 @@ namespace minispot::c1 {
 
 void Parser::parse_new() {
   Class* klass = peek_class(*body_.edition, at_.pool_index());
-  if (klass == nullptr || !klass->is_linked() || !klass->is_instantiable() || klass->kind == ShapeKind::Mirror) {
+  if (klass == nullptr || !klass->is_linked() || !klass->is_instantiable() || klass->kind == ShapeKind::Mirror ||
+      !may_rely_on(*klass, klass)) {
     Value object = call_runtime(entries::new_instance, Type::Ref, {linked_word(PoolUse::New)});
     facts_.note_non_null(object);
     return push(object);
@@ -23,7 +24,9 @@ void Parser::parse_new_array() {
   const Class* element =
       at_.op() == Bytecode::newarray ? primitive_class(at_.array_type()) : peek_class(*body_.edition, at_.pool_index());
   Class* klass = element != nullptr ? element->array_class.load() : nullptr;
-  if (klass != nullptr) return push(lir_.new_array(klass, length, state_before(), landing_pad()));
+  if (klass != nullptr && (at_.op() == Bytecode::newarray || may_rely_on(*klass, nullptr))) {
+    return push(lir_.new_array(klass, length, state_before(), landing_pad()));
+  }
   Value array = call_runtime(entries::new_array, Type::Ref, {linked_word(PoolUse::ArrayOf), length});
   facts_.note_non_null(array);
   push(array);
@@ -32,8 +35,8 @@ void Parser::parse_new_array() {
 void Parser::parse_new_multi_array() {
   std::span<Value> lengths = arena_.make_array<Value>(at_.dimensions());
   for (size_t i = lengths.size(); i-- > 0;) lengths[i] = pop_int();
-  if (Class* klass = peek_class(*body_.edition, at_.pool_index())) {
-    return push(lir_.new_multi_array(klass, lengths, state_before(), landing_pad()));
+  if (Class* known = peek_class(*body_.edition, at_.pool_index()); known != nullptr && may_rely_on(*known, nullptr)) {
+    return push(lir_.new_multi_array(known, lengths, state_before(), landing_pad()));
   }
   // The lengths go in an array, since a runtime call takes few arguments.
   Value klass = linked_word(PoolUse::Class);
@@ -55,7 +58,7 @@ Value Parser::is_subtype(Value object, Value klass) { return lir_.is_subtype(fol
 void Parser::parse_checkcast() {
   Value object = frame_.slots[frame_.top - 1];
   profile_type(object);
-  Class* klass = peek_class(*body_.edition, at_.pool_index());
+  Class* klass = peek_tested_class(at_.pool_index());
   if (klass != nullptr && facts_.is_null_or_instance(object, *klass)) return;
   unless_null(object, nullptr, [&] {
     Value wanted = class_operand(klass);
@@ -68,7 +71,7 @@ void Parser::parse_checkcast() {
 void Parser::parse_instanceof() {
   Value object = pop_reference();
   profile_type(object);
-  Class* klass = peek_class(*body_.edition, at_.pool_index());
+  Class* klass = peek_tested_class(at_.pool_index());
   if (klass != nullptr && !object->is_constant(0)) {
     if (facts_.is_null_or_instance(object, *klass)) {
       return push(compare_references(Condition::NotEqual, object, fold_.null()));

@@ -3,6 +3,7 @@
 
 #include "c1/osr_entry.h"
 #include "c1/parser.h"
+#include "jit/portable_code.h"
 #include "runtime/code/interpreter_frame.h"
 
 namespace minispot::c1 {
@@ -10,8 +11,9 @@ namespace {
 
 bool is_wide(Value value) { return value->type == Type::Long || value->type == Type::Double; }
 
-HeatCounters* heat_counters(const Compilation& compilation, MethodBody& body) {
+HeatCounters* heat_counters(const Compilation& compilation, MethodBody& body, bool is_inlined) {
   if (!compilation.counts()) return nullptr;
+  if (compilation.is_portable()) return is_inlined ? nullptr : &compilation.request.portable->counters->heat;
   return compilation.profiles() ? &profile_of(body).heat : &counters_of(body).heat;
 }
 
@@ -26,7 +28,7 @@ Parser::Parser(Compilation& compilation, MethodBody& body, Parser* caller, int e
       caller_(caller),
       flow_(arena_, body.code, entry_bci),
       profile_(compilation.profiles() ? &profile_of(body) : nullptr),
-      heat_(heat_counters(compilation, body)),
+      heat_(heat_counters(compilation, body, caller != nullptr)),
       joins_(arena_.make_array<Join*>(flow_.blocks().size())),
       at_(body.code.bytecode(), entry_bci) {
   frame_.slots = arena_.make_array<Value>(body.code.max_locals + body.code.max_stack);
@@ -101,7 +103,7 @@ void Parser::enter_method(std::span<const Value> arguments) {
     index += is_wide(argument) ? 2 : 1;
   }
   if (method_.is_synchronized()) {
-    Value object = method_.is_static() ? fold_.object(method_.holder->mirror_slot) : local(0);
+    Value object = method_.is_static() ? mirror_of(*method_.holder) : local(0);
     lock(object, /*next_bci=*/0);
   }
   if (heat_ == nullptr) return;

@@ -161,7 +161,12 @@ class Parser {
   // parse_linking.cpp
   Value linked_word(PoolUse use);
   Value link_if_zero(Value word);
+  Value replace_rarely(Value usual, Value test, FunctionRef<Value()> replace);
   Value class_operand(Class* klass) { return klass != nullptr ? fold_.metadata(klass) : linked_word(PoolUse::Class); }
+  Class* peek_tested_class(int index) const;
+  bool may_rely_on(Class& operand, Class* initialized);
+  bool may_rely_on_member(Class& holder, bool is_static);
+  Value mirror_of(const Class& klass);
   void ensure_initialized(Class& klass);
   void note_initialized(const Class& klass);
 
@@ -171,6 +176,7 @@ class Parser {
   Value load_root(const lir::Address& pointer);
   Value load_in_order(BasicType type, const lir::Address& address);
   void parse_put(PoolUse use);
+  Field* known_field(PoolUse use);
   Value base_of(Field& field, Value object);
   LinkedField link_field(PoolUse use, Value object);
 
@@ -194,6 +200,7 @@ class Parser {
 
   // parse_calls.cpp
   void parse_invoke();
+  const CallLink* known_link();
   std::span<Value> pop_arguments(std::string_view descriptor, bool has_appendix);
   bool has_appendix() const;
   void profile_call(std::span<const Value> arguments, bool depends_on_receiver, const Method* callee);
@@ -201,10 +208,12 @@ class Parser {
   void call_unlinked(std::span<Value> arguments, BasicType result, bool appends);
   void call_linked(const CallLink& link, const Call& call);
   void check_receiver_type(Value receiver, const Class& required);
+  Value find_in_itable(Value klass, const Selector& known);
   Method* devirtualize(const CallLink& link, Value receiver);
   Method* assume_target(const CallLink& link, Value receiver);
   void call_bound(const Call& call);
   std::optional<Call> look_through_linker(const Call& call);
+  Value call_directly(const Call& call);
   void call_selected(Value callee, const Call& call);
   void finish_call(const Call& call, Value result);
 

@@ -12,7 +12,7 @@ bool is_allocation(Value value) {
 }  // namespace
 
 Value ReferenceFacts::note_source(Value value, const Source& source) {
-  if (value->type != lir::Type::Ref || source_of(value) != nullptr) return value;
+  if (!reads_declarations_ || value->type != lir::Type::Ref || source_of(value) != nullptr) return value;
   if (value->id >= sources_.size()) sources_.resize(2 * value->id + 1);
   sources_[value->id] = arena_.make<Source>(source);
   return value;

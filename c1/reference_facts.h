@@ -18,8 +18,8 @@ class ReferenceFacts {
     Value array = nullptr;   // that it is an element of
   };
 
-  ReferenceFacts(Arena& arena, HeapView& heap, ValueTable& table)
-      : arena_(arena), heap_(heap), table_(table), sources_(arena) {}
+  ReferenceFacts(Arena& arena, HeapView& heap, ValueTable& table, bool reads_declarations)
+      : arena_(arena), heap_(heap), table_(table), reads_declarations_(reads_declarations), sources_(arena) {}
 
   // It holds on every path, so `value` is new or a constant. Returns `value`, which may also be a primitive.
   Value note_source(Value value, const Source& source);
@@ -57,6 +57,7 @@ class ReferenceFacts {
   Arena& arena_;
   HeapView& heap_;
   ValueTable& table_;
+  const bool reads_declarations_;       // in another run, a declared name may stand for another class
   ArenaVector<const Source*> sources_;  // by value id
 };
 

@@ -16,6 +16,9 @@ namespace minispot::c1 {
 // `lengths` is an int[].
 Ref new_multi_array_from_list(JavaThread& thread, Class& array_class, Ref lengths);
 
+// For portable code: see parse_linking.cpp.
+void confirm_link(JavaThread& thread, const MethodBody& body, int32_t bci, const Class& expected, bool& confirmed);
+
 // Leaves.
 
 // The CallLink of an invokedynamic, or 0 if it has not run.

@@ -1,7 +1,7 @@
 # The boot images, which the VM itself makes from the training classes: one for each supported release that is installed.
 
 find_program(JAVAC javac PATHS ${JNI_INCLUDE}/../bin NO_DEFAULT_PATH REQUIRED)
-file(GLOB training_sources CONFIGURE_DEPENDS vm/image/training/*.java)
+file(GLOB training_sources CONFIGURE_DEPENDS image/training/*.java)
 set(library_folder ${PROJECT_BINARY_DIR}/lib/minispot)
 set(training ${library_folder}/training)
 

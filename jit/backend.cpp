@@ -4,6 +4,7 @@
 #include "base/compile_events.h"
 #include "base/flags.h"
 #include "jit/emit/emit.h"
+#include "jit/portable_code.h"
 #include "jit/prepare/prepare.h"
 #include "jit/regalloc/printer.h"
 #include "runtime/classes/method.h"
@@ -62,6 +63,13 @@ CompileResult generate_code(const CompileRequest& request, lir::Graph& graph, co
   DebugInfoWriter debug_info;
   std::optional<MachineCode> code = lir::emit_code(request, allocation, frame, debug_info);
   if (!code) return CompileResult::declined("the machine code is too large");
+  if (PortableCode* portable = request.portable) {
+    if (!assumptions.empty() || !code->object_constants.empty()) return CompileResult::declined("it is not portable");
+    portable->has_scoped_access = graph.has_scoped_access;
+    portable->code = std::move(*code);
+    portable->debug_info = std::move(debug_info);
+    return {};
+  }
 
   // Also keeps the new code from being swept while it is reported.
   HeapAccessScope no_collection;

@@ -9,6 +9,8 @@
 
 namespace minispot {
 
+struct PortableCode;
+
 struct CompileRequest {
   static constexpr int kNoOsr = -1;
 
@@ -16,6 +18,8 @@ struct CompileRequest {
   int level;             // 1 to 3 for C1, 4 for C2
   int osr_bci = kNoOsr;  // the loop header to enter at
   uint32_t id = 0;       // the number in the logs
+  // For C1 below level 3. If it is set, the code goes there, and is not installed.
+  PortableCode* portable = nullptr;
 
   Method& method() const { return *body->method; }
   bool is_osr() const { return osr_bci != kNoOsr; }

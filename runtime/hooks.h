@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+
 #include "base/flags.h"
 #include "runtime/foreign_call.h"
 
@@ -51,6 +53,8 @@ struct Hooks {
   void (*dump_heap)() = nullptr;
   // The world is still stopped. May be null.
   void (*collection_ended)() = nullptr;
+  // For a crash report: says which of the VM's files is damaged, if any. May be null.
+  std::string (*find_damaged_file)() = nullptr;
   // A program has turned PrintGC or TraceClassLoading on or off. The world is stopped.
   void (*log_flags_changed)(bool Flags::*changed) = nullptr;
 };

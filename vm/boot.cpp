@@ -40,9 +40,6 @@
 #include "tooling/agents.h"
 #include "tooling/management_agent.h"
 #include "tooling/tools.h"
-#include "vm/image/application_cache.h"
-#include "vm/image/boot_image.h"
-#include "vm/image/dump.h"
 #include "vm/option_commands.h"
 #include "vm/tiering.h"
 #include "x64/cpu_features.h"
@@ -54,6 +51,7 @@ namespace minispot {
 namespace {
 
 VmOptions* options = nullptr;
+const ImageSteps* images = nullptr;
 IN_IMAGE Ref* main_group = nullptr;
 IN_IMAGE bool is_library_booted = false;
 
@@ -74,15 +72,12 @@ std::string start_machinery(JavaVM* vm) {
   install_signal_handlers();
   handle_lack_of_native_memory();
   if (flags.MaxFDLimit) raise_open_file_limit();
-  flags.DumpSharedSpaces |= flags.AOTCompileAll;
-  if (flags.DumpSharedSpaces) image::configure_for_dump(*options);
+  images->configure();
   if (const char* error = initialize_heap()) return error;
   if (!initialize_code_cache()) return "Could not reserve the addresses of the code cache";
   if (!reserve_class_memory()) return "Could not reserve the addresses for classes";
   if (const char* error = check_layout_flags()) return error;
-  if (const std::string reason = image::load_boot_image(*options); !reason.empty() && flags.RequireSharedSpaces) {
-    return "-Xshare:on requires the boot image, but " + reason;
-  }
+  if (std::string error = images->load(); !error.empty()) return error;
   hooks.bind_native = bind_native;
   hooks.find_critical_native = find_critical_native;
   hooks.class_added = invalidate_code_for_new_class;
@@ -110,6 +105,7 @@ std::string start_machinery(JavaVM* vm) {
     initialize_interpreter();
   }
   connect_stubs();
+  images->after_stubs();
   return {};
 }
 
@@ -187,16 +183,16 @@ bool boot_library(JavaThread& thread) {
     return false;
   }
   describe_references_to_heap();
-  if (flags.DumpSharedSpaces) image::begin_dump();
+  images->before_boot();
   announce_early_start(thread);
   is_library_booted = initialize_library(thread);
-  if (is_library_booted && flags.DumpSharedSpaces) image::finish_dump(thread);
+  if (is_library_booted) images->after_boot(thread);
   return is_library_booted;
 }
 
 void resume_library(JavaThread& thread) {
   describe_references_to_heap();
-  image::resume_from_boot_image(thread);
+  images->resume(thread);
   start_signal_dispatcher(thread, kDutiesForTools);
 }
 
@@ -226,10 +222,10 @@ std::string start_agents_and_tools(JavaThread& thread) try {
 void end_vm(JavaThread& thread, Life end) {
   end_agents(thread);
   shut_down_tiering();
-  image::record_run_if_asked();
   finish_logs();
   remove_passing_files();
   stop_the_world_forever();
+  images->at_exit();
   life = end;
 }
 
@@ -248,7 +244,8 @@ void (*embedder_exit_hook)(jint status) = nullptr;
 const VmOptions& vm_options() { return *options; }
 Object* main_thread_group() { return decode(*main_group); }
 
-JavaThread* boot_vm(VmOptions given, JavaVM* vm) {
+JavaThread* boot_vm(VmOptions given, JavaVM* vm, const ImageSteps& steps) {
+  images = &steps;
   options = new VmOptions(std::move(given));
   if (std::string error = start_machinery(vm); !error.empty()) {
     report_failure(error);
@@ -261,11 +258,12 @@ JavaThread* boot_vm(VmOptions given, JavaVM* vm) {
     } else if (!boot_library(thread)) {
       return nullptr;
     }
+    images->before_main(thread);
   } catch (const JavaException&) {
     report_failure(describe_throwable(take_pending_exception(thread)));
+    if (hooks.find_damaged_file != nullptr) print_to(stderr, "{}", hooks.find_damaged_file());
     return nullptr;
   }
-  image::prepare_to_fill_application_cache();
   if (flags.VerifyDuringStartup) verify_heap("During Startup");
   start_collection_stress();
   start_samples();

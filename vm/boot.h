@@ -17,9 +17,21 @@ class Object;
 enum class Life : uint8_t { NotCreated, Booting, Running, Ended, Halted };
 extern std::atomic<Life> life;
 
+// Where image/ takes part in the VM's life, in this order. A text that is not empty is an error.
+struct ImageSteps {
+  void (*configure)();    // before the heap is made
+  std::string (*load)();  // the heap, the code cache and the metadata are mapped, and empty
+  void (*after_stubs)();  // no class has been built in this process
+  void (*before_boot)();  // these two: if `load` has not brought a booted library
+  void (*after_boot)(JavaThread& thread);
+  void (*resume)(JavaThread& thread);  // if it has; may throw what the library's boot may
+  void (*before_main)(JavaThread& thread);
+  void (*at_exit)();  // the world is stopped for good
+};
+
 // Makes the calling thread the main Java thread, and returns it Running, with the library ready to load an application.
 // On failure it prints why, and gives null. Once in a process.
-JavaThread* boot_vm(VmOptions options, JavaVM* vm);
+JavaThread* boot_vm(VmOptions options, JavaVM* vm, const ImageSteps& steps);
 
 const VmOptions& vm_options();
 // The group of the main thread, which attached threads join unless they name another.

@@ -73,7 +73,7 @@ constexpr const char* kTuningFlags[] = {
     "SharedArchiveConfigFile", "SharedSymbolTableBucketSize", "ArchiveRelocationMode", "ArrayAllocatorMallocLimit",
     "HeapSearchSteps", "MetaspaceHandleDeallocations", "MinPassesBeforeFlush", "DynamicallyResizeSystemDictionaries",
     "AutoCreateSharedArchive", "AlwaysActAsServerClassMachine", "UseContainerCpuShares",
-    "PreferContainerQuotaForCPUCount", "UseCompactObjectHeaders", "AOTClassLinking", "AOTMode", "AOT*Caching",
+    "PreferContainerQuotaForCPUCount", "UseCompactObjectHeaders", "AOTClassLinking", "AOTMode", "AOTConfiguration", "AOT*Caching",
     "AOTCacheParallelRelocation", "AOTCodeMaxSize", "AOTCompileEagerly", "AOTInvokeDynamicLinking", "AOTRe*Training",
     "UseMadvPopulateWrite",
     // Compilers

@@ -12,12 +12,14 @@
 #include "c2/compiler.h"
 #include "explain/logs.h"
 #include "interp/interpreter.h"
+#include "jit/portable_code.h"
 #include "runtime/classes/event_names.h"
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/method.h"
 #include "runtime/code/frame.h"
 #include "runtime/code/profile.h"
 #include "runtime/debugging/breakpoints.h"
+#include "runtime/earlier_runs.h"
 #include "runtime/hooks.h"
 #include "runtime/threads/java_thread.h"
 #include "vm/compile_queue.h"
@@ -123,7 +125,29 @@ bool waits_for_compilers() { return !flags.BackgroundCompilation || !flags.UseIn
 bool is_c2_behind() { return tiering->c2.length() > kLongC2Queue; }
 Level level_of(const CompiledMethod* code) { return code == nullptr ? kInterpreted : static_cast<Level>(code->level); }
 
+// Once for each method, while it has no other code, which would go on counting in the old place.
+void take_cached_code(MethodBody& body) {
+  if (earlier_runs == nullptr || body.counters == nullptr || body.method->compiled != nullptr) return;
+  bool is_claimed = false;
+  earlier_runs->install_code(body, [&](MethodCounters& fixed) {
+    const std::lock_guard guard(tiering->lock);
+    const bool has_other_code = body.counters->queued_levels != 0 || body.counters->queued_osr_levels != 0 ||
+                                body.osr_compiled != nullptr || body.method->compiled != nullptr;
+    if (body.counters == &fixed || has_other_code || !may_be_compiled(body)) return false;
+    fixed = *body.counters;
+    fixed.queued_levels = 1 << kCounting;
+    body.counters = &fixed;
+    tiering->policy.schedule_review(body, /*is_waiting=*/false);
+    return is_claimed = true;
+  });
+  if (!is_claimed) return;
+  const std::lock_guard guard(tiering->lock);
+  body.counters->queued_levels = 0;
+}
+
 void review_method(JavaThread& thread, MethodBody& body) {
+  // The boot image's methods have their entries already.
+  take_cached_code(body);
   std::unique_lock guard(tiering->lock);
   counters_of(body);
   tiering->policy.update_counters(body);
@@ -180,6 +204,7 @@ void compile_before_first_call(JavaThread& thread, Method& method) {
 
 const void* entry_for(JavaThread& thread, Method& method) {
   const void* entry = interpreted_entry_for(thread, method);
+  take_cached_code(method.body());
   const bool is_counted = method.body().counters != nullptr && flags.UseCompiler;
   if (!flags.UseInterpreter && is_counted && !method.is_class_initializer()) compile_before_first_call(thread, method);
   return entry;
@@ -228,6 +253,12 @@ void compile_for_image(JavaThread& thread, Method& method) {
   JavaThread::set_current(nullptr);
   c1::compile({.body = &method.body(), .level = tiering->policy.level_for_image(method.body())});
   JavaThread::set_current(&thread);
+}
+
+bool compile_for_later_runs(MethodBody& body, PortableCode& portable) {
+  portable.level = tiering->policy.level_for_image(body);
+  return may_be_compiled(body) &&
+         c1::compile({.body = &body, .level = portable.level, .portable = &portable}).reason.empty();
 }
 
 }  // namespace minispot

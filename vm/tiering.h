@@ -8,6 +8,7 @@ namespace minispot {
 class JavaThread;
 struct Method;
 struct MethodBody;
+struct PortableCode;
 
 // Fills in the hooks for entries and counters. Before any Java code.
 void initialize_tiering();
@@ -25,5 +26,7 @@ void suspend_tiering();
 void schedule_first_review(Method& method);
 // On the calling thread, at a level from which the method still climbs.
 void compile_for_image(JavaThread& thread, Method& method);
+// The same for the application cache. False if there is no code.
+bool compile_for_later_runs(MethodBody& body, PortableCode& portable);
 
 }  // namespace minispot

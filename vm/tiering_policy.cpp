@@ -8,6 +8,7 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/method.h"
 #include "runtime/code/profile.h"
+#include "runtime/earlier_runs.h"
 
 namespace minispot {
 namespace {
@@ -38,6 +39,13 @@ bool is_trivial(const MethodBody& body) {
 }
 
 Heat heat_of(const HeatCounters& counters) { return {counters.invocations.count(), counters.back_edges.count()}; }
+
+// What the application cache's profile has seen. Nothing if there is none, or if a bet on it has been lost.
+std::optional<Heat> recalled_heat(const MethodBody& body) {
+  if (earlier_runs == nullptr || (body.profile != nullptr && body.profile->recompilations != 0)) return std::nullopt;
+  const std::optional<HeatCounters> counters = earlier_runs->profiled_heat(body);
+  return counters ? std::optional(heat_of(*counters)) : std::nullopt;
+}
 
 Heat heat_of_samples(int64_t samples) { return {samples * kCallsPerSample, samples * kBackEdgesPerSample}; }
 
@@ -109,9 +117,18 @@ Level TieringPolicy::next_level(MethodBody& body, Level level, uint8_t refused_l
   }
   Level next = level;
   if (level == kInterpreted || level == kCounting) {
+    const Heat heat = unprofiled_heat(body);
     const bool is_held_back = level == kCounting && is_starting_up_;
-    if (is_hot(is_held_back ? profile_thresholds_ : interpreter_thresholds_, unprofiled_heat(body))) {
+    if (is_hot(is_held_back ? profile_thresholds_ : interpreter_thresholds_, heat)) {
       next = compiled_level(body, refused_levels, is_c2_behind);
+    }
+    const bool wants_profile = next != level ? next == kProfiling || next == kCounting : level == kCounting;
+    if (const std::optional<Heat> recalled = wants_profile ? recalled_heat(body) : std::nullopt) {
+      if (!is_hot(profile_thresholds_, heat)) {
+        next = kCounting;
+      } else if (is_hot(profile_thresholds_, *recalled)) {
+        next = kOptimized;
+      }
     }
   } else if (level == kProfiling && highest_level_ == kOptimized) {
     if (is_hot(profile_thresholds_, profiled_heat(body))) {

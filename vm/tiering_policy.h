@@ -8,6 +8,9 @@
 // An image's code is at level 2. Until the program has a hot method, such code stays there unless it is hot enough for
 // C2: a short run would only pay for profiles that nothing reads.
 //
+// A method whose profile the application cache holds waits at level 2 likewise. If that profile had seen enough for C2,
+// it then goes 2 -> 4.
+//
 // When C2 code is thrown away, the method goes back to level 0 and is profiled for a while before C2 sees it again.
 // The policy is not thread-safe, and reaches no safepoint.
 #pragma once

@@ -17,6 +17,7 @@
 #include "runtime/code/interpreter_frame.h"
 #include "runtime/code/perf_map.h"
 #include "runtime/code/stack_walk.h"
+#include "runtime/hooks.h"
 #include "runtime/threads/java_thread.h"
 #include "x64/disassembler.h"
 #include "x64/native_symbols.h"
@@ -160,6 +161,10 @@ void print_native_stack(const Crash& crash) {
   for (const std::string& line : describe_native_code(stack)) say("  at {}\n", line);
 }
 
+void print_damage(const Crash& /*crash*/) {
+  if (hooks.find_damaged_file != nullptr) say("{}", hooks.find_damaged_file());
+}
+
 void remove_files(const Crash& /*crash*/) { remove_passing_files(); }
 
 void run_error_commands(const Crash& /*crash*/) {
@@ -181,7 +186,7 @@ void report_crash(const siginfo_t& info, const mcontext_t& machine) {
   const Crash crash{info, machine};
   constexpr void (*kParts[])(const Crash&) = {open_error_file, print_cause,        print_registers,
                                               print_code,      print_native_stack, print_java_stack,
-                                              remove_files,    run_error_commands};
+                                              print_damage,    remove_files,       run_error_commands};
   static size_t part;  // A local would not survive the jump.
   for (; part < std::size(kParts); part++) {
     if (sigsetjmp(next_part, 1) == 0) kParts[part](crash);

@@ -303,6 +303,7 @@ void MacroAssembler::move_arguments(std::initializer_list<RuntimeArgument> argum
 uint32_t MacroAssembler::call_runtime(RuntimeFunction function, std::initializer_list<RuntimeArgument> arguments) {
   move_arguments(arguments);
   load_address(kScratch, &function.row());
+  note_function(function.row());
   return call_to(Stub::RuntimeCall);
 }
 
@@ -320,9 +321,18 @@ uint32_t MacroAssembler::call_runtime_preserving(RuntimeFunction function,
     slot_offset += kWordSize;
   }
   load_address(kScratch, &function.row());
+  note_function(function.row());
   return call_to(Stub::PreservingRuntimeCall);
 }
 
-void MacroAssembler::call_leaf(LeafFunction function) { call(qword[absolute(&function.row().function)]); }
+void MacroAssembler::call_leaf(LeafFunction function) {
+  static_assert(offsetof(FunctionRow, function) == 0);
+  call(qword[absolute(&function.row())]);
+  note_function(function.row());
+}
+
+void MacroAssembler::note_function(const FunctionRow& row) {
+  result_.relocations.push_back({Relocation::Kind::Function, offset() - uint32_t{sizeof(uint32_t)}, low_address(&row)});
+}
 
 }  // namespace minispot

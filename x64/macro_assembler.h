@@ -165,6 +165,8 @@ class MacroAssembler : public Xbyak::CodeGenerator {
   };
 
   void emit_displacement(MachineCode::Relocation::Kind kind, const void* target);
+  // The last instruction ends with the row's address.
+  void note_function(const FunctionRow& row);
   void move_arguments(std::initializer_list<RuntimeArgument> arguments);
   void emit_tables();
 

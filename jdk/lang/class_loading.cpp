@@ -1,5 +1,4 @@
 // What ClassLoader, Class.forName and Lookup ask of the VM: finding and defining classes.
-#include "base/flags.h"
 #include "classfile/class_path.h"
 #include "classfile/descriptor.h"
 #include "jdk/java_objects.h"
@@ -53,8 +52,8 @@ Class* define_with_source(JavaThread& thread, const char* name, Handle<Object> l
                           uint32_t length, Handle<Object> domain, const char* source) {
   ClassDefinition definition = {
       .bytes = {bytes, length}, .name = or_empty(name), .source = or_empty(source), .protection_domain = domain};
-  // The library's loaders read the JDK's classes in place. An image of the VM has to stand on its own.
-  definition.bytes_are_permanent = !flags.DumpSharedSpaces && lies_in_module_image(bytes);
+  // The library's loaders read the JDK's classes in place.
+  definition.bytes_are_permanent = lies_in_module_image(bytes);
   return define_class(thread, loader_of(loader.get()), definition);
 }
 

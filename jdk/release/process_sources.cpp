@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "runtime/classes/class.h"
-#include "runtime/classes/loader.h"
 
 namespace minispot::image {
 namespace {
@@ -157,9 +156,6 @@ constexpr Pattern kReadersBeforeMain[] = {
 }  // namespace
 
 Source source_of(const Method& method) {
-  // The application's code runs in its own time. The constructors of its lambdas are the library's work.
-  const Loader& loader = *method.holder->loader;
-  if (loader.is_builtin && !loader.is_boot() && !method.holder->is_hidden) return Source::Process;
   const std::string_view klass = method.holder->name;
   if (klass == "java/util/Properties" && method.name == "getProperty") return Source::Property;
   if (klass == "jdk/internal/misc/VM" && method.name == "getSavedProperty") return Source::SavedProperty;

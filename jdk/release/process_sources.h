@@ -1,4 +1,4 @@
-// What is known of the library for vm/image/process_watch.h: how it learns of its process, and who may ask.
+// What is known of the library for image/process_watch.h: how it learns of its process, and who may ask.
 // The tables serve all releases at once. Class names have slashes.
 #pragma once
 

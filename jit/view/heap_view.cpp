@@ -36,10 +36,13 @@ Class* declared_class(const Class& user, std::string_view descriptor) {
 
 }  // namespace
 
-HeapView::HeapView() { unloading_gate().enter(); }
+// The application cache compiles at exit, when a thread that will never run again may have closed the gate.
+HeapView::HeapView() {
+  if (!is_world_stopped()) unloading_gate().enter();
+}
 
 HeapView::~HeapView() {
-  unloading_gate().leave();
+  if (!is_world_stopped()) unloading_gate().leave();
   const HeapAccessScope access;
   for (const Entry& entry : objects_) delete_global_handle(entry.slot);
 }

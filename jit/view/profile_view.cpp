@@ -5,6 +5,7 @@
 
 #include "base/address_space.h"
 #include "runtime/classes/method_body.h"
+#include "runtime/earlier_runs.h"
 
 namespace minispot {
 namespace {
@@ -33,6 +34,7 @@ double SeenClasses::total() const {
 }
 
 ProfileView::ProfileView(Arena& arena, const MethodBody& body) : traps_(arena) {
+  if (earlier_runs != nullptr && body.is_current()) earlier_runs->recall_profile(body.method->body());
   const MethodProfile* profile = body.profile;
   if (profile == nullptr) return;
   invocations_ = profile->invocation_count();

@@ -23,6 +23,14 @@ struct Redefinitions;
 
 enum class ClassState : uint8_t { Loaded, Linked, Initializing, Failed, Initialized };
 
+// Whether a class has the same address in other runs: see runtime/earlier_runs.h.
+enum class Placement : uint8_t {
+  Anywhere,  // also once it is unloaded, and in the memory of a class that is yet to be built
+  InBootImage,
+  ForLaterRuns,
+  AsInEarlierRun,
+};
+
 // The vtable, an array of Method*, follows it in memory.
 //
 // S is a subtype of T if the 32-bit word at `S + T.super_check_offset` is T. Otherwise, if T is a primary supertype (a
@@ -61,6 +69,7 @@ struct Class : ClassShape {
   bool is_cloneable = false;
   bool is_magic_accessor = false;  // made by reflection: it is not verified, and may access anything
   bool declares_default_methods = false;
+  Placement placement = Placement::Anywhere;
   uint16_t depth = 0;       // its number of superclasses; for an array, of primary supertypes
   uint16_t modifiers = 0;   // what Class.getModifiers() gives, once there is a mirror
   uint32_t fields_end = 0;  // the first byte after the instance fields
@@ -98,6 +107,7 @@ struct Class : ClassShape {
   bool is_instantiable() const { return !access.has_any(AccessFlags::kInterface | AccessFlags::kAbstract); }
   bool is_linked() const { return state.load(std::memory_order_acquire) != ClassState::Loaded; }
   bool is_initialized() const { return state.load(std::memory_order_acquire) == ClassState::Initialized; }
+  bool has_fixed_address() const { return placement != Placement::Anywhere; }
   bool is_primary_supertype() const { return super_check_offset < offsetof(Class, secondary_cache); }
   // No other class can ever be a subtype of this one.
   bool is_leaf_type() const { return is_array() ? element->is_leaf_type() : access.is_final(); }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/flags.h"
+#include "base/packing.h"
 #include "classfile/descriptor.h"
 #include "runtime/classes/dispatch.h"
 #include "runtime/classes/field_layout.h"
@@ -17,13 +18,12 @@
 #include "runtime/classes/method_handles.h"
 #include "runtime/classes/modules.h"
 #include "runtime/classes/vtable.h"
+#include "runtime/earlier_runs.h"
 #include "runtime/hooks.h"
 #include "runtime/memory/allocation.h"
 
 namespace minispot {
 namespace {
-
-ClassStorage storage_of(Loader& loader) { return {loader.arena, loader.keep(nullptr)}; }
 
 Class* allocate_class(Loader& loader, ClassStorage storage, Package& package, std::span<Method* const> vtable) {
   void* memory = storage.arena.allocate(Class::vtable_offset(static_cast<int>(vtable.size())));
@@ -116,12 +116,9 @@ bool extends_known(const Class& klass, KnownClass id) {
   return known != nullptr && klass.is_subtype_of(*known);
 }
 
-}  // namespace
-
-Class* build_class(Loader& loader, ClassStorage storage, const ClassFile& file, const Supertypes& supertypes,
-                   std::string_view name, bool hidden) {
+Class* build_from_file(Loader& loader, Package& package, ClassStorage storage, const ClassFile& file,
+                       const Supertypes& supertypes, std::string_view name, bool hidden) {
   MetadataArena& arena = storage.arena;
-  Package& package = package_for(loader_of(loader.java_object()), package_of(name));
   const std::span<Method> methods = make_methods(arena, file);
   Class& klass = *allocate_class(loader, storage, package, build_vtable(supertypes.super, package, file, methods));
   klass.name = hidden ? arena.copy(fmt::format("{}+0x{:016x}", name, low_address(&klass))) : arena.copy(name);
@@ -140,23 +137,10 @@ Class* build_class(Loader& loader, ClassStorage storage, const ClassFile& file, 
   return &klass;
 }
 
-void build_edition(Edition& edition, MetadataArena& arena, Loader& owner, Class& klass, const ClassFile& file) {
-  edition.file = &file;
-  edition.klass = &klass;
-  edition.owner = &owner;
-  // A pool tends to end with the names of members and attributes, which are never resolved.
-  size_t count = file.pool.count;
-  while (file.pool.tag(count - 1) == PoolTag::Utf8) count--;
-  edition.cells = arena.make_array<PoolCell>(count).data();
-  edition.linked_statics = arena.make_array<std::atomic<uint32_t>>(count).data();
-  // No loader could find a hidden class by its name.
-  edition.cells[file.this_class_index][PoolUse::Class] = low_address(&klass);
-}
-
-Class* build_array_class(Class& element, Class& parent, std::span<Class* const> others) {
+Class* build_array_in(ClassStorage storage, Class& element, Class& parent, std::span<Class* const> others) {
   Class& object = *known_class(KnownClass::Object);
-  MetadataArena& arena = element.loader->arena;
-  Class& klass = *allocate_class(*element.loader, storage_of(*element.loader), *element.package, object.vtable());
+  MetadataArena& arena = storage.arena;
+  Class& klass = *allocate_class(*element.loader, storage, *element.package, object.vtable());
   klass.kind = element.is_primitive() ? ShapeKind::PrimitiveArray : ShapeKind::RefArray;
   klass.element_shift = std::countr_zero(static_cast<unsigned>(size_of(element.type)));
   klass.element = &element;
@@ -173,15 +157,74 @@ Class* build_array_class(Class& element, Class& parent, std::span<Class* const> 
   return &klass;
 }
 
-Class* build_primitive_class(BasicType type) {
-  Loader& boot = boot_loader();
-  Class& klass = *allocate_class(boot, storage_of(boot), *known_class(KnownClass::Object)->package, {});
-  klass.name = boot.arena.copy(name_of(type));
+Class* build_primitive_in(ClassStorage storage, BasicType type) {
+  Class& klass = *allocate_class(boot_loader(), storage, *known_class(KnownClass::Object)->package, {});
+  klass.name = storage.arena.copy(name_of(type));
   klass.type = type;
   klass.access.bits = AccessFlags::kPublic | AccessFlags::kFinal | AccessFlags::kAbstract;
   klass.state = ClassState::Initialized;
-  set_supertypes(boot.arena, klass, nullptr, {});
+  set_supertypes(storage.arena, klass, nullptr, {});
   return &klass;
+}
+
+// At a fixed address if it can be, which needs the same of the classes that it is built on.
+Class* build_somewhere(ClassStorage usual, ByteSpan bytes, FunctionRef<bool(Packer&)> pack_circumstances,
+                       FunctionRef<Class*(ClassStorage)> build) {
+  Packer circumstances;
+  const auto build_in = [&](MetadataArena& arena) { return build({arena, usual.mirror_slot}); };
+  const bool may_be_placed = earlier_runs != nullptr && pack_circumstances(circumstances);
+  Class* placed = may_be_placed ? earlier_runs->place(bytes, circumstances.bytes, build_in) : nullptr;
+  return placed != nullptr ? placed : build(usual);
+}
+
+bool pack_foundation(Packer& out, Class* klass) {
+  out(klass);
+  return klass == nullptr || klass->has_fixed_address();
+}
+
+}  // namespace
+
+Class* build_class(Loader& loader, ClassStorage storage, const ClassFile& file, const Supertypes& supertypes,
+                   std::string_view name, bool hidden) {
+  Package& package = package_for(loader_of(loader.java_object()), package_of(name));
+  // All but the bytes that decides the class's layout, its vtable, and what the verifier makes of it.
+  const auto pack_circumstances = [&](Packer& out) {
+    out(std::string(name), hidden, loader.is_boot(), Hints(file.hints));
+    for (FieldInfo field : file.fields) out(field.hints);
+    for (MethodInfo method : file.methods) out(method.hints);
+    for (const Class* super = supertypes.super; super != nullptr; super = super->super) out(super->package == &package);
+    return pack_foundation(out, supertypes.super) &&
+           std::ranges::all_of(supertypes.interfaces, [&](Class* one) { return pack_foundation(out, one); });
+  };
+  return build_somewhere(storage, file.bytes, pack_circumstances, [&](ClassStorage chosen) {
+    return build_from_file(loader, package, chosen, file, supertypes, name, hidden);
+  });
+}
+
+void build_edition(Edition& edition, MetadataArena& arena, Loader& owner, Class& klass, const ClassFile& file) {
+  edition.file = &file;
+  edition.klass = &klass;
+  edition.owner = &owner;
+  // A pool tends to end with the names of members and attributes, which are never resolved.
+  size_t count = file.pool.count;
+  while (file.pool.tag(count - 1) == PoolTag::Utf8) count--;
+  edition.cells = arena.make_array<PoolCell>(count).data();
+  edition.linked_statics = arena.make_array<std::atomic<uint32_t>>(count).data();
+  // No loader could find a hidden class by its name.
+  edition.cells[file.this_class_index][PoolUse::Class] = low_address(&klass);
+}
+
+Class* build_array_class(Class& element, Class& parent, std::span<Class* const> others) {
+  return build_somewhere(
+      {element.loader->arena, element.loader->keep(nullptr)}, {},
+      [&](Packer& out) { return pack_foundation(out, &element); },
+      [&](ClassStorage chosen) { return build_array_in(chosen, element, parent, others); });
+}
+
+Class* build_primitive_class(BasicType type) {
+  return build_somewhere(
+      {boot_loader().arena, boot_loader().keep(nullptr)}, {}, [&](Packer& out) { return out(type), true; },
+      [&](ClassStorage chosen) { return build_primitive_in(chosen, type); });
 }
 
 void derive_method(Method& derived, const Method& original, MethodKind kind, std::string_view descriptor) {

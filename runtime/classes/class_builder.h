@@ -14,7 +14,8 @@ struct Supertypes {
   std::span<Class*> interfaces = {};  // in the class's arena
 };
 
-// Where a new class goes. Its loader owns both, by the time that the class is published.
+// Where a new class goes, unless the application cache has a place for it. Its loader owns both, by the time that the
+// class is published.
 struct ClassStorage {
   MetadataArena& arena;
   Ref* mirror_slot;

@@ -8,7 +8,6 @@
 #include "classfile/java_home.h"
 #include "runtime/calls.h"
 #include "runtime/classes/access.h"
-#include "runtime/classes/builtin_loaders.h"
 #include "runtime/classes/class_builder.h"
 #include "runtime/classes/class_totals.h"
 #include "runtime/classes/dictionary.h"
@@ -250,11 +249,10 @@ Class* derive_class(JavaThread& thread, Loader& loader, const ClassDefinition& d
   draft.hand_to_loader();
   list_defined_class(klass);
   begin_verifying(klass);
-  if (wants<ClassLoaded>()) report(ClassLoaded{.name = klass.name, .source = definition.source});
-  if (!klass.is_hidden && !loader.is_boot()) {
-    if (loader.is_builtin) note_builtin_definition(klass, definition.source);
-    add_to_java_loader(thread, loader, klass);
-  }
+  const std::string_view source =
+      klass.placement == Placement::AsInEarlierRun ? "application cache" : definition.source;
+  if (wants<ClassLoaded>()) report(ClassLoaded{.name = klass.name, .source = source});
+  if (!klass.is_hidden && !loader.is_boot()) add_to_java_loader(thread, loader, klass);
   if (!definition.unloads_alone) observers.class_defined(thread, klass);
   return &klass;
 }

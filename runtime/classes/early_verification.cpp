@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -32,7 +33,8 @@ class TrustingOracle final : public ClassOracle {
   bool is_interface(std::string_view /*name*/) override { return false; }
 
   bool is_subclass(std::string_view name, std::string_view ancestor) override {
-    assumed.push_back({std::string(name), std::string(ancestor)});
+    AssumedSubtype pair{std::string(name), std::string(ancestor)};
+    if (std::ranges::count(assumed, pair) == 0) assumed.push_back(std::move(pair));
     return true;
   }
 
@@ -48,12 +50,6 @@ class TrustingOracle final : public ClassOracle {
  private:
   Class& verified_;
 };
-
-Verdict verdict_on(Class& klass) {
-  TrustingOracle oracle(klass);
-  if (verify_class(*klass.file, oracle)) return std::nullopt;
-  return std::move(oracle.assumed);
-}
 
 class EarlyVerifier {
  public:
@@ -88,7 +84,7 @@ class EarlyVerifier {
       if (!verdicts_.contains(klass)) continue;  // Its linking came first.
       current_ = klass;
       lock.unlock();
-      Verdict verdict = verdict_on(*klass);
+      Verdict verdict = verify_without_loading(*klass);
       lock.lock();
       verdicts_[klass] = std::move(verdict);
       current_ = nullptr;
@@ -117,6 +113,12 @@ bool suits_early_verification(const Class& klass) {
 }
 
 }  // namespace
+
+Verdict verify_without_loading(Class& klass) {
+  TrustingOracle oracle(klass);
+  if (klass.file->major_version < kJava7 || verify_class(*klass.file, oracle)) return std::nullopt;
+  return std::move(oracle.assumed);
+}
 
 void verify_early(Class& klass) {
   if (suits_early_verification(klass)) early_verifier().add(klass);

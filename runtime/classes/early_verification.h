@@ -19,6 +19,9 @@ namespace minispot {
 struct Class;
 
 struct AssumedSubtype {
+  void transfer(auto& archive) { archive(name, ancestor); }
+  bool operator==(const AssumedSubtype&) const = default;
+
   std::string name;
   std::string ancestor;
 };
@@ -27,5 +30,7 @@ struct AssumedSubtype {
 void verify_early(Class& klass);
 // The pairs on which the class's code is sound, in the order of the code. Nothing if that has not been shown.
 std::optional<std::vector<AssumedSubtype>> take_early_verdict(const Class& klass);
+// The same, worked out now, on any thread.
+std::optional<std::vector<AssumedSubtype>> verify_without_loading(Class& klass);
 
 }  // namespace minispot

@@ -5,7 +5,6 @@
 
 #include "classfile/descriptor.h"
 #include "runtime/calls.h"
-#include "runtime/classes/builtin_loaders.h"
 #include "runtime/classes/class_builder.h"
 #include "runtime/classes/dictionary.h"
 #include "runtime/classes/known_fields.h"
@@ -49,9 +48,7 @@ Class* load_or_null(JavaThread& thread, Loader& loader, std::string_view name) {
   // The application loader consults a security manager before it hands a name on.
   const bool skips_loader = is_left_to_boot_loader(loader, name) && !has_security_manager();
   Class* klass = skips_loader ? load_boot_class(thread, name) : nullptr;
-  if (klass != nullptr) return record_class(thread, loader, *klass);
-  const bool is_replaced = loader.is_builtin && load_in_place_of_builtin_loaders != nullptr;
-  return is_replaced ? load_in_place_of_builtin_loaders(thread, loader, name) : ask_java_loader(thread, loader, name);
+  return klass != nullptr ? record_class(thread, loader, *klass) : ask_java_loader(thread, loader, name);
 }
 
 // The nearest supertype of `element[]` that is neither an interface nor an array of one.
@@ -138,7 +135,10 @@ Class* array_class_of(JavaThread& thread, Class& element) {
   create_mirror(thread, *array);
 
   Class* made_meanwhile = nullptr;
-  if (!element.array_class.compare_exchange_strong(made_meanwhile, array)) return made_meanwhile;
+  if (!element.array_class.compare_exchange_strong(made_meanwhile, array)) {
+    array->placement = Placement::Anywhere;
+    return made_meanwhile;
+  }
   list_defined_class(*array);
   return array;
 }

@@ -53,6 +53,10 @@ std::string_view MetadataArena::copy(std::string_view text) {
 
 void MetadataArena::expect(size_t size) { allocate_from(add_chunk(sizeof(Chunk) + size)); }
 
+void MetadataArena::borrow(AddressRange memory) {
+  allocate_from(*new (reinterpret_cast<void*>(memory.start)) Chunk{nullptr, memory.size});
+}
+
 void MetadataArena::trim() {
   if (current_ == nullptr) return;
   const uintptr_t end_of_use = align_up(top_, kMetadataGranule);

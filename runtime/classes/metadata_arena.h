@@ -9,6 +9,8 @@
 #include <string_view>
 #include <utility>
 
+#include "base/address_space.h"
+
 namespace minispot {
 
 // Thread-safe, and never reaches a safepoint. Destructors never run.
@@ -42,6 +44,10 @@ class MetadataArena {
 
   // Takes one chunk for the next `size` bytes.
   void expect(size_t size);
+  // Allocates from zeroed memory that it does not own, for as long as that lasts.
+  void borrow(AddressRange memory);
+  // The end of what it has taken of that; 0 if it needed more.
+  uintptr_t end_of_borrowed() const { return last_ == nullptr ? top_ : 0; }
   // Hands back the unused end of the chunk that it allocates from.
   void trim();
   // Hands back every chunk. The arena itself may lie in one.

@@ -56,9 +56,11 @@ void wipe(AddressRange chunk, AddressRange hole) {
 
 bool reserve_metadata_range() { return metadata_pool().range.reserve(); }
 
-void leave_metadata_to_image(size_t size) {
+AddressRange set_metadata_aside(size_t size) {
   MetadataPool& pool = metadata_pool();
-  pool.top = pool.end_of_image = kMetadataRange.start + align_up(size, kPageSize);
+  const AddressRange range{pool.top, align_up(size, kPageSize)};
+  pool.top = pool.end_of_image = range.end();
+  return range;
 }
 
 AddressRange take_metadata(size_t size) {

@@ -13,8 +13,8 @@ inline constexpr size_t kMetadataGranule = 64;
 
 // False if the addresses are taken or the system refuses.
 [[nodiscard]] bool reserve_metadata_range();
-// Before anything is taken: an image is about to be mapped over the first `size` bytes.
-void leave_metadata_to_image(size_t size);
+// Before anything is taken: the next `size` bytes are for an image, or for the application cache's classes.
+AddressRange set_metadata_aside(size_t size);
 
 // Throws as `new` does if the range is used up or the system refuses. metadata_limit.h keeps that from happening.
 AddressRange take_metadata(size_t size);

@@ -2,7 +2,6 @@
 
 #include <mutex>
 
-#include "base/flags.h"
 #include "runtime/calls.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_classes.h"
@@ -77,8 +76,7 @@ void start_checking_every_link() {
 
 void check(JavaThread& thread, Loader& home, Handle<Object> domain, Loader& asked, const Class& given) {
   const Class& klass = given.innermost_element();
-  // An image's classes get their domains only when it is loaded.
-  if (!domain || asked.is_boot() || klass.is_primitive() || flags.DumpSharedSpaces) return;
+  if (!domain || asked.is_boot() || klass.is_primitive()) return;
   if (known_fields.System_security == kAbsentField) return;
   if (klass.mirror()->get_ref(known_fields.Class_protectionDomain) == domain.get()) return;
   if (has_security_manager()) {

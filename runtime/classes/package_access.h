@@ -18,7 +18,7 @@ void check_package_access(JavaThread& thread, const Class& user, Loader& asked, 
 void check_supertype_package(JavaThread& thread, Loader& definer, Handle<Object> domain, const Class& supertype);
 
 bool has_security_manager();
-// Whether a compiler or an image may link the code of `user` without running that check. Needs no Java thread.
+// Whether a compiler may link the code of `user` without running that check. Needs no Java thread.
 bool may_link_unchecked(const Class& user);
 // Before each class is initialized. If it heralds a security manager, all that was linked unchecked is undone.
 void watch_for_security_manager(const Class& klass);

@@ -21,6 +21,9 @@ struct Redefinitions {
   std::atomic<const AddedLiteral*> added_literals = nullptr;
 };
 
+// Set as the first redefinition takes effect.
+inline std::atomic<bool> is_any_class_redefined = false;
+
 // The current edition, which a handle in the caller's scope keeps from being freed.
 Edition& hold_edition(JavaThread& thread, const Class& klass);
 

@@ -32,6 +32,7 @@ std::vector<Loader*> unlist_dead_loaders() {
 void forget_classes_of(const Loader& loader) {
   for (Class* klass = loader.last_defined; klass != nullptr; klass = klass->previous_in_loader) {
     remove_from_hierarchy(*klass);
+    klass->placement = Placement::Anywhere;
     if (klass->is_array()) continue;
     unloaded_classes.add(*klass);
     if (is_noted(LogTopic::ClassUnload)) note(LogTopic::ClassUnload, "unloading class {}", klass->java_name());

@@ -11,6 +11,7 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/member_lookup.h"
+#include "runtime/earlier_runs.h"
 #include "runtime/exceptions.h"
 
 namespace minispot {
@@ -66,7 +67,8 @@ bool has_early_proof(const Class& klass, ClassOracle& oracle) {
   const auto holds = [&](const AssumedSubtype& pair) {
     return oracle.is_interface(pair.ancestor) || oracle.is_subclass(pair.name, pair.ancestor);
   };
-  const std::optional<std::vector<AssumedSubtype>> assumed = take_early_verdict(klass);
+  const std::optional<std::vector<AssumedSubtype>> assumed =
+      klass.placement == Placement::AsInEarlierRun ? earlier_runs->verdict_on(klass) : take_early_verdict(klass);
   return assumed && std::ranges::all_of(*assumed, holds);
 }
 
@@ -84,6 +86,7 @@ bool inherits_as_protected(Class& klass, std::string_view named, std::string_vie
 }
 
 void begin_verifying(Class& klass) {
+  if (klass.placement == Placement::AsInEarlierRun) return;
   if (klass.loader->is_builtin && !klass.is_hidden && needs_verifying(klass)) verify_early(klass);
 }
 

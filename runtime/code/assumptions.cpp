@@ -8,6 +8,7 @@
 #include "runtime/classes/hierarchy.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/metadata_containers.h"
+#include "runtime/classes/redefinitions.h"
 #include "runtime/classes/unloading.h"
 #include "runtime/code/compiled_method.h"
 #include "runtime/debugging/breakpoints.h"
@@ -90,6 +91,7 @@ void forget_dead_assumptions() {
 }
 
 bool has_stale_bytecode(const CompiledMethod& code) {
+  if (code.is_portable) return is_any_class_redefined;
   const auto is_stale = [](uint32_t body) { return !from_low_address<MethodBody>(body)->is_current(); };
   return std::ranges::any_of(code.read_bodies, is_stale) || (!code.is_osr() && !code.body->is_current());
 }

@@ -103,6 +103,7 @@ void fill_in(CompiledMethod& code, const CodeToInstall& request, const BlobLayou
   code.level = request.level;
   code.stack_needed = request.stack_needed;
   code.has_scoped_access = request.has_scoped_access;
+  code.is_portable = request.is_portable;
   code.code = part_of<uint8_t>(code, layout.code, 0).data();
   place_code(machine_code, code);
 

@@ -40,6 +40,7 @@ struct CompiledMethod : CodeBlob {
   std::atomic<CodeState> state;
   bool on_stack;           // for sweeping
   bool has_scoped_access;  // it may have checked some time ago that an arena is open
+  bool is_portable;        // jit/portable_code.h. It lists no `read_bodies`, since they may not be loaded yet
   uint32_t stack_needed;   // OSR code has no stack check: the interpreter makes sure of this much below rbp
   std::atomic<CompiledMethod*> next_osr;
   std::atomic<uint32_t*> keeper;  // a weak handle, or null: see code_keepers.h
@@ -64,6 +65,7 @@ struct CodeToInstall {
   uint8_t level;
   uint32_t stack_needed = 0;
   bool has_scoped_access = false;
+  bool is_portable = false;
   const MachineCode* code;
   const DebugInfoWriter* debug_info;
   std::span<const Assumption> assumptions;

@@ -25,6 +25,9 @@ class DebugInfoWriter {
   size_t packed_size() const;
   DebugInfoTable copy_to(std::byte* memory) const;
 
+  // For base/packing.h, once all sites are added.
+  void transfer(auto& archive) { archive(sites_, positions_, null_checks_, marks_, stream_); }
+
  private:
   uint32_t add_positions(std::span<const DebugScope> scopes);
   uint32_t add_references(std::span<const LiveReference> references);

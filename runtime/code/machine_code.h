@@ -16,6 +16,7 @@ struct MachineCode {
       Relative,    // a displacement to the low address `target`
       Internal,    // the low address of the offset `target` in this code
       DirectCall,  // a displacement to the entry of the Method at the low address `target`, kept up to date
+      Function,    // the low address `target` of a FunctionRow, which is in place; only saving the code needs this
     };
 
     Kind kind;

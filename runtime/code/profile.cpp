@@ -9,6 +9,7 @@
 #include "runtime/classes/loader.h"
 #include "runtime/classes/metadata_limit.h"
 #include "runtime/classes/unloading.h"
+#include "runtime/code/saved_profile.h"
 
 namespace minispot {
 namespace {
@@ -71,21 +72,55 @@ TrapRecord* find_trap(const MethodProfile& profile, int bci, TrapReason reason) 
   return nullptr;
 }
 
-void forget_dead_classes(TypeProfile& types) {
-  for (int row = TypeProfile::kRows - 1; row >= 0; row--) {
-    if (types.class_at(row) == nullptr || !is_dead(*types.class_at(row))) continue;
-    types.others += std::max(types.rows[row].count, 0);
-    std::shift_left(types.rows + row, std::end(types.rows), 1);
-    types.rows[TypeProfile::kRows - 1] = {};
+struct Forgetting {
+  bool (*is_unwanted)(const Class&);
+  bool counts_as_others;
+
+  void apply(TypeProfile& types) const {
+    for (int row = TypeProfile::kRows - 1; row >= 0; row--) {
+      if (types.class_at(row) == nullptr || !is_unwanted(*types.class_at(row))) continue;
+      if (counts_as_others) types.others += std::max(types.rows[row].count, 0);
+      std::shift_left(types.rows + row, std::end(types.rows), 1);
+      types.rows[TypeProfile::kRows - 1] = {};
+    }
   }
+
+  void apply(CallProfile& call) const {
+    apply(call.receivers);
+    for (SeenType& argument : call.arguments) {
+      const Class* klass = from_low_address<Class>(argument.bits & ~SeenType::kFlags);
+      if (klass != nullptr && ((argument.bits & SeenType::kManyClasses) != 0 || is_unwanted(*klass)))
+        argument.bits = (argument.bits & SeenType::kFlags) | SeenType::kManyClasses;
+    }
+  }
+
+  // `sites` are those of the body's profile, or a copy of them.
+  void apply(const MethodBody& body, uint32_t* sites) const {
+    for (BytecodeCursor at(body.code.bytecode()); !at.done(); at.advance()) {
+      if (is_invoke(at.op())) apply(*reinterpret_cast<CallProfile*>(sites));
+      if (checks_a_type(at.op())) apply(*reinterpret_cast<TypeProfile*>(sites));
+      sites += site_size(at) / sizeof(uint32_t);
+    }
+  }
+};
+
+uint32_t* sites_of(MethodProfile& profile) { return reinterpret_cast<uint32_t*>(&profile + 1); }
+
+// Of a site that starts with a TypeProfile.
+uint64_t count_of(Bytecode op, const uint32_t* site) {
+  const auto& types = *reinterpret_cast<const TypeProfile*>(site);
+  uint64_t count = uint64_t{types.others} + (is_invoke(op) ? reinterpret_cast<const CallProfile*>(site)->direct : 0);
+  for (const TypeProfile::Row& row : types.rows) count += std::max(row.count, 0);
+  return count;
 }
 
-void forget_dead_classes(CallProfile& call) {
-  forget_dead_classes(call.receivers);
-  for (SeenType& argument : call.arguments) {
-    const Class* klass = argument.only_class();
-    if (klass != nullptr && is_dead(*klass))
-      argument.bits = (argument.bits & SeenType::kFlags) | SeenType::kManyClasses;
+// A word at a time, since running code may write them, and a class must not be stored in parts.
+void merge_site(Bytecode op, std::span<uint32_t> own, const uint32_t* saved) {
+  const bool has_classes = is_invoke(op) || checks_a_type(op);
+  if (has_classes && count_of(op, own.data()) > count_of(op, saved)) return;
+  for (uint32_t& word : own) {
+    std::atomic_ref(word).store(has_classes ? *saved : std::max(word, *saved), std::memory_order_relaxed);
+    saved++;
   }
 }
 
@@ -124,12 +159,40 @@ void record_exception(MethodBody& body, int bci) {
   if (can_have_profile(body)) profile_of(body).exceptions_seen[bci] = true;
 }
 
-void forget_dead_classes_in_profile(const MethodBody& body) {
-  if (body.profile == nullptr) return;
-  for (BytecodeCursor at(body.code.bytecode()); !at.done(); at.advance()) {
-    if (is_invoke(at.op())) forget_dead_classes(*body.profile->call_at(at.bci()));
-    if (checks_a_type(at.op())) forget_dead_classes(*body.profile->types_at(at.bci()));
+SavedProfile save_profile(const MethodBody& body) {
+  MethodProfile& own = *body.profile;
+  SavedProfile saved{own.invocation_count(), own.back_edge_count(), {}, {}, {}};
+  saved.sites.assign(sites_of(own), sites_of(own) + own.site_bytes / sizeof(uint32_t));
+  Forgetting{[](const Class& klass) { return !klass.has_fixed_address(); }, true}.apply(body, saved.sites.data());
+  for (int bci = 0; bci < body.code.length; bci++) {
+    if (own.exceptions_seen[bci]) saved.throwing_bcis.push_back(bci);
   }
+  for (const TrapRecord* trap = own.first_trap(); trap != nullptr; trap = trap->next) {
+    // These two tell how far that run had come, and nothing of the method.
+    if (trap->reason == TrapReason::Unloaded || trap->reason == TrapReason::Uninitialized) continue;
+    saved.traps.push_back({trap->bci, static_cast<uint16_t>(trap->reason)});
+  }
+  return saved;
+}
+
+void merge_profile(MethodBody& body, SavedProfile saved) {
+  const auto is_absent = [](const Class& klass) { return !klass.has_fixed_address() || !klass.is_linked(); };
+  Forgetting{is_absent, false}.apply(body, saved.sites.data());
+  MethodProfile& own = profile_of(body);
+  size_t start = 0;
+  for (BytecodeCursor at(body.code.bytecode()); !at.done(); at.advance()) {
+    const size_t words = site_size(at) / sizeof(uint32_t);
+    if (words != 0) merge_site(at.op(), {sites_of(own) + start, words}, saved.sites.data() + start);
+    start += words;
+  }
+  if (saved.invocations > own.invocation_count()) own.heat.invocations.restart(saved.invocations, 1);
+  if (saved.back_edges > own.back_edge_count()) own.heat.back_edges.restart(saved.back_edges, 1);
+  for (const uint16_t bci : saved.throwing_bcis) own.exceptions_seen[bci] = true;
+  for (const auto [bci, reason] : saved.traps) record_trap(body, bci, static_cast<TrapReason>(reason));
+}
+
+void forget_dead_classes_in_profile(const MethodBody& body) {
+  if (body.profile != nullptr) Forgetting{is_dead, true}.apply(body, sites_of(*body.profile));
 }
 
 }  // namespace minispot

@@ -120,6 +120,7 @@ struct MethodProfile {
   TrapRecord* traps;
   uint32_t site_bytes;      // they follow this structure
   uint32_t recompilations;  // how many times C2 code of this method was thrown away after a trap
+  bool is_recalled;         // the application cache has added its own
 
   int64_t invocation_count() const { return heat.invocations.count(); }
   int64_t back_edge_count() const { return heat.back_edges.count(); }

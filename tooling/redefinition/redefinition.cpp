@@ -98,6 +98,7 @@ void count_redefinition(const ClassSet& classes) {
 }
 
 void commit_all(std::deque<DraftEdition>& drafts, const ClassSet& classes) {
+  is_any_class_redefined = true;
   bool changes_constants = false;
   for (DraftEdition& each : drafts) {
     clear_breakpoints_in(each.klass());

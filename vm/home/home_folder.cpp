@@ -11,7 +11,7 @@
 #include <sstream>
 
 #include "classfile/java_home.h"
-#include "vm/image/vm_library.h"
+#include "vm/vm_library.h"
 
 namespace minispot {
 namespace {
@@ -149,8 +149,8 @@ std::string HomeFolder::fingerprint() const {
 
 // A home in minispot's own tree moves with it.
 fs::path HomeFolder::link_to_vm() const {
-  const fs::path library = image::vm_library_path();
-  const bool is_in_tree = path_.native().starts_with(image::vm_library_folder() + "/");
+  const fs::path library = vm_library_path();
+  const bool is_in_tree = path_.native().starts_with(vm_library_folder() + "/");
   return is_in_tree ? library.lexically_relative(path_ / "lib/server") : library;
 }
 

@@ -13,7 +13,7 @@
 #include "base/text.h"
 #include "classfile/modified_utf8.h"
 #include "vm/home/home_folder.h"
-#include "vm/image/vm_library.h"
+#include "vm/vm_library.h"
 
 namespace minispot {
 namespace {
@@ -23,14 +23,14 @@ namespace fs = std::filesystem;
 // Empty unless the VM was loaded from where a JDK keeps it.
 std::string runtime_around_vm() {
   constexpr std::string_view kVmInRuntime = "/lib/server/libjvm.so";
-  const std::string library = image::vm_library_path_as_loaded();
+  const std::string library = vm_library_path_as_loaded();
   if (!library.ends_with(kVmInRuntime)) return "";
   std::error_code ignored;
   const fs::path runtime = fs::canonical(library.substr(0, library.size() - kVmInRuntime.size()), ignored);
   return fs::exists(runtime / "lib/modules", ignored) ? runtime : "";
 }
 
-std::string installed_place() { return image::vm_library_folder() + "/homes"; }
+std::string installed_place() { return vm_library_folder() + "/homes"; }
 
 // The best comes first.
 std::vector<std::string> places_for_homes() {
@@ -49,7 +49,7 @@ bool is_trusted(const std::string& place) {
   if (lstat(place.c_str(), &status) != 0 || !S_ISDIR(status.st_mode)) return false;
   const uid_t owner = status.st_uid;
   return (status.st_mode & (S_IWGRP | S_IWOTH)) == 0 &&
-         (owner == 0 || owner == geteuid() || owner == image::vm_library_owner());
+         (owner == 0 || owner == geteuid() || owner == vm_library_owner());
 }
 
 // The library must be able to decode it in any locale, and to put it in a list of paths.
@@ -62,7 +62,7 @@ std::optional<HomeFolder> home_in(const std::string& place, const std::string& j
   std::error_code error;
   const fs::path folder = is_installed ? fs::path(place) : fs::canonical(place, error);
   if (error || !suits_the_library(folder)) return std::nullopt;
-  const size_t hash = std::hash<std::string>{}(is_installed ? jdk : jdk + ":" + image::vm_library_path());
+  const size_t hash = std::hash<std::string>{}(is_installed ? jdk : jdk + ":" + vm_library_path());
   return HomeFolder(folder / fmt::format("{:016x}", hash) / fs::path(jdk).filename(), jdk);
 }
 

@@ -79,10 +79,11 @@ public class ApplicationCache {
         String command = "-cp early:classes shop.Main";
         Files.createDirectories(Path.of("early/shop"));
         requireSameWithCache(command).require("without the application cache");
+        awaitCache(command, FROM_CACHE);
         requireSameWithCache(command).require(FROM_CACHE);
         requireSameWithCache("-Dtown=Oslo -Duser.language=tr -Duser.timezone=Asia/Tokyo -Xmx64m "
                 + "-XX:ActiveProcessorCount=7 " + command).require(FROM_CACHE).require("starts in Oslo");
-        // The cached code of `total` has inlined the only price() that there was.
+        // The cached profile of `total` has seen only one price().
         requireSameWithCache(command + " Luxury").require(FROM_CACHE).require("luxury 20000");
         String dice = "-XX:+AutoCache -Ddice=true " + command;
         ChildVm.check(!run(dice).equals(run(dice)), "two runs threw the same dice");
@@ -92,9 +93,9 @@ public class ApplicationCache {
         Files.move(Path.of("moved"), Path.of("classes"));
 
         Path shadow = Files.copy(Path.of("edited/shop/Label.class"), Path.of("early/shop/Label.class"));
-        requireSameWithCache(command).require("Label.class has changed").require("20 other");
+        requireSameWithCache(command).require(FROM_CACHE).require("20 other");
         replaceUnnoticed(shadow, Path.of("classes/shop/Label.class"));
-        requireSameWithCache(command).require("Label.class has changed").require("20 first");
+        requireSameWithCache(command).require(FROM_CACHE).require("20 first");
     }
 
     static void jars() throws Exception {
@@ -106,10 +107,10 @@ public class ApplicationCache {
         Files.createDirectory(Path.of("lib"));
         tool("jar", "-cf0", "lib/label.jar", "-C", "classes", "shop/Label.class");
         tool("jar", "-cf0", "other.jar", "-C", "edited", "shop/Label.class");
-        requireSameWithCache("-jar shop.jar");
+        awaitCache("-jar shop.jar", FROM_CACHE);
         requireSameWithCache("-jar shop.jar").require("shop.Label source: application cache").require("2.5");
         replaceUnnoticed(Path.of("lib/label.jar"), Path.of("other.jar"));
-        requireSameWithCache("-jar shop.jar").require("label.jar has changed").require("20 other");
+        requireSameWithCache("-jar shop.jar").require(FROM_CACHE).require("20 other");
     }
 
     static void namedFiles() throws Exception {
@@ -123,7 +124,14 @@ public class ApplicationCache {
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-rw-rw-"));
         result("-verbose -XX:AOTCache=shop.aot " + command).require("another user can write it").require("total 20");
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
-        Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 100_000));
+        byte[] whole = Files.readAllBytes(file);
+        for (int tenth = 0; tenth < 10; tenth++) {
+            byte[] damaged = whole.clone();
+            Arrays.fill(damaged, whole.length * tenth / 10, whole.length * (tenth + 1) / 10, (byte) 0x55);
+            Files.write(file, damaged);
+            result("-XX:AOTCache=shop.aot " + command).require(expected);
+        }
+        Files.write(file, Arrays.copyOf(whole, whole.length / 2));
         result("-verbose -XX:AOTCache=shop.aot " + command).require("cut off").require("total 20");
 
         compile("public class Whole { public static void main(String[] a) { System.out.println(\"ran \" + a.length); } }",
@@ -144,21 +152,33 @@ public class ApplicationCache {
                         System.out.println(bean.getTotalLoadedClassCount() > before);
                     }
                 }""", "watcher");
-        requireSameWithCache("-cp watcher Watcher");
+        awaitCache("-cp watcher Watcher", "Watcher$Late source: application cache");
         requireSameWithCache("-cp watcher Watcher").require("source: application cache").require("true");
     }
 
-    /** One of many runs fills the cache, and the folder then shrinks to its cap. */
+    /** One of many runs fills the cache. That removes the draft of a fill that was killed, and what is over the cap. */
     static void crowd() throws Exception {
-        long cap = Files.size(Path.of("whole.aot")) * 3 / 2;
-        String command = "-XX:+AutoCache -XX:AutoCacheSize=" + cap + " -cp whole Whole";
-        List<Process> runs = new ArrayList<>();
-        for (int i = 0; i < 20; i++) runs.add(start(command));
-        for (Process process : runs) ChildVm.resultOf(process).requireSuccess().require("ran 0");
-        result("-verbose " + command).require("Whole source: application cache");
+        String command = "-XX:AutoCacheSize=10m -cp whole Whole";
+        Files.move(CACHE, Path.of("earlier"));
+        awaitCache(command, "Whole source: application cache");
+        Path cache;
         try (Stream<Path> files = Files.list(CACHE)) {
-            ChildVm.check(files.mapToLong(file -> file.toFile().length()).sum() <= cap, "the folder is too large");
+            cache = files.filter(file -> file.toString().endsWith(".cache")).findAny().orElseThrow();
         }
+        Files.writeString(cache, "junk");
+        Path draft = Files.createFile(Path.of(cache + ".draft-killed"));
+        Path old = Files.write(CACHE.resolve("app-old.cache"), new byte[11 << 20]);
+        Files.setLastModifiedTime(old, FileTime.fromMillis(0));
+        List<Process> runs = new ArrayList<>();
+        for (int i = 0; i < 10; i++) runs.add(start("-XX:+AutoCache " + command));
+        for (Process process : runs) ChildVm.resultOf(process).requireSuccess().require("ran 0");
+        awaitCache(command, "Whole source: application cache");
+        ChildVm.check(Files.notExists(draft), "the draft is still there");
+        while (Files.exists(old)) Thread.sleep(50);
+    }
+
+    static void awaitCache(String command, String sign) throws Exception {
+        while (!requireSameWithCache(command).output().contains(sign)) Thread.sleep(100);
     }
 
     /** Gives the output of the run with the cache, with the classes that it loaded. */

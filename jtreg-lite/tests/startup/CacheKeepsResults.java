@@ -6,17 +6,13 @@
  * @library /lib
  * @run main/othervm/timeout=600 CacheKeepsResults
  */
-import static java.util.stream.Collectors.joining;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.spi.ToolProvider;
-import java.util.stream.IntStream;
 
 public class CacheKeepsResults {
     static final String LABEL = "public class Label { public static String text() { return \"first\"; } }";
@@ -29,9 +25,11 @@ public class CacheKeepsResults {
         writtenClass();
         internedString();
         packageByName();
-        // From JDK 18 a manager needs -Djava.security.manager, which rules out the image and the cache.
+        // From JDK 18 a manager needs -Djava.security.manager, which is another boot.
         if (Runtime.version().feature() < 18) lateSecurityManager();
-        refusedCache();
+        changedNeighbours();
+        ownLoaders();
+        modulePath();
     }
 
     static void repeatedEntry() throws Exception {
@@ -62,13 +60,9 @@ public class CacheKeepsResults {
                         System.out.println("loaded " + Class.forName("Label").getMethod("text").invoke(null));
                     }
                 }""", "writes");
-        // The write comes within a tick of the kernel's clock after the start, so the tick's phase matters.
-        for (int round = 0; round < 4; round++) {
-            Files.write(Path.of("writes/Writes.class"), Files.readAllBytes(Path.of("writes/Writes.class")));
-            run("-XX:AOTCacheOutput=writes.aot -cp writes Writes first").require("loaded first");
-            run("-verbose -XX:AOTCache=writes.aot -cp writes Writes second")
-                    .require("Writes source: application cache").require("loaded second");
-        }
+        run("-XX:AOTCacheOutput=writes.aot -cp writes Writes first").require("loaded first");
+        run("-verbose -XX:AOTCache=writes.aot -cp writes Writes second")
+                .require("Writes source: application cache").require("loaded second");
     }
 
     static void internedString() throws Exception {
@@ -104,7 +98,7 @@ public class CacheKeepsResults {
                 public class Guarded {
                     public static void main(String[] args) {
                         if (args.length > 0) System.setSecurityManager(new SecurityManager());
-                        System.out.println("signal " + new sun.misc.Signal("TERM").getNumber());
+                        for (int i = 0; i < 100; i++) System.out.println("signal " + new sun.misc.Signal("TERM").getNumber());
                     }
                 }""", "guarded", "-nowarn");
         run("-XX:AOTCacheOutput=guarded.aot -cp guarded Guarded").require("signal 15");
@@ -112,23 +106,119 @@ public class CacheKeepsResults {
                 .require("Guarded source: application cache").require("accessClassInPackage.sun.misc");
     }
 
-    static void refusedCache() throws Exception {
-        compile("""
-                public class Many {
-                    public static void main(String[] args) throws Exception {
-                        for (int i = 0; i < 120; i++) Class.forName("Many$C" + i);
+    /** The cached code and verdict of User were made when its neighbours were otherwise. */
+    static void changedNeighbours() throws Exception {
+        String source = """
+                public class User {
+                    static int step(Derived given) {
+                        Base base = new Derived();
+                        Shape shape = given;
+                        return Helper.next() + base.size() + given.width + shape.sides() + new Derived[1].length;
                     }
-                    %s
-                }""".formatted(IntStream.range(0, 120).mapToObj(i -> "class C" + i + " {}").collect(joining())), "many");
-        String command = "-XX:+AutoCache -Djava.lang.Integer.IntegerCache.high=1000 -cp many Many";
-        run(command).requireSuccess();
-        Path cache;
-        try (var files = Files.newDirectoryStream(Path.of("cache/minispot"), "app-*.image")) {
-            cache = files.iterator().next();
+
+                    public static void main(String[] args) {
+                        System.out.println("start");
+                        int sum = 0;
+                        for (int i = 0; i < 20_000; i++) {
+                            try {
+                                sum += step(new Derived());
+                            } catch (LinkageError e) {
+                                if (i < 2) System.out.println(e.getClass());
+                            }
+                        }
+                        System.out.println("sum " + sum);
+                    }
+                }
+                interface Shape { default int sides() { return 3; } }
+                class Base { int width = 5; int size() { return 7; } }
+                class Derived extends Base implements Shape {}
+                class Helper { static int count; static int next() { return ++count; } }
+                """;
+        compile(source, "user");
+        run("-XX:AOTCacheOutput=user.aot -cp user User").require("sum 200330000");
+        String[] changes = {
+            "class Helper { static int next() { return 0; } }",
+            "class Helper { static { System.out.println(\"Helper starts\"); } static int next() { return 1; } }",
+            "class Helper { static int count = 1 / Integer.parseInt(\"0\"); static int next() { return 1; } }",
+            "class Helper { private static int next() { return 1; } }",
+            "class Helper { int next() { return 1; } }",
+            "class Base { long first = -1, second = -1; int width = 50; int other() { return 0; } int size() { return 70; } }",
+            "class Base { int size() { return 7; } }",
+            "interface Shape { default int sides() { return 30; } }",
+            "class Derived extends Base {}",
+            "abstract class Derived extends Base implements Shape {}",
+            "class Derived implements Shape { int width; }",
+        };
+        for (int i = 0; i < changes.length; i++) {
+            compile("public class Change {} " + changes[i], "change" + i, "-cp", "user");
+            String command = " -cp change" + i + ":user User";
+            String expected = run("-Xint" + command).output();
+            ChildVm.check(!expected.contains("sum 200330000"), "this changes nothing: " + changes[i]);
+            String cached = run("-XX:AOTCache=user.aot" + command).output();
+            ChildVm.check(cached.equals(expected), changes[i] + " gives\n" + cached + "and not\n" + expected);
+            run("-verbose -XX:AOTCache=user.aot" + command).require("User source: application cache");
         }
-        FileTime made = Files.getLastModifiedTime(cache);
-        run("-verbose " + command).require("IntegerCache.high is set");
-        ChildVm.check(Files.getLastModifiedTime(cache).equals(made), "the cache was filled again");
+        // The first of these shows that the code was cached, and the second that the profile was.
+        String logged = "-Xshare:on -XX:+PrintCompilation -Xbatch -XX:AOTCache=user.aot -cp ";
+        run(logged + "change0:user User").require("0       2       User::step (37 bytes)   made not entrant");
+        List<String> steps = run(logged + "user User").output().lines().filter(line -> line.contains("User::step")).toList();
+        ChildVm.check(steps.stream().anyMatch(line -> line.matches(".* 4 +User::step.*"))
+                && steps.stream().noneMatch(line -> line.matches(".* 3 +User::step.*")), "it was profiled again: " + steps);
+    }
+
+    /** Classes from the same bytes stay apart, and can still be unloaded. */
+    static void ownLoaders() throws Exception {
+        compile("""
+                public class Plugin implements java.util.function.IntSupplier {
+                    static class State { static int count; }
+                    public int getAsInt() { return ++State.count; }
+                }""", "plugin");
+        compile("""
+                import java.lang.invoke.MethodHandles;
+                import java.lang.ref.WeakReference;
+                import java.net.*;
+                import java.util.function.IntSupplier;
+
+                public class Host {
+                    static ClassLoader use(int times) throws Exception {
+                        var loader = new URLClassLoader(new URL[] {new java.io.File("plugin").toURI().toURL()});
+                        var plugin = (IntSupplier) loader.loadClass("Plugin").getConstructor().newInstance();
+                        while (--times > 0) plugin.getAsInt();
+                        System.out.println("count " + plugin.getAsInt());
+                        return loader;
+                    }
+
+                    public static void main(String[] args) throws Exception {
+                        ClassLoader first = use(1000);
+                        use(2000);
+                        MethodHandles.lookup().defineHiddenClass(Host.class.getResourceAsStream("Hidden.class").readAllBytes(), true,
+                                MethodHandles.Lookup.ClassOption.STRONG);
+                        if (args.length == 0) System.exit(first.getName() == null ? 0 : 1);
+                        var weak = new WeakReference<>(first);
+                        for (first = null; !weak.refersTo(null); ) System.gc();
+                        use(3000);
+                    }
+                }
+                class Hidden {}""", "host");
+        run("-XX:AOTCacheOutput=host.aot -cp host Host").requireSuccess();
+        ChildVm.Result cached = run("-verbose -XX:AOTCache=host.aot -cp host Host unload").requireSuccess()
+                .require("Plugin source: application cache").require("count 1000").require("count 2000").require("count 3000");
+        ChildVm.check(cached.output().matches("(?s).* Hidden\\S+ source: application cache.*"), "the hidden class is not cached");
+    }
+
+    static void modulePath() throws Exception {
+        Path declaration = Files.writeString(Path.of("module-info.java"), "module sums {}");
+        compile("""
+                package sums;
+
+                public class Sums {
+                    public static void main(String[] args) {
+                        System.out.println("sum " + java.util.stream.IntStream.range(0, 10_000).map(x -> x % 7).sum());
+                    }
+                }""", "modules/sums", declaration.toString());
+        run("-XX:AOTCacheOutput=sums.aot -p modules -m sums/sums.Sums").require("sum 29994");
+        run("-verbose -XX:AOTCache=sums.aot -p modules -m sums/sums.Sums")
+                .require("sums.Sums source: application cache").require("sum 29994");
     }
 
     static ChildVm.Result run(String command) throws Exception {

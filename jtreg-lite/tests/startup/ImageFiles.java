@@ -20,6 +20,23 @@ public class ImageFiles {
         }
     }
 
+    public static class Crash {
+        public static void main(String[] args) throws Exception {
+            var field = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
+            field.setAccessible(true);
+            field.getType().getMethod("putInt", long.class, int.class).invoke(field.get(null), 8L, 0);
+        }
+    }
+
+    public static class Pry {
+        public static void main(String[] args) throws Exception {
+            System.out.println("open " + String.class.getDeclaredField("value").trySetAccessible()
+                    + " exported " + Object.class.getModule().isExported("sun.nio.ch", Pry.class.getModule())
+                    + " reads " + Object.class.getModule().canRead(java.sql.Date.class.getModule())
+                    + " " + System.getProperty("jdk.module.addopens.0"));
+        }
+    }
+
     static final Path INSTALLED = ChildVm.LAUNCHER.getParent().getParent();
     static final Path COPY = Path.of("copy").toAbsolutePath();
 
@@ -36,8 +53,28 @@ public class ImageFiles {
         requireIgnored(image, "rw-rw-rw-", "another user can write it");
         requireIgnored(new byte[0], "rw-r--r--", "cut off");
         requireIgnored(Arrays.copyOf(image, image.length / 2), "rw-r--r--", "cut off");
+
+        // The last page is code, of which a start reads nothing.
+        Path file = Path.of("damaged.image");
+        String[] crash = {"-Xshare:on", "-XX:BootImage=" + file, "-XX:-CreateCoredumpOnCrash", "ImageFiles$Crash"};
+        Files.setPosixFilePermissions(Files.write(file, image), PosixFilePermissions.fromString("rw-r--r--"));
+        ChildVm.run(crash).require("has crashed");
+        image[image.length - 4096] ^= 1;
+        ChildVm.check(Files.exists(file), "a sound image was removed");
+        Files.write(file, image);
+        ChildVm.run(crash).require("damaged.image is damaged");
+        ChildVm.check(Files.notExists(file), "the damaged image is still there");
+
         image[20] ^= 1;
         requireIgnored(image, "rw-r--r--", "damaged");
+    }
+
+    static void moduleOptions() throws Exception {
+        ChildVm.run("-Xshare:on", "ImageFiles$Pry").require("open false exported false reads false null");
+        ChildVm.run("-Xshare:on", "--add-opens=java.base/java.lang=ALL-UNNAMED", "--add-reads=java.base=java.sql",
+                "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED,absent", "ImageFiles$Pry")
+                .require("Unknown module: absent").require("open true exported true reads true null");
+        ChildVm.run("--add-opens=java.base=ALL-UNNAMED", "ImageFiles$Pry").require("initialization of boot layer");
     }
 
     /** A VM whose library has another build id than its image. */
@@ -80,6 +117,7 @@ public class ImageFiles {
 
     public static void main(String[] args) throws Exception {
         damagedFiles();
+        moduleOptions();
         copyAsAnotherBuild();
         remaking();
     }
