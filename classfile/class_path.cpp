@@ -9,7 +9,6 @@
 
 #include <cstdio>
 #include <cstring>
-#include <filesystem>
 #include <fstream>
 #include <map>
 #include <mutex>
@@ -40,15 +39,6 @@ class Folder : public ClassPathEntry {
     bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file));
     std::fclose(file);
     return bytes;
-  }
-
-  std::vector<std::string> list() override {
-    namespace fs = std::filesystem;
-    std::vector<std::string> names;
-    for (const auto& file : fs::recursive_directory_iterator(path(), fs::directory_options::skip_permission_denied)) {
-      names.push_back(file.path().lexically_relative(path()));
-    }
-    return names;
   }
 };
 
@@ -126,12 +116,6 @@ class Jar : public ClassPathEntry {
     if (length < 0) return std::nullopt;
     bytes.resize(length);
     return bytes;
-  }
-
-  std::vector<std::string> list() override {
-    std::vector<std::string> names;
-    for (const auto& [name, index] : indices_) names.emplace_back(name);
-    return names;
   }
 
  private:

@@ -59,8 +59,6 @@ class ClassPathEntry {
   const std::string& path() const { return path_; }
   // The file at this relative path, if there is one that can be read.
   virtual std::optional<std::vector<uint8_t>> read(const std::string& file_name) = 0;
-  // The relative paths of all its files.
-  virtual std::vector<std::string> list() = 0;
 
  private:
   std::string path_;
