@@ -28,9 +28,12 @@ void report_counts(const MethodBody& body) {
     profiled = {body.profile->invocation_count() - counters.earlier_profiled_invocations,
                 body.profile->back_edge_count() - counters.earlier_profiled_back_edges};
   }
+  const bool may_compile = compile_commands.may_compile(event_name(body));
+  // The classes that trained the boot image have counters too.
+  if (may_compile && unprofiled.invocations == 0 && profiled.invocations == 0) return;
   report(MethodCounted{
       .method = event_name(body),
-      .may_compile = compile_commands.may_compile(event_name(body)),
+      .may_compile = may_compile,
       .interpreted = progress_of(unprofiled, Thresholds::for_first_compilation(flags)),
       .profiled = progress_of(profiled, Thresholds::for_tier4(flags)),
   });
