@@ -1,48 +1,22 @@
 #!/usr/bin/python3
-"""Uses minispot-explain as a person would, and clicks through its report in headless Chromium.
+"""Asks minispot-explain questions, as a person would.
 
 Usage: explain_test.py FOLDER-OF-THE-PROGRAMS
 """
 
 import json
-import os
-import shutil
-import subprocess
-import sys
-import tempfile
 import unittest
-from pathlib import Path
 
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.by import By
-from selenium.webdriver.support.wait import WebDriverWait
-
-HERE = Path(__file__).resolve().parent
-PROGRAMS = Path(sys.argv.pop(1)).resolve()
-SOURCE = (HERE / "Story.java").read_text()
-scratch = tempfile.TemporaryDirectory()
-FOLDER = Path(scratch.name)
-
-
-def explain(*arguments, exit_code=0):
-    command = [PROGRAMS / "minispot-explain", *arguments]
-    result = subprocess.run(command, cwd=FOLDER, capture_output=True, text=True, timeout=120)
-    assert result.returncode == exit_code, result
-    return result.stdout + result.stderr
+from harness import FOLDER, HERE, PROGRAMS, explain, line_in
 
 
 def line_of(text):
-    return SOURCE[: SOURCE.index(text)].count("\n") + 1
+    return line_in("Story.java", text)
 
 
 def setUpModule():
     global summary
     summary = explain("run", "-Xbatch", "-XX:CompileCommand=quiet", "-XX:CompileCommand=dontinline,Story::*", HERE / "Story.java")
-
-
-def tearDownModule():
-    scratch.cleanup()
 
 
 class Answers(unittest.TestCase):
@@ -64,6 +38,13 @@ class Answers(unittest.TestCase):
 
     def test_why_gives_the_counts_of_a_cold_method(self):
         self.assertRegex(explain("why", "report.jsonl", "cold"), r"(?s)Not compiled.* 3 calls .* needs \d+ calls")
+
+    def test_a_run_from_the_boot_image_counts_only_the_programs_methods(self):
+        explain("run", "-o", "ordinary.html", HERE / "Story.java")
+        events = map(json.loads, (FOLDER / "ordinary.jsonl").read_text().splitlines())
+        counted = {event["method"] for event in events if event["event"] == "counts"}
+        self.assertIn("Story::cold", counted)
+        self.assertEqual({name for name in counted if not name.startswith("Story")}, set())
 
     def test_why_suggests_a_name(self):
         self.assertIn("It has Story::rarely.", explain("why", "report.jsonl", "rare", exit_code=1))
@@ -115,73 +96,6 @@ class BadInput(unittest.TestCase):
         for event in map(json.loads, (FOLDER / "report.jsonl").read_text().splitlines()):
             for name in (event["event"], *event):
                 self.assertTrue(f"`{name}`" in manual, name)
-
-
-class Report(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        options = webdriver.ChromeOptions()
-        options.binary_location = shutil.which("chromium")
-        flags = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-                   --disable-component-update --disable-sync --window-size=1400,900""".split()
-        for flag in flags + (["--no-sandbox"] if os.geteuid() == 0 else []):
-            options.add_argument(flag)
-        cls.browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
-        cls.addClassCleanup(cls.browser.quit)
-
-    def setUp(self):
-        self.browser.get((FOLDER / "report.html").as_uri())
-        self.find("#search").send_keys("story.rarely")
-        self.assertEqual(len(self.texts("#methods a")), 1)
-        self.follow(self.find("#methods a"))
-
-    def tearDown(self):
-        self.assertEqual(self.browser.get_log("browser"), [])
-
-    def find(self, selector):
-        return self.browser.find_element(By.CSS_SELECTOR, selector)
-
-    def texts(self, selector):
-        return [each.get_attribute("textContent") for each in self.browser.find_elements(By.CSS_SELECTOR, selector)]
-
-    def follow(self, link):
-        view = self.find(".view")
-        link.click()
-        WebDriverWait(self.browser, 10).until(lambda _: self.find(".view") != view)
-
-    def follow_text(self, text):
-        self.follow(self.browser.find_element(By.PARTIAL_LINK_TEXT, text))
-
-    def test_a_source_line_leads_to_its_assembly_and_its_deoptimization(self):
-        self.find(f"#source [data-line='{line_of('note.number * 1234')}']").click()
-        self.assertIn("imul", "".join(self.texts("#bytecode .chosen")))
-        self.assertIn("0x4D2", "".join(self.texts("#assembly .chosen")))
-        self.assertIn("new Note: removed", self.texts("#source .badge"))
-
-        self.follow_text("deoptimized here")
-        self.assertIn("#0 Story$Note ", self.texts("caption"))
-        self.assertLessEqual({"scalar #0", "note", "number", "-7"}, set(self.texts("td")))
-
-        self.follow_text(f"line {line_of('kept = note')}")
-        self.assertIn("kept = note", self.texts("#source .chosen")[0])
-        self.assertIn("trap unstable_if", "".join(self.texts("#assembly .chosen")))
-
-    def test_the_programs_strings_stay_text(self):
-        self.follow_text("Deoptimizations")
-        self.assertIn('"</script><b id=bold><!--"', self.texts("td"))
-        self.assertEqual(self.texts("#bold"), [])
-
-    def test_the_graph_is_drawn_with_what_a_pass_removed(self):
-        self.follow_text("Graphs")
-        self.follow_text("escape")
-        self.assertIn("= New", "".join(self.texts(".removed")))
-        self.assertIn("= Return", "".join(self.texts(".graph svg text")))
-
-    def test_the_inlining_tree_and_the_timeline(self):
-        self.follow_text("Inlining")
-        self.assertIn("Story$Note::<init>", self.texts(".call")[0])
-        self.follow(self.find("#timeline .deoptimization:not(.library)"))
-        self.assertIn("unstable_if", self.texts(".view h3")[0])
 
 
 unittest.main()

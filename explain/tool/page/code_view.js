@@ -1,11 +1,8 @@
 // @ts-check
 // Source, bytecode and assembly side by side. A row knows the source lines that it belongs to, the innermost first;
-// a click chooses a line, and lights up its rows in all three.
+// a click or Enter chooses a line, and lights up its rows in all three.
 
-/**
- * @typedef {{file: number, line: number}} SourceLine
- * @typedef {{row: HTMLElement, lines: SourceLine[]}} LinkedRow
- */
+/** @typedef {{row: HTMLElement, lines: SourceLine[]}} LinkedRow */
 
 const MOST_ASSEMBLY_ROWS = 20000;
 
@@ -17,6 +14,12 @@ function placesIn(comment) {
   const matches = comment.matchAll(/(\S+::\S+?) ?@ ?(-?\d+) \(line (-?\d+)\)/g);
   return [...matches].map(([, method, bci, line]) => ({ method, bci: Number(bci), line: Number(line) }));
 }
+
+/**
+ * Of the instruction on this line of a listing, or else NaN.
+ * @param {string} line
+ */
+const addressIn = (line) => Number(/^\s*(0x[0-9A-F]+):/.exec(line)?.[1]);
 
 /**
  * Each line of a listing with its places: those of its own comment, or else of the last one.
@@ -37,15 +40,17 @@ function assemblyLines(text) {
     });
 }
 
+/** @param {HTMLElement} row */
+const timeBeside = (row) => parseInt(row.querySelector(".share.time")?.textContent || "0");
+
 class CodeView {
-  /** @param {Route} route @param {Compilation | undefined} compilation */
+  /** @param {MethodRoute} route @param {Compilation | undefined} compilation */
   constructor(route, compilation) {
     this.route = route;
     this.compilation = compilation;
-    const methods = new Set([route.method, ...(compilation?.inlined ?? [])]);
-    this.definitions = [...methods].flatMap((method) => readDefinition(method) ?? []);
+    this.definitions = definitionsIn(route.method, compilation);
     this.fileChoice = this.makeFileChoice();
-    this.sourcePane = element("div", { class: "rows", id: "source" });
+    this.sourcePane = withArrowKeys(element("div", { class: "rows", id: "source" }), ".row");
     this.shownFile = -1;
     /** @type {LinkedRow[]} */
     this.sourceRows = [];
@@ -59,32 +64,37 @@ class CodeView {
   showIn(view) {
     /** @param {Child[]} title @param {HTMLElement} rows */
     const pane = (title, rows) => element("section", { class: "pane" }, [element("h3", {}, title), rows]);
-    view.append(
-      element("div", { class: "panes" }, [
-        pane(["Source ", this.fileChoice], this.sourcePane),
-        pane(["Bytecode"], element("div", { class: "rows", id: "bytecode" }, this.bytecode())),
-        pane(["Assembly"], element("div", { class: "rows", id: "assembly" }, this.assembly())),
-      ]),
-    );
-    const { file, line } = this.route;
-    if (file !== undefined && line !== undefined) this.choose({ file, line });
-    else this.showFile(this.definitions[0]?.file ?? -1);
+    /** @param {string} id @param {HTMLElement[]} rows */
+    const listing = (id, rows) => withArrowKeys(element("div", { class: "rows", id }, rows), ".row");
+    const panes = [
+      pane([...shareLegend(), "Source ", this.fileChoice], this.sourcePane),
+      pane(["Bytecode"], listing("bytecode", this.bytecode())),
+      pane([...shareLegend(), "Assembly"], listing("assembly", this.assembly())),
+    ];
+    view.append(resizable("code", panes, [7, 3, 6]));
+    const { file = this.definitions[0]?.file ?? -1, line } = this.route;
+    if (!this.definitions.some((each) => each.file === file)) this.showFile(this.definitions[0]?.file ?? -1);
+    else if (line === undefined) this.showFile(file);
+    else this.choose({ file, line });
   }
 
   makeFileChoice() {
-    const names = new Map(this.definitions.map((each) => [each.file, each.source || "(unknown)"]));
+    const names = new Map(this.definitions.filter((each) => each.source).map((each) => [each.file, each.source]));
     const choice = element(
       "select",
-      { "aria-label": "Source file" },
+      { "aria-label": "Source file", hidden: names.size === 0 },
       [...names].map(([value, name]) => element("option", { value }, [name])),
     );
-    choice.addEventListener("change", () => this.showFile(Number(choice.value)));
+    choice.addEventListener("change", () => {
+      this.showFile(Number(choice.value));
+      amendAddress({ ...this.route, file: this.shownFile, line: undefined });
+    });
     return choice;
   }
 
-  /** @param {Place} place @returns {SourceLine} */
-  lineOf(place) {
-    return { file: this.definitions.find((each) => each.method === place.method)?.file ?? -1, line: place.line };
+  /** @param {Place[]} places */
+  linesOf(places) {
+    return places.flatMap((place) => sourceLineOf(this.definitions, place) ?? []);
   }
 
   /** @param {LinkedRow[]} rows @param {SourceLine[]} lines @param {Child[]} children */
@@ -99,11 +109,12 @@ class CodeView {
   bytecode() {
     const listed = this.definitions.filter((each) => each.bytecode);
     if (listed.length === 0) return [emptyView("The log has no bytecode for this method.")];
-    return listed.flatMap(({ method, file, bytecode = [] }) => [
-      element("h3", {}, [shortName(method)]),
-      ...bytecode.map(({ bci, line, text }) =>
-        this.addRow(this.bytecodeRows, [{ file, line }], [element("span", { class: "number" }, [`${bci}`]), text]),
-      ),
+    return listed.flatMap(({ method, descriptor, bytecode = [] }) => [
+      element("h3", {}, [shortName(method) + parameterList(descriptor)]),
+      ...bytecode.map(({ bci, line, text }) => {
+        const number = element("span", { class: "number" }, [`${bci}`]);
+        return this.addRow(this.bytecodeRows, this.linesOf([{ method, bci, line }]), [number, text]);
+      }),
     ]);
   }
 
@@ -111,13 +122,11 @@ class CodeView {
     if (!this.compilation) return [emptyView("This method was not compiled.")];
     const [listing] = eventsOf(this.compilation, "assembly");
     if (!listing) return [emptyView("The log has a library method's code only if -XX:CompileCommand=print names it.")];
+    const costs = new Map(instructionCosts(this.compilation.id).map((each) => [each.address, each]));
     return assemblyLines(listing.text).map(({ text, isComment, places }) => {
-      const content = isComment ? element("span", { class: "faint" }, [` ${text}`]) : ` ${text}`;
-      return this.addRow(
-        this.assemblyRows,
-        places.map((each) => this.lineOf(each)),
-        [content],
-      );
+      const shares = shareColumns(costs.get(addressIn(text)));
+      const content = isComment ? faint(` ${text}`) : ` ${text}`;
+      return this.addRow(this.assemblyRows, this.linesOf(places), [...shares, content]);
     });
   }
 
@@ -129,7 +138,7 @@ class CodeView {
     /** @type {Map<number, Map<string, HTMLElement>>} */
     const byLine = new Map();
     for (const { place, text, tone, tab } of sourceMarks(this.compilation)) {
-      if (this.lineOf(place).file !== file) continue;
+      if (sourceLineOf(this.definitions, place)?.file !== file) continue;
       const mark = tab
         ? element("a", { class: `badge ${tone}`, href: addressOf({ ...this.route, tab }) }, [text])
         : badge(text, tone);
@@ -143,16 +152,13 @@ class CodeView {
    * @param {number} file
    */
   numberedLines(file) {
-    const text = readSource(file);
-    if (text !== null)
-      return text
-        .replace(/^\uFEFF/, "")
-        .split(/\r\n|\r|\n/)
-        .map((code, i) => ({ line: i + 1, code }));
+    const texts = sourceLines(file);
+    if (texts) return texts.map((code, i) => ({ line: i + 1, code }));
     const lines = this.definitions
       .flatMap((each) => (each.file === file ? (each.bytecode ?? []) : []))
       .map((each) => each.line);
-    return [...new Set(lines)].sort((a, b) => a - b).map((line) => ({ line, code: "" }));
+    const known = new Set(lines.filter((line) => line >= 0));
+    return [...known].sort((a, b) => a - b).map((line) => ({ line, code: "" }));
   }
 
   /** @param {number} file */
@@ -164,29 +170,30 @@ class CodeView {
     const withCode = new Set(
       this.assemblyRows.flatMap(({ lines }) => lines.filter((each) => each.file === file).map((each) => each.line)),
     );
+    const costs = costsByLine(this.definitions.find((each) => each.file === file)?.source);
     const rows = this.numberedLines(file).flatMap(({ line, code }) => {
-      const row = this.addRow(
-        this.sourceRows,
-        [{ file, line }],
-        [element("span", { class: "number" }, [`${line}`]), code],
-      );
+      const number = element("span", { class: "number" }, [`${line}`]);
+      const row = this.addRow(this.sourceRows, [{ file, line }], [...shareColumns(costs.get(line)), number, code]);
       row.classList.toggle("has-code", withCode.has(line));
       row.dataset.line = String(line);
       const badges = marks.get(line);
       return badges ? [row, element("div", { class: "marks" }, [...badges.values()])] : [row];
     });
-    const note =
-      readSource(file) === null ? [emptyView("The source was not found; name its folder with --source-path.")] : [];
+    const absence = this.definitions.some((each) => each.file === file && each.source)
+      ? "The source was not found; name its folder with --source-path."
+      : "Its class names no source file. A lambda's class has none.";
     this.sourcePane.replaceChildren();
-    fill(this.sourcePane, {}, [...note, ...rows]);
+    fill(this.sourcePane, {}, readSource(file) === null ? [emptyView(absence), ...rows] : rows);
     const firstLine = this.definitions.find((each) => each.file === file)?.line ?? 0;
-    this.sourcePane.scrollTop = this.sourceRows.find(({ lines }) => lines[0].line >= firstLine - 2)?.row.offsetTop ?? 0;
+    const top = this.sourceRows.find(({ lines }) => lines[0].line >= firstLine - 2)?.row;
+    this.sourcePane.scrollTop = top?.offsetTop ?? 0;
+    makeTabStop(this.sourcePane, top);
   }
 
   /** @param {SourceLine} chosen @param {LinkedRow[]} [clicked] the pane that stays where it is */
   choose(chosen, clicked) {
     if (chosen.file !== this.shownFile) this.showFile(chosen.file);
-    history.replaceState(null, "", addressOf({ ...this.route, ...chosen }));
+    amendAddress({ ...this.route, ...chosen });
     for (const rows of [this.sourceRows, this.bytecodeRows, this.assemblyRows]) {
       const lit = rows.filter(({ row, lines }) => {
         return row.classList.toggle(
@@ -195,7 +202,10 @@ class CodeView {
         );
       });
       const pane = lit[0]?.row.parentElement;
-      if (pane && rows !== clicked) pane.scrollTop = lit[0].row.offsetTop - pane.clientHeight / 3;
+      if (!pane || rows === clicked) continue;
+      const [{ row: hottest }] = lit.sort((a, b) => timeBeside(b.row) - timeBeside(a.row));
+      pane.scrollTop = hottest.offsetTop - pane.clientHeight / 3;
+      makeTabStop(pane, hottest);
     }
   }
 }

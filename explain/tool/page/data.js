@@ -2,7 +2,8 @@
 // The data that html_report.cpp puts into the page. Events are as docs/event-log.md describes them.
 
 /**
- * @typedef {{name: string, library: boolean, tier: number, deoptimizations: number}} MethodRow
+ * @typedef {{time: number, bytes: number}} Cost in milliseconds of processor time, and in bytes allocated
+ * @typedef {Cost & {name: string, library: boolean, tier: number, deoptimizations: number}} MethodRow
  * @typedef {{time: number, end: number, tier: number, method: number, compile: number}} CompilationMark
  * @typedef {{time: number, method: number, compile: number}} DeoptimizationMark
  * @typedef {{time: number, end: number, phase: string, before: number, after: number}} CollectionMark
@@ -11,23 +12,33 @@
  * @typedef {{title: string, summary: string, warning: string, methods: MethodRow[], timeline: Timeline}} Run
  *
  * @typedef {{method: string, descriptor?: string, bci: number, line: number}} Place
+ * @typedef {{file: number, line: number}} SourceLine
  * @typedef {{name: string, value: string, origin: string}} NamedValue
- * @typedef {{event: "inline", method: string, bytes: number, inlined: boolean, reason: string, path: Place[],
- *     receivers: {class: string, count: number}[], calls: number}} InlineEvent
+ * @typedef {{event: "inline", method: string, descriptor: string, bytes: number, inlined: boolean, reason: string,
+ *     path: Place[], receivers: {class: string, count: number}[], calls: number}} InlineEvent
  * @typedef {{event: "allocation", class: string, position: Place, state: string, fate: string, cause: string,
- *     cause_position?: Place}} AllocationEvent
- * @typedef {{event: "lock_eliminated", why: string, position: Place}} LockEvent
- * @typedef {{event: "bets", traps: (Place & {reason: string})[]}} BetsEvent
+ *     cause_position?: Place, callers?: Place[], cause_callers?: Place[]}} AllocationEvent
+ * @typedef {{event: "lock_eliminated", why: string, position: Place, callers?: Place[]}} LockEvent
+ * @typedef {{event: "bets", traps: (Place & {reason: string, callers?: Place[]})[]}} BetsEvent
  * @typedef {{event: "deoptimized", time: number, reason: string, bet: string, pc: number,
  *     frames: (Place & {values: NamedValue[]})[],
  *     objects: {id: number, class: string, fields: NamedValue[], locks: number}[]}} DeoptimizedEvent
  * @typedef {{event: "assembly", text: string}} AssemblyEvent
  * @typedef {InlineEvent | AllocationEvent | LockEvent | BetsEvent | DeoptimizedEvent | AssemblyEvent} LogEvent
  *
- * @typedef {{id: number, tier: number, title: string, osr: boolean, events: LogEvent[], inlined: number[]}} Compilation
- * @typedef {{story: {title: string, lines: string[]}[], compilations: Compilation[], best: number}} MethodDetails
+ * @typedef {{title: string, lines: string[]}[]} Story
+ * @typedef {{id: number, tier: number, title: string, osr: boolean, events: LogEvent[], inlined: number[],
+ *     story: Story, removals: string}} Compilation
+ * @typedef {{method: number, compile: number}} Host C2's code of another method, which has inlined this one
+ * @typedef {{story: Story, compilations: Compilation[], best: number, hosts: Host[]}} MethodDetails
  * @typedef {{method: string, descriptor: string, source: string, file: number, line: number,
  *     bytecode?: {bci: number, line: number, text: string}[]}} Definition
+ *
+ * @typedef {{share: number, title: string, notes: string[], method: number, line: number, compile: number}} Finding
+ * @typedef {Cost & {parent: number, name: string, kind: "own" | "library" | "vm" | "class", method: number}} Flame
+ * @typedef {Cost & {headline: string, hotLines: Finding[], heavyAllocations: Finding[], flames: Flame[],
+ *     lines: (Cost & {source: string, line: number})[],
+ *     instructions: Record<number, (Cost & {address: number})[]>}} Profile a cost includes that of the callees
  *
  * @typedef {[number, number]} Point
  * @typedef {{lines: string[], centre: Point, size: Point}} Block
@@ -44,6 +55,7 @@ function readData(id) {
 }
 
 const readRun = () => /** @type {Run} */ (readData("run"));
+const readProfile = () => /** @type {Profile?} */ (readData("profile"));
 /** @param {number} method */
 const readMethod = (method) => /** @type {MethodDetails?} */ (readData(`method-${method}`));
 /** @param {number} method */
@@ -52,6 +64,12 @@ const readDefinition = (method) => /** @type {Definition?} */ (readData(`definit
 const readSource = (file) => /** @type {string?} */ (readData(`source-${file}`));
 /** @param {number} compile */
 const readGraphs = (compile) => /** @type {Drawing[]?} */ (readData(`graphs-${compile}`));
+
+/** @param {number} file */
+const sourceLines = (file) => readSource(file)?.replace(/^\uFEFF/, "").split(/\r\n|\r|\n/);
+
+/** @param {Host} host */
+const hasDetails = ({ method, compile }) => readMethod(method)?.compilations.some(({ id }) => id === compile);
 
 /**
  * @template {LogEvent["event"]} Kind
@@ -78,13 +96,50 @@ function callsOf(compilation) {
 }
 
 /**
+ * The method, and those that the compilation inlined into it.
+ * @param {number} method @param {Compilation | undefined} compilation
+ */
+function definitionsIn(method, compilation) {
+  return [...new Set([method, ...(compilation?.inlined ?? [])])].flatMap((each) => readDefinition(each) ?? []);
+}
+
+/**
+ * Nothing for code that has no source, such as a lambda's class.
+ * @param {Definition[]} definitions @param {{method: string, line: number}} place
+ * @returns {SourceLine | undefined}
+ */
+function sourceLineOf(definitions, { method, line }) {
+  const definition = definitions.find((each) => each.method === method);
+  return definition?.source && line >= 0 ? { file: definition.file, line } : undefined;
+}
+
+/**
+ * The library makes these classes, whatever their package.
+ * @param {string} name
+ */
+const isLambdaClass = (name) => name.includes("$$Lambda");
+
+/**
  * Drops the package.
  * @param {string} name
  */
-const shortName = (name) => name.replace(/^([\w$]+\.)+/, "");
+const shortName = (name) => name.replace(/^([\w$]+\.)+/, "").replace(/\+0x[0-9a-f]{16}/, "");
 
 /**
  * Drops the outer classes too.
  * @param {string} name
  */
 const simpleName = (name) => shortName(name).replace(/^(\w+\$)+(?=[A-Z])/, "");
+
+/** @type {Record<string, string>} */
+const PRIMITIVES = { Z: "boolean", B: "byte", C: "char", S: "short", I: "int", J: "long", F: "float", D: "double" };
+
+/**
+ * "(int, String[])" for "(I[Ljava/lang/String;)V".
+ * @param {string} descriptor
+ */
+function parameterList(descriptor) {
+  const types = descriptor.split(")")[0].matchAll(/(\[*)(?:L(?:[^;]*\/)?([^;]*);|(\w))/g);
+  const names = [...types].map(([, arrays, name, letter]) => (name ?? PRIMITIVES[letter]) + "[]".repeat(arrays.length));
+  return `(${names.join(", ")})`;
+}

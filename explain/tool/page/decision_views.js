@@ -1,61 +1,84 @@
 // @ts-check
 // The views that list what happened: the story, the inlining tree and the deoptimizations.
 
-/** @param {MethodDetails} details */
-function storyView({ story }) {
-  return element(
-    "div",
-    { class: "prose" },
-    story.flatMap(({ title, lines }) => [
-      element("h3", {}, [title]),
-      ...lines.map((line) => element("p", { class: line.startsWith(" ") && "detail" }, [line])),
-    ]),
-  );
+/**
+ * Leads to the place in the source. Without a source it is only text.
+ * @param {MethodRoute} route @param {Compilation | undefined} compilation
+ * @param {{method: string, line: number}} place @param {string} text
+ */
+function sourceLink(route, compilation, place, text) {
+  const line = sourceLineOf(definitionsIn(route.method, compilation), place);
+  return line ? link({ method: route.method, compile: route.compile, tab: "code", ...line }, [text]) : text;
+}
+
+/** @param {MethodRoute} route @param {Compilation} compilation @param {Place} place */
+function placeLink(route, compilation, place) {
+  return sourceLink(route, compilation, place, place.line >= 0 ? `line ${place.line}` : `bytecode ${place.bci}`);
 }
 
 /**
- * Leads to the place in the source.
- * @param {Route} route @param {Compilation} compilation @param {Place} place @param {string} text
+ * Makes links of "line 7", which is the method's own, of "Point::<init> line 3", and of the compilation "#80".
+ * @param {MethodRoute} route @param {MethodDetails} details @param {Compilation | undefined} compilation
+ * @param {string} sentence
  */
-function sourceLink(route, compilation, place, text) {
-  const definitions = [route.method, ...compilation.inlined].map(readDefinition);
-  const file = definitions.find((each) => each?.method === place.method)?.file;
-  return file === undefined ? text : link({ ...route, tab: "code", file, line: place.line }, [text]);
+function linkedSentence(route, details, compilation, sentence) {
+  return sentence.split(/((?:[^\s(]+::\S+ )?\bline \d+|(?<=ms: )#\d+)/).map((part, index) => {
+    if (index % 2 === 0) return part;
+    const told = details.compilations.find(({ id }) => part === `#${id}`);
+    if (told) return link({ ...route, compile: told.id }, [part]);
+    const [, method = readDefinition(route.method)?.method ?? "", line = -1] = /(?:(\S+) )?line (\d+)/.exec(part) ?? [];
+    return sourceLink(route, compilation, { method, line: Number(line) }, part);
+  });
 }
 
-/** @param {Route} route @param {Compilation | undefined} compilation */
+/** @param {MethodRoute} route @param {MethodDetails} details @param {Compilation | undefined} compilation */
+function storyView(route, details, compilation) {
+  const story = compilation && compilation.id !== details.best ? compilation.story : details.story;
+  const paragraphs = story.flatMap(({ title, lines }) => [
+    element("h3", {}, [title]),
+    ...lines.map((line) =>
+      element("p", { class: line.startsWith(" ") && "detail" }, linkedSentence(route, details, compilation, line)),
+    ),
+  ]);
+  return element("div", { class: "prose" }, paragraphs);
+}
+
+/** @param {MethodRoute} route @param {Compilation} compilation @param {InlineEvent} call */
+function callRow(route, compilation, call) {
+  const site = call.path[call.path.length - 1];
+  // A list of refusals is no tree, so each names the method that it is in.
+  const depth = route.only ? 0 : call.path.length - 1;
+  const caller = route.only && call.path.length > 1 ? `${shortName(site.method)} ` : "";
+  return element("div", { class: "call", style: `padding-left: ${depth * 3}ch` }, [
+    caller,
+    placeLink(route, compilation, site),
+    ` ${shortName(call.method)}${parameterList(call.descriptor)}, ${call.bytes} bytes `,
+    badge(call.reason, call.inlined ? "good" : "bet"),
+    faint(...call.receivers.map((each) => ` ${shortName(each.class)}: ${each.count} of ${call.calls}`)),
+  ]);
+}
+
+/** @param {MethodRoute} route @param {Compilation | undefined} compilation */
 function inliningView(route, compilation) {
+  if (!compilation) return emptyView("This method was not compiled, and the interpreter inlines nothing.");
   const calls = callsOf(compilation);
-  if (!compilation || calls.length === 0) return emptyView("This code has no calls.");
-  return element(
-    "div",
-    { class: "prose" },
-    calls.map((call) => {
-      const site = call.path[call.path.length - 1];
-      const receivers = call.receivers.map((each) => ` ${shortName(each.class)}: ${each.count} of ${call.calls}`);
-      return element("div", { class: "call", style: `padding-left: ${(call.path.length - 1) * 3}ch` }, [
-        sourceLink(route, compilation, site, site.line >= 0 ? `line ${site.line}` : `@ ${site.bci}`),
-        ` ${call.method} (${call.bytes} bytes) `,
-        badge(call.reason, call.inlined ? "good" : "bet"),
-        element("span", { class: "faint" }, receivers),
-      ]);
-    }),
-  );
+  if (calls.length === 0) return emptyView("The log has no calls for this code.");
+  const refused = calls.filter((call) => !call.inlined);
+  return element("div", { class: "prose" }, [
+    element("div", { class: "choices" }, [
+      link({ ...route, only: undefined }, [`All calls (${calls.length})`], !route.only),
+      link({ ...route, only: "refusals" }, [`Refusals (${refused.length})`], Boolean(route.only)),
+    ]),
+    ...(route.only ? refused : calls).map((call) => callRow(route, compilation, call)),
+  ]);
 }
 
 /** @param {Child[]} caption @param {string} kind @param {NamedValue[]} values */
 function valueTable(caption, kind, values) {
-  /** @param {"td" | "th"} cell @param {string[]} texts */
-  const row = (cell, texts) =>
-    element(
-      "tr",
-      {},
-      texts.map((text) => element(cell, {}, [text])),
-    );
   return element("table", {}, [
     element("caption", {}, caption),
-    row("th", ["in the compiled frame", kind, "value"]),
-    ...values.map(({ name, value, origin }) => row("td", [origin, name, value])),
+    tableRow("th", ["in the compiled frame", kind, "value"]),
+    ...values.map(({ name, value, origin }) => tableRow("td", [origin, name, value])),
   ]);
 }
 
@@ -65,7 +88,7 @@ function valueTable(caption, kind, values) {
  */
 function codeBefore(compilation, pc) {
   const lines = eventsOf(compilation, "assembly")[0]?.text.split("\n") ?? [];
-  const before = lines.filter((line) => Number(/^\s*(0x[0-9A-F]+):/.exec(line)?.[1]) < pc);
+  const before = lines.filter((line) => addressIn(line) < pc);
   return before
     .slice(-1)
     .map((line) =>
@@ -73,14 +96,11 @@ function codeBefore(compilation, pc) {
     );
 }
 
-/** @param {Route} route @param {Compilation} compilation @param {DeoptimizedEvent} event */
+/** @param {MethodRoute} route @param {Compilation} compilation @param {DeoptimizedEvent} event */
 function deoptimizationView(route, compilation, event) {
   const frames = event.frames.map((frame) => {
-    const caption = [
-      `${frame.method}, `,
-      sourceLink(route, compilation, frame, `line ${frame.line}`),
-      `, bytecode ${frame.bci}`,
-    ];
+    const line = frame.line >= 0 ? [placeLink(route, compilation, frame), ", "] : [];
+    const caption = [`${frame.method}, `, ...line, `bytecode ${frame.bci}`];
     return valueTable(caption, "in the interpreter frame", frame.values);
   });
   const objects = event.objects.map((object) => {
@@ -104,7 +124,7 @@ function deoptimizationView(route, compilation, event) {
   ]);
 }
 
-/** @param {Route} route @param {Compilation | undefined} compilation */
+/** @param {MethodRoute} route @param {Compilation | undefined} compilation */
 function deoptimizationsView(route, compilation) {
   const events = eventsOf(compilation, "deoptimized");
   if (!compilation || events.length === 0) return emptyView("This code was never deoptimized.");

@@ -36,33 +36,18 @@ const badge = (text, tone = "") => element("span", { class: `badge ${tone}` }, [
 /** @param {string} text */
 const emptyView = (text) => element("div", { class: "empty" }, [text]);
 
-/**
- * What is shown is kept in the address, so that links and the back button work.
- * @typedef {{method: number, compile?: number, tab?: string, pass?: number, file?: number, line?: number}} Route
- */
+/** @param {Child[]} children */
+const faint = (...children) => element("span", { class: "faint" }, children);
 
-/** @param {Route} route */
-function addressOf(route) {
-  const parts = Object.entries(route).filter(([, value]) => value !== undefined);
-  return "#" + parts.map(([name, value]) => `${name}=${value}`).join("&");
+/** @param {string} text @param {string} label says what it does @param {() => void} act */
+function button(text, label, act) {
+  const made = element("button", { title: label, "aria-label": label }, [text]);
+  made.addEventListener("click", act);
+  return made;
 }
 
-/** @returns {Route} */
-function currentRoute() {
-  const parts = new URLSearchParams(location.hash.slice(1));
-  /** @param {string} name */
-  const number = (name) => (parts.has(name) ? Number(parts.get(name)) : undefined);
-  const tab = parts.get("tab") ?? undefined;
-  return {
-    method: number("method") ?? 0,
-    compile: number("compile"),
-    tab,
-    pass: number("pass"),
-    file: number("file"),
-    line: number("line"),
-  };
+/** @param {"td" | "th"} cell @param {Child[]} children @param {Attributes} attributes */
+function tableRow(cell, children, attributes = {}) {
+  const cells = children.map((child) => element(cell, {}, [child]));
+  return element("tr", attributes, cells);
 }
-
-/** @param {Route} route @param {Child[]} children @param {boolean} isCurrent */
-const link = (route, children, isCurrent = false) =>
-  element("a", { href: addressOf(route), "aria-current": isCurrent }, children);

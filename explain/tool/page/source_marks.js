@@ -11,46 +11,61 @@ const FATES = {
   Kept: ["on the heap", "bad"],
 };
 
-/** @param {AllocationEvent} allocation @returns {SourceMark[]} */
-function allocationMarks(allocation) {
-  const name = simpleName(allocation.class);
-  const [fate, tone] = FATES[allocation.fate] ?? [allocation.fate, ""];
-  const marks = [{ place: allocation.position, text: `new ${name}: ${fate}`, tone }];
-  if (allocation.cause_position) {
-    marks.push({
-      place: allocation.cause_position,
-      text: `${name} is ${allocation.cause}`,
-      tone: tone === "bad" ? "bad" : "bet",
-    });
-  }
-  return marks;
+/** @param {Place} place */
+const isInLibrary = (place) => /^(java|javax|jdk|sun|com\.sun)\./.test(place.method) || isLambdaClass(place.method);
+
+/**
+ * Marks a place. An inlined copy names its caller, since copies may fare differently. What happens in the library is
+ * also marked on the user's line that leads there.
+ * @param {Place[]} places the innermost first @param {string} text @param {string} tone @returns {SourceMark[]}
+ */
+function marksAlong([place, ...callers], text, tone) {
+  const caller = callers.find((each) => !isInLibrary(each));
+  if (!caller) return [{ place, text, tone }];
+  const copy = { place, text: `${text}, for ${simpleName(caller.method)} line ${caller.line}`, tone };
+  if (!isInLibrary(place)) return [copy];
+  return [copy, { place: caller, text: `${text}, in ${simpleName(place.method)}`, tone }];
 }
 
-/** @param {InlineEvent} call @returns {SourceMark} */
-function callMark(call) {
-  const name = simpleName(call.method);
-  const text = call.inlined ? `inlined ${name}` : `calls ${name}: ${call.reason}`;
-  return { place: call.path[call.path.length - 1], text, tone: call.inlined ? "" : "bet" };
+/** @param {AllocationEvent} allocation @returns {SourceMark[]} */
+function allocationMarks(allocation) {
+  const { position, callers = [], cause, cause_position, cause_callers = [] } = allocation;
+  const name = simpleName(allocation.class);
+  const [fate, tone] = FATES[allocation.fate] ?? [allocation.fate, ""];
+  const marks = marksAlong([position, ...callers], `new ${name}: ${fate}`, tone);
+  if (!cause_position) return marks;
+  const causeTone = tone === "bad" ? "bad" : "bet";
+  return [...marks, ...marksAlong([cause_position, ...cause_callers], `${name} is ${cause}`, causeTone)];
+}
+
+/** @param {InlineEvent} call @returns {SourceMark[]} */
+function callMarks({ method, inlined, reason, path }) {
+  if (inlined) return [{ place: path[path.length - 1], text: `inlined ${simpleName(method)}`, tone: "" }];
+  return marksAlong([...path].reverse(), `calls ${simpleName(method)}: ${reason}`, "bet");
+}
+
+/**
+ * The line of the trap, and each line whose inlined call leads to it.
+ * @param {DeoptimizedEvent} event @returns {SourceMark[]}
+ */
+function deoptimizationMarks({ frames, reason }) {
+  return frames.map((place, depth) => {
+    const where = depth === 0 ? "here" : `in ${simpleName(frames[0].method)}`;
+    return { place, text: `deoptimized ${where}: ${reason}`, tone: "bad", tab: "deoptimizations" };
+  });
 }
 
 /** @param {Compilation | undefined} compilation @returns {SourceMark[]} */
 function sourceMarks(compilation) {
   return [
     ...eventsOf(compilation, "allocation").flatMap(allocationMarks),
-    ...callsOf(compilation).map(callMark),
-    ...eventsOf(compilation, "lock_eliminated").map((lock) => ({
-      place: lock.position,
-      text: "lock removed",
-      tone: "good",
-    })),
-    ...eventsOf(compilation, "bets").flatMap((bets) =>
-      bets.traps.map((trap) => ({ place: trap, text: `bet: ${trap.reason}`, tone: "bet" })),
+    ...callsOf(compilation).flatMap(callMarks),
+    ...eventsOf(compilation, "lock_eliminated").flatMap(({ position, callers = [] }) =>
+      marksAlong([position, ...callers], "lock removed", "good"),
     ),
-    ...eventsOf(compilation, "deoptimized").map((each) => ({
-      place: each.frames[0],
-      text: `deoptimized here: ${each.reason}`,
-      tone: "bad",
-      tab: "deoptimizations",
-    })),
+    ...eventsOf(compilation, "bets")
+      .flatMap(({ traps }) => traps)
+      .flatMap((trap) => marksAlong([trap, ...(trap.callers ?? [])], `bet: ${trap.reason}`, "bet")),
+    ...eventsOf(compilation, "deoptimized").flatMap(deoptimizationMarks),
   ];
 }
