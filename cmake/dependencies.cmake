@@ -2,6 +2,7 @@
 # libzip, zlib and Zydis are opened on first use.
 find_package(Threads REQUIRED)
 find_library(BOOST_PROGRAM_OPTIONS libboost_program_options.a REQUIRED)
+find_library(EXPAT libexpat.a REQUIRED)
 # Any supported JDK's headers will do, and its javac compiles the training classes.
 execute_process(COMMAND bash -c "source scripts/jdks.sh && jdk_home $(installed_releases | head -1)"
                 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE jdk_home OUTPUT_STRIP_TRAILING_WHITESPACE)

@@ -8,7 +8,7 @@ source "$root/scripts/jdks.sh"
 
 readonly BUILD_PACKAGES=(
   g++ cmake ninja-build libxbyak-dev libzip-dev libzydis-dev zlib1g-dev libfmt-dev
-  libboost-program-options-dev nlohmann-json3-dev doctest-dev
+  libboost-program-options-dev nlohmann-json3-dev libexpat1-dev doctest-dev
 )
 
 # Messages go to standard error: standard output belongs to the program that scripts/run starts.

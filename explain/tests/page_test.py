@@ -86,6 +86,29 @@ class Profile(BrowserTest):
         self.assertIn("Compiled up to tier 4", self.texts(".view h3"))
 
 
+class Versus(BrowserTest):
+    def test_it_is_the_first_tab_and_leads_to_the_lines(self):
+        flags = ["-Xbatch", "-XX:CompileCommand=dontinline,Rivals::rarely"]
+        explain("versus", "-o", "rivals.html", *flags, HERE / "Rivals.java", input="")
+        self.open("rivals.html")
+        self.assertEqual(self.text("#pages [aria-current]"), "Versus HotSpot")
+        self.assertIn("for Rivals::rarelyremoved (except where it escapes)kept", self.text("#verdicts tr"))
+        self.assertNotIn("new Long", self.text("#verdicts"))
+        self.follow_text("Allocations")
+        self.assertIn("new Longremovedremoved", self.text("#verdicts"))
+        self.follow_text(f"line {line_in('Rivals.java', '// boxed')}")
+        self.assertIn("// boxed", self.text("#source .chosen"))
+
+    def test_names_from_hotspots_log_stay_text(self):
+        name = "Odd &lt;/script&gt;&lt;b/id=bold&gt; ()V"
+        nmethod = f"<nmethod compile_id='1' compiler='c2' level='4' method='{name}'/>"
+        (FOLDER / "odd.xml").write_text(f"<hotspot_log>{nmethod}</hotspot_log>")
+        explain("report", "-o", "odd.html", "--hotspot", "odd.xml", "story.jsonl")
+        self.open("odd.html")
+        self.assertIn("Odd::</script><b/id=bold>()", self.texts("#verdicts .method"))
+        self.assertEqual(self.texts("#bold"), [])
+
+
 class Story(BrowserTest):
     def setUp(self):
         self.open_method("story.html", "story.rarely")

@@ -123,8 +123,9 @@ class ReportWriter {
   ReportWriter(const RunLog& log, const Sources& sources, std::ostream& out)
       : log_(log), sources_(sources), out_(out) {}
 
-  std::vector<std::string> write(const std::string& title) {
+  std::vector<std::string> write(const std::string& title, const Versus* versus) {
     out_ << kPageStart << data_element("run", run_data(log_, title)) << data_element("profile", profile_data(log_));
+    if (versus != nullptr) out_ << data_element("versus", versus->data());
     size_t detailed = 0;
     for (; detailed < listed_methods(log_).size() && bytes_of_details_ < kMostBytesOfDetails; detailed++) {
       add_details(fmt::format("method-{}", detailed), method_data(*log_.methods()[detailed]));
@@ -257,10 +258,10 @@ class ReportWriter {
 }  // namespace
 
 std::vector<std::string> write_report(const RunLog& log, const Sources& sources, const std::string& title,
-                                      const std::string& path) {
+                                      const Versus* versus, const std::string& path) {
   std::ofstream out(path, std::ios::binary);
   std::vector<std::string> warnings;
-  if (out) warnings = ReportWriter(log, sources, out).write(title);
+  if (out) warnings = ReportWriter(log, sources, out).write(title, versus);
   if (!out.flush()) throw Failure(fmt::format("cannot write '{}': {}", path, std::strerror(errno)));
   return warnings;
 }

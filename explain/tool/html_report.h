@@ -6,11 +6,12 @@
 
 #include "explain/tool/run_log.h"
 #include "explain/tool/sources.h"
+#include "explain/tool/versus.h"
 
 namespace minispot::explain {
 
-// Returns warnings.
+// Returns warnings. `versus` may be null.
 std::vector<std::string> write_report(const RunLog& log, const Sources& sources, const std::string& title,
-                                      const std::string& path);
+                                      const Versus* versus, const std::string& path);
 
 }  // namespace minispot::explain

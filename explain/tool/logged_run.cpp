@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <set>
 
-#include "base/scratch_folder.h"
 #include "classfile/java_home.h"
 #include "explain/tool/processes.h"
 #include "explain/tool/records.h"
@@ -74,16 +73,17 @@ void compile_ahead(Arguments& arguments, const Launch& launch, const std::string
 }  // namespace
 
 LoggedRun run_with_log(Arguments arguments, const std::string& log_path) {
-  const ScratchFolder classes;
+  auto classes = std::make_unique<ScratchFolder>();
   const Launch launch = find_launch(arguments);
   std::string source_path = launch.class_path;
   if (launch.target != arguments.end() && launch.target->ends_with(".java")) {
     source_path = fs::absolute(*launch.target).parent_path().string() + ":" + source_path;
-    compile_ahead(arguments, launch, classes.path());
+    compile_ahead(arguments, launch, classes->path());
   }
   const fs::path vm = fs::read_symlink("/proc/self/exe").replace_filename("minispot");
-  arguments.insert(arguments.begin(), {vm, "-XX:EventLog=" + log_path});
-  return {run_process(arguments), source_path};
+  Arguments command = {vm, "-XX:EventLog=" + log_path};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  return {run_process(command), source_path, arguments, std::move(classes)};
 }
 
 }  // namespace minispot::explain

@@ -1,14 +1,19 @@
 // Runs a program on minispot, with the event log on.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
+
+#include "base/scratch_folder.h"
 
 namespace minispot::explain {
 
 struct LoggedRun {
   int exit_code = 0;
-  std::string source_path;  // Where the arguments suggest that the sources are.
+  std::string source_path;             // Where the arguments suggest that the sources are.
+  std::vector<std::string> arguments;  // They run the same classes again, for as long as `classes` is kept.
+  std::unique_ptr<ScratchFolder> classes;
 };
 
 // `arguments` are as for `java`. The program waits for each compilation, so that a short run has a story to tell and

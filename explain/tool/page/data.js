@@ -40,6 +40,11 @@
  *     lines: (Cost & {source: string, line: number})[],
  *     instructions: Record<number, (Cost & {address: number})[]>}} Profile a cost includes that of the callees
  *
+ * @typedef {{line: number, place: string, kind: string, subject: string, minispot: string, hotspot: string,
+ *     differs: boolean}} VersusRow
+ * @typedef {{totals: string[][], warning: string, methods: {name: string, method: number, rows: VersusRow[]}[],
+ *     methodsLeftOut: number}} Versus
+ *
  * @typedef {[number, number]} Point
  * @typedef {{lines: string[], centre: Point, size: Point}} Block
  * @typedef {{pass: string, size: Point, blocks: Block[], edges: Point[][]}} Drawing
@@ -56,6 +61,7 @@ function readData(id) {
 
 const readRun = () => /** @type {Run} */ (readData("run"));
 const readProfile = () => /** @type {Profile?} */ (readData("profile"));
+const readVersus = () => /** @type {Versus?} */ (readData("versus"));
 /** @param {number} method */
 const readMethod = (method) => /** @type {MethodDetails?} */ (readData(`method-${method}`));
 /** @param {number} method */

@@ -10,6 +10,7 @@ const MOST_HOSTS_LISTED = 4;
  * @type {Map<string | undefined, Page>}
  */
 const PAGES = new Map([
+  ["versus", { title: "Versus HotSpot", isOffered: () => readVersus() !== null, view: versusView }],
   ["hot", { title: "Hot spots", isOffered: () => readProfile() !== null, view: hotView }],
   ["flames", { title: "Flame graph", isOffered: () => readProfile() !== null, view: flameView }],
   ["events", { title: "Events", isOffered: () => true, view: eventListView }],
