@@ -5,7 +5,7 @@ public class Planted {
     static final com.sun.management.ThreadMXBean THREADS =
             (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
 
-    record Heavy(long a, long b, long c) {}
+    record Heavy(long a, long b, long c, long d, long e) {}
 
     record Light(long a) {}
 
@@ -30,9 +30,9 @@ public class Planted {
         for (int i = 0; i < 500; i++) result += warm(result);
     }
 
-    // The two take turns, and a pair is 48 bytes, so a sampler with a fixed stride might see only one of them.
+    // The two take turns, and a pair is 64 bytes, so a sampler with a fixed stride might see only one of them.
     static void allocate(int i) {
-        kept = new Heavy(i, i, i);
+        kept = new Heavy(i, i, i, i, i);
         kept = new Light(i);
     }
 
@@ -49,6 +49,6 @@ public class Planted {
         spend(500, Planted::beWarm);
         double time = THREADS.getCurrentThreadCpuTime();
         double bytes = THREADS.getCurrentThreadAllocatedBytes();
-        System.out.println(hotTime / time + " " + 32.0 * pairs / bytes + " " + bytes);
+        System.out.println(hotTime / time + " " + 48.0 * pairs / bytes + " " + bytes);
     }
 }

@@ -6,22 +6,31 @@
 #include "base/compile_events.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/event_names.h"
+#include "runtime/classes/loader.h"
 #include "runtime/code/compiled_method.h"
 
 namespace minispot {
 namespace {
 
-// Unrolling repeats a trap, and each is listed once.
+bool is_in_program(const PackedPosition& position) {
+  const Class& holder = *position.body().method->holder;
+  return !holder.is_hidden && !holder.loader->is_boot() && !holder.loader->is_platform;
+}
+
+// Unrolling and inlining repeat a trap, and each is listed once for each line of the program that leads to it.
 std::vector<Bet> traps_of(const CompiledMethod& code) {
+  const std::span<const PackedPosition> positions = code.debug_info.positions;
   std::vector<Bet> traps;
-  std::set<std::pair<uint32_t, TrapReason>> seen;
+  std::set<std::tuple<uint32_t, int32_t, TrapReason, uint32_t, int32_t>> seen;
   for (const PackedSite& site : code.debug_info.sites) {
-    if (site.reason == TrapReason::None || !seen.emplace(site.position, site.reason).second) continue;
-    Callers path;
-    for (uint32_t index = site.position; index != kNoPosition; index = code.debug_info.positions[index].caller) {
-      path.push_back(event_position(code.debug_info.positions[index].body(), code.debug_info.positions[index].bci));
-    }
-    traps.push_back({path.front(), {path.begin() + 1, path.end()}, name_of(site.reason)});
+    if (site.reason == TrapReason::None) continue;
+    uint32_t index = site.position;
+    while (index != kNoPosition && !is_in_program(positions[index])) index = positions[index].caller;
+    const PackedPosition& at = positions[site.position];
+    const PackedPosition& call = index != kNoPosition ? positions[index] : at;
+    if (!seen.emplace(at.body_address, at.bci, site.reason, call.body_address, call.bci).second) continue;
+    Bet& bet = traps.emplace_back(Bet{.position = event_position(at.body(), at.bci), .reason = name_of(site.reason)});
+    if (&call != &at) bet.callers = {event_position(call.body(), call.bci)};
   }
   return traps;
 }

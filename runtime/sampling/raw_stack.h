@@ -19,8 +19,8 @@ struct MethodBody;
 
 // A Java method at work.
 struct Activation {
-  const MethodBody* body;
-  int bci;
+  const MethodBody* body = nullptr;
+  int bci = 0;
   const CompiledMethod* code = nullptr;  // null if it is interpreted or native
   uint32_t pc = 0;                       // in `code`
   bool is_inlined = false;

@@ -32,9 +32,9 @@ constexpr std::chrono::microseconds kTimeBetweenSamples{2000};  // of the proces
 constexpr std::chrono::milliseconds kTimeBetweenReports{100};
 // The gap between allocation samples grows with what has been allocated, so that a short run has enough of them, and a
 // long one pays little.
-constexpr uint64_t kLeastGap = 64 * kKiB;
+constexpr uint64_t kLeastGap = 256 * kKiB;
 constexpr uint64_t kMostGap = 8 * kMiB;
-constexpr uint64_t kGapsSoFar = 1024;
+constexpr uint64_t kGapsSoFar = 512;
 constexpr size_t kSlotCount = 1024;
 constexpr size_t kMostFramesRemembered = 500'000;
 
@@ -73,6 +73,16 @@ std::string label_of(const SampleSlot& slot, const Activation* innermost) {
   return slot.work == LeafCall ? leaf_label(*innermost) : "";
 }
 
+// A frame, with indices of others. The root's is 0, which in a link means none.
+struct FrameNode {
+  int id = 0;
+  int code = 0;
+  int bci = 0;
+  bool is_inlined = false;
+  int first_callee = 0;
+  int next_sibling = 0;
+};
+
 // Numbers the methods and frames of the samples, so that each is reported once.
 class SampleTree {
  public:
@@ -85,8 +95,8 @@ class SampleTree {
     const Activation* innermost = activations_.empty() ? nullptr : &activations_.front();
     if (const std::string label = label_of(slot, innermost); !label.empty()) frame = labelled(frame, label);
 
-    Sample& sample =
-        samples_.emplace_back(Sample{.frame = frame, .is_in_java_thread = slot.work != SampleSlot::Work::NoJavaThread});
+    Sample& sample = samples_.emplace_back(
+        Sample{.frame = nodes_[frame].id, .is_in_java_thread = slot.work != SampleSlot::Work::NoJavaThread});
     (slot.klass != nullptr ? sample.bytes : sample.nanoseconds) = slot.amount;
     if (slot.klass != nullptr) sample.class_name = slot.klass->name;
     if (innermost == nullptr || innermost->code == nullptr) return;
@@ -100,40 +110,43 @@ class SampleTree {
     new_codes_.clear();
     new_frames_.clear();
     samples_.clear();
-    if (frame_ids_.size() > kMostFramesRemembered) frame_ids_.clear();
+    if (nodes_.size() > kMostFramesRemembered) forget_methods();
   }
 
   // They get new numbers if they come again.
-  void forget_methods() { body_ids_.clear(); }
+  void forget_methods() {
+    body_ids_.clear();
+    nodes_ = {FrameNode{}};
+  }
 
  private:
   int labelled(int caller, std::string_view label) {
     const auto [entry, is_new] = label_ids_.try_emplace(std::string(label), last_code_ + 1);
     if (is_new) new_codes_.push_back({.id = ++last_code_, .label = entry->first});
-    return numbered({.caller = caller, .code = entry->second}, nullptr);
+    return callee_of(caller, entry->second, {});
   }
 
   int frame_of(int caller, const Activation& activation) {
     const auto [entry, is_new] = body_ids_.try_emplace(activation.body, last_code_ + 1);
     if (is_new) new_codes_.push_back({.id = ++last_code_, .method = event_name(*activation.body)});
-    return numbered(
-        {.caller = caller, .code = entry->second, .bci = activation.bci, .is_inlined = activation.is_inlined},
-        activation.body);
+    return callee_of(caller, entry->second, activation);
   }
 
-  int numbered(SampledFrame frame, const MethodBody* body) {
-    const auto [entry, is_new] =
-        frame_ids_.try_emplace({frame.caller, frame.code, frame.bci, frame.is_inlined}, last_frame_ + 1);
-    if (!is_new) return entry->second;
-    frame.id = ++last_frame_;
-    if (body != nullptr) frame.line = std::max(body->line_at(frame.bci), -1);
-    return new_frames_.emplace_back(frame).id;
+  int callee_of(int caller, int code, const Activation& at) {
+    for (int index = nodes_[caller].first_callee; index != 0; index = nodes_[index].next_sibling) {
+      const FrameNode& node = nodes_[index];
+      if (node.code == code && node.bci == at.bci && node.is_inlined == at.is_inlined) return index;
+    }
+    const int line = at.body != nullptr ? std::max(at.body->line_at(at.bci), -1) : -1;
+    new_frames_.push_back({++last_frame_, nodes_[caller].id, code, at.bci, line, at.is_inlined});
+    nodes_.push_back({last_frame_, code, at.bci, at.is_inlined, 0, nodes_[caller].first_callee});
+    return nodes_[caller].first_callee = static_cast<int>(nodes_.size() - 1);
   }
 
   std::vector<Activation> activations_;
   std::unordered_map<const MethodBody*, int> body_ids_;
   std::map<std::string, int> label_ids_;
-  std::map<std::tuple<int, int, int, bool>, int> frame_ids_;
+  std::vector<FrameNode> nodes_{FrameNode{}};
   int last_code_ = 0;
   int last_frame_ = 0;
   std::vector<SampledCode> new_codes_;
