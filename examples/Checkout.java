@@ -1,7 +1,4 @@
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.*;
 
 /** Adds up a day's sales by aisle. It is slower than it need be, and docs/explain.md finds out why. */
 public class Checkout {

@@ -142,6 +142,7 @@ class Reasons(unittest.TestCase):
     def test_a_trap_in_the_library_names_the_users_line_and_the_values_types(self):
         answer = self.why("lookUp")
         self.assertRegex(answer, rf"Optional::\w+ line \d+ \(inlined at line {self.line('traps in')}\): #\d+ lost its bet")
+        self.assertRegex(answer, rf"line {self.line('traps in')} \(in java.util.Optional::ofNullable\).*\(unstable_if\)")
         self.assertIn("{letter='q', isSet=true}", answer)
         [trap] = [e for e in events_of("inlined.jsonl") if e["event"] == "deoptimized" and "lookUp" in e["method"]]
         values = {each["name"]: each["value"] for each in trap["frames"][-1]["values"]}
@@ -202,6 +203,25 @@ class Counts(unittest.TestCase):
             self.assertEqual(sum(int(copies or 1) for _, copies in listed), int(total))
             self.assertEqual(sum(int(copies or 1) for fate, copies in listed if fate == "removed"), int(removed))
             self.assertEqual(int(total) - int(removed), in_graph[int(section[1])])
+
+
+class Tutorial(unittest.TestCase):
+    def test_following_the_summary_makes_the_example_fast(self):
+        source = (HERE / "../../examples/Checkout.java").read_text()
+        (FOLDER / "Checkout.java").write_text(source)
+        slow = explain("run", "-o", "slow.html", "Checkout.java")
+        self.assertRegex(slow, r"allocated\n +\d+% of time: Checkout::price .*\n.* is in java.util.ArrayList::contains")
+        self.assertRegex(slow, r"(?s)% of bytes: new java.lang.Long, Checkout::ring .*stored in the field")
+
+        manual = (HERE / "../../docs/explain.md").read_text()
+        for old, new in re.findall(r"^-( {4}.*)\n\+( {4}.*)$", manual, re.MULTILINE):
+            self.assertIn(old, source)
+            source = source.replace(old, new)
+        (FOLDER / "Checkout.java").write_text(source)
+        fast = explain("run", "-o", "fast.html", "Checkout.java")
+        self.assertEqual(fast.splitlines()[0], slow.splitlines()[0])
+        self.assertIn("allocates less: new java.lang.Long in Checkout::ring", explain("diff", "slow.jsonl", "fast.jsonl"))
+        self.assertIn("slower: Checkout::price", explain("diff", "fast.jsonl", "slow.jsonl"))
 
 
 class ReleasedLog(unittest.TestCase):

@@ -52,7 +52,8 @@ Weighed typical_of(const Group& group) {
 const StackFrame* callee_of_owner(const StackFrame& leaf) {
   const StackFrame* callee = nullptr;
   for (const StackFrame* frame = &leaf; frame != leaf.owner; frame = frame->caller) {
-    if (callee == nullptr || !is_glue(frame->name)) callee = frame;
+    const bool is_linking = frame->name.starts_with("java.lang.invoke.MethodHandleNatives::");
+    if (callee == nullptr || is_linking || !is_glue(frame->name)) callee = frame;
   }
   return callee;
 }
@@ -80,20 +81,21 @@ class Adviser {
     });
     const Weighed typical = typical_of(part);
     const Compilation* compilation = compilation_of(typical);
-    if (const StackFrame* callee = callee_of_owner(*typical.frame)) {
+    const StackFrame* callee = callee_of_owner(*typical.frame);
+    if (callee != nullptr)
       say(fmt::format("{} of that is in {}.", percent_text(part.amount, group_.amount), callee->name));
-      if (!is_own_code(finding_.frame->method->name) || callee->method == nullptr) return finding_;
-      say_cure("call it less often, or on less data");
-    } else if (typical.point->tier != kC2Tier) {
+    if (typical.point->tier != kC2Tier) {
       tell_of_slow_tier(typical);
     } else if (compilation != nullptr) {
-      say(fmt::format("It runs as C2's code, in #{} of {}.", compilation->id, typical.frame->host().name));
+      say(fmt::format("It runs as C2's code, in #{} of {}.", compilation->id, compilation->method->name));
       const auto is_on_the_line = [&](const Call& call) {
-        const Place& place = call.path.back();
-        return place.method == typical.frame->method->name && place.line == typical.frame->line;
+        return call.path.back().method == finding_.frame->method->name && call.path.back().line == finding_.frame->line;
       };
-      if (const std::optional<Call> call = refusal_in(*compilation, is_on_the_line)) tell_of_refusal(*call);
+      const std::optional<Call> call = callee == nullptr ? refusal_in(*compilation, is_on_the_line) : std::nullopt;
+      if (call) tell_of_refusal(*call);
     }
+    if (callee != nullptr && callee->method != nullptr && is_own_code(finding_.frame->method->name))
+      say_cure("call it less often or with less data, or choose a method that does less");
     return finding_;
   }
 
@@ -161,7 +163,8 @@ class Adviser {
     return std::nullopt;
   }
 
-  void tell_of_escape(const Allocation& verdict, const StackFrame& frame, const Compilation& compilation) {
+  void tell_of_escape(Allocation verdict, const StackFrame& frame, const Compilation& compilation) {
+    verdict.cause_callers.clear();  // `why` has room for them.
     const std::string cause = cause_text(verdict, *finding_.frame->method);
     const StackFrame* caller = frame.host().caller;
     std::optional<Call> refusal;

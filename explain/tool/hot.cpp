@@ -14,6 +14,8 @@ namespace {
 
 constexpr size_t kFindingsInSummary = 3;
 constexpr double kLeastShareInSummary = 0.05;
+constexpr int64_t kFewestSamplesInSummary = 20;
+constexpr int64_t kFewestBytesInSummary = 8 * kMiB;
 constexpr size_t kRowsInTable = 12;
 constexpr double kLeastShareInTable = 0.005;
 
@@ -100,7 +102,9 @@ std::string headline_text(const Profile& profile) {
 }
 
 std::string hottest_text(const RunLog& log) {
-  return log.profile().is_empty() ? "" : findings_text(log, kFindingsInSummary, kLeastShareInSummary) + "\n";
+  const bool tells_little =
+      log.profile().time_samples() < kFewestSamplesInSummary && log.profile().total().bytes < kFewestBytesInSummary;
+  return tells_little ? "" : findings_text(log, kFindingsInSummary, kLeastShareInSummary) + "\n";
 }
 
 std::string hot_text(const RunLog& log) {

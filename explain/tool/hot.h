@@ -7,7 +7,7 @@ namespace minispot::explain {
 
 // "800 ms in Java's threads (200 samples), 61 MB allocated"
 std::string headline_text(const Profile& profile);
-// The few lines that matter most. Empty if the log has no samples.
+// The few lines that matter most. Empty if the log has too few samples to tell.
 std::string hottest_text(const RunLog& log);
 // These two throw Failure if it has none. More lines, and the methods.
 std::string hot_text(const RunLog& log);
