@@ -24,7 +24,7 @@ namespace minispot::c2 {
 namespace {
 
 constexpr int kMaxLoopWalks = 8;
-constexpr int kMaxAttempts = 10;
+constexpr int kMaxAttempts = 11;
 // Walks of nested loops multiply, so all attempts together get this many steps for each node. A step is to visit
 // a node, to make one, or to copy what is known of an object.
 constexpr int64_t kStepsPerNode = 40;
@@ -211,8 +211,9 @@ bool remove_allocations(Compilation& compilation) {
   const uint32_t node_limit = graph.node_limit();
   int64_t steps_left = std::min(kLeastSteps + kStepsPerNode * graph.size(), kMostSteps);
   NodeSet kept;
+  bool is_draft = true;
   for (int attempt = 0; attempt < kMaxAttempts; attempt++) {
-    RewritePlan plan(graph, node_limit);
+    RewritePlan plan(graph, node_limit, is_draft);
     Walk(plan, schedule, liveness, kept, steps_left).walk(graph.blocks());
     if (steps_left <= 0) break;
     Outcomes outcomes = outcomes_of(plan);
@@ -223,6 +224,7 @@ bool remove_allocations(Compilation& compilation) {
     if (keeps_all(plan, kept)) break;
     if (kept.size() > kept_before) continue;
     if (refuses_any(plan)) break;
+    if (std::exchange(is_draft, false)) continue;
     report_plan(plan, outcomes);
     plan.apply();
     return true;

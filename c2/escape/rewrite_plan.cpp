@@ -15,8 +15,8 @@ constexpr double kLeastProbability = 0.01;
 
 }  // namespace
 
-RewritePlan::RewritePlan(Graph& graph, uint32_t node_limit)
-    : graph_(graph), blocks_(graph.blocks().size()), replacements_(node_limit) {}
+RewritePlan::RewritePlan(Graph& graph, uint32_t node_limit, bool is_draft)
+    : graph_(graph), is_draft_(is_draft), blocks_(graph.blocks().size()), replacements_(node_limit) {}
 
 Virtual& RewritePlan::add_virtual(Class& klass, size_t length, bool is_box) {
   Node* identity = graph_.create(Op::VirtualObject, Type::exactly(&klass), {}, {.number = is_box ? 1 : 0});
@@ -50,7 +50,7 @@ void RewritePlan::define(Node* node, Node* value, VirtualHeap& heap) {
 }
 
 Node* RewritePlan::describe(Node* state, const VirtualHeap& heap) {
-  if (heap.bindings.empty() || has_grown_too_large_) return state;
+  if (is_draft_ || heap.bindings.empty() || has_grown_too_large_) return state;
   std::vector<Node*> named;
   Node* mapped = map_state(graph_, state, [&](Node* value) {
     Node* resolved = resolve(value, heap);

@@ -34,8 +34,9 @@ struct BlockPlan {
 
 class RewritePlan {
  public:
-  // The nodes from `node_limit` on were made by earlier attempts.
-  RewritePlan(Graph& graph, uint32_t node_limit);
+  // The nodes from `node_limit` on were made by earlier attempts. Most attempts are dropped, and frame states are most
+  // of the work. So a draft leaves them as they are, and cannot be applied.
+  RewritePlan(Graph& graph, uint32_t node_limit, bool is_draft);
 
   Graph& graph() const { return graph_; }
   BlockPlan& of(const Block* block) { return blocks_[block->order]; }
@@ -68,6 +69,7 @@ class RewritePlan {
   void build_diamond(Node* position, Node* condition, double probability, Inputs nodes, Node* result);
 
   Graph& graph_;
+  const bool is_draft_;
   std::vector<BlockPlan> blocks_;    // by Block::order
   std::vector<Node*> replacements_;  // by id: the real value that takes a node's place everywhere
   std::unordered_map<const Node*, Virtual> virtuals_;
