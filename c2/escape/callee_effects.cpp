@@ -19,7 +19,6 @@ namespace {
 // For one compilation, with every repeat. Beyond this, everything escapes.
 constexpr size_t kMaxBytesRead = 200'000;
 constexpr size_t kMaxMethodsPerQuestion = 48;
-constexpr ArgumentEffects kUnknown = {.escaping = kItself | kContents};
 
 std::optional<ArgumentEffects> effects_of_native(const CalleeEffects::Argument& argument) {
   switch (argument.method->intrinsic) {
@@ -53,10 +52,10 @@ class ArgumentWalk {
     locals_[slot] = kItself;
     while (std::exchange(has_grown_, false) && (effects_.escaping & kItself) == 0) {
       callees_.bytes_read_ += body_.code.bytecode().size();
-      if (callees_.bytes_read_ > kMaxBytesRead) return kUnknown;
+      if (callees_.bytes_read_ > kMaxBytesRead) return kUnknownEffects;
       for (const FlowBlock* block : flow_.ordered()) walk(*block);
     }
-    return (effects_.escaping & kItself) != 0 ? kUnknown : effects_;
+    return (effects_.escaping & kItself) != 0 ? kUnknownEffects : effects_;
   }
 
  private:
@@ -78,7 +77,7 @@ class ArgumentWalk {
 
   void step(const BytecodeCursor& at) {
     const auto [popped, pushed] = stack_effect(body_.pool(), body_.code, at.bci());
-    if (std::cmp_greater(popped, stack_.size())) return void(effects_ = kUnknown);  // unverified code
+    if (std::cmp_greater(popped, stack_.size())) return void(effects_ = kUnknownEffects);  // unverified code
     const std::vector<Parts> operands(stack_.end() - popped, stack_.end());
     stack_.resize(stack_.size() - popped);
     if (is_shuffle(at.op())) {
@@ -132,7 +131,7 @@ class ArgumentWalk {
       const bool is_known_receiver = position == 0 && exact != nullptr && exact->is_subtype_of(*target->holder);
       target = is_known_receiver ? select_method(*exact, *target) : nullptr;
     }
-    const ArgumentEffects effects = target != nullptr ? callees_.estimate({target, position, exact}) : kUnknown;
+    const ArgumentEffects effects = target != nullptr ? callees_.estimate({target, position, exact}) : kUnknownEffects;
     const auto as_ours = [&](Parts parts) { return part == kItself || parts == 0 ? parts : kContents; };
     effects_.escaping |= as_ours(effects.escaping);
     return as_ours(effects.returned);
@@ -156,8 +155,9 @@ ArgumentEffects CalleeEffects::on(const Argument& argument) {
     for (size_t i = 0; i < unsettled_.size(); i++) {
       const ArgumentEffects found = analyze(Argument(unsettled_[i]));
       ArgumentEffects& known = known_.at(unsettled_[i]);
-      const ArgumentEffects both = {Parts(known.escaping | found.escaping), Parts(known.returned | found.returned)};
-      has_grown |= std::exchange(known, both) != both;
+      const ArgumentEffects before = known;
+      known |= found;
+      has_grown |= known != before;
     }
   }
   unsettled_.clear();
@@ -166,17 +166,17 @@ ArgumentEffects CalleeEffects::on(const Argument& argument) {
 
 ArgumentEffects CalleeEffects::estimate(const Argument& argument) {
   if (const auto known = known_.find(argument); known != known_.end()) return known->second;
-  if (unsettled_.size() == kMaxMethodsPerQuestion) return kUnknown;
+  if (unsettled_.size() == kMaxMethodsPerQuestion) return kUnknownEffects;
   unsettled_.push_back(argument);
   return known_[argument];
 }
 
 ArgumentEffects CalleeEffects::analyze(const Argument& argument) {
-  if (known_.at(argument).escaping == kUnknown.escaping) return kUnknown;
-  if (is_blackhole(*argument.method)) return kUnknown;
-  if (!argument.method->has_bytecode()) return effects_of_native(argument).value_or(kUnknown);
+  if (known_.at(argument).escaping == kUnknownEffects.escaping) return kUnknownEffects;
+  if (is_blackhole(*argument.method)) return kUnknownEffects;
+  if (!argument.method->has_bytecode()) return effects_of_native(argument).value_or(kUnknownEffects);
   const MethodBody& body = argument.method->body();
-  if (is_left_to_interpreter(body)) return kUnknown;
+  if (is_left_to_interpreter(body)) return kUnknownEffects;
   heap_.depend_on(body);
   const MethodFlow*& flow = flows_[&body];
   if (flow == nullptr) flow = arena_.make<MethodFlow>(arena_, body.code);

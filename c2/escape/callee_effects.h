@@ -31,8 +31,14 @@ struct ArgumentEffects {
   Parts escaping = 0;  // stored anywhere, thrown, or given to unknown code
   Parts returned = 0;
 
+  void operator|=(const ArgumentEffects& more) {
+    escaping |= more.escaping;
+    returned |= more.returned;
+  }
   bool operator==(const ArgumentEffects&) const = default;
 };
+
+inline constexpr ArgumentEffects kUnknownEffects = {.escaping = kItself | kContents};
 
 class CalleeEffects {
  public:

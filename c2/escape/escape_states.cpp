@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "c2/ir/frame_state.h"
 #include "c2/ir/object_layout.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/dispatch.h"
+#include "runtime/classes/hierarchy.h"
 
 namespace minispot::c2 {
 namespace {
@@ -15,11 +17,6 @@ bool takes_reference(const Node* node) {
 
 // Whether its value comes from the references that it takes, and so may be one of the sites.
 bool passes_references_on(const Node* node) { return node->is(Op::Pi) || node->is(Op::Phi) || node->is(Op::Select); }
-
-Method* target_of(const CallSite& call, int position, Class& exact) {
-  if (call.dispatch == CallSite::Dispatch::Direct) return call.method;
-  return position == 0 && exact.is_subtype_of(*call.method->holder) ? select_method(exact, *call.method) : nullptr;
-}
 
 }  // namespace
 
@@ -39,6 +36,7 @@ EscapeStates::EscapeStates(Graph& graph)
     for (Node* node : nodes) visit(node);
     for (const Site& site : sites_) escape(site.contents, site.state, site.cause);
   }
+  assume_targets();
 }
 
 void EscapeStates::find_sites() {
@@ -119,16 +117,64 @@ void EscapeStates::visit_call(const Node* call) {
 
 void EscapeStates::pass(const Node* call, int position, size_t site) {
   const Sites itself = Sites{1} << site;
-  Class& klass = *sites_[site].allocation->type.klass;
-  Method* target = target_of(*call->details.call, position, klass);
-  if (target == nullptr) return escape(itself, EscapeState::GlobalEscape, call);
   const auto sites_in = [&](Parts parts) {
     return ((parts & kItself) != 0 ? itself : 0) | ((parts & kContents) != 0 ? closure_of(contents_of(itself)) : 0);
   };
-  const ArgumentEffects effects = callees_.on({target, position, &klass});
+  const ArgumentEffects effects = effects_of(call, position, site);
   escape(itself, EscapeState::ArgEscape, call);
   escape(sites_in(effects.escaping), EscapeState::GlobalEscape, call);
   add(named_[call->id], sites_in(effects.returned));
+}
+
+ArgumentEffects EscapeStates::effects_of(const Node* call, int position, size_t site) {
+  Method& method = *call->details.call->method;
+  Class& klass = *sites_[site].allocation->type.klass;
+  if (call->details.call->dispatch == CallSite::Dispatch::Direct) return callees_.on({&method, position, &klass});
+  if (position == 0)
+    return klass.is_subtype_of(*method.holder) ? callees_.on({select_method(klass, method), 0, &klass})
+                                               : kUnknownEffects;
+
+  const auto effects_in = [&](Class& receiver) {
+    return callees_.on({select_method(receiver, method), position, &klass});
+  };
+  // The classes that the profile has seen are much quicker to ask than all that are loaded.
+  const FrameState frame(call->state());
+  const SeenClasses profiled = frame.profile().receivers_at(frame.bci());
+  for (const SeenClasses::Row& seen : profiled.rows) {
+    if (seen.klass->is_subtype_of(call->details.call->required_class()) && effects_in(*seen.klass) == kUnknownEffects)
+      return kUnknownEffects;
+  }
+  VirtualTargets& targets = targets_of(call);
+  targets.passed |= Sites{1} << site;
+  ArgumentEffects effects = targets.receivers.empty() ? kUnknownEffects : ArgumentEffects{};
+  for (Class* receiver : targets.receivers) {
+    if ((effects.escaping & kItself) == 0) effects |= effects_in(*receiver);
+  }
+  return effects;
+}
+
+EscapeStates::VirtualTargets& EscapeStates::targets_of(const Node* call) {
+  const CallSite& site = *call->details.call;
+  Class& context = site.required_class();
+  const auto [entry, is_new] = virtual_targets_.try_emplace({&context, site.method});
+  VirtualTargets& targets = entry->second;
+  if (is_new) {
+    targets.receivers = receivers_by_target(context, *site.method);
+    targets.assumption = Assumption::target_count(context, *site.method, targets.receivers.size());
+  }
+  return targets;
+}
+
+// Only where an object has gained by them.
+void EscapeStates::assume_targets() {
+  Sites unshared = 0;
+  for (size_t i = 0; i < sites_.size(); i++)
+    unshared |= sites_[i].state != EscapeState::GlobalEscape ? Sites{1} << i : 0;
+  for (const auto& [call, targets] : virtual_targets_) {
+    if ((targets.passed & unshared) == 0) continue;
+    graph_.assume(targets.assumption);
+    for (const Class* receiver : targets.receivers) graph_.heap().depend_on(*receiver);
+  }
 }
 
 EscapeStates::Sites EscapeStates::contents_of(Sites sites) const {

@@ -6,6 +6,8 @@
 // Each reference gets the set of allocations that it may name, and each allocation the set that its fields may name.
 // The sets grow until they are stable. An allocation escapes if a reference to it is stored outside the known
 // allocations, leaves the method, or meets anything that is not modelled; so does all that it holds.
+// A virtual call is judged by all the methods that it can reach among the loaded classes. If another is loaded, the
+// frame is deoptimized before it can make that call again.
 // The three states are those of Choi et al., "Escape Analysis for Java", OOPSLA 1999.
 #pragma once
 
@@ -39,12 +41,21 @@ class EscapeStates {
   Sites closure_of(Sites sites) const;
 
  private:
+  struct VirtualTargets {
+    Assumption assumption;
+    std::vector<Class*> receivers;  // one for each target
+    Sites passed = 0;
+  };
+
   void find_sites();
   void visit(Node* node);
   void visit_fixed(Node* node);
   void visit_store(const Node* store, const Node* holder, Sites stored);
   void visit_call(const Node* call);
   void pass(const Node* call, int position, size_t site);
+  ArgumentEffects effects_of(const Node* call, int position, size_t site);
+  VirtualTargets& targets_of(const Node* call);
+  void assume_targets();
   Sites contents_of(Sites sites) const;
   void add(Sites& to, Sites more);
   void escape(Sites sites, EscapeState state, const Node* cause);
@@ -54,6 +65,7 @@ class EscapeStates {
   std::vector<Site> sites_;
   std::vector<Node*> ignored_;
   std::vector<Sites> named_;  // by node id
+  std::map<std::pair<const Class*, const Method*>, VirtualTargets> virtual_targets_;
   bool has_grown_ = true;
 };
 

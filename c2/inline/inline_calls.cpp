@@ -1,4 +1,4 @@
-// Inlines the calls that the parser has left, the most frequent first, until the budget is spent.
+// Inlines the calls that the parser has left, those of most worth (policy.h) first.
 //
 //     f = new Adder(k);  y = f.apply(x);      =>      f = new Adder(k);  y = x + f.k;
 //
@@ -12,6 +12,7 @@
 
 #include "c2/inline/invocation.h"
 #include "c2/inline/policy.h"
+#include "c2/inline/trial.h"
 #include "c2/parse/expected_classes.h"
 #include "c2/passes.h"
 #include "runtime/classes/intrinsics.h"
@@ -20,26 +21,35 @@ namespace minispot::c2 {
 namespace {
 
 constexpr int kMaxRounds = 24;
-// A round leaves much colder calls to the next, so that they do not take the budget from what the hot ones call.
-constexpr double kRoundFrequencySpan = 32;
+// A round leaves calls of much less worth to the next, so that they do not take the budget from what the others call.
+constexpr double kRoundWorthSpan = 32;
 
 struct Candidate {
   Node* call;
   double frequency;
+  double worth = 0;
 };
 
-InlineDecision decision_for(const Compilation& compilation, const Node* call) {
-  return decide_inlining(compilation, {call->state(), call->block->frequency}, *call->details.call->method,
+InlineDecision decision_for(Compilation& compilation, const Node* call, bool may_try) {
+  return decide_inlining(compilation, {call->state(), call->block->frequency, may_try}, *call->details.call->method,
                          call->operands());
 }
 
-bool can_improve(Compilation& compilation, Node* call) {
+// Whether it would now become another call, or an intrinsic.
+bool has_learnt_target(Graph& graph, const Node* call) {
   const CallSite& site = *call->details.call;
-  if (site.dispatch != CallSite::Dispatch::Direct)
-    return sole_target(compilation.graph, site, call->in(0)->type) != nullptr;
+  if (site.dispatch != CallSite::Dispatch::Direct) return sole_target(graph, site, call->in(0)->type) != nullptr;
   if (site.method->is_linker()) return linker_constant(*site.method, call->operands()).has_value();
-  if (site.method->intrinsic != Intrinsic::None && site.knowledge != knowledge_of(call->operands())) return true;
-  return decision_for(compilation, call).verdict <= Verdict::Worthwhile;
+  return site.method->intrinsic != Intrinsic::None && site.knowledge != knowledge_of(call->operands());
+}
+
+// Nothing if building the call again would not change it.
+std::optional<double> worth_of_rebuilding(Compilation& compilation, const Node* call) {
+  if (has_learnt_target(compilation.graph, call)) return call->block->frequency;
+  if (!has_known_target(call)) return std::nullopt;
+  const InlineDecision decision = decision_for(compilation, call, /*may_try=*/true);
+  if (decision.verdict > Verdict::Worthwhile) return std::nullopt;
+  return decision.worth.value_or(call->block->frequency);
 }
 
 template <typename Visit>
@@ -54,9 +64,10 @@ void for_each_open_call(const Graph& graph, Visit visit) {
 std::vector<Candidate> find_candidates(Compilation& compilation) {
   std::vector<Candidate> candidates;
   for_each_open_call(compilation.graph, [&](Node* call) {
-    if (can_improve(compilation, call)) candidates.push_back({call, call->block->frequency});
+    if (const std::optional<double> worth = worth_of_rebuilding(compilation, call))
+      candidates.push_back({call, call->block->frequency, *worth});
   });
-  std::stable_sort(candidates.begin(), candidates.end(), [](auto& a, auto& b) { return a.frequency > b.frequency; });
+  std::ranges::stable_sort(candidates, std::greater(), &Candidate::worth);
   return candidates;
 }
 
@@ -69,6 +80,17 @@ Node* state_at_invoke(const Node* call) {
   return &before.body() == &during.body() && before.bci() == during.bci() ? state : nullptr;
 }
 
+// What the new code throws takes the place of what the call that ends `block` threw.
+void replace_exception_edge(Builder& builder, Block* block, Join& thrown) {
+  Graph& graph = builder.graph;
+  Block* handlers = block->successors[1];
+  graph.keep_only_successor(block, 0);
+  Node* exception = thrown.finish();
+  if (!builder.is_reachable()) return;
+  graph.end_with_goto(builder.take_block(), handlers);
+  graph.replace(handlers->first, exception);
+}
+
 void rebuild(Compilation& compilation, const Candidate& candidate) {
   Graph& graph = compilation.graph;
   Node* call = candidate.call;
@@ -79,8 +101,13 @@ void rebuild(Compilation& compilation, const Candidate& candidate) {
   const std::vector<Node*> arguments(call->operands().begin(), call->operands().end());
   CallSite target = *call->details.call;
   target.awaits_class = false;
-  Node* result = Invocation(builder, {call->state(), nullptr, candidate.frequency}, before).call(target, arguments);
+  Join thrown(builder);
+  const Caller site = {.state = call->state(),
+                       .handlers = call->has_exception_edge() ? &thrown : nullptr,
+                       .frequency = candidate.frequency};
+  Node* result = Invocation(builder, site, before).call(target, arguments);
   if (builder.is_reachable()) graph.end_with_goto(builder.take_block(), rest);
+  if (site.handlers != nullptr) replace_exception_edge(builder, rest, thrown);
   // If the callee never returns, the rest cannot be reached, and any value will do.
   if (call->kind() != Kind::Void) graph.replace_uses(call, result != nullptr ? result : graph.zero(call->kind()));
   graph.remove(call);
@@ -94,7 +121,7 @@ bool inline_calls(Compilation& compilation) {
     const std::vector<Candidate> candidates = find_candidates(compilation);
     if (candidates.empty()) break;
     for (const Candidate& candidate : candidates) {
-      if (candidate.frequency * kRoundFrequencySpan < candidates.front().frequency) break;
+      if (candidate.worth * kRoundWorthSpan < candidates.front().worth) break;
       rebuild(compilation, candidate);
     }
     simplify(compilation);
@@ -119,7 +146,7 @@ bool settle_calls(Compilation& compilation) {
     CallSite& site = *call->details.call;
     site.is_settled = true;
     if (site.dispatch != CallSite::Dispatch::Direct) return;
-    const InlineDecision decision = decision_for(compilation, call);
+    const InlineDecision decision = decision_for(compilation, call, /*may_try=*/false);
     std::string_view reason = decision.verdict <= Verdict::Worthwhile ? "NodeCountInliningCutoff" : decision.reason;
     if (site.method->is_linker())
       reason = site.method->kind == MethodKind::InvokeBasic ? "receiver not constant" : "member_name not constant";

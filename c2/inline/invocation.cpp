@@ -5,6 +5,7 @@
 #include "base/address_space.h"
 #include "base/optimizer_events.h"
 #include "c2/inline/policy.h"
+#include "c2/inline/trial.h"
 #include "c2/intrinsics/intrinsics.h"
 #include "c2/parse/expected_classes.h"
 #include "jit/blackholes.h"
@@ -24,16 +25,12 @@ using Dispatch = CallSite::Dispatch;
 constexpr double kMinReceiverShare = 0.1;
 constexpr double kExceptionProbability = 0.01;
 
-Class& required_class(const CallSite& target) {
-  return target.selector != nullptr ? *target.selector->named : *target.method->holder;
-}
-
 Method* if_callable(Method* method) {
   return method != nullptr && (method->has_bytecode() || method->is_native()) ? method : nullptr;
 }
 
 Method* target_in(Class& receiver, const CallSite& target) {
-  if (!receiver.is_linked() || !receiver.is_subtype_of(required_class(target))) return nullptr;
+  if (!receiver.is_linked() || !receiver.is_subtype_of(target.required_class())) return nullptr;
   if (target.selector != nullptr) return if_callable(lookup_interface_target(&receiver, target.selector));
   return if_callable(select_method(receiver, *target.method));
 }
@@ -86,7 +83,7 @@ CallSite through_selector(Selector* selector) { return {selector->method, Dispat
 Method* sole_target(Graph& graph, const CallSite& target, const Type& receiver) {
   if (receiver.exact) return target_in(*receiver.klass, target);
   if (receiver.klass != nullptr && receiver.klass->is_array()) return target_in(*receiver.klass, target);
-  Class* context = &required_class(target);
+  Class* context = &target.required_class();
   if (receiver.klass != nullptr && !receiver.klass->is_interface() && receiver.klass->is_subtype_of(*context)) {
     context = receiver.klass;
   }
@@ -99,15 +96,6 @@ Method* sole_target(Graph& graph, const CallSite& target, const Type& receiver) 
 std::optional<ObjectConstant> linker_constant(const Method& linker, Inputs arguments) {
   Node* handle_or_member = linker.kind == MethodKind::InvokeBasic ? arguments.front() : arguments.back();
   return handle_or_member->unwrapped()->constant_object();
-}
-
-uint64_t knowledge_of(Inputs arguments) {
-  uint64_t digest = 0;
-  for (Node* argument : arguments) {
-    digest = digest * 31 + reinterpret_cast<uintptr_t>(argument->type.klass) + (argument->type.exact ? 1 : 0) +
-             (argument->unwrapped()->is_constant() ? 2 : 0);
-  }
-  return digest;
 }
 
 double calls_per_entry(const ProfileView& profile, int bci) {
@@ -134,28 +122,30 @@ Node* Invocation::call_direct(Method& method, Inputs arguments) {
   if (const std::optional<Node*> result = build_intrinsic(*this, method, arguments)) return *result;
   if (is_blackhole(method) && !is_left_to_interpreter(method.body())) return swallow(method, arguments);
 
-  const InlineDecision decision =
-      decide_inlining(builder_.compilation, {site_.state, site_.frequency * share_}, method, arguments);
-  // Only the parser can lead an inlined method's exceptions to their handlers.
-  const bool may_wait = site_.parser != nullptr && !site_.parser->expects_exceptions();
+  // A call that the parser meets can wait, and be weighed against the others.
+  const bool may_wait = site_.parser != nullptr;
+  const InlineDecision decision = decide_inlining(
+      builder_.compilation, {site_.state, site_.frequency * share_, /*may_try=*/!may_wait}, method, arguments);
   if (decision.verdict == Verdict::Always || (decision.verdict == Verdict::Worthwhile && !may_wait)) {
     report(method, true, decision.reason);
     return inline_body(method, arguments);
   }
   CallSite target = {&method, Dispatch::Direct};
-  target.is_settled = (decision.verdict == Verdict::Never && method.intrinsic == Intrinsic::None) ||
-                      (site_.parser != nullptr && !may_wait);
+  target.is_settled = decision.verdict == Verdict::Never && method.intrinsic == Intrinsic::None;
   if (target.is_settled) report(method, false, decision.reason);
   return emit_call(target, arguments);
 }
 
 Node* Invocation::inline_body(Method& method, Inputs arguments) {
-  charge_for_inlining(builder_.compilation, method);
   builder_.compilation.has_scoped_access |= method.hints.has(Hint::Scoped);
   if (method.is_synchronized()) builder_.checkpoint(before_);
   MethodBody& body = method.body();
   graph_.heap().depend_on(body);
-  Node* result = Parser(builder_, body, {site_.state, site_.parser, site_.frequency * share_}).parse_inlined(arguments);
+  Caller caller = site_;
+  caller.frequency *= share_;
+  Parser parser(builder_, body, caller);
+  Node* result = parser.parse_inlined(arguments);
+  charge_for_inlining(builder_.compilation, method, parser.bytes_parsed());
   if (freezes_fields(method)) builder_.add(Op::Freeze, {}, {arguments[0]->unwrapped()});
   return result;
 }
@@ -230,8 +220,7 @@ Node* Invocation::call_as_expected(Class& expected, const CallSite& target, Inpu
 
 // A wrong guess would spend the budget on code that turns out to be dead.
 bool Invocation::may_await_class_of(Node* receiver) const {
-  const bool can_be_rebuilt = before_ != nullptr && (site_.parser == nullptr || !site_.parser->expects_exceptions());
-  return can_be_rebuilt && builder_.compilation.may_await_classes && comes_from_fresh_object(receiver);
+  return before_ != nullptr && builder_.compilation.may_await_classes && comes_from_fresh_object(receiver);
 }
 
 // An interface with one implementor is called as that class, behind a test.
@@ -288,11 +277,8 @@ Node* Invocation::emit_call(const CallSite& target, Inputs arguments) {
   auto* details = graph_.arena().make<CallSite>(target);
   details->knowledge = knowledge_of(arguments);
   Node* call = builder_.add(Op::Call, result_type(*target.method), inputs, {.call = details});
-  Parser* parser = site_.parser;
-  if (builder_.is_reachable() && parser != nullptr && parser->expects_exceptions()) {
-    details->is_settled = true;
-    if (parser->has_seen_exception()) add_exception_edge();
-  }
+  const bool may_have_thrown = site_.parser == nullptr || site_.parser->has_seen_exception();
+  if (builder_.is_reachable() && may_have_thrown && site_.expects_exceptions()) add_exception_edge();
   return call->kind() == Kind::Void ? nullptr : call;
 }
 
@@ -303,13 +289,13 @@ void Invocation::add_exception_edge() {
   graph_.add_edge(from, returned, 1 - kExceptionProbability);
   graph_.add_edge(from, thrown, kExceptionProbability);
   builder_.continue_in(thrown);
-  site_.parser->throw_exception(
-      builder_.add(Op::CaughtException, Type::instance_of(known_class(KnownClass::Throwable)), {}));
+  site_.throw_exception(builder_,
+                        builder_.add(Op::CaughtException, Type::instance_of(known_class(KnownClass::Throwable)), {}));
   builder_.continue_in(returned);
 }
 
 void Invocation::report(const Method& callee, bool inlined, std::string_view reason) const {
-  if (!wants<InlineDecided>()) return;
+  if (!wants<InlineDecided>() || builder_.compilation.is_trial()) return;
   std::vector<CodePosition> path;
   for (const Node* state = site_.state; state != nullptr; state = FrameState(state).caller()) {
     path.insert(path.begin(), event_position(FrameState(state).body(), FrameState(state).bci()));

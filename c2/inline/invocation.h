@@ -1,7 +1,7 @@
 // One call site: finds the target, and builds an intrinsic, the target's body, or a call.
 //
 // The parser inlines at once what is small or forced. Larger methods stay as calls, for the pass "inline" to take in
-// the order of their frequencies. That pass comes back here too, when it knows more about a receiver or a method
+// the order of their worth. That pass comes back here too, when it knows more about a receiver or a method
 // handle.
 #pragma once
 
@@ -55,8 +55,6 @@ class Invocation {
 Method* sole_target(Graph& graph, const CallSite& target, const Type& receiver);
 // The constant that tells a method handle's linker where to go, if its argument is one.
 std::optional<ObjectConstant> linker_constant(const Method& linker, Inputs arguments);
-// A digest of the arguments' classes, and of which are constants. An intrinsic is worth another try once it changes.
-uint64_t knowledge_of(Inputs arguments);
 // How often the call at `bci` runs for each entry of its method.
 double calls_per_entry(const ProfileView& profile, int bci);
 

@@ -1,16 +1,16 @@
 #include "c2/inline/policy.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/compile_commands.h"
 #include "base/flags.h"
+#include "c2/inline/trial.h"
 #include "c2/ir/frame_state.h"
 #include "classfile/bytecodes.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/event_names.h"
 #include "runtime/classes/intrinsics.h"
-#include "runtime/classes/known_classes.h"
-#include "runtime/classes/resolution.h"
 #include "runtime/code/compiled_method.h"
 #include "runtime/debugging/breakpoints.h"
 #include "x64/kernels/kernels.h"
@@ -19,7 +19,6 @@ namespace minispot::c2 {
 namespace {
 
 constexpr int kTrivialSize = 6;
-constexpr int kMaxInlinedBytes = 8000;
 constexpr int kMaxForcedDepth = 100;
 constexpr int kMaxRecursion = 1;
 // A method this small costs little more than its call, and is inlined into itself once more.
@@ -31,25 +30,18 @@ constexpr uint32_t kMaxNodesForInlining = Compilation::kNodeBudget / 2;
 constexpr uint64_t kMinHotCount = 100;
 constexpr int64_t kMinMatureCount = 100;
 constexpr double kMinHotFrequency = 0.03;
-constexpr double kMinFrequency = 0.002;
-// How much larger a callee may be if inlining it could remove an allocation or the call of a lambda.
-constexpr int kGainBonus = 2;
+constexpr double kFirstThreshold = 0.005;
+constexpr double kBytesToDoubleThreshold = 750;
+// Beyond this, a hotter loop buys no larger compilation.
+constexpr double kMaxCountedFrequency = 6;
+// A call takes room too.
+constexpr double kSizeOfCall = 5;
+constexpr double kMinTriedFrequency = 0.1;
+// What folds in a trial often stays cheap in the callee's own code too, since its branches are predicted.
+constexpr double kLeewayForFoldedTime = 0.3;
 
 bool is_forced(const Method& method) {
   return method.hints.has(Hint::ForceInline) || method.hints.has(Hint::LambdaFormCompiled);
-}
-
-// javac makes `assert` a test of this field, and ends it with a throw. Such code is nearly always left out.
-int size_without_assertions(const MethodBody& body) {
-  int size = 0;
-  bool is_in_assertion = false;
-  for (BytecodeCursor at(body.code.bytecode()); !at.done(); at.advance()) {
-    is_in_assertion |=
-        at.op() == Bytecode::getstatic && body.pool().member_name(at.pool_index()) == "$assertionsDisabled";
-    if (!is_in_assertion) size += at.length();
-    if (at.op() == Bytecode::athrow) is_in_assertion = false;
-  }
-  return size;
 }
 
 struct Nesting {
@@ -76,27 +68,9 @@ std::optional<uint64_t> call_count(const Node* state) {
   return frame.profile().calls_at(frame.bci());
 }
 
-bool is_fresh(Node* value) {
-  const Node* object = value->unwrapped();
-  return object->is(Op::New) || object->is(Op::Box) || (object->is(Op::NewArray) && object->in(1)->is_constant());
-}
-
 int recursion_limit(const Method& callee, Inputs arguments) {
   if (callee.body().code.length > kSmallRecursiveSize) return kMaxRecursion;
   return !callee.is_static() && is_fresh(arguments[0]) ? kMaxRecursionOnFreshObjects : kMaxRecursion + 1;
-}
-
-bool is_lambda(const Node* value) { return value->type.exact && value->type.klass->is_hidden; }
-
-bool may_return_fresh_object(const Method& method) {
-  const MethodBody& body = method.body();
-  if (method.signature.result != BasicType::Reference || body.code.length > flags.FreqInlineSize * kGainBonus)
-    return false;
-  const Class* result = declared_result_class_of(method);
-  for (BytecodeCursor at(body.code.bytecode()); result != nullptr && !at.done(); at.advance()) {
-    if (at.op() == Bytecode::new_ && peek_class(*body.edition, at.pool_index()) == result) return true;
-  }
-  return false;
 }
 
 // Of a trivial method.
@@ -107,13 +81,9 @@ bool is_accessor(const MethodBody& body) {
   return false;
 }
 
-bool is_exception_method(const Method& method) {
-  return method.holder->is_subtype_of(*known_class(KnownClass::Throwable));
-}
-
-bool is_compiled_and_big(const Method& method, int bonus) {
+double optimized_code_size(const Method& method) {
   const CompiledMethod* code = compiled_code_of(method);
-  return code != nullptr && code->level == 4 && code->instructions_size > flags.InlineSmallCode * bonus;
+  return code != nullptr && code->level == 4 ? code->instructions_size : 0;
 }
 
 std::optional<InlineDecision> decide_by_rule(const Compilation& compilation, const Method& callee,
@@ -148,10 +118,39 @@ std::optional<InlineDecision> decide_by_rule(const Compilation& compilation, con
   return std::nullopt;
 }
 
+// The flags' bounds are for a callee that saves only its call. They stretch by this.
+double leeway_for(const Trial& trial) {
+  return 1 + (kLeewayForFoldedTime * trial.time_folded + trial.time_allocating) / kCallTime;
+}
+
+// As much as a trial is likely to show.
+Trial best_case_of(const Trial& estimate) {
+  constexpr int kMostUnreached = 3;
+  return {.bytes = estimate.bytes / kMostUnreached,
+          .size = estimate.size / kMostUnreached,
+          .time_folded = 3 * kCallTime,
+          .time_allocating = 2 * estimate.time_allocating};
+}
+
+InlineDecision weigh(const Compilation& compilation, double frequency, bool is_hot, const Method& callee,
+                     const Trial& trial, double leeway) {
+  const double saving_by_size = (kCallTime + trial.gain()) / std::max(trial.size - kSizeOfCall, 1.0);
+  const double counted_worth = std::min(frequency, kMaxCountedFrequency) * saving_by_size;
+  const int64_t most_bytes = is_hot ? std::max(flags.FreqInlineSize, flags.MaxInlineSize) : flags.MaxInlineSize;
+  // The callee's own code shows how large it is with all that it inlines.
+  if (optimized_code_size(callee) > leeway * static_cast<double>(flags.InlineSmallCode))
+    return {Verdict::NotNow, "already compiled into a big method"};
+  if (trial.bytes > leeway * static_cast<double>(most_bytes))
+    return {Verdict::NotNow, is_hot ? "hot method too big" : "too big"};
+  if (counted_worth < kFirstThreshold) return {Verdict::NotNow, "call site not reached"};
+  if (counted_worth < kFirstThreshold * std::exp2(compilation.inlined_bytes / kBytesToDoubleThreshold))
+    return {Verdict::NotNow, "size > DesiredMethodLimit"};
+  return {Verdict::Worthwhile, is_hot ? "inline (hot)" : "inline", frequency * saving_by_size};
+}
+
 }  // namespace
 
-InlineDecision decide_inlining(const Compilation& compilation, const InlineSite& site, const Method& callee,
-                               Inputs arguments) {
+InlineDecision decide_inlining(Compilation& compilation, const InlineSite& site, Method& callee, Inputs arguments) {
   const Nesting nesting = nesting_at(site.state, callee);
   if (!callee.hints.has(Hint::LambdaFormCompiled) && nesting.recursions > recursion_limit(callee, arguments)) {
     return {Verdict::NotNow, "recursive inlining is too deep"};
@@ -169,32 +168,29 @@ InlineDecision decide_inlining(const Compilation& compilation, const InlineSite&
 
   const std::optional<uint64_t> count = call_count(site.state);
   if (count == 0) return {Verdict::Never, "never executed"};
-  if (compilation.inlined_bytes + size > kMaxInlinedBytes) return {Verdict::Never, "size > DesiredMethodLimit"};
   if (compilation.graph.size() > kMaxNodesForInlining) return {Verdict::NotNow, "NodeCountInliningCutoff"};
 
   const bool is_hot = count >= kMinHotCount && site.frequency >= kMinHotFrequency;
-  const auto fresh_count = std::ranges::count_if(arguments, is_fresh);
-  const bool gains =
-      is_hot && (fresh_count > 0 || std::ranges::any_of(arguments, is_lambda) || may_return_fresh_object(callee));
-  const int bonus = gains ? kGainBonus : 1;
-  if (is_exception_method(callee) && !is_hot) return {Verdict::NotNow, "exception method"};
-  if (site.frequency < kMinFrequency && fresh_count == 0) return {Verdict::NotNow, "call site not reached"};
-  // The callee's own code serves all its callers, and says little about what is left of it with known objects.
-  const bool specializes = is_hot && fresh_count >= 2;
-  if (!specializes && is_compiled_and_big(callee, bonus))
-    return {Verdict::NotNow, "already compiled into a big method"};
-  if (size <= flags.MaxInlineSize) {
-    return {nesting.recursions == 0 ? Verdict::Always : Verdict::Worthwhile, is_hot ? "inline (hot)" : "inline"};
+  const Trial estimate = estimate_inlining(callee, arguments);
+  InlineDecision decision = weigh(compilation, site.frequency, is_hot, callee, estimate, /*leeway=*/1);
+  if (decision.verdict == Verdict::Worthwhile) {
+    if (size <= flags.MaxInlineSize && nesting.recursions == 0) decision.verdict = Verdict::Always;
+    return decision;
   }
-  if (!is_hot) return {Verdict::NotNow, "too big"};
-  if (size > flags.FreqInlineSize * bonus && size_without_assertions(callee.body()) > flags.FreqInlineSize * bonus)
-    return {Verdict::NotNow, "hot method too big"};
-  return {Verdict::Worthwhile, "inline (hot)"};
+  // A trial takes time, so a call gets one only if that could change the decision.
+  const auto weigh_stretched = [&](const Trial& trial) {
+    return weigh(compilation, site.frequency, is_hot, callee, trial, leeway_for(trial));
+  };
+  if (!is_hot || site.frequency < kMinTriedFrequency ||
+      weigh_stretched(best_case_of(estimate)).verdict != Verdict::Worthwhile)
+    return decision;
+  const Trial* trial =
+      site.may_try ? try_inlining(compilation, callee, arguments) : earlier_trial(compilation, callee, arguments);
+  return trial != nullptr ? weigh_stretched(*trial) : decision;
 }
 
-void charge_for_inlining(Compilation& compilation, const Method& callee) {
-  if (!is_forced(callee) && callee.body().code.length > kTrivialSize)
-    compilation.inlined_bytes += callee.body().code.length;
+void charge_for_inlining(Compilation& compilation, const Method& callee, int bytes_parsed) {
+  if (!is_forced(callee) && bytes_parsed > kTrivialSize) compilation.inlined_bytes += bytes_parsed;
 }
 
 }  // namespace minispot::c2

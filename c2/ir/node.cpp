@@ -4,6 +4,8 @@
 #include <bit>
 
 #include "base/check.h"
+#include "runtime/classes/dispatch.h"
+#include "runtime/classes/method.h"
 
 namespace minispot::c2 {
 namespace {
@@ -45,6 +47,8 @@ bool Node::publishes() const {
   if (!has(kWrites) || details.basic_type != BasicType::Reference) return false;
   return is(Op::ArrayCopy) || !inputs().back()->type.is_null();
 }
+
+Class& CallSite::required_class() const { return selector != nullptr ? *selector->named : *method->holder; }
 
 bool Node::has_exception_edge() const {
   return is(Op::Call) && block != nullptr && block->last == this && !block->successors.empty();

@@ -33,6 +33,9 @@ struct CallSite {
     Interface  // through `selector`, from a non-null receiver
   };
 
+  // What the receiver of a call that is not direct must be an instance of.
+  Class& required_class() const;
+
   Method* method;
   Dispatch dispatch;
   Selector* selector = nullptr;
@@ -74,15 +77,22 @@ struct Details {
   bool expected = true;
 };
 
+// What a sweep for dead nodes reads stands together, at the start.
 class Node {
+  ArenaVector<Node*> inputs_;
+  uint32_t mark_ = 0;  // the last sweep that found it needed
+  bool dead_ = false;
+  bool has_dead_use_ = false;
+  bool numbered_ = false;
+
  public:
   Op op;
   uint32_t id;  // dense, below Graph::node_limit()
-  Type type;
-  Details details;
+  Node* next = nullptr;
   Block* block = nullptr;  // null if the node floats or is not placed yet
   Node* previous = nullptr;
-  Node* next = nullptr;
+  Type type;
+  Details details;
   const lir::SourcePosition* position = nullptr;  // the bytecode that it came from, if a log wants to know
 
   bool is(Op other) const { return op == other; }
@@ -149,14 +159,9 @@ class Node {
  private:
   friend class Graph;
   friend class minispot::Arena;
-  Node(Arena& arena, Op operation, uint32_t number) : op(operation), id(number), inputs_(arena), uses_(arena) {}
+  Node(Arena& arena, Op operation, uint32_t number) : inputs_(arena), op(operation), id(number), uses_(arena) {}
 
-  ArenaVector<Node*> inputs_;
   ArenaVector<Node*> uses_;
-  uint32_t mark_ = 0;  // the last sweep that found it needed
-  bool dead_ = false;
-  bool has_dead_use_ = false;
-  bool numbered_ = false;
 };
 
 // Of a load or a store, scalar or vector, with a second input: whether that is an offset in bytes, and not an index.

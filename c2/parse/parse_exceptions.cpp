@@ -24,7 +24,23 @@ bool has_work_for_unwinder(const Node* state) {
   return false;
 }
 
+// With a state, its frames still have handlers to try or locks to release.
+void unwind(Builder& builder, Node* exception, Node* state) {
+  if (state != nullptr) builder.add(Op::CallRuntime, {}, {exception, state}, Builder::target(throw_in_frame));
+  builder.end(Op::Unwind, {exception});
+}
+
 }  // namespace
+
+bool Caller::expects_exceptions() const {
+  return parser != nullptr ? parser->expects_exceptions() : handlers != nullptr;
+}
+
+void Caller::throw_exception(Builder& builder, Node* exception) const {
+  if (parser != nullptr) return parser->throw_exception(exception);
+  if (handlers != nullptr) return handlers->arrive(exception);
+  unwind(builder, exception, has_work_for_unwinder(state) ? state : nullptr);
+}
 
 bool is_in_try_block(const MethodBody& body, int bci) {
   const std::span<const HandlerEntry> handlers = body.code.handlers();
@@ -100,8 +116,7 @@ bool Parser::has_seen_exception() const { return profile_.has_seen_exception(at_
 bool Parser::must_handle_exceptions() const { return !frame_.monitors.empty() || is_in_try_block(body_, at_.bci()); }
 
 bool Parser::expects_exceptions() const {
-  if (must_handle_exceptions() && has_seen_exception()) return true;
-  return caller_.parser != nullptr && caller_.parser->expects_exceptions();
+  return (must_handle_exceptions() && has_seen_exception()) || caller_.expects_exceptions();
 }
 
 void Parser::throw_exception(Node* exception) {
@@ -110,11 +125,10 @@ void Parser::throw_exception(Node* exception) {
     if (has_seen_exception()) enter_handlers(exception);
     if (!builder_.is_reachable()) return;
     if (!has_seen_exception() || holds_block_lock())
-      return unwind(exception, make_state(at_.bci(), 0, Resume::Reexecute));
+      return unwind(builder_, exception, make_state(at_.bci(), 0, Resume::Reexecute));
     if (method_.is_synchronized()) builder_.add(Op::MonitorExit, {}, {frame_.monitors[0]});
   }
-  if (caller_.parser != nullptr) return caller_.parser->throw_exception(exception);
-  unwind(exception, has_work_for_unwinder(caller_.state) ? caller_.state : nullptr);
+  caller_.throw_exception(builder_, exception);
 }
 
 // Leaves the builder where no handler of this method has matched.
@@ -125,7 +139,7 @@ void Parser::enter_handlers(Node* exception) {
     Class* caught = entry.catch_type_index == 0 ? known_class(KnownClass::Throwable)
                                                 : peek_class(*body_.edition, entry.catch_type_index);
     if (caught == nullptr) {
-      unwind(exception, make_state(at_.bci(), 0, Resume::Reexecute));
+      unwind(builder_, exception, make_state(at_.bci(), 0, Resume::Reexecute));
       break;
     }
     const Type type = Type::instance_of(caught);
@@ -138,12 +152,6 @@ void Parser::enter_handlers(Node* exception) {
     frame_ = at_throw;
     builder_.continue_in(fork.if_false);
   }
-}
-
-// With a state, its frames still have handlers to try or locks to release.
-void Parser::unwind(Node* exception, Node* state) {
-  if (state != nullptr) builder_.add(Op::CallRuntime, {}, {exception, state}, Builder::target(throw_in_frame));
-  builder_.end(Op::Unwind, {exception});
 }
 
 }  // namespace minispot::c2

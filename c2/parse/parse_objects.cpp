@@ -262,8 +262,9 @@ void Parser::invoke() {
   use_argument_profile(std::span(arguments).first(popped));
   if (!builder_.is_reachable()) return;
 
-  const Caller site = {make_state(at_.bci(), frame_.depth, Resume::AfterCall), this,
-                       caller_.frequency * calls_per_entry(profile_, at_.bci())};
+  const Caller site = {.state = make_state(at_.bci(), frame_.depth, Resume::AfterCall),
+                       .parser = this,
+                       .frequency = caller_.frequency * calls_per_entry(profile_, at_.bci())};
   Node* result = Invocation(builder_, site, state()).call(*link, arguments);
   if (builder_.is_reachable() && callee.signature.result != BasicType::Void) frame_.push(result);
 }

@@ -25,13 +25,6 @@ const MethodAnalysis& analysis_of(Compilation& compilation, const MethodBody& bo
   return *analysis;
 }
 
-Type parameter_type(const Method& method, int index) {
-  const Kind kind = kind_of(method.signature.types[index]);
-  if (kind != Kind::Ref) return Type::of(kind);
-  const Type declared = Type::declared(declared_argument_class_of(method, index));
-  return index == 0 && !method.is_static() ? declared.without_null() : declared;
-}
-
 bool writes_first_local(const MethodBody& body) {
   for (BytecodeCursor at(body.code.bytecode()); !at.done(); at.advance()) {
     if (stores_local(at.general_op()) && at.local_index() == 0) return true;
@@ -44,6 +37,13 @@ bool wants_positions() { return wants<CodeEmitted>() || wants<AllocationAnalyzed
 bool has_bit(uint64_t bits, int index) { return index <= kMaxSideEntryDepth && (bits >> index & 1) != 0; }
 
 }  // namespace
+
+Type parameter_type(const Method& method, int index) {
+  const Kind kind = kind_of(method.signature.types[index]);
+  if (kind != Kind::Ref) return Type::of(kind);
+  const Type declared = Type::declared(declared_argument_class_of(method, index));
+  return index == 0 && !method.is_static() ? declared.without_null() : declared;
+}
 
 bool parse(Compilation& compilation) {
   const CompileRequest& request = compilation.request;
@@ -63,7 +63,7 @@ Parser::Parser(Builder& builder, MethodBody& body, const Caller& caller)
       graph_(builder.graph),
       body_(body),
       caller_(caller),
-      analysis_(analysis_of(builder.compilation, body)),
+      analysis_(analysis_of(builder.compilation.real, body)),
       returns_(builder, caller.state),
       call_position_(graph_.position()),
       at_(body.code.bytecode()) {
@@ -145,6 +145,7 @@ void Parser::parse_block() {
     state_before_ = nullptr;
     if (wants_positions())
       graph_.set_position(graph_.arena().make<lir::SourcePosition>(&body_, at_.bci(), call_position_));
+    bytes_parsed_ += at_.length();
     parse_bytecode();
   }
   go_to(block.end);

@@ -36,8 +36,14 @@ struct MethodAnalysis {
 
 // Where an inlined method is called from. All is empty for the method that is being compiled.
 struct Caller {
+  // Whether one of its frames has had to catch an exception from this call, or to unlock for one.
+  bool expects_exceptions() const;
+  // Leads from the builder's point to the handlers of its frames.
+  void throw_exception(Builder& builder, Node* exception) const;
+
   Node* state = nullptr;
   Parser* parser = nullptr;  // null too if the caller has been parsed to its end already
+  Join* handlers = nullptr;  // then: the way into the call's exception edge, if it has one
   double frequency = 1;      // calls for each entry of the compiled method
 };
 
@@ -50,11 +56,12 @@ class Parser {
   // Gives the result, and leaves the builder after the call.
   Node* parse_inlined(Inputs arguments);
 
-  // Whether a frame that is still being parsed has had to catch an exception, or to unlock for one, at its present
-  // call.
+  // Without what the profile or a constant has ruled out.
+  int bytes_parsed() const { return bytes_parsed_; }
+
+  // At the present bytecode. The first and the last are as for a Caller.
   bool expects_exceptions() const;
   bool has_seen_exception() const;
-  // Leads from the builder's point to the handlers, in this frame and its callers.
   void throw_exception(Node* exception);
 
  private:
@@ -151,7 +158,6 @@ class Parser {
   void leave_if_throws_are_watched();
   bool must_handle_exceptions() const;
   void enter_handlers(Node* exception);
-  void unwind(Node* exception, Node* state);
 
   Builder& builder_;
   Graph& graph_;
@@ -171,8 +177,11 @@ class Parser {
   BytecodeCursor at_;
   size_t depth_before_ = 0;  // of the stack, before the present bytecode
   Node* state_before_ = nullptr;
+  int bytes_parsed_ = 0;
 };
 
+// What the method's descriptor says of it. The receiver is 0.
+Type parameter_type(const Method& method, int index);
 // Whether a handler covers `bci`.
 bool is_in_try_block(const MethodBody& body, int bci);
 

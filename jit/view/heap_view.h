@@ -1,8 +1,7 @@
 // The Java heap as a compiler sees it. Objects move while a compiler works, so it knows each by an index.
 //
-// profile_view.h has its view of profiles. It reads Class, Method and Field directly, links
-// through the `peek_` functions of runtime/classes/resolution.h, and asks runtime/classes/hierarchy.h, noting each
-// answer as an assumption.
+// profile_view.h has its view of profiles. It reads Class, Method and Field directly, links through the `peek_`
+// functions of runtime/classes/resolution.h, and asks runtime/classes/hierarchy.h, noting each answer as an assumption.
 #pragma once
 
 #include <cstdint>

@@ -1,9 +1,11 @@
 #include "runtime/classes/hierarchy.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "runtime/classes/class.h"
 #include "runtime/classes/dispatch.h"
+#include "runtime/classes/known_classes.h"
 
 namespace minispot {
 namespace {
@@ -68,6 +70,24 @@ Method* unique_target(Class& receiver, Method& method) {
 
 Class* unique_concrete_subtype(Class& type) {
   return common_answer(type, [](Class& klass) { return &klass; });
+}
+
+std::vector<Class*> receivers_by_target(Class& receiver, Method& method) {
+  // An interface has no list of its implementors.
+  std::vector<Class*> pending{receiver.is_interface() ? known_class(KnownClass::Object) : &receiver};
+  std::vector<Class*> found;
+  for (size_t subtypes = 0; !pending.empty();) {
+    Class& klass = *pending.back();
+    pending.pop_back();
+    for (Class* subclass = klass.first_subclass; subclass != nullptr; subclass = subclass->next_sibling)
+      pending.push_back(subclass);
+    if (!klass.is_instantiable() || !klass.is_subtype_of(receiver)) continue;
+    if (++subtypes > kMaxClassesSearched) return {};
+    const Method* target = select_method(klass, method);
+    if (std::ranges::none_of(found, [&](Class* other) { return select_method(*other, method) == target; }))
+      found.push_back(&klass);
+  }
+  return found;
 }
 
 void add_to_hierarchy(Class& klass) {

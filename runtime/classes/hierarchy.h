@@ -9,6 +9,7 @@
 #pragma once
 
 #include <mutex>
+#include <vector>
 
 namespace minispot {
 
@@ -23,6 +24,8 @@ std::mutex& hierarchy_lock();
 Method* unique_target(Class& receiver, Method& method);
 // The one instantiable class that is `type` or a subtype of it; otherwise null. Not for arrays.
 Class* unique_concrete_subtype(Class& type);
+// One instantiable subtype of `receiver` for each method that a call of `method` may run; empty if there are many.
+std::vector<Class*> receivers_by_target(Class& receiver, Method& method);
 
 void add_to_hierarchy(Class& klass);
 // At a safepoint, for a class that is unloaded.

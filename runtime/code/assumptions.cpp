@@ -28,6 +28,8 @@ bool hierarchy_agrees(const Assumption& assumption) {
   if (assumption.kind == Assumption::Kind::UniqueConcreteClass) {
     return unique_concrete_subtype(*assumption.context) == assumption.klass;
   }
+  if (assumption.kind == Assumption::Kind::TargetCount)
+    return receivers_by_target(*assumption.context, *assumption.declared).size() == assumption.count;
   return unique_target(*assumption.context, *assumption.declared) == assumption.target;
 }
 

@@ -23,7 +23,7 @@ struct MethodBody;
 
 struct Assumption {
   // A whole word, so that no padding carries stray addresses into an image.
-  enum class Kind : uint64_t { UniqueConcreteClass, UniqueTarget, CallSiteTarget, UnobservedThreads };
+  enum class Kind : uint64_t { UniqueConcreteClass, UniqueTarget, TargetCount, CallSiteTarget, UnobservedThreads };
 
   Kind kind;
   Class* context = nullptr;
@@ -32,12 +32,18 @@ struct Assumption {
   Method* target = nullptr;
   uint32_t call_site = 0;  // indices of objects: in the compiler's view, and then among the code's constants
   uint32_t call_site_target = 0;
+  size_t count = 0;
 
   // unique_concrete_subtype(context), of classes/hierarchy.h, is `klass`.
   static Assumption unique_class(Class& context, Class& klass) { return {Kind::UniqueConcreteClass, &context, &klass}; }
   // unique_target(context, declared) is `target`.
   static Assumption unique_method(Class& context, Method& declared, Method& target) {
     return {Kind::UniqueTarget, &context, nullptr, &declared, &target};
+  }
+  // receivers_by_target(context, declared) gives `count` classes. The code must depend on those, so that none can go
+  // and leave its place to another.
+  static Assumption target_count(Class& context, Method& declared, size_t count) {
+    return {.kind = Kind::TargetCount, .context = &context, .declared = &declared, .count = count};
   }
   static Assumption constant_call_site(uint32_t call_site, uint32_t target) {
     return {Kind::CallSiteTarget, nullptr, nullptr, nullptr, nullptr, call_site, target};

@@ -41,6 +41,9 @@ std::string describe(const Assumption& assumption) {
       return fmt::format("every {} is a {}", assumption.context->java_name(), assumption.klass->java_name());
     case Assumption::Kind::UniqueTarget:
       return fmt::format("every {} runs {}", assumption.context->java_name(), assumption.target->log_name());
+    case Assumption::Kind::TargetCount:
+      return fmt::format("every {} runs one of {} versions of {}", assumption.context->java_name(), assumption.count,
+                         assumption.declared->name);
     case Assumption::Kind::UnobservedThreads: return "no agent watches virtual threads";
     default: return "a call site keeps its target";
   }
