@@ -93,6 +93,8 @@ void dispatch_signals(JavaThread& thread) {
       const std::string thrown = take_pending_exception(thread)->klass()->java_name();
       if (signal == 0) continue;
       print_to(stderr, "warning: {} occurred while dispatching SIG{} to its handler\n", thrown, sigabbrev_np(signal));
+    } catch (const std::bad_alloc&) {
+      if (signal != 0) std::fputs("warning: there is no native memory to dispatch a signal\n", stderr);
     }
   }
 }

@@ -1,5 +1,8 @@
 #include "runtime/memory/native_memory.h"
 
+#include <sys/mman.h>
+
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -12,6 +15,12 @@
 namespace minispot {
 namespace {
 
+// Never touched. It only holds a part of the process's limits, for work that has no way back.
+constexpr size_t kReservePieceSize = 256 * kKiB;
+constexpr int kReservePieces = 16;
+std::byte* reserve = nullptr;
+std::atomic<int> reserve_pieces_left = 0;
+
 thread_local bool was_refused_memory = false;
 std::terminate_handler usual_terminate = nullptr;
 
@@ -21,10 +30,17 @@ std::terminate_handler usual_terminate = nullptr;
   std::_Exit(EXIT_FAILURE);
 }
 
+void release_piece_of_reserve() {
+  const int piece = --reserve_pieces_left;
+  if (piece < 0) exit_without_native_memory();
+  munmap(reserve + piece * kReservePieceSize, kReservePieceSize);
+}
+
+// If it returns, the allocation is tried again.
 void on_refusal() {
   was_refused_memory = true;
-  if (is_world_stopped()) exit_without_native_memory();
   JavaThread* thread = JavaThread::current();
+  if (is_world_stopped() || (thread != nullptr && thread->is_deoptimizing)) return release_piece_of_reserve();
   if (thread != nullptr && thread->state == ThreadState::Running) throw_out_of_native_memory(*thread);
   throw std::bad_alloc();
 }
@@ -37,6 +53,11 @@ void on_terminate() {
 }  // namespace
 
 void handle_lack_of_native_memory() {
+  void* memory = mmap(nullptr, kReservePieces * kReservePieceSize, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) exit_without_native_memory();
+  reserve = static_cast<std::byte*>(memory);
+  reserve_pieces_left = kReservePieces;
   std::set_new_handler(on_refusal);
   usual_terminate = std::set_terminate(on_terminate);
 }
