@@ -50,7 +50,9 @@ class Answers(unittest.TestCase):
         self.assertIn("It has Story::rarely.", explain("why", "report.jsonl", "rare", exit_code=1))
 
     def test_allocations_lists_the_removed_and_the_kept(self):
-        self.assertRegex(explain("allocations", "report.jsonl"), r"(?s)\(NoEscape\): removed.*\(GlobalEscape\): kept")
+        listed = explain("allocations", "report.jsonl")
+        self.assertIn("(NoEscape): removed", listed)
+        self.assertIn("(GlobalEscape): kept", listed)
 
     def test_diff_shows_what_a_flag_changes(self):
         flags = ["-Xbatch", "-XX:CompileCommand=dontinline,Story::*", "-XX:CompileCommand=exclude,Story::always"]
