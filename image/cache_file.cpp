@@ -40,8 +40,8 @@ std::string CacheFile::open(const std::string& path, const std::string& key) {
   const TrustedFile file(path);
   if (!file.fault().empty()) return file.fault();
   if (file.size() < sizeof(CacheHeader)) return "it is cut off";
-  const std::span<const uint8_t> bytes = file.map();
-  if (bytes.empty()) return "it cannot be mapped";
+  const std::span<const uint8_t> bytes = file.copy();
+  if (bytes.empty()) return "it cannot be read";
   const auto& header = *reinterpret_cast<const CacheHeader*>(bytes.data());
   if (header.key_hash != std::hash<std::string>{}(key)) return "it is for another build, JDK, processor or boot image";
   const uint64_t tables_end = header.size_with_tables();

@@ -34,6 +34,21 @@ std::span<const uint8_t> TrustedFile::map() const {
   return start == MAP_FAILED ? std::span<const uint8_t>() : std::span(static_cast<const uint8_t*>(start), size_);
 }
 
+std::span<const uint8_t> TrustedFile::copy() const {
+  void* memory = mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+  if (memory == MAP_FAILED) return {};
+  auto* start = static_cast<uint8_t*>(memory);
+  for (size_t done = 0; done < size_;) {
+    const ssize_t count = pread(file_, start + done, size_ - done, static_cast<off_t>(done));
+    if (count <= 0) {
+      munmap(memory, size_);
+      return {};
+    }
+    done += count;
+  }
+  return {start, size_};
+}
+
 std::string write_whole_file(const std::string& path, FunctionRef<bool(int)> write_contents) {
   constexpr mode_t kWritableByOwnerAlone = 0644;
   std::string draft = fmt::format("{}{}XXXXXX", path, kDraftSuffix);

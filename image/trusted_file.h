@@ -23,6 +23,8 @@ class TrustedFile {
   uint64_t size() const { return size_; }
   // All of it, for the rest of the process's life. Empty if the system refuses.
   std::span<const uint8_t> map() const;
+  // The same, but it stays as it is if somebody then writes over the file. Also empty if the file has shrunk.
+  std::span<const uint8_t> copy() const;
 
  private:
   std::string check();

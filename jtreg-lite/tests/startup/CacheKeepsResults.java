@@ -23,6 +23,7 @@ public class CacheKeepsResults {
         repeatedEntry();
         lenientOptions();
         writtenClass();
+        overwrittenCache();
         internedString();
         packageByName();
         // From JDK 18 a manager needs -Djava.security.manager, which is another boot.
@@ -63,6 +64,22 @@ public class CacheKeepsResults {
         run("-XX:AOTCacheOutput=writes.aot -cp writes Writes first").require("loaded first");
         run("-verbose -XX:AOTCache=writes.aot -cp writes Writes second")
                 .require("Writes source: application cache").require("loaded second");
+    }
+
+    /** As `cp` does when a new cache is deployed under a running program. */
+    static void overwrittenCache() throws Exception {
+        compile("""
+                public class Empties {
+                    static class Late { static int seven() { return 7; } }
+
+                    public static void main(String[] args) throws Exception {
+                        new java.io.FileOutputStream("empties.aot").close();
+                        System.out.println("late " + Late.seven());
+                    }
+                }""", "empties");
+        run("-XX:AOTCacheOutput=empties.aot -cp empties Empties").require("late 7");
+        run("-verbose -XX:AOTCache=empties.aot -cp empties Empties").requireSuccess()
+                .require("Empties$Late source: application cache").require("late 7");
     }
 
     static void internedString() throws Exception {
