@@ -51,6 +51,8 @@ std::span<const uint8_t> TrustedFile::copy() const {
 
 std::string write_whole_file(const std::string& path, FunctionRef<bool(int)> write_contents) {
   constexpr mode_t kWritableByOwnerAlone = 0644;
+  // The rename would take the place of a device such as /dev/null.
+  if (struct stat old{}; stat(path.c_str(), &old) == 0 && !S_ISREG(old.st_mode)) return "it is not a file";
   std::string draft = fmt::format("{}{}XXXXXX", path, kDraftSuffix);
   const int file = mkstemp(draft.data());
   if (file < 0) return std::strerror(errno);

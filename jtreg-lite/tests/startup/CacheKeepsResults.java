@@ -24,6 +24,7 @@ public class CacheKeepsResults {
         lenientOptions();
         writtenClass();
         overwrittenCache();
+        outputThatIsNoFile();
         internedString();
         packageByName();
         // From JDK 18 a manager needs -Djava.security.manager, which is another boot.
@@ -80,6 +81,12 @@ public class CacheKeepsResults {
         run("-XX:AOTCacheOutput=empties.aot -cp empties Empties").require("late 7");
         run("-verbose -XX:AOTCache=empties.aot -cp empties Empties").requireSuccess()
                 .require("Empties$Late source: application cache").require("late 7");
+    }
+
+    static void outputThatIsNoFile() throws Exception {
+        ChildVm.resultOf(new ProcessBuilder("mkfifo", "pipe").start()).requireSuccess();
+        run("-XX:AOTCacheOutput=pipe -cp shows:first Shows").require("pipe is not written: it is not a file");
+        ChildVm.check(!Files.isRegularFile(Path.of("pipe")), "a file has taken the pipe's place");
     }
 
     static void internedString() throws Exception {
