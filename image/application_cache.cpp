@@ -106,11 +106,16 @@ bool is_worth_filling(const CachedRun& run) {
   return may_fill && has_outgrown_cache(run);
 }
 
+[[noreturn]] void give_up_fill(int signal) {
+  const std::string_view fault = signal == SIGALRM ? "the fill took too long\n" : "the fill crashed\n";
+  std::ignore = write(STDERR_FILENO, fault.data(), fault.size());
+  _exit(EXIT_FAILURE);
+}
+
 // What it prints is a failure, which keeps others from trying for a while.
 [[noreturn]] void fill_as_detached_copy(int log) {
-  for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGALRM, SIGHUP, SIGINT, SIGTERM}) {
-    std::signal(number, SIG_DFL);
-  }
+  for (const int number : {SIGHUP, SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
+  for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGALRM}) std::signal(number, give_up_fill);
   alarm(kSecondsToFill);
   detach_process(log);
   // The copy must not keep a file system busy.
