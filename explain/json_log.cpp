@@ -6,6 +6,7 @@
 
 #include "base/compile_commands.h"
 #include "base/flags.h"
+#include "base/inlining_limits.h"
 #include "classfile/attributes.h"
 #include "explain/bytecode_listing.h"
 #include "explain/json_fields.h"
@@ -274,7 +275,7 @@ Fields describe_method(const MethodName& method, bool with_bytecode) {
   return fields.list("bytecode", std::span(listing), instruction_fields);
 }
 
-// The flags that explain a decision.
+// The flags and fixed limits that explain a decision.
 Fields limit_fields() {
   return Fields()
       .number("UseCompiler", flags.UseCompiler ? 1 : 0)
@@ -284,7 +285,9 @@ Fields limit_fields() {
       .number("MaxInlineSize", flags.MaxInlineSize)
       .number("FreqInlineSize", flags.FreqInlineSize)
       .number("InlineSmallCode", flags.InlineSmallCode)
-      .number("MaxInlineLevel", flags.MaxInlineLevel);
+      .number("MaxInlineLevel", flags.MaxInlineLevel)
+      .number("BytesToDoubleThreshold", kBytesToDoubleThreshold)
+      .number("MaxNodesForInlining", kMaxNodesForInlining);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "base/compile_commands.h"
 #include "base/flags.h"
+#include "base/inlining_limits.h"
 #include "c2/inline/trial.h"
 #include "c2/ir/frame_state.h"
 #include "classfile/bytecodes.h"
@@ -25,13 +26,11 @@ constexpr int kMaxRecursion = 1;
 constexpr int kSmallRecursiveSize = 48;
 // Each object of a fresh chain passes the call on to the next, as a stream's stages do.
 constexpr int kMaxRecursionOnFreshObjects = 6;
-// Leaves the rest of the budget to the loop optimizations.
-constexpr uint32_t kMaxNodesForInlining = Compilation::kNodeBudget / 2;
+static_assert(kMaxNodesForInlining <= Compilation::kNodeBudget / 2, "the loop optimizations need the rest");
 constexpr uint64_t kMinHotCount = 100;
 constexpr int64_t kMinMatureCount = 100;
 constexpr double kMinHotFrequency = 0.03;
 constexpr double kFirstThreshold = 0.005;
-constexpr double kBytesToDoubleThreshold = 750;
 // Beyond this, a hotter loop buys no larger compilation.
 constexpr double kMaxCountedFrequency = 6;
 // A call takes room too.
@@ -143,8 +142,8 @@ InlineDecision weigh(const Compilation& compilation, double frequency, bool is_h
   if (trial.bytes > leeway * static_cast<double>(most_bytes))
     return {Verdict::NotNow, is_hot ? "hot method too big" : "too big"};
   if (counted_worth < kFirstThreshold) return {Verdict::NotNow, "call site not reached"};
-  if (counted_worth < kFirstThreshold * std::exp2(compilation.inlined_bytes / kBytesToDoubleThreshold))
-    return {Verdict::NotNow, "size > DesiredMethodLimit"};
+  const double doublings = static_cast<double>(compilation.inlined_bytes) / kBytesToDoubleThreshold;
+  if (counted_worth < kFirstThreshold * std::exp2(doublings)) return {Verdict::NotNow, "size > DesiredMethodLimit"};
   return {Verdict::Worthwhile, is_hot ? "inline (hot)" : "inline", frequency * saving_by_size};
 }
 

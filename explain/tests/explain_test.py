@@ -36,6 +36,13 @@ class Answers(unittest.TestCase):
     def test_why_names_the_cure_for_a_call(self):
         self.assertIn("drop the compile command", explain("why", "report.jsonl", "caller"))
 
+    def test_the_cure_for_a_large_compilation_names_the_limit(self):
+        log = (FOLDER / "report.jsonl").read_text()
+        limits = {"size > DesiredMethodLimit": "every 750 bytecodes", "NodeCountInliningCutoff": "at 30,000 nodes"}
+        for reason, limit in limits.items():
+            (FOLDER / "large.jsonl").write_text(log.replace("disallowed by CompileCommand", reason))
+            self.assertIn(limit, explain("why", "large.jsonl", "caller"))
+
     def test_why_gives_the_counts_of_a_cold_method(self):
         self.assertRegex(explain("why", "report.jsonl", "cold"), r"(?s)Not compiled.* 3 calls .* needs \d+ calls")
 

@@ -63,6 +63,12 @@ std::string size_cure(const Call& call, const RunLog& log, const std::string& fl
                      call.bytes);
 }
 
+// `limit` is 0 if the log does not name it.
+std::string growth_cure(int64_t limit, fmt::format_string<std::string> rule) {
+  return fmt::format("the compilation had grown too large{}; split the caller, or move its cold parts out",
+                     limit != 0 ? fmt::format(" ({})", fmt::format(rule, grouped(limit))) : "");
+}
+
 }  // namespace
 
 std::string grouped(int64_t number) {
@@ -195,8 +201,13 @@ std::string cure_text(const Call& call, const RunLog& log) {
   if (reason == "inlining too deep") {
     return fmt::format("MaxInlineLevel is {}; raise that, or flatten the calls", log.flag("MaxInlineLevel"));
   }
-  if (reason == "size > DesiredMethodLimit" || reason == "NodeCountInliningCutoff") {
-    return "the compilation had grown too large; split the caller, or move its cold parts out";
+  if (reason == "size > DesiredMethodLimit") {
+    return growth_cure(log.flag("BytesToDoubleThreshold"),
+                       "with every {} bytecodes inlined, a call must be worth twice as much");
+  }
+  if (reason == "NodeCountInliningCutoff") {
+    return growth_cure(log.flag("MaxNodesForInlining"),
+                       "inlining ends at {} nodes, or when the compiler has done too much work");
   }
   if (reason == "virtual call") return "the receiver has many classes here; give each common class a call of its own";
   if (reason == "recursive inlining is too deep") return "write the recursion as a loop";
