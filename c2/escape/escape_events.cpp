@@ -44,7 +44,8 @@ Callers callers_of(const Node* node) {
 }
 
 AllocationAnalyzed event_for(const Node* allocation, EscapeState state, AllocationFate fate, EscapingUse use = {}) {
-  return {.class_name = name_or_nothing(allocation->type.klass),
+  const Class* klass = allocation->type.klass;  // Only an array's may be left to run time.
+  return {.class_name = klass != nullptr ? klass->name : std::string_view("array"),
           .position = position_of(EscapingUse{allocation}),
           .state = state,
           .fate = fate,

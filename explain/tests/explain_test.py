@@ -61,6 +61,11 @@ class Answers(unittest.TestCase):
         self.assertIn("(NoEscape): removed", listed)
         self.assertIn("(GlobalEscape): kept", listed)
 
+    def test_an_array_whose_class_is_only_known_at_run_time_is_called_an_array(self):
+        explain("run", "-o", "reflective.html", "-Xbatch", HERE / "Reflective.java")
+        self.assertNotRegex((FOLDER / "reflective.jsonl").read_text(), r'"event":"allocation".*"class":""')
+        self.assertIn("new array (GlobalEscape): kept", explain("why", "reflective.jsonl", "Reflective::make"))
+
     def test_diff_shows_what_a_flag_changes(self):
         flags = ["-Xbatch", "-XX:CompileCommand=dontinline,Story::*", "-XX:CompileCommand=exclude,Story::always"]
         explain("run", "-o", "other.html", *flags, HERE / "Story.java")

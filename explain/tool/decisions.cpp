@@ -40,7 +40,7 @@ Call call_of(const Json& event) {
 Allocation allocation_of(const Json& event) {
   Allocation allocation{place_of(event.at("position")), places_at(event, "callers"), text_at(event, "class"),
                         text_at(event, "state"),        text_at(event, "fate"),      text_at(event, "cause")};
-  if (allocation.class_name.empty()) allocation.class_name = "<unknown>";
+  if (allocation.class_name.empty()) allocation.class_name = "array";  // An older VM left it empty.
   if (event.contains("cause_position")) allocation.cause_place = place_of(event.at("cause_position"));
   allocation.cause_callers = places_at(event, "cause_callers");
   return allocation;
