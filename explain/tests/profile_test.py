@@ -176,11 +176,12 @@ class Reasons(unittest.TestCase):
 class Counts(unittest.TestCase):
     def test_the_header_and_why_agree_with_the_final_graph(self):
         suite = HERE / "../../jtreg-lite/tests/optimizations"
-        programs = [path for path in sorted(suite.glob("*.java")) if re.search(r"@jit.*escape", path.read_text())]
-        self.assertGreater(len(programs), 4)
+        programs = [path for path in sorted(suite.glob("*.java")) if not re.search("@library|@requires", path.read_text())]
+        self.headers_checked = 0
         for program in [*programs, HERE / "Inlined.java"]:
             with self.subTest(program.name):
                 self.check(program)
+        self.assertGreater(self.headers_checked, 50)
 
     def check(self, program: Path):
         summary = explain("run", "-o", "counts.html", "-Xbatch", "-XX:-EventLogListings", program)
@@ -195,7 +196,7 @@ class Counts(unittest.TestCase):
         self.assertEqual({compile: count for compile, count in in_graph.items() if count > 0}, in_events)
 
         headers = re.findall(r"  (\S+): tier 4, ((\d+) of (\d+) allocations? removed)", summary)
-        self.assertTrue(headers)
+        self.headers_checked += len(headers)
         for method, header, removed, total in headers:
             section = re.search(rf"Allocations in #(\d+)\n  {header}.*\n((?:  .*\n)*)", explain("why", "counts.jsonl", method))
             assert section, method
