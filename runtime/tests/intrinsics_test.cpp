@@ -8,7 +8,8 @@
 namespace minispot {
 namespace {
 
-bool binds(const IntrinsicRow& row) {
+// Adds the fingerprint of each method of that name to `seen`.
+bool binds(const IntrinsicRow& row, std::string& seen) {
   Arena arena;
   const ByteSpan bytes = test::jdk_class(row.holder);
   if (bytes.empty()) return false;
@@ -19,6 +20,7 @@ bool binds(const IntrinsicRow& row) {
     method.descriptor = file.pool.utf8(info.descriptor_index);
     method.hints = info.hints;
     method.first_body.code = info.code;
+    if (method.name == row.name) seen += fmt::format(" {:#010x}", fingerprint_of(method));
     return row.matches(method);
   });
 }
@@ -29,7 +31,9 @@ TEST_CASE("each intrinsic binds in the releases that its row names") {
   test::jdk_image();
   for (const IntrinsicRow& row : intrinsic_rows()) {
     INFO(std::string(row.holder), "::", std::string(row.name), " on JDK ", java_release);
-    if (row.is_in(java_release)) CHECK(binds(row));
+    std::string seen;
+    if (row.is_in(java_release))
+      CHECK_MESSAGE(binds(row, seen), "the methods of that name have the fingerprints", seen);
   }
 }
 
