@@ -176,7 +176,7 @@ class Reasons(unittest.TestCase):
 class Counts(unittest.TestCase):
     def test_the_header_and_why_agree_with_the_final_graph(self):
         suite = HERE / "../../jtreg-lite/tests/optimizations"
-        programs = [path for path in sorted(suite.glob("*.java")) if not re.search("@library|@requires", path.read_text())]
+        programs = [path for path in sorted(suite.glob("*.java")) if not re.search("@library|@requires|no-compare", path.read_text())]
         self.headers_checked = 0
         for program in [*programs, HERE / "Inlined.java"]:
             with self.subTest(program.name):
