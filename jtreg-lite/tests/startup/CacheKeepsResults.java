@@ -159,7 +159,8 @@ public class CacheKeepsResults {
                 class Helper { static int count; static int next() { return ++count; } }
                 """;
         compile(source, "user");
-        run("-XX:AOTCacheOutput=user.aot -cp user User").require("sum 200330000");
+        // The run is short, so it waits for the compilers, or it might end before it has a profile.
+        run("-Xshare:on -Xbatch -XX:AOTCacheOutput=user.aot -cp user User").require("sum 200330000");
         String[] changes = {
             "class Helper { static int next() { return 0; } }",
             "class Helper { static { System.out.println(\"Helper starts\"); } static int next() { return 1; } }",
