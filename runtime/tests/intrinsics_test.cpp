@@ -1,6 +1,8 @@
 // scripts/test runs this on each installed release.
 #include "runtime/classes/intrinsics.h"
 
+#include <fmt/format.h>
+
 #include "base/java_release.h"
 #include "classfile/tests/test_classes.h"
 #include "runtime/classes/method.h"
