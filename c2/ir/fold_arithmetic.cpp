@@ -121,6 +121,8 @@ Node* fold_shift(Graph& graph, Op op, Node* x, Node* count) {
   if (x->has_constant_operand(op) && shift + *x->in(1)->integer() <= mask) {
     return graph.make(op, {x->in(0), graph.make(Op::Add, {x->in(1), count})});
   }
+  // a >> n keeps the sign bit.
+  if (op == Op::UShr && shift == mask && x->is(Op::Shr)) return graph.make(op, {x->in(0), count});
   // (a << n) >> n  =>  a, if the first shift loses nothing.
   if (op == Op::Shr && x->is(Op::Shl) && x->in(1) == count) {
     const int bits = bits_of(x->kind());

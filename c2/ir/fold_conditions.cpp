@@ -1,5 +1,6 @@
 // Comparisons and selections. Canonical form: an integer constant is on the right of Less, so that `c < x` is
 // `!(x < c + 1)`.
+#include <algorithm>
 #include <bit>
 
 #include "c2/ir/fold.h"
@@ -69,7 +70,13 @@ Node* without_bias(Graph& graph, Node* node) {
   return node->is(Op::Add) && node->in(1) == bias ? node->in(0) : nullptr;
 }
 
+bool is_minimum_with(Node* minimum, Node* value) {
+  const auto is_value = [&](Node* input) { return input->unwrapped() == value->unwrapped(); };
+  return minimum->unwrapped()->is(Op::Min) && std::ranges::any_of(minimum->unwrapped()->inputs(), is_value);
+}
+
 Node* fold_less(Graph& graph, Node* x, Node* y) {
+  if (is_minimum_with(y, x)) return truth(graph, false);
   if (x->is_constant()) {
     Node* successor = graph.make(Op::Add, x, 1);
     return graph.negated(graph.make(Op::Less, {y, successor}));

@@ -15,6 +15,7 @@ namespace {
 // A chain that is left sooner than this, on average, is as quick as any switch.
 constexpr double kMinTestsRun = 2;
 constexpr size_t kMinTests = 3;
+constexpr size_t kMaxTestsForTwins = 64;  // since each is compared with each
 constexpr double kTrapWeight = 1e-6;
 
 // The constant that an If or a Guard compares `key` with, if it goes on when the two differ.
@@ -23,6 +24,15 @@ std::optional<int32_t> tested_constant(const Node* test, const Node* key) {
   const Node* condition = test->in(0);
   if (!condition->is(Op::Equal) || condition->in(0) != key || key->kind() != Kind::Int) return {};
   return condition->in(1)->integer();
+}
+
+// As the sides of `a == 1 || a == 2` do.
+bool lead_to_the_same(const Block* one, const Block* other) {
+  if (!one->first->is(Op::Goto) || !other->first->is(Op::Goto)) return false;
+  const Block* merge = one->successors[0];
+  return other->successors[0] == merge && std::ranges::all_of(merge->phis, [&](const Node* phi) {
+           return phi->in(merge->index_of_predecessor(one)) == phi->in(merge->index_of_predecessor(other));
+         });
 }
 
 class Chain {
@@ -44,6 +54,9 @@ class Chain {
     for (const Node* test : tests_) {
       Block* target = test->is(Op::If) ? test->block->successors[0] : trap_for(graph, test);
       const double share = test->is(Op::If) ? target->frequency / head_->frequency : 0;
+      const auto is_twin = [&](const SwitchCase& earlier) { return lead_to_the_same(earlier.target, target); };
+      const auto twin = tests_.size() <= kMaxTestsForTwins ? std::ranges::find_if(cases, is_twin) : cases.end();
+      if (twin != cases.end()) target = twin->target;
       cases.push_back({*tested_constant(test, key_), target, share + kTrapWeight});
     }
     std::ranges::sort(cases, {}, &SwitchCase::key);

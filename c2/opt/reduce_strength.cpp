@@ -66,7 +66,8 @@ Node* reduce_multiplication(Graph& graph, const Node* product) {
 bool reduce_strength(Compilation& compilation) {
   Graph& graph = compilation.graph;
   bool changed = false;
-  for (size_t i = 0, count = graph.recent_nodes().size(); i < count; i++) {
+  // Users come first, while their operands still have the ranges of a division's results.
+  for (size_t i = graph.recent_nodes().size(); i-- > 0;) {
     Node* node = graph.recent_nodes()[i];
     if (node->is_dead() || !(node->is(Op::Mul) || node->is(Op::Div) || node->is(Op::Rem))) continue;
     const PositionScope scope(graph, node);

@@ -2,17 +2,27 @@
 //
 //     if (x < limit) count++;      =>      count = x < limit ? count + 1 : count;   // no jump
 //
+// A side may load a field, and a test for equality may stand between the two, as in the search of a tree:
+//
+//     if (k < n.key) n = n.left;            if (k == n.key) break;
+//     else if (k == n.key) break;    =>     n = k < n.key ? n.left : n.right;   // no jump
+//     else n = n.right;
+//
 // A choice that folds into a condition, a minimum or a maximum is made whatever its probability.
 // Needs: no Checkpoints.
 #include <algorithm>
+#include <array>
 
 #include "c2/passes.h"
+#include "runtime/classes/class.h"
 
 namespace minispot::c2 {
 namespace {
 
 constexpr int kMaxSelectRounds = 3;  // for choices inside choices
 constexpr double kMinProbabilityOfASide = 0.1;
+// The processor can start a load early only by guessing the branch, so that must be near hopeless.
+constexpr double kMinProbabilityOfALoad = 0.3;
 constexpr int kMaxCost = 6;
 
 // Of computing `value` on a path that does not need it. What has other users is taken to be there anyway.
@@ -24,14 +34,37 @@ int cost_of(const Node* value, int budget) {
   return cost;
 }
 
+// Of the first node in a side of a branch. No Anchor precedes it there, so its holder's type holds before the branch
+// too.
+bool may_run_early(const Node* node) {
+  if (!node->is(Op::LoadField) || node->is_ordered()) return false;
+  const Type& holder = node->in(0)->type;
+  return holder.is_non_null() && Type::instance_of(node->memory().field->holder).contains(holder);
+}
+
+// Where a side of a branch goes on, if it is empty but for one such load.
+Block* merge_after(const Block* side) {
+  const Node* end = may_run_early(side->first) ? side->first->next : side->first;
+  return end->is(Op::Goto) ? side->successors[0] : nullptr;
+}
+
+// Whether the block only asks for `a == b`, after `a < b` has failed.
+bool tests_for_equal(const Block* block, const Node* order) {
+  if (!order->is(Op::Less) || !block->first->is(Op::If) || !block->first->in(0)->is(Op::Equal)) return false;
+  return std::ranges::is_permutation(block->first->in(0)->inputs(), order->inputs());
+}
+
 class Diamond {
  public:
   static std::optional<Diamond> at(Block* branch) {
     if (!branch->last->is(Op::If)) return std::nullopt;
-    const auto is_empty = [](const Block* side) { return side->first->is(Op::Goto); };
-    if (!std::ranges::all_of(branch->successors, is_empty)) return std::nullopt;
-    if (branch->successors[0]->successors[0] != branch->successors[1]->successors[0]) return std::nullopt;
-    return Diamond(branch);
+    Block* if_true = branch->successors[0];
+    Block* if_false = branch->successors[1];
+    Block* equality = tests_for_equal(if_false, branch->last->in(0)) ? if_false : nullptr;
+    if (equality != nullptr) if_false = equality->successors[1];
+    Block* merge = merge_after(if_true);
+    if (merge == nullptr || merge != merge_after(if_false)) return std::nullopt;
+    return Diamond(branch, equality, {if_true, if_false});
   }
 
   bool is_worth_flattening() const {
@@ -45,26 +78,49 @@ class Diamond {
       cost += 1 + cost_of(if_true, kMaxCost) + cost_of(if_false, kMaxCost);
       all_fold &= will_fold(if_true, if_false);
     }
+    const auto loads = std::ranges::count_if(sides_, [](const Block* side) { return side->first != side->last; });
+    if (all_fold && loads == 0 && equality_ == nullptr) return true;
     const bool is_comparison = !condition_->is(Op::HasType) && !condition_->is(Op::IsSubclass);
-    const double rarer = std::min(branch_->probabilities[0], branch_->probabilities[1]);
-    return all_fold || (is_comparison && cost <= kMaxCost && rarer >= kMinProbabilityOfASide);
+    const double rarer = std::min(sides_[0]->frequency, sides_[1]->frequency) / branch_->frequency;
+    return is_comparison && cost + loads <= kMaxCost &&
+           rarer >= (loads == 0 ? kMinProbabilityOfASide : kMinProbabilityOfALoad);
   }
 
   void flatten(Graph& graph) const {
     const PositionScope scope(graph, branch_->last);
+    if (equality_ != nullptr) test_equality_first(graph);
+    Block* chooser = equality_ != nullptr ? equality_ : branch_;
+    for (const Block* side : sides_) {
+      if (Node* load = side->first; load != side->last) {
+        graph.unlink(load);
+        graph.insert_before(chooser->last, load);
+      }
+    }
     for (Node* phi : merge_->phis) {
       graph.set_input(phi, true_edge_, graph.make(Op::Select, {condition_, phi->in(true_edge_), phi->in(false_edge_)}));
     }
-    graph.keep_only_successor(branch_, 0);
+    graph.keep_only_successor(chooser, 0);
   }
 
  private:
-  explicit Diamond(Block* branch)
+  Diamond(Block* branch, Block* equality, std::array<Block*, 2> sides)
       : branch_(branch),
+        equality_(equality),
+        sides_(sides),
         condition_(branch->last->in(0)),
-        merge_(branch->successors[0]->successors[0]),
-        true_edge_(merge_->index_of_predecessor(branch->successors[0])),
-        false_edge_(merge_->index_of_predecessor(branch->successors[1])) {}
+        merge_(sides[0]->successors[0]),
+        true_edge_(merge_->index_of_predecessor(sides[0])),
+        false_edge_(merge_->index_of_predecessor(sides[1])) {}
+
+  // The two tests exclude each other, so they may change places.
+  void test_equality_first(Graph& graph) const {
+    Block* if_equal = equality_->successors[0];
+    branch_->probabilities[0] = branch_->probabilities[1] * equality_->probabilities[0];
+    branch_->probabilities[1] = 1 - branch_->probabilities[0];
+    graph.set_input(branch_->last, 0, equality_->last->in(0));
+    graph.redirect_edge(branch_, 0, if_equal);
+    graph.redirect_edge(equality_, 0, sides_[0]);
+  }
 
   bool will_fold(const Node* a, const Node* b) const {
     if ((a->is_constant(0) && b->is_constant(1)) || (a->is_constant(1) && b->is_constant(0))) return true;
@@ -73,6 +129,8 @@ class Diamond {
   }
 
   Block* branch_;
+  Block* equality_;  // if a test for that stands before the second side
+  std::array<Block*, 2> sides_;
   Node* condition_;
   Block* merge_;
   size_t true_edge_;

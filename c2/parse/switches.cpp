@@ -16,12 +16,20 @@ struct Stretch {
 using Stretches = std::span<const Stretch>;
 
 constexpr double kDominantShare = 0.6;
+constexpr size_t kMinBitTestStretches = 5;
+constexpr int kLastBit = 63;
 constexpr size_t kMinTableStretches = 6;
 constexpr int64_t kMaxEntriesPerStretch = 8;
 
 double weight_of(Stretches stretches) {
   return std::accumulate(stretches.begin(), stretches.end(), 0.0,
                          [](double sum, const Stretch& s) { return sum + s.weight; });
+}
+
+double share_of(const Block* target, Stretches stretches) {
+  double weight = 0;
+  for (const Stretch& stretch : stretches) weight += stretch.target == target ? stretch.weight : 0;
+  return weight / weight_of(stretches);
 }
 
 void append(std::vector<Stretch>& stretches, const Stretch& next) {
@@ -41,6 +49,7 @@ class SwitchBuilder {
     const size_t index = heaviest - stretches.begin();
     if (heaviest->weight > kDominantShare * weight_of(stretches)) return test_first(from, stretches, index);
     if (stretches.size() == 3 && stretches[0].target == stretches[2].target) return test_first(from, stretches, 1);
+    if (suits_bit_test(stretches)) return test_bit(from, stretches);
     if (is_dense(stretches)) return build_table(from, stretches);
     split(from, stretches);
   }
@@ -68,6 +77,37 @@ class SwitchBuilder {
     if (stretch.low == stretch.high) return graph_.make(Op::Equal, key_, stretch.low);
     Node* offset = graph_.make(Op::Sub, key_, stretch.low);
     return graph_.make(Op::Below, offset, stretch.high - stretch.low + 1);
+  }
+
+  // Several keys close together, which either all have one target or are all rare.
+  static bool suits_bit_test(Stretches stretches) {
+    const Block* others = stretches.front().target;
+    if (stretches.size() < kMinBitTestStretches || stretches.back().target != others) return false;
+    if (stretches.back().low - stretches[1].low > kLastBit) return false;
+    const auto is_like_first = [&](const Stretch& it) {
+      return it.target == others || it.target == stretches[1].target;
+    };
+    return std::ranges::all_of(stretches, is_like_first) || share_of(others, stretches) > kDominantShare;
+  }
+
+  // A key outside the mask tests its last bit, which is never set. That takes no second branch.
+  void test_bit(Block* from, Stretches stretches) {
+    const Stretch& others = stretches.front();
+    const int64_t low = stretches[1].low;
+    int64_t mask = 0;
+    std::vector<Stretch> members;
+    for (const Stretch& stretch : stretches) {
+      if (stretch.target == others.target) continue;
+      for (int64_t key = stretch.low; key <= stretch.high; key++) mask |= int64_t{1} << (key - low);
+      append(members,
+             {members.empty() ? INT32_MIN : members.back().high + 1, stretch.high, stretch.target, stretch.weight});
+    }
+    members.back().high = INT32_MAX;
+    Node* offset = graph_.make(Op::Sub, key_, low);
+    Node* place =
+        graph_.make(Op::Select, {graph_.make(Op::Below, offset, kLastBit), offset, graph_.int_constant(kLastBit)});
+    Node* bit = graph_.make(Op::And, graph_.make(Op::UShr, {graph_.long_constant(mask), place}), 1);
+    branch(from, graph_.make(Op::Equal, bit, 0), {&others, 1}, members, share_of(others.target, stretches));
   }
 
   void split(Block* from, Stretches stretches) {

@@ -1,7 +1,8 @@
 // Turns a multiway branch into tests and jump tables, so that the likely keys get through quickly.
 //
-// The keys are cut into stretches with one target each. A dominant stretch is tested first, dense ones become a table,
-// and any others are split where half of their weight lies on each side. Each part is then built the same way.
+// The keys are cut into stretches with one target each. A dominant stretch is tested first, a few scattered keys
+// are looked up in a mask, dense ones become a table, and any others are split where half of their weight lies on each
+// side. Each part is then built the same way.
 #pragma once
 
 #include "c2/parse/builder.h"
