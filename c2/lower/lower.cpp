@@ -15,7 +15,7 @@ CompileResult lower_and_install(Compilation& compilation) {
   graph.analyze();
   expose_base_registers(graph);
   Schedule schedule(graph);
-  if (is_on(Feature::Sinking) && split_cheap_values(graph, schedule)) schedule = Schedule(graph);
+  if (is_on(Feature::Sinking) && split_values(graph, schedule)) schedule = Schedule(graph);
   lir::Graph code(compilation.arena);
   code.has_scoped_access = compilation.has_scoped_access;
   InstructionSelector(compilation, code).run(schedule, lay_out_blocks(graph));

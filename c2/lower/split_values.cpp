@@ -1,7 +1,7 @@
 #include "c2/lower/split_values.h"
 
 #include <algorithm>
-#include <map>
+#include <ranges>
 
 namespace minispot::c2 {
 namespace {
@@ -9,66 +9,95 @@ namespace {
 // Together, the copies may run this often for each run of the original.
 constexpr double kWorthSplitting = 0.6;
 // Elsewhere the gain does not pay for a second schedule.
-constexpr double kHotFrequency = 2;
+constexpr double kWarmFrequency = 0.5;
 constexpr size_t kMostUses = 256;
+constexpr size_t kMostMovedValues = 4096;
 
-bool is_cheap(const Node* node) {
-  return node->is(Op::Decode) || (node->has_constant_operand(Op::Add) && is_integer(node->kind()));
-}
-
-// The uses below one child of the value's block in the dominator tree.
-struct Branch {
-  Block* block = nullptr;  // their common dominator
-  std::vector<std::pair<Node*, size_t>> uses;
+struct Use {
+  Node* user;
+  size_t input;
+  Block* block;
 };
 
-// By the child's order. Empty if the value's own block needs it.
-std::map<uint32_t, Branch> branches_that_use(const Node* value, const Schedule& schedule) {
-  const Block* home = schedule.block_of(value);
-  std::map<uint32_t, Branch> branches;
-  for (Node* user : value->uses()) {
-    for (size_t i = 0; i < user->input_count(); i++) {
-      if (user->in(i) != value) continue;
-      Block* where = user->is(Op::Phi) ? user->block->predecessors[i] : schedule.block_of(user);
-      if (where == nullptr) continue;
-      if (where == home) return {};
-      const Block* child = where;
-      while (child->dominator != home) child = child->dominator;
-      Branch& branch = branches[child->order];
-      branch.block = branch.block == nullptr ? where : common_dominator(branch.block, where);
-      branch.uses.emplace_back(user, i);
+// The uses that one copy serves.
+struct Share {
+  std::span<const Use> uses;
+  Block* block;  // their common dominator
+};
+
+// `uses` are in the order of a walk of the dominator tree. Returns how often the shares that it adds will run.
+double divide(std::span<const Use> uses, std::vector<Share>& shares) {
+  Block* top = common_dominator(uses.front().block, uses.back().block);
+  if (uses.front().block != top) {
+    const size_t earlier = shares.size();
+    double frequency = 0;
+    for (std::span<const Use> rest = uses; !rest.empty();) {
+      const Block* child = rest.front().block;
+      while (child->dominator != top) child = child->dominator;
+      const auto end = std::ranges::find_if(rest, [&](const Use& use) { return !child->dominates(use.block); });
+      frequency += divide({rest.begin(), end}, shares);
+      rest = {end, rest.end()};
     }
+    if (frequency < top->frequency * kWorthSplitting) return frequency;
+    shares.resize(earlier);
   }
-  return branches;
+  shares.push_back({uses, top});
+  return top->frequency;
 }
 
-bool split(Graph& graph, Node* value, const Schedule& schedule) {
-  const std::map<uint32_t, Branch> branches = branches_that_use(value, schedule);
-  double frequency = 0;
-  for (const auto& [order, branch] : branches) frequency += branch.block->frequency;
-  if (branches.size() < 2 || frequency > schedule.block_of(value)->frequency * kWorthSplitting) return false;
-  const PositionScope position(graph, value);
-  for (const auto& [order, branch] : branches) {
-    Node* copy = graph.duplicate(value);
-    for (auto [user, index] : branch.uses) graph.set_input(user, index, copy);
+class Splitter {
+ public:
+  Splitter(Graph& graph, const Schedule& schedule) : graph_(graph), schedule_(schedule) {}
+
+  // Users come first, so that a whole expression follows its root.
+  bool run() {
+    for (const Block* block : graph_.blocks() | std::views::reverse) {
+      if (block->dominated.empty() || block->frequency < kWarmFrequency) continue;
+      for (Node* node : schedule_.nodes_of(block) | std::views::reverse) {
+        if (!node->is_fixed() && node->uses().size() <= kMostUses && moved_.size() < kMostMovedValues)
+          split(node, block);
+      }
+    }
+    return !moved_.empty();
   }
-  return true;
-}
+
+ private:
+  // Empty if `home` itself needs it.
+  std::vector<Use> uses_below(const Block* home, const Node* value) const {
+    std::vector<Use> uses;
+    for (Node* user : value->uses()) {
+      const auto moved = moved_.find(user);
+      Block* block = moved != moved_.end() ? moved->second : schedule_.block_of(user);
+      for (size_t i = 0; block != nullptr && i < user->input_count(); i++) {
+        if (user->in(i) != value) continue;
+        uses.push_back({user, i, user->is(Op::Phi) ? block->predecessors[i] : block});
+        if (uses.back().block == home) return {};
+      }
+    }
+    std::ranges::stable_sort(uses, {}, [](const Use& use) { return use.block->tree_begin; });
+    return uses;
+  }
+
+  void split(Node* value, const Block* home) {
+    const std::vector<Use> uses = uses_below(home, value);
+    std::vector<Share> shares;
+    if (uses.empty() || divide(uses, shares) >= home->frequency * kWorthSplitting) return;
+    const PositionScope position(graph_, value);
+    moved_[value] = shares.front().block;
+    for (const Share& share : shares | std::views::drop(1)) {
+      Node* copy = graph_.duplicate(value);
+      moved_[copy] = share.block;
+      for (const Use& use : share.uses) graph_.set_input(use.user, use.input, copy);
+    }
+  }
+
+  Graph& graph_;
+  const Schedule& schedule_;
+  std::unordered_map<const Node*, Block*> moved_;  // where the next schedule will put them
+};
 
 }  // namespace
 
-bool split_cheap_values(Graph& graph, const Schedule& schedule) {
-  const uint32_t scheduled_limit = graph.node_limit();
-  const auto is_scheduled = [&](const Node* node) { return node->id < scheduled_limit; };
-  bool changed = false;
-  for (const Block* block : graph.blocks()) {
-    if (block->successors.size() < 2 || block->frequency < kHotFrequency) continue;
-    for (Node* node : schedule.nodes_of(block)) {
-      if (!is_cheap(node) || node->uses().size() > kMostUses) continue;
-      if (std::ranges::all_of(node->uses(), is_scheduled)) changed |= split(graph, node, schedule);
-    }
-  }
-  return changed;
-}
+bool split_values(Graph& graph, const Schedule& schedule) { return Splitter(graph, schedule).run(); }
 
 }  // namespace minispot::c2

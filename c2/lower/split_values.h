@@ -1,4 +1,4 @@
-// Gives each branch its own copy of a cheap value that value numbering has shared between rare branches.
+// Gives each branch its own copy of a value that value numbering has shared between rare branches.
 //
 //     t = top - 1;                         switch (op) {
 //     switch (op) {                          case POP:  use(top - 1);
@@ -13,6 +13,6 @@
 namespace minispot::c2 {
 
 // Returns whether the graph changed, and so needs a new schedule.
-bool split_cheap_values(Graph& graph, const Schedule& schedule);
+bool split_values(Graph& graph, const Schedule& schedule);
 
 }  // namespace minispot::c2

@@ -19,6 +19,12 @@ public class CodePlacement {
             return t;
         }
 
+        static int sharedByRarePaths(int x, int y) {
+            if (x % 128 == 0) sink += x * y + y;
+            if (x % 128 == 1) sink ^= x * y + y;
+            return x;
+        }
+
         static int coldFirst(int x, int y, boolean rare) {
             if (rare) sink = sink * y;
             if (x < 0) sink++;
@@ -28,6 +34,7 @@ public class CodePlacement {
         public static void main(String[] args) {
             for (int i = 0; i < 20_000; i++) {
                 partlyDead(i, 5, i % 10 != 0);
+                sharedByRarePaths(i, 3);
                 coldFirst(i % 2 - 1, 3, i % 200 == 0);
             }
         }
@@ -51,6 +58,7 @@ public class CodePlacement {
     public static void main(String[] args) throws Exception {
         expectOrder(assemblyOf("partlyDead"), ": j", ": imul");
         expectOrder(assemblyOf("partlyDead", "-XX:DisablePass=sinking"), ": imul", ": j");
+        expectOrder(assemblyOf("sharedByRarePaths"), ": ret", ": imul");
         expectOrder(assemblyOf("coldFirst"), ": ret", ": imul");
         expectOrder(assemblyOf("coldFirst", "-XX:DisablePass=layout"), ": imul", ": ret");
     }
