@@ -51,9 +51,11 @@ namespace minispot::c2 {
   PASS("stack",            allocate_on_stack) \
   /* The final shape of arithmetic and loops. */ \
   PASS("reduce-strength",  reduce_strength) \
+  PASS("jam",              jam_loops) \
   PASS("short-loops",      remove_polls_of_short_loops) \
   PASS("vectorize",        vectorize_loops) \
   PASS("unroll",           unroll_loops, .followed_by = "dead-stores") \
+  PASS("merge-locks",      merge_locks) \
   PASS("strips",           cut_loops_into_strips)
 // clang-format on
 

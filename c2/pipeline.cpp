@@ -61,13 +61,15 @@ static_assert(all_end_before({"drop-checkpoints"},
               "a Checkpoint stands between the nodes that these look for");
 static_assert(starts_before("hoist", "unswitch") && starts_before("hoist", "count-loops"),
               "a loaded value is invariant only once its load has left the loop");
-static_assert(all_end_before({"count-loops"}, {"range-checks", "empty-loops", "short-loops", "vectorize", "unroll"}),
+static_assert(all_end_before({"count-loops"},
+                             {"range-checks", "empty-loops", "jam", "short-loops", "vectorize", "unroll"}),
               "most loops are counted only by its bets");
-static_assert(all_end_before({"hoist", "count-loops", "range-checks"}, {"short-loops", "strips"}),
+static_assert(all_end_before({"hoist", "count-loops", "range-checks", "jam"}, {"short-loops", "strips"}),
               "a predicate takes its state from the loop's Poll");
 static_assert(all_end_before({"escape", "unbox-vectors", "expand-boxes", "eliminate-loads"}, {"stack"}),
               "these make or recognize allocations, and do not know a NewOnStack");
 static_assert(all_end_before({"range-checks", "reduce-strength"}, {"vectorize"}), "no vector loop checks or divides");
+static_assert(all_end_before({"reduce-strength"}, {"jam"}), "lanes cannot be divided");
 
 // A floating node counts as running as often as its first user.
 std::vector<NodeCount> count_nodes(const Graph& graph) {

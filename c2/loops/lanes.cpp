@@ -11,6 +11,10 @@ namespace {
 // These give an int from a long, so their lanes would change in width.
 bool counts_zeros(Op op) { return op == Op::LeadingZeros || op == Op::TrailingZeros; }
 
+BasicType type_given_by(const Node* fixed) {
+  return fixed->is(Op::Phi) ? basic_type_of(fixed->kind()) : fixed->memory().type;
+}
+
 // Whether a signed lane holds the whole value.
 bool fits(const Node* value, BasicType lane) {
   const IntRange range = Type::of(lane).range;
@@ -36,9 +40,16 @@ BasicType Lanes::lane_for(BasicType element) {
   return element == BasicType::Char ? BasicType::Short : element;
 }
 
-void Lanes::set_loaded(const Node* load, Node* vector) {
-  loaded_[load] = vector;
-  widest_ = std::max<int>(widest_, size_of(load->memory().type));
+void Lanes::set_vector(const Node* fixed, Node* vector) {
+  given_[fixed] = vector;
+  widest_ = std::max<int>(widest_, size_of(type_given_by(fixed)));
+}
+
+void Lanes::place_inductions(Block* header, int trips_at_once) {
+  for (const auto& [phi, step, lane] : inductions_) {
+    graph_.place_phi(header, phi);
+    graph_.add_input(phi, apply(Op::Add, lane, {phi, broadcast(graph_.make(Op::Mul, step, trips_at_once), lane)}));
+  }
 }
 
 Node* Lanes::of(Node* scalar, BasicType lane) {
@@ -52,7 +63,7 @@ Node* Lanes::of(Node* scalar, BasicType lane) {
 Node* Lanes::flattened(Node* scalar) {
   scalar = scalar->unwrapped();
   const Loop& loop = values_.loop;
-  if (!scalar->is(Op::Phi) || scalar->block == loop.header || !loop.contains(scalar->block)) return scalar;
+  if (!scalar->is(Op::Phi) || scalar->block->is_loop_header() || !loop.contains(scalar->block)) return scalar;
   return flattened(value_reaching(scalar, scalar->block->dominator));
 }
 
@@ -68,9 +79,9 @@ Node* Lanes::value_reaching(Node* phi, const Block* block) {
 
 Node* Lanes::build(Node* scalar, BasicType lane) {
   if (values_.is_invariant(scalar)) return broadcast(scalar, lane);
-  if (const auto loaded = loaded_.find(scalar); loaded != loaded_.end()) {
-    const BasicType element = scalar->memory().type;
-    return convert(loaded->second, lane, element == BasicType::Char ? element : lane_for(element));
+  if (const auto given = given_.find(scalar); given != given_.end()) {
+    const BasicType element = type_given_by(scalar);
+    return convert(given->second, lane, element == BasicType::Char ? element : lane_for(element));
   }
   if (const std::optional<Affine> affine = values_.affine(scalar)) {
     if (Node* vector = induction(*affine, lane)) return vector;

@@ -14,19 +14,13 @@ namespace minispot::c2 {
 
 class Lanes : public LaneOperations {
  public:
-  // An affine value as a vector. `phi` has its first input, and is in no block yet.
-  struct Induction {
-    Node* phi;
-    Node* step;  // the scalar's
-    BasicType lane;
-  };
-
   Lanes(LoopValues& values, int vector_bytes)
       : LaneOperations(values.graph, vector_bytes), graph_(values.graph), values_(values) {}
 
   // The lane type that holds an array's elements.
   static BasicType lane_for(BasicType element);
-  void set_loaded(const Node* load, Node* vector);
+  // For a load, or a phi of an inner loop.
+  void set_vector(const Node* fixed, Node* vector);
 
   // All of these give null if the processor cannot do it, or if an operand is null.
   // Null also for what is neither loaded, nor affine, nor computed from such values.
@@ -35,13 +29,21 @@ class Lanes : public LaneOperations {
   // What `scalar` computes: it is under its Pis, and a phi where branches meet is a Select.
   Node* flattened(Node* scalar);
 
-  // These two are final once all expressions have been asked for.
+  // These three need all expressions to have been asked for.
   int count() const { return type().vector_bytes / widest_; }
-  std::span<const Induction> inductions() const { return inductions_; }
+  bool has_inductions() const { return !inductions_.empty(); }
+  void place_inductions(Block* header, int trips_at_once);
   // Whether no lane of such a vector is left over.
   bool fills_vector(BasicType lane) const { return size_of(lane) == widest_; }
 
  private:
+  // An affine value as a vector. `phi` has its first input, and is in no block yet.
+  struct Induction {
+    Node* phi;
+    Node* step;  // the scalar's
+    BasicType lane;
+  };
+
   Node* value_reaching(Node* phi, const Block* block);
   Node* build(Node* scalar, BasicType lane);
   Node* induction(const Affine& affine, BasicType lane);
@@ -54,7 +56,7 @@ class Lanes : public LaneOperations {
   Graph& graph_;
   LoopValues& values_;
   std::map<std::pair<const Node*, BasicType>, Node*> known_;
-  std::map<const Node*, Node*> loaded_;
+  std::map<const Node*, Node*> given_;
   std::vector<Induction> inductions_;
   int widest_ = 1;  // bytes
 };

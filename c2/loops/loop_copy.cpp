@@ -73,12 +73,15 @@ std::vector<Type> phi_types(const Loop& loop) {
   return types;
 }
 
-bool prepare_to_copy(Compilation& compilation, const Loop& loop, size_t size) {
+bool has_room_to_copy(const Compilation& compilation, size_t size) {
   // Copying is a luxury, so it leaves much of the budget to others.
   constexpr size_t kReserve = Compilation::kNodeBudget / 2;
   constexpr size_t kNodesPerInstruction = 3;  // with its frame states
-  return compilation.has_room_for(kReserve + kNodesPerInstruction * size) &&
-         route_values_through_exits(compilation.graph, loop);
+  return compilation.has_room_for(kReserve + kNodesPerInstruction * size);
+}
+
+bool prepare_to_copy(Compilation& compilation, const Loop& loop, size_t size) {
+  return has_room_to_copy(compilation, size) && route_values_through_exits(compilation.graph, loop);
 }
 
 }  // namespace minispot::c2

@@ -65,6 +65,8 @@ class NewLoop {
 };
 
 std::vector<Type> phi_types(const Loop& loop);
+// Whether the budget allows copies of so many nodes in all.
+bool has_room_to_copy(const Compilation& compilation, size_t size);
 // Makes the loop ready for Trips of so many nodes in all. False if the budget has no room, or if it cannot be copied.
 bool prepare_to_copy(Compilation& compilation, const Loop& loop, size_t size);
 

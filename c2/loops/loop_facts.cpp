@@ -38,12 +38,16 @@ bool any_node_in(const Loop& loop, FunctionRef<bool(const Node*)> has_property) 
   return false;
 }
 
-bool is_dominated_by_calls(const Loop& loop) {
+bool is_common_in(const Loop& loop, const Node* node) {
   constexpr double kCommon = 0.25;
+  return node->block->frequency >= kCommon * loop.header->frequency;
+}
+
+bool is_dominated_by_calls(const Loop& loop) {
   return any_node_in(loop, [&](const Node* node) {
     const bool is_call = node->is(Op::Call) || node->is(Op::CallRuntime) || node->is(Op::CallLeaf) ||
                          node->is(Op::ArrayCopy) || node->is(Op::MonitorEnter);
-    return is_call && node->block->frequency >= kCommon * loop.header->frequency;
+    return is_call && is_common_in(loop, node);
   });
 }
 

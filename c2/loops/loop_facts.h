@@ -15,6 +15,7 @@ bool transform_loops_in_rounds(Compilation& compilation, int most_rounds, Functi
 double expected_trips(const Loop& loop);
 bool runs_on_every_trip(const Block* block, const Loop& loop);
 bool any_node_in(const Loop& loop, FunctionRef<bool(const Node*)> has_property);
+bool is_common_in(const Loop& loop, const Node* node);
 // Whether most trips make a call or take a lock, beside which the loop's own cost is small.
 bool is_dominated_by_calls(const Loop& loop);
 // The inputs that the header's phis get from the edge Loop::kEntry or Loop::kBack.

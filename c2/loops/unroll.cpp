@@ -4,8 +4,10 @@
 //                                     for (; i < n; i++) f(i);
 //
 // The old loop does the rest, which is so short that it needs no poll. Vector loops are unrolled like any other.
+// So is a loop that locks one object on each trip, since "merge-locks" can then make one lock of several.
 //
 // Needs: loops counted, and no Checkpoints.
+#include "base/flags.h"
 #include "c2/loops/loop_copy.h"
 #include "c2/loops/loop_facts.h"
 #include "c2/passes.h"
@@ -55,9 +57,13 @@ void add_unrolled_loop(LoopValues& values, const CountedLoop& counted, int facto
 
 bool unroll(Compilation& compilation, const Loop& loop) {
   if (!loop.children.empty() || loop.header->frequency < kLeastFrequency) return false;
-  const auto is_costly = [](const Node* node) { return node->has(kSafepoint) && !node->is(Op::Poll); };
-  if (is_dominated_by_calls(loop) || any_node_in(loop, is_costly)) return false;
   LoopValues values(compilation.graph, loop);
+  const auto is_costly = [&](const Node* node) {
+    if (node->is(Op::MonitorEnter)) return !flags.EliminateLocks || !values.is_invariant(node->in(0));
+    if (node->is(Op::CallLeaf) || node->is(Op::ArrayCopy)) return is_common_in(loop, node);
+    return node->has(kSafepoint) && !node->is(Op::Poll);
+  };
+  if (any_node_in(loop, is_costly)) return false;
   const std::optional<CountedLoop> counted = CountedLoop::of(values);
   if (!counted || !counted->stride->is_constant()) return false;
   const size_t size = values.size();

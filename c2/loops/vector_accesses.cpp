@@ -40,7 +40,7 @@ Node* VectorAccesses::make_access(Node* scalar, const Affine& index) {
   only_the_array[0] = array;
   Node* load = stays_put ? graph_.copy(scalar, only_the_array)
                          : graph_.create(Op::LoadVector, lanes_.type(), {array, nullptr}, scalar->payload);
-  lanes_.set_loaded(scalar, stays_put ? lanes_.broadcast(load, lane) : load);
+  lanes_.set_vector(scalar, stays_put ? lanes_.broadcast(load, lane) : load);
   return load;
 }
 

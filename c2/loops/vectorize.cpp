@@ -125,10 +125,11 @@ class Vectorizer {
 
   bool depends_on_lane_order() const {
     const auto is_ordered = [](const Reduction& reduction) { return is_floating(reduction.scalar->kind()); };
-    return !lanes_.inductions().empty() || std::ranges::any_of(reductions_, is_ordered);
+    return lanes_.has_inductions() || std::ranges::any_of(reductions_, is_ordered);
   }
 
   bool add_reduction(Node* phi) {
+    if (phi->kind() == Kind::Vector) return false;  // as "jam" makes them
     if (is_floating(phi->kind()) && values_.size() < kLeastSizeToAddInOrder) return false;
     const std::optional<Reduction> reduction = Reduction::of(values_, lanes_, phi);
     if (reduction) reductions_.push_back(*reduction);
@@ -148,11 +149,7 @@ class Vectorizer {
         scalars.push_back(reduction++->result);
       }
     }
-    for (const auto& [phi, step, lane] : lanes_.inductions()) {
-      graph_.place_phi(header, phi);
-      graph_.add_input(
-          phi, lanes_.apply(Op::Add, lane, {phi, lanes_.broadcast(graph_.make(Op::Mul, step, trips_at_once()), lane)}));
-    }
+    lanes_.place_inductions(header, trips_at_once());
     return scalars;
   }
 

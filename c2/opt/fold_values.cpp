@@ -107,7 +107,7 @@ class ValueFolder {
   // Whether some rule for a user of this node reads the type or the inputs of the node's own input.
   static bool is_seen_through(const Node* node) {
     return node->is(Op::Pi) || node->is(Op::And) || node->is(Op::Or) || node->is(Op::Shl) || node->is(Op::UShr) ||
-           node->is(Op::Convert) || node->is(Op::Equal);
+           node->is(Op::Convert) || node->is(Op::Equal) || node->is(Op::Min);
   }
 
   void enqueue_distant_readers(const Node* changed) {

@@ -91,6 +91,8 @@ Node* LaneOperations::mask_of_first_bytes(int count) {
 }
 
 Node* LaneOperations::blend(Node* mask, Node* if_set, Node* if_clear) {
+  if (mask != nullptr && mask->is(Op::Lanewise) && mask->input_count() == 2 && mask == inverted(mask->in(0)))
+    return blend(mask->in(0), if_clear, if_set);
   if (lir::supports_blend(lir_type_of(type_))) return make(Op::Blend, {mask, if_set, if_clear}, Byte);
   Node* difference = apply(Op::Xor, Int, {if_set, if_clear});
   return apply(Op::Xor, Int, {if_clear, apply(Op::And, Int, {difference, mask})});

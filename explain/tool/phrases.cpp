@@ -30,6 +30,7 @@ const std::map<std::string_view, std::string_view> kBets = {
     {"profile_predicate", "a check that was moved out of the loop holds"},
     {"loop_limit_check", "the loop's counter does not overflow"},
     {"long_loop", "the loop is short enough to need no safepoint"},
+    {"jam", "trips of the loop can run side by side: none fails a check, or reads what another stores to"},
     {"invalidated", "the classes and call sites that the code relies on do not change"},
 };
 

@@ -144,6 +144,9 @@ void emit_broadcast(Emitter& masm, const Instruction& broadcast) {
   Value scalar = broadcast.input(0);
   int bytes = size_of(broadcast.element);
   Xmm result = masm.result_xmm();
+  if (scalar->folded)
+    return bytes == 4 ? masm.vpbroadcastd(result, masm.operand(scalar))
+                      : masm.vpbroadcastq(result, masm.operand(scalar));
   Xmm low = lives_in_xmm(scalar->type) ? masm.xmm(scalar) : low_half(result);
   if (scalar->type == Type::Long) AVX_OR_SSE(movq, low, masm.gpr64(scalar));
   if (scalar->type == Type::Int) AVX_OR_SSE(movd, low, masm.gpr(scalar).cvt32());

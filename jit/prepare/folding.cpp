@@ -120,6 +120,9 @@ class InstructionFolder {
       case Op::Convert:
         if (user.type == Type::Long && user.input(0)->type == Type::Int) fold_load(user.input(0));
         break;
+      case Op::Broadcast:
+        if (cpu_features().avx2 && size_of(user.element) >= size_of(BasicType::Int)) fold_load(user.input(0));
+        break;
       case Op::CallMethod: fold_method_selection(user); break;
       case Op::Compare: fold_bit_test(user); break;
       case Op::Store: fold_modification(user); break;

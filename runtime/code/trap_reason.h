@@ -27,7 +27,8 @@ namespace minispot {
   REASON(RangePredicate, "range_predicate") /* the same, of a range check for all iterations */ \
   REASON(ProfilePredicate, "profile_predicate") /* either, of a check that not every iteration makes */ \
   REASON(LoopLimit, "loop_limit_check")     /* a counted loop could overflow */ \
-  REASON(LongLoop, "long_loop")             /* a loop that has no poll would have run for long */
+  REASON(LongLoop, "long_loop")             /* a loop that has no poll would have run for long */ \
+  REASON(Jam, "jam")                        /* trips of a loop could not be run side by side */
 // clang-format on
 
 enum class TrapReason : uint8_t {

@@ -65,6 +65,11 @@ public class Locks {
         counter.add(x >> 1);
     }
 
+    // @jit unlocked coarsened unless -XX:DisablePass=unroll
+    static void onEachTrip(Counter counter, int trips) {
+        for (int i = 0; i < trips; i++) counter.add(i);
+    }
+
     // @jit nodes MonitorEnter = 1
     // @jit not unlocked
     static void globalEscape(int x) {
@@ -107,6 +112,7 @@ public class Locks {
         for (int i = 0; i < 20_000; i++) {
             nested(counter, i);
             adjacent(counter, i);
+            onEachTrip(counter, 30 + i % 7);
             globalEscape(i);
             total += noEscape(i) + argEscape(i) + observed() + escapesWhileLocked(i) + published.total;
         }
