@@ -72,14 +72,18 @@ Heap::~Heap() {
 Object* Heap::try_allocate(Mutator& mutator, size_t size) {
   Tlab& tlab = mutator.tlab;
   // A larger object would waste too much of the present TLAB, or of the next.
-  if (size <= tlab.remaining() || (size <= tlab_size_for(mutator) / 4 && refill_tlab(mutator, size))) {
-    zero_tlab_to(tlab, std::min(align_up(tlab.top + size, Tlab::kZeroingStep), tlab.limit));
+  const size_t padded = size + most_padding_for(size);
+  if (padded <= tlab.remaining() || (size <= tlab_size_for(mutator) / 4 && refill_tlab(mutator, padded))) {
+    zero_tlab_to(tlab, std::min(align_up(tlab.top + padded, Tlab::kZeroingStep), tlab.limit));
     return tlab.allocate(size);
   }
   if (is_large(size)) return allocate_in_old(mutator, size, old_allowance_);
-  const AddressRange claimed = claim_in_eden(mutator, size, size);
+  const AddressRange claimed = claim_in_eden(mutator, padded, padded);
   if (claimed.size == 0) return nullptr;
-  return zero_new(mutator, generations_.eden, claimed);
+  const uintptr_t start = place_from(claimed.start, size);
+  zero(claimed.start, start - claimed.start);
+  zero(start + size, claimed.end() - (start + size));
+  return zero_new(mutator, generations_.eden, {start, size});
 }
 
 // Grows with what the thread has allocated, so that many idle threads do not use up eden.

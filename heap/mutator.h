@@ -14,6 +14,19 @@ namespace minispot {
 // Is given each slot that holds a reference, null or not, exactly once, and may change it.
 using RefVisitor = FunctionRef<void(Ref&)>;
 
+// A large new array starts so that its elements are aligned, since a vector that straddles two cache lines is slow.
+// The zeroed bytes before it are left unused. A collection may move it to any address.
+inline constexpr size_t kLeastAlignedSize = 1 * kKiB;
+inline constexpr size_t kElementsAlignment = 32;
+constexpr size_t most_padding_for(size_t size) {
+  return size < kLeastAlignedSize ? 0 : kElementsAlignment - kObjectAlignment;
+}
+constexpr uintptr_t place_from(uintptr_t address, size_t size) {
+  return size < kLeastAlignedSize
+             ? address
+             : align_up(address + Array::kElementsOffset, kElementsAlignment) - Array::kElementsOffset;
+}
+
 // Memory that one thread allocates from by moving `top`. It is zero up to `end`, so a new object needs only its
 // header. `end` moves toward `limit` in short steps, so that memory is still in the cache when its objects are written.
 struct Tlab {
@@ -26,10 +39,10 @@ struct Tlab {
   size_t remaining() const { return limit - top; }
   // Null if it does not fit before `end`.
   Object* allocate(size_t size) {
-    if (size > end - top) return nullptr;
-    auto* object = reinterpret_cast<Object*>(top);
-    top += size;
-    return object;
+    const uintptr_t start = place_from(top, size);
+    if (start + size > end) return nullptr;
+    top = start + size;
+    return reinterpret_cast<Object*>(start);
   }
 };
 

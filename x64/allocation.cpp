@@ -25,9 +25,17 @@ void claim(MacroAssembler& masm, const Label& slow) {
   masm.prefetchw(masm.ptr[kScratch + kPrefetchDistance]);
 }
 
+// As `place_from` does.
+void align_elements(MacroAssembler& masm, const Reg64& start) {
+  masm.add(start, Array::kElementsOffset + kElementsAlignment - 1);
+  masm.and_(start, -static_cast<int>(kElementsAlignment));
+  masm.sub(start, Array::kElementsOffset);
+}
+
 // These two leave the object's address in `start`.
 void claim_bytes(MacroAssembler& masm, const Reg64& start, size_t size, const Label& slow) {
   masm.mov(start, tlab_top(masm));
+  if (size >= kLeastAlignedSize) align_elements(masm, start);
   masm.lea(kScratch, masm.ptr[start + size]);
   claim(masm, slow);
 }
@@ -37,6 +45,14 @@ void claim_bytes(MacroAssembler& masm, const Reg64& start, size_t size, const La
 void claim_array(MacroAssembler& masm, const Reg64& start, int scale, const Reg32& length, const Label& slow) {
   const int padding = static_cast<int>(kObjectAlignment) - scale;
   masm.mov(start, tlab_top(masm));
+  Label& placed = masm.new_label();
+  masm.cmp(kScratch, (kLeastAlignedSize - Array::kElementsOffset) / scale);
+  masm.jae(masm.slow_path([&masm, start, &placed] {
+    align_elements(masm, start);
+    masm.jmp(placed, MacroAssembler::T_NEAR);
+  }),
+           MacroAssembler::T_NEAR);
+  masm.L(placed);
   masm.lea(kScratch, masm.ptr[start + kScratch * scale + (Array::kElementsOffset + padding)]);
   if (padding != 0) masm.and_(kScratch, -static_cast<int>(kObjectAlignment));
   claim(masm, slow);

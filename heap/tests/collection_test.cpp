@@ -146,13 +146,14 @@ TEST_CASE("one long list can fill nearly the whole heap, which recovers once it 
   CHECK(test.new_bytes(7 * kMiB) != nullptr);
 }
 
-TEST_CASE("usage follows allocation to the byte") {
+TEST_CASE("usage follows allocation to the byte, but for what aligns a large array") {
   TestHeap test;
   const auto used = [&] { return test.heap->usage().used - test.mutator.tlab.remaining(); };
   for (const int32_t length : {1, 300, 5000, 8, 90'000, 400, 600'000, 1900, 1900}) {
     const size_t before = used();
     test.new_bytes(length);
-    CHECK(used() - before == Array::size_for(length, 0));
+    const size_t size = Array::size_for(length, 0);
+    CHECK(used() - before - size <= most_padding_for(size));
   }
 }
 
