@@ -205,7 +205,7 @@ class ControlTemplates : public Templates {
   void release_method_monitor(Top result, const Label& released) {
     const Reg64 method = rcx;
     const Reg64 object = rsi;
-    Label unusual;
+    Label& unusual = new_label();
     load_frame_method(method);
     cmp(frame_monitor_count(), 1);
     jne(unusual);
@@ -280,7 +280,7 @@ class ControlTemplates : public Templates {
   void monitorenter() {
     const Reg64 object = rsi;
     const Reg64 bottom = rdx;
-    Label unusual;
+    Label& unusual = new_label();
     begin(Bytecode::monitorenter, Top::Word);
     throw_if_null(kTop);
     mov(object, kTop);
@@ -304,7 +304,7 @@ class ControlTemplates : public Templates {
     const Reg64 method = rcx;
     const Reg64 slot = rdi;
     const Reg32 method_monitors = edx;
-    Label unusual;
+    Label& unusual = new_label();
     begin(Bytecode::monitorexit, Top::Word);
     throw_if_null(kTop);
     mov(object, kTop);

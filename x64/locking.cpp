@@ -1,6 +1,8 @@
 // The protocol is that of runtime/threads/wait_queues.h: one atomic instruction to lock, and none to unlock.
 #include "x64/locking.h"
 
+#include <climits>
+
 #include "runtime/threads/monitors.h"
 
 namespace minispot {
@@ -15,8 +17,10 @@ Xbyak::Address stack_limit(MacroAssembler& masm) { return masm.qword[kThread + o
 Xbyak::Address object_of(MacroAssembler& masm, const Reg64& entry) {
   return masm.dword[entry + offsetof(LockEntry, object)];
 }
-Xbyak::Address is_recursive(MacroAssembler& masm, const Reg64& entry) {
-  return masm.dword[entry + offsetof(LockEntry, is_recursive)];
+// An entry that is not recursive equals the reference, whose register has no upper bits.
+Xbyak::Address as_word(MacroAssembler& masm, const Reg64& entry) {
+  static_assert(offsetof(LockEntry, object) == 0 && kEntrySize == kWordSize);
+  return masm.qword[entry];
 }
 Xbyak::Address status_of(MacroAssembler& masm, const Reg64& object) {
   return masm.dword[MacroAssembler::field(object, Object::kStatusOffset)];
@@ -65,47 +69,49 @@ void jump_unless_held(MacroAssembler& masm, const Reg64& object, const Reg64& to
 }  // namespace
 
 void lock_object(MacroAssembler& masm, const Reg64& object, const Reg64& temp, const Label& slow) {
-  const Reg64& entry = temp;
-  Label acquire;
-  Label push;
+  const Reg64 entry = temp;
+  Label& push = masm.new_label();
   masm.mov(entry, stack_top(masm));
   masm.cmp(entry, stack_limit(masm));
   masm.je(slow, kNear);
   masm.test(lock_byte_of(masm, object), Status::kLocked);
-  masm.jz(acquire, kShort);
-
-  jump_unless_held(masm, object, entry, slow);
-  masm.mov(is_recursive(masm, entry), 1);
-  masm.jmp(push, kShort);
-
-  masm.L(acquire);
+  masm.jnz(masm.slow_path([&masm, object, entry, &slow, &push] {
+    jump_unless_held(masm, object, entry, slow);
+    masm.mov(kScratch, object);
+    masm.bts(kScratch, offsetof(LockEntry, is_recursive) * CHAR_BIT);
+    masm.mov(as_word(masm, entry), kScratch);
+    masm.jmp(push, kNear);
+  }),
+           kNear);
   set_locked_bit(masm, object);
   masm.jc(slow, kNear);
-  masm.mov(is_recursive(masm, entry), 0);
-
+  masm.mov(as_word(masm, entry), object);
   masm.L(push);
-  masm.mov(object_of(masm, entry), object.cvt32());
   masm.add(entry, kEntrySize);
   masm.mov(stack_top(masm), entry);
 }
 
 void unlock_object(MacroAssembler& masm, const Reg64& object, const Reg64& temp, const Label& slow) {
-  const Reg64& entry = temp;
-  Label pop;
+  const Reg64 entry = temp;
+  Label& pop = masm.new_label();
   masm.mov(entry, stack_top(masm));
   masm.sub(entry, kEntrySize);
-  masm.cmp(object_of(masm, entry), object.cvt32());
-  masm.jne(slow, kNear);
-  masm.cmp(is_recursive(masm, entry), 0);
-  masm.jne(pop, kShort);
-
+  masm.cmp(as_word(masm, entry), object);
+  masm.jne(masm.slow_path([&masm, object, entry, &slow, &pop] {
+    masm.cmp(object_of(masm, entry), object.cvt32());
+    masm.je(pop, kNear);
+    masm.jmp(slow, kNear);
+  }),
+           kNear);
   masm.xor_(lock_byte_of(masm, object), Status::kLocked);
   masm.test(lock_byte_of(masm, object), Status::kContended);
-  masm.jz(pop, kShort);
   // A thread must be woken. Take the lock back, for the slow path to release; if another has it, that one will wake it.
-  set_locked_bit(masm, object);
-  masm.jnc(slow, kNear);
-
+  masm.jnz(masm.slow_path([&masm, object, &slow, &pop] {
+    set_locked_bit(masm, object);
+    masm.jc(pop, kNear);
+    masm.jmp(slow, kNear);
+  }),
+           kNear);
   masm.L(pop);
   masm.mov(stack_top(masm), entry);
 }

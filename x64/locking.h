@@ -1,5 +1,6 @@
 // The uncontended paths of monitorenter and monitorexit. `object` holds a Ref that is not null, and survives; `temp` is
 // destroyed. On a jump to `slow` nothing has been done, and the caller calls the matching function of `entries`.
+// The rarer paths are emitted later, so `slow` must be a label that the assembler keeps.
 #pragma once
 
 #include "heap/object.h"

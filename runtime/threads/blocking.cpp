@@ -2,8 +2,10 @@
 
 #include <sched.h>
 
+#include "runtime/classes/class.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/exceptions.h"
+#include "runtime/threads/holding_off.h"
 
 namespace minispot {
 namespace {
@@ -15,6 +17,21 @@ std::atomic_ref<uint8_t> interrupt_flag(const JavaThread& thread) {
 Deadline deadline_of_park(bool is_absolute, int64_t time) {
   if (!is_absolute) return time == 0 ? kNoDeadline : deadline_after_nanoseconds(time);
   return deadline_after_milliseconds(std::max<int64_t>(time - milliseconds_since_epoch(), 0));
+}
+
+void wait_for_permit(JavaThread& thread, bool is_absolute, int64_t time) {
+  if (thread.unsafe_parker.try_take() || is_interrupted(thread)) return;
+  if (time < 0 || (is_absolute && time == 0)) return;
+  const StatusScope status(thread, time == 0 ? ThreadStatus::Parked : ThreadStatus::TimedParked);
+  const SafeScope safe(thread);
+  thread.unsafe_parker.park(deadline_of_park(is_absolute, time));
+}
+
+// Other threads may then take the lock past this one, so they lose nothing if it is late.
+bool waits_for_unfair_lock(const JavaThread& thread) {
+  const Object* blocker =
+      thread.object() != nullptr ? thread.object()->get_ref(known_fields.Thread_parkBlocker) : nullptr;
+  return blocker != nullptr && blocker->klass()->name == "java/util/concurrent/locks/ReentrantLock$NonfairSync";
 }
 
 }  // namespace
@@ -32,11 +49,12 @@ void sleep_thread(JavaThread& thread, Deadline deadline) {
 }
 
 void park_thread(JavaThread& thread, bool is_absolute, int64_t time) {
-  if (thread.unsafe_parker.try_take() || is_interrupted(thread)) return;
-  if (time < 0 || (is_absolute && time == 0)) return;
-  const StatusScope status(thread, time == 0 ? ThreadStatus::Parked : ThreadStatus::TimedParked);
-  const SafeScope safe(thread);
-  thread.unsafe_parker.park(deadline_of_park(is_absolute, time));
+  // A pass through the library's queue takes some microseconds.
+  static thread_local HoldingOff holding_off(/*at_once_nanoseconds=*/8000);
+  const bool competes = time == 0 && waits_for_unfair_lock(thread);
+  if (competes) holding_off.before_waiting();
+  wait_for_permit(thread, is_absolute, time);
+  if (competes) holding_off.after_waiting();
 }
 
 void unpark_thread(const Object* thread_object) {

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "runtime/continuations/virtual_threads.h"
+#include "runtime/threads/holding_off.h"
 #include "runtime/threads/thread_object.h"
 
 namespace minispot {
@@ -114,8 +115,13 @@ bool try_lock(Object* object) {
 // Most locks are held briefly. The pauses double, to leave the owner its cache line.
 bool spin_for_lock(Object* object) {
   constexpr int kMostPauses = 64;
+  static thread_local HoldingOff holding_off(/*at_once_nanoseconds=*/800);
+  holding_off.before_waiting();
   for (int pauses = 1; pauses <= kMostPauses; pauses *= 2) {
-    if (try_lock(object)) return true;
+    if (try_lock(object)) {
+      holding_off.after_waiting();
+      return true;
+    }
     for (int i = 0; i < pauses; i++) __builtin_ia32_pause();
   }
   return false;
