@@ -88,10 +88,8 @@ std::string_view why_not_inline(const Scope& scope, const MethodBody& body) {
   if (callee.hints.has(Hint::DontInline)) return "don't inline by annotation";
   if (const std::string_view reason = why_too_costly(scope, body); !reason.empty()) return reason;
   if (kernel_of(callee) != nullptr) return "has a kernel";
-  // The VM reads the first one's locals from its frame, and the second one's entry registers finalizers.
-  if (callee.intrinsic == Intrinsic::ExecutePrivileged || callee.intrinsic == Intrinsic::ObjectInit) {
-    return "needs its own frame";
-  }
+  // Its entry registers finalizers.
+  if (callee.intrinsic == Intrinsic::ObjectInit) return "needs its own frame";
   if (!callee.holder->is_linked()) return "callee's klass not linked yet";
   const std::optional<bool> directed = directed_to_inline(scope.compilation, callee);
   if (directed == false) return "disallowed by a directive";

@@ -130,6 +130,7 @@ bool effect_intrinsic(Scope& scope, const Call& call) {
       if (are_virtual_threads_observed()) return false;
       scope.compilation.assumptions.push_back(Assumption::unobserved_threads());
       return true;
+    case EnsureMaterialized:
     case MaterializeBindings:
     case ReachabilityFence: scope.lir.keep_alive(call.arguments[0]); return true;
     case OnSpinWait: scope.lir.pause(); break;

@@ -84,15 +84,17 @@ void note_result(const CompileRequest& request, const CompileResult& result) {
   if (is_c1_loop) counters.heat.back_edges.overflow_after(1);
 }
 
-bool may_be_compiled(const MethodBody& body) {
-  const Method& method = *body.method;
-  // The VM reads this method's locals from its frame.
-  if (method.intrinsic == Intrinsic::ExecutePrivileged) return false;
-  // Compiled bytecode would replace an entry that was written by hand.
+// Compiled bytecode would replace an entry that was written by hand. A running loop may be compiled all the same.
+bool keeps_its_entry(const Method& method) {
   const void* entry = method.interpreted_entry;
   const Kernel* kernel = kernel_of(method);
   const bool is_by_hand = entry != nullptr && find_blob(entry)->kind != BlobKind::Interpreter;
-  if (is_by_hand && (kernel == nullptr || !kernel->may_be_replaced())) return false;
+  return is_by_hand && (kernel == nullptr || !kernel->may_be_replaced());
+}
+
+bool may_be_compiled(const MethodBody& body, bool is_for_loop = false) {
+  const Method& method = *body.method;
+  if (!is_for_loop && keeps_its_entry(method)) return false;
   if (compile_commands.may_compile(event_name(body))) return true;
   if (flags.PrintCompilation && body.counters != nullptr && body.counters->refused_levels != kAllLevels) {
     print_log(fmt::format("made not compilable on all levels  {} ({} bytes)   excluded by CompileCommand\n",
@@ -107,8 +109,9 @@ std::optional<CompileRequest> claim(MethodBody& body, Level present, Level wante
   if (!request.is_osr() && !body.is_current()) return std::nullopt;
   if (wanted == present || queued_levels(request) != 0 || tiering->is_suspended) return std::nullopt;
   if (is_left_to_interpreter(body)) return std::nullopt;
-  if (!may_be_compiled(body)) {
-    body.counters->refused_levels = body.counters->refused_osr_levels = kAllLevels;
+  if (!may_be_compiled(body, request.is_osr())) {
+    body.counters->refused_levels = kAllLevels;
+    if (request.is_osr()) body.counters->refused_osr_levels = kAllLevels;
     return std::nullopt;
   }
   queued_levels(request) |= 1 << wanted;

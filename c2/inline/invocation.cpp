@@ -113,7 +113,11 @@ Node* Invocation::call_direct(Method& method, Inputs arguments) {
   if (is_blackhole(method) && !is_left_to_interpreter(method.body())) return swallow(method, arguments);
 
   // A call that the parser meets can wait, and be weighed against the others.
-  const bool may_wait = site_.parser != nullptr;
+  const bool may_wait = is_being_parsed();
+  if (may_wait && may_become_concatenation(builder_, method, arguments)) {
+    emit_call({&method, Dispatch::Direct}, arguments);
+    return arguments[0];  // what `append` returns; nobody takes a constructor's result
+  }
   const InlineDecision decision = decide_inlining(
       builder_.compilation, {site_.state, site_.frequency * share_, /*may_try=*/!may_wait}, method, arguments);
   if (decision.verdict == Verdict::Always || (decision.verdict == Verdict::Worthwhile && !may_wait)) {
@@ -129,6 +133,8 @@ Node* Invocation::call_direct(Method& method, Inputs arguments) {
 Node* Invocation::inline_body(Method& method, Inputs arguments) {
   builder_.compilation.has_scoped_access |= method.hints.has(Hint::Scoped);
   if (method.is_synchronized()) builder_.checkpoint(before_);
+  // The VM reads the context from the frame's state, so it has to be an object from the start.
+  if (method.intrinsic == Intrinsic::ExecutePrivileged) let_escape(arguments.subspan(1, 1));
   MethodBody& body = method.body();
   graph_.heap().depend_on(body);
   Caller caller = site_;
@@ -143,9 +149,13 @@ Node* Invocation::inline_body(Method& method, Inputs arguments) {
 Node* Invocation::swallow(const Method& blackhole, Inputs arguments) {
   report(blackhole, true, "(intrinsic)");
   graph_.heap().depend_on(blackhole.body());
-  builder_.checkpoint(before_);
-  for (Node* argument : arguments) builder_.add(Op::Blackhole, {}, {argument});
+  let_escape(arguments);
   return nullptr;
+}
+
+void Invocation::let_escape(Inputs values) {
+  builder_.checkpoint(before_);
+  for (Node* value : values) builder_.add(Op::Blackhole, {}, {value});
 }
 
 Node* Invocation::call_virtual(const CallSite& target, Inputs arguments) {

@@ -23,6 +23,7 @@ class Invocation {
   Builder& builder() const { return builder_; }
   Node* state_before() const { return before_; }
   Node* call_state() const { return site_.state; }
+  bool is_being_parsed() const { return site_.parser != nullptr; }
   bool may_bet(TrapReason reason) const { return before_ != nullptr && c2::may_bet(before_, reason); }
   Node* emit_call(const CallSite& target, Inputs arguments);
 
@@ -31,6 +32,7 @@ class Invocation {
  private:
   Node* call_direct(Method& method, Inputs arguments);
   Node* swallow(const Method& blackhole, Inputs arguments);
+  void let_escape(Inputs values);
   Node* call_virtual(const CallSite& target, Inputs arguments);
   Node* call_by_profile(const CallSite& target, Inputs arguments);
   bool may_await_class_of(Node* receiver) const;

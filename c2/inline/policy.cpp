@@ -98,7 +98,6 @@ std::optional<InlineDecision> decide_by_rule(const Compilation& compilation, con
     return InlineDecision{Verdict::Never, "disallowed by CompileCommand"};
   if (callee.hints.has(Hint::DontInline)) return InlineDecision{Verdict::Never, "don't inline by annotation"};
   if (kernel_of(callee) != nullptr) return InlineDecision{Verdict::Never, "has a kernel"};
-  if (callee.intrinsic == Intrinsic::ExecutePrivileged) return InlineDecision{Verdict::Never, "the VM reads its frame"};
   if (callee.hints.has(Hint::ChangesCurrentThread) &&
       !compilation.request.method().hints.has(Hint::ChangesCurrentThread)) {
     return InlineDecision{Verdict::Never, "method changes current thread"};

@@ -36,8 +36,8 @@ Built build_intrinsic(Invocation& site, Method& method, Inputs arguments) {
   if (method.intrinsic == Intrinsic::None || is_tampered_with(body)) return std::nullopt;
   if (!is_on(Feature::Intrinsics) && !means_more_than_its_body(method.intrinsic)) return std::nullopt;
   const IntrinsicCall call = {site, site.builder(), site.builder().graph, method, arguments};
-  for (const auto build : {build_math, build_box, build_object_operation, build_array_operation, build_unsafe_access,
-                           build_vector_operation, build_kernel_call}) {
+  for (const auto build : {build_math, build_box, build_object_operation, build_array_operation, build_case_change,
+                           build_concatenation, build_unsafe_access, build_vector_operation, build_kernel_call}) {
     if (const Built result = build(call)) {
       call.graph.heap().depend_on(body);
       site.report(method, true, "(intrinsic)");

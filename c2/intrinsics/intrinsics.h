@@ -11,6 +11,8 @@ namespace minispot::c2 {
 using Built = std::optional<Node*>;
 
 Built build_intrinsic(Invocation& site, Method& method, Inputs arguments);
+// Whether the call adds to a new StringBuilder, and should stay a call for now: see concatenation.cpp.
+bool may_become_concatenation(Builder& builder, const Method& method, Inputs arguments);
 
 // For the files of this folder.
 struct IntrinsicCall {
@@ -33,6 +35,8 @@ Built build_math(const IntrinsicCall& call);
 Built build_box(const IntrinsicCall& call);
 Built build_object_operation(const IntrinsicCall& call);
 Built build_array_operation(const IntrinsicCall& call);
+Built build_case_change(const IntrinsicCall& call);
+Built build_concatenation(const IntrinsicCall& call);
 Built build_unsafe_access(const IntrinsicCall& call);
 Built build_vector_operation(const IntrinsicCall& intrinsic);
 Built build_kernel_call(const IntrinsicCall& call);

@@ -211,10 +211,9 @@ Built caller_class(const IntrinsicCall& call) {
 }
 
 // In some updates of the library, Reference.get calls a native.
-Node* referent_of(const IntrinsicCall& call) {
-  Field& referent = *known_class(KnownClass::Reference)->find_field("referent", "Ljava/lang/Object;");
-  return call.builder.load_field(call[0], referent);
-}
+Field& referent_field() { return *known_class(KnownClass::Reference)->find_field("referent", "Ljava/lang/Object;"); }
+
+Node* referent_of(const IntrinsicCall& call) { return call.builder.load_field(call[0], referent_field()); }
 
 // guardWithTest counts its outcomes in an array of its own, because its bytecode is shared.
 Built profile_boolean(const IntrinsicCall& call) {
@@ -271,6 +270,10 @@ Built build_object_operation(const IntrinsicCall& call) {
     case ReferenceRefersTo:
     case PhantomRefersTo: return call.graph.make(Op::Equal, {referent_of(call), call[1]});
     case ReferenceGet: return referent_of(call);
+    case ReferenceClear:
+      builder.checkpoint(call.site.state_before());
+      builder.store_field(call[0], referent_field(), graph.zero(Kind::Ref));
+      return nullptr;
     case ReachabilityFence:
     case EnsureMaterialized:
       builder.checkpoint(call.site.state_before());

@@ -1,7 +1,8 @@
-// Comparisons and searches of Latin-1 strings. Most are decided by the lengths or a few letters, and then a call of the
-// kernel costs more than its work.
+// Comparisons, searches and changes of case in Latin-1 strings. Most of the first two are decided by the lengths or a
+// few letters, and then a call of the kernel costs more than its work.
 #include "c2/intrinsics/intrinsics.h"
 #include "c2/vectors/lane_operations.h"
+#include "runtime/classes/intrinsics.h"
 #include "runtime/code/calling_convention.h"
 
 namespace minispot::c2 {
@@ -24,6 +25,19 @@ Node* is_at_most(Graph& graph, Node* length, int32_t most) {
 }
 
 }  // namespace
+
+// The library asks of each letter whether it changes, which in ordinary text is hard to predict. This bets on ASCII.
+Built build_case_change(const IntrinsicCall& call) {
+  constexpr int kLetters = 26;
+  const Intrinsic id = call.method.intrinsic;
+  const bool raises = id == Intrinsic::Latin1ToUpperCase || id == Intrinsic::Latin1ToUpperCaseEx;
+  if ((!raises && id != Intrinsic::Latin1ToLowerCase) || !call.may_guard()) return std::nullopt;
+  Graph& graph = call.graph;
+  Node* is_ascii = call.require(graph.make(Op::Below, call[1], INT8_MAX + 1));
+  Node* letter = graph.pi(call[1], is_ascii, Type::of(IntRange::between(bits_of(Kind::Int), 0, INT8_MAX)));
+  Node* changes = graph.make(Op::Below, graph.make(Op::Sub, letter, raises ? 'a' : 'A'), kLetters);
+  return graph.make(Op::Select, {changes, graph.make(Op::Xor, letter, 'a' ^ 'A'), letter});
+}
 
 Node* latin1_equals(const IntrinsicCall& call) {
   Builder& builder = call.builder;
@@ -55,23 +69,24 @@ Node* latin1_compare(const IntrinsicCall& call) {
   Node* a = call.non_null(call[0]);
   Node* b = call.non_null(call[1]);
   Node* common = graph.make(Op::Min, {builder.length_of(a), builder.length_of(b)});
-  Node* letters = with(Op::Min, common, kWordSize);
-  Node* bits = with(Op::Mul, letters, 8);
-  const auto head_of = [&](Node* array) {
-    return graph.make(Op::UShr, {word_before(call, array, letters), graph.make(Op::Neg, {bits})});
-  };
-  Node* a_head = head_of(a);
-  Node* b_head = head_of(b);
+  Node* bits = with(Op::Mul, with(Op::Min, common, kWordSize), 8);
+  Join results(builder, call.site.call_state());
+  Node* by_length = graph.make(Op::Sub, {builder.length_of(a), builder.length_of(b)});
+  // An array that is not empty is padded to a whole word, which can be read before its length is known.
+  const Fork by_emptiness = builder.branch(builder.is_zero(common), Builder::kRarely);
+  results.arrive_from(by_emptiness.if_true, by_length);
+  builder.continue_in(by_emptiness.if_false);
+  Node* a_head = word_before(call, a, graph.int_constant(kWordSize));
+  Node* b_head = word_before(call, b, graph.int_constant(kWordSize));
   Node* first_unlike = graph.make(Op::TrailingZeros, {graph.make(Op::Xor, {a_head, b_head})});
   const auto letter_in = [&](Node* head) {
     return with(Op::And, graph.convert(graph.make(Op::UShr, {head, with(Op::And, first_unlike, -8)}), Kind::Int), 0xff);
   };
-  Join results(builder, call.site.call_state());
   const Fork by_head = builder.branch(graph.make(Op::Less, {first_unlike, bits}), kShareDecidedInLine);
   results.arrive_from(by_head.if_true, graph.make(Op::Sub, {letter_in(a_head), letter_in(b_head)}));
   builder.continue_in(by_head.if_false);
   const Fork by_size = builder.branch(is_at_most(graph, common, kWordSize), 0.5);
-  results.arrive_from(by_size.if_true, graph.make(Op::Sub, {builder.length_of(a), builder.length_of(b)}));
+  results.arrive_from(by_size.if_true, by_length);
   builder.continue_in(by_size.if_false);
   if (builder.is_reachable()) results.arrive(call_kernel(call));
   return results.finish();

@@ -4,7 +4,6 @@
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
-#include "runtime/code/interpreter_frame.h"
 #include "runtime/code/stack_walk.h"
 
 namespace minispot {
@@ -59,7 +58,7 @@ struct StackDomains {
 };
 
 StackDomains find_stack_domains(JavaThread& thread, HandleScope& scope) {
-  // The parameters of AccessController.executePrivileged, which is never compiled.
+  // The parameters of AccessController.executePrivileged.
   constexpr int kContextLocal = 1;
   constexpr int kCallerLocal = 2;
   StackDomains found;
@@ -68,11 +67,9 @@ StackDomains find_stack_domains(JavaThread& thread, HandleScope& scope) {
       found.add(scope, frames.method().holder->mirror());
       continue;
     }
-    GUARANTEE(frames.physical_frame().kind() == FrameKind::Interpreted);
-    InterpreterFrame frame(frames.physical_frame().fp());
     found.is_privileged = true;
-    found.privileged_context = scope.keep(decode(static_cast<Ref>(frame.local(kContextLocal))));
-    if (Object* caller = decode(static_cast<Ref>(frame.local(kCallerLocal)))) found.add(scope, caller);
+    found.privileged_context = scope.keep(frames.reference_local(kContextLocal));
+    if (Object* caller = frames.reference_local(kCallerLocal)) found.add(scope, caller);
   }
   return found;
 }

@@ -72,6 +72,7 @@ struct Method;
   INTRINSIC(CheckIndex, "jdk/internal/util/Preconditions", "checkIndex", "") \
   INTRINSIC(ReferenceGet, "java/lang/ref/Reference", "get", "") \
   INTRINSIC(ReferenceRefersTo, "java/lang/ref/Reference", "refersTo0", "") \
+  INTRINSIC(ReferenceClear, "java/lang/ref/Reference", "clear0", "") \
   INTRINSIC(ReachabilityFence, "java/lang/ref/Reference", "reachabilityFence", "") \
   INTRINSIC(PhantomRefersTo, "java/lang/ref/PhantomReference", "refersTo0", "") \
   INTRINSIC(IsCompileConstant, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", "") \
@@ -101,6 +102,7 @@ struct Method;
   INTRINSIC(MathSin, "java/lang/Math", "sin", "") \
   INTRINSIC(MathCos, "java/lang/Math", "cos", "") \
   INTRINSIC(MathTan, "java/lang/Math", "tan", "") \
+  INTRINSIC(MathTanh, "java/lang/Math", "tanh", "", .since = 25) \
   INTRINSIC(MathLog, "java/lang/Math", "log", "") \
   INTRINSIC(MathLog10, "java/lang/Math", "log10", "") \
   INTRINSIC(MathExp, "java/lang/Math", "exp", "") \
@@ -132,6 +134,16 @@ struct Method;
   INTRINSIC(ShortReverseBytes, "java/lang/Short", "reverseBytes", "") \
   INTRINSIC(CharacterValueOf, "java/lang/Character", "valueOf", "") \
   INTRINSIC(CharacterReverseBytes, "java/lang/Character", "reverseBytes", "") \
+  INTRINSIC(Latin1ToLowerCase, "java/lang/CharacterDataLatin1", "toLowerCase", "") \
+  INTRINSIC(Latin1ToUpperCase, "java/lang/CharacterDataLatin1", "toUpperCase", "") \
+  INTRINSIC(Latin1ToUpperCaseEx, "java/lang/CharacterDataLatin1", "toUpperCaseEx", "") \
+  INTRINSIC(BuilderInit, "java/lang/StringBuilder", "<init>", "()V") \
+  INTRINSIC(BuilderInitString, "java/lang/StringBuilder", "<init>", "(Ljava/lang/String;)V") \
+  INTRINSIC(BuilderAppendString, "java/lang/StringBuilder", "append", "(Ljava/lang/String;)Ljava/lang/StringBuilder;") \
+  INTRINSIC(BuilderAppendChar, "java/lang/StringBuilder", "append", "(C)Ljava/lang/StringBuilder;") \
+  INTRINSIC(BuilderAppendInt, "java/lang/StringBuilder", "append", "(I)Ljava/lang/StringBuilder;") \
+  INTRINSIC(BuilderAppendLong, "java/lang/StringBuilder", "append", "(J)Ljava/lang/StringBuilder;") \
+  INTRINSIC(BuilderToString, "java/lang/StringBuilder", "toString", "") \
   INTRINSIC(StringHashCode, "java/lang/String", "hashCode", "") \
   INTRINSIC(StringCheckIndex, "java/lang/String", "checkIndex", "") \
   INTRINSIC(Latin1CharAt, "java/lang/StringLatin1", "charAt", "") \
@@ -141,6 +153,7 @@ struct Method;
   INTRINSIC(Latin1HashCode, "java/lang/StringLatin1", "hashCode", "", .bodies = {0xc0eea32d, 0xb8d686bd, 0xb270fabf}) \
   INTRINSIC(Latin1IndexOf, "java/lang/StringLatin1", "indexOf", "([BI[BII)I", .bodies = {0xd559ebaa}) \
   INTRINSIC(Latin1IndexOfChar, "java/lang/StringLatin1", "indexOfChar", "", .bodies = {0xb72ef30e}) \
+  INTRINSIC(Latin1LastIndexOfChar, "java/lang/StringLatin1", "lastIndexOf", "([BII)I", .bodies = {0x2c94cab8}) \
   INTRINSIC(Latin1InflateToChars, "java/lang/StringLatin1", "inflate", "([BI[CII)V", .bodies = {0xf4fa63bb}) \
   INTRINSIC(Latin1InflateToBytes, "java/lang/StringLatin1", "inflate", "([BI[BII)V", .bodies = {0xb53460cb}) \
   INTRINSIC(Utf16Equals, "java/lang/StringUTF16", "equals", "", .until = 21, .bodies = {0xb25b918c}) \
@@ -152,6 +165,7 @@ struct Method;
             .bodies = {0x4a864425}) \
   INTRINSIC(Utf16IndexOfCharUnchecked, "java/lang/StringUTF16", "indexOfChar", "([BIII)I", .since = 25, \
             .bodies = {0x4a864425}) \
+  INTRINSIC(Utf16LastIndexOfChar, "java/lang/StringUTF16", "lastIndexOf", "([BII)I", .bodies = {0x44368bcd}) \
   INTRINSIC(Utf16GetChars, "java/lang/StringUTF16", "getChars", "([BII[CI)V", .bodies = {0x3c1abac0}) \
   INTRINSIC(Utf16ToBytes, "java/lang/StringUTF16", "toBytes", "([CII)[B", .bodies = {0x68335168}) \
   INTRINSIC(Utf16GetChar, "java/lang/StringUTF16", "getChar", "") \

@@ -6,8 +6,10 @@
 #include "runtime/classes/loading.h"
 #include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
+#include "x64/cpu_features.h"
 #include "x64/kernels/bytes.h"
 #include "x64/kernels/limbs.h"
+#include "x64/kernels/wide_vectors.h"
 
 namespace minispot::kernels {
 namespace {
@@ -63,13 +65,41 @@ Array* new_ints(JavaThread& thread, int32_t length) {
   return new_array(thread, primitive_array_class(BasicType::Int), length);
 }
 
+// Does the last ints of `combine`, a vector at a time, as long as none passes a carry on, which is rare. The three
+// pointers are to the ends. Returns how many ints it has done.
+template <bool kSubtracts>
+[[gnu::target("avx2")]] size_t combine_vectors(const uint32_t* x, const uint32_t* y, uint32_t* result, size_t count,
+                                               bool& carry) {
+  constexpr size_t kLanes = kWideBytes / sizeof(uint32_t);
+  constexpr int kLastLane = 1 << (kLanes - 1);
+  __m256i earlier = _mm256_setzero_si256();
+  size_t done = 0;
+  for (; count - done >= kLanes; done += kLanes) {
+    const __m256i a = load_wide(x - done - kLanes);
+    const __m256i b = load_wide(y - done - kLanes);
+    const __m256i plain = kSubtracts ? _mm256_sub_epi32(a, b) : _mm256_add_epi32(a, b);
+    if (!is_zero(_mm256_cmpeq_epi32(plain, _mm256_set1_epi32(kSubtracts ? 0 : -1)))) break;
+    const __m256i fits = _mm256_cmpeq_epi32(_mm256_max_epu32(a, plain), kSubtracts ? a : plain);
+    const __m256i carries = _mm256_permutevar8x32_epi32(_mm256_add_epi32(fits, _mm256_set1_epi32(1)),
+                                                        _mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 0));
+    const __m256i incoming = _mm256_blend_epi32(carries, earlier, kLastLane);
+    earlier = carries;
+    store_wide(result - done - kLanes,
+               kSubtracts ? _mm256_sub_epi32(plain, incoming) : _mm256_add_epi32(plain, incoming));
+  }
+  carry = _mm256_extract_epi32(earlier, kLanes - 1) != 0;
+  return done;
+}
+
 // result = x + y, or x - y, where `y` is not longer than `x`, and `result` is as long. Gives the carry.
 // A pair overflows, or passes the carry on, whatever came before; so only two quick operations wait for the carry.
 template <bool kSubtracts>
 bool combine(std::span<const uint32_t> x, std::span<const uint32_t> y, uint32_t* result) {
-  size_t at = x.size();
-  size_t left = y.size();
   bool carry = false;
+  size_t left = y.size();
+  if (cpu_features().avx2)
+    left -= combine_vectors<kSubtracts>(x.data() + x.size(), y.data() + left, result + x.size(), left, carry);
+  size_t at = x.size() - y.size() + left;
   for (; left >= 2; at -= 2, left -= 2) {
     const Limb a = load_pair(&x[at - 2]);
     const Limb b = load_pair(&y[left - 2]);
@@ -80,12 +110,13 @@ bool combine(std::span<const uint32_t> x, std::span<const uint32_t> y, uint32_t*
     carry = overflows | (carry & passes_carry_on);
   }
   // The odd int of `y`, if it has one, and the rest of `x`.
-  for (uint64_t rest = carry + uint64_t{left != 0 ? y[0] : 0}; at > 0; rest = carry) {
+  for (uint64_t rest = carry + uint64_t{left != 0 ? y[0] : 0}; at > 0 && rest != 0; rest = carry) {
     at--;
     const uint64_t total = kSubtracts ? x[at] - rest : x[at] + rest;
     result[at] = static_cast<uint32_t>(total);
     carry = total > UINT32_MAX;
   }
+  std::copy_n(x.data(), at, result);
   return carry;
 }
 
@@ -182,10 +213,10 @@ KernelResult multiply_subtract(Object* /*receiver*/, Array* difference, const Ar
   const Limb multiplier = static_cast<uint32_t>(factor);
   Limb borrow = 0;
   for (; length >= 2; length -= 2) {
-    const __uint128_t product = __uint128_t{load_pair(ints + length - 2)} * multiplier + borrow;
+    const Wide product = Wide{load_pair(ints + length - 2)} * multiplier + borrow;
     const Limb old = load_pair(digits + length - 2);
     store_pair(digits + length - 2, old - static_cast<Limb>(product));
-    borrow = static_cast<Limb>(product >> 2 * kIntBits) + (old < static_cast<Limb>(product));
+    borrow = static_cast<Limb>(product >> kLimbBits) + (old < static_cast<Limb>(product));
   }
   if (length == 0) return static_cast<uint32_t>(borrow);
   const Limb product = ints[0] * multiplier + borrow;

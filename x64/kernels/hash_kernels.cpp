@@ -7,6 +7,7 @@
 #include <array>
 
 #include "base/basic_type.h"
+#include "runtime/code/calling_convention.h"
 #include "x64/cpu_features.h"
 #include "x64/kernels/bytes.h"
 
@@ -19,6 +20,12 @@ constexpr size_t kLanes = sizeof(__m256i) / sizeof(uint32_t);
 constexpr size_t kVectorsInStride = 4;
 
 constexpr uint32_t power(size_t exponent) { return exponent == 0 ? 1 : kBase * power(exponent - 1); }
+
+template <typename Element>
+uint32_t hash_singly(uint32_t hash, std::span<const Element> elements) {
+  for (const Element element : elements) hash = hash * kBase + element;
+  return hash;
+}
 
 template <typename Element>
 [[gnu::target("avx2")]] __m256i load_as_ints(const Element* elements) {
@@ -49,11 +56,25 @@ template <size_t kPlaces>
   return static_cast<uint32_t>(_mm_cvtsi128_si32(total)) + _mm_extract_epi32(total, 1);
 }
 
-// The number of elements is a multiple of kLanes.
+// The last lanes hold `hash` and then the elements, of which there are fewer than kLanes. The load begins before them,
+// at most in their array's header. So no loop is needed, whose end would be hard to predict.
 template <typename Element>
-[[gnu::target("avx2")]] uint32_t hash_vectors(uint32_t hash, std::span<const Element> rest) {
+[[gnu::target("avx2")]] __m256i first_terms(uint32_t hash, std::span<const Element> few) {
+  if constexpr (kLanes * sizeof(Element) > Array::kElementsOffset) {
+    return _mm256_setr_epi32(0, 0, 0, 0, 0, 0, 0, static_cast<int32_t>(hash_singly(hash, few)));
+  } else {
+    const __m256i from_end = _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0);
+    const __m256i count = _mm256_set1_epi32(static_cast<int32_t>(few.size()));
+    return (load_as_ints(few.data() + few.size() - kLanes) & _mm256_cmpgt_epi32(count, from_end)) |
+           (_mm256_set1_epi32(static_cast<int32_t>(hash)) & _mm256_cmpeq_epi32(count, from_end));
+  }
+}
+
+template <typename Element>
+[[gnu::target("avx2")]] uint32_t hash_by_vectors(uint32_t hash, std::span<const Element> elements) {
   constexpr size_t kStride = kVectorsInStride * kLanes;
-  __m256i sums = _mm256_setr_epi32(0, 0, 0, 0, 0, 0, 0, static_cast<int32_t>(hash));
+  __m256i sums = first_terms(hash, elements.first(elements.size() % kLanes));
+  std::span<const Element> rest = elements.subspan(elements.size() % kLanes);
   if (rest.size() >= 2 * kStride) {
     __m256i parts[kVectorsInStride] = {{}, {}, {}, sums};
     for (; rest.size() >= kStride; rest = rest.subspan(kStride)) {
@@ -70,18 +91,23 @@ template <typename Element>
 }
 
 template <typename Element>
-uint32_t add_to_hash(uint32_t hash, std::span<const Element> rest) {
-  if (rest.size() >= 2 * kLanes && cpu_features().avx2) {
-    hash = hash_vectors(hash, rest.first(rest.size() - rest.size() % kLanes));
-    rest = rest.last(rest.size() % kLanes);
-  }
-  for (const Element element : rest) hash = hash * kBase + element;
-  return hash;
+[[gnu::always_inline]] inline KernelResult hash_of(uint32_t hash, std::span<const Element> elements) {
+  const auto add = [](uint32_t sum, std::span<const Element> part) {
+    return cpu_features().avx2 ? hash_by_vectors(sum, part) : hash_singly(sum, part);
+  };
+  return add_in_strips(hash, elements, add) == kInterrupted ? kInterrupted : hash;
 }
 
-template <typename Element>
-KernelResult hash_of(uint32_t hash, std::span<const Element> elements) {
-  return add_in_strips(hash, elements, add_to_hash<Element>) == kInterrupted ? kInterrupted : hash;
+// For a text that fits in a word, which is sooner done so than by a vector. Neighbours are joined, three times over.
+uint32_t hash_of_word(const Array* text) {
+  constexpr uint64_t kEvenBytes = 0x00ff'00ff'00ff'00ff;
+  constexpr uint64_t kEvenPairs = 0x0000'ffff'0000'ffff;
+  // The word ends where the letters do. That of an empty text is its length and padding, which are zero.
+  const uint64_t letters = load_word(text->data<uint8_t>() + text->length() - kWordSize) &
+                           UINT64_MAX << (-text->length() & 7) * kBitsPerByte;
+  const uint64_t pairs = (letters & kEvenBytes) * kBase + (letters >> 8 & kEvenBytes);
+  const uint64_t halves = (pairs & kEvenPairs) * power(2) + (pairs >> 16 & kEvenPairs);
+  return static_cast<uint32_t>(halves) * power(4) + static_cast<uint32_t>(halves >> 32);
 }
 
 template <typename Element>
@@ -111,7 +137,8 @@ KernelResult range_hash(const Array* array, int32_t start, int32_t count, int32_
 }
 
 KernelResult latin1_hash(const Array* text) {
-  return text == nullptr ? kDeclined : hash_of<uint8_t>(0, text->elements<uint8_t>());
+  if (text == nullptr) return kDeclined;
+  return text->length() <= kWordSize ? hash_of_word(text) : hash_of<uint8_t>(0, text->elements<uint8_t>());
 }
 
 KernelResult utf16_hash(const Array* text) {

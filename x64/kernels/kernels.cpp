@@ -61,6 +61,8 @@ const Row kRows[] = {
     {Intrinsic::Utf16IndexOfCharUnchecked, kernels::utf16_index_of_char},
     {Intrinsic::Latin1IndexOf, kernels::latin1_index_of},
     {Intrinsic::Latin1IndexOfChar, kernels::latin1_index_of_char},
+    {Intrinsic::Latin1LastIndexOfChar, kernels::latin1_last_index_of_char},
+    {Intrinsic::Utf16LastIndexOfChar, kernels::utf16_last_index_of_char},
     {Intrinsic::Latin1InflateToChars, kernels::inflate_to_chars, WritesChars},
     {Intrinsic::Latin1InflateToBytes, kernels::inflate_to_bytes, WritesBytes},
     {Intrinsic::Utf16CompressAllChars, kernels::compress_chars, WritesBytes},

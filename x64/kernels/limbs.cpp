@@ -7,38 +7,51 @@
 namespace minispot::kernels {
 namespace {
 
-__extension__ using Wide = unsigned __int128;
-constexpr int kLimbBits = 64;
-constexpr size_t kBlock = 4;
-
 // The two carry chains of ADX, in OF and CF, add the high halves and the sum's old limbs without waiting for each
-// other. `lea` and `jrcxz` count the blocks, since they leave the flags alone.
-Limb add_multiple_by_blocks(Limb* sum, const Limb* source, size_t blocks, Limb factor, Limb carry) {
+// other. The loop takes 16 limbs, and a table of offsets leads its first trip to the step that leaves a whole
+// number of trips. `lea` and `jrcxz` count those, since they leave the flags alone. `count` is not 0.
+[[gnu::always_inline]] inline Limb add_multiple_with_adx(Limb* sum, const Limb* source, size_t count, Limb factor) {
+  constexpr size_t kSteps = 16;
+  size_t skipped = -count % kSteps;
+  size_t trips = (count + skipped) / kSteps;
   Limb low;
   Limb high;
+  Limb carry;
   asm volatile(
-      "xor %k[low], %k[low]\n"
+      "  lea (, %[skipped], 8), %[low]\n"
+      "  sub %[low], %[source]\n"
+      "  sub %[low], %[sum]\n"
+      "  lea 4f(%%rip), %[low]\n"
+      "  movzwl (%[low], %[skipped], 2), %k[skipped]\n"
+      "  lea 1f(%%rip), %[low]\n"
+      "  add %[low], %[skipped]\n"
+      "  xor %k[high], %k[high]\n"
+      "  xor %k[carry], %k[carry]\n"
+      "  notrack jmp *%[skipped]\n"
+      ".pushsection .rodata; 4: .popsection\n"
       "1:\n"
-      ".irp offset, 0, 16\n"
+      ".irp offset, 0, 16, 32, 48, 64, 80, 96, 112\n"
+      "2: .pushsection .rodata; .short 2b - 1b; .popsection\n"
       "  mulx \\offset(%[source]), %[low], %[high]\n"
       "  adox %[carry], %[low]\n"
       "  adcx \\offset(%[sum]), %[low]\n"
       "  mov %[low], \\offset(%[sum])\n"
+      "2: .pushsection .rodata; .short 2b - 1b; .popsection\n"
       "  mulx \\offset+8(%[source]), %[low], %[carry]\n"
       "  adox %[high], %[low]\n"
       "  adcx \\offset+8(%[sum]), %[low]\n"
       "  mov %[low], \\offset+8(%[sum])\n"
       ".endr\n"
-      "  lea 32(%[source]), %[source]\n"
-      "  lea 32(%[sum]), %[sum]\n"
-      "  lea -1(%[blocks]), %[blocks]\n"
-      "  jrcxz 2f\n"
+      "  lea -1(%[trips]), %[trips]\n"
+      "  jrcxz 3f\n"
+      "  lea 128(%[source]), %[source]\n"
+      "  lea 128(%[sum]), %[sum]\n"
       "  jmp 1b\n"
-      "2:\n"
-      "  adox %[blocks], %[carry]\n"
-      "  adcx %[blocks], %[carry]\n"
-      : [low] "=&r"(low), [high] "=&r"(high), [carry] "+&r"(carry), [sum] "+&r"(sum), [source] "+&r"(source),
-        [blocks] "+&c"(blocks)
+      "3:\n"
+      "  adox %[trips], %[carry]\n"
+      "  adcx %[trips], %[carry]\n"
+      : [low] "=&r"(low), [high] "=&r"(high), [carry] "=&r"(carry), [sum] "+&r"(sum), [source] "+&r"(source),
+        [skipped] "+&r"(skipped), [trips] "+&c"(trips)
       : "d"(factor)
       : "cc", "memory");
   return carry;
@@ -47,16 +60,15 @@ Limb add_multiple_by_blocks(Limb* sum, const Limb* source, size_t blocks, Limb f
 class Multiplier {
  public:
   // sum[0, source.size()) += source * factor. Returns the carry.
-  Limb add_multiple(Limb* sum, ConstLimbs source, Limb factor) const {
-    const size_t singles = has_adx_ ? source.size() % kBlock : source.size();
+  [[gnu::always_inline]] Limb add_multiple(Limb* sum, ConstLimbs source, Limb factor) const {
+    if (has_adx_ && !source.empty()) return add_multiple_with_adx(sum, source.data(), source.size(), factor);
     Limb carry = 0;
-    for (size_t i = 0; i < singles; i++) {
+    for (size_t i = 0; i < source.size(); i++) {
       const Wide total = Wide{source[i]} * factor + sum[i] + carry;
       sum[i] = static_cast<Limb>(total);
       carry = static_cast<Limb>(total >> kLimbBits);
     }
-    if (singles == source.size()) return carry;
-    return add_multiple_by_blocks(sum + singles, &source[singles], source.size() / kBlock, factor, carry);
+    return carry;
   }
 
  private:

@@ -7,6 +7,8 @@
 namespace minispot::kernels {
 
 using Limb = uint64_t;
+__extension__ using Wide = unsigned __int128;
+inline constexpr int kLimbBits = 64;
 using Limbs = std::span<Limb>;
 using ConstLimbs = std::span<const Limb>;
 

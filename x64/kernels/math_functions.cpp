@@ -1,5 +1,6 @@
 #include "x64/kernels/math_functions.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -9,6 +10,7 @@
 
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/method.h"
+#include "x64/kernels/trigonometry.h"
 #include "x64/macro_assembler.h"
 
 namespace minispot {
@@ -23,15 +25,22 @@ double power(double base, double exponent) {
   return std::pow(base, exponent);
 }
 
-// Close to a multiple of a right angle, taking that multiple off cancels nearly all bits, and the C library's functions
-// on doubles keep too few for one ulp. The result shows it, by being next to zero or to a pole. Those on long doubles
-// reduce exactly, but are several times slower.
+// Close to a multiple of a right angle, taking that multiple off cancels nearly all bits, and the functions
+// on doubles keep too few for one ulp. The result shows it, by being next to zero or to a pole. The library's on long
+// doubles reduce exactly, but are several times slower.
 template <double (*quick)(double), long double (*exact)(long double)>
 double trigonometric(double angle) {
   constexpr double kNearZero = 0x1p-20;
   const double result = quick(angle);
   const bool has_cancelled = std::fabs(result) < kNearZero || std::fabs(result) > 1 / kNearZero;
   return has_cancelled && std::fabs(angle) > 1 ? static_cast<double>(exact(angle)) : result;
+}
+
+// Away from zero, the subtraction loses too little to matter for Java's 2.5 ulps, and `exp` is quicker than `expm1`.
+double hyperbolic_tangent(double x) {
+  constexpr double kWhereItIsOne = 22;
+  if (!(std::fabs(x) > 0.625)) return std::tanh(x);
+  return std::copysign(1 - 2 / (std::exp(2 * std::min(std::fabs(x), kWhereItIsOne)) + 1), x);
 }
 
 // A number as a sum, whose high part is a multiple of `unit`: so short that its products and sums below are exact.
@@ -106,9 +115,10 @@ const void* fused() {
 
 const void* math_function_of(const Method& method) {
   switch (method.intrinsic) {
-    case Intrinsic::MathSin: return unary<trigonometric<std::sin, std::sin>>();
-    case Intrinsic::MathCos: return unary<trigonometric<std::cos, std::cos>>();
+    case Intrinsic::MathSin: return unary<trigonometric<table_sine, std::sin>>();
+    case Intrinsic::MathCos: return unary<trigonometric<table_cosine, std::cos>>();
     case Intrinsic::MathTan: return unary<trigonometric<std::tan, std::tan>>();
+    case Intrinsic::MathTanh: return unary<hyperbolic_tangent>();
     case Intrinsic::MathLog: return unary<std::log>();
     case Intrinsic::MathLog10: return unary<decimal_logarithm>();
     case Intrinsic::MathExp: return unary<std::exp>();

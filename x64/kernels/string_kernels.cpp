@@ -19,14 +19,22 @@ constexpr int kCharsPerVector = kVectorSize / sizeof(char16_t);
 
 int32_t char_count(const Array* bytes) { return length_of(bytes) >> 1; }
 
+// As `first_difference`. One vector ends after so many bytes, and may begin in the array's header.
+int difference_in_short(const Array* a, const Array* b, int size) {
+  const auto last_of = [size](const Array* text) { return load_vector(text->data<uint8_t>() + size - kVectorBytes); };
+  return std::countr_one(static_cast<unsigned>(_mm_movemask_epi8(_mm_cmpeq_epi8(last_of(a), last_of(b)))) >>
+                         (kVectorBytes - size));
+}
+
 template <typename Char>
 KernelResult compare(const Array* a, const Array* b) {
   if (a == nullptr || b == nullptr) return kDeclined;
   const auto a_length = static_cast<int32_t>(a->length() / sizeof(Char));
   const auto b_length = static_cast<int32_t>(b->length() / sizeof(Char));
   const size_t common = std::min(a_length, b_length);
-  const KernelResult offset =
-      first_difference(a->data<uint8_t>(), b->data<uint8_t>(), static_cast<int64_t>(common * sizeof(Char)));
+  const auto size = static_cast<int64_t>(common * sizeof(Char));
+  const KernelResult offset = size <= kVectorBytes ? difference_in_short(a, b, static_cast<int>(size))
+                                                   : first_difference(a->data<uint8_t>(), b->data<uint8_t>(), size);
   if (offset == kInterrupted) return kInterrupted;
   const size_t at = offset / sizeof(Char);
   return kernel_result(at == common ? a_length - b_length : a->data<Char>()[at] - b->data<Char>()[at]);
@@ -148,6 +156,22 @@ KernelResult index_of(const Array* text, int32_t end, const Array* pattern, int3
   return fits ? find_pattern(letters, wanted, start) : kDeclined;
 }
 
+// The last vector begins in the array's header, so what it finds may be no letter.
+template <typename Char>
+KernelResult find_last(const Array* text, int32_t letter, int32_t from) {
+  constexpr int64_t kStep = kVectorSize / sizeof(Char);
+  if (text == nullptr) return kDeclined;
+  const int64_t count = std::clamp<int64_t>(int64_t{from} + 1, 0, text->length() / sizeof(Char));
+  const KernelResult passed = run_in_strips(count, [=](int64_t at, int64_t limit) {
+    for (; at < limit; at += kStep) {
+      const unsigned places = places_of(static_cast<Char>(letter), text->data<Char>() + count - at - kStep);
+      if (places != 0) return std::min<int64_t>(at + kStep - 1 - (std::bit_width(places) - 1) / sizeof(Char), limit);
+    }
+    return limit;
+  });
+  return passed == kInterrupted ? kInterrupted : kernel_result(static_cast<int32_t>(count - 1 - passed));
+}
+
 // Throws what a loop over the range would.
 void check_chars(JavaThread& thread, const Array* chars, int32_t from, int32_t count) {
   if (chars == nullptr) throw_new(thread, KnownClass::NullPointerException);
@@ -215,11 +239,21 @@ KernelResult latin1_index_of_char(const Array* text, int32_t letter, int32_t sta
     const unsigned places = places_of<uint8_t>(letter, letters + count - kVectorBytes) >> (kVectorBytes - count);
     return places != 0 ? start + std::countr_zero(places) : kernel_result(kNotFound);
   }
+  // A separator is often near.
+  if (const unsigned places = places_of<uint8_t>(letter, letters)) return start + std::countr_zero(places);
   const KernelResult at = run_in_strips(end - start, [=](int64_t from, int64_t limit) {
     const auto* found = static_cast<const uint8_t*>(std::memchr(letters + from, letter, limit - from));
     return found != nullptr ? found - letters : limit;
   });
   return index_found(start, at, end - start);
+}
+
+KernelResult latin1_last_index_of_char(const Array* text, int32_t letter, int32_t from) {
+  return letter == static_cast<uint8_t>(letter) ? find_last<uint8_t>(text, letter, from) : kernel_result(kNotFound);
+}
+
+KernelResult utf16_last_index_of_char(const Array* text, int32_t letter, int32_t from) {
+  return letter == static_cast<char16_t>(letter) ? find_last<char16_t>(text, letter, from) : kDeclined;
 }
 
 KernelResult count_positives(const Array* bytes, int32_t start, int32_t count) {

@@ -16,6 +16,8 @@ KernelResult utf16_compare(const Array* a, const Array* b);
 // Of Latin-1 with UTF-16.
 KernelResult mixed_compare(const Array* a, const Array* b, int32_t a_length, int32_t b_length);
 KernelResult latin1_index_of(const Array* text, int32_t end, const Array* pattern, int32_t length, int32_t start);
+KernelResult latin1_last_index_of_char(const Array* text, int32_t letter, int32_t from);
+KernelResult utf16_last_index_of_char(const Array* text, int32_t letter, int32_t from);
 KernelResult latin1_index_of_char(const Array* text, int32_t letter, int32_t start, int32_t end);
 KernelResult utf16_index_of(const Array* text, int32_t end, const Array* pattern, int32_t length, int32_t start);
 KernelResult utf16_index_of_latin1(const Array* text, int32_t end, const Array* pattern, int32_t length, int32_t start);

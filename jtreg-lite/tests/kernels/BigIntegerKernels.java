@@ -32,5 +32,16 @@ public class BigIntegerKernels {
             if (round % 50 == 0) powers = powers * 31 + a.modPow(b.abs(), number(6).abs().setBit(0)).hashCode();
         }
         System.out.println(sums + " " + products + " " + quotients + " " + powers);
+
+        // Both operands are long enough for vectors and for whole trips of the multiplying loop.
+        for (int round = 0; round < 3_000; round++) {
+            BigInteger a = number(round % 75);
+            BigInteger b = number(RANDOM.nextInt(75));
+            if (round % 3 == 0) b = b.add(a.shiftRight(32 * RANDOM.nextInt(40)).shiftLeft(32 * RANDOM.nextInt(2)));
+            sums = sums * 31 + a.add(b).hashCode() + 3L * a.subtract(b).hashCode() + 5L * a.add(b).subtract(a).hashCode();
+            products = products * 31 + a.multiply(b).hashCode() + a.pow(2).hashCode();
+            powers = powers * 31 + b.modPow(BigInteger.valueOf(round), a.abs().setBit(0)).hashCode();
+        }
+        System.out.println(sums + " " + products + " " + powers);
     }
 }

@@ -26,7 +26,11 @@ public class TextKernels {
             int from = RANDOM.nextInt(text.length() + 3) - 1;
             sum = sum * 31 + text.indexOf(pattern) + 7 * text.indexOf(pattern, from);
             sum = sum * 31 + text.indexOf(pattern.charAt(0), from) + new StringBuilder(text).indexOf(pattern, from);
+            sum = sum * 31 + text.lastIndexOf(pattern.charAt(0), from) + 7 * text.lastIndexOf(pattern.charAt(0));
+            sum = sum * 31 + text.compareTo(text.substring(0, Math.max(0, Math.min(from, text.length()))) + pattern);
         }
+        for (int odd : new int[] {0, -1, text.length(), 0x161, 0x10061}) sum = sum * 31 + text.lastIndexOf(odd, Integer.MAX_VALUE);
+        sum = sum * 31 + (text + "\ud800\udc61a").lastIndexOf(0x10061) + text.lastIndexOf('a', Integer.MIN_VALUE);
         return sum + text.indexOf(text.substring(text.length() / 2));
     }
 

@@ -3,6 +3,7 @@
  * @summary A security manager sees every protection domain on the stack, down to doPrivileged, in hot code too.
  * @requires jdk.version.major <= 23
  * @run main/othervm -Djava.security.manager=allow AccessControl
+ * @run main/othervm -Djava.security.manager=allow -Xbatch -XX:CompileThresholdScaling=0.2 AccessControl
  */
 import java.lang.invoke.*;
 import java.security.*;
@@ -59,6 +60,9 @@ public class AccessControl {
         requests.put("plain", AccessControl::check);
         requests.put("privileged", AccessControl::privileged);
         requests.put("privileged with the guest's context", () -> AccessController.doPrivileged(action, captured));
+        ProtectionDomain[] barred = {guest.getClass().getProtectionDomain()};
+        requests.put("privileged with a new context", () -> AccessController.doPrivileged(action, new AccessControlContext(barred)));
+        requests.put("privileged with a new copy", () -> AccessController.doPrivileged(action, new AccessControlContext(captured, null)));
         requests.put("privileged for another permission", () -> AccessController.doPrivileged(action, null, new RuntimePermission("other")));
         requests.put("privileged for this permission", () -> AccessController.doPrivileged(action, null, new RuntimePermission("sample")));
         requests.put("reflected", () -> AccessControl.class.getDeclaredMethod("privileged").invoke(null));
