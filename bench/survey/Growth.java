@@ -76,9 +76,10 @@ final class Growth extends Survey {
     static {
         add("locking again, under 1,000 locks", n -> holding(1000, times -> { for (int i = 0; i < times; i++) synchronized (LOCKS[999 - (i & 1)]) { count++; } return 0; }, n));
         add("Thread.holdsLock, under 1,000 locks", n -> holding(1000, times -> { long s = 0; for (int i = 0; i < times; i++) s += Thread.holdsLock(LISTS) ? 1 : 0; return s; }, n));
-        add("contended monitor", n -> inTwoThreads(n, times -> { for (int i = 0; i < times; i++) synchronized (LISTS) { count++; } }));
+        // A shorter batch would often end before the two threads met.
+        add("contended monitor, 500,000 times", n -> inTwoThreads(500_000 * n, times -> { for (int i = 0; i < times; i++) synchronized (LISTS) { count++; } }));
         ReentrantLock lock = new ReentrantLock();
-        add("contended ReentrantLock", n -> inTwoThreads(n, times -> { for (int i = 0; i < times; i++) { lock.lock(); count++; lock.unlock(); } }));
+        add("contended ReentrantLock, 500,000 times", n -> inTwoThreads(500_000 * n, times -> { for (int i = 0; i < times; i++) { lock.lock(); count++; lock.unlock(); } }));
         add("tests of interfaces, in two threads", n -> inTwoThreads(n, times -> {
             int found = 0;
             for (int i = 0; i < times; i++) found += (LISTS[i & 3] instanceof RandomAccess ? 1 : 0) + (LISTS[i & 3] instanceof Serializable ? 1 : 0) + (LISTS[i & 3] instanceof Cloneable ? 1 : 0);

@@ -71,7 +71,7 @@ final class Runtimes extends Survey {
         add("new Throwable", n -> { long s = 0; for (int i = 0; i < n; i++) sink = new Throwable(); return s; });
         add("Throwable.getStackTrace", n -> { long s = 0; for (int i = 0; i < n; i++) sink = new Throwable().getStackTrace(); return s; });
         add("StackWalker.getCallerClass", n -> { var walker = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE); long s = 0; for (int i = 0; i < n; i++) sink = walker.getCallerClass(); return s; });
-        add("AccessController.doPrivileged", n -> { long s = 0; for (int i = 0; i < n; i++) s += java.security.AccessController.doPrivileged((java.security.PrivilegedAction<Integer>) () -> 1); return s; });
+        add("AccessController.doPrivileged", n -> { long s = 0; for (int i = 0; i < n; i++) { int at = i & MASK; s += java.security.AccessController.doPrivileged((java.security.PrivilegedAction<Integer>) () -> INTS[at]); } return s; });
         add("AtomicLong.incrementAndGet", n -> { var counter = new AtomicLong(); long s = 0; for (int i = 0; i < n; i++) s += counter.incrementAndGet(); return s; });
         add("ByteBuffer.allocateDirect", n -> { long s = 0; for (int i = 0; i < n; i++) sink = ByteBuffer.allocateDirect(64); return s; });
         add("a JNI call", n -> { var file = new java.io.File("/"); long s = 0; for (int i = 0; i < n; i++) s += file.exists() ? 1 : 0; return s; });
