@@ -3,6 +3,7 @@
 #include "base/compile_events.h"
 #include "jit/portable_code.h"
 #include "jit/view/liveness.h"
+#include "runtime/classes/intrinsics.h"
 
 namespace minispot::c1 {
 namespace {
@@ -72,9 +73,13 @@ const lir::State* Scope::state_in_call() {
 }
 
 // With no handler to go to, the frame needs no values: only its place for the trace, and its locks. But a
-// debugger may stop it there.
+// debugger may stop it there, and the exception's constructor may check a permission.
 const lir::State* Scope::state_for_throw() {
-  return has_handlers() || debugging.is_prepared ? state_before() : position_only();
+  bool is_privileged = false;
+  for (const Scope* scope = this; scope != nullptr; scope = scope->caller) {
+    is_privileged |= scope->body.method->intrinsic == Intrinsic::ExecutePrivileged;
+  }
+  return has_handlers() || debugging.is_prepared || is_privileged ? state_before() : position_only();
 }
 
 const lir::State* Scope::position_only() {

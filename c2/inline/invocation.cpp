@@ -115,6 +115,7 @@ Node* Invocation::call_direct(Method& method, Inputs arguments) {
   // A call that the parser meets can wait, and be weighed against the others.
   const bool may_wait = is_being_parsed();
   if (may_wait && may_become_concatenation(builder_, method, arguments)) {
+    graph_.heap().depend_on(method.body());
     emit_call({&method, Dispatch::Direct}, arguments);
     return arguments[0];  // what `append` returns; nobody takes a constructor's result
   }

@@ -32,7 +32,8 @@ bool adds_part(const Method& method) {
 }
 
 bool is_step_of(const Node* node, const Node* allocation) {
-  return node->is(Op::Call) && adds_part(*node->call_site().method) && node->in(0) == allocation;
+  return node->is(Op::Call) && adds_part(*node->call_site().method) && node->in(0) == allocation &&
+         node->uses().empty();
 }
 
 // The fixed nodes from the builder's allocation to the end of `block`. Empty unless all the others may be done again.
