@@ -1,10 +1,15 @@
 #include "jit/emit/block_ends.h"
 
+#include <numeric>
+
 #include "base/check.h"
 #include "jit/emit/instructions.h"
 
 namespace minispot::lir {
 namespace {
+
+constexpr size_t kMostTestedCases = 3;
+constexpr double kTestedShare = 0.2;  // of the keys that the tests before it have left
 
 void emit_epilogue(Emitter& masm) {
   if (masm.frame.uses_wide_vectors) masm.vzeroupper();
@@ -74,8 +79,30 @@ void BlockEnds::emit_branch(const Instruction& branch, const Block* next) {
   go_to(jumps_if_true ? if_false : if_true, next);
 }
 
+// A processor predicts a conditional jump better than an indirect one, and takes it sooner.
+void BlockEnds::test_commonest_cases(const Instruction& choice) {
+  const SwitchCases cases = *choice.pointer<SwitchCases>();
+  const auto target_of = [&](uint32_t key) { return choice.block->successors[cases[key]]; };
+  std::vector<uint32_t> keys(cases.size());
+  std::iota(keys.begin(), keys.end(), 0);
+  std::ranges::stable_sort(keys, std::greater(), [&](uint32_t key) { return target_of(key)->frequency; });
+  keys.resize(std::min(keys.size(), kMostTestedCases));
+  double left = choice.block->frequency;
+  for (uint32_t key : keys) {
+    // With no profile, each case counts as the whole.
+    const double share = target_of(key)->frequency / left;
+    if (!(share >= kTestedShare && share < 1) || std::ranges::count(cases, cases[key]) > 1) return;
+    left -= target_of(key)->frequency;
+    masm_.within_one_window([&] {
+      masm_.cmp(masm_.gpr64(choice.input(0)).cvt32(), key);
+      masm_.jump(label_of(target_of(key)), Cc::Equal);
+    });
+  }
+}
+
 // `jmp [table + index * 8]`, which xbyak cannot encode with a label.
 void BlockEnds::emit_table_switch(const Instruction& choice) {
+  test_commonest_cases(choice);
   Label*& table = switch_tables_[&choice];
   if (table == nullptr) table = &masm_.new_label();
   masm_.jmp(qword[masm_.gpr64(choice.input(0)) * kWordSize]);

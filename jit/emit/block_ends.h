@@ -21,6 +21,7 @@ class BlockEnds {
 
  private:
   void emit_branch(const Instruction& branch, const Block* next);
+  void test_commonest_cases(const Instruction& choice);
   void emit_table_switch(const Instruction& choice);
   void go_to(const Block* block, const Block* next);
 

@@ -34,10 +34,22 @@ Cc emit_float_comparison(Emitter& masm, const Instruction& comparison) {
   }
 }
 
+// A comparison of memory with an immediate does not fuse with its jump, so a load of its own is quicker.
+Xbyak::Reg in_register(Emitter& masm, const Xbyak::Operand& operand) {
+  if (!operand.isMEM()) return operand.getReg();
+  const Xbyak::Reg loaded = operand.isBit(64) ? Xbyak::Reg(kScratch) : Xbyak::Reg(kScratch.cvt32());
+  operand.isBit(8) ? masm.movzx(loaded, operand) : masm.mov(loaded, operand);
+  return loaded;
+}
+
+void compare_with(Emitter& masm, const Xbyak::Operand& operand, uint32_t immediate) {
+  const Xbyak::Reg left = in_register(masm, operand);
+  immediate == 0 ? masm.test(left, left) : masm.cmp(left, immediate);
+}
+
 void compare_integers(Emitter& masm, Value left, Value right) {
   if (!right->is_immediate()) return masm.cmp(masm.gpr(left), masm.operand(right));
-  if (right->immediate == 0 && masm.is_in_register(left)) return masm.test(masm.gpr(left), masm.gpr(left));
-  masm.cmp(masm.operand(left), static_cast<uint32_t>(right->immediate));
+  compare_with(masm, masm.operand(left), static_cast<uint32_t>(right->immediate));
 }
 
 Cc emit_flags(Emitter& masm, const Instruction& question) {
@@ -54,7 +66,7 @@ Cc emit_flags(Emitter& masm, const Instruction& question) {
     bool asks_for_zero = right->is_constant(0) && is_equality(question.condition);
     if (!asks_for_zero || !masm.has_flags_of(left)) compare_integers(masm, left, right);
   } else if (right->is_immediate()) {
-    masm.test(masm.operand(left), static_cast<uint32_t>(right->immediate));
+    masm.test(in_register(masm, masm.operand(left)), static_cast<uint32_t>(right->immediate));
   } else {
     masm.test(masm.operand(right), masm.gpr(left));
   }
@@ -93,7 +105,7 @@ void jump_on_float_equality(Emitter& masm, const Instruction& test, bool holds, 
 
 Cc emit_test(Emitter& masm, Value holds) {
   if (holds->folded) return emit_flags(masm, *holds);
-  masm.is_in_register(holds) ? masm.test(masm.gpr(holds), masm.gpr(holds)) : masm.cmp(masm.operand(holds), 0);
+  compare_with(masm, masm.operand(holds), 0);
   return Cc::NotEqual;
 }
 
@@ -115,7 +127,7 @@ void emit_guard(Emitter& masm, const Instruction& guard) {
   if (super->is(Op::Constant)) {
     const Class& known = *super->pointer<Class>();
     if (known.is_leaf_type() || known.is_primary_supertype()) return jump_if_holds(masm, test, true, exit);
-    masm.cmp(dword[masm.gpr64(test->input(0)) + known.super_check_offset], low_address(&known));
+    compare_with(masm, dword[masm.gpr64(test->input(0)) + known.super_check_offset], low_address(&known));
   } else {
     masm.mov(kScratch.cvt32(), dword[masm.gpr64(super) + offsetof(Class, super_check_offset)]);
     masm.cmp(dword[masm.gpr64(test->input(0)) + kScratch], masm.gpr(super).cvt32());

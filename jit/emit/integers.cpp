@@ -200,6 +200,10 @@ void emit_integer_operation(Emitter& masm, const Instruction& instruction) {
       const Xbyak::Reg32e mask = as_wide_as(result, masm.gpr(instruction.input(1)));
       return instruction.is(Op::CompressBits) ? masm.pext(result, value, mask) : masm.pdep(result, value, mask);
     }
+    case Op::AddIfBelow:
+      masm.load(masm.result_gpr(), instruction.input(0));
+      masm.cmp(masm.gpr(instruction.input(1)), static_cast<uint32_t>(instruction.input(2)->immediate));
+      return masm.adc(masm.result_gpr(), 0);
     case Op::Lea: return masm.lea(masm.result_gpr(), ptr[masm.address_of(*instruction.input(0))]);
     default: return emit_integer_unary(masm, instruction);
   }

@@ -62,6 +62,7 @@ enum Effects : uint8_t {
   OP(LeadingZeros,       Pure) \
   OP(TrailingZeros,      Pure) \
   OP(ReverseBytes,       Pure) \
+  OP(AddIfBelow,         Pure) /* a + (x < immediate), unsigned; made by folding */ \
   OP(Lea,                Pure) \
   /* Conversions */ \
   OP(Convert,            Pure) \

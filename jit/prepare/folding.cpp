@@ -226,6 +226,14 @@ class InstructionFolder {
     for (int side : {0, 1}) {
       Value part = sum.input(side);
       Value other = sum.input(1 - side);
+      Value test = part->is(Op::ZeroExtend) && part->use_count == 1 ? part->input(0) : part;
+      if (is_private_to(sum, test, Op::Compare) && test->condition == Condition::Below &&
+          test->input(1)->is_immediate()) {
+        // other + (x < c), unsigned
+        sum.op = Op::AddIfBelow;
+        replace_inputs(sum, {other, test->input(0), test->input(1)});
+        return true;
+      }
       if (is_private_to(sum, part, Op::Shl) && is_scale(part->input(1)) && !other->is_constant()) {
         // other + (x << n)
         make_lea(sum, other, part->input(0), 1 << part->input(1)->immediate, 0);

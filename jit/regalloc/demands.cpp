@@ -59,6 +59,7 @@ Demand demand_of(const Instruction& instruction) {
     case Op::FindMethod:
       return fixed_demand(place_of(kMethodGpr), set_of(Gpr::Rax, kCallScratchGpr) | kAllocatableXmms);
     case Op::MultiplyAdd:
+    case Op::AddIfBelow:
     case Op::ReverseBytes:
     case Op::ZeroExtend: return {.overlap = Overlap::FirstInput};
     case Op::CompareLanes: return {.overlap = cpu_features().avx ? Overlap::AnyInput : Overlap::FirstInput};
@@ -105,7 +106,8 @@ bool needs_register(const Instruction& user, size_t input_index) {
     case Op::IsSubtype: return input_index == 0 || !input->is(Op::Constant);
     case Op::CompareAndSwap:
     case Op::CompareAndExchange: return input_index == 2;
-    case Op::MultiplyAdd: return input_index == 1;
+    case Op::MultiplyAdd:
+    case Op::AddIfBelow: return input_index == 1;
     case Op::Convert: return is_floating(input->type);
     case Op::Materialize:
     case Op::BitCount:
