@@ -136,10 +136,15 @@ Node* CounterTest::is_before(Graph& graph, Node* value, Node* end) const {
 
 Node* CountedLoop::limit_for_groups_of(Graph& graph, int count) const {
   const Kind kind = counter->kind();
-  const int64_t reach = (count - 1) * *stride->integer();
   const int64_t extreme = goes_up ? IntRange::min_of(bits_of(kind)) : IntRange::max_of(bits_of(kind));
-  Node* clamped = graph.make(goes_up ? Op::Max : Op::Min, limit, extreme + reach);
-  return graph.make(Op::Sub, clamped, reach);
+  const Op clamp = goes_up ? Op::Max : Op::Min;
+  if (!stride->is_constant()) {
+    Node* reach = graph.make(Op::Mul, graph.convert(stride, Kind::Long), count - 1);
+    return graph.convert(graph.make(clamp, graph.make(Op::Sub, {graph.convert(limit, Kind::Long), reach}), extreme),
+                         kind);
+  }
+  const int64_t reach = (count - 1) * *stride->integer();
+  return graph.make(Op::Sub, graph.make(clamp, limit, extreme + reach), reach);
 }
 
 // So close to the end of the range that the sum would wrap round, it is measured from an earlier point.

@@ -47,7 +47,7 @@ struct CountedLoop : CounterTest {
   Node* trips(Graph& graph) const;
   // An upper bound of that, from the types.
   uint64_t most_trips() const;
-  // A limit that lets the counter pass only if `count` trips are left. Needs a constant stride.
+  // A limit that lets the counter pass only if `count` trips are left. Needs an Int counter or a constant stride.
   Node* limit_for_groups_of(Graph& graph, int count) const;
   // A limit that is at most `distance` from the start, which is an integer of the counter's kind and not negative.
   Node* limit_within(Graph& graph, Node* distance) const;

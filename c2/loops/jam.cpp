@@ -26,6 +26,8 @@ namespace minispot::c2 {
 namespace {
 
 constexpr int kGroupSize = 4;
+// A loop this small mostly waits for its loads, so it gets twice the group, which uses more of each cache line.
+constexpr size_t kTinyInnerSize = 16;
 constexpr size_t kMaxInnerSize = 30;
 constexpr size_t kMaxNestSize = 120;
 constexpr double kLeastTrips = 8;  // of each loop
@@ -39,8 +41,12 @@ bool narrows_an_integer(const Node* node) {
 
 class Jam {
  public:
-  explicit Jam(Nest& nest)
-      : graph_(nest.outer_values.graph), nest_(nest), outer_(nest.outer_values), inner_(nest.inner_values) {}
+  Jam(Nest& nest, int group_size)
+      : graph_(nest.outer_values.graph),
+        nest_(nest),
+        outer_(nest.outer_values),
+        inner_(nest.inner_values),
+        group_size_(group_size) {}
 
   bool is_possible() {
     const auto is_known_early = [&](Node* phi) { return outer_.step_of(phi) != nullptr || !is_needed_early(phi); };
@@ -57,7 +63,7 @@ class Jam {
 
   void build() {
     const CountedLoop& counted = nest_.outer;
-    const double groups = expected_trips(outer_.loop) / kGroupSize;
+    const double groups = expected_trips(outer_.loop) / group_size_;
     const double inner_trips = expected_trips(inner_.loop);
     Prologue prologue(graph_, outer_.loop);
     NewLoop jammed(graph_, prologue.start(), phi_types(outer_.loop));
@@ -65,7 +71,7 @@ class Jam {
     begin_trips(header.values);
     restart_ = trips_[0].of(outer_.loop.poll()->state());
     add_poll(header.block);
-    Node* limit = counted.limit_for_groups_of(graph_, kGroupSize);
+    Node* limit = counted.limit_for_groups_of(graph_, group_size_);
     const auto [lead, exit] =
         jammed.repeat_while(counted.is_before(graph_, trips_[0].of(counted.counter), limit), groups);
 
@@ -74,7 +80,7 @@ class Jam {
     for (Substitution& trip : trips_) add_tail(trip, progress);
     jammed.close(progress);
     prologue.enter_loop({exit, header.values});
-    counted.expect_trips(graph_, kGroupSize / 2.0);
+    counted.expect_trips(graph_, group_size_ / 2.0);
   }
 
  private:
@@ -106,16 +112,16 @@ class Jam {
 
   // The trips that need a copy of their own. The first one's serves the others.
   std::span<Substitution> owners_of(Node* node) {
-    return std::span(trips_).first(nest_.is_uniform(node) ? 1 : kGroupSize);
+    return std::span(trips_).first(nest_.is_uniform(node) ? 1 : group_size_);
   }
 
   // For that trip, and for the later ones until they get their own.
   void set_from(Substitution& owner, const Node* node, Node* copy) {
-    for (Substitution& trip : std::span(&owner, trips_.data() + kGroupSize)) trip.set(node, copy);
+    for (Substitution& trip : std::span(&owner, trips_.data() + group_size_)) trip.set(node, copy);
   }
 
   void begin_trips(std::span<Node* const> values) {
-    for (int number = 0; number < kGroupSize; number++) {
+    for (int number = 0; number < group_size_; number++) {
       Substitution& trip = trips_.emplace_back(outer_);
       for (size_t i = 0; i < values.size(); i++) {
         if (Node* step = outer_.step_of(outer_phis()[i])) {
@@ -134,10 +140,22 @@ class Jam {
                          graph_.create(Op::Guard, {}, {condition, restart_}, Expectation{TrapReason::Jam, outcome}));
   }
 
+  // A range check of neighbouring elements holds for all trips if it holds for the first and the last.
+  bool checks_neighbours(const Node* node) {
+    if (!node->is(Op::Guard) || !node->expected() || !node->in(0)->is(Op::Below)) return false;
+    Node* length = node->in(0)->in(1);
+    return length->type.range.low >= 0 && nest_.is_uniform(length) && nest_.step_across(node->in(0)->in(0)) == 1;
+  }
+
   // All copies of a node come before any of the next, so a shared one stands behind the checks of every trip.
   void add_computing(std::span<Node* const> nodes, Block* block, Block* lead) {
     for (Node* node : nodes) {
       const PositionScope scope(graph_, node);
+      if (checks_neighbours(node)) {
+        add_bet(block, trips_.front().of(node->in(0)), true);
+        set_from(trips_.front(), node, add_bet(block, trips_.back().of(node->in(0)), true));
+        continue;
+      }
       for (Substitution& trip : owners_of(node)) {
         for (Node* rival : rivals_of(node)) {
           Node* object = node->in(0)->unwrapped();
@@ -192,6 +210,7 @@ class Jam {
   Nest& nest_;
   LoopValues& outer_;
   LoopValues& inner_;
+  const int group_size_;
   std::vector<Substitution> trips_;
   Node* restart_ = nullptr;  // the state at the start of a group
 };
@@ -208,8 +227,12 @@ bool jam(Compilation& compilation, const Loop& loop) {
   if (!nest || nest->inner_values.size() > kMaxInnerSize) return false;
   const size_t size = nest->outer_values.size();
   if (size > kMaxNestSize || !Predicates(compilation.graph, loop).may_bet(TrapReason::Jam)) return false;
-  Jam jam(*nest);
-  if (!jam.is_possible() || !has_room_to_copy(compilation, size * kGroupSize)) return false;
+  const bool is_doubled = nest->inner_values.size() <= kTinyInnerSize &&
+                          has_room_to_copy(compilation, size * 2 * kGroupSize) &&
+                          expected_trips(loop) >= kGroupSize * kLeastTrips;
+  const int group_size = is_doubled ? 2 * kGroupSize : kGroupSize;
+  Jam jam(*nest, group_size);
+  if (!jam.is_possible() || !has_room_to_copy(compilation, size * group_size)) return false;
   jam.build();
   return true;
 }

@@ -45,8 +45,11 @@ void Lanes::set_vector(const Node* fixed, Node* vector) {
   widest_ = std::max<int>(widest_, size_of(type_given_by(fixed)));
 }
 
-void Lanes::place_inductions(Block* header, int trips_at_once) {
+void Lanes::place_inductions(Block* header, int trips_at_once, int first_trip) {
   for (const auto& [phi, step, lane] : inductions_) {
+    if (first_trip != 0)
+      graph_.set_input(phi, 0,
+                       apply(Op::Add, lane, {phi->in(0), broadcast(graph_.make(Op::Mul, step, first_trip), lane)}));
     graph_.place_phi(header, phi);
     graph_.add_input(phi, apply(Op::Add, lane, {phi, broadcast(graph_.make(Op::Mul, step, trips_at_once), lane)}));
   }
@@ -177,7 +180,8 @@ Node* Lanes::mask(Node* condition, BasicType lane) {
   if (values_.is_invariant(condition))
     return broadcast(graph_.convert(graph_.make(Op::Neg, {condition}), kind_of(lane)), lane);
   if (condition->is(Op::Not)) return inverted(mask(condition->in(0), lane));
-  if (!condition->is(Op::Equal) && !condition->is(Op::Less) && !condition->is(Op::LessEqual)) return nullptr;
+  constexpr Op kComparisons[] = {Op::Equal, Op::Less, Op::LessEqual, Op::Below};
+  if (std::ranges::count(kComparisons, condition->op) == 0) return nullptr;
   Node* x = condition->in(0);
   Node* y = condition->in(1);
   BasicType compared = basic_type_of(x->kind());

@@ -32,7 +32,7 @@ class Lanes : public LaneOperations {
   // These three need all expressions to have been asked for.
   int count() const { return type().vector_bytes / widest_; }
   bool has_inductions() const { return !inductions_.empty(); }
-  void place_inductions(Block* header, int trips_at_once);
+  void place_inductions(Block* header, int trips_at_once, int first_trip = 0);
   // Whether no lane of such a vector is left over.
   bool fills_vector(BasicType lane) const { return size_of(lane) == widest_; }
 

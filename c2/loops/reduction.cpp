@@ -42,12 +42,25 @@ class PartialResults {
     node = lanes_.flattened(node);
     if (node == scalar_) return vector_;
     if (!leads_to(lanes_, node, scalar_)) return nullptr;
-    if (node->is(Op::Select)) return lanes_.select(node->in(0), lane_, update(node->in(1)), update(node->in(2)));
+    if (node->is(Op::Select))
+      return update_by_choice(node->in(0), lanes_.flattened(node->in(1)), lanes_.flattened(node->in(2)));
     const std::optional<lir::Op> op = lir_op_of(family_of(node));
     if (!op || !lir::supports_reduction(*op, lane_) || op_.value_or(family_of(node)) != family_of(node)) return nullptr;
     op_ = family_of(node);
     const size_t gathering = node->has(kCommutes) && leads_to(lanes_, node->in(1), scalar_) ? 1 : 0;
     return lanes_.apply(node->op, lane_, {update(node->in(gathering)), lanes_.of(node->in(1 - gathering), lane_)});
+  }
+
+  // `c ? s + x : s` is `s + (c ? x : 0)`, where the next trip need not wait for the choice.
+  Node* update_by_choice(Node* condition, Node* if_true, Node* if_false) {
+    if (if_true == scalar_)
+      return if_false == scalar_ ? vector_ : update_by_choice(graph_.negated(condition), if_false, if_true);
+    for (int side : {0, 1}) {
+      if (if_false != scalar_ || !if_true->is(Op::Add) || lanes_.flattened(if_true->in(side)) != scalar_) continue;
+      Node* term = graph_.make(Op::Select, {condition, if_true->in(1 - side), graph_.zero(scalar_->kind())});
+      return update(graph_.make(Op::Add, {scalar_, term}));
+    }
+    return lanes_.select(condition, lane_, update(if_true), update(if_false));
   }
 
   // For an operation that ignores repeats, the first value will do.

@@ -31,9 +31,9 @@ class SumsInLanes {
     return std::ranges::all_of(sums_, [&](Sum& sum) { return finish(sum); }) && lanes_.count() >= count();
   }
 
-  void build() {
+  void build(int group_size, int first_trip) {
     for (const auto& [block, load] : loads_) graph_.append(block, load);
-    lanes_.place_inductions(blocks_.outer_header, count());
+    lanes_.place_inductions(blocks_.outer_header, group_size, first_trip);
     for (Node* counter : counters_) graph_.place_phi(blocks_.inner_header, counter);
     for (const Sum& sum : sums_) {
       for (Node* input : sum.inputs) graph_.add_input(sum.phi, input);
@@ -98,10 +98,17 @@ class SumsInLanes {
 
 void keep_sums_in_lanes(Nest& nest, std::span<Substitution> trips, const JammedBlocks& blocks) {
   if (!flags.UseSuperWord || lir::widest_vector() == lir::Type::Vector128) return;
-  for (const lir::Type type : {lir::Type::Vector128, lir::Type::Vector256}) {
-    SumsInLanes sums(nest, trips, blocks, lir::bytes_in(type));
-    if (sums.plan()) return sums.build();
-  }
+  const auto build = [&](size_t first, size_t count) {
+    return std::ranges::any_of(std::array{lir::Type::Vector128, lir::Type::Vector256}, [&](lir::Type type) {
+      SumsInLanes sums(nest, trips.subspan(first, count), blocks, lir::bytes_in(type));
+      if (!sums.plan()) return false;
+      sums.build(static_cast<int>(trips.size()), static_cast<int>(first));
+      return true;
+    });
+  };
+  const size_t half = trips.size() / 2;
+  constexpr size_t kFewestLanes = 4;
+  if (!build(0, trips.size()) && half >= kFewestLanes && build(0, half)) build(half, half);
 }
 
 }  // namespace minispot::c2

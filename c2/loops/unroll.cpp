@@ -65,7 +65,7 @@ bool unroll(Compilation& compilation, const Loop& loop) {
   };
   if (any_node_in(loop, is_costly)) return false;
   const std::optional<CountedLoop> counted = CountedLoop::of(values);
-  if (!counted || !counted->stride->is_constant()) return false;
+  if (!counted || (!counted->stride->is_constant() && counted->counter->kind() != Kind::Int)) return false;
   const size_t size = values.size();
   const int factor = factor_for(size, expected_trips(loop));
   if (factor == 1 || !prepare_to_copy(compilation, loop, size * factor)) return false;

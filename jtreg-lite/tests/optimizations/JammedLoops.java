@@ -46,6 +46,16 @@ public class JammedLoops {
         return energy;
     }
 
+    // @jit nodes StoreElement = 9 after jam unless -XX:DisablePass=jam
+    // @jit deoptimized jam = 1
+    static void manyColumns(double[][] rows, double[] result) {
+        for (int j = 0; j < result.length; j++) {
+            double sum = j;
+            for (double[] row : rows) sum += row[j];
+            result[j] = sum;
+        }
+    }
+
     // Each trip needs the sum of the one before.
     // @jit not traps jam
     // @jit nodes StoreElement = 1 after jam
@@ -89,7 +99,11 @@ public class JammedLoops {
         double[] result = new double[19];
         double[] smoothed = new double[40];
         float[] floats = new float[19];
+        double[][] wide = new double[12][];
+        Arrays.setAll(wide, k -> random.doubles(45).toArray());
+        double[] sums = new double[45];
         for (int i = 0; i < 3_000; i++) {
+            manyColumns(wide, sums);
             columns(left, right, result);
             rows(matrix, matrix[i % 19], floats);
             total += smooth(signal, matrix[0], smoothed, i % 3, 16 + i % 7);
@@ -98,6 +112,9 @@ public class JammedLoops {
         }
         System.out.println(total + Arrays.toString(result) + Arrays.toString(smoothed) + Arrays.toString(floats));
         for (int count = -1; count < 10; count++) System.out.println(smooth(signal, new float[count & 3], smoothed, 1, count));
+        System.out.println(Arrays.toString(sums));
+        wide[5] = new double[21];
+        attempt(() -> manyColumns(wide, sums), sums);
         attempt(() -> smooth(signal, matrix[1], smoothed, 31, 11), smoothed);
         attempt(() -> columns(left, right, right[7]), right[7]);
         matrix[10] = new float[18];

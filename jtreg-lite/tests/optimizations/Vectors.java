@@ -89,6 +89,13 @@ public class Vectors {
         } while (++i < n);
     }
 
+    // @jit nodes Reduce
+    static int countDigits(byte[] text, int n) {
+        int count = 0;
+        for (int i = 0; i < n; i++) if (text[i] >= '0' && text[i] <= '9') count++;
+        return count;
+    }
+
     static int counted;
 
     // @jit nodes Reduce
@@ -160,6 +167,7 @@ public class Vectors {
             testedLast(a, n);
             countInField(doubles, n);
             prefixSums(b, n);
+            total += countDigits(small, n);
             total = total * 31 + reductions(a, b, n) + conditionalSum(letters, n) + runningSum(a, b, n / 2);
             total += Double.doubleToLongBits(orderedSum(a, n)) + letters[i % length] + Float.floatToIntBits(floats[i % length]);
         }
