@@ -46,6 +46,7 @@ Node* call_kernel(const IntrinsicCall& call);
 Node* latin1_equals(const IntrinsicCall& call);
 Node* latin1_compare(const IntrinsicCall& call);
 Node* latin1_index_of(const IntrinsicCall& call);
+Node* latin1_index_of_char(const IntrinsicCall& call);
 // What an access at some offset from `base` may reach.
 Location location_in(const Node* base);
 

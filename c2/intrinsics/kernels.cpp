@@ -57,9 +57,13 @@ Built build_kernel_call(const IntrinsicCall& call) {
   if (call.arguments.size() > kArgumentGprCount) return std::nullopt;
   // Only a call can turn an array's address back into a reference.
   if (call.method.signature.result == BasicType::Reference) return std::nullopt;
-  if (call.method.intrinsic == Intrinsic::Latin1Equals) return latin1_equals(call);
-  if (call.method.intrinsic == Intrinsic::Latin1IndexOf) return latin1_index_of(call);
-  return call.method.intrinsic == Intrinsic::Latin1CompareTo ? latin1_compare(call) : call_kernel(call);
+  switch (call.method.intrinsic) {
+    case Intrinsic::Latin1Equals: return latin1_equals(call);
+    case Intrinsic::Latin1CompareTo: return latin1_compare(call);
+    case Intrinsic::Latin1IndexOf: return latin1_index_of(call);
+    case Intrinsic::Latin1IndexOfChar: return latin1_index_of_char(call);
+    default: return call_kernel(call);
+  }
 }
 
 }  // namespace minispot::c2

@@ -2,6 +2,8 @@
 //
 //     if (op == 1) a(); else if (op == 2) b(); else if (op == 3) c(); …    =>    switch (op) { … }
 //
+// Two tests that confine an int to a range become one:   '0' <= c && c <= '9'   =>   (unsigned) (c - '0') < 10
+//
 // Nothing stands between the tests of a chain, so their order does not matter. Needs: no Checkpoints.
 #include <algorithm>
 #include <set>
@@ -33,6 +35,33 @@ bool lead_to_the_same(const Block* one, const Block* other) {
   return other->successors[0] == merge && std::ranges::all_of(merge->phis, [&](const Node* phi) {
            return phi->in(merge->index_of_predecessor(one)) == phi->in(merge->index_of_predecessor(other));
          });
+}
+
+// The constant of an If that asks `x < constant` of an Int.
+std::optional<int64_t> bound_in(const Node* test) {
+  const bool orders_ints = test->is(Op::If) && test->in(0)->is(Op::Less) && test->in(0)->in(0)->kind() == Kind::Int;
+  return orders_ints ? test->in(0)->in(1)->integer() : std::nullopt;
+}
+
+// Only a key that passes the first test, by its edge `inward`, comes to the second.
+bool merge_bounds(Graph& graph, Block* first, size_t inward) {
+  const std::optional<int64_t> one = bound_in(first->last);
+  Block* second = one ? first->successors[inward] : nullptr;
+  const std::optional<int64_t> other = one ? bound_in(second->first) : std::nullopt;
+  if (!other || second->first->in(0)->in(0) != first->last->in(0)->in(0)) return false;
+  // Such a test may be what makes its loop counted.
+  if (first->loop != nullptr && !first->loop->contains(first->successors[1 - inward])) return false;
+  const auto [low, end] = inward == 1 ? std::pair(*one, *other) : std::pair(*other, *one);
+  if (low >= end || end - low > INT32_MAX ||
+      !lead_to_the_same(first->successors[1 - inward], second->successors[inward]))
+    return false;
+  const PositionScope scope(graph, first->last);
+  Node* is_within = graph.make(Op::Below, graph.make(Op::Sub, first->last->in(0)->in(0), low), end - low);
+  graph.set_input(second->first, 0, inward == 1 ? is_within : graph.negated(is_within));
+  second->probabilities[1 - inward] *= first->probabilities[inward];
+  second->probabilities[inward] = 1 - second->probabilities[1 - inward];
+  graph.keep_only_successor(first, inward);
+  return true;
 }
 
 class Chain {
@@ -98,7 +127,9 @@ class Chain {
 bool convert_if_chains(Compilation& compilation) {
   bool changed = false;
   for (Block* block : compilation.graph.blocks()) {
-    if (block->last == nullptr || !block->last->is(Op::If) || !block->last->in(0)->is(Op::Equal)) continue;
+    if (block->last == nullptr) continue;
+    changed |= merge_bounds(compilation.graph, block, 0) || merge_bounds(compilation.graph, block, 1);
+    if (!block->last->is(Op::If) || !block->last->in(0)->is(Op::Equal)) continue;
     const Chain chain(block);
     if (!chain.is_worth_converting()) continue;
     chain.convert(compilation);

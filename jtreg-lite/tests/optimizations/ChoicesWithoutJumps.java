@@ -1,6 +1,6 @@
 /*
  * @test
- * @summary A set of keys is a mask, a search of a tree chooses its child by a conditional move, and ASCII changes case by arithmetic.
+ * @summary A set of keys is a mask, a search of a tree chooses its child by a conditional move, and Latin-1 changes case by arithmetic.
  */
 import java.util.Locale;
 import java.util.Random;
@@ -28,6 +28,29 @@ public class ChoicesWithoutJumps {
         return switch (key) {
             case 100, 120, 163 -> true;
             default -> false;
+        };
+    }
+
+    // @jit not nodes If unless -XX:DisablePass=if-chains
+    // @jit assembly "adc"
+    static long countDigit(int c, long count) { return count + ('0' <= c && c <= '9' ? 1 : 0); }
+
+    // @jit nodes If = 1 unless -XX:DisablePass=if-chains
+    static int outside(int key) { return key > 40 || key < -7 ? key / 3 : 1000 / (key + 8); }
+
+    // Only the commonest case is compared with.
+    // @jit nodes Switch
+    // @jit assembly ", 0x5" = 1
+    static int dispatch(int key) {
+        return switch (key) {
+            case 0 -> 11;
+            case 1 -> 22;
+            case 2 -> 35;
+            case 3 -> 47;
+            case 4 -> 53;
+            case 5 -> 69;
+            case 6 -> 71;
+            default -> key;
         };
     }
 
@@ -74,12 +97,15 @@ public class ChoicesWithoutJumps {
             sum += found == null ? -1 : found.key;
             sum += i % 2 == 0 ? keyOf(tree, null) : keyOf(null, tree);
             sum += raise("a" + (char) (i % 128)).hashCode() + changeCase(i % 128);
+            sum = countDigit(i % 128, sum) + outside(i % 128 - 50) + dispatch(i % 2 == 0 ? 5 : i / 2 % 8);
         }
         System.out.println(sum);
         for (int base : new int[] {0, 1 << 16, Integer.MIN_VALUE}) {
             for (int key = base - 300; key != base + 300; key++)
-                sum = sum * 31 + countVowel(key, 0) + 2 * rareKeys(key) + (wideSet(key) ? 5 : 0);
+                sum = sum * 31 + countVowel(key, 0) + 2 * rareKeys(key) + (wideSet(key) ? 5 : 0) + countDigit(key, 0) + outside(key) + dispatch(key);
         }
+        // The three letters that end the bet come last.
+        for (char c = 0; c < 256; c++) sum = sum * 31 + ("\u00b5\u00df\u00ff".indexOf(c) < 0 ? raise("a" + c).hashCode() + changeCase(c) : 0);
         for (char c = 0; c < 300; c++) sum = sum * 31 + raise("a" + c).hashCode() + changeCase(c);
         System.out.println(sum);
     }
