@@ -8,6 +8,8 @@
 namespace minispot {
 namespace {
 
+using Xbyak::util::eax, Xbyak::util::rax;
+
 constexpr auto kShort = MacroAssembler::T_SHORT;
 constexpr auto kNear = MacroAssembler::T_NEAR;
 constexpr int kEntrySize = sizeof(LockEntry);
@@ -33,6 +35,17 @@ Xbyak::Address lock_byte_of(MacroAssembler& masm, const Reg64& object) {
 void set_locked_bit(MacroAssembler& masm, const Reg64& object) {
   masm.lock();
   masm.bts(status_of(masm, object), Status::kLockedBit);
+}
+
+// kScratch holds the byte as it was seen, unlocked, and the zero flag says whether it still was. Unlocking stores a
+// byte, and a wider atomic instruction after that would take twice as long.
+void swap_in_locked_byte(MacroAssembler& masm, const Reg64& object, const Reg64& temp) {
+  if (temp != rax) masm.mov(temp, rax);
+  masm.mov(eax, kScratch.cvt32());
+  masm.or_(kScratch.cvt32(), Status::kLocked);
+  masm.lock();
+  masm.cmpxchg(lock_byte_of(masm, object == rax ? temp : object), kScratch.cvt8());
+  if (temp != rax) masm.mov(rax, temp);
 }
 
 // Overwrites `index`.
@@ -74,7 +87,8 @@ void lock_object(MacroAssembler& masm, const Reg64& object, const Reg64& temp, c
   masm.mov(entry, stack_top(masm));
   masm.cmp(entry, stack_limit(masm));
   masm.je(slow, kNear);
-  masm.test(lock_byte_of(masm, object), Status::kLocked);
+  masm.movzx(kScratch.cvt32(), lock_byte_of(masm, object));
+  masm.test(kScratch.cvt8(), Status::kLocked);
   masm.jnz(masm.slow_path([&masm, object, entry, &slow, &push] {
     jump_unless_held(masm, object, entry, slow);
     masm.mov(kScratch, object);
@@ -83,8 +97,9 @@ void lock_object(MacroAssembler& masm, const Reg64& object, const Reg64& temp, c
     masm.jmp(push, kNear);
   }),
            kNear);
-  set_locked_bit(masm, object);
-  masm.jc(slow, kNear);
+  swap_in_locked_byte(masm, object, temp);
+  masm.jne(slow, kNear);
+  masm.mov(entry, stack_top(masm));
   masm.mov(as_word(masm, entry), object);
   masm.L(push);
   masm.add(entry, kEntrySize);

@@ -1,5 +1,5 @@
-// Threads that do little but take one lock would pass its cache line to and fro. So one that meets contention again at
-// once first holds off, twice as long each time, while the other gets on alone.
+// Threads that do little but take one lock would pass its cache line to and fro. So one that keeps meeting contention
+// again at once first holds off, twice as long each time, while the other gets on alone.
 #pragma once
 
 #include <algorithm>
