@@ -102,7 +102,9 @@ struct Method;
   INTRINSIC(MathSin, "java/lang/Math", "sin", "") \
   INTRINSIC(MathCos, "java/lang/Math", "cos", "") \
   INTRINSIC(MathTan, "java/lang/Math", "tan", "") \
+  /* Before 25, HotSpot gives StrictMath's results for these two, and so do we. */ \
   INTRINSIC(MathTanh, "java/lang/Math", "tanh", "", .since = 25) \
+  INTRINSIC(MathCbrt, "java/lang/Math", "cbrt", "", .since = 25) \
   INTRINSIC(MathLog, "java/lang/Math", "log", "") \
   INTRINSIC(MathLog10, "java/lang/Math", "log10", "") \
   INTRINSIC(MathExp, "java/lang/Math", "exp", "") \

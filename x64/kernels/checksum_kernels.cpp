@@ -123,9 +123,12 @@ template <uint32_t kPolynomial>
 }
 
 template <uint32_t kPolynomial>
+constexpr size_t kFewestFolded = kPolynomial == kCrc32 ? kCrcLanes * kVectorSize : 512;
+
+template <uint32_t kPolynomial>
 uint32_t add_to_remainder(uint32_t remainder, Bytes bytes) {
-  constexpr size_t kFewestFolded = kPolynomial == kCrc32 ? kCrcLanes * kVectorSize : 512;
-  if (bytes.size() < kFewestFolded || !cpu_features().clmul) return add_by_words<kPolynomial>(remainder, bytes);
+  if (bytes.size() < kFewestFolded<kPolynomial> || !cpu_features().clmul)
+    return add_by_words<kPolynomial>(remainder, bytes);
   const bool goes_wide = bytes.size() >= 512 && cpu_features().wide_clmul;
   return goes_wide ? add_by_wide_folding<kPolynomial>(remainder, bytes) : add_by_folding<kPolynomial>(remainder, bytes);
 }
@@ -209,9 +212,11 @@ KernelResult crc32_of_bytes(int32_t crc, const Array* bytes, int32_t start, int3
   return sum_of_array<add_crc32>(crc, bytes->elements<uint8_t>().subspan(start, count));
 }
 
-KernelResult crc32c_of_bytes(int32_t crc, const Array* bytes, int32_t start, int32_t end) {
+[[gnu::target("sse4.2")]] KernelResult crc32c_of_bytes(int32_t crc, const Array* bytes, int32_t start, int32_t end) {
   if (start < 0 || start > end || end > length_of(bytes)) return kDeclined;
-  return sum_of_array<add_castagnoli>(crc, bytes->elements<uint8_t>().subspan(start, end - start));
+  const Bytes range = bytes->elements<uint8_t>().subspan(start, end - start);
+  return range.size() < kFewestFolded<kCastagnoli> ? add_by_words<kCastagnoli>(crc, range)
+                                                   : sum_of_array<add_castagnoli>(crc, range);
 }
 
 KernelResult adler32_of_bytes(int32_t sums, const Array* bytes, int32_t start, int32_t count) {

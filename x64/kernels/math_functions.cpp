@@ -61,6 +61,23 @@ constexpr long double kLog10OfE = std::numbers::log10e_v<long double>;
 
 constexpr double centre_at(int64_t index) { return std::bit_cast<double>(kFirstCentre + index * kCentreSpacing); }
 
+// A positive finite number as (centre + excess) * 2^exponent, by the nearest centre.
+struct NearCentre {
+  explicit NearCentre(double x) {
+    const bool is_subnormal = x < std::numeric_limits<double>::min();
+    const int64_t bits =
+        is_subnormal ? std::bit_cast<int64_t>(x * 0x1p52) - (int64_t{52} << kFractionBits) : std::bit_cast<int64_t>(x);
+    const int64_t distance = bits - kFirstCentre + kCentreSpacing / 2;
+    exponent = distance >> kFractionBits;
+    index = static_cast<int64_t>(static_cast<uint64_t>(distance) / kCentreSpacing % kCentreCount);
+    excess = std::bit_cast<double>(bits - (exponent << kFractionBits)) - centre_at(index);
+  }
+
+  int64_t exponent;
+  int64_t index;
+  double excess;
+};
+
 // To the decimal logarithm, at each centre c from 0.75 up to 1.5. The natural one is 2 atanh((c - 1) / (c + 1)).
 constexpr auto kTangents = [] {
   std::array<std::pair<SplitNumber, SplitNumber>, kCentreCount> tangents;
@@ -75,20 +92,14 @@ constexpr auto kTangents = [] {
 
 // StrictMath's and the C library's multiply a logarithm that is already rounded, and so miss Java's bound of one ulp.
 // Here only the last rounding matters, which also makes it monotonic, and exact at the powers of ten.
-// With x = (centre + excess) * 2^exponent, it follows the tangent from the nearest centre, and a series gives the rest.
+// It follows the tangent from the nearest centre, and a series gives the rest.
 double decimal_logarithm(double x) {
   constexpr SplitNumber kOfTwo(std::numbers::ln2_v<long double> * kLog10OfE);
   constexpr double kLn10 = std::numbers::ln10;
-  auto bits = std::bit_cast<int64_t>(x);
-  if (!(x >= std::numeric_limits<double>::min() && x <= std::numeric_limits<double>::max())) [[unlikely]] {
-    if (!(x > 0 && x < 1)) return std::log10(x);
-    bits = std::bit_cast<int64_t>(x * 0x1p52) - (int64_t{52} << kFractionBits);
-  }
-  const int64_t distance = bits - kFirstCentre + kCentreSpacing / 2;
-  const int64_t exponent = distance >> kFractionBits;
-  const auto index = static_cast<int64_t>(static_cast<uint64_t>(distance) / kCentreSpacing % kCentreCount);
+  if (!(x > 0 && x <= std::numeric_limits<double>::max())) [[unlikely]]
+    return std::log10(x);
+  const auto [exponent, index, excess] = NearCentre(x);
   const auto& [height, slope] = kTangents[index];
-  const double excess = std::bit_cast<double>(bits - (exponent << kFractionBits)) - centre_at(index);
   const double base = static_cast<double>(exponent) * kOfTwo.high + height.high;
   const double rise = excess * slope.high;
   const double rise_left = excess * slope.low;
@@ -98,6 +109,34 @@ double decimal_logarithm(double x) {
   const double bend = square * two_terms(2) + square * square * (two_terms(4) + square * two_terms(6));
   const double sum = base + rise;
   return sum + (base - sum + rise + (static_cast<double>(exponent) * kOfTwo.low + height.low + rise_left) + bend);
+}
+
+// Of each centre times 1, 2 and 4, by Newton's method.
+constexpr auto kCubeRoots = [] {
+  std::array<std::array<SplitNumber, 3>, kCentreCount> roots;
+  for (int i = 0; i < 3 * kCentreCount; i++) {
+    const long double cube = centre_at(i / 3) * (1 << i % 3);
+    long double root = 1.25;
+    for (int round = 0; round < 8; round++) root += (cube / (root * root) - root) / 3;
+    roots[i / 3][i % 3] = SplitNumber(root, 0x1p-52);
+  }
+  return roots;
+}();
+
+// The nearest centre's root, times a binomial series. Only the last rounding matters, so the root of a cube is exact.
+double cube_root(double x) {
+  constexpr int kBias = 3 * 1023;  // makes the exponent positive, and a third of it a double's own
+  if (x == 0 || !std::isfinite(x)) [[unlikely]]
+    return x + x;
+  const auto [exponent, index, excess] = NearCentre(std::fabs(x));
+  const auto biased = static_cast<uint32_t>(exponent + kBias);
+  const SplitNumber& root = kCubeRoots[index][biased % 3];
+  const double ratio = excess / centre_at(index);
+  const double square = ratio * ratio;
+  const double last_terms = 5. / 81 - ratio * (10. / 243) + square * (22. / 729 - ratio * (154. / 6561));
+  const double growth = ratio * (1. / 3) + square * (ratio * last_terms - 1. / 9);
+  const auto scale = std::bit_cast<double>(uint64_t{biased / 3} << kFractionBits);
+  return (root.high + (root.low + root.high * growth)) * std::copysign(scale, x);
 }
 
 // Generated code may be saved in an image, and so calls only functions of the VM itself.
@@ -119,6 +158,7 @@ const void* math_function_of(const Method& method) {
     case Intrinsic::MathCos: return unary<trigonometric<table_cosine, std::cos>>();
     case Intrinsic::MathTan: return unary<trigonometric<std::tan, std::tan>>();
     case Intrinsic::MathTanh: return unary<hyperbolic_tangent>();
+    case Intrinsic::MathCbrt: return unary<cube_root>();
     case Intrinsic::MathLog: return unary<std::log>();
     case Intrinsic::MathLog10: return unary<decimal_logarithm>();
     case Intrinsic::MathExp: return unary<std::exp>();

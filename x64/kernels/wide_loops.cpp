@@ -21,7 +21,8 @@ constexpr int64_t kChars = kWideBytes / sizeof(char16_t);
 }
 
 [[gnu::target("avx2")]] int64_t skip_equal(const uint8_t* a, const char16_t* b, int64_t at, int64_t end) {
-  for (; at <= end - 2 * kChars; at += 2 * kChars) {
+  for (const int64_t last = end - 2 * kChars; at < end; at += 2 * kChars) {
+    at = std::min(at, last);  // a tail by letters would take as long as all before it
     const __m256i first = load_as_chars(a + at) ^ load_wide(b + at);
     if (!is_zero(first | (load_as_chars(a + at + kChars) ^ load_wide(b + at + kChars)))) break;
   }

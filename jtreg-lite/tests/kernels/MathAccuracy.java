@@ -198,6 +198,9 @@ public class MathAccuracy {
         double[] positives = all(around(1), magnitudes(-1074, 1023));
         check("sqrt", 0.5, Math::sqrt, x -> Exact.of(x).sqrt(Exact.DIGITS), positives);
         check("cbrt", 1, Math::cbrt, x -> Exact.exp(Exact.log(new BigDecimal(x)).divide(BigDecimal.valueOf(3), Exact.DIGITS)), positives);
+        for (double root = -2000; root <= 2000; root++) {
+            if (Math.cbrt(root * root * root) != root || Math.cbrt(root * root * root * 0x1p-1074) != root * 0x1p-358) throw new AssertionError("cbrt of a cube: " + root);
+        }
         check("hypot", 1, Math::hypot, (x, y) -> Exact.of(x).pow(2).add(Exact.of(y).pow(2)).sqrt(Exact.DIGITS),
                 all(magnitudes(-1074, 1020)), x -> x * RANDOM.nextDouble(4));
     }
