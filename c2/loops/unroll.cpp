@@ -49,6 +49,10 @@ void add_unrolled_loop(LoopValues& values, const CountedLoop& counted, int facto
     const Trip trip(values, progress);
     graph.keep_only_successor(trip.copy_of(counted.block), counted.staying_edge);
     progress = trip.end();
+    // So that no trip waits for the sum of the one before.
+    Node* steps = graph.make(Op::Mul, counted.stride, i + 1);
+    progress.values[std::ranges::find(loop.header->phis, counted.counter) - loop.header->phis.begin()] =
+        graph.make(Op::Add, {at_header.of(counted.counter), steps});
   }
   unrolled.close(progress);
   prologue.enter_loop({exit, unrolled.header().values});
