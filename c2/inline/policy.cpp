@@ -30,6 +30,7 @@ static_assert(kMaxNodesForInlining <= Compilation::kNodeBudget / 2, "the loop op
 constexpr uint64_t kMinHotCount = 100;
 constexpr int64_t kMinMatureCount = 100;
 constexpr double kMinHotFrequency = 0.03;
+constexpr double kUsualFrequency = 0.5;
 constexpr double kFirstThreshold = 0.005;
 // Beyond this, a hotter loop buys no larger compilation.
 constexpr double kMaxCountedFrequency = 6;
@@ -134,7 +135,11 @@ InlineDecision weigh(const Compilation& compilation, double frequency, bool is_h
   const double counted_worth = std::min(frequency, kMaxCountedFrequency) * saving_by_size;
   const int64_t most_bytes = is_hot ? std::max(flags.FreqInlineSize, flags.MaxInlineSize) : flags.MaxInlineSize;
   // The callee's own code shows how large it is with all that it inlines.
-  if (optimized_code_size(callee) > leeway * static_cast<double>(flags.InlineSmallCode))
+  // A small method's is large only by its calls, which are weighed here one by one. So if it runs on most calls, its
+  // fate should not hang on whether it happened to be compiled first.
+  const bool only_dispatches =
+      is_hot && frequency >= kUsualFrequency && callee.body().code.length <= flags.MaxInlineSize;
+  if (!only_dispatches && optimized_code_size(callee) > leeway * static_cast<double>(flags.InlineSmallCode))
     return {Verdict::NotNow, "already compiled into a big method"};
   if (trial.bytes > leeway * static_cast<double>(most_bytes))
     return {Verdict::NotNow, is_hot ? "hot method too big" : "too big"};
