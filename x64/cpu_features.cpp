@@ -12,7 +12,7 @@ CpuFeatures detect_cpu_features() {
       .sse42 = __builtin_cpu_supports("sse4.2") != 0,
       .avx = avx,
       .avx2 = avx2,
-      // VBMI2 came with the first such processors, which all have the F, BW, DQ and VL parts.
+      // VBMI2 came with the first such processors, which all have the F, BW, DQ, VL and VBMI parts.
       .avx512 = flags.UseAVX >= 3 && __builtin_cpu_supports("avx512vbmi2"),
       .fma = avx && __builtin_cpu_supports("fma"),
       .f16c = avx && __builtin_cpu_supports("f16c"),
@@ -21,10 +21,10 @@ CpuFeatures detect_cpu_features() {
       .lzcnt = __builtin_cpu_supports("lzcnt") != 0,
       .adx = __builtin_cpu_supports("adx") != 0,
       .clmul = __builtin_cpu_supports("pclmul") != 0,
-      .wide_clmul = avx2 && __builtin_cpu_supports("vpclmulqdq"),
       .sha = __builtin_cpu_supports("sha") != 0,
       .aes = __builtin_cpu_supports("aes") != 0,
-      .wide_aes = avx2 && __builtin_cpu_supports("vaes"),
+      .wide_crypto = avx2 && __builtin_cpu_supports("vaes") && __builtin_cpu_supports("vpclmulqdq"),
+      .gfni = avx && __builtin_cpu_supports("gfni"),
       .jump_erratum = __builtin_cpu_is("skylake") || __builtin_cpu_is("skylake-avx512") ||
                       __builtin_cpu_is("cascadelake") || __builtin_cpu_is("cooperlake"),
   };

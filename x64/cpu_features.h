@@ -15,10 +15,10 @@ struct CpuFeatures {
   bool lzcnt;
   bool adx;
   bool clmul;
-  bool wide_clmul;  // as limited by UseAVX
   bool sha;
   bool aes;
-  bool wide_aes;      // as limited by UseAVX
+  bool wide_crypto;  // AES and CLMUL in vectors of every width, as limited by UseAVX
+  bool gfni;
   bool jump_erratum;  // Intel's Skylake family runs a jump slowly if it touches the end of a 32-byte window
 };
 

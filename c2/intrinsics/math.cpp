@@ -27,6 +27,7 @@ std::optional<Op> operation_of(const Method& method) {
     case IntegerBitCount: case LongBitCount: return Op::BitCount;
     case IntegerLeadingZeros: case LongLeadingZeros: return Op::LeadingZeros;
     case IntegerTrailingZeros: case LongTrailingZeros: return Op::TrailingZeros;
+    case IntegerReverse: case LongReverse: return cpu_features().gfni ? std::optional(Op::ReverseBits) : std::nullopt;
     case IntegerReverseBytes: case LongReverseBytes: return Op::ReverseBytes;
     case FloatToRawIntBits: case IntBitsToFloat: case DoubleToRawLongBits: case LongBitsToDouble: return Op::Reinterpret;
     default: return std::nullopt;

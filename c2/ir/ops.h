@@ -78,6 +78,7 @@ enum Kinds : uint16_t {
   OP(BitCount,      (Integer),               None, kPure)      /* this and the next two give an Int */ \
   OP(LeadingZeros,  (Integer),               None, kPure) \
   OP(TrailingZeros, (Integer),               None, kPure) \
+  OP(ReverseBits,   (Integer),               None, kPure)      /* needs GFNI */ \
   OP(ReverseBytes,  (Integer),               None, kPure) \
   /* On floats and doubles */ \
   OP(Sqrt,          (Real),                  None, kPure) \

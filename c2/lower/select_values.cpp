@@ -69,6 +69,7 @@ std::optional<lir::Op> lir_op_of(Op op) {
     case Op::BitCount: return lir::Op::BitCount;
     case Op::LeadingZeros: return lir::Op::LeadingZeros;
     case Op::TrailingZeros: return lir::Op::TrailingZeros;
+    case Op::ReverseBits: return lir::Op::ReverseBits;
     case Op::ReverseBytes: return lir::Op::ReverseBytes;
     case Op::Sqrt: return lir::Op::Sqrt;
     case Op::Floor: return lir::Op::Floor;

@@ -147,6 +147,16 @@ void emit_zero_count(Emitter& masm, const Instruction& count) {
   if (leading) masm.xor_(result.cvt32(), bits - 1);
 }
 
+// GFNI multiplies each byte by a matrix of bits.
+void emit_bit_reversal(Emitter& masm, const Instruction& instruction) {
+  constexpr uint64_t kMirror = 0x8040'2010'0804'0201;
+  masm.vmovq(kFloatScratch, masm.gpr64(instruction.input(0)));
+  masm.vgf2p8affineqb(kFloatScratch, kFloatScratch, masm.repeated_constant(kMirror, sizeof kMirror, Type::Vector128),
+                      0);
+  masm.vmovq(masm.result_gpr().cvt64(), kFloatScratch);
+  masm.bswap(as_wide_as(masm.result_gpr(), masm.result_gpr()));
+}
+
 void emit_integer_unary(Emitter& masm, const Instruction& instruction) {
   Value input = instruction.input(0);
   Xbyak::Reg result = gpr_at(masm.step().result, input->type);
@@ -200,6 +210,7 @@ void emit_integer_operation(Emitter& masm, const Instruction& instruction) {
       const Xbyak::Reg32e mask = as_wide_as(result, masm.gpr(instruction.input(1)));
       return instruction.is(Op::CompressBits) ? masm.pext(result, value, mask) : masm.pdep(result, value, mask);
     }
+    case Op::ReverseBits: return emit_bit_reversal(masm, instruction);
     case Op::AddIfBelow:
       masm.load(masm.result_gpr(), instruction.input(0));
       masm.cmp(masm.gpr(instruction.input(1)), static_cast<uint32_t>(instruction.input(2)->immediate));

@@ -73,7 +73,8 @@ class Builder {
   // Add, Sub, Mul, Div, Min, Max: integers and floating point. The rest: integers.
   // An integer divisor is not zero; MIN_VALUE / -1 is handled. A shift's count is an Int, and is masked.
   Value binary(Op op, Value left, Value right);
-  // Neg, Abs; Not, ReverseBytes; Sqrt; Floor, Ceil, Rint. BitCount, LeadingZeros and TrailingZeros give an Int.
+  // Neg, Abs; Not, ReverseBits, ReverseBytes; Sqrt; Floor, Ceil, Rint. BitCount, LeadingZeros and TrailingZeros give an
+  // Int.
   Value unary(Op op, Value input);
   Value multiply_add(Value a, Value b, Value addend);  // fused; the processor has FMA
   Value convert(Type to, Value input);                 // between Int, Long, Float and Double

@@ -61,6 +61,7 @@ enum Effects : uint8_t {
   OP(BitCount,           Pure) \
   OP(LeadingZeros,       Pure) \
   OP(TrailingZeros,      Pure) \
+  OP(ReverseBits,        Pure) \
   OP(ReverseBytes,       Pure) \
   OP(AddIfBelow,         Pure) /* a + (x < immediate), unsigned; made by folding */ \
   OP(Lea,                Pure) \

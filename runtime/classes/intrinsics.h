@@ -121,6 +121,7 @@ struct Method;
   INTRINSIC(IntegerBitCount, "java/lang/Integer", "bitCount", "") \
   INTRINSIC(IntegerLeadingZeros, "java/lang/Integer", "numberOfLeadingZeros", "") \
   INTRINSIC(IntegerTrailingZeros, "java/lang/Integer", "numberOfTrailingZeros", "") \
+  INTRINSIC(IntegerReverse, "java/lang/Integer", "reverse", "") \
   INTRINSIC(IntegerReverseBytes, "java/lang/Integer", "reverseBytes", "") \
   INTRINSIC(IntegerCompress, "java/lang/Integer", "compress", "", .since = 21) \
   INTRINSIC(IntegerExpand, "java/lang/Integer", "expand", "", .since = 21) \
@@ -128,6 +129,7 @@ struct Method;
   INTRINSIC(LongBitCount, "java/lang/Long", "bitCount", "") \
   INTRINSIC(LongLeadingZeros, "java/lang/Long", "numberOfLeadingZeros", "") \
   INTRINSIC(LongTrailingZeros, "java/lang/Long", "numberOfTrailingZeros", "") \
+  INTRINSIC(LongReverse, "java/lang/Long", "reverse", "") \
   INTRINSIC(LongReverseBytes, "java/lang/Long", "reverseBytes", "") \
   INTRINSIC(LongCompress, "java/lang/Long", "compress", "", .since = 21) \
   INTRINSIC(LongExpand, "java/lang/Long", "expand", "", .since = 21) \
@@ -239,6 +241,8 @@ struct Method;
   INTRINSIC(GhashBlocks, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V", .bodies = {0x4d49ad93}) \
   INTRINSIC(ChaCha20Blocks, "com/sun/crypto/provider/ChaCha20Cipher", "implChaCha20Block", "([I[B)I", .since = 21, \
             .bodies = {0xa60ced00}) \
+  INTRINSIC(Poly1305Blocks, "com/sun/crypto/provider/Poly1305", "processMultipleBlocks", "([BII[J[J)V", .since = 21, \
+            .bodies = {0x2dfc39b6}) \
   INTRINSIC(Crc32cUpdateBytes, "java/util/zip/CRC32C", "updateBytes", "(I[BII)I", .bodies = {0x350cb504, 0xce6185fb}) \
   INTRINSIC(Crc32cUpdateBuffer, "java/util/zip/CRC32C", "updateDirectByteBuffer", "(IJII)I", .bodies = {0xbc92c56d}) \
   INTRINSIC(Adler32UpdateBuffer, "java/util/zip/Adler32", "updateByteBuffer", "(IJII)I") \

@@ -61,8 +61,9 @@ KernelResult clone_in_buffer(const Object* original) {
 
 // After a fault the native meets it again, and throws.
 KernelResult copy_memory(Object* /*unsafe*/, Object* source, int64_t from, Object* target, int64_t to, uint64_t size) {
-  const auto copy = [=] { copy_whole_elements(unsafe_address(target, to), unsafe_address(source, from), size); };
-  return size <= kLongestUnstoppableBytes && try_mapped_access(copy) ? 0 : kDeclined;
+  if (size > kLongestUnstoppableBytes) return kDeclined;
+  const auto copy = [](auto... arguments) { copy_whole_elements(arguments...); };
+  return try_mapped_access(copy, unsafe_address(target, to), unsafe_address(source, from), size) ? 0 : kDeclined;
 }
 
 KernelResult byte_arrays_equal(const Array* a, const Array* b) { return arrays_equal(a, b, sizeof(uint8_t)); }

@@ -1,11 +1,12 @@
-// A group is three bytes, or four letters of six bits each (RFC 4648). A vector does eight groups. Multiplications move
-// the bits, since the processor has no shifts by a different count for each 16-bit lane.
+// A group is three bytes, or four letters of six bits each (RFC 4648). With AVX2 a vector does eight groups.
+// Multiplications move the bits, since it has no shifts by a different count for each 16-bit lane.
 #include "x64/kernels/base64_kernels.h"
 
 #include <algorithm>
 #include <array>
 #include <string_view>
 
+#include "x64/cpu_features.h"
 #include "x64/kernels/bytes.h"
 #include "x64/kernels/wide_vectors.h"
 
@@ -116,6 +117,54 @@ constexpr Alphabet kUrlAlphabet("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstu
   return end;
 }
 
+// With AVX-512 a table may have 128 bytes.
+#define FOR_AVX512 gnu::target("avx512f,avx512bw,avx512vbmi")
+constexpr int64_t kGroupsIn512Bits = sizeof(__m512i) / kGroupLetters;
+
+template <typename Place>
+constexpr std::array<uint8_t, sizeof(__m512i)> byte_order(Place place_of) {
+  std::array<uint8_t, sizeof(__m512i)> order{};
+  for (int i = 0; i < std::ssize(order); i++) order[i] = place_of(i);
+  return order;
+}
+
+[[FOR_AVX512]] __m512i look_up(__m512i table, __m512i places) {
+  return _mm512_maskz_permutexvar_epi8(UINT64_MAX, places, table);
+}
+
+// It leaves the groups near the end.
+[[FOR_AVX512]] int64_t encode_with_avx512(const uint8_t* bytes, uint8_t* text, const Alphabet& alphabet, int64_t at,
+                                          int64_t end) {
+  // Each group becomes a little-endian word, from which the four values are cut at these bits.
+  static constexpr auto kIntoWords = byte_order([](int i) { return i / 4 * 3 + 2 - i % 4 % 3; });
+  static constexpr auto kBits = byte_order([](int i) { return i % 8 / 4 * 32 + (3 - i % 4) * kLetterBits; });
+  const __m512i letters = _mm512_loadu_si512(alphabet.letters.data());
+  for (; (end - at) * kGroupBytes >= std::ssize(kBits); at += kGroupsIn512Bits) {
+    const __m512i words = look_up(_mm512_loadu_si512(bytes + at * kGroupBytes), _mm512_loadu_si512(&kIntoWords));
+    const __m512i values = _mm512_maskz_multishift_epi64_epi8(UINT64_MAX, _mm512_loadu_si512(&kBits), words);
+    _mm512_storeu_si512(text + at * kGroupLetters, look_up(letters, values));
+  }
+  return at;
+}
+
+// It leaves the groups near the end, and those near a foreign letter.
+[[FOR_AVX512]] int64_t decode_with_avx512(const uint8_t* text, uint8_t* bytes, const Alphabet& alphabet, int64_t at,
+                                          int64_t end) {
+  static constexpr auto kOutOfWords = byte_order([](int i) { return i / 3 * 4 + 2 - i % 3; });
+  const __m512i low_values = _mm512_loadu_si512(alphabet.values.data());
+  const __m512i high_values = _mm512_loadu_si512(alphabet.values.data() + sizeof(__m512i));
+  for (; at + kGroupsIn512Bits <= end; at += kGroupsIn512Bits) {
+    const __m512i letters = _mm512_loadu_si512(text + at * kGroupLetters);
+    const __m512i values = _mm512_permutex2var_epi8(low_values, letters, high_values);
+    if (_mm512_movepi8_mask(letters | values) != 0) break;
+    const __m512i pairs = _mm512_maddubs_epi16(values, _mm512_set1_epi16(1 << 8 | 1 << kLetterBits));
+    const __m512i words = _mm512_madd_epi16(pairs, _mm512_set1_epi32(1 << 16 | 1 << 2 * kLetterBits));
+    _mm512_mask_storeu_epi8(bytes + at * kGroupBytes, (uint64_t{1} << kGroupsIn512Bits * kGroupBytes) - 1,
+                            look_up(words, _mm512_loadu_si512(&kOutOfWords)));
+  }
+  return at;
+}
+
 const Alphabet& alphabet_for(int32_t is_for_url) { return is_for_url != 0 ? kUrlAlphabet : kBasicAlphabet; }
 
 }  // namespace
@@ -127,8 +176,11 @@ KernelResult base64_encode(Object* /*encoder*/, const Array* bytes, int32_t star
   const int64_t groups = (end - start) / kGroupBytes;
   if (to < 0 || to + groups * kGroupLetters > length_of(text)) return kDeclined;
   const KernelResult reached = run_in_strips(groups, [=](int64_t from, int64_t limit) {
-    return encode_groups(bytes->data<uint8_t>() + start, text->data<uint8_t>() + to, alphabet_for(is_for_url), from,
-                         limit);
+    const uint8_t* source = bytes->data<uint8_t>() + start;
+    uint8_t* letters = text->data<uint8_t>() + to;
+    const Alphabet& alphabet = alphabet_for(is_for_url);
+    if (cpu_features().avx512) from = encode_with_avx512(source, letters, alphabet, from, limit);
+    return encode_groups(source, letters, alphabet, from, limit);
   });
   return reached == kInterrupted ? kInterrupted : 0;
 }
@@ -140,8 +192,11 @@ KernelResult base64_decode(Object* /*decoder*/, const Array* text, int32_t start
     return kDeclined;
   const int64_t groups = std::min((end - start) / kGroupLetters, (bytes->length() - to) / kGroupBytes);
   const KernelResult reached = run_in_strips(groups, [=](int64_t from, int64_t limit) {
-    return decode_groups(text->data<uint8_t>() + start, bytes->data<uint8_t>() + to, alphabet_for(is_for_url), from,
-                         limit);
+    const uint8_t* letters = text->data<uint8_t>() + start;
+    uint8_t* target = bytes->data<uint8_t>() + to;
+    const Alphabet& alphabet = alphabet_for(is_for_url);
+    if (cpu_features().avx512) from = decode_with_avx512(letters, target, alphabet, from, limit);
+    return decode_groups(letters, target, alphabet, from, limit);
   });
   return reached == kInterrupted ? kInterrupted : reached * kGroupBytes;
 }

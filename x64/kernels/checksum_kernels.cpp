@@ -12,6 +12,7 @@
 #include "runtime/memory/strips.h"
 #include "x64/cpu_features.h"
 #include "x64/kernels/bytes.h"
+#include "x64/kernels/lanes.h"
 #include "x64/kernels/wide_vectors.h"
 
 namespace minispot::kernels {
@@ -19,9 +20,8 @@ namespace {
 
 constexpr uint32_t kCrc32 = 0xedb88320;
 constexpr uint32_t kCastagnoli = 0x82f63b78;
-constexpr size_t kCrcLanes = 4;
-constexpr int kFirstHalves = 0x00;
-constexpr int kSecondHalves = 0x11;
+// So many vectors are folded side by side, to hide the latency of a product.
+constexpr size_t kCrcStreams = 4;
 
 using Bytes = std::span<const uint8_t>;
 
@@ -40,16 +40,20 @@ constexpr auto kByteRemainders = [] {
   return tables;
 }();
 
+[[gnu::always_inline]] inline uint32_t remainder_of_half(uint32_t half, size_t later) {
+  const auto of_byte = [=](size_t i) { return kByteRemainders[later + 3 - i][half >> i * kBitsPerByte & UINT8_MAX]; };
+  return (of_byte(0) ^ of_byte(1)) ^ (of_byte(2) ^ of_byte(3));
+}
+
 template <uint32_t kPolynomial>
 uint32_t add_by_words(uint32_t remainder, Bytes rest);
 
 template <>
 uint32_t add_by_words<kCrc32>(uint32_t remainder, Bytes rest) {
   for (; rest.size() >= sizeof(uint64_t); rest = rest.subspan(sizeof(uint64_t))) {
-    uint64_t word = load_word(rest.data()) ^ std::exchange(remainder, 0);
-#pragma GCC unroll 8
-    for (size_t later = sizeof(uint64_t); later-- > 0; word >>= kBitsPerByte)
-      remainder ^= kByteRemainders[later][word & UINT8_MAX];
+    // Only the first half of a word waits for the remainder.
+    const uint64_t word = load_word(rest.data());
+    remainder = remainder_of_half(word >> 32, 0) ^ remainder_of_half(static_cast<uint32_t>(word) ^ remainder, 4);
   }
   for (const uint8_t byte : rest)
     remainder = kByteRemainders[0][(remainder ^ byte) & UINT8_MAX] ^ (remainder >> kBitsPerByte);
@@ -66,71 +70,55 @@ template <>
   return remainder;
 }
 
-// For the two halves of a block that is to move forward by kDistance bytes.
-template <uint32_t kPolynomial, size_t kDistance>
-__m128i folding_factors() {
-  // A 32-bit factor in a 64-bit lane is worth x^32 more, and a reflected product x more.
+// Moves each lane of `blocks` forward by kDistance bytes, where `later` is.
+template <uint32_t kPolynomial, size_t kDistance, typename Vector>
+Vector fold(const Vector& blocks, const Vector& later) {
+  // A 32-bit factor in a 64-bit half is worth x^32 more, and a reflected product x more.
   constexpr uint32_t kOne = 1U << 31;
-  constexpr uint32_t kSecond = times_power_of_x(kPolynomial, kOne, kDistance * kBitsPerByte - 33);
-  constexpr uint32_t kFirst = times_power_of_x(kPolynomial, kSecond, 64);
-  return _mm_set_epi64x(kSecond, kFirst);
+  constexpr uint32_t kForHigh = times_power_of_x(kPolynomial, kOne, kDistance * kBitsPerByte - 33);
+  constexpr uint32_t kForLow = times_power_of_x(kPolynomial, kForHigh, 64);
+  const Vector factors = Vector::each(_mm_set_epi64x(kForHigh, kForLow));
+  return later ^ carryless_product<kLowByLow>(blocks, factors) ^ carryless_product<kHighByHigh>(blocks, factors);
 }
 
-[[gnu::target("pclmul")]] __m128i fold(__m128i block, __m128i factors, __m128i later) {
-  return later ^ _mm_clmulepi64_si128(block, factors, kFirstHalves) ^
-         _mm_clmulepi64_si128(block, factors, kSecondHalves);
-}
-
-// `blocks` stand for all that came before `rest`.
-template <uint32_t kPolynomial>
-[[gnu::target("pclmul")]] uint32_t finish_folding(const void* blocks, size_t count, Bytes rest) {
-  const __m128i factors = folding_factors<kPolynomial, kVectorSize>();
-  __m128i block = load_vector(blocks);
-  for (size_t i = 1; i < count; i++) block = fold(block, factors, load_vector(static_cast<const __m128i*>(blocks) + i));
-  for (; rest.size() >= kVectorSize; rest = rest.subspan(kVectorSize))
-    block = fold(block, factors, load_vector(rest.data()));
-  return add_by_words<kPolynomial>(add_by_words<kPolynomial>(0, std::bit_cast<std::array<uint8_t, kVectorSize>>(block)),
-                                   rest);
-}
-
-template <uint32_t kPolynomial>
-[[gnu::target("pclmul")]] uint32_t add_by_folding(uint32_t remainder, Bytes bytes) {
-  __m128i lanes[kCrcLanes];
-  std::memcpy(lanes, bytes.data(), sizeof lanes);
-  lanes[0] ^= _mm_cvtsi32_si128(static_cast<int>(remainder));
-  const __m128i factors = folding_factors<kPolynomial, sizeof lanes>();
-  for (bytes = bytes.subspan(sizeof lanes); bytes.size() >= sizeof lanes; bytes = bytes.subspan(sizeof lanes)) {
+// There is a vector for each stream, at least.
+template <uint32_t kPolynomial, typename Vector>
+uint32_t add_by_folding(uint32_t remainder, Bytes rest) {
+  const auto take = [&rest]<typename Taken>(const Taken&) {
+    return Taken::at(std::exchange(rest, rest.subspan(sizeof(Taken))).data());
+  };
+  Vector streams[kCrcStreams];
 #pragma GCC unroll 4
-    for (size_t i = 0; i < kCrcLanes; i++) lanes[i] = fold(lanes[i], factors, load_vector(&bytes[i * kVectorSize]));
-  }
-  return finish_folding<kPolynomial>(lanes, kCrcLanes, bytes);
-}
-
-template <uint32_t kPolynomial>
-[[gnu::target("avx2,vpclmulqdq")]] uint32_t add_by_wide_folding(uint32_t remainder, Bytes bytes) {
-  __m256i lanes[kCrcLanes];
-  for (size_t i = 0; i < kCrcLanes; i++) lanes[i] = load_wide(&bytes[i * kWideBytes]);
-  lanes[0] ^= _mm256_set_epi64x(0, 0, 0, remainder);
-  const __m256i factors = in_both_halves(folding_factors<kPolynomial, sizeof lanes>());
-  for (bytes = bytes.subspan(sizeof lanes); bytes.size() >= sizeof lanes; bytes = bytes.subspan(sizeof lanes)) {
+  for (size_t i = 0; i < kCrcStreams; i++) streams[i] = take(streams[i]);
+  streams[0] ^= Vector::first(_mm_cvtsi32_si128(static_cast<int>(remainder)));
+  while (rest.size() >= sizeof streams) {
 #pragma GCC unroll 4
-    for (size_t i = 0; i < kCrcLanes; i++) {
-      lanes[i] = load_wide(&bytes[i * kWideBytes]) ^ _mm256_clmulepi64_epi128(lanes[i], factors, kFirstHalves) ^
-                 _mm256_clmulepi64_epi128(lanes[i], factors, kSecondHalves);
-    }
+    for (size_t i = 0; i < kCrcStreams; i++)
+      streams[i] = fold<kPolynomial, sizeof streams>(streams[i], take(streams[i]));
   }
-  return finish_folding<kPolynomial>(lanes, 2 * kCrcLanes, bytes);
+  Vector joined = streams[0];
+#pragma GCC unroll 4
+  for (size_t i = 1; i < kCrcStreams; i++) joined = fold<kPolynomial, sizeof joined>(joined, streams[i]);
+  Lanes<1> block = joined.lane(0);
+#pragma GCC unroll 4
+  for (int i = 1; i < Vector::kCount; i++) block = fold<kPolynomial, sizeof block, Lanes<1>>(block, joined.lane(i));
+  while (rest.size() >= sizeof block) block = fold<kPolynomial, sizeof block>(block, take(block));
+  const auto bytes = std::bit_cast<std::array<uint8_t, kVectorSize>>(block.bits);
+  return add_by_words<kPolynomial>(add_by_words<kPolynomial>(0, bytes), rest);
 }
 
+constexpr size_t kFewestFoldedWide = 512;
 template <uint32_t kPolynomial>
-constexpr size_t kFewestFolded = kPolynomial == kCrc32 ? kCrcLanes * kVectorSize : 512;
+constexpr size_t kFewestFolded = kPolynomial == kCrc32 ? kCrcStreams * kVectorSize : kFewestFoldedWide;
 
 template <uint32_t kPolynomial>
 uint32_t add_to_remainder(uint32_t remainder, Bytes bytes) {
   if (bytes.size() < kFewestFolded<kPolynomial> || !cpu_features().clmul)
     return add_by_words<kPolynomial>(remainder, bytes);
-  const bool goes_wide = bytes.size() >= 512 && cpu_features().wide_clmul;
-  return goes_wide ? add_by_wide_folding<kPolynomial>(remainder, bytes) : add_by_folding<kPolynomial>(remainder, bytes);
+  const auto add = [=]<typename Vector>(const Vector&) {
+    return add_by_folding<kPolynomial, Vector>(remainder, bytes);
+  };
+  return bytes.size() >= kFewestFoldedWide ? with_lanes(add) : with_one_lane(add);
 }
 
 uint32_t add_crc32(uint32_t crc, Bytes bytes) { return ~add_to_remainder<kCrc32>(~crc, bytes); }

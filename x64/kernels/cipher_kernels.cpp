@@ -1,7 +1,5 @@
 #include "x64/kernels/cipher_kernels.h"
 
-#include <immintrin.h>
-
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -9,16 +7,15 @@
 #include "runtime/classes/class.h"
 #include "runtime/classes/intrinsics.h"
 #include "runtime/classes/known_fields.h"
-#include "x64/cpu_features.h"
 #include "x64/kernels/bytes.h"
-#include "x64/kernels/wide_vectors.h"
+#include "x64/kernels/lanes.h"
 
 namespace minispot::kernels {
 namespace {
 
 constexpr int32_t kBlockSize = 16;
-// So many independent blocks hide the latency of a round.
-constexpr int64_t kBlocksAtOnce = 8;
+// So many independent vectors hide the latency of a round.
+constexpr int64_t kVectorsAtOnce = 8;
 
 enum class Way : uint8_t { Encrypt, Decrypt };
 
@@ -43,76 +40,86 @@ RoundKeys round_keys_in(const Array* schedule) {
   return {start + kBlockSize, end, start};
 }
 
-// Like `run_blocks`, with two blocks in each vector. It leaves those that fill no group, and returns where they begin.
-template <Way kWay, typename Take, typename Give>
-[[gnu::target("avx2,vaes")]] int64_t run_pairs(RoundKeys keys, int64_t at, int64_t end, Take take, Give give) {
-  for (; at + 2 * kBlocksAtOnce <= end; at += 2 * kBlocksAtOnce) {
-    __m256i pairs[kBlocksAtOnce];
-    __m256i key = in_both_halves(load_big_endian_words(keys.first));
+template <Way kWay, bool kIsLast>
+[[FOR_1_LANE]] Lanes<1> run_round(const Lanes<1>& blocks, const Lanes<1>& key) {
+  if (kWay == Way::Encrypt)
+    return kIsLast ? _mm_aesenclast_si128(blocks.bits, key.bits) : _mm_aesenc_si128(blocks.bits, key.bits);
+  return kIsLast ? _mm_aesdeclast_si128(blocks.bits, key.bits) : _mm_aesdec_si128(blocks.bits, key.bits);
+}
+template <Way kWay, bool kIsLast>
+[[FOR_2_LANES]] Lanes<2> run_round(const Lanes<2>& blocks, const Lanes<2>& key) {
+  if (kWay == Way::Encrypt)
+    return kIsLast ? _mm256_aesenclast_epi128(blocks.bits, key.bits) : _mm256_aesenc_epi128(blocks.bits, key.bits);
+  return kIsLast ? _mm256_aesdeclast_epi128(blocks.bits, key.bits) : _mm256_aesdec_epi128(blocks.bits, key.bits);
+}
+template <Way kWay, bool kIsLast>
+[[FOR_4_LANES]] Lanes<4> run_round(const Lanes<4>& blocks, const Lanes<4>& key) {
+  if (kWay == Way::Encrypt)
+    return kIsLast ? _mm512_aesenclast_epi128(blocks.bits, key.bits) : _mm512_aesenc_epi128(blocks.bits, key.bits);
+  return kIsLast ? _mm512_aesdeclast_epi128(blocks.bits, key.bits) : _mm512_aesdec_epi128(blocks.bits, key.bits);
+}
+
+// Calls `take(i, vector)`, enciphers that, and calls `give(i, vector)`, where i is the vector's first block. All
+// kAtOnce of a group are taken before any is given. It leaves the blocks that fill no group, and returns where they
+// begin.
+template <Way kWay, typename Vector, int64_t kAtOnce, typename Take, typename Give>
+int64_t run_groups(RoundKeys keys, int64_t at, int64_t end, Take take, Give give) {
+  for (; at + kAtOnce * Vector::kCount <= end; at += kAtOnce * Vector::kCount) {
+    Vector group[kAtOnce];
+    Vector key = Vector::each(load_big_endian_words(keys.first));
 #pragma GCC unroll 8
-    for (int64_t i = 0; i < kBlocksAtOnce; i++)
-      pairs[i] = _mm256_setr_m128i(take(at + 2 * i), take(at + 2 * i + 1)) ^ key;
+    for (int64_t i = 0; i < kAtOnce; i++) {
+      take(at + i * Vector::kCount, group[i]);
+      group[i] ^= key;
+    }
     for (const uint8_t* next = keys.first + kBlockSize; next != keys.end; next += kBlockSize) {
-      key = in_both_halves(load_big_endian_words(next));
+      key = Vector::each(load_big_endian_words(next));
 #pragma GCC unroll 8
-      for (__m256i& pair : pairs)
-        pair = kWay == Way::Encrypt ? _mm256_aesenc_epi128(pair, key) : _mm256_aesdec_epi128(pair, key);
+      for (int64_t i = 0; i < kAtOnce; i++) group[i] = run_round<kWay, false>(group[i], key);
     }
-    key = in_both_halves(load_big_endian_words(keys.last));
+    key = Vector::each(load_big_endian_words(keys.last));
 #pragma GCC unroll 8
-    for (int64_t i = 0; i < kBlocksAtOnce; i++) {
-      const __m256i pair =
-          kWay == Way::Encrypt ? _mm256_aesenclast_epi128(pairs[i], key) : _mm256_aesdeclast_epi128(pairs[i], key);
-      give(at + 2 * i, _mm256_castsi256_si128(pair));
-      give(at + 2 * i + 1, _mm256_extracti128_si256(pair, 1));
-    }
+    for (int64_t i = 0; i < kAtOnce; i++) give(at + i * Vector::kCount, run_round<kWay, true>(group[i], key));
   }
   return at;
 }
 
-// Calls `give(i, cipher(take(i)))` for each block from `at` to `end`. Unless kAtOnce is 1, several are taken before any
-// is given.
-template <Way kWay, int64_t kAtOnce, typename Take, typename Give>
-[[gnu::target("aes,ssse3")]] int64_t run_blocks(const Array* schedule, int64_t at, int64_t end, Take take, Give give) {
-  const RoundKeys keys = round_keys_in<kWay>(schedule);
-  if constexpr (kAtOnce > 1) {
-    if (end - at >= 2 * kAtOnce && cpu_features().wide_aes) at = run_pairs<kWay>(keys, at, end, take, give);
-  }
-  for (; at + kAtOnce <= end; at += kAtOnce) {
-    __m128i blocks[kAtOnce];
-    __m128i key = load_big_endian_words(keys.first);
-#pragma GCC unroll 8
-    for (int64_t i = 0; i < kAtOnce; i++) blocks[i] = take(at + i) ^ key;
-    for (const uint8_t* next = keys.first + kBlockSize; next != keys.end; next += kBlockSize) {
-      key = load_big_endian_words(next);
-#pragma GCC unroll 8
-      for (__m128i& block : blocks)
-        block = kWay == Way::Encrypt ? _mm_aesenc_si128(block, key) : _mm_aesdec_si128(block, key);
-    }
-    key = load_big_endian_words(keys.last);
-#pragma GCC unroll 8
-    for (int64_t i = 0; i < kAtOnce; i++)
-      give(at + i, kWay == Way::Encrypt ? _mm_aesenclast_si128(blocks[i], key) : _mm_aesdeclast_si128(blocks[i], key));
-  }
-  if constexpr (kAtOnce > 1) run_blocks<kWay, 1>(schedule, at, end, take, give);
-  return end;
+template <Way kWay, typename Take, typename Give>
+int64_t run_one_by_one(const Array* schedule, int64_t at, int64_t end, Take take, Give give) {
+  return with_one_lane([=](const Lanes<1>&) {
+    return run_groups<kWay, Lanes<1>, 1>(round_keys_in<kWay>(schedule), at, end, take, give);
+  });
+}
+
+// For blocks that do not depend on each other.
+template <Way kWay, typename Take, typename Give>
+int64_t run_side_by_side(const Array* schedule, int64_t at, int64_t end, Take take, Give give) {
+  return with_lanes([=]<typename Vector>(const Vector&) {
+    const RoundKeys keys = round_keys_in<kWay>(schedule);
+    int64_t done = run_groups<kWay, Vector, kVectorsAtOnce>(keys, at, end, take, give);
+    done = run_groups<kWay, Vector, 1>(keys, done, end, take, give);
+    return run_groups<kWay, Lanes<1>, 1>(keys, done, end, take, give);
+  });
 }
 
 struct Job {
-  __m128i input_block(int64_t index) const { return load_vector(input + index * kBlockSize); }
-  void set_output_block(int64_t index, __m128i block) const { store_vector(output + index * kBlockSize, block); }
+  auto reader() const {
+    return [from = input]<typename Vector>(int64_t i, Vector& blocks) { blocks = Vector::at(from + i * kBlockSize); };
+  }
+  auto writer() const {
+    return [to = output](int64_t i, const auto& blocks) { blocks.store(to + i * kBlockSize); };
+  }
+  // It first adds the blocks at the same place in `addends`.
+  auto writer(const uint8_t* addends) const {
+    return [addends, write = writer()]<typename Vector>(int64_t i, const Vector& blocks) {
+      write(i, blocks ^ Vector::at(addends + i * kBlockSize));
+    };
+  }
 
   const Array* schedule;
   const uint8_t* input;
   uint8_t* output;
 };
-
-template <Way kWay>
-int64_t run_plainly(Job job, int64_t at, int64_t end) {
-  return run_blocks<kWay, kBlocksAtOnce>(
-      job.schedule, at, end, [job](int64_t i) { return job.input_block(i); },
-      [job](int64_t i, __m128i block) { job.set_output_block(i, block); });
-}
 
 std::optional<Job> job_for(Object* cipher, const Array* input, int32_t from, int32_t length, Array* output,
                            int32_t to) {
@@ -127,7 +134,7 @@ template <Way kWay>
 KernelResult run_one_block(Object* cipher, const Array* input, int32_t from, Array* output, int32_t to) {
   const std::optional<Job> job = job_for(cipher, input, from, kBlockSize, output, to);
   if (!job) return kDeclined;
-  run_plainly<kWay>(*job, 0, 1);
+  run_one_by_one<kWay>(job->schedule, 0, 1, job->reader(), job->writer());
   return 0;
 }
 
@@ -160,7 +167,9 @@ template <Way kWay>
 KernelResult run_ecb(Object* mode, const Array* input, int32_t from, int32_t length, Array* output, int32_t to) {
   const std::optional<Job> job = job_for_mode(mode, input, from, length, output, to);
   if (!job) return kDeclined;
-  return run_in_blocks(length, [&](int64_t at, int64_t end) { return run_plainly<kWay>(*job, at, end); });
+  return run_in_blocks(length, [&](int64_t at, int64_t end) {
+    return run_side_by_side<kWay>(job->schedule, at, end, job->reader(), job->writer());
+  });
 }
 
 // The last block of cipher text.
@@ -187,11 +196,10 @@ class Counter {
     at = use_stream(job, at, end);
     const Job whole{job.schedule, job.input + at, job.output + at};
     const int64_t blocks = (end - at) / kBlockSize;
-    encrypt_next(job.schedule, blocks,
-                 [whole](int64_t i, __m128i key) { whole.set_output_block(i, whole.input_block(i) ^ key); });
+    encrypt_next(job.schedule, blocks, whole.writer(whole.input));
     at += blocks * kBlockSize;
     if (at == end) return end;
-    encrypt_next(job.schedule, 1, [this](int64_t /*i*/, __m128i key) { store_vector(stream_, key); });
+    encrypt_next(job.schedule, 1, [this](int64_t /*i*/, const auto& block) { store_vector(stream_, block.lane(0)); });
     *used_ = 0;
     return use_stream(job, at, end);
   }
@@ -204,15 +212,20 @@ class Counter {
 
   template <typename Give>
   void encrypt_next(const Array* schedule, int64_t count, Give give) const {
-    const auto [high, low] = std::bit_cast<std::array<uint64_t, 2>>(load_vector(number_));
-    const __uint128_t first = __uint128_t{__builtin_bswap64(high)} << 64 | __builtin_bswap64(low);
-    const auto number_at = [first](int64_t i) {
-      const __uint128_t number = first + static_cast<uint64_t>(i);
-      return _mm_set_epi64x(static_cast<int64_t>(__builtin_bswap64(static_cast<uint64_t>(number))),
-                            static_cast<int64_t>(__builtin_bswap64(static_cast<uint64_t>(number >> 64))));
-    };
-    run_blocks<Way::Encrypt, kBlocksAtOnce>(schedule, 0, count, number_at, give);
-    store_vector(number_, number_at(count));
+    auto* halves = reinterpret_cast<uint64_t*>(number_);
+    for (int64_t at = 0; at < count;) {
+      // A vector counts in the low halves of its lanes, so a run ends where that half wraps around.
+      const uint64_t high = __builtin_bswap64(halves[0]);
+      const uint64_t low = __builtin_bswap64(halves[1]);
+      const auto length = static_cast<int64_t>(std::min<uint64_t>(count - at - 1, ~low) + 1);
+      const auto take = [=]<typename Vector>(int64_t i, Vector& blocks) {
+        const __m128i number = _mm_set_epi64x(static_cast<int64_t>(high), static_cast<int64_t>(low + (i - at)));
+        blocks = reverse_bytes(Vector::each(number).plus(Vector::numbers()));
+      };
+      at = run_side_by_side<Way::Encrypt>(schedule, at, at + length, take, give);
+      halves[0] = __builtin_bswap64(high + (low + length == 0 ? 1 : 0));
+      halves[1] = __builtin_bswap64(low + length);
+    }
   }
 
   uint8_t* number_;
@@ -242,10 +255,12 @@ KernelResult cbc_encrypt(Object* mode, const Array* input, int32_t from, int32_t
   const std::optional<Job> job = job_for_mode(mode, input, from, length, output, to);
   if (!job || length % kBlockSize != 0) return kDeclined;
   return run_in_blocks(length, [job = *job, chained = chained_block_of(mode)](int64_t at, int64_t end) {
-    const auto take = [=](int64_t i) { return job.input_block(i) ^ load_vector(chained); };
-    return run_blocks<Way::Encrypt, 1>(job.schedule, at, end, take, [=](int64_t i, __m128i block) {
-      job.set_output_block(i, block);
-      store_vector(chained, block);
+    const auto take = [=](int64_t i, Lanes<1>& block) {
+      block = Lanes<1>::at(job.input + i * kBlockSize) ^ Lanes<1>::at(chained);
+    };
+    return run_one_by_one<Way::Encrypt>(job.schedule, at, end, take, [=](int64_t i, const Lanes<1>& block) {
+      block.store(job.output + i * kBlockSize);
+      block.store(chained);
     });
   });
 }
@@ -254,11 +269,13 @@ KernelResult cbc_decrypt(Object* mode, const Array* input, int32_t from, int32_t
   const std::optional<Job> job = job_for_mode(mode, input, from, length, output, to);
   if (!job || length % kBlockSize != 0 || (input == output && std::abs(from - to) < length)) return kDeclined;
   return run_in_blocks(length, [job = *job, chained = chained_block_of(mode)](int64_t at, int64_t end) {
-    const auto take = [job](int64_t i) { return job.input_block(i); };
-    return run_blocks<Way::Decrypt, kBlocksAtOnce>(job.schedule, at, end, take, [=](int64_t i, __m128i block) {
-      job.set_output_block(i, block ^ load_vector(chained));
-      store_vector(chained, job.input_block(i));
+    if (at == end) return end;
+    run_one_by_one<Way::Decrypt>(job.schedule, at, at + 1, job.reader(), [=](int64_t i, const Lanes<1>& block) {
+      job.writer()(i, block ^ Lanes<1>::at(chained));
     });
+    run_side_by_side<Way::Decrypt>(job.schedule, at + 1, end, job.reader(), job.writer(job.input - kBlockSize));
+    std::memcpy(chained, job.input + (end - 1) * kBlockSize, kBlockSize);
+    return end;
   });
 }
 

@@ -15,6 +15,7 @@
 #include "x64/kernels/digest_kernels.h"
 #include "x64/kernels/ghash_kernel.h"
 #include "x64/kernels/hash_kernels.h"
+#include "x64/kernels/poly1305_kernel.h"
 #include "x64/kernels/sort_kernel.h"
 #include "x64/kernels/string_kernels.h"
 #include "x64/macro_assembler.h"
@@ -99,6 +100,7 @@ const Row kRows[] = {
     {Intrinsic::CounterCrypt, kernels::ctr_crypt, WritesOnce, &CpuFeatures::aes},
     {Intrinsic::GhashBlocks, kernels::ghash_blocks, WritesAnyArray, &CpuFeatures::clmul},
     {Intrinsic::ChaCha20Blocks, kernels::chacha20_blocks, WritesBytes, &CpuFeatures::avx2},
+    {Intrinsic::Poly1305Blocks, kernels::poly1305_blocks, WritesAnyArray},
     {Intrinsic::Crc32cUpdateBytes, kernels::crc32c_of_bytes},
     {Intrinsic::Crc32Update, kernels::crc32_of_byte},
     {Intrinsic::Crc32UpdateBytes, kernels::crc32_of_bytes},

@@ -13,7 +13,7 @@ constexpr int64_t kStepsInStrip = kMostUnstoppableSteps / 16;
 
 struct Progress {
   int64_t at = 0;
-  std::array<std::byte, 16> sum{};
+  std::array<std::byte, 32> sum{};
   bool is_resumed = false;
 };
 

@@ -23,7 +23,7 @@ KernelResult run_long(int64_t count, int64_t steps_for_each, std::span<std::byte
 // For the kernel's entry, just before it calls again.
 void resume_interrupted_run();
 
-// Gives where `run` has stopped, or kInterrupted. `sum` is all that one strip hands on to the next, at most 16 bytes.
+// Gives where `run` has stopped, or kInterrupted. `sum` is all that one strip hands on to the next, at most 32 bytes.
 template <typename Function>
 [[gnu::always_inline]] inline KernelResult run_in_strips(int64_t count, Function run, std::span<std::byte> sum = {},
                                                          int64_t steps_for_each = 1) {
