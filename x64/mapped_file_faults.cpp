@@ -28,14 +28,37 @@ void skip_access(mcontext_t& machine) {
 
 }  // namespace
 
+// In assembly, so that it has no frame, and the signal's handler can send it to its other exit.
+extern "C" [[gnu::visibility("hidden")]] const char few_bytes_access[], few_bytes_failure[];
+[[gnu::naked, gnu::noinline]] int64_t try_to_copy_few_bytes(void* /*to*/, const void* /*from*/, size_t /*size*/) {
+  asm(R"(
+    mov $-1, %eax
+    bzhi %edx, %eax, %eax
+    kmovd %eax, %k1
+  few_bytes_access:
+    vmovdqu8 (%rsi), %ymm16{%k1}{z}
+    vmovdqu8 %ymm16, (%rdi){%k1}
+    xor %eax, %eax
+    ret
+  few_bytes_failure:
+    mov $-1, %rax
+    ret
+  )");
+}
+
 bool continue_after_file_fault(const siginfo_t& info, mcontext_t& machine) {
   if (info.si_signo != SIGBUS || info.si_code != BUS_ADRERR) return false;
+  const auto* pc = reinterpret_cast<const char*>(machine.gregs[REG_RIP]);
+  if (pc >= few_bytes_access && pc < few_bytes_failure) {
+    machine.gregs[REG_RIP] = reinterpret_cast<greg_t>(few_bytes_failure);
+    return true;
+  }
   if (is_in_mapped_access()) {
     divert_to(abandon_mapped_access, machine);
     return true;
   }
   JavaThread* thread = JavaThread::current();
-  if (thread == nullptr || find_blob(reinterpret_cast<CodeAddress>(machine.gregs[REG_RIP])) == nullptr) return false;
+  if (thread == nullptr || find_blob(pc) == nullptr) return false;
   skip_access(machine);
   request_fault_report(*thread);
   return true;

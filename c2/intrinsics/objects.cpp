@@ -109,12 +109,14 @@ Node* any_superclass(const IntrinsicCall& call) {
   Builder& builder = call.builder;
   Node* super = class_member(call, offsetof(Class, super), BasicType::Long);
   Node* is_interface = interface_bit(call.graph, class_member(call, offsetof(Class, access), BasicType::Char));
-  const Fork fork =
-      builder.branch(builder.is_zero(call.graph.make(Op::Or, {builder.is_zero(super), is_interface})), 0.5);
   Join answers(builder, call.site.call_state());
-  answers.arrive_from(fork.if_false, call.graph.zero(Kind::Ref));
-  builder.continue_in(fork.if_true);
-  if (!builder.is_reachable()) return answers.finish();
+  for (Node* has_none :
+       {builder.is_zero(super), call.graph.make(Op::Less, {call.graph.int_constant(0), is_interface})}) {
+    const Fork fork = builder.branch(has_none, 0.25);
+    answers.arrive_from(fork.if_true, call.graph.zero(Kind::Ref));
+    builder.continue_in(fork.if_false);
+    if (!builder.is_reachable()) return answers.finish();
+  }
   const ImmutableLoad slot_load = {offsetof(Class, mirror_slot), BasicType::Long};
   Node* slot = call.graph.make(Op::LoadImmutable, {super, builder.anchor()}, slot_load);
   answers.arrive(load_object(call.graph, slot, 0, KnownClass::Class));

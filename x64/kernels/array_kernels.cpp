@@ -6,13 +6,20 @@
 #include "runtime/memory/mapped_memory.h"
 #include "runtime/memory/strips.h"
 #include "runtime/threads/java_thread.h"
+#include "x64/cpu_features.h"
 #include "x64/kernels/bytes.h"
+#include "x64/mapped_file_faults.h"
 
 namespace minispot::kernels {
 namespace {
 
 uint8_t* unsafe_address(const Object* base, int64_t offset) {
   return reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(base) + offset);
+}
+
+KernelResult try_to_copy(void* to, const void* from, size_t size) {
+  const auto copy = [=] { copy_whole_elements(to, from, size); };
+  return size <= kLongestUnstoppableBytes && try_mapped_access(copy) ? 0 : kDeclined;
 }
 
 KernelResult arrays_equal(const Array* a, const Array* b, size_t element_size) {
@@ -61,9 +68,9 @@ KernelResult clone_in_buffer(const Object* original) {
 
 // After a fault the native meets it again, and throws.
 KernelResult copy_memory(Object* /*unsafe*/, Object* source, int64_t from, Object* target, int64_t to, uint64_t size) {
-  if (size > kLongestUnstoppableBytes) return kDeclined;
-  const auto copy = [](auto... arguments) { copy_whole_elements(arguments...); };
-  return try_mapped_access(copy, unsafe_address(target, to), unsafe_address(source, from), size) ? 0 : kDeclined;
+  static_assert(kDeclined == -1);
+  const auto copy = size <= kFewBytes && cpu_features().avx512 ? try_to_copy_few_bytes : try_to_copy;
+  return copy(unsafe_address(target, to), unsafe_address(source, from), size);
 }
 
 KernelResult byte_arrays_equal(const Array* a, const Array* b) { return arrays_equal(a, b, sizeof(uint8_t)); }

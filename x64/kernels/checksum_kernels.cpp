@@ -84,17 +84,14 @@ Vector fold(const Vector& blocks, const Vector& later) {
 // There is a vector for each stream, at least.
 template <uint32_t kPolynomial, typename Vector>
 uint32_t add_by_folding(uint32_t remainder, Bytes rest) {
-  const auto take = [&rest]<typename Taken>(const Taken&) {
-    return Taken::at(std::exchange(rest, rest.subspan(sizeof(Taken))).data());
-  };
   Vector streams[kCrcStreams];
 #pragma GCC unroll 4
-  for (size_t i = 0; i < kCrcStreams; i++) streams[i] = take(streams[i]);
+  for (size_t i = 0; i < kCrcStreams; i++) streams[i] = Vector::at(&rest[i * sizeof(Vector)]);
   streams[0] ^= Vector::first(_mm_cvtsi32_si128(static_cast<int>(remainder)));
-  while (rest.size() >= sizeof streams) {
+  for (rest = rest.subspan(sizeof streams); rest.size() >= sizeof streams; rest = rest.subspan(sizeof streams)) {
 #pragma GCC unroll 4
     for (size_t i = 0; i < kCrcStreams; i++)
-      streams[i] = fold<kPolynomial, sizeof streams>(streams[i], take(streams[i]));
+      streams[i] = fold<kPolynomial, sizeof streams>(streams[i], Vector::at(&rest[i * sizeof(Vector)]));
   }
   Vector joined = streams[0];
 #pragma GCC unroll 4
@@ -102,7 +99,8 @@ uint32_t add_by_folding(uint32_t remainder, Bytes rest) {
   Lanes<1> block = joined.lane(0);
 #pragma GCC unroll 4
   for (int i = 1; i < Vector::kCount; i++) block = fold<kPolynomial, sizeof block, Lanes<1>>(block, joined.lane(i));
-  while (rest.size() >= sizeof block) block = fold<kPolynomial, sizeof block>(block, take(block));
+  for (; rest.size() >= sizeof block; rest = rest.subspan(sizeof block))
+    block = fold<kPolynomial, sizeof block>(block, Lanes<1>::at(rest.data()));
   const auto bytes = std::bit_cast<std::array<uint8_t, kVectorSize>>(block.bits);
   return add_by_words<kPolynomial>(add_by_words<kPolynomial>(0, bytes), rest);
 }

@@ -9,6 +9,7 @@
 #include "runtime/memory/strips.h"
 #include "runtime/threads/java_thread.h"
 #include "x64/kernels/bytes.h"
+#include "x64/kernels/short_texts.h"
 
 namespace minispot::kernels {
 namespace {
@@ -44,6 +45,10 @@ KernelResult inflate(const Array* source, int32_t from, Array* target, int32_t c
   if (!is_in_range(from, count, length_of(source)) || !is_in_range(to, count, capacity)) return kDeclined;
   const uint8_t* narrow = source->data<uint8_t>() + from;
   char16_t* chars = target->data<char16_t>() + to;
+  if (masked::suits(count)) {
+    masked::inflate(narrow, chars, count);
+    return 0;
+  }
   const KernelResult copied = run_in_strips(count, [=](int64_t at, int64_t end) {
     if (wide::suits(end - at)) at = wide::inflate(narrow, chars, at, end);
     // The last vector overlaps the one before it.
@@ -64,6 +69,7 @@ KernelResult narrow(const Array* source, int32_t capacity, int32_t from, Array* 
   if (!is_in_range(from, count, capacity) || !is_in_range(to, count, length_of(target))) return kDeclined;
   const char16_t* chars = source->data<char16_t>() + from;
   uint8_t* bytes = target->data<uint8_t>() + to;
+  if (masked::suits(count)) return masked::narrow(chars, bytes, kLargest, count);
   return run_in_strips(count, [=](int64_t at, int64_t end) {
     if (wide::suits(end - at)) at = wide::narrow(chars, bytes, kLargest, at, end);
     for (; at < end && end >= kCharsPerVector; at += kCharsPerVector) {

@@ -1,7 +1,8 @@
 /*
  * @test
- * @summary Base64, checksums, SHA-512, the modes of AES and ChaCha20 give the library's results at every length around their vectors' sizes.
+ * @summary Base64, checksums, SHA-512, the modes of AES, ChaCha20 and Poly1305 give the library's results at every length around their vectors' sizes.
  * @run main/othervm CodingKernels
+ * @run main/othervm -XX:UseAVX=2 CodingKernels
  * @run main/othervm -XX:UseAVX=0 CodingKernels
  */
 import java.nio.ByteBuffer;
@@ -20,7 +21,7 @@ import javax.crypto.spec.*;
 
 public class CodingKernels {
     static final Random RANDOM = new Random(1);
-    static final int[] LENGTHS = IntStream.concat(IntStream.range(0, 300), IntStream.of(511, 512, 513, 640, 1000, 4097, 40_000, 70_001)).toArray();
+    static final int[] LENGTHS = IntStream.concat(IntStream.range(0, 300), IntStream.of(511, 512, 513, 527, 528, 640, 767, 768, 1000, 1023, 1024, 1025, 1100, 2048, 4097, 40_000, 70_001)).toArray();
     static int hash;
 
     static byte[] random(int length) {
@@ -72,12 +73,12 @@ public class CodingKernels {
         report(sum.getClass().getSimpleName());
     }
 
-    /** In parts of odd lengths, and now and then in place. The counter soon carries out of its low 64 bits. */
+    /** In parts of odd lengths, and now and then in place. Within 256 blocks the counter carries out of its low 64 bits. */
     static byte[] crypt(String name, int mode, byte[] key, byte[] input) throws GeneralSecurityException {
         Cipher cipher = Cipher.getInstance(name);
         byte[] start = new byte[cipher.getBlockSize()];
         Arrays.fill(start, 1 + (key[1] & 7) % 7, start.length, (byte) -1);
-        start[start.length - 1] = -12;
+        start[start.length - 1] = key[2];
         cipher.init(mode, new SecretKeySpec(key, name.split("/")[0]),
                 name.contains("ECB") ? null : name.contains("GCM") ? new GCMParameterSpec(128, start, 0, 12) : new IvParameterSpec(start));
         byte[] output = Arrays.copyOf(input, input.length + 40);
@@ -107,6 +108,20 @@ public class CodingKernels {
             note(() -> cipher.doFinal(random(500)));
         }
         report("ChaCha20");
+    }
+
+    /** Bytes that are all ones make the most carries. An odd part in front leaves the library's own limbs in the sum. */
+    static void poly1305() throws GeneralSecurityException {
+        Cipher cipher = Cipher.getInstance("ChaCha20-Poly1305");
+        for (int length : LENGTHS) {
+            cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(random(32), "ChaCha20"), new IvParameterSpec(random(12)));
+            byte[] ones = new byte[length];
+            Arrays.fill(ones, (byte) -1);
+            cipher.updateAAD(random(length % 37));
+            cipher.updateAAD(ones);
+            note(() -> cipher.doFinal(random(length)));
+        }
+        report("Poly1305");
     }
 
     static void comparisonsAndCopies() {
@@ -145,6 +160,7 @@ public class CodingKernels {
             cipher("AES/GCM/NoPadding");
         }
         chaCha20();
+        poly1305();
         comparisonsAndCopies();
     }
 }

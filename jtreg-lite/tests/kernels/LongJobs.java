@@ -66,6 +66,10 @@ public class LongJobs {
             other.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(new byte[16], "AES"), new IvParameterSpec(new byte[16]));
             bytes = other.doFinal(bytes);
         }
+        Cipher chaCha = Cipher.getInstance("ChaCha20-Poly1305");
+        chaCha.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(new byte[32], "ChaCha20"), new IvParameterSpec(new byte[12]));
+        chaCha.updateAAD(bytes);
+        System.out.println(Arrays.hashCode(chaCha.doFinal()));
         byte[] text = Base64.getEncoder().encode(bytes);
         System.out.println(Arrays.hashCode(text) + " " + Arrays.equals(bytes, Base64.getDecoder().decode(text)));
         BigInteger huge = BigInteger.ONE.shiftLeft(SIZE).subtract(BigInteger.TEN);

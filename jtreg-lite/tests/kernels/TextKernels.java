@@ -1,6 +1,8 @@
 /*
  * @test
  * @summary Searching, hashing, copying and encoding give the library's results at every length around the vector sizes.
+ * @run main/othervm TextKernels
+ * @run main/othervm -XX:UseAVX=2 TextKernels
  */
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;

@@ -42,6 +42,8 @@ public class TruncatedMapping {
     static final List<Consumer<ByteBuffer>> BULK_OPERATIONS = List.of(
             buffer -> buffer.get(0, BYTES, 0, buffer.limit()),
             buffer -> buffer.put(0, BYTES, 0, buffer.limit()),
+            buffer -> buffer.get(buffer.limit() - 24, BYTES, 0, 24),
+            buffer -> buffer.put(buffer.limit() - 24, BYTES, 0, 24),
             buffer -> buffer.put(0, buffer, 8, buffer.limit() - 8),
             buffer -> buffer.duplicate().order(ByteOrder.BIG_ENDIAN).asIntBuffer().get(INTS, 0, buffer.limit() / 4),
             buffer -> total += buffer.mismatch(ZEROS),
