@@ -17,7 +17,7 @@ using RefVisitor = FunctionRef<void(Ref&)>;
 // A large new array starts so that its elements are aligned, since a vector that straddles two cache lines is slow.
 // The zeroed bytes before it are left unused. A collection may move it to any address.
 inline constexpr size_t kLeastAlignedSize = 1 * kKiB;
-inline constexpr size_t kElementsAlignment = 32;
+inline constexpr size_t kElementsAlignment = kCacheLine;
 constexpr size_t most_padding_for(size_t size) {
   return size < kLeastAlignedSize ? 0 : kElementsAlignment - kObjectAlignment;
 }

@@ -103,6 +103,8 @@ void emit_vector_unary(Emitter& masm, const Instruction& instruction) {
     return lane == BasicType::Float ? AVX_OR_SSE(sqrtps, result, input) : AVX_OR_SSE(sqrtpd, result, input);
   }
   if (minispot::is_floating(lane)) return emit_sign_operation(masm, instruction, lane);
+  if (instruction.is(Op::BitCount))
+    return lane == BasicType::Int ? masm.vpopcntd(result, input) : masm.vpopcntq(result, input);
   if (instruction.is(Op::Abs)) {
     if (lane == BasicType::Int) return AVX_OR_SSE(pabsd, result, input);
     return lane == BasicType::Short ? AVX_OR_SSE(pabsw, result, input) : AVX_OR_SSE(pabsb, result, input);
@@ -330,6 +332,7 @@ bool supports_vector(Op op, BasicType lane) {
     case Op::Not: return !minispot::is_floating(lane);
     case Op::Abs: return lane != BasicType::Long && lane != BasicType::Char;
     case Op::Sqrt: return minispot::is_floating(lane);
+    case Op::BitCount: return (lane == BasicType::Int || lane == BasicType::Long) && cpu_features().avx512;
     case Op::MultiplyAdd: return minispot::is_floating(lane) && cpu_features().fma;
     default: return vector_form(op, lane).avx != nullptr;
   }

@@ -95,7 +95,7 @@ TEST_CASE("binary vector operations") {
 
 TEST_CASE("unary vector operations and shifts") {
   for_each_shape([](Type vector, BasicType lane) {
-    for (Op op : {Op::Neg, Op::Not, Op::Abs, Op::Sqrt, Op::Shl, Op::Shr, Op::UnsignedShr}) {
+    for (Op op : {Op::Neg, Op::Not, Op::Abs, Op::Sqrt, Op::BitCount, Op::Shl, Op::Shr, Op::UnsignedShr}) {
       if (!supports_vector(op, lane) || (op == Op::UnsignedShr && lane == Short)) continue;
       INFO(std::string(name_of(op)));
       Comparison c(vector, lane);
