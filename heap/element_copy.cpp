@@ -91,7 +91,8 @@ template <size_t kVectorBytes>
 
 bool has_masks() { return flags.UseAVX >= 3 && __builtin_cpu_supports("avx512vbmi2"); }
 
-// For 32 bytes at most. It has no branch on the size, which is hard to predict.
+// For 32 bytes at most. It has no branch on the size, which is hard to predict. The mask is of bytes, but the processor
+// makes one access of them, which it splits only where it would split a whole vector.
 [[gnu::target("avx512bw,avx512vl,bmi2"), gnu::noinline]] void copy_masked(uint8_t* to, const uint8_t* from,
                                                                           size_t bytes) {
   const uint32_t mask = _bzhi_u32(UINT32_MAX, bytes);

@@ -8,6 +8,8 @@
 #include <random>
 #include <vector>
 
+#include "base/flags.h"
+
 namespace minispot {
 namespace {
 
@@ -40,6 +42,9 @@ void for_each_placement(size_t size, Check check) {
 }
 
 TEST_CASE("a copy by whole elements gives what memmove gives") {
+  const auto given_level = flags.UseAVX;
+  SUBCASE("with masks, where the processor has them") {}
+  SUBCASE("without masks") { flags.UseAVX = 2; }
   for (const size_t size : telling_sizes()) {
     for_each_placement(size, [&](std::vector<uint8_t> bytes, size_t to, size_t from) {
       std::vector<uint8_t> expected = bytes;
@@ -48,6 +53,7 @@ TEST_CASE("a copy by whole elements gives what memmove gives") {
       REQUIRE_MESSAGE((bytes == expected), size, " bytes from ", from, " to ", to);
     });
   }
+  flags.UseAVX = given_level;
 }
 
 TEST_CASE("a swapping copy reverses each element") {

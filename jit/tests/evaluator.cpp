@@ -68,6 +68,11 @@ Wide integer_result(Op op, Type type, Wide a, Wide b) {
     case Op::BitCount: return std::popcount(unsigned_a);
     case Op::LeadingZeros: return bits - std::bit_width(unsigned_a);
     case Op::TrailingZeros: return std::min(std::countr_zero(unsigned_a), bits);
+    case Op::ReverseBits: {
+      uint64_t reversed = 0;
+      for (int bit = 0; bit < bits; bit++) reversed = reversed << 1 | (unsigned_a >> bit & 1);
+      return reversed;
+    }
     case Op::ReverseBytes: return __builtin_bswap64(unsigned_a) >> (64 - bits);
     default: fatal("cannot evaluate {}", name_of(op));
   }

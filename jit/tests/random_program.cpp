@@ -6,6 +6,7 @@
 
 #include "jit/lir/builder.h"
 #include "jit/tests/test_machine.h"
+#include "x64/cpu_features.h"
 
 namespace minispot::lir {
 namespace {
@@ -166,7 +167,8 @@ class Generator {
     using enum Op;
     Value left = operand(type);
     switch (dice_.below(12)) {
-      case 0: return lir_.unary(dice_.one_of({Neg, Not, Abs, ReverseBytes}), left);
+      case 0:
+        return lir_.unary(dice_.one_of({Neg, Not, Abs, ReverseBytes, cpu_features().gfni ? ReverseBits : Not}), left);
       case 1: return lir_.binary(dice_.one_of({Shl, Shr, UnsignedShr, RotateLeft}), left, operand(Type::Int));
       case 2: {
         Value divisor = lir_.binary(Or, operand(type), lir_.constant(type, 1));

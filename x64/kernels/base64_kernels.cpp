@@ -117,7 +117,7 @@ constexpr Alphabet kUrlAlphabet("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstu
   return end;
 }
 
-// With AVX-512 a table may have 128 bytes.
+// AVX-512 looks bytes up in tables that are long enough for a whole alphabet.
 #define FOR_AVX512 gnu::target("avx512f,avx512bw,avx512vbmi")
 constexpr int64_t kGroupsIn512Bits = sizeof(__m512i) / kGroupLetters;
 

@@ -30,6 +30,7 @@ template <int kBits>
   return _mm512_maskz_rol_epi32(UINT16_MAX, words.bits, kBits);
 }
 
+// To the left.
 template <int kWords, typename Row>
 Row turn_row(const Row& row) {
   const auto word = [](int index) { return 0x0302'0100 + (index + kWords) % 4 * 0x0404'0404; };
@@ -51,9 +52,9 @@ void mix_columns(Blocks<Row>& blocks) {
   mix_words<12>(c, d, b);
   mix_words<8>(a, b, d);
   mix_words<7>(c, d, b);
-  b = turn_row < kTurnsBack ? 3 : 1 > (b);
+  b = turn_row<(kTurnsBack ? 3 : 1)>(b);
   c = turn_row<2>(c);
-  d = turn_row < kTurnsBack ? 1 : 3 > (d);
+  d = turn_row<(kTurnsBack ? 1 : 3)>(d);
 }
 
 // The last row begins with the counter.

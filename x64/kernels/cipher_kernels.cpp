@@ -109,10 +109,9 @@ struct Job {
   auto writer() const {
     return [to = output](int64_t i, const auto& blocks) { blocks.store(to + i * kBlockSize); };
   }
-  // It first adds the blocks at the same place in `addends`.
-  auto writer(const uint8_t* addends) const {
-    return [addends, write = writer()]<typename Vector>(int64_t i, const Vector& blocks) {
-      write(i, blocks ^ Vector::at(addends + i * kBlockSize));
+  auto xoring_writer(const uint8_t* others) const {
+    return [others, write = writer()]<typename Vector>(int64_t i, const Vector& blocks) {
+      write(i, blocks ^ Vector::at(others + i * kBlockSize));
     };
   }
 
@@ -196,7 +195,7 @@ class Counter {
     at = use_stream(job, at, end);
     const Job whole{job.schedule, job.input + at, job.output + at};
     const int64_t blocks = (end - at) / kBlockSize;
-    encrypt_next(job.schedule, blocks, whole.writer(whole.input));
+    encrypt_next(job.schedule, blocks, whole.xoring_writer(whole.input));
     at += blocks * kBlockSize;
     if (at == end) return end;
     encrypt_next(job.schedule, 1, [this](int64_t /*i*/, const auto& block) { store_vector(stream_, block.lane(0)); });
@@ -273,7 +272,7 @@ KernelResult cbc_decrypt(Object* mode, const Array* input, int32_t from, int32_t
     run_one_by_one<Way::Decrypt>(job.schedule, at, at + 1, job.reader(), [=](int64_t i, const Lanes<1>& block) {
       job.writer()(i, block ^ Lanes<1>::at(chained));
     });
-    run_side_by_side<Way::Decrypt>(job.schedule, at + 1, end, job.reader(), job.writer(job.input - kBlockSize));
+    run_side_by_side<Way::Decrypt>(job.schedule, at + 1, end, job.reader(), job.xoring_writer(job.input - kBlockSize));
     std::memcpy(chained, job.input + (end - 1) * kBlockSize, kBlockSize);
     return end;
   });

@@ -35,7 +35,7 @@ struct Lanes {
     return lanes;
   }
   static Lanes each(__m128i lane);
-  // The others are zero.
+  // `lane` in the first lane, and zero in the rest.
   static Lanes first(__m128i lane) { return each(lane).bits & Bits{-1, -1}; }
   // The low half of each lane holds the lane's number.
   static Lanes numbers() {
@@ -57,6 +57,7 @@ struct Lanes {
   Bits bits;
 };
 
+// A compiler never uses AES or carry-less products by itself, so a job that names neither runs without them.
 #define FOR_1_LANE gnu::target("ssse3,aes,pclmul")
 #define FOR_2_LANES gnu::target("avx2,aes,pclmul,vaes,vpclmulqdq")
 #define FOR_4_LANES gnu::target("avx512f,avx512bw,avx512vl,aes,pclmul,vaes,vpclmulqdq")

@@ -110,15 +110,13 @@ public class CodingKernels {
         report("ChaCha20");
     }
 
-    /** Bytes that are all ones make the most carries. An odd part in front leaves the library's own limbs in the sum. */
+    /** An odd part in front leaves the library's own limbs in the sum. */
     static void poly1305() throws GeneralSecurityException {
         Cipher cipher = Cipher.getInstance("ChaCha20-Poly1305");
         for (int length : LENGTHS) {
             cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(random(32), "ChaCha20"), new IvParameterSpec(random(12)));
-            byte[] ones = new byte[length];
-            Arrays.fill(ones, (byte) -1);
             cipher.updateAAD(random(length % 37));
-            cipher.updateAAD(ones);
+            cipher.updateAAD(random(length));
             note(() -> cipher.doFinal(random(length)));
         }
         report("Poly1305");

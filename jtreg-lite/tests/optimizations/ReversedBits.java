@@ -1,7 +1,7 @@
 /*
  * @test
  * @summary With GFNI, reversing the bits of an int or a long is one operation.
- * @requires vm.cpu.features ~= ".*gfni.*"
+ * @requires vm.cpu.features ~= ".*gfni.*" & vm.opt.UseAVX == null
  * @run main/othervm -Xbatch ReversedBits
  */
 public class ReversedBits {
