@@ -1,5 +1,6 @@
 #include "x64/kernels/big_integer_kernels.h"
 
+#include <array>
 #include <memory>
 
 #include "runtime/classes/known_fields.h"
@@ -87,7 +88,7 @@ template <bool kSubtracts>
     store_wide(result - done - kLanes,
                kSubtracts ? _mm256_sub_epi32(plain, incoming) : _mm256_add_epi32(plain, incoming));
   }
-  carry = _mm256_extract_epi32(earlier, kLanes - 1) != 0;
+  carry = std::bit_cast<std::array<uint32_t, kLanes>>(earlier).back() != 0;
   return done;
 }
 
