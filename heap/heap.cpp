@@ -73,8 +73,9 @@ Object* Heap::try_allocate(Mutator& mutator, size_t size) {
   Tlab& tlab = mutator.tlab;
   // A larger object would waste too much of the present TLAB, or of the next.
   const size_t padded = size + most_padding_for(size);
-  if (padded <= tlab.remaining() || (size <= tlab_size_for(mutator) / 4 && refill_tlab(mutator, padded))) {
-    zero_tlab_to(tlab, std::min(align_up(tlab.top + padded, Tlab::kZeroingStep), tlab.limit));
+  const size_t needed = padded + Tlab::kOvershoot;
+  if (needed <= tlab.remaining() || (size <= tlab_size_for(mutator) / 4 && refill_tlab(mutator, needed))) {
+    tlab.end = tlab.limit - Tlab::kOvershoot;
     return tlab.allocate(size);
   }
   if (is_large(size)) return allocate_in_old(mutator, size, old_allowance_);
@@ -104,16 +105,11 @@ bool Heap::refill_tlab(Mutator& mutator, size_t needed) {
   return true;
 }
 
-void Heap::zero_tlab_to(Tlab& tlab, uintptr_t end) const {
-  if (end <= tlab.end) return;
-  zero(tlab.end, generations_.eden.stale_bytes_of({tlab.end, end - tlab.end}));
-  tlab.end = end;
-}
-
 void Heap::retire_tlab(Mutator& mutator) {
-  zero_tlab_to(mutator.tlab, mutator.tlab.limit);  // For `for_each_object`.
-  wasted_in_eden_ += mutator.tlab.remaining();
-  mutator.bytes_taken -= mutator.tlab.remaining();
+  const AddressRange rest = {mutator.tlab.top, mutator.tlab.remaining()};
+  zero(rest.start, generations_.eden.stale_bytes_of(rest));  // For `for_each_object`.
+  wasted_in_eden_ += rest.size;
+  mutator.bytes_taken -= rest.size;
   mutator.tlab = {};
 }
 

@@ -125,7 +125,6 @@ class Heap {
   size_t free_bytes() { return sizing_.limits().heap - generations_.used(); }
   size_t tlab_size_for(const Mutator& mutator) const;
   bool refill_tlab(Mutator& mutator, size_t needed);
-  void zero_tlab_to(Tlab& tlab, uintptr_t end) const;
   AddressRange claim_in_eden(Mutator& mutator, size_t needed, size_t wanted);
   Object* allocate_in_old(Mutator& mutator, size_t size, size_t old_capacity);
 

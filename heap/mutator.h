@@ -1,7 +1,9 @@
 // The heap's part of a thread: where it allocates, and where its C++ code keeps objects.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -27,22 +29,33 @@ constexpr uintptr_t place_from(uintptr_t address, size_t size) {
              : align_up(address + Array::kElementsOffset, kElementsAlignment) - Array::kElementsOffset;
 }
 
-// Memory that one thread allocates from by moving `top`. It is zero up to `end`, so a new object needs only its
-// header. `end` moves toward `limit` in short steps, so that memory is still in the cache when its objects are written.
+// Memory that one thread allocates from by moving `top`. Each allocation zeroes what it takes, just before the program
+// writes there, so a cache line is fetched only once.
 struct Tlab {
-  static constexpr size_t kZeroingStep = 16 * kKiB;
+  // Generated code zeroes whole vectors, and may do so this far beyond its object.
+  static constexpr size_t kOvershoot = 64;
+  // So that the misses overlap with the program's own work.
+  static constexpr size_t kPrefetchDistance = 1 * kKiB;
 
   uintptr_t top = 0;
-  uintptr_t end = 0;
+  uintptr_t end = 0;  // kOvershoot before `limit`, or earlier, where an allocation is to be sampled
   uintptr_t limit = 0;
 
   size_t remaining() const { return limit - top; }
-  // Null if it does not fit before `end`.
-  Object* allocate(size_t size) {
+  // Null if it does not fit before `end`. The caller writes every byte.
+  Object* claim(size_t size) {
     const uintptr_t start = place_from(top, size);
     if (start + size > end) return nullptr;
+    if (start != top) std::memset(reinterpret_cast<void*>(top), 0, start - top);
     top = start + size;
+    for (size_t done = 0; done < std::min(size, kPrefetchDistance); done += kCacheLine)
+      __builtin_prefetch(reinterpret_cast<void*>(top + kPrefetchDistance - done), /*for writing*/ 1);
     return reinterpret_cast<Object*>(start);
+  }
+  // The same, zeroed.
+  Object* allocate(size_t size) {
+    void* memory = claim(size);
+    return static_cast<Object*>(memory != nullptr ? std::memset(memory, 0, size) : nullptr);
   }
 };
 

@@ -3,41 +3,99 @@
 #include "runtime/classes/class.h"
 #include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
+#include "x64/cpu_features.h"
 #include "x64/stress.h"
 
 namespace minispot {
 namespace {
 
+using Xbyak::RegExp;
+
 // No TLAB has room for more, and it keeps sizes within a displacement.
 constexpr size_t kLargestInlineSize = 1 * kMiB;
-// Beyond the next zeroing, which then finds its memory in the cache: the misses overlap with the program's own work.
-constexpr size_t kPrefetchDistance = Tlab::kZeroingStep + 4 * kKiB;
+constexpr size_t kLargestUnrolledSize = 3 * kCacheLine;
 
 Xbyak::Address tlab_top(MacroAssembler& masm) { return masm.qword[kThread + offsetof(JavaThread, tlab.top)]; }
 Xbyak::Address tlab_end(MacroAssembler& masm) { return masm.qword[kThread + offsetof(JavaThread, tlab.end)]; }
 
-// kScratch holds the end of the new object.
+// For the allocations that will follow the one at `place`.
+void prefetch_beyond(MacroAssembler& masm, const RegExp& place) {
+  masm.prefetchw(masm.ptr[place + Tlab::kPrefetchDistance]);
+}
+
+void clear_float_scratch(MacroAssembler& masm) {
+  cpu_features().avx ? masm.vxorps(kFloatScratch, kFloatScratch) : masm.xorps(kFloatScratch, kFloatScratch);
+}
+
+// kScratch holds the end of the new object. It leaves zeros in kFloatScratch.
 void claim(MacroAssembler& masm, const Label& slow) {
   offer_chance_to_deoptimize(masm, slow);
   masm.cmp(kScratch, tlab_end(masm));
   masm.ja(slow, MacroAssembler::T_NEAR);
   masm.mov(tlab_top(masm), kScratch);
-  masm.prefetchw(masm.ptr[kScratch + kPrefetchDistance]);
+  prefetch_beyond(masm, kScratch);
+  clear_float_scratch(masm);
 }
 
-// As `place_from` does.
+// By whole vectors, from kFloatScratch. A store of the wide register leaves its upper half clean, so no `vzeroupper` is
+// owed.
+void zero_at_least(MacroAssembler& masm, const RegExp& start, size_t bytes) {
+  constexpr size_t kNarrow = 16;
+  for (size_t done = 0; done < bytes;) {
+    const bool is_wide = cpu_features().avx && bytes - done > kNarrow;
+    const Xbyak::Address place = masm.ptr[start + done];
+    const Xmm zeros = is_wide ? Xmm(Xbyak::Operand::YMM, kScratchXmm) : kFloatScratch;
+    cpu_features().avx ? masm.vmovups(place, zeros) : masm.movups(place, zeros);
+    done += zeros.getBit() / CHAR_BIT;
+  }
+}
+
+// Zeroes the object from `start` to kScratch, but for its first word. Most are short, and take no loop, whose end would
+// be hard to predict. The loop may overshoot too, so that it goes by whole cache lines.
+void zero_any_size(MacroAssembler& masm, const Reg64& start) {
+  static_assert(kCacheLine <= Tlab::kOvershoot);
+  Label& done = masm.new_label();
+  zero_at_least(masm, start + Object::kHeaderSize, kCacheLine);
+  masm.sub(kScratch, start);
+  masm.cmp(kScratch, Object::kHeaderSize + kCacheLine);
+  masm.ja(masm.slow_path([&masm, start, &done] {
+    Label next_line;
+    masm.lea(kScratch, masm.ptr[start + (Object::kHeaderSize + kCacheLine)]);
+    masm.and_(kScratch, -static_cast<int>(kCacheLine));
+    masm.L(next_line);
+    prefetch_beyond(masm, kScratch);
+    zero_at_least(masm, kScratch, kCacheLine);
+    masm.add(kScratch, kCacheLine);
+    masm.cmp(kScratch, tlab_top(masm));
+    masm.jb(next_line);
+    masm.jmp(done, MacroAssembler::T_NEAR);
+  }),
+          MacroAssembler::T_NEAR);
+  masm.L(done);
+}
+
+// As `place_from` does. What it skips is zeroed, if the TLAB has room for that. Otherwise the claim will fail.
 void align_elements(MacroAssembler& masm, const Reg64& start) {
+  Label is_full;
+  masm.cmp(start, tlab_end(masm));
+  masm.jae(is_full, MacroAssembler::T_SHORT);
+  clear_float_scratch(masm);
+  zero_at_least(masm, start, kElementsAlignment);
+  masm.L(is_full);
   masm.add(start, Array::kElementsOffset + kElementsAlignment - 1);
   masm.and_(start, -static_cast<int>(kElementsAlignment));
   masm.sub(start, Array::kElementsOffset);
 }
 
-// These two leave the object's address in `start`.
-void claim_bytes(MacroAssembler& masm, const Reg64& start, size_t size, const Label& slow) {
+// These two leave the object's address in `start`. This one zeroes it from `first_zero` on.
+void claim_bytes(MacroAssembler& masm, const Reg64& start, size_t size, size_t first_zero, const Label& slow) {
   masm.mov(start, tlab_top(masm));
   if (size >= kLeastAlignedSize) align_elements(masm, start);
   masm.lea(kScratch, masm.ptr[start + size]);
   claim(masm, slow);
+  if (size > kLargestUnrolledSize) return zero_any_size(masm, start);
+  for (size_t line = kCacheLine; line < size; line += kCacheLine) prefetch_beyond(masm, kScratch - line);
+  zero_at_least(masm, start + first_zero, size - first_zero);
 }
 
 // The elements take kScratch times `scale` bytes. The length counts as unsigned, so a negative one needs gigabytes and
@@ -56,23 +114,24 @@ void claim_array(MacroAssembler& masm, const Reg64& start, int scale, const Reg3
   masm.lea(kScratch, masm.ptr[start + kScratch * scale + (Array::kElementsOffset + padding)]);
   if (padding != 0) masm.and_(kScratch, -static_cast<int>(kObjectAlignment));
   claim(masm, slow);
+  zero_any_size(masm, start);
   masm.mov(masm.dword[start + Array::kLengthOffset], length);
 }
 
 void finish_object(MacroAssembler& masm, const Reg64& result, const Class& klass) {
-  masm.mov(masm.dword[result + Object::kClassOffset], low_address(&klass));
+  masm.mov(masm.qword[result + Object::kClassOffset], low_address(&klass));
   masm.encode(result);
 }
 
 void finish_object(MacroAssembler& masm, const Reg64& result, const Reg64& klass) {
-  masm.mov(masm.dword[result + Object::kClassOffset], klass.cvt32());
+  masm.mov(masm.qword[result + Object::kClassOffset], klass);
   masm.encode(result);
 }
 
 }  // namespace
 
 void allocate_instance(MacroAssembler& masm, const Reg64& result, const Class& klass, const Label& slow) {
-  claim_bytes(masm, result, klass.instance_size, slow);
+  claim_bytes(masm, result, klass.instance_size, Object::kHeaderSize, slow);
   finish_object(masm, result, klass);
 }
 
@@ -81,6 +140,7 @@ void allocate_instance(MacroAssembler& masm, const Reg64& result, const Reg64& k
   masm.mov(kScratch.cvt32(), masm.dword[klass + offsetof(Class, instance_size)]);
   masm.add(kScratch, result);
   claim(masm, slow);
+  zero_any_size(masm, result);
   finish_object(masm, result, klass);
 }
 
@@ -88,8 +148,8 @@ void allocate_array(MacroAssembler& masm, const Reg64& result, const Class& arra
                     const Label& slow) {
   const size_t size = Array::size_for(static_cast<uint32_t>(length), array_class.element_shift);
   if (size > kLargestInlineSize) return masm.jmp(slow, MacroAssembler::T_NEAR);
-  claim_bytes(masm, result, size, slow);
-  masm.mov(masm.dword[result + Array::kLengthOffset], length);
+  claim_bytes(masm, result, size, Array::kElementsOffset, slow);
+  masm.mov(masm.qword[result + Array::kLengthOffset], length);
   finish_object(masm, result, array_class);
 }
 
