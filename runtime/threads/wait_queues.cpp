@@ -112,18 +112,23 @@ bool try_lock(Object* object) {
   return (object->status().fetch_or(Status::kLocked) & Status::kLocked) == 0;
 }
 
-// Most locks are held briefly. The pauses double, to leave the owner its cache line.
+// Most locks are held briefly. The pauses double, to leave the owner its cache line. An owner that has lost its
+// processor, or waits for something else, is not worth it, so a thread that has spun in vain spins less the next time.
 bool spin_for_lock(Object* object) {
+  constexpr int kFewestPauses = 4;
   constexpr int kMostPauses = 64;
+  static thread_local int most_pauses = kMostPauses;
   static thread_local HoldingOff holding_off(/*at_once_nanoseconds=*/800);
   holding_off.before_waiting();
-  for (int pauses = 1; pauses <= kMostPauses; pauses *= 2) {
+  for (int pauses = 1; pauses <= most_pauses; pauses *= 2) {
     if (try_lock(object)) {
       holding_off.after_waiting();
+      most_pauses = std::min(2 * most_pauses, kMostPauses);
       return true;
     }
     for (int i = 0; i < pauses; i++) __builtin_ia32_pause();
   }
+  most_pauses = std::max(most_pauses / 2, kFewestPauses);
   return false;
 }
 
