@@ -6,7 +6,6 @@
 #include <byteswap.h>
 #include <immintrin.h>
 
-#include "base/flags.h"
 #include "heap/card_table.h"
 
 namespace minispot {
@@ -89,16 +88,6 @@ template <size_t kVectorBytes>
   copy_vectors<16>(to, from, bytes);
 }
 
-bool has_masks() { return flags.UseAVX >= 3 && __builtin_cpu_supports("avx512vbmi2"); }
-
-// For 32 bytes at most. It has no branch on the size, which is hard to predict. The mask is of bytes, but the processor
-// makes one access of them, which it splits only where it would split a whole vector.
-[[gnu::target("avx512bw,avx512vl,bmi2"), gnu::noinline]] void copy_masked(uint8_t* to, const uint8_t* from,
-                                                                          size_t bytes) {
-  const uint32_t mask = _bzhi_u32(UINT32_MAX, bytes);
-  _mm256_mask_storeu_epi8(to, mask, _mm256_maskz_loadu_epi8(mask, from));
-}
-
 // `rep movsq` keeps each of its words whole. The ranges do not overlap.
 [[gnu::noinline]] void copy_as_string(uint8_t* to, const uint8_t* from, size_t bytes) {
   using Line = Piece<16, kCacheLine / 16>;
@@ -153,7 +142,6 @@ void copy_swapped(void* to, const void* from, size_t bytes, Swap swap) {
 void copy_whole_elements(void* to, const void* from, size_t bytes) {
   auto* target = static_cast<uint8_t*>(to);
   const auto* source = static_cast<const uint8_t*>(from);
-  if (bytes <= 32 && has_masks()) return copy_masked(target, source, bytes);
   if (bytes < 16) {
     if (bytes >= 8) return copy_both_ends<Piece<8>>(target, source, bytes);
     if (bytes >= 4) return copy_both_ends<Piece<4>>(target, source, bytes);

@@ -13,7 +13,8 @@ CpuFeatures detect_cpu_features() {
       .avx = avx,
       .avx2 = avx2,
       // These came with the first such processors, which all have the F, BW, DQ, VL and VBMI parts.
-      .avx512 = flags.UseAVX >= 3 && __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vpopcntdq"),
+      .avx512 = flags.UseAVX >= 3 && __builtin_cpu_supports("avx512vbmi2") &&
+                __builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512ifma"),
       .fma = avx && __builtin_cpu_supports("fma"),
       .f16c = avx && __builtin_cpu_supports("f16c"),
       .bmi1 = avx && __builtin_cpu_supports("bmi"),

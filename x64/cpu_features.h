@@ -22,6 +22,10 @@ struct CpuFeatures {
   bool jump_erratum;  // Intel's Skylake family runs a jump slowly if it touches the end of a 32-byte window
 };
 
+// For a function that runs only if there is `avx512`: `[[FOR_AVX512]]`.
+#define AVX512_PARTS "avx512f,avx512bw,avx512vl,avx512vbmi,avx512ifma,bmi2"
+#define FOR_AVX512 gnu::target(AVX512_PARTS)
+
 // The name of one that the VM cannot do without, or null.
 const char* missing_cpu_feature();
 

@@ -16,7 +16,7 @@ bool continue_after_file_fault(const siginfo_t& info, mcontext_t& machine);
 
 // Copies at most kFewBytes, and gives 0, or -1 after a fault. It needs AVX-512. For so few, `try_mapped_access` would
 // take longer than the copy.
-inline constexpr size_t kFewBytes = 32;
+inline constexpr int kFewBytes = 32;
 int64_t try_to_copy_few_bytes(void* to, const void* from, size_t size);
 
 }  // namespace minispot

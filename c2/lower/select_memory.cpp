@@ -7,6 +7,8 @@
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/monitors.h"
 #include "x64/allocation.h"
+#include "x64/cpu_features.h"
+#include "x64/mapped_file_faults.h"
 
 namespace minispot::c2 {
 namespace {
@@ -123,8 +125,30 @@ void InstructionSelector::select_array_copy(const Node* copy) {
   }
   const bool is_initializing =
       copy->in(kTarget)->unwrapped() == newest_object_ && is_near_start(copy->in(kTargetStart));
-  const auto function = element == BasicType::Reference && !is_initializing ? copy_references : copy_whole_elements;
-  builder_.call_leaf(reinterpret_cast<const void*>(function), lir::Type::Void, {to, from, bytes});
+  const bool marks_cards = element == BasicType::Reference && !is_initializing;
+  const auto call = [&] {
+    const auto function = marks_cards ? copy_references : copy_whole_elements;
+    builder_.call_leaf(reinterpret_cast<const void*>(function), lir::Type::Void, {to, from, bytes});
+  };
+  if (!cpu_features().avx512 || copy->in(kCount)->type.range.low * size_of(element) > kFewBytes) return call();
+
+  // Most copies are short. Theirs are the card of the last element, and that of the word before the first, which lies
+  // within the array even if there is no element.
+  lir::Block* few = new_local_block();
+  lir::Block* many = builder_.new_block(block_->frequency * kRarely);
+  lir::Block* done = new_local_block();
+  builder_.branch(builder_.compare(lir::Condition::Below, bytes, builder_.long_constant(kFewBytes + 1)), few, many);
+  builder_.start(few);
+  builder_.copy_few_bytes(to, from, bytes);
+  if (marks_cards) {
+    builder_.mark_card({to, -int32_t{sizeof(Ref)}});
+    builder_.mark_card({to, -int32_t{sizeof(Ref)}, bytes});
+  }
+  builder_.jump(done);
+  builder_.start(many);
+  call();
+  builder_.jump(done);
+  builder_.start(done);
 }
 
 lir::Value InstructionSelector::select_allocation(Node* allocation) {

@@ -57,6 +57,16 @@ void emit_masked_access(Emitter& masm, const Instruction& access) {
           : masm.vpmaskmovd(memory, mask, masm.xmm(access.input(2)));
 }
 
+// The mask is of bytes, but the processor makes one access of them, which it splits only where it would split a whole
+// vector. So a racing thread finds each element whole. No value lives in ymm16, and its use owes no `vzeroupper`.
+void emit_short_copy(Emitter& masm, const Instruction& copy) {
+  masm.mov(kScratch.cvt32(), -1);
+  masm.bzhi(kScratch.cvt32(), kScratch.cvt32(), masm.gpr(copy.input(2)).cvt32());
+  masm.kmovd(k1, kScratch.cvt32());
+  masm.vmovdqu8(ymm16 | k1 | T_z, ptr[masm.gpr64(copy.input(1))]);
+  masm.vmovdqu8(ptr[masm.gpr64(copy.input(0))] | k1, ymm16);
+}
+
 void emit_atomic(Emitter& masm, const Instruction& access) {
   if (access.is(Op::FullFence)) {
     masm.lock();
@@ -85,6 +95,7 @@ void emit_memory_operation(Emitter& masm, const Instruction& instruction) {
     case Op::Store: return emit_store(masm, instruction);
     case Op::LoadMasked:
     case Op::StoreMasked: return emit_masked_access(masm, instruction);
+    case Op::CopyFewBytes: return emit_short_copy(masm, instruction);
     case Op::Modify: return apply(masm, instruction.inner, masm.memory_of(instruction), instruction.input(1));
     case Op::CompareAndSwap:
     case Op::CompareAndExchange:

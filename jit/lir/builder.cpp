@@ -353,8 +353,13 @@ void Builder::store(BasicType element, const Address& address, Value value, Barr
 }
 
 void Builder::add_barrier(BasicType element, const Address& address, Value stored) {
-  if (element == BasicType::Reference && !stored->is_constant(0))
-    access(Op::MarkCard, Type::Void, element, address, {});
+  if (element == BasicType::Reference && !stored->is_constant(0)) mark_card(address);
+}
+
+void Builder::mark_card(const Address& address) { access(Op::MarkCard, Type::Void, BasicType::Reference, address, {}); }
+
+void Builder::copy_few_bytes(Value to, Value from, Value count) {
+  append(Op::CopyFewBytes, Type::Void, {to, from, count});
 }
 
 void Builder::increment(const Address& counter, int32_t step) {

@@ -130,8 +130,11 @@ class Builder {
   Value load_length(Value array);
   // Whatever writes a reference brings the collector's barrier with it.
   void store(BasicType element, const Address& address, Value value, Barrier barrier = Barrier::IfReference);
-  void increment(const Address& counter, int32_t step = 1);                                        // an int; not atomic
-  Value compare_and_swap(BasicType element, const Address& address, Value expected, Value value);  // 0 or 1
+  // At most kFewBytes, between two Longs, with no branch on their number. The ranges may overlap. It needs AVX-512.
+  void copy_few_bytes(Value to, Value from, Value count);
+  void mark_card(const Address& address);                    // for a reference that has been copied there
+  void increment(const Address& counter, int32_t step = 1);  // an int; not atomic
+  Value compare_and_swap(BasicType element, const Address& address, Value expected, Value value);      // 0 or 1
   Value compare_and_exchange(BasicType element, const Address& address, Value expected, Value value);  // the old value
   Value exchange(BasicType element, const Address& address, Value value);
   Value fetch_and_add(BasicType element, const Address& address, Value step);

@@ -95,6 +95,7 @@ enum Effects : uint8_t {
   OP(Store,              Writes) \
   OP(LoadMasked,         Reads) \
   OP(StoreMasked,        Writes) \
+  OP(CopyFewBytes,       Writes) \
   OP(Modify,             Writes) \
   OP(CompareAndSwap,     Writes) \
   OP(CompareAndExchange, Writes) \

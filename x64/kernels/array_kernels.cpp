@@ -48,7 +48,7 @@ KernelResult array_copy(Object* source, int32_t source_start, Object* target, in
     const std::span<const Ref> elements = from->elements<Ref>().subspan(source_start, count);
     return copy_instances_of(*klass.element, to->data<Ref>() + target_start, elements) ? 0 : kDeclined;
   }
-  const auto copy = hold_references ? copy_references : copy_whole_elements;
+  const auto copy = hold_references ? copy_references : copy_elements;
   copy(to->data<uint8_t>() + bytes(target_start), from->data<uint8_t>() + bytes(source_start), bytes(count));
   return 0;
 }
@@ -58,11 +58,11 @@ KernelResult clone_in_buffer(const Object* original) {
   const Class& klass = *original->klass();
   if (!klass.is_cloneable || klass.has_finalizer || klass.kind == ShapeKind::Reference) return kDeclined;
   const size_t size = original->size();
-  Object* copy = JavaThread::current()->tlab.allocate(size);
+  Object* copy = JavaThread::current()->tlab.claim(size);
   if (copy == nullptr) return kDeclined;
-  copy->set_shape(&klass);
-  copy_whole_elements(unsafe_address(copy, Object::kHeaderSize), unsafe_address(original, Object::kHeaderSize),
-                      size - Object::kHeaderSize);
+  copy->put<uint64_t>(Object::kClassOffset, low_address(&klass));
+  copy_elements(unsafe_address(copy, Object::kHeaderSize), unsafe_address(original, Object::kHeaderSize),
+                size - Object::kHeaderSize);
   return encode(copy);
 }
 

@@ -118,7 +118,6 @@ constexpr Alphabet kUrlAlphabet("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstu
 }
 
 // AVX-512 looks bytes up in tables that are long enough for a whole alphabet.
-#define FOR_AVX512 gnu::target("avx512f,avx512bw,avx512vbmi")
 constexpr int64_t kGroupsIn512Bits = sizeof(__m512i) / kGroupLetters;
 
 template <typename Place>

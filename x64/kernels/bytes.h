@@ -6,9 +6,12 @@
 #include <bit>
 #include <cstring>
 
+#include "heap/element_copy.h"
 #include "heap/object.h"
+#include "x64/cpu_features.h"
 #include "x64/kernels/long_runs.h"
 #include "x64/kernels/wide_loops.h"
+#include "x64/mapped_file_faults.h"
 
 namespace minispot::kernels {
 
@@ -20,6 +23,12 @@ inline int32_t length_of(const Array* array) { return array != nullptr ? array->
 
 inline bool is_in_range(int32_t start, int32_t count, int32_t length) {
   return start >= 0 && count >= 0 && int64_t{start} + count <= length;
+}
+
+// `copy_whole_elements`, but with no branch on a small size where the processor allows. Within the heap.
+inline void copy_elements(void* to, const void* from, size_t size) {
+  if (size > kFewBytes || !cpu_features().avx512) return copy_whole_elements(to, from, size);
+  try_to_copy_few_bytes(to, from, size);
 }
 
 inline __m128i load_vector(const void* address) { return _mm_loadu_si128(static_cast<const __m128i*>(address)); }

@@ -29,7 +29,7 @@ void put_before(Letter* end, int64_t number) {
 }  // namespace
 
 void put_text(uint8_t* string, int32_t coder, int32_t at, const uint8_t* text, int32_t text_coder, int32_t letters) {
-  if (coder == text_coder) return copy_whole_elements(string + (at << coder), text, letters << coder);
+  if (coder == text_coder) return copy_elements(string + (at << coder), text, letters << coder);
   char16_t* chars = reinterpret_cast<char16_t*>(string) + at;
   for (int64_t i = wide::suits(letters) ? wide::inflate(text, chars, 0, letters) : 0; i < letters; i++)
     chars[i] = text[i];

@@ -60,7 +60,7 @@ struct Lanes {
 // A compiler never uses AES or carry-less products by itself, so a job that names neither runs without them.
 #define FOR_1_LANE gnu::target("ssse3,aes,pclmul")
 #define FOR_2_LANES gnu::target("avx2,aes,pclmul,vaes,vpclmulqdq")
-#define FOR_4_LANES gnu::target("avx512f,avx512bw,avx512vl,aes,pclmul,vaes,vpclmulqdq")
+#define FOR_4_LANES gnu::target(AVX512_PARTS ",aes,pclmul,vaes,vpclmulqdq")
 
 template <>
 inline Lanes<1> Lanes<1>::each(__m128i lane) {

@@ -13,14 +13,15 @@ namespace minispot::kernels::masked {
 
 inline bool suits(int32_t letters) { return letters <= 32 && cpu_features().avx512; }
 
-[[gnu::target("avx512bw,avx512vl,bmi2")]] inline void inflate(const uint8_t* from, char16_t* to, int32_t count) {
+// Gives 0, so that a kernel can end by a jump here.
+[[FOR_AVX512]] inline int64_t inflate(const uint8_t* from, char16_t* to, int32_t count) {
   const uint32_t all = _bzhi_u32(UINT32_MAX, count);
   _mm512_mask_storeu_epi16(to, all, _mm512_maskz_cvtepu8_epi16(all, _mm256_maskz_loadu_epi8(all, from)));
+  return 0;
 }
 
 // Stops before the first char above `largest`, and gives how many it has copied.
-[[gnu::target("avx512bw,avx512vl,bmi2")]] inline int32_t narrow(const char16_t* from, uint8_t* to, char16_t largest,
-                                                                int32_t count) {
+[[FOR_AVX512]] inline int64_t narrow(const char16_t* from, uint8_t* to, char16_t largest, int32_t count) {
   uint32_t all = _bzhi_u32(UINT32_MAX, count);
   const __m512i chars = _mm512_maskz_loadu_epi16(all, from);
   const uint32_t large = _mm512_cmpgt_epu16_mask(chars, _mm512_set1_epi16(static_cast<int16_t>(largest)));

@@ -41,14 +41,7 @@ KernelResult compare(const Array* a, const Array* b) {
   return kernel_result(at == common ? a_length - b_length : a->data<Char>()[at] - b->data<Char>()[at]);
 }
 
-KernelResult inflate(const Array* source, int32_t from, Array* target, int32_t capacity, int32_t to, int32_t count) {
-  if (!is_in_range(from, count, length_of(source)) || !is_in_range(to, count, capacity)) return kDeclined;
-  const uint8_t* narrow = source->data<uint8_t>() + from;
-  char16_t* chars = target->data<char16_t>() + to;
-  if (masked::suits(count)) {
-    masked::inflate(narrow, chars, count);
-    return 0;
-  }
+[[gnu::noinline]] KernelResult inflate_many(const uint8_t* narrow, char16_t* chars, int32_t count) {
   const KernelResult copied = run_in_strips(count, [=](int64_t at, int64_t end) {
     if (wide::suits(end - at)) at = wide::inflate(narrow, chars, at, end);
     // The last vector overlaps the one before it.
@@ -63,13 +56,16 @@ KernelResult inflate(const Array* source, int32_t from, Array* target, int32_t c
   return copied == kInterrupted ? kInterrupted : 0;
 }
 
-// Stops before the first char above kLargest, and gives how many it has copied.
+[[gnu::always_inline]] inline KernelResult inflate(const Array* source, int32_t from, Array* target, int32_t capacity,
+                                                   int32_t to, int32_t count) {
+  if (!is_in_range(from, count, length_of(source)) || !is_in_range(to, count, capacity)) return kDeclined;
+  const uint8_t* bytes = source->data<uint8_t>() + from;
+  char16_t* chars = target->data<char16_t>() + to;
+  return masked::suits(count) ? masked::inflate(bytes, chars, count) : inflate_many(bytes, chars, count);
+}
+
 template <char16_t kLargest>
-KernelResult narrow(const Array* source, int32_t capacity, int32_t from, Array* target, int32_t to, int32_t count) {
-  if (!is_in_range(from, count, capacity) || !is_in_range(to, count, length_of(target))) return kDeclined;
-  const char16_t* chars = source->data<char16_t>() + from;
-  uint8_t* bytes = target->data<uint8_t>() + to;
-  if (masked::suits(count)) return masked::narrow(chars, bytes, kLargest, count);
+[[gnu::noinline]] KernelResult narrow_many(const char16_t* chars, uint8_t* bytes, int32_t count) {
   return run_in_strips(count, [=](int64_t at, int64_t end) {
     if (wide::suits(end - at)) at = wide::narrow(chars, bytes, kLargest, at, end);
     for (; at < end && end >= kCharsPerVector; at += kCharsPerVector) {
@@ -82,6 +78,17 @@ KernelResult narrow(const Array* source, int32_t capacity, int32_t from, Array* 
     for (; at < end && chars[at] <= kLargest; at++) bytes[at] = static_cast<uint8_t>(chars[at]);
     return at;
   });
+}
+
+// Stops before the first char above kLargest, and gives how many it has copied.
+template <char16_t kLargest>
+[[gnu::always_inline]] inline KernelResult narrow(const Array* source, int32_t capacity, int32_t from, Array* target,
+                                                  int32_t to, int32_t count) {
+  if (!is_in_range(from, count, capacity) || !is_in_range(to, count, length_of(target))) return kDeclined;
+  const char16_t* chars = source->data<char16_t>() + from;
+  uint8_t* bytes = target->data<uint8_t>() + to;
+  return masked::suits(count) ? masked::narrow(chars, bytes, kLargest, count)
+                              : narrow_many<kLargest>(chars, bytes, count);
 }
 
 // Gives 0 unless all chars fit.

@@ -39,7 +39,7 @@ public class Poly1305Carries {
             putExtreme(key, 0);
             if (key[0] == 0) key[0] = 1;
             key[16] = 1;
-            byte[] message = new byte[16 * (1 + i % 6)];
+            byte[] message = new byte[16 * (i % 10 == 0 ? 24 + i % 53 : 1 + i % 6)];
             for (int at = 0; at < message.length; at += 16) putExtreme(message, at);
             init.invoke(mac, new SecretKeySpec(key, "Poly1305"), null);
             int cut = RANDOM.nextInt(message.length);
