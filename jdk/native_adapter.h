@@ -205,13 +205,13 @@ inline constexpr adapter::TableEntry<function> jni;
 }  // namespace minispot
 
 // A template's instance cannot have a C name, so the export is an indirect symbol that resolves to it.
-#define MINISPOT_EXPORT_AS(symbol, entry)           \
-  extern "C" {                                      \
-  static auto resolve_##symbol() { return &entry; } \
-  }                                                 \
-  extern "C" [[gnu::visibility("default"), gnu::ifunc("resolve_" #symbol)]] decltype(entry) symbol
+#define MINISPOT_EXPORT_AS(symbol, ...)                   \
+  extern "C" {                                            \
+  static auto resolve_##symbol() { return &__VA_ARGS__; } \
+  }                                                       \
+  extern "C" [[gnu::visibility("default"), gnu::ifunc("resolve_" #symbol)]] decltype(__VA_ARGS__) symbol
 
-#define JVM_EXPORT(name, function) MINISPOT_EXPORT_AS(JVM_##name, ::minispot::adapter::Entries<function>::from_native)
+#define JVM_EXPORT(name, ...) MINISPOT_EXPORT_AS(JVM_##name, ::minispot::adapter::Entries<__VA_ARGS__>::from_native)
 // For the few that take no JNIEnv.
 #define JVM_EXPORT_WITHOUT_ENV(name, function) \
   MINISPOT_EXPORT_AS(JVM_##name, ::minispot::adapter::Entries<function>::from_native_without_env)

@@ -30,13 +30,6 @@ const PoolView& checked(JavaThread& thread, const Class& klass, int32_t index, s
   return pool;
 }
 
-template <typename T>
-T read_literal(JavaThread& thread, const Class& klass, int32_t index, PoolTag tag, T (PoolView::*read)(size_t) const) {
-  const PoolView* added = added_literal_at(klass, index);
-  if (added != nullptr && added->tag(0) == tag) return (added->*read)(0);
-  return (checked(thread, klass, index, {tag}).*read)(index);
-}
-
 const PoolView& checked_member(JavaThread& thread, const Class& klass, int32_t index) {
   return checked(thread, klass, index, {PoolTag::Fieldref, PoolTag::Methodref, PoolTag::InterfaceMethodref});
 }
@@ -47,24 +40,15 @@ PoolTag tag_at(JavaThread& thread, Unused /*self*/, Class& klass, int32_t index)
   return checked(thread, klass, index, {}).tag(index);
 }
 
-int32_t int_at(JavaThread& thread, Unused /*self*/, Class& klass, int32_t index) {
-  return read_literal(thread, klass, index, PoolTag::Integer, &PoolView::int_at);
+template <typename T, PoolTag tag, T (PoolView::*read)(size_t) const>
+T literal_at(JavaThread& thread, Unused /*self*/, Class& klass, int32_t index) {
+  const PoolView* added = added_literal_at(klass, index);
+  if (added != nullptr && added->tag(0) == tag) return (added->*read)(0);
+  return (checked(thread, klass, index, {tag}).*read)(index);
 }
 
-int64_t long_at(JavaThread& thread, Unused /*self*/, Class& klass, int32_t index) {
-  return read_literal(thread, klass, index, PoolTag::Long, &PoolView::long_at);
-}
-
-float float_at(JavaThread& thread, Unused /*self*/, Class& klass, int32_t index) {
-  return read_literal(thread, klass, index, PoolTag::Float, &PoolView::float_at);
-}
-
-double double_at(JavaThread& thread, Unused /*self*/, Class& klass, int32_t index) {
-  return read_literal(thread, klass, index, PoolTag::Double, &PoolView::double_at);
-}
-
-Object* utf8_at(JavaThread& thread, Unused /*self*/, Class& klass, int32_t index) {
-  return new_string(thread, read_literal(thread, klass, index, PoolTag::Utf8, &PoolView::utf8));
+Object* utf8_at(JavaThread& thread, Unused self, Class& klass, int32_t index) {
+  return new_string(thread, literal_at<std::string_view, PoolTag::Utf8, &PoolView::utf8>(thread, self, klass, index));
 }
 
 Object* string_at(JavaThread& thread, Unused /*self*/, Class& klass, int32_t index) {
@@ -124,10 +108,10 @@ RefArray* name_and_type_info(JavaThread& thread, Unused /*self*/, Class& klass, 
 JVM_EXPORT(GetClassConstantPool, pool_of);
 JVM_EXPORT(ConstantPoolGetSize, size);
 JVM_EXPORT(ConstantPoolGetTagAt, tag_at);
-JVM_EXPORT(ConstantPoolGetIntAt, int_at);
-JVM_EXPORT(ConstantPoolGetLongAt, long_at);
-JVM_EXPORT(ConstantPoolGetFloatAt, float_at);
-JVM_EXPORT(ConstantPoolGetDoubleAt, double_at);
+JVM_EXPORT(ConstantPoolGetIntAt, literal_at<int32_t, PoolTag::Integer, &PoolView::int_at>);
+JVM_EXPORT(ConstantPoolGetLongAt, literal_at<int64_t, PoolTag::Long, &PoolView::long_at>);
+JVM_EXPORT(ConstantPoolGetFloatAt, literal_at<float, PoolTag::Float, &PoolView::float_at>);
+JVM_EXPORT(ConstantPoolGetDoubleAt, literal_at<double, PoolTag::Double, &PoolView::double_at>);
 JVM_EXPORT(ConstantPoolGetUTF8At, utf8_at);
 JVM_EXPORT(ConstantPoolGetStringAt, string_at);
 JVM_EXPORT(ConstantPoolGetClassAt, class_at<true>);

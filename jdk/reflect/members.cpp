@@ -93,19 +93,13 @@ RefArray* declared_fields(JavaThread& thread, Class& klass, bool only_public) {
                       [&](Field* field) { return reflect_field(thread, *field); });
 }
 
-RefArray* reflect_executables(JavaThread& thread, Class& element, const std::vector<Method*>& methods) {
+template <bool constructors>
+RefArray* declared_executables(JavaThread& thread, Class& klass, bool only_public) {
+  auto methods = visible_members(thread, klass, klass.methods, only_public, [](const Method& method) {
+    return method.is_constructor() == constructors && !method.is_class_initializer();
+  });
+  Class& element = constructors ? jdk_class(thread, kConstructorClass) : *known_class(KnownClass::ReflectMethod);
   return map_to_array(thread, element, methods, [&](Method* method) { return reflect_executable(thread, *method); });
-}
-
-RefArray* declared_methods(JavaThread& thread, Class& klass, bool only_public) {
-  auto is_ordinary = [](const Method& method) { return !method.is_constructor() && !method.is_class_initializer(); };
-  return reflect_executables(thread, *known_class(KnownClass::ReflectMethod),
-                             visible_members(thread, klass, klass.methods, only_public, is_ordinary));
-}
-
-RefArray* declared_constructors(JavaThread& thread, Class& klass, bool only_public) {
-  auto constructors = visible_members(thread, klass, klass.methods, only_public, std::mem_fn(&Method::is_constructor));
-  return reflect_executables(thread, jdk_class(thread, kConstructorClass), constructors);
 }
 
 Object* reflect_parameter(JavaThread& thread, Handle<Object> executable, const PoolView& pool,
@@ -243,8 +237,8 @@ Field& field_of_reflected(Object* field) {
 }
 
 JVM_EXPORT(GetClassDeclaredFields, declared_fields);
-JVM_EXPORT(GetClassDeclaredMethods, declared_methods);
-JVM_EXPORT(GetClassDeclaredConstructors, declared_constructors);
+JVM_EXPORT(GetClassDeclaredMethods, declared_executables<false>);
+JVM_EXPORT(GetClassDeclaredConstructors, declared_executables<true>);
 JVM_EXPORT(GetMethodParameters, declared_parameters);
 JVM_EXPORT(GetRecordComponents, declared_record_components);
 JVM_EXPORT(GetClassSignature, class_signature);
