@@ -101,19 +101,6 @@ std::string mangle(std::string_view text) {
   return mangled;
 }
 
-// The two symbols that may define a method, by the JNI specification. For `p.Foo.get_all(int[])`:
-//
-//     Java_p_Foo_get_1all        Java_p_Foo_get_1all___3I
-std::string short_jni_name(std::string_view prefix, const Method& method) {
-  return fmt::format("{}_{}_{}", prefix, mangle(method.holder->name), mangle(method.name));
-}
-
-std::string long_jni_name(std::string_view prefix, const Method& method) {
-  std::string name = short_jni_name(prefix, method) + "__";
-  for (std::string_view parameter : Parameters(method.descriptor)) name += mangle(parameter);
-  return name;
-}
-
 // Where the library also takes the method, it checks that its module may use native code.
 int64_t ask_loader(JavaThread& thread, const Method& method, const std::string& symbol) {
   constexpr std::string_view kWithMethod =
@@ -148,12 +135,26 @@ bool reads_as_escape(std::string_view names) {
   });
 }
 
+// The two symbols that may define a method, by the JNI specification. For `p.Foo.get_all(int[])`:
+//
+//     Java_p_Foo_get_1all        Java_p_Foo_get_1all___3I
 void* find_in_libraries(JavaThread& thread, const Method& method, std::string_view prefix = "Java") {
   const Class& holder = *method.holder;
   if (reads_as_escape(holder.name) || reads_as_escape(method.name)) return nullptr;
-  if (void* address = find_symbol(thread, method, short_jni_name(prefix, method))) return address;
+  std::string symbol = fmt::format("{}_{}_{}", prefix, mangle(holder.name), mangle(method.name));
+  if (void* address = find_symbol(thread, method, symbol)) return address;
   if (reads_as_escape(method.descriptor.substr(0, method.descriptor.find(')')))) return nullptr;
-  return find_symbol(thread, method, long_jni_name(prefix, method));
+  symbol += "__";
+  for (const std::string_view parameter : Parameters(method.descriptor)) symbol += mangle(parameter);
+  return find_symbol(thread, method, symbol);
+}
+
+// A throwable stays pending.
+template <typename Result, typename... Args>
+Result call_java_library(JavaThread& thread, const char* name, Args... arguments) {
+  auto* function = reinterpret_cast<Result (*)(JNIEnv*, Args...)>(dlsym(java_library, name));
+  const SafeScope in_native_code(thread, ThreadState::Native);
+  return function(jni_env_of(thread), arguments...);
 }
 
 }  // namespace
@@ -166,25 +167,17 @@ std::string open_java_library(const std::string& java_home) {
 
 Object* new_platform_string(JavaThread& thread, const std::string& text) {
   if (is_ascii(text)) return new_string(thread, text);
-  auto* decode_text = reinterpret_cast<jstring (*)(JNIEnv*, const char*)>(dlsym(java_library, "JNU_NewStringPlatform"));
-  jstring string = nullptr;
-  {
-    SafeScope in_native_code(thread, ThreadState::Native);
-    string = decode_text(jni_env_of(thread), text.c_str());
-  }
+  jstring string = call_java_library<jstring>(thread, "JNU_NewStringPlatform", text.c_str());
   if (thread.has_pending_exception()) throw JavaException();
   return object_of(string);
 }
 
 std::string platform_text_of(JavaThread& thread, Handle<Object> string) {
   if (std::string text = string_to_utf8(string.get()); is_ascii(text)) return text;
-  auto* encode_text =
-      reinterpret_cast<char* (*)(JNIEnv*, jstring, jboolean*)>(dlsym(java_library, "JNU_GetStringPlatformChars"));
-  std::unique_ptr<char, decltype(&std::free)> text(nullptr, &std::free);
-  {
-    SafeScope in_native_code(thread, ThreadState::Native);
-    text.reset(encode_text(jni_env_of(thread), reinterpret_cast<jstring>(string.slot()), nullptr));
-  }
+  constexpr jboolean* kIsCopy = nullptr;
+  const std::unique_ptr<char, decltype(&std::free)> text(
+      call_java_library<char*>(thread, "JNU_GetStringPlatformChars", reinterpret_cast<jstring>(string.slot()), kIsCopy),
+      &std::free);
   if (thread.has_pending_exception()) throw JavaException();
   return text.get();
 }
