@@ -53,22 +53,19 @@ void set_call(JavaThread& thread, Handle<Object> member, const CallLink& link) {
   Method& method = *link.method;
   const Object* resolved = new_resolved_method_name(thread, method);
   member->put_ref(known_fields.MemberName_method, resolved);
-  const int32_t member_flags = member_flags_of(method);
+  const auto set = [&](const Class& holder, HandleKind kind, int32_t index) {
+    set_target(member.get(), holder, member_flags_of(method), kind, index);
+  };
   switch (link.dispatch) {
-    case Dispatch::Static:
-      return set_target(member.get(), *method.holder, member_flags, HandleKind::InvokeStatic, kNoDispatch);
-    case Dispatch::Direct:
-      return set_target(member.get(), *method.holder, member_flags, HandleKind::InvokeSpecial, kNoDispatch);
-    case Dispatch::Virtual:
-      return set_target(member.get(), *method.holder, member_flags, HandleKind::InvokeVirtual, link.vtable_offset);
+    case Dispatch::Static: return set(*method.holder, HandleKind::InvokeStatic, kNoDispatch);
+    case Dispatch::Direct: return set(*method.holder, HandleKind::InvokeSpecial, kNoDispatch);
+    case Dispatch::Virtual: return set(*method.holder, HandleKind::InvokeVirtual, link.vtable_offset);
     case Dispatch::Interface: {
       auto selector = static_cast<int32_t>(low_address(link.selector));
       Class& named = *link.selector->named;
       // To the library, what a class inherits from an interface is a virtual method of that class.
-      if (!named.is_interface()) {
-        return set_target(member.get(), named, member_flags, HandleKind::InvokeVirtual, selector);
-      }
-      return set_target(member.get(), *method.holder, member_flags, HandleKind::InvokeInterface, selector);
+      if (!named.is_interface()) return set(named, HandleKind::InvokeVirtual, selector);
+      return set(*method.holder, HandleKind::InvokeInterface, selector);
     }
   }
 }

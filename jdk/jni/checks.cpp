@@ -86,7 +86,9 @@ class CheckedCall {
   template <typename Argument>
   void check(Argument argument) {
     if constexpr (std::is_convertible_v<Argument, jobject>) {
-      check_reference(argument, has_type_of<Argument>, std::is_same_v<Argument, jobject> && has(kTakesNull));
+      const bool may_be_null = std::is_same_v<Argument, jobject> && has(kTakesNull);
+      const char* fault = fault_of_reference(argument, has_type_of<Argument>, may_be_null);
+      if (fault != nullptr) end_for_jni_mistake(name_, fault);
     } else if constexpr (std::is_same_v<Argument, jmethodID> || std::is_same_v<Argument, jfieldID>) {
       if (argument == nullptr) end_for_jni_mistake(name_, "was given a null id");
     } else if constexpr (std::is_same_v<Argument, jint>) {
@@ -123,11 +125,6 @@ class CheckedCall {
     if (object != nullptr) return has_right_type(*object) ? nullptr : "was given an object of the wrong type";
     if (kind != JNIWeakGlobalRefType) return "was given a deleted reference";
     return may_be_null ? nullptr : "was given a cleared weak reference";
-  }
-
-  void check_reference(jobject reference, bool (*has_right_type)(const Object&), bool may_be_null) {
-    if (const char* fault = fault_of_reference(reference, has_right_type, may_be_null))
-      end_for_jni_mistake(name_, fault);
   }
 
   JavaThread& thread_;

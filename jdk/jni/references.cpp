@@ -1,6 +1,5 @@
 // JNI's local, global and weak references. Each is the address of a slot that the collector updates.
 // Local ones are in runtime/threads/local_references.h, and the others in heap/handles.h.
-#include "heap/root_group.h"
 #include "jdk/jni/function_table.h"
 #include "jdk/native_adapter.h"
 

@@ -1,8 +1,6 @@
 // What other natives need of java.lang.Class.
 #pragma once
 
-#include <cstdint>
-
 namespace minispot {
 
 class JavaThread;

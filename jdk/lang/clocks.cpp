@@ -6,18 +6,13 @@
 namespace minispot {
 namespace {
 
-std::chrono::nanoseconds time_since_epoch() { return std::chrono::system_clock::now().time_since_epoch(); }
-
 int64_t nano_time(JavaThread& /*thread*/, Unused /*klass*/) { return monotonic_nanoseconds(); }
-
-int64_t current_time_millis(JavaThread& /*thread*/, Unused /*klass*/) {
-  return std::chrono::floor<std::chrono::milliseconds>(time_since_epoch()).count();
-}
+int64_t current_time_millis(JavaThread& /*thread*/, Unused /*klass*/) { return milliseconds_since_epoch(); }
 
 // The nanoseconds since a given second of the epoch, or -1 if that is too far away.
 int64_t nano_time_adjustment(JavaThread& /*thread*/, Unused /*klass*/, int64_t second) {
   constexpr int64_t kMaxDistance = int64_t{1} << 32;
-  std::chrono::nanoseconds now = time_since_epoch();
+  std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
   int64_t present_second = std::chrono::floor<std::chrono::seconds>(now).count();
   if (second <= present_second - kMaxDistance || second >= present_second + kMaxDistance) return -1;
   return (now - std::chrono::seconds(second)).count();

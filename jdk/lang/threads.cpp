@@ -18,14 +18,12 @@
 namespace minispot {
 namespace {
 
-bool was_stopped_before_start(const Object* thread_object) {
-  return known_fields.Thread_stillborn != kAbsentField && thread_object->get<bool>(known_fields.Thread_stillborn);
-}
-
 void end_at_once(JavaThread& /*thread*/) {}
 
 void start(JavaThread& thread, Handle<Object> self) {
-  start_thread(thread, self, was_stopped_before_start(self.get()) ? end_at_once : nullptr);
+  const bool was_stopped =
+      known_fields.Thread_stillborn != kAbsentField && self->get<bool>(known_fields.Thread_stillborn);
+  start_thread(thread, self, was_stopped ? end_at_once : nullptr);
 }
 
 // The library counts at this address, and keeps it in a static, so an image has to hold it.

@@ -7,7 +7,6 @@
 #include "runtime/calls.h"
 #include "runtime/classes/boxes.h"
 #include "runtime/classes/strings.h"
-#include "runtime/memory/collection.h"
 
 namespace minispot {
 namespace {

@@ -8,7 +8,6 @@
 #include "jdk/vm_natives.h"
 #include "runtime/calls.h"
 #include "runtime/classes/boxes.h"
-#include "runtime/classes/loader.h"
 #include "runtime/classes/metadata_limit.h"
 #include "runtime/classes/metadata_pool.h"
 #include "runtime/classes/strings.h"

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/flags.h"
-#include "jdk/java_objects.h"
 #include "jdk/management/milliseconds.h"
 #include "jdk/vm_natives.h"
 #include "runtime/classes/class_totals.h"

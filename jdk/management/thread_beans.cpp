@@ -83,22 +83,15 @@ int64_t allocated_bytes(const JavaThread& thread) {
 using Measure = int64_t (*)(const JavaThread& thread);
 
 template <Measure measure>
-void measure_each(JavaThread& thread, std::span<const int64_t> ids, std::span<int64_t> results) {
-  std::ranges::transform(find_threads(thread, ids), results.begin(),
-                         [](const JavaThread* each) { return each == nullptr ? kNoSuchThread : measure(*each); });
-}
-
-template <Measure measure>
 int64_t measure_one(JavaThread& thread, Unused /*klass*/, int64_t id) {
-  if (id == kCurrentThreadId) return measure(thread);
-  int64_t result = 0;
-  measure_each<measure>(thread, {&id, 1}, {&result, 1});
-  return result;
+  const JavaThread* target = id == kCurrentThreadId ? &thread : find_threads(thread, {&id, 1}).front();
+  return target == nullptr ? kNoSuchThread : measure(*target);
 }
 
 template <Measure measure>
 void measure_many(JavaThread& thread, Unused /*klass*/, Array* ids, Array* results) {
-  measure_each<measure>(thread, ids->elements<int64_t>(), results->elements<int64_t>());
+  std::ranges::transform(find_threads(thread, ids->elements<int64_t>()), results->data<int64_t>(),
+                         [](const JavaThread* each) { return each == nullptr ? kNoSuchThread : measure(*each); });
 }
 
 int64_t all_allocated_bytes(JavaThread& /*thread*/, Unused /*klass*/) {
