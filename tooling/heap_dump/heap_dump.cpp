@@ -15,17 +15,6 @@
 namespace minispot {
 namespace {
 
-void write_heap(DumpFile& file) {
-  hprof::Writer out(file);
-  hprof::Symbols symbols(out);
-  hprof::declare_classes(symbols);
-  const hprof::ThreadSerials threads = hprof::write_stacks(out, symbols);
-  hprof::write_classes(out, symbols);
-  hprof::write_objects(out, symbols);
-  hprof::write_roots(out, threads);
-  out.finish();
-}
-
 std::string announcement_of(const HeapDumpRequest& request) { return "Dumping heap to " + request.path + " ...\n"; }
 
 DumpFile open_dump(const HeapDumpRequest& request) {
@@ -42,7 +31,7 @@ std::string write_dump(const HeapDumpRequest& request, Report& out) {
     out.line("Unable to create {}: {}", request.path, file.error());
     return file.error();
   }
-  const auto write = [&] { write_heap(file); };
+  const auto write = [&] { hprof::write_heap(file); };
   request.live_only ? collect_and_inspect("Heap Dump Initiated GC", write) : stop_the_world(write);
   file.close();
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;

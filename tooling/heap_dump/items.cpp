@@ -1,16 +1,59 @@
 #include "tooling/heap_dump/items.h"
 
 #include <map>
+#include <unordered_map>
 
 #include "base/warning.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_classes.h"
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
+#include "tooling/heap_dump/hprof_writer.h"
 #include "tooling/heap_walk.h"
 
 namespace minispot::hprof {
 namespace {
+
+// The serial number of the empty stack trace, which stands where the format wants to know where something was made.
+constexpr uint32_t kNoTrace = 1;
+
+// The texts and classes that other records name. Each gets a record of its own, ahead of those.
+class Symbols {
+ public:
+  explicit Symbols(Writer& out) : out_(out) {
+    constexpr uint32_t kNoThread = 0;
+    out_.add(Record::Trace, kNoTrace, kNoThread, uint32_t{0});
+  }
+
+  // The first use of a text writes its record, so it cannot come in the middle of another. The text must last.
+  Id text(std::string_view text) {
+    const auto [entry, is_new] = texts_.try_emplace(text, texts_.size() + 1);
+    if (is_new) {
+      out_.begin(Record::Text, sizeof(Id) + text.size());
+      out_.put(entry->second);
+      out_.put_text(text);
+    }
+    return entry->second;
+  }
+  void add_class(const Class& klass) {
+    const auto serial = static_cast<uint32_t>(classes_.size() + 1);
+    classes_[&klass] = serial;
+    out_.add(Record::LoadClass, serial, id_of(klass.mirror()), kNoTrace, text(klass.name));
+  }
+  // 0 unless it has been added.
+  uint32_t serial_of(const Class* klass) const {
+    const auto found = classes_.find(klass);
+    return found != classes_.end() ? found->second : 0;
+  }
+
+ private:
+  Writer& out_;
+  std::unordered_map<std::string_view, Id> texts_;
+  std::unordered_map<const Class*, uint32_t> classes_;
+};
+
+// By java.lang.Thread, from 1.
+using ThreadSerials = std::unordered_map<const Object*, uint32_t>;
 
 constexpr std::string_view kKeptByLoader = "<resolved_references>";
 
@@ -149,8 +192,7 @@ void write_frame(Writer& out, Symbols& symbols, Id id, const MethodBody& body, i
   out.add(Record::Frame, id, name, descriptor, file, symbols.serial_of(method.holder), static_cast<uint32_t>(line));
 }
 
-}  // namespace
-
+// The records of every class, and of its fields' names.
 void declare_classes(Symbols& symbols) {
   symbols.text(kKeptByLoader);
   for (const MirrorField& field : mirror_fields()) symbols.text(field.label);
@@ -223,6 +265,20 @@ void write_roots(Writer& out, const ThreadSerials& threads) {
     if (root.kind == RootKind::JniLocal) return out.add(Item::JniLocalRoot, id, serial, depth);
     out.add(Item::ThreadBlockRoot, id, serial);
   });
+}
+
+}  // namespace
+
+void write_heap(DumpFile& file) {
+  Writer out(file);
+  Symbols symbols(out);
+  // These two write records, which have to come before the first item.
+  declare_classes(symbols);
+  const ThreadSerials threads = write_stacks(out, symbols);
+  write_classes(out, symbols);
+  write_objects(out, symbols);
+  write_roots(out, threads);
+  out.finish();
 }
 
 }  // namespace minispot::hprof

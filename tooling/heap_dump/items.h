@@ -4,24 +4,11 @@
 // with names in angle brackets: a mirror's own fields, and all that the VM keeps for a loader's classes.
 #pragma once
 
-#include <unordered_map>
-
-#include "tooling/heap_dump/symbols.h"
+#include "tooling/heap_dump/dump_file.h"
 
 namespace minispot::hprof {
 
-// Before the first item: the records of every class, and of its fields' names.
-void declare_classes(Symbols& symbols);
-
-void write_classes(Writer& out, Symbols& symbols);
-void write_objects(Writer& out, const Symbols& symbols);
-
-// By java.lang.Thread, from 1.
-using ThreadSerials = std::unordered_map<const Object*, uint32_t>;
-
-// After `declare_classes`, and before the first item.
-ThreadSerials write_stacks(Writer& out, Symbols& symbols);
-
-void write_roots(Writer& out, const ThreadSerials& threads);
+// With the world stopped.
+void write_heap(DumpFile& file);
 
 }  // namespace minispot::hprof
