@@ -15,7 +15,6 @@
 #include "jdk/native_binding.h"
 #include "runtime/observers.h"
 #include "runtime/threads/safepoint.h"
-#include "tooling/jvmti/deferred_events.h"
 #include "tooling/jvmti/events.h"
 
 namespace minispot {

@@ -19,7 +19,7 @@
 #include "runtime/threads/clock.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/safepoint.h"
-#include "tooling/attach/operations.h"
+#include "tooling/attach/request.h"
 
 namespace minispot {
 namespace {

@@ -1,5 +1,4 @@
-#include "tooling/attach/operations.h"
-
+// What tools can ask for on the attach socket.
 #include <algorithm>
 #include <cstring>
 
@@ -8,6 +7,7 @@
 #include "jdk/management/writable_flags.h"
 #include "runtime/classes/known_fields.h"
 #include "tooling/agents.h"
+#include "tooling/attach/request.h"
 #include "tooling/class_histogram.h"
 #include "tooling/commands/command_table.h"
 #include "tooling/counters/counters.h"

@@ -10,6 +10,8 @@
 
 namespace minispot {
 
+class JavaThread;
+
 struct AttachRequest {
   enum class State : uint8_t { Incomplete, Complete, Malformed, OfUnknownVersion };
 
@@ -23,5 +25,7 @@ struct AttachRequest {
 
 // Of the bytes that have arrived so far. There is a size beyond which none is Incomplete.
 AttachRequest parse_attach_request(std::string_view bytes);
+// With its line of status. Nothing that goes wrong leaves this function.
+std::string answer_attach_request(JavaThread& thread, const AttachRequest& request);
 
 }  // namespace minispot

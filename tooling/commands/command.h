@@ -56,4 +56,21 @@ struct Command {
   int since = 0;  // The first release of the JDK that has what the command needs.
 };
 
+// Fills in `call.values`. Throws IllegalArgumentException.
+void read_command_arguments(const Command& command, std::string_view text, CommandCall& call);
+
+// All empty for a command that needs none.
+struct CommandPermission {
+  std::string_view class_name;
+  std::string_view name;
+  std::string_view action;
+};
+
+// How a command is described, by `help` and by the bean.
+CommandPermission permission_for(const Command& command);
+std::string_view type_name_of(const CommandParameter& parameter);
+// Empty if there is none.
+std::string_view default_value_of(const CommandParameter& parameter);
+void describe_command(const Command& command, Report& out);
+
 }  // namespace minispot

@@ -3,7 +3,6 @@
 #include "jdk/vm_natives.h"
 #include "runtime/calls.h"
 #include "runtime/classes/strings.h"
-#include "tooling/commands/command_help.h"
 #include "tooling/commands/command_table.h"
 
 namespace minispot {

@@ -1,7 +1,8 @@
-#include "tooling/commands/command_help.h"
-
+// Describes a command and its parameters.
 #include <algorithm>
 #include <utility>
+
+#include "tooling/commands/command.h"
 
 namespace minispot {
 namespace {

@@ -1,5 +1,4 @@
-#include "tooling/commands/command_parser.h"
-
+// Reads what follows a command's name: words with spaces between them, which quotes of either kind hold together.
 #include <strings.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 
 #include "base/user_commands.h"
 #include "runtime/exceptions.h"
+#include "tooling/commands/command.h"
 
 namespace minispot {
 namespace {

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "base/java_release.h"
-#include "tooling/commands/command_help.h"
-#include "tooling/commands/command_parser.h"
 #include "tooling/launch.h"
 
 namespace minispot {

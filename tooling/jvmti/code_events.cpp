@@ -4,7 +4,6 @@
 #include "base/address_space.h"
 #include "runtime/code/compiled_method.h"
 #include "runtime/observers.h"
-#include "tooling/jvmti/deferred_events.h"
 #include "tooling/jvmti/events.h"
 #include "tooling/jvmti/table.h"
 

@@ -1,5 +1,4 @@
-#include "tooling/jvmti/deferred_events.h"
-
+// Events that arise where no agent may run: in a collection, or under the code cache's lock.
 #include <mutex>
 #include <vector>
 

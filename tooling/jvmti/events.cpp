@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "runtime/threads/safepoint.h"
-#include "tooling/jvmti/deferred_events.h"
 #include "tooling/jvmti/table.h"
 #include "tooling/jvmti/thread_records.h"
 

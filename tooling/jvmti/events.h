@@ -6,6 +6,8 @@
 // thread. It gets it only in the event's phases.
 #pragma once
 
+#include <functional>
+
 #include "runtime/threads/java_thread.h"
 #include "tooling/jvmti/environment.h"
 #include "tooling/jvmti/values.h"
@@ -86,5 +88,10 @@ void post_plainly(Environment& environment, jvmtiEvent event, Outer... arguments
   if (callback == nullptr || !wants(environment, event, nullptr)) return;
   reinterpret_cast<void (*)(jvmtiEnv*, Outer...)>(callback)(&environment, arguments...);
 }
+
+// On any thread, with no safepoint. A thread of the VM's soon runs `post`, in the Native state. They keep their order.
+void defer(std::function<void()> post);
+// Returns once all that have been deferred are posted.
+void post_deferred_events(JavaThread& thread);
 
 }  // namespace minispot::jvmti

@@ -9,7 +9,7 @@
 #include "runtime/memory/collection.h"
 #include "runtime/threads/safepoint.h"
 #include "tooling/agents.h"
-#include "tooling/jvmti/deferred_events.h"
+#include "tooling/jvmti/events.h"
 #include "tooling/jvmti/table.h"
 
 namespace minispot::jvmti {

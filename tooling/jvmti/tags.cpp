@@ -5,7 +5,6 @@
 #include <unordered_set>
 
 #include "runtime/observers.h"
-#include "tooling/jvmti/deferred_events.h"
 #include "tooling/jvmti/events.h"
 #include "tooling/jvmti/table.h"
 
