@@ -37,8 +37,8 @@ class HeldValue {
         handle_(thread.handles.push(type == BasicType::Reference ? value.as_object() : nullptr)) {}
 
   JavaValue get() const { return type_ == BasicType::Reference ? JavaValue(handle_) : value_; }
-  jvalue for_agent() const { return to_jvalue(type_, get()); }
   bool is_object() const { return !handle_.is_null(); }
+  friend jvalue to_agent(const HeldValue& held) { return to_jvalue(held.type_, held.get()); }
 
  private:
   BasicType type_;
@@ -139,9 +139,7 @@ JavaValue report_exit(JavaThread& thread, InterpreterFrame frame, std::optional<
   if (is_to_report(thread, *frame.method(), JVMTI_EVENT_METHOD_EXIT) &&
       (!held.is_object() || expose_own_objects(thread))) {
     for_each_listener(thread, JVMTI_EVENT_METHOD_EXIT, [&](const Listener& listener) {
-      const AgentFrame locals(thread);
-      listener.call_in_frame(to_agent(current_thread(thread)), to_agent(method_in(frame)), to_agent(!result),
-                             held.for_agent());
+      listener.call(current_thread(thread), method_in(frame), !result, held);
     });
   }
   report_frame_pop(thread, frame, !result);
@@ -171,12 +169,11 @@ std::optional<JavaValue> report_field_use(JavaThread& thread, Field& field, Hand
   const jlocation location = std::max<jlocation>(frame.location(), 0);
   if (expose_own_objects(thread)) {
     for_each_listener(thread, event, [&](const Listener& listener) {
-      const AgentFrame locals(thread);
-      const auto call = [&](auto... more) {
-        listener.call_in_frame(to_agent(current_thread(thread)), to_agent(&method_as_agents_see(frame.body())),
-                               location, to_agent(field.holder), to_agent(object), to_agent(&field), more...);
+      const auto call = [&](const auto&... more) {
+        listener.call(current_thread(thread), &method_as_agents_see(frame.body()), location, field.holder, object,
+                      &field, more...);
       };
-      stored ? call(letter_of(field.type), held.for_agent()) : call();
+      stored ? call(letter_of(field.type), held) : call();
     });
   }
   return stored ? std::optional(held.get()) : std::nullopt;

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <functional>
+#include <tuple>
 
 #include "runtime/threads/java_thread.h"
 #include "tooling/jvmti/environment.h"
@@ -55,15 +56,10 @@ struct Listener {
   template <typename... Args>
   void call(const Args&... arguments) const {
     const AgentFrame frame(thread);
-    call_in_frame(outer_value(arguments)...);
-  }
-
-  // For a caller that has an AgentFrame of its own, and has converted the arguments in it.
-  template <typename... Outer>
-  void call_in_frame(Outer... arguments) const {
     JNIEnv* jni_env = environment.phase() == JVMTI_PHASE_PRIMORDIAL ? nullptr : jni_env_of(thread);
+    const std::tuple outer(&environment, jni_env, outer_value(arguments)...);
     const SafeScope in_native_code(thread, ThreadState::Native);
-    reinterpret_cast<void (*)(jvmtiEnv*, JNIEnv*, Outer...)>(callback)(&environment, jni_env, arguments...);
+    std::apply(reinterpret_cast<void (*)(jvmtiEnv*, JNIEnv*, decltype(outer_value(arguments))...)>(callback), outer);
   }
 
   JavaThread& thread;
