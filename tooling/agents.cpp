@@ -114,16 +114,6 @@ std::string start_old_style_agents(JavaThread& thread) {
   return "";
 }
 
-// Returns the name of what the library threw, or an empty string.
-std::string resolve_instrument_module(JavaThread& thread) {
-  try {
-    load_jdk_module(thread, "java.instrument");
-    return "";
-  } catch (const JavaException&) {
-    return take_pending_exception(thread)->klass()->java_name();
-  }
-}
-
 // The library of Java agents prints a warning of its own.
 void warn_of_late(const Agent& agent) {
   if (!host.warns_of_late_agents || agent.request.library == kJavaAgentLibrary) return;
@@ -195,9 +185,10 @@ LateAgent load_agent_later(JavaThread& thread, const AgentRequest& request) {
   if (jvmti::vm_phase() != Phase::Live) return {"Dynamic agent loading is only permitted in the live phase"};
   if (!flags.EnableDynamicAgentLoading)
     return {"Dynamic agent loading is not enabled. Use -XX:+EnableDynamicAgentLoading to launch target VM."};
-  if (request.library == kJavaAgentLibrary) {
-    if (const std::string thrown = resolve_instrument_module(thread); !thrown.empty())
-      return {"The module java.instrument could not be loaded: " + thrown};
+  try {
+    if (request.library == kJavaAgentLibrary) load_jdk_module(thread, "java.instrument");
+  } catch (const JavaException&) {
+    return {"The module java.instrument could not be loaded: " + take_pending_exception(thread)->klass()->java_name()};
   }
   const jvmti::NativeCallScope in_agent(thread);
   Agent* agent = open_agent(request);

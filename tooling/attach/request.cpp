@@ -18,10 +18,7 @@ constexpr size_t kFirstVersionArguments = 3;
 constexpr size_t kLargestRequest = 256 * kKiB;
 
 // Once a text is missing or too long, all the rest are empty.
-class RequestReader {
- public:
-  explicit RequestReader(std::string_view bytes) : rest(bytes) {}
-
+struct RequestReader {
   std::string take(size_t longest) {
     if (state != RequestState::Complete) return "";
     const size_t length = std::min(rest.find('\0'), rest.size());
@@ -61,7 +58,7 @@ AttachRequest read_second_version(RequestReader& in) {
 }  // namespace
 
 AttachRequest parse_attach_request(std::string_view bytes) {
-  RequestReader in(bytes);
+  RequestReader in = {bytes};
   const std::string version = in.take(kLongestNumber);
   if (in.state != RequestState::Complete) return {in.state};
   if (version == "1") return read_first_version(in);

@@ -26,17 +26,9 @@ void check_location(const Method& method, jlocation location) {
   require(location >= 0 && location < std::ssize(method.body().code.bytecode()), JVMTI_ERROR_INVALID_LOCATION);
 }
 
-// Both return how many there were.
-size_t remove_breakpoints(FunctionRef<bool(const Breakpoint&)> is_to_go) {
-  return std::erase_if(breakpoints, [&](const auto& entry) {
+void remove_breakpoints(FunctionRef<bool(const Breakpoint&)> is_to_go) {
+  std::erase_if(breakpoints, [&](const auto& entry) {
     if (is_to_go(entry.first)) clear_breakpoint(*entry.first.first, static_cast<int>(entry.first.second));
-    return is_to_go(entry.first);
-  });
-}
-
-size_t remove_watchpoints(FunctionRef<bool(const Watchpoint&)> is_to_go) {
-  return std::erase_if(watchpoints, [&](const auto& entry) {
-    if (is_to_go(entry.first)) clear_watchpoint(*entry.first.first);
     return is_to_go(entry.first);
   });
 }
@@ -60,8 +52,8 @@ void add_breakpoint(JavaThread& /*thread*/, Method& method, jlocation location) 
 void remove_breakpoint(JavaThread& /*thread*/, Method& method, jlocation location) {
   change_and_update([&] {
     check_location(method, location);
-    const auto is_it = [&](const Breakpoint& each) { return each == Breakpoint(&method, location); };
-    require(remove_breakpoints(is_it) != 0, JVMTI_ERROR_NOT_FOUND);
+    require(breakpoints.erase({&method, location}) != 0, JVMTI_ERROR_NOT_FOUND);
+    clear_breakpoint(method, static_cast<int>(location));
   });
 }
 
@@ -76,8 +68,8 @@ void add_watchpoint(JavaThread& /*thread*/, Class& /*klass*/, Field& field) {
 template <bool is_store>
 void remove_watchpoint(JavaThread& /*thread*/, Class& /*klass*/, Field& field) {
   change_and_update([&] {
-    const auto is_it = [&](const Watchpoint& each) { return each == Watchpoint(&field, is_store); };
-    require(remove_watchpoints(is_it) != 0, JVMTI_ERROR_NOT_FOUND);
+    require(watchpoints.erase({&field, is_store}) != 0, JVMTI_ERROR_NOT_FOUND);
+    clear_watchpoint(field);
   });
 }
 
@@ -106,8 +98,11 @@ void drop_unowned_breakpoints() {
   if (!has_breakpoints() && !has_watchpoints()) return;
   stop_the_world([] {
     remove_breakpoints([](const Breakpoint& /*each*/) { return !anyone_has(GenerateBreakpointEvents); });
-    remove_watchpoints([](const Watchpoint& each) {
-      return !anyone_has(each.second ? GenerateFieldModificationEvents : GenerateFieldAccessEvents);
+    std::erase_if(watchpoints, [](const auto& entry) {
+      const auto [field, is_store] = entry.first;
+      const bool is_owned = anyone_has(is_store ? GenerateFieldModificationEvents : GenerateFieldAccessEvents);
+      if (!is_owned) clear_watchpoint(*field);
+      return !is_owned;
     });
   });
 }

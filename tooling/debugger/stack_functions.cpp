@@ -43,7 +43,7 @@ jvmtiStackInfo* describe_stacks(JavaThread& thread, std::span<const Handle<Objec
   require(most >= 0, JVMTI_ERROR_ILLEGAL_ARGUMENT);
   std::vector<jvmtiStackInfo> stacks;
   std::vector<jvmtiFrameInfo> frames;
-  const auto describe_all = [&] {
+  stop_the_world([&] {
     for (const Handle<Object> target : targets) {
       read_stack(thread, target, [&](const ThreadStack& stack) {
         const std::vector<jvmtiFrameInfo> own = describe_frames(stack.frames, most);
@@ -51,8 +51,7 @@ jvmtiStackInfo* describe_stacks(JavaThread& thread, std::span<const Handle<Objec
         frames.insert(frames.end(), own.begin(), own.end());
       });
     }
-  };
-  stop_the_world(describe_all);
+  });
   auto* result =
       static_cast<jvmtiStackInfo*>(allocate_for_agent(std::span(stacks).size_bytes() + std::span(frames).size_bytes()));
   auto* next_frame = reinterpret_cast<jvmtiFrameInfo*>(result + stacks.size());

@@ -38,10 +38,6 @@ jvmtiHeapReferenceKind kind_of(const Root& root) {
   }
 }
 
-void for_each_root_edge(FunctionRef<void(const Edge&)> visit) {
-  for_each_root([&](const Root& root) { visit({kind_of(root), nullptr, root.object, Edge::kNoIndex, &root}); });
-}
-
 using Report = FunctionRef<void(jvmtiHeapReferenceKind, Object*, jint index)>;
 
 void report_resolved_constants(const Edition& edition, Report report) {
@@ -130,7 +126,10 @@ void ObjectGraph::walk(Object* start, FunctionRef<Step(const Edge&)> on_edge, Fu
     is_aborted = step == Step::Abort;
     if (step == Step::Follow) reach(edge.object);
   };
-  start != nullptr ? reach(start) : for_each_root_edge(cross);
+  const auto cross_root = [&](const Root& root) {
+    cross({kind_of(root), nullptr, root.object, Edge::kNoIndex, &root});
+  };
+  start != nullptr ? reach(start) : for_each_root(cross_root);
   while (!is_aborted && !pending.empty()) {
     Object* object = pending.back();
     pending.pop_back();

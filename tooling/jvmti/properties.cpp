@@ -93,7 +93,9 @@ void publish_prefixes(Handle<Object> /*thread_object*/) {
   set_native_prefixes(std::move(all));
 }
 
-void replace_prefixes(Environment& environment, std::vector<std::string> prefixes) {
+void set_prefixes(Environment& environment, jint count, const char* const* given) {
+  std::vector<std::string> prefixes;
+  for (const char* prefix : checked_list(count, given)) prefixes.emplace_back(&pointee(prefix));
   {
     const std::lock_guard lock(prefixes_lock);
     environment.native_prefixes = std::move(prefixes);
@@ -101,14 +103,8 @@ void replace_prefixes(Environment& environment, std::vector<std::string> prefixe
   publish_prefixes({});
 }
 
-void set_prefixes(Environment& environment, jint count, char** given) {
-  std::vector<std::string> prefixes;
-  for (const char* prefix : checked_list(count, given)) prefixes.emplace_back(&pointee(prefix));
-  replace_prefixes(environment, std::move(prefixes));
-}
-
 void set_prefix(Environment& environment, const char* prefix) {
-  replace_prefixes(environment, prefix != nullptr ? std::vector<std::string>{prefix} : std::vector<std::string>{});
+  set_prefixes(environment, prefix != nullptr ? 1 : 0, &prefix);
 }
 
 JVMTI_ROWS(add_property_functions) {
