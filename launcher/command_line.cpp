@@ -219,16 +219,13 @@ class CommandLineReader {
 LaunchRequest read_command_line(std::span<const std::string> arguments) { return CommandLineReader().read(arguments); }
 
 std::string usage() {
-  VmOptions unused_options;
-  Flags unused_flags;
   return fmt::format(
       "Usage: minispot [OPTIONS] CLASS [ARGUMENTS]\n"
       "       minispot [OPTIONS] -jar FILE [ARGUMENTS]\n"
       "       minispot [OPTIONS] -m MODULE[/CLASS] [ARGUMENTS]\n"
       "       minispot [OPTIONS] FILE.java [ARGUMENTS]\n"
       "\nRuns a Java program. @FILE stands for the arguments in that file.\n\n{}\nOptions of the VM:\n{}",
-      describe_options(CommandLineReader().table()),
-      describe_options(OptionReader(unused_options, unused_flags).table()));
+      describe_options(CommandLineReader().table()), describe_vm_options());
 }
 
 }  // namespace minispot

@@ -261,7 +261,7 @@ VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unr
 
   VmOptions options;
   options.java_home = use_chosen_jdk();
-  OptionReader(options, flags).read(arguments, ignore_unrecognized);
+  read_vm_options(arguments, ignore_unrecognized, options, flags);
   std::ranges::remove_copy_if(arguments, std::back_inserter(options.input_arguments), comes_from_launcher);
   check_flags();
   refuse_absent_features(options);

@@ -9,7 +9,7 @@ using namespace minispot;
 namespace {
 
 struct Settings {
-  explicit Settings(const std::vector<std::string>& arguments) { OptionReader(options, flags).read(arguments, false); }
+  explicit Settings(const std::vector<std::string>& arguments) { read_vm_options(arguments, false, options, flags); }
 
   VmOptions options;
   Flags flags;
