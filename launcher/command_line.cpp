@@ -26,9 +26,7 @@ class CommandLineReader {
   CommandLineReader() {
     request_.stack_size = flags.ThreadStackSize * kKiB;
     if (const char* from_environment = std::getenv("CLASSPATH")) class_path_ = from_environment;
-    add_launch_options();
-    add_module_information_options();
-    add_information_options();
+    fill_table();
   }
 
   std::span<const Option> table() const { return table_; }
@@ -48,10 +46,20 @@ class CommandLineReader {
   }
 
  private:
-  void add_launch_options() {
+  void fill_table() {
     auto set_class_path = [this](const std::string& paths) { class_path_ = paths; };
     auto set_module_path = [this](const std::string& paths) { pass_on("--module-path=" + paths); };
     auto set_source_version = [this](const std::string& version) { source_version_ = version; };
+    auto describe = [this](const std::string& module) {
+      request_.action = Action::DescribeModule;
+      request_.described_module = module;
+    };
+    auto validate = [this](const std::string& /*value*/) {
+      request_.action = Action::BootOnly;
+      pass_on("-Djdk.module.validation=true");
+    };
+    auto show_resolution = [this](const std::string& /*value*/) { pass_on("-Djdk.module.showModuleResolution=true"); };
+    auto show_settings = [this](const std::string& category) { request_.shown_settings = category; };
     auto ignore = [](const std::string& /*value*/) {};
     auto all_of = [](std::span<const std::string_view> names) { return std::vector(names.begin(), names.end()); };
     table_ = {
@@ -68,34 +76,10 @@ class CommandLineReader {
         {{"-Xdiag"}, Plain, "", "", [this](auto&) { pass_on("-Dsun.java.launcher.diag=true"); }},
         {{"--disable-@files"}, Plain, "", "Stop expanding @FILE", ignore},  // `add_expanded` has seen it.
         {{"-splash:"}, Joined, "", "", ignore},
-    };
-    for (std::string_view name : kSeparableVmOptions) {
-      auto pass_joined = [this, name](const std::string& value) { pass_on(fmt::format("{}={}", name, value)); };
-      table_.push_back({{name}, Separate, "a value", "", pass_joined});
-    }
-  }
-
-  void add_module_information_options() {
-    auto describe = [this](const std::string& module) {
-      request_.action = Action::DescribeModule;
-      request_.described_module = module;
-    };
-    auto validate = [this](const std::string& /*value*/) {
-      request_.action = Action::BootOnly;
-      pass_on("-Djdk.module.validation=true");
-    };
-    auto show_resolution = [this](const std::string& /*value*/) { pass_on("-Djdk.module.showModuleResolution=true"); };
-    add_options({
         {{"--list-modules"}, Plain, "", "List the modules, and stop", does(Action::ListModules)},
         {{"-d", "--describe-module"}, Separate, "MODULE", "Describe a module, and stop", describe},
         {{"--validate-modules"}, Plain, "", "Check the module path, and stop", validate},
         {{"--show-module-resolution"}, Plain, "", "Show how modules are resolved", show_resolution},
-    });
-  }
-
-  void add_information_options() {
-    auto show_settings = [this](const std::string& category) { request_.shown_settings = category; };
-    add_options({
         {{"-XshowSettings"}, Qualified, "vm|properties|locale", "Show the settings, and go on", show_settings},
         {{"--print-home"}, Plain, "", "Print a JAVA_HOME that runs on minispot", does(Action::PrintHome)},
         {{"--version"}, Plain, "", "Print the version, and stop", does(Action::Version, Stream::Output)},
@@ -109,10 +93,12 @@ class CommandLineReader {
         {{"-h", "-?", "-help"}, Plain, "", "The same, on standard error", does(Action::Help)},
         {{"--help-extra"}, Plain, "", "List the -XX flags", does(Action::FlagHelp, Stream::Output)},
         {{"-X"}, Plain, "", "", does(Action::FlagHelp)},
-    });
+    };
+    for (std::string_view name : kSeparableVmOptions) {
+      auto pass_joined = [this, name](const std::string& value) { pass_on(fmt::format("{}={}", name, value)); };
+      table_.push_back({{name}, Separate, "a value", "", pass_joined});
+    }
   }
-
-  void add_options(std::initializer_list<Option> options) { table_.insert(table_.end(), options); }
 
   Handler launches(LaunchMode mode) {
     return [this, mode](const std::string& main) {
