@@ -249,36 +249,6 @@ void warn_of_old_log_options(const std::vector<std::string>& arguments) {
   }
 }
 
-VmOptions configure_or_throw(std::span<const std::string> given, bool ignore_unrecognized) {
-  std::vector<std::string> arguments = options_built_into(use_chosen_jdk());
-  append_options_from("JAVA_TOOL_OPTIONS", arguments);
-  arguments.insert(arguments.end(), given.begin(), given.end());
-  append_options_from("_JAVA_OPTIONS", arguments);
-  const std::vector<std::string> unexpanded = std::exchange(arguments, with_files_expanded(arguments));
-  heed_flags_about_options(arguments);
-  warn_of_unread_flags_file(unexpanded);
-  warn_of_old_log_options(arguments);
-
-  VmOptions options;
-  options.java_home = use_chosen_jdk();
-  read_vm_options(arguments, ignore_unrecognized, options, flags);
-  std::ranges::remove_copy_if(arguments, std::back_inserter(options.input_arguments), comes_from_launcher);
-  check_flags();
-  refuse_absent_features(options);
-  flags.ManagementServer |= std::ranges::any_of(options.properties, configures_management_agent);
-  refuse_second_base_patch(options);
-  check_unsafe_access_mode(options);
-  read_compile_commands();
-  add_path_properties(options);
-  add_fixed_properties(options);
-
-  if (flags.PrintCommandLineFlags) print_log(describe_changed_flags(flags));
-  if (flags.PrintFlagsFinal) print_log(describe_flag_values(flags));
-  if (std::optional<std::string> fault = start_logs(arguments, options.java_home, options.log_outputs))
-    throw OptionError{*fault};
-  return options;
-}
-
 }  // namespace
 
 bool AssertionOptions::enabled_for(std::string_view class_name, bool is_system_class) const {
@@ -322,13 +292,37 @@ const std::string& use_chosen_jdk() {
   return home;
 }
 
-std::optional<VmOptions> configure_vm(std::span<const std::string> arguments, bool ignore_unrecognized) {
-  try {
-    return configure_or_throw(arguments, ignore_unrecognized);
-  } catch (const OptionError& error) {
-    print_to(stderr, "Error: {}\n", error.message);
-    return std::nullopt;
-  }
+std::optional<VmOptions> configure_vm(std::span<const std::string> given, bool ignore_unrecognized) try {
+  std::vector<std::string> arguments = options_built_into(use_chosen_jdk());
+  append_options_from("JAVA_TOOL_OPTIONS", arguments);
+  arguments.insert(arguments.end(), given.begin(), given.end());
+  append_options_from("_JAVA_OPTIONS", arguments);
+  const std::vector<std::string> unexpanded = std::exchange(arguments, with_files_expanded(arguments));
+  heed_flags_about_options(arguments);
+  warn_of_unread_flags_file(unexpanded);
+  warn_of_old_log_options(arguments);
+
+  VmOptions options;
+  options.java_home = use_chosen_jdk();
+  read_vm_options(arguments, ignore_unrecognized, options, flags);
+  std::ranges::remove_copy_if(arguments, std::back_inserter(options.input_arguments), comes_from_launcher);
+  check_flags();
+  refuse_absent_features(options);
+  flags.ManagementServer |= std::ranges::any_of(options.properties, configures_management_agent);
+  refuse_second_base_patch(options);
+  check_unsafe_access_mode(options);
+  read_compile_commands();
+  add_path_properties(options);
+  add_fixed_properties(options);
+
+  if (flags.PrintCommandLineFlags) print_log(describe_changed_flags(flags));
+  if (flags.PrintFlagsFinal) print_log(describe_flag_values(flags));
+  if (std::optional<std::string> fault = start_logs(arguments, options.java_home, options.log_outputs))
+    throw OptionError{*fault};
+  return options;
+} catch (const OptionError& error) {
+  print_to(stderr, "Error: {}\n", error.message);
+  return std::nullopt;
 }
 
 void finish_logs() {

@@ -96,8 +96,6 @@ void make_readable_folder(const fs::path& folder) {
   if (errno != EEXIST) throw std::system_error(errno, std::generic_category());
 }
 
-HomeFolder::HomeFolder(fs::path path, fs::path jdk) : path_(std::move(path)), jdk_(std::move(jdk)) {}
-
 bool HomeFolder::is_complete() const { return !target_of(path_ / kStamp).empty(); }
 
 bool HomeFolder::is_current() const { return target_of(path_ / kStamp) == fingerprint(); }

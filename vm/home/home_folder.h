@@ -14,7 +14,7 @@ namespace minispot {
 class HomeFolder {
  public:
   // Neither path has a link in it.
-  HomeFolder(std::filesystem::path path, std::filesystem::path jdk);
+  HomeFolder(std::filesystem::path path, std::filesystem::path jdk) : path_(std::move(path)), jdk_(std::move(jdk)) {}
 
   const std::filesystem::path& path() const { return path_; }
   // Whether it was ever completed. It then runs, though it may lack what an update has added to the JDK.
