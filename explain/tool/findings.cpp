@@ -131,8 +131,7 @@ class Adviser {
   void tell_of_slow_tier(const Weighed& typical) {
     const Method* method = typical.frame->host().method;
     if (method == nullptr || !method->definition_line) return;  // It is native.
-    const Compilation* best = method->best_compilation();
-    const bool got_there = (best != nullptr && best->tier == kC2Tier) || !optimized_hosts(*method).empty();
+    const bool got_there = method->is_optimized() || !optimized_hosts(*method).empty();
     say(fmt::format("It mostly ran {}, which {}.", typical.point->tier == 0 ? "in the interpreter" : "as C1's code",
                     typical.point->class_name.empty() ? "is slower than C2's code" : "removes no allocation"));
     if (got_there) say("C2 compiled it too, so a longer run may differ.");
@@ -171,9 +170,9 @@ class Adviser {
     if (verdict.cause == "returned" && caller != nullptr && caller->method != nullptr) {
       say(fmt::format("It is {} to {}, which did not inline the call.", cause, frame_text(*caller)));
       const Method* host = caller->host().method;
-      const Compilation* code = host != nullptr ? host->best_compilation() : nullptr;
-      if (code == nullptr || code->tier != kC2Tier) return say("C2 has not compiled that caller.");
-      refusal = refusal_in(*code, [&](const Call& call) { return call.path.back() == caller->place(); });
+      if (host == nullptr || !host->is_optimized()) return say("C2 has not compiled that caller.");
+      refusal =
+          refusal_in(*host->best_compilation(), [&](const Call& call) { return call.path.back() == caller->place(); });
     } else {
       say(fmt::format("It is {}.", cause));
       refusal = refusal_in(compilation, [&](const Call& call) { return call.path.back() == verdict.cause_place; });

@@ -75,10 +75,9 @@ std::span<const Method* const> listed_methods(const RunLog& log) {
 Json run_data(const RunLog& log, const std::string& title) {
   Json methods = Json::array();
   for (const Method* method : listed_methods(log)) {
-    const Compilation* best = method->best_compilation();
     methods.push_back(with_cost({{"name", signature_text(*method)},
                                  {"library", method->is_library},
-                                 {"tier", best != nullptr ? best->tier : 0},
+                                 {"tier", method->best_tier()},
                                  {"deoptimizations", method->deoptimizations()}},
                                 method->cost));
   }

@@ -13,16 +13,11 @@ namespace {
 
 constexpr size_t kMethodsInSummary = 8;
 
-bool is_optimized(const Method& method) {
-  const Compilation* best = method.best_compilation();
-  return best != nullptr && best->tier == kC2Tier;
-}
-
 // The last C2 code for the method's entry, and for each of its loops.
 std::vector<const Compilation*> last_optimized_code(const Method& method) {
   std::map<int, const Compilation*> by_entry;
   for (const Compilation* each : method.compilations) {
-    if (each->tier == kC2Tier && each->is_installed()) by_entry[each->osr_bci] = each;
+    if (each->is_optimized()) by_entry[each->osr_bci] = each;
   }
   std::vector<const Compilation*> code;
   for (const auto& [entry, compilation] : by_entry) code.push_back(compilation);
@@ -63,7 +58,7 @@ std::string method_line(const Method& method, const RunLog& log) {
 std::string own_methods_text(const RunLog& log) {
   std::vector<const Method*> optimized;
   for (const Method* method : log.methods()) {
-    if (!method->is_library && is_optimized(*method)) optimized.push_back(method);
+    if (!method->is_library && method->is_optimized()) optimized.push_back(method);
   }
   if (optimized.empty()) {
     const char* advice =
@@ -84,7 +79,7 @@ Facts facts_of(const Method* method, const RunLog& log) {
   if (method == nullptr) return {};
   const Compilation* best = method->best_compilation();
   Facts facts = {{best != nullptr ? fmt::format("reaches tier {}", best->tier) : "is not compiled", 1}};
-  if (is_optimized(*method)) {
+  if (method->is_optimized()) {
     const Decisions decisions = log.read_decisions(*best);
     for (const Call& call : decisions.calls) {
       facts[call.inlined ? "inlines " + call.callee : fmt::format("calls {}: {}", call.callee, call.reason)]++;

@@ -106,6 +106,8 @@ struct Method;
 struct Compilation {
   bool is_osr() const { return osr_bci != CompileIdentity::kNotOsr; }
   bool is_installed() const { return outcome == "installed"; }
+  // It has become C2's code.
+  bool is_optimized() const { return tier == kC2Tier && is_installed(); }
 
   int id = 0;
   int tier = 0;
@@ -134,6 +136,12 @@ struct Counts {
 struct Method {
   // The last installed one of the highest tier, a whole method before a loop; or null.
   const Compilation* best_compilation() const;
+  // That one's; or 0.
+  int best_tier() const {
+    const Compilation* best = best_compilation();
+    return best != nullptr ? best->tier : 0;
+  }
+  bool is_optimized() const { return best_tier() == kC2Tier; }
   int deoptimizations() const;
 
   int index = 0;

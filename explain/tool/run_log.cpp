@@ -183,9 +183,7 @@ void RunLog::rank_methods() {
   for (const auto& [point, cost] : profile_.samples()) costs[profile_.frame_of(point).owner->method] += cost;
   for (Method& method : methods_) method.cost = costs[&method];
   const auto rank = [](const Method* method) {
-    const Compilation* best = method->best_compilation();
-    return std::tuple(method->is_library, -method->cost.nanoseconds, best != nullptr ? -best->tier : 0,
-                      -method->deoptimizations());
+    return std::tuple(method->is_library, -method->cost.nanoseconds, -method->best_tier(), -method->deoptimizations());
   };
   std::vector<Method*> ranked;
   for (Method& method : methods_) ranked.push_back(&method);

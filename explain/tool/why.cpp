@@ -47,7 +47,7 @@ class Storyteller {
 
   std::vector<Section> tell(const Compilation* chosen) {
     tell_compilations();
-    if (chosen != nullptr || is_optimized()) {
+    if (chosen != nullptr || method_.is_optimized()) {
       tell_decisions(chosen != nullptr ? *chosen : *best_);
     } else {
       for (const Compilation* host : hosts_ | std::views::take(kMostHostsTold)) tell_decisions(*host);
@@ -58,7 +58,6 @@ class Storyteller {
   }
 
  private:
-  bool is_optimized() const { return best_ != nullptr && best_->tier == kC2Tier; }
   void begin(std::string title) { sections_.push_back({without_addresses(std::move(title)), {}}); }
   void say(std::string line) { sections_.back().lines.push_back(without_addresses(std::move(line))); }
   std::string at(const Place& place, const CallerPlaces& callers) const { return place_text(place, callers, method_); }
@@ -89,13 +88,13 @@ class Storyteller {
   }
 
   void tell_compilations() {
-    begin(!is_optimized() && !hosts_.empty() ? "Compiled by C2 only inside its callers"
-          : best_ == nullptr                 ? "Not compiled"
-                                             : fmt::format("Compiled up to tier {}", best_->tier));
+    begin(!method_.is_optimized() && !hosts_.empty() ? "Compiled by C2 only inside its callers"
+          : best_ == nullptr                         ? "Not compiled"
+                                                     : fmt::format("Compiled up to tier {}", best_->tier));
     const size_t skipped = method_.compilations.size() - std::min(method_.compilations.size(), kMostCompilationsTold);
     if (skipped > 0) say(fmt::format("After {}:", counted(skipped, "earlier compilation")));
     for (const Compilation* each : std::span(method_.compilations).subspan(skipped)) say(history_line(*each));
-    if (!is_optimized() && hosts_.empty()) say(obstacle_text(method_, log_));
+    if (!method_.is_optimized() && hosts_.empty()) say(obstacle_text(method_, log_));
     std::set<std::string> by_c1;
     std::set<std::string> by_c2;
     for (const Compilation* host : method_.inlined_into) {
@@ -103,7 +102,8 @@ class Storyteller {
     }
     if (!by_c2.empty()) say(fmt::format("C2 inlined it into {}.", listed(by_c2)));
     if (by_c2.empty() && !by_c1.empty()) say(fmt::format("C1 inlined it into {}.", listed(by_c1)));
-    if (!is_optimized() && !hosts_.empty()) say("That code no longer calls it, so it needs no C2 code of its own.");
+    if (!method_.is_optimized() && !hosts_.empty())
+      say("That code no longer calls it, so it needs no C2 code of its own.");
   }
 
   void tell_decisions(const Compilation& code) {
@@ -111,7 +111,7 @@ class Storyteller {
     begin("Calls in " + code_text(code));
     tell_calls(decisions);
     begin("Allocations in " + code_text(code));
-    if (code.tier == kC2Tier && code.is_installed()) tell_allocations(decisions);
+    if (code.is_optimized()) tell_allocations(decisions);
     if (code.tier != kC2Tier) say("C1 removes none.");
     begin("Locks in " + code_text(code));
     for (const RemovedLock& lock : decisions.locks)
@@ -169,7 +169,7 @@ class Storyteller {
         say(fmt::format("#{} had {}.", id, counted(rest, "more deoptimization")));
       }
     }
-    if (is_optimized() && sections_.back().lines.empty()) say("None.");
+    if (method_.is_optimized() && sections_.back().lines.empty()) say("None.");
   }
 
   void tell_deoptimization(const Compilation& code, const Deoptimization& deoptimization) {
@@ -237,7 +237,7 @@ std::vector<const Compilation*> optimized_hosts(const Method& method) {
   for (const Compilation* host : method.inlined_into) {
     const bool is_last = !host->retirement_time || host == host->method->best_compilation();
     const bool is_new = std::ranges::count(hosts, host) == 0;
-    if (host->tier == kC2Tier && host->is_installed() && is_last && is_new) hosts.push_back(host);
+    if (host->is_optimized() && is_last && is_new) hosts.push_back(host);
   }
   return hosts;
 }

@@ -28,7 +28,7 @@ void Coverage::add(const RunLog& log, std::string_view prefix) {
   for (const auto& [id, compilation] : log.compilations()) {
     if (!compilation.method->name.starts_with(prefix)) continue;
     if (compilation.outcome == "declined") declined_[compilation.failure]++;
-    if (compilation.tier != kC2Tier || !compilation.is_installed()) continue;
+    if (!compilation.is_optimized()) continue;
     top_tier_methods.insert(compilation.method->name);
     add(log, compilation);
   }
