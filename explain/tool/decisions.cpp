@@ -64,8 +64,7 @@ Deoptimization deoptimization_of(const Json& event) {
 }
 
 // Unrolling repeats a decision.
-template <typename Element>
-void sort_without_repeats(std::vector<Element>& elements) {
+void sort_without_repeats(std::vector<PlacedReason>& elements) {
   std::ranges::sort(elements);
   elements.erase(std::unique(elements.begin(), elements.end()), elements.end());
 }

@@ -88,7 +88,7 @@ Facts facts_of(const Method* method, const RunLog& log) {
       facts[fmt::format("new {} in {}: {}{}{}", each.class_name, each.place.method, each.fate,
                         each.cause.empty() ? "" : ", ", each.cause)]++;
     }
-    for (const RemovedLock& lock : decisions.locks) facts["removes a lock in " + lock.place.method]++;
+    for (const PlacedReason& lock : decisions.locks) facts["removes a lock in " + lock.place.method]++;
   }
   for (const Compilation* compilation : method->compilations) {
     if (compilation->deoptimizations == 0) continue;

@@ -69,25 +69,18 @@ struct Allocation {
   auto operator<=>(const Allocation&) const = default;
 };
 
-struct Trap {
+// A trap, or a lock that was removed.
+struct PlacedReason {
   Place place;
   CallerPlaces callers;
   std::string reason;
 
-  auto operator<=>(const Trap&) const = default;
-};
-
-struct RemovedLock {
-  Place place;
-  CallerPlaces callers;
-  std::string why;
-
-  auto operator<=>(const RemovedLock&) const = default;
+  auto operator<=>(const PlacedReason&) const = default;
 };
 
 struct Deoptimization {
   double time = 0;
-  Trap trap;
+  PlacedReason trap;
   std::vector<std::string> objects;  // "#0 Point {x=1, y=2}"
 };
 
@@ -95,8 +88,8 @@ struct Deoptimization {
 struct Decisions {
   std::vector<Call> calls;
   std::vector<Allocation> allocations;
-  std::vector<RemovedLock> locks;
-  std::vector<Trap> traps;
+  std::vector<PlacedReason> locks;
+  std::vector<PlacedReason> traps;
   std::vector<std::string> assumptions;
   std::vector<Deoptimization> deoptimizations;
 };

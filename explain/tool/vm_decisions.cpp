@@ -51,7 +51,7 @@ Scope root_of(const MethodId& method, const Decisions& decisions, const RunLog& 
   for (const Allocation& each : decisions.allocations) {
     root.add_allocation(path_to(each.place, each.callers), each.class_name, each.fate);
   }
-  for (const RemovedLock& lock : decisions.locks)
+  for (const PlacedReason& lock : decisions.locks)
     root.site_at(path_to(lock.place, lock.callers)).is_lock_removed = true;
   return root;
 }

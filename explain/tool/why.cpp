@@ -114,8 +114,8 @@ class Storyteller {
     if (code.is_optimized()) tell_allocations(decisions);
     if (code.tier != kC2Tier) say("C1 removes none.");
     begin("Locks in " + code_text(code));
-    for (const RemovedLock& lock : decisions.locks)
-      say(fmt::format("{}: removed ({})", at(lock.place, lock.callers), lock.why));
+    for (const PlacedReason& lock : decisions.locks)
+      say(fmt::format("{}: removed ({})", at(lock.place, lock.callers), lock.reason));
     begin("Bets in " + code_text(code));
     tell_bets(decisions);
   }
@@ -146,7 +146,7 @@ class Storyteller {
   // One in the library's code is named by the user's line that called it.
   void tell_bets(const Decisions& decisions) {
     std::map<std::string, std::set<std::string>> places_by_reason;
-    for (const Trap& trap : decisions.traps) {
+    for (const PlacedReason& trap : decisions.traps) {
       const auto own = std::ranges::find_if(trap.callers, is_own_code, &Place::method);
       const bool is_in_library = !is_own_code(trap.place.method) && own != trap.callers.end();
       places_by_reason[trap.reason].insert(is_in_library ? fmt::format("{} (in {})", at(*own, {}), trap.place.method)
@@ -173,7 +173,7 @@ class Storyteller {
   }
 
   void tell_deoptimization(const Compilation& code, const Deoptimization& deoptimization) {
-    const Trap& trap = deoptimization.trap;
+    const PlacedReason& trap = deoptimization.trap;
     const std::string cause = trap.reason == "none" ? "was stopped by the VM, with no bet lost"
                                                     : "lost its bet that " + bet_text(trap.reason);
     say(fmt::format("{:.0f} ms, {}: {} {}", deoptimization.time, at(trap.place, trap.callers), code_text(code), cause));

@@ -154,21 +154,20 @@ Items escapes(const Assertion& assertion, const RunLog& log) {
   return items;
 }
 
-template <typename Decision>
-Items named_items(const Assertion& assertion, const std::vector<Decision>& decisions, std::string Decision::*name) {
+Items reasons_of(const Assertion& assertion, const std::vector<explain::PlacedReason>& decisions) {
   Items items;
-  for (const Decision& each : decisions) items.push_back({has_name(assertion, each.*name), each.*name});
+  for (const explain::PlacedReason& each : decisions) items.push_back({has_name(assertion, each.reason), each.reason});
   return items;
 }
 
 Items locks(const Assertion& assertion, const RunLog& log) {
   if (!assertion.operands.empty()) require_one_of({"unshared", "nested", "coarsened"}, assertion.operands.front());
-  return named_items(assertion, chosen_decisions(assertion, log).locks, &explain::RemovedLock::why);
+  return reasons_of(assertion, chosen_decisions(assertion, log).locks);
 }
 
 Items traps(const Assertion& assertion, const RunLog& log) {
   if (!assertion.operands.empty()) require_one_of(trap_reasons(), assertion.operands.front());
-  return named_items(assertion, chosen_decisions(assertion, log).traps, &explain::Trap::reason);
+  return reasons_of(assertion, chosen_decisions(assertion, log).traps);
 }
 
 Items listing_lines(const Assertion& assertion, const RunLog& log) {
