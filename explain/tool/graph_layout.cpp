@@ -17,6 +17,10 @@ constexpr size_t kMostBlocksInDrawing = 150;
 constexpr size_t kMostBlocksInAll = 10'000;
 constexpr double kPixelsPerInch = 72;
 constexpr double kPadding = 12;
+// The page's style sheet sets its text to these.
+constexpr size_t kMostColumnsDrawn = 76;
+constexpr double kCharacterWidth = 6.7;
+constexpr double kLineHeight = 15;
 
 // "B3" of "B3: <- B1" and of "B3 (0.5)"
 std::string_view first_word(std::string_view text) { return text.substr(0, text.find_first_of(": ")); }

@@ -35,11 +35,6 @@ struct Drawing {
   Point size;  // Zero until it is placed.
 };
 
-// The page's style sheet sets its text to these.
-inline constexpr size_t kMostColumnsDrawn = 76;
-inline constexpr double kCharacterWidth = 6.7;
-inline constexpr double kLineHeight = 15;
-
 // Places the first ones, for as long as a few seconds allow, and skips those too large to take in at a glance.
 // Throws Failure if Graphviz does not run.
 void place(std::span<Drawing* const> drawings);

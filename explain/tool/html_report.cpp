@@ -14,6 +14,15 @@
 #include "report_page.h"
 
 namespace minispot::explain {
+
+// The JSON library looks for these in the namespace of their types.
+void to_json(Json& data, Point point) { data = Json::array({std::lround(point.x), std::lround(point.y)}); }
+void to_json(Json& data, const DrawnEdge& edge) { data = edge.spline; }
+void to_json(Json& data, const DrawnBlock& block) {
+  data = {{"lines", block.lines}, {"centre", block.centre}, {"size", block.size}};
+}
+void to_json(Json& data, const Section& section) { data = {{"title", section.title}, {"lines", section.lines}}; }
+
 namespace {
 
 constexpr size_t kMostBytesOfDetails = 40 * kMiB;
@@ -88,21 +97,6 @@ Json run_data(const RunLog& log, const std::string& title) {
           {"timeline", timeline_data(log)}};
 }
 
-Json point_data(Point point) { return Json::array({std::lround(point.x), std::lround(point.y)}); }
-
-Json drawing_data(const std::string& pass, const Drawing& drawing) {
-  Json blocks = Json::array();
-  for (const DrawnBlock& block : drawing.blocks) {
-    blocks.push_back({{"lines", block.lines}, {"centre", point_data(block.centre)}, {"size", point_data(block.size)}});
-  }
-  Json edges = Json::array();
-  for (const DrawnEdge& edge : drawing.edges) {
-    Json& spline = edges.emplace_back(Json::array());
-    for (const Point point : edge.spline) spline.push_back(point_data(point));
-  }
-  return {{"pass", pass}, {"size", point_data(drawing.size)}, {"blocks", blocks}, {"edges", edges}};
-}
-
 // The latest, and always the best.
 std::vector<const Compilation*> shown_compilations(const Method& method) {
   std::vector<const Compilation*> shown;
@@ -149,14 +143,6 @@ class ReportWriter {
     out_ << element;
   }
 
-  Json story_data(const Method& method, const Compilation* chosen = nullptr) const {
-    Json story = Json::array();
-    for (const Section& section : story_of(method, log_, chosen)) {
-      story.push_back({{"title", section.title}, {"lines", section.lines}});
-    }
-    return story;
-  }
-
   Json method_data(const Method& method) {
     Json compilations = Json::array();
     for (const Compilation* each : shown_compilations(method)) compilations.push_back(compilation_data(*each));
@@ -165,7 +151,7 @@ class ReportWriter {
     for (const Compilation* host : optimized_hosts(method))
       hosts.push_back({{"method", host->method->index}, {"compile", host->id}});
     add_definition(&method);
-    return {{"story", story_data(method)},
+    return {{"story", story_of(method, log_)},
             {"compilations", compilations},
             {"best", best != nullptr ? best->id : -1},
             {"hosts", hosts}};
@@ -193,7 +179,7 @@ class ReportWriter {
             {"events", events},
             {"inlined", inlined},
             {"removals", decisions.allocations.empty() ? "" : removals_text(decisions.allocations)},
-            {"story", story_data(*compilation.method, &compilation)}};
+            {"story", story_of(*compilation.method, log_, &compilation)}};
   }
 
   // Returns the number under which the page finds it, if the log has it.
@@ -237,7 +223,8 @@ class ReportWriter {
       const int compile = graph->compile;
       Json passes = Json::array();
       for (; graph != graphs_.end() && graph->compile == compile; ++graph) {
-        passes.push_back(drawing_data(graph->pass, graph->drawing));
+        const auto& [blocks, edges, size] = graph->drawing;
+        passes.push_back({{"pass", graph->pass}, {"size", size}, {"blocks", blocks}, {"edges", edges}});
       }
       out_ << data_element(fmt::format("graphs-{}", compile), passes);
     }
