@@ -16,8 +16,7 @@ struct LoggedRun {
   std::unique_ptr<ScratchFolder> classes;
 };
 
-// `arguments` are as for `java`. The program waits for each compilation, so that a short run has a story to tell and
-// two runs tell the same one; -XX:+BackgroundCompilation among the arguments undoes that.
+// `arguments` are as for `java`.
 LoggedRun run_with_log(std::vector<std::string> arguments, const std::string& log_path);
 
 }  // namespace minispot::explain
