@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "jtreg-lite/support/words.h"
+#include "jtreg-lite/support/text.h"
 
 namespace minispot::jtreg {
 namespace {

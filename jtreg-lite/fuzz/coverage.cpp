@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "jtreg-lite/support/words.h"
+#include "jtreg-lite/support/text.h"
 
 namespace minispot::jtreg {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "classfile/java_home.h"
 #include "jtreg-lite/support/files.h"
-#include "jtreg-lite/support/words.h"
+#include "jtreg-lite/support/text.h"
 
 namespace minispot::jtreg {
 

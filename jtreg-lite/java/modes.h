@@ -1,7 +1,7 @@
 // The ways to run the VM under test.
 #pragma once
 
-#include "jtreg-lite/support/words.h"
+#include "jtreg-lite/support/text.h"
 
 namespace minispot::jtreg {
 

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "jtreg-lite/support/words.h"
+#include "jtreg-lite/support/text.h"
 
 namespace minispot::jtreg {
 

@@ -3,7 +3,7 @@
 
 #include "jtreg-lite/java/source.h"
 #include "jtreg-lite/jit/event_log.h"
-#include "jtreg-lite/support/words.h"
+#include "jtreg-lite/support/text.h"
 
 namespace minispot::jtreg {
 

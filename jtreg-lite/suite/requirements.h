@@ -1,7 +1,7 @@
 // The expressions of @requires.
 #pragma once
 
-#include "jtreg-lite/support/words.h"
+#include "jtreg-lite/support/text.h"
 
 namespace minispot::jtreg {
 

@@ -8,7 +8,7 @@
 #include "base/descriptor_owner.h"
 #include "base/sizes.h"
 #include "jtreg-lite/support/files.h"
-#include "jtreg-lite/support/words.h"
+#include "jtreg-lite/support/text.h"
 
 namespace minispot::jtreg {
 

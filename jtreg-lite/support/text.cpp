@@ -1,12 +1,11 @@
 #include "jtreg-lite/support/text.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 #include <cmath>
-#include <vector>
+
+#include "jtreg-lite/support/error.h"
 
 namespace minispot::jtreg {
 
@@ -44,6 +43,33 @@ std::string prefix_lines(std::string_view text, std::string_view prefix, size_t 
   for (size_t i = 0; i < std::min(most, lines.size()); i++) result += fmt::format("{}{}\n", prefix, lines[i]);
   if (lines.size() > most) result += fmt::format("{}({} more)\n", prefix, counted(lines.size() - most, "line"));
   return result;
+}
+
+Words concat(std::initializer_list<Words> lists) {
+  Words all;
+  for (const Words& list : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
+}
+
+bool contains(const Words& words, std::string_view word) { return std::ranges::find(words, word) != words.end(); }
+
+void add_unique(Words& words, const std::string& word) {
+  if (!contains(words, word)) words.push_back(word);
+}
+
+Words split_words(std::string_view text, char quote) {
+  if (std::optional<Words> words = split_outside_quotes(text, {&quote, 1})) return *std::move(words);
+  fail("a quote is not closed in: {}", trim(text));
+}
+
+std::string shell_command(const Words& words) {
+  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=@_";
+  Words quoted;
+  for (const std::string& word : words) {
+    const bool is_plain = !word.empty() && word.find_first_not_of(kPlain) == std::string::npos;
+    quoted.push_back(is_plain ? word : "'" + replace_all(word, "'", "'\\''") + "'");
+  }
+  return join(quoted, " ");
 }
 
 }  // namespace minispot::jtreg

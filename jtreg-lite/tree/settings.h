@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jtreg-lite/support/files.h"
-#include "jtreg-lite/support/words.h"
+#include "jtreg-lite/support/text.h"
 
 namespace minispot::jtreg {
 
