@@ -1,4 +1,4 @@
-#include "jtreg-lite/suite/header.h"
+// Reads the tests in a file from the tags of its jtreg headers. docs/testing.md lists them.
 
 #include <algorithm>
 #include <cmath>
@@ -7,10 +7,22 @@
 
 #include "base/launcher_options.h"
 #include "jtreg-lite/java/javac.h"
+#include "jtreg-lite/suite/test.h"
 #include "jtreg-lite/support/error.h"
 
 namespace minispot::jtreg {
 namespace {
+
+using namespace std::string_view_literals;
+
+// A shell script has its header in a run of lines that start with #. This makes a Java comment of each such run.
+std::string comments_of_script(std::string_view text) {
+  std::string comments = "/*";
+  for (const std::string_view line : split(text, '\n')) {
+    comments += line.starts_with('#') ? replace_all(line.substr(1), "*/", "") + "\n" : "*/ /*";
+  }
+  return comments + "*/";
+}
 
 struct Tag {
   std::string name;  // Without the @.
@@ -248,16 +260,33 @@ class HeaderReader {
 
 }  // namespace
 
-std::optional<Test> read_header(const Path& file, const JavaSource& source, const Comment& comment,
-                                const TreeSettings& tree) {
-  if (!comment.is_block) return std::nullopt;
-  const std::vector<Tag> tags = tags_in(comment);
-  if (tags.empty() || tags.front().name != "test") return std::nullopt;
-  return HeaderReader(file, source, tree).read(tags);
+std::vector<Test> read_tests(const Path& file) {
+  const std::string text = read_file(file);
+  if (contains_text(text, "@\0t\0e\0s\0t"sv)) {
+    return {{.file = file, .name = file, .error = "the file is in UTF-16; save it as UTF-8"}};
+  }
+  const TreeSettings tree = TreeSettings::of(fs::absolute(file).lexically_normal().parent_path());
+  const bool is_script = file.extension() == ".sh";
+  const bool needs_no_header = tree.is_in_group() && !is_script && file.filename() != "module-info.java";
+  if (is_script ? !tree.is_for_jtreg : !needs_no_header && !contains_text(text, "@test")) return {};
+  const JavaSource source(is_script ? comments_of_script(text) : text);
+  std::vector<Test> tests;
+  for (const Comment& comment : source.comments) {
+    const std::vector<Tag> tags = comment.is_block ? tags_in(comment) : std::vector<Tag>();
+    if (tags.empty() || tags.front().name != "test") continue;
+    Test test = HeaderReader(file, source, tree).read(tags);
+    if (test.id.empty()) test.id = fmt::format("id{}", tests.size());
+    tests.push_back(std::move(test));
+    if (tests.size() > 1) tests.back().name += fmt::format("#{}", tests.size());
+  }
+  if (tests.empty() && needs_no_header) tests.push_back(HeaderReader(file, source, tree).read({}));
+  return tests;
 }
 
-Test test_without_header(const Path& file, const JavaSource& source, const TreeSettings& tree) {
-  return HeaderReader(file, source, tree).read({});
+Test plain_test(const Path& file, const Words& arguments) {
+  Test test = HeaderReader(file, JavaSource(read_file(file)), {}).read({});
+  test.runs.front().main_and_arguments = concat({test.runs.front().main_and_arguments, arguments});
+  return test;
 }
 
 }  // namespace minispot::jtreg

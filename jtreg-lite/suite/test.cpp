@@ -3,24 +3,9 @@
 #include <algorithm>
 
 #include "classfile/descriptor.h"
-#include "jtreg-lite/suite/header.h"
 #include "jtreg-lite/support/error.h"
 
 namespace minispot::jtreg {
-namespace {
-
-using namespace std::string_view_literals;
-
-// A shell script has its header in a run of lines that start with #. This makes a Java comment of each such run.
-std::string comments_of_script(std::string_view text) {
-  std::string comments = "/*";
-  for (const std::string_view line : split(text, '\n')) {
-    comments += line.starts_with('#') ? replace_all(line.substr(1), "*/", "") + "\n" : "*/ /*";
-  }
-  return comments + "*/";
-}
-
-}  // namespace
 
 Words Action::classes() const {
   if (kind == Kind::Build) return run.main_and_arguments;
@@ -43,28 +28,6 @@ std::vector<Path> sources_of(std::string name, const std::vector<Path>& source_p
   return files;
 }
 
-std::vector<Test> read_tests(const Path& file) {
-  const std::string text = read_file(file);
-  if (contains_text(text, "@\0t\0e\0s\0t"sv)) {
-    return {{.file = file, .name = file, .error = "the file is in UTF-16; save it as UTF-8"}};
-  }
-  const TreeSettings tree = TreeSettings::of(fs::absolute(file).lexically_normal().parent_path());
-  const bool is_script = file.extension() == ".sh";
-  const bool needs_no_header = tree.is_in_group() && !is_script && file.filename() != "module-info.java";
-  if (is_script ? !tree.is_for_jtreg : !needs_no_header && !contains_text(text, "@test")) return {};
-  const JavaSource source(is_script ? comments_of_script(text) : text);
-  std::vector<Test> tests;
-  for (const Comment& comment : source.comments) {
-    std::optional<Test> test = read_header(file, source, comment, tree);
-    if (!test) continue;
-    if (test->id.empty()) test->id = fmt::format("id{}", tests.size());
-    tests.push_back(std::move(*test));
-    if (tests.size() > 1) tests.back().name += fmt::format("#{}", tests.size());
-  }
-  if (tests.empty() && needs_no_header) tests.push_back(test_without_header(file, source, tree));
-  return tests;
-}
-
 std::vector<Test> find_tests(const Words& paths) {
   std::vector<Test> tests;
   std::set<Path> seen;
@@ -82,12 +45,6 @@ std::vector<Test> find_tests(const Words& paths) {
   if (tests.empty()) fail("there is no .java file with a @test header in {}", join(paths, " or "));
   std::ranges::stable_sort(tests, {}, &Test::name);
   return tests;
-}
-
-Test plain_test(const Path& file, const Words& arguments) {
-  Test test = test_without_header(file, JavaSource(read_file(file)), {});
-  test.runs.front().main_and_arguments = concat({test.runs.front().main_and_arguments, arguments});
-  return test;
 }
 
 }  // namespace minispot::jtreg

@@ -62,7 +62,8 @@ struct Test {
 // The sources of a class, or of `package.*`.
 std::vector<Path> sources_of(std::string name, const std::vector<Path>& source_path);
 
-// One for each header in the file.
+// One for each header in the file. A header that is wrong, or asks for what this runner lacks, gives a test with an
+// `error` or a `skip_reason`.
 std::vector<Test> read_tests(const Path& file);
 
 // The tests in these files and folders, in order of name.
