@@ -106,18 +106,13 @@ class Bisection {
     }
   }
 
-  Words compiling_only(const Words& methods) const {
+  Words flags_for(const Words& methods) const {
     Words flags = {"-XX:CompileCommand=quiet"};
     for (const std::string& method : methods) flags.push_back("-XX:CompileCommand=compileonly," + method);
     for (const std::string& callee : with_inlined(methods)) {
       if (!contains(methods, callee)) flags.push_back("-XX:CompileCommand=dontinline," + callee);
     }
-    return flags;
-  }
-
-  // `compileonly` adds up, so a program that has such commands of its own needs the opposite too.
-  Words flags_for(const Words& methods) const {
-    Words flags = compiling_only(methods);
+    // `compileonly` adds up, so a program that has such commands of its own needs the opposite too.
     if (!has_own_list()) return flags;
     for (const auto& [method, callees] : inlined_by_) {
       if (!contains(methods, method)) flags.push_back("-XX:CompileCommand=exclude," + method);

@@ -24,6 +24,7 @@ std::string total_and_parts(const std::map<std::string, size_t>& counts) {
 }  // namespace
 
 void Coverage::add(const RunLog& log, std::string_view prefix) {
+  const std::lock_guard lock(mutex_);
   std::set<std::string> top_tier_methods;
   for (const auto& [id, compilation] : log.compilations()) {
     if (!compilation.method->name.starts_with(prefix)) continue;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 
 #include "jtreg-lite/jit/event_log.h"
 
@@ -9,7 +10,7 @@ namespace minispot::jtreg {
 
 class Coverage {
  public:
-  // Counts what concerns the methods whose full names start with `prefix`.
+  // Counts what concerns the methods whose full names start with `prefix`. Any thread may call it.
   void add(const RunLog& log, std::string_view prefix);
 
   std::string report() const;
@@ -17,6 +18,7 @@ class Coverage {
  private:
   void add(const RunLog& log, const Compilation& compilation);
 
+  std::mutex mutex_;
   size_t top_tier_methods_ = 0;
   size_t top_tier_compilations_ = 0;
   size_t osr_compilations_ = 0;

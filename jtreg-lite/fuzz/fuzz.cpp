@@ -115,9 +115,11 @@ class Fuzzer {
  public:
   explicit Fuzzer(const Options& options) : options_(options), grammar_(kFuzzGrammar, chosen_jdk().release) {}
 
-  void print() const { say(lay_out(text_of(class_of("Fuzz", generate(0, options_.count))))); }
-
   bool run() {
+    if (options_.prints_programs) {
+      say(lay_out(text_of(class_of("Fuzz", generate(0, options_.count)))));
+      return true;
+    }
     in_parallel((options_.count + kBatchSize - 1) / kBatchSize, options_.jobs, [&](size_t batch) {
       test(generate(batch * kBatchSize, std::min((batch + 1) * kBatchSize, options_.count)));
     });
@@ -157,7 +159,7 @@ class Fuzzer {
       const Outcome outcome = trial.run(mode, {"-XX:EventLog=" + trial.log_file().string(), "-XX:-EventLogListings"});
       const bool has_log =
           fs::exists(trial.log_file()) && !fs::is_empty(trial.log_file());  // It may have crashed first.
-      if (has_log) add_coverage(read_event_log(trial.log_file()), name + "$P");
+      if (has_log) coverage_.add(read_event_log(trial.log_file()), name + "$P");
       if (const std::optional<std::string> difference = find_difference(outcome, trial.expected())) {
         const size_t culprit = std::min(count_right_lines(outcome, trial.expected()), programs.size() - 1);
         if (failed_++ < options_.most_failures) report(programs.first(culprit + 1), mode, outcome, *difference);
@@ -165,11 +167,6 @@ class Fuzzer {
       }
     }
     return std::nullopt;
-  }
-
-  void add_coverage(const RunLog& log, const std::string& prefix) {
-    const std::lock_guard lock(coverage_mutex_);
-    coverage_.add(log, prefix);
   }
 
   // Whether the class is a valid test, and fails as `original` did: a crash must not turn into some other failure.
@@ -226,17 +223,11 @@ class Fuzzer {
   Javac javac_;
   std::atomic<size_t> passed_ = 0;
   std::atomic<size_t> failed_ = 0;
-  std::mutex coverage_mutex_;
   Coverage coverage_;
 };
 
 }  // namespace
 
-bool fuzz(const Options& options) {
-  Fuzzer fuzzer(options);
-  if (!options.prints_programs) return fuzzer.run();
-  fuzzer.print();
-  return true;
-}
+bool fuzz(const Options& options) { return Fuzzer(options).run(); }
 
 }  // namespace minispot::jtreg

@@ -13,8 +13,6 @@ Words Action::classes() const {
   return is_run() && kind != Kind::Shell ? Words{run.main_and_arguments.front()} : Words{};
 }
 
-bool Test::has_action(Action::Kind kind) const { return std::ranges::count(actions, kind, &Action::kind) > 0; }
-
 std::vector<Path> sources_of(std::string name, const std::vector<Path>& source_path) {
   name = slashed_name(name.substr(0, name.find('$')));
   std::vector<Path> files;

@@ -32,7 +32,7 @@ struct Action {
 
 struct Test {
   bool has_key(std::string_view key) const { return contains(keys, key); }
-  bool has_action(Action::Kind kind) const;
+  bool has_action(Action::Kind kind) const { return std::ranges::count(actions, kind, &Action::kind) > 0; }
   const Path& home() const { return source_path.front(); }
   Path path_in_tree() const { return file.lexically_relative(tree.root.empty() ? file.parent_path() : tree.root); }
 

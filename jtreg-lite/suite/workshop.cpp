@@ -73,8 +73,6 @@ void define(Program& program, const std::string& name, const std::string& value)
   }
 }
 
-Path outcome_file(const Path& entry, size_t run) { return entry / std::to_string(run); }
-
 }  // namespace
 
 Program Workshop::build(const Test& test) {
@@ -116,14 +114,14 @@ Outcomes Workshop::expected_outcomes(const Test& test, const Program& program) c
     const Outcomes outcomes = run_program(options_.reference, program);
     require_complete(outcomes);
     for (size_t i = 0; i < outcomes.size(); i++) {
-      write_file(outcome_file(entry, i), fmt::format("{}\n{}", outcomes[i].code, outcomes[i].output));
+      write_file(entry / std::to_string(i), fmt::format("{}\n{}", outcomes[i].code, outcomes[i].output));
     }
   };
   if (options_.refreshes_reference) cache_.forget(key);
   const Path entry = cache_.entry(key, save);
   Outcomes outcomes;
   for (size_t i = 0; i < program.runs.size(); i++) {
-    const std::string saved = read_file(outcome_file(entry, i));
+    const std::string saved = read_file(entry / std::to_string(i));
     outcomes.push_back({.code = std::atoi(saved.c_str()), .output = saved.substr(saved.find('\n') + 1)});
   }
   return outcomes;

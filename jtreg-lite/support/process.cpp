@@ -49,8 +49,6 @@ struct Pipe {
   DescriptorOwner writer;
 };
 
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
-
 bool is_flooded(const Outcome& outcome) {
   return std::max(outcome.output.size(), outcome.errors.size()) > Outcome::kOutputLimit;
 }
@@ -112,7 +110,7 @@ Outcome watch(const Child& child, Pipe& output, Pipe& errors, const Command& com
     reap_orphans(child);
     output.read_into(outcome.output);
     errors.read_into(outcome.errors);
-    outcome.seconds = seconds_since(start);
+    outcome.seconds = std::chrono::duration<double>(Clock::now() - start).count();
     if (is_flooded(outcome)) outcome.end = Outcome::End::Flooded;
     if (command.processor_seconds != HUGE_VAL && (has_exited || outcome.seconds >= last_look + kSecondsBetweenLooks)) {
       outcome.processor_seconds = processor_seconds_of(std::to_string(child.id()));

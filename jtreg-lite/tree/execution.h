@@ -23,6 +23,6 @@ struct Verdict {
 
 // Works in the empty `folder`, and leaves the last action's output there. The test times out if all its processes
 // together use more than `budget` seconds of processor time.
-Verdict execute(const BuiltTest& built, const Vm& vm, const Path& folder, double budget = HUGE_VAL);
+Verdict execute(const BuiltTest& built, const Vm& vm, const Path& folder, double budget);
 
 }  // namespace minispot::jtreg
