@@ -143,8 +143,7 @@ std::string describe_changed_flags(const Flags& values) {
   const Flags defaults;
   std::vector<std::string> options;
   for (const FlagRow& row : kFlagRows) {
-    if (value_of(row, values) == value_of(row, defaults)) continue;
-    options.push_back(std::visit([&](auto member) { return as_option(row.name, values.*member); }, row.member));
+    if (value_of(row, values) != value_of(row, defaults)) options.push_back(flag_as_option(values, row.name));
   }
   return join(options, " ") + "\n";
 }

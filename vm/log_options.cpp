@@ -78,7 +78,7 @@ void apply_selection(std::string_view selection, LogTopics& topics) {
   print_to(stdout,
            "-Xlog[:TAG[+TAG…][*][=LEVEL][,…][:OUTPUT[:DECORATORS[:OPTIONS]]]]\n\nThe logs, and their levels:\n");
   for (const TopicRow& row : kTopicRows) {
-    print_to(stdout, "  {:18}{:9}{}\n", join(split(row.tags, ','), "+"), kLogLevelNames[static_cast<int>(row.level)],
+    print_to(stdout, "  {:18}{:9}{}\n", replaced(row.tags, ',', '+'), kLogLevelNames[static_cast<int>(row.level)],
              row.meaning);
   }
   std::exit(0);

@@ -37,7 +37,7 @@ void list_logs(Report& out) {
     std::string topics = "all=off";
     for (const TopicRow& row : kTopicRows) {
       if ((output.topics & mask_of(row.topic)) == 0) continue;
-      topics += fmt::format(",{}={}", join(split(row.tags, ','), "+"), kLogLevelNames[static_cast<int>(row.level)]);
+      topics += fmt::format(",{}={}", replaced(row.tags, ',', '+'), kLogLevelNames[static_cast<int>(row.level)]);
     }
     out.add(" #{}: {}{} {} {}", number++, output.is_file() ? "file=" : "", output.name, topics,
             output.decorators.empty() ? "none" : join(output.decorators, ","));
