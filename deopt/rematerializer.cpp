@@ -1,6 +1,6 @@
 #include "deopt/rematerializer.h"
 
-#include "deopt/box_caches.h"
+#include "runtime/classes/boxes.h"
 #include "runtime/classes/class.h"
 #include "runtime/code/frame_choices.h"
 #include "runtime/code/opened_frame.h"

@@ -10,14 +10,16 @@ namespace minispot {
 class JavaThread;
 struct Class;
 
-Class* box_class(BasicType primitive);
 // The primitive that instances of `klass` hold, if it is a box.
 std::optional<BasicType> boxed_type(const Class& klass);
 int32_t box_value_offset(BasicType primitive);
 
 // A fresh box, never one of the library's cached ones.
 Object* new_box(JavaThread& thread, BasicType primitive, JavaValue value);
-// `box` is an instance of box_class(primitive).
+// What `box.valueOf(value)` returns: the cached box, if there is one. It runs no Java once the cache exists, so it
+// needs next to no stack.
+Object* box_as_value_of(JavaThread& thread, Class& box, JavaValue value);
+// `box` holds a value of that type.
 JavaValue unbox(Object* box, BasicType primitive);
 
 }  // namespace minispot
