@@ -41,10 +41,6 @@ Object* call(JavaThread& thread, const Upcall& upcall, Arguments arguments) {
       .as_object();
 }
 
-RefArray* new_array_of(JavaThread& thread, KnownClass element, size_t length) {
-  return new_ref_array(thread, array_class_of(thread, *known_class(element)), static_cast<int32_t>(length));
-}
-
 std::optional<MethodKind> linker_kind_of(std::string_view name) {
   if (name == "invokeBasic") return MethodKind::InvokeBasic;
   if (name == "linkToStatic") return MethodKind::LinkToStatic;

@@ -5,7 +5,6 @@
 #include "runtime/classes/class.h"
 #include "runtime/classes/known_classes.h"
 #include "runtime/classes/loader.h"
-#include "runtime/classes/loading.h"
 #include "runtime/memory/allocation.h"
 #include "runtime/threads/java_thread.h"
 
@@ -18,8 +17,7 @@ Object* new_keeper(JavaThread& thread, const CompiledMethod& code) {
   code.for_each_owner([&](const Loader& owner) {
     if (!owner.roots.is_permanent()) slots.push_back(&owner.roots.holder());
   });
-  Class* objects = array_class_of(thread, *known_class(KnownClass::Object));
-  RefArray* keeper = new_ref_array(thread, objects, static_cast<int32_t>(slots.size()));
+  RefArray* keeper = new_array_of(thread, KnownClass::Object, slots.size());
   for (int32_t i = 0; i < keeper->length(); i++) keeper->store(i, decode(*slots[i]));
   return keeper;
 }

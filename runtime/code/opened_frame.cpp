@@ -17,8 +17,7 @@ RefArray* OpenedFrame::new_record(JavaThread& thread) const {
   const int32_t locals = number_of_local(std::to_address(site_.scopes.end()), 0);
   HandleScope scope(thread);
   const Handle<Array> bits = scope.keep(new_array(thread, primitive_array_class(BasicType::Long), 1 + 2 * locals));
-  RefArray* made = new_ref_array(thread, array_class_of(thread, *known_class(KnownClass::Object)),
-                                 place_of_object(site_.objects.size()) + locals);
+  RefArray* made = new_array_of(thread, KnownClass::Object, place_of_object(site_.objects.size()) + locals);
   made->store(0, bits.get());
   return made;
 }

@@ -232,8 +232,7 @@ void SuspendedFrames::write_back(JavaThread& thread, Object* continuation) {
     reference_count += shape.reference_count();
   });
   Array* records = new_array(thread, primitive_array_class(BasicType::Int), static_cast<int32_t>(ints));
-  Array* references = new_array(thread, array_class_of(thread, *known_class(KnownClass::Object)),
-                                static_cast<int32_t>(reference_count));
+  Array* references = new_array_of(thread, KnownClass::Object, reference_count);
   chunk->put_ref(known_fields.StackChunk_records, records);
   chunk->put_ref(known_fields.StackChunk_references, references);
   chunk->put(known_fields.StackChunk_bottom, records->length());

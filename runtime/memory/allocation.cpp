@@ -110,6 +110,10 @@ RefArray* new_ref_array(JavaThread& thread, Class* array_class, int32_t length) 
   return static_cast<RefArray*>(new_array(thread, array_class, length));
 }
 
+RefArray* new_array_of(JavaThread& thread, KnownClass element, size_t length) {
+  return new_ref_array(thread, array_class_of(thread, *known_class(element)), static_cast<int32_t>(length));
+}
+
 Array* new_multi_array(JavaThread& thread, Class* array_class, std::span<const int32_t> lengths) {
   for (const int32_t length : lengths) require_not_negative(thread, length);
   return new_nested_arrays(thread, array_class, lengths);

@@ -15,11 +15,14 @@ inline constexpr std::string_view kNoMoreThreads =
     "unable to create native thread: possibly out of memory or process/resource limits reached";
 
 class JavaThread;
+enum class KnownClass : uint8_t;
 
 Object* new_instance(JavaThread& thread, Class* klass);
 // These throw NegativeArraySizeException too.
 Array* new_array(JavaThread& thread, Class* array_class, int32_t length);
 RefArray* new_ref_array(JavaThread& thread, Class* array_class, int32_t length);
+// `element` is loaded.
+RefArray* new_array_of(JavaThread& thread, KnownClass element, size_t length);
 // `lengths` has the outermost first, and may be fewer than the class's dimensions.
 Array* new_multi_array(JavaThread& thread, Class* array_class, std::span<const int32_t> lengths);
 
