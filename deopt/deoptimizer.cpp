@@ -50,7 +50,7 @@ class Deoptimizer {
       : thread_(thread),
         handles_(thread),
         frame_(Frame::newest(thread).caller()),
-        site_(frame_.compiled_method().debug_info.unpack(frame_.site(), arena_)),
+        site_(frame_.unpack_site(arena_)),
         values_(thread, frame_, site_),
         exception_(handles_.keep(take_pending_exception(thread))),
         reference_result_(handles_.keep(has_reference_result() ? decode(saved_result()) : nullptr)) {

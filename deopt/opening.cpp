@@ -14,9 +14,7 @@
 namespace minispot {
 namespace {
 
-bool is_closed(const Frame& frame) {
-  return frame.kind() == FrameKind::Compiled && !frame.is_opened() && frame.site().resume != Resume::Never;
-}
+bool is_closed(const Frame& frame) { return frame.can_deoptimize() && !frame.is_opened(); }
 
 // Eviction. Only the thread's roots refer to its region. The frames that made the objects would store into them as if
 // they were still there, so they are marked first.
@@ -47,7 +45,7 @@ void lock_for(JavaThread& owner, const Frame& frame, Object* object) {
 void open_frame(JavaThread& thread, const Frame& frame, JavaThread* owner) {
   const HandleScope scope(thread);
   Arena arena;
-  const DebugSite site = frame.compiled_method().debug_info.unpack(frame.site(), arena);
+  const DebugSite site = frame.unpack_site(arena);
   Rematerializer values(thread, frame, site);
   values.rematerialize(Handle<Object>(thread.handles.push(nullptr)));
   const OpenedFrame opened(frame, site);
@@ -94,7 +92,7 @@ std::optional<JavaValue> read_local(JavaThread& thread, const JavaFrames& frame,
     return static_cast<int64_t>(InterpreterFrame(physical.fp()).local(slot));
   const HandleScope scope(thread);
   Arena arena;
-  const DebugSite site = physical.compiled_method().debug_info.unpack(physical.site(), arena);
+  const DebugSite site = physical.unpack_site(arena);
   const DebugScope& own = scope_of(frame, site);
   if (slot >= std::ssize(own.locals) || own.locals[slot].kind == DebugValue::Kind::Dead) return std::nullopt;
   Rematerializer values(thread, physical, site);
@@ -110,7 +108,7 @@ bool write_local(const JavaFrames& frame, int slot, BasicType type, JavaValue va
   }
   if (!physical.is_opened()) return false;
   Arena arena;
-  const DebugSite site = physical.compiled_method().debug_info.unpack(physical.site(), arena);
+  const DebugSite site = physical.unpack_site(arena);
   OpenedFrame(physical, site).change_local(scope_of(frame, site), slot, type, value);
   return true;
 }

@@ -33,8 +33,6 @@ Object* keeper_of(JavaThread& thread, CompiledMethod& code) {
   return decode(living_keeper(code));
 }
 
-bool has_keeper(const CompiledMethod& code) { return living_keeper(code) != 0; }
-
 void forget_keeper(CompiledMethod& code) {
   if (Ref* slot = code.keeper.exchange(nullptr)) delete_global_handle(slot);
 }

@@ -18,8 +18,7 @@ inline Ref living_keeper(const CompiledMethod& code) {
 // `code` has a frame on the thread's stack. May collect, and throws OutOfMemoryError.
 Object* keeper_of(JavaThread& thread, CompiledMethod& code);
 
-// These two need the world stopped.
-bool has_keeper(const CompiledMethod& code);
+// With the world stopped.
 void forget_keeper(CompiledMethod& code);
 
 }  // namespace minispot

@@ -165,7 +165,7 @@ bool take_out_of_use(CompiledMethod& code, std::string_view reason) {
 void deoptimize_invalid_frames(JavaThread& thread) {
   for (Frame frame = Frame::newest(thread); !frame.is_end(); frame = frame.caller()) {
     if (frame.kind() != FrameKind::Compiled || frame.compiled_method().state != CodeState::Invalid) continue;
-    if (frame.site().resume != Resume::Never) frame.deoptimize_on_return();
+    if (frame.can_deoptimize()) frame.deoptimize_on_return();
   }
 }
 

@@ -43,6 +43,9 @@ class Frame {
   // Of ExitKind::MethodArguments: the method that is being entered.
   Method& entered_method() const { return *reinterpret_cast<Method*>(register_file()[kMethodGpr]); }
 
+  // It is compiled, and its site describes enough for the interpreter to go on.
+  bool can_deoptimize() const { return kind_ == FrameKind::Compiled && site().resume != Resume::Never; }
+
   // For a frame that has called generated code.
   std::byte* sp() const { return sp_; }
   CodeAddress pc() const { return pc_; }  // the true one, even if the frame is to be deoptimized
@@ -50,6 +53,7 @@ class Frame {
   // For compiled frames.
   CompiledMethod& compiled_method() const { return *static_cast<CompiledMethod*>(blob_); }
   const PackedSite& site() const;
+  DebugSite unpack_site(Arena& arena) const { return compiled_method().debug_info.unpack(site(), arena); }
   // Null unless the call that this frame is making saves them.
   RegisterFile* registers() const { return registers_; }
   void* address_of(Location location) const;

@@ -9,7 +9,7 @@ namespace {
 
 bool visit_locks_if_relocked(const Frame& frame, FunctionRef<void(int, Object*)> visit) {
   Arena arena;
-  const DebugSite site = frame.compiled_method().debug_info.unpack(frame.site(), arena);
+  const DebugSite site = frame.unpack_site(arena);
   const OpenedFrame opened(frame, site);
   if (!opened.is_relocked()) return false;
   auto depth = static_cast<int>(site.scopes.size());
@@ -35,11 +35,10 @@ const DebugValue& chosen_value(const Frame& frame, const DebugSite& site, const 
 
 void for_each_held_lock(const Frame& frame, FunctionRef<void(int, Object*)> visit) {
   if (frame.is_opened() && visit_locks_if_relocked(frame, visit)) return;
-  const DebugInfoTable& table = frame.compiled_method().debug_info;
-  table.for_each_real_lock(frame.site(), [&](int depth, DebugValue object) {
+  frame.compiled_method().debug_info.for_each_real_lock(frame.site(), [&](int depth, DebugValue object) {
     if (object.kind == DebugValue::Kind::Scalar) {
       Arena arena;
-      object = chosen_value(frame, table.unpack(frame.site(), arena), object);
+      object = chosen_value(frame, frame.unpack_site(arena), object);
     }
     if (object.kind != DebugValue::Kind::Scalar) visit(depth, decode(frame.read(object)));
   });

@@ -70,7 +70,7 @@ Object* JavaFrames::reference_local(int index) const {
   if (frame_.kind() == FrameKind::Interpreted)
     return decode(static_cast<Ref>(InterpreterFrame(frame_.fp()).local(index)));
   Arena arena;
-  const DebugSite site = frame_.compiled_method().debug_info.unpack(frame_.site(), arena);
+  const DebugSite site = frame_.unpack_site(arena);
   const std::span<const DebugValue> locals = site.scopes.rbegin()[inline_depth_].locals;
   if (index >= std::ssize(locals)) return nullptr;
   const DebugValue& value = chosen_value(frame_, site, locals[index]);

@@ -21,7 +21,7 @@ void take_chance_to_deoptimize(JavaThread& thread) {
   chances_left = static_cast<int64_t>(deoptimization_stress.chances_until_due());
   Frame frame = Frame::newest(thread);
   for (int visited = 0; visited < kMostFramesVisited && !frame.is_end(); visited++, frame = frame.caller()) {
-    if (frame.kind() != FrameKind::Compiled || frame.site().resume == Resume::Never) continue;
+    if (!frame.can_deoptimize()) continue;
     if (!frame.deoptimizes_on_return()) deoptimization_stress.count_action();
     frame.deoptimize_on_return();
   }

@@ -99,7 +99,7 @@ void CodeSweep::free_dead_code() const {
   bool have_classes_died = false;
   for_each_loader([&](const Loader& loader) { have_classes_died |= !loader.roots.is_reached(); });
   free_compiled_methods([&](const CompiledMethod& code) {
-    if (code.on_stack || has_keeper(code)) return false;
+    if (code.on_stack || living_keeper(code) != 0) return false;
     return !code.is_in_use() || lost_a_constant_.contains(&code) || (have_classes_died && names_dead_metadata(code));
   });
 }

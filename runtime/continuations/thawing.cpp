@@ -30,7 +30,7 @@ void restore_reference(std::byte* fp, int32_t place, Ref reference) {
 // Invalidation marks only the frames that it finds on stacks.
 [[gnu::noinline]] void deoptimize_invalid_frame(std::byte* fp, std::byte* sp) {
   const Frame frame = Frame::suspended_at(fp, sp);
-  if (frame.site().resume != Resume::Never) frame.deoptimize_on_return();
+  if (frame.can_deoptimize()) frame.deoptimize_on_return();
 }
 
 // Copies frames of at least so many bytes, if there are that many, to above `link`. Returns the rbp of the last.

@@ -86,7 +86,7 @@ void serve_requests(JavaThread& thread) {
   if (!is_to_throw(thread)) return;
   const Frame exit = Frame::newest(thread);
   if (exit.exit_kind() != ExitKind::MethodArguments && exit.caller().kind() == FrameKind::Compiled) {
-    if (exit.caller().site().resume != Resume::Never) exit.caller().deoptimize_on_return();
+    if (exit.caller().can_deoptimize()) exit.caller().deoptimize_on_return();
     return;
   }
   Object* stop = decode(std::exchange(thread.stop_exception, 0));
