@@ -21,6 +21,6 @@ struct Statistics {
   std::atomic<int64_t> compile_nanoseconds = 0;
 };
 
-extern Statistics statistics;
+inline Statistics statistics;
 
 }  // namespace minispot

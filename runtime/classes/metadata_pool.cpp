@@ -33,10 +33,7 @@ struct MetadataPool {
   std::atomic<size_t> in_use = 0;
 };
 
-MetadataPool& metadata_pool() {
-  static MetadataPool pool;
-  return pool;
-}
+MetadataPool metadata_pool;
 
 void zero_between(uintptr_t start, uintptr_t end) {
   if (start < end) std::memset(reinterpret_cast<void*>(start), 0, end - start);
@@ -54,47 +51,42 @@ void wipe(AddressRange chunk, AddressRange hole) {
 
 }  // namespace
 
-bool reserve_metadata_range() { return metadata_pool().range.reserve(); }
+bool reserve_metadata_range() { return metadata_pool.range.reserve(); }
 
 AddressRange set_metadata_aside(size_t size) {
-  MetadataPool& pool = metadata_pool();
-  const AddressRange range{pool.top, align_up(size, kPageSize)};
-  pool.top = pool.end_of_image = range.end();
+  const AddressRange range{metadata_pool.top, align_up(size, kPageSize)};
+  metadata_pool.top = metadata_pool.end_of_image = range.end();
   return range;
 }
 
 AddressRange take_metadata(size_t size) {
-  MetadataPool& pool = metadata_pool();
   size = align_up(size, kMetadataGranule);
-  const std::lock_guard guard(pool.lock);
-  const std::optional<uintptr_t> in_hole = pool.holes.take(size);
-  if (!in_hole && !pool.has_room_at_top(size)) report_refused_memory();
-  pool.in_use += size;
-  return {in_hole ? *in_hole : std::exchange(pool.top, pool.top + size), size};
+  const std::lock_guard guard(metadata_pool.lock);
+  const std::optional<uintptr_t> in_hole = metadata_pool.holes.take(size);
+  if (!in_hole && !metadata_pool.has_room_at_top(size)) report_refused_memory();
+  metadata_pool.in_use += size;
+  return {in_hole ? *in_hole : std::exchange(metadata_pool.top, metadata_pool.top + size), size};
 }
 
 bool can_take_metadata(size_t size) {
-  MetadataPool& pool = metadata_pool();
-  const std::lock_guard guard(pool.lock);
-  return pool.holes.largest() >= size || pool.has_room_at_top(size);
+  const std::lock_guard guard(metadata_pool.lock);
+  return metadata_pool.holes.largest() >= size || metadata_pool.has_room_at_top(size);
 }
 
 void return_metadata(AddressRange chunk) {
-  MetadataPool& pool = metadata_pool();
-  const std::lock_guard guard(pool.lock);
-  if (chunk.start >= pool.end_of_image) wipe(chunk, pool.put_back(chunk));
+  const std::lock_guard guard(metadata_pool.lock);
+  if (chunk.start >= metadata_pool.end_of_image) wipe(chunk, metadata_pool.put_back(chunk));
 }
 
 void return_unused_metadata(AddressRange chunk) {
-  MetadataPool& pool = metadata_pool();
-  const std::lock_guard guard(pool.lock);
-  pool.put_back(chunk);
+  const std::lock_guard guard(metadata_pool.lock);
+  metadata_pool.put_back(chunk);
 }
 
-void count_metadata(ptrdiff_t change) { metadata_pool().in_use += change; }
+void count_metadata(ptrdiff_t change) { metadata_pool.in_use += change; }
 
-size_t metadata_in_use() { return metadata_pool().in_use; }
+size_t metadata_in_use() { return metadata_pool.in_use; }
 
-size_t metadata_extent() { return metadata_pool().top - kMetadataRange.start; }
+size_t metadata_extent() { return metadata_pool.top - kMetadataRange.start; }
 
 }  // namespace minispot

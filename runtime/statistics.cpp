@@ -1,7 +1,0 @@
-#include "runtime/statistics.h"
-
-namespace minispot {
-
-Statistics statistics;
-
-}  // namespace minispot
