@@ -104,19 +104,15 @@ struct Bootstrap {
     // A constant may be its own argument, and no Java frame would be there to notice.
     require_stack(thread);
     try {
-      resolve(thread, scope, user, index);
+      const PoolView& pool = user.pool();
+      const BootstrapMethod& entry = user.file->bootstrap_methods[pool.bootstrap_position(index)];
+      method = Handle<Object>(resolve_constant(thread, user, entry.handle_index));
+      name = scope.keep(intern_string(thread, pool.member_name(index)));
+      type = scope.keep(make_type(thread, *user.klass, pool.member_descriptor(index)));
+      arguments = scope.keep(resolve_bootstrap_arguments(thread, user, entry.arguments));
     } catch (const JavaException&) {
       throw_as_error(thread);
     }
-  }
-
-  void resolve(JavaThread& thread, HandleScope& scope, Edition& user, int index) {
-    const PoolView& pool = user.pool();
-    const BootstrapMethod& entry = user.file->bootstrap_methods[pool.bootstrap_position(index)];
-    method = Handle<Object>(resolve_constant(thread, user, entry.handle_index));
-    name = scope.keep(intern_string(thread, pool.member_name(index)));
-    type = scope.keep(make_type(thread, *user.klass, pool.member_descriptor(index)));
-    arguments = scope.keep(resolve_bootstrap_arguments(thread, user, entry.arguments));
   }
 
   Handle<Object> method;

@@ -18,11 +18,6 @@
 namespace minispot {
 namespace {
 
-struct StringTableUsage {
-  size_t slots;
-  size_t strings;
-};
-
 enum class Coder : uint8_t { Latin1, Utf16 };
 
 // A string as the library stores it. Equal strings have equal contents, since Latin-1 is used wherever it fits,
@@ -96,7 +91,10 @@ class StringTable {
     return decode(entry.string);
   }
 
-  StringTableUsage usage() const { return {entries_.size(), live_}; }
+  std::string describe() const {
+    return fmt::format("StringTable statistics:\nNumber of buckets       : {:9}\nNumber of entries       : {:9}\n",
+                       entries_.size(), live_);
+  }
 
   void visit_all(RefVisitor visitor) {
     for (Entry& entry : entries_) visit(entry, visitor);
@@ -172,14 +170,8 @@ IN_IMAGE InMetadata<StringTable> table;
 
 void visit_interned_strings(RefVisitor visitor) { table->visit_all(visitor); }
 void visit_young_interned_strings(RefVisitor visitor) { table->visit_young(visitor); }
-
-std::string describe_string_table() {
-  const auto [slots, strings] = table->usage();
-  return fmt::format("StringTable statistics:\nNumber of buckets       : {:9}\nNumber of entries       : {:9}\n", slots,
-                     strings);
-}
-
 void tidy_interned_strings() { table->tidy(); }
+std::string describe_string_table() { return table->describe(); }
 
 Object* new_string(JavaThread& thread, std::string_view text) {
   std::string buffer;

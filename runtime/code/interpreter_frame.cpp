@@ -36,25 +36,15 @@ ReferenceMap analyze(const MethodBody& body, int bci) {
 }
 
 // Deep stacks repeat a few instructions, and most frames are still there at the next collection.
-class ReferenceMapCache {
- public:
-  const ReferenceMap& at(const MethodBody& body, int bci) {
-    std::lock_guard guard(lock_);
-    auto [position, is_new] = maps_.try_emplace(uint64_t{low_address(&body)} << 32 | static_cast<uint32_t>(bci));
-    if (is_new) position->second = analyze(body, bci);
-    return position->second;
-  }
-  void clear() {
-    std::lock_guard guard(lock_);
-    maps_.clear();
-  }
+std::unordered_map<uint64_t, ReferenceMap> reference_maps;
+std::mutex reference_maps_lock;
 
- private:
-  std::mutex lock_;
-  std::unordered_map<uint64_t, ReferenceMap> maps_;
-};
-
-ReferenceMapCache reference_maps;
+const ReferenceMap& reference_map_at(const MethodBody& body, int bci) {
+  std::lock_guard guard(reference_maps_lock);
+  auto [position, is_new] = reference_maps.try_emplace(uint64_t{low_address(&body)} << 32 | static_cast<uint32_t>(bci));
+  if (is_new) position->second = analyze(body, bci);
+  return position->second;
+}
 
 Ref& as_reference(uint64_t& slot) { return *reinterpret_cast<Ref*>(&slot); }
 
@@ -67,7 +57,7 @@ void visit_native_arguments(const InterpreterFrame& frame, RefVisitor visitor) {
 }
 
 void visit_locals_and_stack(const InterpreterFrame& frame, RefVisitor visitor) {
-  const ReferenceMap& map = reference_maps.at(frame.body(), frame.bci());
+  const ReferenceMap& map = reference_map_at(frame.body(), frame.bci());
   for (int slot : map.locals) visitor(as_reference(frame.local(slot)));
   // The instruction may have popped its operands.
   const int depth = frame.stack_depth();
@@ -120,6 +110,9 @@ void InterpreterFrame::visit_references(RefVisitor visitor) const {
   }
 }
 
-void forget_interpreter_reference_maps() { reference_maps.clear(); }
+void forget_interpreter_reference_maps() {
+  std::lock_guard guard(reference_maps_lock);
+  reference_maps.clear();
+}
 
 }  // namespace minispot

@@ -49,11 +49,6 @@ class FullRoots final : public RootSet {
   bool may_unload_;
 };
 
-bool collect_young_generation(Heap& heap) {
-  YoungRoots roots;
-  return heap.collect(Collection::Young, roots);
-}
-
 bool collect_with_all_roots(Heap& heap, Collection kind, bool may_unload) {
   CodeSweep sweep;
   FullRoots roots(sweep, may_unload);
@@ -78,8 +73,9 @@ void visit_thread_roots(JavaThread& thread, RefVisitor visitor) {
 }
 
 bool collect_with_runtime_roots(Heap& heap, Collection kind, bool may_unload) {
+  YoungRoots young;
   const bool is_major =
-      kind == Collection::Young ? collect_young_generation(heap) : collect_with_all_roots(heap, kind, may_unload);
+      kind == Collection::Young ? heap.collect(kind, young) : collect_with_all_roots(heap, kind, may_unload);
   pass_over_old_code(heap.old_objects());
   tidy_interned_strings();
   return is_major;

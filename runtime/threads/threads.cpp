@@ -57,15 +57,13 @@ size_t usual_stack_size() { return flags.ThreadStackSize > 0 ? flags.ThreadStack
 
 AddressRange current_stack() {
   const auto sp = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  pthread_attr_t attributes;
+  // Without /proc, nothing tells the size of the first thread's stack.
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {sp - kDefaultStack, kDefaultStack};
   void* lowest = nullptr;
   size_t size = 0;
-  if (pthread_attr_t attributes; pthread_getattr_np(pthread_self(), &attributes) == 0) {
-    pthread_attr_getstack(&attributes, &lowest, &size);
-    pthread_attr_destroy(&attributes);
-  } else {
-    // Without /proc, nothing tells the size of the first thread's stack.
-    return {sp - kDefaultStack, kDefaultStack};
-  }
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
   const AddressRange stack{reinterpret_cast<uintptr_t>(lowest), size};
   if (gettid() != getpid()) return stack;
   // That one grows on demand, and under `ulimit -s unlimited` a runaway recursion would take all memory.
