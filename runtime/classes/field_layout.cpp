@@ -33,8 +33,8 @@ uint32_t pack(std::vector<Field*> fields, uint32_t offset) {
   const auto rank = [](const Field* field) {
     return std::pair(size_of(field->type), field->type == BasicType::Reference);
   };
-  std::reverse(fields.begin(), fields.end());
-  std::stable_sort(fields.begin(), fields.end(), [&](const Field* a, const Field* b) { return rank(a) < rank(b); });
+  std::ranges::reverse(fields);
+  std::ranges::stable_sort(fields, {}, rank);
   while (!fields.empty()) {
     const auto is_aligned = [&](const Field* field) { return offset % size_of(field->type) == 0; };
     const auto next = std::find_if(fields.rbegin(), fields.rend(), is_aligned);

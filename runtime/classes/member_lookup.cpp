@@ -192,8 +192,7 @@ class MemberLinker {
 
     Class* start = &named_;
     if (accessor_ != nullptr && accessor_ != &named_ && !accessor_->is_magic_accessor) {
-      const std::span<Class*> direct = accessor_->interfaces;
-      if (named_.is_interface() && std::find(direct.begin(), direct.end(), &named_) == direct.end()) {
+      if (named_.is_interface() && std::ranges::count(accessor_->interfaces, &named_) == 0) {
         return fail_incompatible([&] {
           return fmt::format("Interface method reference: '{}', is in an indirect superinterface of {}",
                              resolved.declaration(), accessor_->java_name());
@@ -264,7 +263,7 @@ InheritedMethod lookup_in_interfaces(const Class& klass, std::string_view name, 
     const auto is_more_specific = [&](const Method* other) {
       return other != candidate && other->holder->is_subtype_of(*candidate->holder);
     };
-    if (std::any_of(candidates.begin(), candidates.end(), is_more_specific)) continue;
+    if (std::ranges::any_of(candidates, is_more_specific)) continue;
     if (result.method == nullptr || result.method->is_abstract()) {
       result.method = candidate;
     } else if (!candidate->is_abstract()) {

@@ -179,7 +179,7 @@ Object* new_string(JavaThread& thread, std::string_view text) {
 }
 
 Object* new_string(JavaThread& thread, std::u16string_view text) {
-  if (flags.CompactStrings && std::all_of(text.begin(), text.end(), [](char16_t unit) { return unit <= UINT8_MAX; })) {
+  if (flags.CompactStrings && std::ranges::all_of(text, [](char16_t unit) { return unit <= UINT8_MAX; })) {
     return allocate_string(thread, {std::string(text.begin(), text.end()), Coder::Latin1});
   }
   return allocate_string(thread,

@@ -40,7 +40,7 @@ bool call_site_agrees(const Assumption& assumption, const CompiledMethod& code) 
 
 bool has_stale_call_site(const CompiledMethod& code) {
   auto is_stale = [&](const Assumption& one) { return is_about_call_site(one) && !call_site_agrees(one, code); };
-  return code.state != CodeState::Invalid && std::any_of(code.assumptions.begin(), code.assumptions.end(), is_stale);
+  return code.state != CodeState::Invalid && std::ranges::any_of(code.assumptions, is_stale);
 }
 
 // Set before code that folds the site is checked and installed, and read after a new target is stored. So a change of a
@@ -66,7 +66,7 @@ std::vector<Assumption> assumptions_broken_by(const Class& klass) {
   auto check_below = [&](const Class* context) {
     auto entry = assumed_below->find(context);
     if (entry == assumed_below->end()) return;
-    std::remove_copy_if(entry->second.begin(), entry->second.end(), std::back_inserter(broken), hierarchy_agrees);
+    std::ranges::remove_copy_if(entry->second, std::back_inserter(broken), hierarchy_agrees);
   };
   for (const Class* super = &klass; super != nullptr; super = super->super) check_below(super);
   for (const Class* secondary : klass.secondaries()) check_below(secondary);
@@ -116,7 +116,7 @@ void invalidate_code_for_new_class(JavaThread& /*thread*/, Class& klass) {
   const std::vector<Assumption> broken = assumptions_broken_by(klass);
   if (broken.empty()) return;
   invalidate_code("a class was loaded", [&](const CompiledMethod& code) {
-    return std::any_of(broken.begin(), broken.end(), [&](auto& one) { return contains(code.assumptions, one); });
+    return std::ranges::any_of(broken, [&](auto& one) { return contains(code.assumptions, one); });
   });
   // Only now: until the code is gone, a thread that loads another such class has to find them broken too.
   std::lock_guard lock(code_lock());

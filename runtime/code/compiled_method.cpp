@@ -37,8 +37,7 @@ bool is_direct_call(const MachineCode::Relocation& relocation) {
 // The offsets of a compiled method's parts, which follow its header in this order.
 struct BlobLayout {
   explicit BlobLayout(const CodeToInstall& request) {
-    const auto& relocations = request.code->relocations;
-    direct_call_count = std::count_if(relocations.begin(), relocations.end(), is_direct_call);
+    direct_call_count = std::ranges::count_if(request.code->relocations, is_direct_call);
     code = align_up(sizeof(CompiledMethod), kCodeAlignment);
     direct_calls = align_up(code + request.code->bytes.size(), alignof(DirectCall));
     assumptions = direct_calls + direct_call_count * sizeof(DirectCall);

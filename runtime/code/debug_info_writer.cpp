@@ -11,8 +11,7 @@ namespace minispot {
 namespace {
 
 bool is_covered_by_handler(const DebugScope& scope) {
-  std::span<const HandlerEntry> handlers = scope.body->code.handlers();
-  return std::any_of(handlers.begin(), handlers.end(), [&](HandlerEntry entry) { return entry.covers(scope.bci); });
+  return std::ranges::any_of(scope.body->code.handlers(), [&](HandlerEntry entry) { return entry.covers(scope.bci); });
 }
 
 void write_values(DebugStreamWriter& out, std::span<const DebugValue> values) {
@@ -68,8 +67,8 @@ void DebugInfoWriter::add_site(const DebugSite& site) {
       .state = add_state(site),
       .resume = site.resume,
       .reason = site.reason,
-      .has_handlers = std::any_of(site.scopes.begin(), site.scopes.end(), is_covered_by_handler),
-      .has_monitors = std::any_of(site.scopes.begin(), site.scopes.end(), has_monitors),
+      .has_handlers = std::ranges::any_of(site.scopes, is_covered_by_handler),
+      .has_monitors = std::ranges::any_of(site.scopes, has_monitors),
   });
 }
 
@@ -99,9 +98,8 @@ uint32_t DebugInfoWriter::add_references(std::span<const LiveReference> referenc
   // The collector must see each root once, however many values share it.
   std::vector<LiveReference> distinct(references.begin(), references.end());
   auto key = [](LiveReference reference) { return std::pair(reference.location.kind, reference.location.number); };
-  std::sort(distinct.begin(), distinct.end(), [&](auto a, auto b) { return key(a) < key(b); });
-  auto end = std::unique(distinct.begin(), distinct.end(), [&](auto a, auto b) { return key(a) == key(b); });
-  distinct.erase(end, distinct.end());
+  std::ranges::sort(distinct, {}, key);
+  distinct.erase(std::ranges::unique(distinct, {}, key).begin(), distinct.end());
 
   DebugStreamWriter out;
   out.number(distinct.size());
@@ -142,8 +140,8 @@ DebugInfoTable DebugInfoWriter::copy_to(std::byte* memory) const {
   std::span<ImplicitNullCheck> null_checks = append(memory, null_checks_);
   std::span<PositionMark> marks = append(memory, marks_);
   std::memcpy(memory, stream_.data(), stream_.size());
-  std::sort(sites.begin(), sites.end(), [](auto& a, auto& b) { return a.return_offset < b.return_offset; });
-  std::sort(null_checks.begin(), null_checks.end(), [](auto& a, auto& b) { return a.fault_offset < b.fault_offset; });
+  std::ranges::sort(sites, {}, &PackedSite::return_offset);
+  std::ranges::sort(null_checks, {}, &ImplicitNullCheck::fault_offset);
   return {sites, positions, null_checks, marks, reinterpret_cast<const uint8_t*>(memory)};
 }
 
