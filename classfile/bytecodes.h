@@ -113,6 +113,7 @@ class BytecodeCursor {
     int fixed = length_of(first_byte());
     return fixed != 0 ? fixed : variable_length();
   }
+  ByteSpan bytes() const { return code_.subspan(bci_, length()); }
 
   bool is_wide() const { return first_byte() == Bytecode::wide; }
   // Never `wide`, but the instruction that it widens.

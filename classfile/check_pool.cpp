@@ -22,10 +22,7 @@ uint16_t first_version_with(PoolTag tag) {
 
 bool may_handle(HandleKind kind, PoolTag member, uint16_t version) {
   switch (kind) {
-    case HandleKind::GetField:
-    case HandleKind::GetStatic:
-    case HandleKind::PutField:
-    case HandleKind::PutStatic: return member == Fieldref;
+    case HandleKind::GetField... HandleKind::PutStatic: return member == Fieldref;
     case HandleKind::InvokeVirtual:
     case HandleKind::NewInvokeSpecial: return member == Methodref;
     case HandleKind::InvokeStatic:

@@ -11,10 +11,9 @@ class CodeComparison {
  public:
   CodeComparison(const ClassFile& file, const ClassFile& other) : file_(file), other_(other) {}
 
-  bool is_same_instruction(const BytecodeCursor& at, ByteSpan bytes, const BytecodeCursor& other,
-                           ByteSpan other_bytes) {
-    if (bytes.front() != other_bytes.front()) return false;
-    if (!names_pool_entry(at.op())) return std::ranges::equal(bytes, other_bytes);
+  bool is_same_instruction(const BytecodeCursor& at, const BytecodeCursor& other) {
+    if (at.bytes().front() != other.bytes().front()) return false;
+    if (!names_pool_entry(at.op())) return std::ranges::equal(at.bytes(), other.bytes());
     const bool has_same_rank = at.op() != Bytecode::multianewarray || at.dimensions() == other.dimensions();
     return has_same_rank && is_same_entry(at.pool_index(), other.pool_index());
   }
@@ -70,10 +69,7 @@ bool is_same_code(const ClassFile& file, const CodeInfo& code, const ClassFile& 
   if (code.length != other_code.length || code.max_locals != other_code.max_locals) return false;
   CodeComparison comparison(file, other_file);
   for (BytecodeCursor at(code.bytecode()); !at.done(); at.advance()) {
-    const BytecodeCursor other(other_code.bytecode(), at.bci());
-    if (!comparison.is_same_instruction(at, code.bytecode().subspan(at.bci(), at.length()), other,
-                                        other_code.bytecode().subspan(at.bci(), other.length())))
-      return false;
+    if (!comparison.is_same_instruction(at, BytecodeCursor(other_code.bytecode(), at.bci()))) return false;
   }
   return std::ranges::equal(
       code.handlers(), other_code.handlers(),

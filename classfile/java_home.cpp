@@ -49,6 +49,18 @@ Jdk jdk_on_path(const std::string& path) {
   return {};
 }
 
+// The supported ones, oldest first.
+std::vector<Jdk> installed_jdks(const JdkSearch& search) {
+  std::vector<Jdk> jdks;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(search.installed_folder, ignored)) {
+    const Jdk jdk = examine_jdk(entry.path());
+    if (jdk.is_supported() && std::ranges::count(jdks, jdk.home, &Jdk::home) == 0) jdks.push_back(jdk);
+  }
+  std::ranges::sort(jdks, {}, [](const Jdk& jdk) { return std::tie(jdk.release, jdk.home); });
+  return jdks;
+}
+
 std::string supported_releases() {
   std::string text;
   for (const int release : kSupportedReleases) {
@@ -70,17 +82,6 @@ std::string refusal(std::string_view source, const Jdk& jdk, const JdkSearch& se
 bool Jdk::is_supported() const { return std::ranges::count(kSupportedReleases, release) != 0; }
 
 JdkSearch::JdkSearch() : java_home(environment_variable("JAVA_HOME")), path(environment_variable("PATH")) {}
-
-std::vector<Jdk> installed_jdks(const JdkSearch& search) {
-  std::vector<Jdk> jdks;
-  std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(search.installed_folder, ignored)) {
-    const Jdk jdk = examine_jdk(entry.path());
-    if (jdk.is_supported() && std::ranges::count(jdks, jdk.home, &Jdk::home) == 0) jdks.push_back(jdk);
-  }
-  std::ranges::sort(jdks, {}, [](const Jdk& jdk) { return std::tie(jdk.release, jdk.home); });
-  return jdks;
-}
 
 JdkChoice choose_jdk(const JdkSearch& search) {
   JdkChoice choice;
@@ -110,7 +111,7 @@ JdkChoice choose_jdk(const JdkSearch& search) {
 
 std::string advice_on_newer_release(int release) {
   const std::string recompile = fmt::format("compile it with --release {}", java_release);
-  for (const Jdk& jdk : installed_jdks()) {
+  for (const Jdk& jdk : installed_jdks(JdkSearch())) {
     if (jdk.release >= release) return fmt::format("run it with JAVA_HOME={}, or {}", jdk.home, recompile);
   }
   const auto* enough = std::ranges::lower_bound(kSupportedReleases, release);

@@ -35,8 +35,6 @@ struct JdkChoice {
 // A JDK of another release is refused, and never passed over.
 JdkChoice choose_jdk(const JdkSearch& search = {});
 
-// The supported ones, oldest first.
-std::vector<Jdk> installed_jdks(const JdkSearch& search = {});
 // How to run a class file of a release after the JDK's.
 std::string advice_on_newer_release(int release);
 

@@ -153,7 +153,7 @@ class Inliner {
       const int from = emit_opcode(op);
       emit_offset(from, kNarrow, copy, instruction.branch_target());
     } else {
-      const ByteSpan same = old_.bytecode().subspan(instruction.bci(), instruction.length());
+      const ByteSpan same = instruction.bytes();
       bytes_.insert(bytes_.end(), same.begin(), same.end());
     }
     const int next = instruction.next_bci();

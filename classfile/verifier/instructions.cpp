@@ -20,8 +20,8 @@ class Step {
     constexpr std::string_view kPrimitiveArrays[] = {"[Z", "[C", "[F", "[D", "[B", "[S", "[I", "[J"};
     const Bytecode op = at_.general_op();
     switch (op) {
-      case Bytecode::iload... Bytecode::dload: return load_local(local_type_of(op));
-      case Bytecode::aload: return load_local(BasicType::Reference);
+      case Bytecode::iload... Bytecode::aload:
+      case Bytecode::iinc: return load_local(local_type_of(op));
       case Bytecode::istore... Bytecode::astore: return store_local();
       case Bytecode::iaload... Bytecode::saload: return load_element();
       case Bytecode::iastore... Bytecode::sastore: return store_element();
@@ -31,7 +31,6 @@ class Step {
       case Bytecode::sipush: return state_.push(Type::Int);
       case Bytecode::aconst_null: return state_.push(Type::Null);
       case Bytecode::ldc: return state_.push(constant_type());
-      case Bytecode::iinc: return load_local(BasicType::Int);
       case Bytecode::new_: return allocate();
       case Bytecode::putfield: return put_field();
       case Bytecode::getfield: check_protected(state_.pop(member_class())); [[fallthrough]];

@@ -84,10 +84,7 @@ void check_operands(const MethodState& state) {
     case Bytecode::tableswitch:
     case Bytecode::lookupswitch: check_switch_padding(state); return check_jump(state, at);
     case Bytecode::ldc: return check_constant(state, at);
-    case Bytecode::getstatic:
-    case Bytecode::putstatic:
-    case Bytecode::getfield:
-    case Bytecode::putfield:
+    case Bytecode::getstatic... Bytecode::putfield:
       return expect_tag(state, at.pool_index(), state.file.pool.tag(at.pool_index()) == PoolTag::Fieldref);
     case Bytecode::checkcast:
     case Bytecode:: instanceof:
