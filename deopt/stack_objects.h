@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <vector>
 
 #include "heap/handles.h"
 #include "runtime/code/frame.h"

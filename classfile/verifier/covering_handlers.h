@@ -2,7 +2,6 @@
 // instruction.
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
 #include "classfile/verifier/method_state.h"

@@ -11,7 +11,6 @@
 #include "runtime/classes/class_builder.h"
 #include "runtime/classes/dictionary.h"
 #include "runtime/classes/known_classes.h"
-#include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/modules.h"

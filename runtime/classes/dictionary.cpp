@@ -5,7 +5,6 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "classfile/descriptor.h"
 #include "runtime/classes/access.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/class_totals.h"

@@ -1,7 +1,7 @@
 // Makes a loaded class ready to run (JVMS 5.4). Threads may race here: each step gives the same result twice.
-#include "classfile/byte_reader.h"
 #include "classfile/bytecodes.h"
 #include "classfile/descriptor.h"
+#include "classfile/format.h"
 #include "runtime/classes/access.h"
 #include "runtime/classes/class.h"
 #include "runtime/classes/dictionary.h"

@@ -2,8 +2,8 @@
 
 #include <mutex>
 
-#include "classfile/byte_reader.h"
 #include "classfile/bytecodes.h"
+#include "classfile/format.h"
 #include "runtime/classes/access.h"
 #include "runtime/classes/boxes.h"
 #include "runtime/classes/class.h"

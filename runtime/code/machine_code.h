@@ -7,8 +7,6 @@
 
 namespace minispot {
 
-struct Method;
-
 struct MachineCode {
   // A 32-bit field that depends on where the code lies.
   struct Relocation {

@@ -1,7 +1,6 @@
 #include "runtime/continuations/continuations.h"
 
 #include "runtime/classes/known_fields.h"
-#include "runtime/classes/method.h"
 #include "runtime/code/stack_overflow.h"
 #include "runtime/continuations/stack_chunk.h"
 #include "runtime/continuations/suspended_monitors.h"

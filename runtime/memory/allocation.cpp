@@ -1,11 +1,8 @@
 #include "runtime/memory/allocation.h"
 
-#include <unistd.h>
-
 #include <cstdio>
 #include <cstdlib>
 
-#include "base/flags.h"
 #include "base/image_data.h"
 #include "heap/element_copy.h"
 #include "heap/root_group.h"

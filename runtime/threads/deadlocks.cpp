@@ -7,7 +7,6 @@
 #include "runtime/classes/known_fields.h"
 #include "runtime/classes/loader.h"
 #include "runtime/memory/collection.h"
-#include "runtime/memory/java_heap.h"
 #include "runtime/threads/monitors.h"
 #include "runtime/threads/threads.h"
 

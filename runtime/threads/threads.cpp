@@ -20,10 +20,8 @@
 #include "runtime/memory/java_heap.h"
 #include "runtime/observers.h"
 #include "runtime/statistics.h"
-#include "runtime/threads/blocking.h"
 #include "runtime/threads/futex.h"
 #include "runtime/threads/monitors.h"
-#include "runtime/threads/safepoint.h"
 #include "runtime/threads/thread_list.h"
 
 namespace minispot {
