@@ -7,14 +7,9 @@
 namespace minispot {
 namespace {
 
-struct NamedHint {
-  std::string_view descriptor;
-  Hint hint;
-};
-
 constexpr std::string_view kContendedType = "Ljdk/internal/vm/annotation/Contended;";
 
-constexpr NamedHint kHints[] = {
+constexpr std::pair<std::string_view, Hint> kHints[] = {
     {"Ljdk/internal/vm/annotation/IntrinsicCandidate;", Hint::IntrinsicCandidate},
     {"Ljdk/internal/vm/annotation/ForceInline;", Hint::ForceInline},
     {"Ljdk/internal/vm/annotation/DontInline;", Hint::DontInline},
@@ -49,8 +44,8 @@ Hints read_hints(const PoolView& pool, ByteSpan annotations) {
   ByteReader reader(annotations);
   for (int left = reader.u2(); left > 0; left--) {
     std::string_view type = pool.utf8(expect_entry(pool, reader.u2(), PoolTag::Utf8, "an annotation's type"));
-    for (const NamedHint& each : kHints) {
-      if (each.descriptor == type) hints.add(each.hint);
+    for (const auto& [descriptor, hint] : kHints) {
+      if (descriptor == type) hints.add(hint);
     }
     skip_element_pairs(reader);
   }

@@ -56,6 +56,12 @@ struct PoolView {
   // Of a Class, a String or a MethodType: the Utf8 entry with its name, text or descriptor.
   uint16_t text_index(size_t index) const { return first(index); }
   std::string_view class_name(size_t index) const { return utf8(text_index(index)); }
+  bool lists_class(IndexList classes, std::string_view name) const {
+    for (const uint16_t index : classes) {
+      if (class_name(index) == name) return true;
+    }
+    return false;
+  }
 
   // Of a Fieldref, a Methodref or an InterfaceMethodref: the Class entry.
   uint16_t member_class_index(size_t index) const { return first(index); }

@@ -33,11 +33,8 @@ std::string describe_place(const Class& klass) {
 }
 
 bool lists_as_member(const Class& host, const Class& member) {
-  if (host.file == nullptr || !in_same_package(host, member)) return false;
-  for (const uint16_t index : host.file->nest_members) {
-    if (host.pool().class_name(index) == member.name) return true;
-  }
-  return false;
+  return host.file != nullptr && in_same_package(host, member) &&
+         host.pool().lists_class(host.file->nest_members, member.name);
 }
 
 Class& find_nest_host(JavaThread& thread, Class& klass) {

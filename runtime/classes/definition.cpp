@@ -162,10 +162,7 @@ void check_supertype_packages(JavaThread& thread, Loader& loader, Handle<Object>
 bool is_permitted_by(const Class& klass, const Class& sealed) {
   if (&klass.module() != &sealed.module()) return false;
   if (!klass.access.is_public() && !in_same_package(klass, sealed)) return false;
-  for (const uint16_t index : sealed.file->permitted_subclasses) {
-    if (sealed.pool().class_name(index) == klass.name) return true;
-  }
-  return false;
+  return sealed.pool().lists_class(sealed.file->permitted_subclasses, klass.name);
 }
 
 void check_supertype(JavaThread& thread, const Class& klass, const Class& supertype) {
