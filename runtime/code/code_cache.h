@@ -1,12 +1,12 @@
 // The memory of all generated code, and the way from a pc back to what it belongs to.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
 #include <string_view>
 
-#include <atomic>
 #include "base/function_ref.h"
 
 namespace minispot {

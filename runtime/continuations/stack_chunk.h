@@ -10,9 +10,9 @@
 // stack, which a record has relative to rbp.
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include <optional>
 #include "heap/handles.h"
 #include "runtime/code/frame.h"
 

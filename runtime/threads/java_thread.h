@@ -6,9 +6,9 @@
 
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
-#include <memory>
 #include "heap/handles.h"
 #include "heap/mutator.h"
 #include "runtime/threads/float_mode.h"
