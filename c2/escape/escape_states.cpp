@@ -16,7 +16,7 @@ bool takes_reference(const Node* node) {
 }
 
 // Whether its value comes from the references that it takes, and so may be one of the sites.
-bool passes_references_on(const Node* node) { return node->is(Op::Pi) || node->is(Op::Phi) || node->is(Op::Select); }
+bool passes_references_on(const Node* node) { return node->is(Op::Pi, Op::Phi, Op::Select); }
 
 }  // namespace
 

@@ -62,7 +62,7 @@ std::optional<LockedRegion> region_of(const Node* enter) {
       region.exits.push_back(node);
       continue;
     }
-    if (node->is(Op::Unwind) || node->is(Op::Return)) return std::nullopt;
+    if (node->is(Op::Unwind, Op::Return)) return std::nullopt;
     if (node->has(kHasState)) {
       if (times_held(node->state(), object) != held) return std::nullopt;
       region.with_state.push_back(node);

@@ -46,10 +46,6 @@ bool always_fits(const Node* allocation) {
   return Array::size_for(longest, allocation->type.klass->element_shift) <= kMaxVariableBytes;
 }
 
-bool is_lock_operation(const Node* node) {
-  return node->is(Op::MonitorEnter) || node->is(Op::MonitorExit) || node->is(Op::Relock);
-}
-
 class Placement {
  public:
   explicit Placement(Compilation& compilation)
@@ -79,7 +75,7 @@ class Placement {
     for (const Block* block : graph_.blocks()) {
       for (Node* node : block->nodes()) {
         if (node->has(kHasState)) keep_locks_of_choices(node->state());
-        if (!is_lock_operation(node)) continue;
+        if (!node->is_lock_operation()) continue;
         locks_.push_back(node);
         const Sites named = states_.named_by(node->in(0));
         if (!flags.EliminateLocks || !std::has_single_bit(named)) really_locked_ |= named;

@@ -11,7 +11,7 @@
 
 namespace minispot::c2 {
 
-inline bool is_real(const Node* value) { return !value->is(Op::VirtualObject) && !value->is(Op::Choice); }
+inline bool is_real(const Node* value) { return !value->is(Op::VirtualObject, Op::Choice); }
 
 // Nulls are skipped.
 bool are_all_real(std::span<Node* const> values);

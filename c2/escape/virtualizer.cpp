@@ -184,7 +184,7 @@ bool Virtualizer::allocate(Node* allocation, const Operands& operands) {
 std::optional<size_t> Virtualizer::slot_of(const Node* access, const Operands& operands) {
   if (is_real(operands[0])) return std::nullopt;
   const Virtual& object = plan_.virtual_of(alternatives_of(graph_, operands[0]).object);
-  if (access->is(Op::LoadField) || access->is(Op::StoreField)) {
+  if (access->is(Op::LoadField, Op::StoreField)) {
     const auto field = std::find(object.fields.begin(), object.fields.end(), access->memory().field);
     return field == object.fields.end() ? std::nullopt : std::optional<size_t>(field - object.fields.begin());
   }

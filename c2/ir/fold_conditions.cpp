@@ -51,8 +51,7 @@ Node* fold_equal_to_constant(Graph& graph, Node* x, Node* constant) {
   if (x->type.range.is_within(0, 1) && constant->is_constant(1)) {
     return graph.negated(graph.make(Op::Equal, {x, graph.zero(x->kind())}));
   }
-  if (constant->is_constant(0) && (x->is(Op::Sub) || x->is(Op::Xor)))
-    return graph.make(Op::Equal, {x->in(0), x->in(1)});
+  if (constant->is_constant(0) && x->is(Op::Sub, Op::Xor)) return graph.make(Op::Equal, {x->in(0), x->in(1)});
   // x % 2^k == 0  =>  (x & (2^k - 1)) == 0, whatever the sign of x.
   const int64_t divisor = x->is(Op::Rem) && constant->is_constant(0) ? x->in(1)->integer().value_or(0) : 0;
   if (divisor > 0 && std::has_single_bit(static_cast<uint64_t>(divisor))) {

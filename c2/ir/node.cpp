@@ -26,7 +26,7 @@ std::optional<double> Node::real() const {
 
 bool Node::is_fresh() {
   const Node* object = unwrapped();
-  return object->is(Op::New) || object->is(Op::Box) || (object->is(Op::NewArray) && object->in(1)->is_constant());
+  return object->is(Op::New, Op::Box) || (object->is(Op::NewArray) && object->in(1)->is_constant());
 }
 
 Location Node::reads() const {

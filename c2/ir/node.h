@@ -36,10 +36,11 @@ class Node {
   Payload payload;
   const lir::SourcePosition* position = nullptr;  // the bytecode that it came from, if a log wants to know
 
-  bool is(Op other) const { return op == other; }
+  bool is(auto... any_of) const { return ((op == any_of) || ...); }
   bool has(uint32_t traits) const { return has_any(op, traits); }
   bool is_fixed() const { return has(kFixed); }
-  bool is_new() const { return is(Op::New) || is(Op::NewArray); }
+  bool is_new() const { return is(Op::New, Op::NewArray); }
+  bool is_lock_operation() const { return is(Op::MonitorEnter, Op::MonitorExit, Op::Relock); }
   bool is_dead() const { return dead_; }
   // A pure node is numbered until its inputs change.
   bool is_numbered() const { return numbered_; }

@@ -21,7 +21,7 @@ int kinds_of_input(const Node* user, size_t index) {
   const Node* value = user->in(index);
   if (value == nullptr) return input::OrNull;
   if (value->has(kDebugInfo)) return value->is(Op::FrameState) ? input::State : input::Described;
-  if (value->is(Op::Guard) || value->is(Op::Anchor)) return input::Guard;
+  if (value->is(Op::Guard, Op::Anchor)) return input::Guard;
   int kinds = 1 << static_cast<int>(value->kind());
   if (value->has(kCondition) || (value->is_constant() && value->kind() == Kind::Int)) kinds |= input::Condition;
   if (index > 0 && user->in(index - 1) != nullptr && user->in(index - 1)->kind() == value->kind()) kinds |= input::Same;
@@ -160,7 +160,7 @@ class Verifier {
       return it->unwrapped() == node->in(0)->unwrapped() || it->unwrapped() == node;
     };
     const bool is_needless_phi = node->is(Op::Phi) && std::ranges::all_of(node->inputs(), is_no_other);
-    const bool is_test = node->is(Op::If) || node->is(Op::Guard);
+    const bool is_test = node->is(Op::If, Op::Guard);
     const bool has_folding_condition = is_test && (node->in(0)->is_constant() || node->in(0)->is(Op::Not));
     require(!is_needless_phi && !has_folding_condition && !graph_.would_fold(node), node, "can still be folded");
   }

@@ -23,7 +23,7 @@ class Comparison {
 
  private:
   bool is_same_access(Node* original, Node* copied) {
-    if (!original->is(Op::LoadElement) && !original->is(Op::StoreElement)) return false;
+    if (!original->is(Op::LoadElement, Op::StoreElement)) return false;
     if (!has_same_operation(original, copied) || original->in(0)->unwrapped() != copied->in(0)->unwrapped())
       return false;
     const std::optional<Affine> index = values_.affine(original->in(1));

@@ -8,9 +8,6 @@
 namespace minispot::c2 {
 namespace {
 
-// These give an int from a long, so their lanes would change in width.
-bool counts_zeros(Op op) { return op == Op::LeadingZeros || op == Op::TrailingZeros; }
-
 BasicType type_given_by(const Node* fixed) {
   return fixed->is(Op::Phi) ? basic_type_of(fixed->kind()) : fixed->memory().type;
 }
@@ -157,7 +154,9 @@ Node* Lanes::full_width(Node* scalar, BasicType lane) {
 Node* Lanes::operation(Node* scalar, BasicType lane) {
   const std::optional<lir::Op> op = lir_op_of(scalar->op);
   // A multiplication that is made of several is no faster than scalar code.
-  if (!op || (scalar->is(Op::Mul) && !lir::supports_vector(*op, lane)) || counts_zeros(scalar->op)) return nullptr;
+  if (!op || (scalar->is(Op::Mul) && !lir::supports_vector(*op, lane))) return nullptr;
+  // These give an int from a long, so their lanes would change in width.
+  if (scalar->is(Op::LeadingZeros, Op::TrailingZeros)) return nullptr;
   Node* x = of(scalar->in(0), lane);
   if (scalar->input_count() == 1) return apply(scalar->op, lane, {x});
   if (lir::is_shift(*op)) return shift(scalar->op, lane, x, scalar->in(1));
@@ -180,8 +179,7 @@ Node* Lanes::mask(Node* condition, BasicType lane) {
   if (values_.is_invariant(condition))
     return broadcast(graph_.convert(graph_.make(Op::Neg, {condition}), kind_of(lane)), lane);
   if (condition->is(Op::Not)) return inverted(mask(condition->in(0), lane));
-  constexpr Op kComparisons[] = {Op::Equal, Op::Less, Op::LessEqual, Op::Below};
-  if (std::ranges::count(kComparisons, condition->op) == 0) return nullptr;
+  if (!condition->is(Op::Equal, Op::Less, Op::LessEqual, Op::Below)) return nullptr;
   Node* x = condition->in(0);
   Node* y = condition->in(1);
   BasicType compared = basic_type_of(x->kind());

@@ -45,8 +45,7 @@ bool is_common_in(const Loop& loop, const Node* node) {
 
 bool is_dominated_by_calls(const Loop& loop) {
   return any_node_in(loop, [&](const Node* node) {
-    const bool is_call = node->is(Op::Call) || node->is(Op::CallRuntime) || node->is(Op::CallLeaf) ||
-                         node->is(Op::ArrayCopy) || node->is(Op::MonitorEnter);
+    const bool is_call = node->is(Op::Call, Op::CallRuntime, Op::CallLeaf, Op::ArrayCopy, Op::MonitorEnter);
     return is_call && is_common_in(loop, node);
   });
 }

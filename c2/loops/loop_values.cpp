@@ -49,12 +49,12 @@ std::optional<Affine> LoopValues::affine(Node* node, int depth) {
     const std::optional<Affine> x = affine(node->in(0), depth + 1);
     return x ? std::optional(Affine{graph.make(Op::Neg, {x->first}), graph.make(Op::Neg, {x->step})}) : std::nullopt;
   }
-  if (!node->is(Op::Add) && !node->is(Op::Sub) && !node->is(Op::Mul) && !node->is(Op::Shl)) return std::nullopt;
+  if (!node->is(Op::Add, Op::Sub, Op::Mul, Op::Shl)) return std::nullopt;
   std::optional<Affine> x = affine(node->in(0), depth + 1);
   std::optional<Affine> y = x ? affine(node->in(1), depth + 1) : std::nullopt;
   if (!y) return std::nullopt;
   const auto apply = [&](Node* a, Node* b) { return graph.make(node->op, {a, b}); };
-  if (node->is(Op::Add) || node->is(Op::Sub)) return Affine{apply(x->first, y->first), apply(x->step, y->step)};
+  if (node->is(Op::Add, Op::Sub)) return Affine{apply(x->first, y->first), apply(x->step, y->step)};
   if (node->is(Op::Mul) && x->step->is_constant(0)) std::swap(x, y);
   if (!y->step->is_constant(0)) return std::nullopt;
   return Affine{apply(x->first, y->first), apply(x->step, y->first)};
@@ -85,7 +85,7 @@ Node* LoopValues::distance_from(const Node* phi, Node* node, int depth) {
   node = node->unwrapped();
   if (!is_integer(node->kind()) || depth > kMaxExpressionDepth) return nullptr;
   if (node == phi) return graph.zero(node->kind());
-  if (!node->is(Op::Add) && !node->is(Op::Sub)) return nullptr;
+  if (!node->is(Op::Add, Op::Sub)) return nullptr;
   const size_t changing = node->is(Op::Add) && is_invariant(node->in(0)) ? 1 : 0;
   Node* term = node->in(1 - changing);
   Node* rest = is_invariant(term) ? distance_from(phi, node->in(changing), depth + 1) : nullptr;

@@ -7,9 +7,7 @@
 namespace minispot::c2 {
 namespace {
 
-bool checks_or_accesses(const Node* node) {
-  return node->is(Op::Guard) || node->is(Op::Anchor) || MemoryCell::of(node);
-}
+bool checks_or_accesses(const Node* node) { return node->is(Op::Guard, Op::Anchor) || MemoryCell::of(node); }
 
 bool only_computes(const Node* node) { return checks_or_accesses(node) && !node->has(kWrites); }
 

@@ -77,7 +77,7 @@ bool peel_first_trip(Compilation& compilation, const Loop& loop) {
 }
 
 bool indexes_new_array(const Node* node) {
-  return (node->is(Op::LoadElement) || node->is(Op::StoreElement)) && node->in(0)->unwrapped()->is(Op::NewArray);
+  return node->is(Op::LoadElement, Op::StoreElement) && node->in(0)->unwrapped()->is(Op::NewArray);
 }
 
 bool unroll_fully(Compilation& compilation, const Loop& loop) {

@@ -101,7 +101,7 @@ bool cut_if_long(Graph& graph, const Loop& loop) {
   if (!counted || !tests_before_any_effect(loop, *counted)) return false;
   // A poll would have to save the vectors, and to reduce them for its state.
   const bool has_vectors =
-      any_node_in(loop, [](const Node* node) { return node->is(Op::LoadVector) || node->is(Op::StoreVector); });
+      any_node_in(loop, [](const Node* node) { return node->is(Op::LoadVector, Op::StoreVector); });
   if (expected_trips(loop) < kLeastTripsToCut && !has_vectors) return false;
   cut_into_strips(graph, loop, *counted, loop.poll());
   return true;

@@ -45,7 +45,7 @@ class RangeChecks {
   bool eliminate(Node* guard) {
     Node* test = guard->in(0);
     if (test->is(Op::Equal)) return replace_by_predicate(guard, condition_for_alignment(values_, guard));
-    if (!test->is(Op::Below) && !test->is(Op::Less)) return false;
+    if (!test->is(Op::Below, Op::Less)) return false;
     if (test->in(0)->kind() == Kind::Long)
       return replace_by_predicate(guard, condition_for_long_range(values_, counted_, guard));
     if (test->in(0)->kind() != Kind::Int || counted_.counter->kind() != Kind::Int) return false;

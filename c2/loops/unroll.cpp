@@ -64,7 +64,7 @@ bool unroll(Compilation& compilation, const Loop& loop) {
   LoopValues values(compilation.graph, loop);
   const auto is_costly = [&](const Node* node) {
     if (node->is(Op::MonitorEnter)) return !flags.EliminateLocks || !values.is_invariant(node->in(0));
-    if (node->is(Op::CallLeaf) || node->is(Op::ArrayCopy)) return is_common_in(loop, node);
+    if (node->is(Op::CallLeaf, Op::ArrayCopy)) return is_common_in(loop, node);
     return node->has(kSafepoint) && !node->is(Op::Poll);
   };
   if (any_node_in(loop, is_costly)) return false;

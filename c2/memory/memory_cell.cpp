@@ -4,7 +4,7 @@ namespace minispot::c2 {
 namespace {
 
 bool is_older_than_the_call(const Node* object) {
-  return object->is_constant() || object->is(Op::Parameter) || object->is(Op::OsrLocal);
+  return object->is_constant() || object->is(Op::Parameter, Op::OsrLocal);
 }
 
 bool are_different_objects(const Node* a, const Node* b) {

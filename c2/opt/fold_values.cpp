@@ -85,7 +85,7 @@ class ValueFolder {
   static bool may_fold(const Node* node) {
     if (node->is_dead() || node->is_constant()) return false;
     if (!node->has(kFixed | kUnique)) return true;
-    return node->is(Op::Phi) || node->is(Op::LoadField) || node->is(Op::LoadElement) || node->is(Op::NewArray);
+    return node->is(Op::Phi, Op::LoadField, Op::LoadElement, Op::NewArray);
   }
 
   void enqueue(Node* node) {
@@ -106,8 +106,7 @@ class ValueFolder {
 
   // Whether some rule for a user of this node reads the type or the inputs of the node's own input.
   static bool is_seen_through(const Node* node) {
-    return node->is(Op::Pi) || node->is(Op::And) || node->is(Op::Or) || node->is(Op::Shl) || node->is(Op::UShr) ||
-           node->is(Op::Convert) || node->is(Op::Equal) || node->is(Op::Min);
+    return node->is(Op::Pi, Op::And, Op::Or, Op::Shl, Op::UShr, Op::Convert, Op::Equal, Op::Min);
   }
 
   void enqueue_distant_readers(const Node* changed) {

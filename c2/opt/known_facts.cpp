@@ -9,8 +9,7 @@ constexpr int kMaxNotesSearched = 24;
 constexpr int kRangeDepth = 2;
 
 bool compares_integers(const Node* condition) {
-  const bool compares = condition->is(Op::Equal) || condition->is(Op::Less) || condition->is(Op::Below);
-  return compares && is_integer(condition->in(0)->kind());
+  return condition->is(Op::Equal, Op::Less, Op::Below) && is_integer(condition->in(0)->kind());
 }
 
 }  // namespace

@@ -69,7 +69,7 @@ bool reduce_strength(Compilation& compilation) {
   // Users come first, while their operands still have the ranges of a division's results.
   for (size_t i = graph.recent_nodes().size(); i-- > 0;) {
     Node* node = graph.recent_nodes()[i];
-    if (node->is_dead() || !(node->is(Op::Mul) || node->is(Op::Div) || node->is(Op::Rem))) continue;
+    if (node->is_dead() || !node->is(Op::Mul, Op::Div, Op::Rem)) continue;
     const PositionScope scope(graph, node);
     Node* cheaper = node->is(Op::Mul) ? reduce_multiplication(graph, node) : reduce_division(graph, node);
     if (cheaper == nullptr) continue;

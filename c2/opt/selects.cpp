@@ -28,7 +28,7 @@ constexpr int kMaxCost = 6;
 // Of computing `value` on a path that does not need it. What has other users is taken to be there anyway.
 int cost_of(const Node* value, int budget) {
   if (value == nullptr || value->is_fixed() || value->is_constant() || value->uses().size() > 1) return 0;
-  if (budget <= 0 || value->is(Op::Div) || value->is(Op::Rem) || is_floating(value->kind())) return kMaxCost + 1;
+  if (budget <= 0 || value->is(Op::Div, Op::Rem) || is_floating(value->kind())) return kMaxCost + 1;
   int cost = 1;
   for (const Node* input : value->inputs()) cost += cost_of(input, budget - cost);
   return cost;
@@ -80,7 +80,7 @@ class Diamond {
     }
     const auto loads = std::ranges::count_if(sides_, [](const Block* side) { return side->first != side->last; });
     if (all_fold && loads == 0 && equality_ == nullptr) return true;
-    const bool is_comparison = !condition_->is(Op::HasType) && !condition_->is(Op::IsSubclass);
+    const bool is_comparison = !condition_->is(Op::HasType, Op::IsSubclass);
     const double rarer = std::min(sides_[0]->frequency, sides_[1]->frequency) / branch_->frequency;
     return is_comparison && cost + loads <= kMaxCost &&
            rarer >= (loads == 0 ? kMinProbabilityOfASide : kMinProbabilityOfALoad);

@@ -24,12 +24,12 @@ constexpr double kMinShare = 0.2;
 bool is_plain_merge(const Block* block) { return block->predecessors.size() > 1 && !block->is_loop_header(); }
 
 Node* skip_markers(Node* node) {
-  while (node->is(Op::Anchor) || node->is(Op::Checkpoint)) node = node->next;
+  while (node->is(Op::Anchor, Op::Checkpoint)) node = node->next;
   return node;
 }
 
 bool may_be_copied(const Node* node) {
-  return node->is(Op::Guard) || ((node->is(Op::LoadField) || node->is(Op::LoadElement)) && !node->has_side_effect());
+  return node->is(Op::Guard) || (node->is(Op::LoadField, Op::LoadElement) && !node->has_side_effect());
 }
 
 // The If that ends the merge, if little stands before it.

@@ -146,8 +146,7 @@ class VectorUnboxing {
     double frequency = 0;
     for (const Use& use : boxed.uses) {
       if (!needs_object(use)) continue;
-      const bool needs_identity = !use.user->is_fixed() || use.user->is(Op::MonitorEnter) ||
-                                  use.user->is(Op::MonitorExit) || use.user->is(Op::Relock);
+      const bool needs_identity = !use.user->is_fixed() || use.user->is_lock_operation();
       if (needs_identity || state_before(use.position()) == nullptr) return false;
       frequency += use.position()->block->frequency;
     }
