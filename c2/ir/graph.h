@@ -77,10 +77,13 @@ class Graph {
   // For a phi from `create`, whose block was not certain when it was made.
   Node* place_phi(Block* block, Node* phi);
 
-  // Placing fixed nodes. Each returns `node`.
+  // Placing fixed nodes. Each returns the node.
   Node* append(Block* block, Node* node);  // to a block that has no end yet
   Node* prepend(Block* block, Node* node);
   Node* insert_before(Node* position, Node* node);
+  Node* create_before(Node* position, Op op, const Type& type, Inputs inputs, const Payload& payload = {}) {
+    return insert_before(position, create(op, type, inputs, payload));
+  }
   // Takes a node out of its block, to be placed again. It keeps its inputs and its uses.
   void unlink(Node* node);
 
@@ -97,7 +100,7 @@ class Graph {
   void remove_guard(Node* guard, Node* reason = nullptr);
   // An Anchor at the start of `block`, for what is known there. Not for loop headers and exception edges' blocks.
   Node* anchor_at(Block* block);
-  Node* anchor_before(Node* position) { return insert_before(position, create(Op::Anchor, {}, {})); }
+  Node* anchor_before(Node* position) { return create_before(position, Op::Anchor, {}, {}); }
 
   // Control. All of these leave the results of `analyze` stale.
   Block* add_block();

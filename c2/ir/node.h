@@ -176,6 +176,16 @@ struct Block {
 
 Block* common_dominator(Block* a, Block* b);
 
+// One input of a node, and where a fixed user needs it: for a phi, at the end of the predecessor that gives it.
+struct UseSite {
+  Node* user;
+  size_t index;
+
+  Node* value() const { return user->in(index); }
+  Block* block() const { return user->is(Op::Phi) ? user->block->predecessors[index] : user->block; }
+  Node* position() const { return user->is(Op::Phi) ? block()->last : user; }
+};
+
 // Every loop is reducible: the parser copies blocks to make it so, also for on-stack replacement. A header has two
 // predecessors, the preheader and the latch, and each of these ends in a Goto. Graph::analyze makes Loops anew.
 struct Loop {

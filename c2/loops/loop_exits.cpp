@@ -46,7 +46,7 @@ class Router {
 
   void reroute(Node* user) {
     for (size_t i = 0; i < user->input_count(); i++) {
-      Block* place = user->is(Op::Phi) ? user->block->predecessors[i] : user->block;
+      Block* place = UseSite{user, i}.block();
       if (!loop_.contains(place) && depends_on_loop(user->in(i)))
         graph_.set_input(user, i, value_at(user->in(i), place));
     }

@@ -32,7 +32,7 @@ constexpr size_t kMaxChainTripSize = 300;
 constexpr double kLeastEntriesToUnroll = 0.05;
 
 void turn_into_checkpoint(Graph& graph, Node* poll) {
-  graph.insert_before(poll, graph.create(Op::Checkpoint, {}, {poll->state()}));
+  graph.create_before(poll, Op::Checkpoint, {}, {poll->state()});
   graph.remove(poll);
 }
 

@@ -15,8 +15,8 @@ class Predicates {
 
   // Returns the guard.
   Node* require(Node* condition, bool expected, TrapReason reason) {
-    Node* guard = graph_.create(Op::Guard, {}, {condition, state_}, Expectation{reason, expected});
-    return graph_.insert_before(loop_.preheader()->last, guard);
+    return graph_.create_before(loop_.preheader()->last, Op::Guard, {}, {condition, state_},
+                                Expectation{reason, expected});
   }
 
   // Of a check in `block`: the reason of the bet that it would pass if it were made in front of the loop. It is

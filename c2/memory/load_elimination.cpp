@@ -129,8 +129,8 @@ class LoadElimination {
   }
 
   Node* reload(const Fact& fact, Block* block) {
-    Node* load = graph_.create(Op::LoadField, type_in(*fact.field), {fact.holder}, field_access(fact.field));
-    return graph_.insert_before(block->last, load);
+    return graph_.create_before(block->last, Op::LoadField, type_in(*fact.field), {fact.holder},
+                                field_access(fact.field));
   }
 
   void visit(Node* node, Facts& facts) {

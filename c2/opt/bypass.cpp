@@ -20,25 +20,18 @@ class Bypass {
     } else {
       adjust_probabilities(shortcuts);
     }
-    const std::vector<Use> uses = find_uses();
+    const std::vector<UseSite> uses = find_uses();
     const std::vector<Block*> targets(merge_->successors.begin(), merge_->successors.end());
     for (size_t i = 0; i < targets.size(); i++) graph_.split_edge(merge_, i);
     origins_[merge_] = merge_;
     for (const Shortcut& shortcut : shortcuts) take(shortcut, targets);
-    for (const auto [user, index] : uses) {
-      Block* block = user->is(Op::Phi) ? user->block->predecessors[index] : user->block;
-      graph_.set_input(user, index, version_of(user->in(index), origin_of(block)));
-    }
+    for (const UseSite& use : uses)
+      graph_.set_input(use.user, use.index, version_of(use.value(), origin_of(use.block())));
   }
 
   size_t visits() const { return dependents_.size() + origins_.size() + versions_.size(); }
 
  private:
-  struct Use {
-    Node* user;
-    size_t index;
-  };
-
   void adjust_probabilities(std::span<const Shortcut> shortcuts) {
     double flows[] = {merge_->frequency * merge_->probabilities[0], merge_->frequency * merge_->probabilities[1]};
     for (const Shortcut& shortcut : shortcuts) flows[shortcut.outcome ? 0 : 1] -= shortcut.jump->block->frequency;
@@ -48,7 +41,7 @@ class Bypass {
   }
 
   // The inputs of fixed nodes outside the merge that depend on it, directly or through floating nodes.
-  std::vector<Use> find_uses() {
+  std::vector<UseSite> find_uses() {
     std::vector<Node*> pending(merge_->phis.begin(), merge_->phis.end());
     for (Node* node : merge_->nodes()) pending.push_back(node);
     dependents_.insert(pending.begin(), pending.end());
@@ -63,7 +56,7 @@ class Bypass {
     }
     std::ranges::sort(users, {}, &Node::id);
     users.erase(std::unique(users.begin(), users.end()), users.end());
-    std::vector<Use> uses;
+    std::vector<UseSite> uses;
     for (Node* user : users) {
       for (size_t i = 0; i < user->input_count(); i++) {
         if (dependents_.contains(user->in(i))) uses.push_back({user, i});

@@ -17,7 +17,7 @@ void expand(Graph& graph, Node* copy, int count) {
   const PositionScope scope(graph, copy);
   const BasicType element = copy->memory().type;
   const auto add = [&](Op op, const Type& type, Inputs inputs) {
-    return graph.insert_before(copy, graph.create(op, type, inputs, element_access(element)));
+    return graph.create_before(copy, op, type, inputs, element_access(element));
   };
   Node* checked = graph.anchor_before(copy);
   std::vector<Node*> values;

@@ -24,16 +24,8 @@ namespace {
 
 constexpr double kMostShareOfReboxing = 0.9;
 
-struct Use {
-  Node* user;
-  size_t index;
-
-  // Where it needs its operand.
-  Node* position() const { return user->is(Op::Phi) ? user->block->predecessors[index]->last : user; }
-};
-
 // Of the object under any Pis.
-void add_uses(Node* object, std::vector<Use>& found) {
+void add_uses(Node* object, std::vector<UseSite>& found) {
   for (Node* user : std::set<Node*, ById>(object->uses().begin(), object->uses().end())) {
     if (user->is(Op::Pi)) {
       add_uses(user, found);
@@ -48,7 +40,7 @@ void add_uses(Node* object, std::vector<Use>& found) {
 // A box, or a phi that can be one.
 struct Boxed {
   Species species;
-  std::vector<Use> uses = {};
+  std::vector<UseSite> uses = {};
   Node* lanes = nullptr;
   bool is_dissolved = true;
 };
@@ -65,13 +57,14 @@ class VectorUnboxing {
   // Returns whether any input of a phi needed a guard.
   bool guard_inputs() {
     bool has_guarded = false;
-    for_each_foreign_input([&](const Use& use, const Species& species) {
-      Node* input = use.user->in(use.index);
+    for_each_foreign_input([&](const UseSite& use, const Species& species) {
+      Node* input = use.value();
       const Type type = species.object_type();
       if (type.contains(input->type)) return;
-      Node* guard = graph_.create(Op::Guard, {}, {graph_.has_type(input, type), state_before(use.position())},
-                                  Expectation{TrapReason::ClassCheck});
-      graph_.set_input(use.user, use.index, graph_.pi(input, graph_.insert_before(use.position(), guard), type));
+      Node* guard = graph_.create_before(use.position(), Op::Guard, {},
+                                         {graph_.has_type(input, type), state_before(use.position())},
+                                         Expectation{TrapReason::ClassCheck});
+      graph_.set_input(use.user, use.index, graph_.pi(input, guard, type));
       has_guarded = true;
     });
     return has_guarded;
@@ -100,7 +93,7 @@ class VectorUnboxing {
       const auto [entry, is_new] = values_.try_emplace(value, species);
       if (!is_new) continue;
       add_uses(value, entry->second.uses);
-      for (const Use& use : entry->second.uses) {
+      for (const UseSite& use : entry->second.uses) {
         if (use.user->is(Op::Phi)) pending.push_back(use.user);
       }
     }
@@ -118,8 +111,8 @@ class VectorUnboxing {
     return true;
   }
 
-  bool is_fit(const Use& use, const Species& species) {
-    Node* input = use.user->in(use.index);
+  bool is_fit(const UseSite& use, const Species& species) {
+    Node* input = use.value();
     if (const Boxed* boxed = find(input)) return boxed->species.klass == species.klass;
     if (species.object_type().contains(input->type)) return true;
     if (!may_guard_ || species.object_type().excludes(input->type)) return false;
@@ -131,12 +124,12 @@ class VectorUnboxing {
   void for_each_foreign_input(Visit visit) {
     for (const auto& [value, boxed] : values_) {
       for (size_t i = 0; value->is(Op::Phi) && i < value->input_count(); i++) {
-        if (find(value->in(i)) == nullptr) visit(Use{value, i}, boxed.species);
+        if (find(value->in(i)) == nullptr) visit(UseSite{value, i}, boxed.species);
       }
     }
   }
 
-  bool needs_object(const Use& use) {
+  bool needs_object(const UseSite& use) {
     if (use.user->has(kDebugInfo) || use.user->is(Op::UnboxVector)) return false;
     const Boxed* phi = use.user->is(Op::Phi) ? find(use.user) : nullptr;
     return phi == nullptr || !phi->is_dissolved;
@@ -144,7 +137,7 @@ class VectorUnboxing {
 
   bool can_dissolve(const Node* value, const Boxed& boxed) {
     double frequency = 0;
-    for (const Use& use : boxed.uses) {
+    for (const UseSite& use : boxed.uses) {
       if (!needs_object(use)) continue;
       const bool needs_identity = !use.user->is_fixed() || use.user->is_lock_operation();
       if (needs_identity || state_before(use.position()) == nullptr) return false;
@@ -175,10 +168,10 @@ class VectorUnboxing {
     }
   }
 
-  Node* unboxed(const Use& use, const Boxed& phi) {
-    Node* input = use.user->in(use.index);
+  Node* unboxed(const UseSite& use, const Boxed& phi) {
+    Node* input = use.value();
     if (const Boxed* boxed = find(input)) return boxed->lanes;
-    return graph_.insert_before(use.position(), graph_.create(Op::UnboxVector, phi.lanes->type, {input}, phi.species));
+    return graph_.create_before(use.position(), Op::UnboxVector, phi.lanes->type, {input}, phi.species);
   }
 
   void dissolve(const Node* value, const Boxed& boxed) {
@@ -186,14 +179,13 @@ class VectorUnboxing {
     const Type type = boxed.species.object_type();
     Node* in_state = graph_.make_typed(Op::VectorInState, type, {boxed.lanes}, boxed.species);
     std::map<Node*, Node*, ById> box_before;
-    for (const Use& use : boxed.uses) {
+    for (const UseSite& use : boxed.uses) {
       if (use.user->has(kDebugInfo)) graph_.set_input(use.user, use.index, in_state);
       if (!needs_object(use)) continue;
-      Node*& box = box_before[use.position()];
-      if (box == nullptr) {
-        box = graph_.create(Op::BoxVector, type, {boxed.lanes, state_before(use.position())}, boxed.species);
-        graph_.insert_before(use.position(), box);
-      }
+      Node* at = use.position();
+      Node*& box = box_before[at];
+      if (box == nullptr)
+        box = graph_.create_before(at, Op::BoxVector, type, {boxed.lanes, state_before(at)}, boxed.species);
       graph_.set_input(use.user, use.index, box);
     }
   }
@@ -213,7 +205,7 @@ MemoryAccess access_to_payload(const Species& species) {
 Node* expand_box(Graph& graph, Node* box) {
   const Species species(box);
   const auto add = [&](Op op, const Type& type, Inputs inputs, const Payload& payload = {}) {
-    return graph.insert_before(box, graph.create(op, type, inputs, payload));
+    return graph.create_before(box, op, type, inputs, payload);
   };
   Class& array_class = species.payload_class();
   Node* array =
@@ -229,11 +221,11 @@ Node* expand_box(Graph& graph, Node* box) {
 
 Node* expand_unbox(Graph& graph, Node* unbox) {
   const Species species(unbox);
-  Node* array = graph.insert_before(unbox, graph.create(Op::LoadField, Type::exactly(&species.payload_class()),
-                                                        {unbox->in(0)}, field_access(&species.payload_field())));
+  Node* array = graph.create_before(unbox, Op::LoadField, Type::exactly(&species.payload_class()), {unbox->in(0)},
+                                    field_access(&species.payload_field()));
   const Type type = species.is_mask() ? species.type_of_booleans() : unbox->type;
-  Node* lanes = graph.insert_before(
-      unbox, graph.create(Op::LoadVector, type, {array, graph.int_constant(0)}, access_to_payload(species)));
+  Node* lanes =
+      graph.create_before(unbox, Op::LoadVector, type, {array, graph.int_constant(0)}, access_to_payload(species));
   return species.is_mask() ? species.from_booleans(graph, lanes) : lanes;
 }
 
