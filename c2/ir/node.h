@@ -202,6 +202,7 @@ struct Loop {
   Block* preheader() const { return header->predecessors[kEntry]; }
   Block* latch() const { return header->predecessors[kBack]; }
   bool contains(const Block* block) const { return block->order - header->order < blocks.size(); }
+  bool runs_on_every_trip(const Block* block) const { return block->dominates(latch()); }
   bool is_left_from(const Block* block) const;
   // The header's. Null once the loop is known to be short.
   Node* poll() const;

@@ -1,7 +1,5 @@
 #include "c2/loops/counted_loop.h"
 
-#include "c2/loops/loop_facts.h"
-
 namespace minispot::c2 {
 namespace {
 
@@ -60,7 +58,7 @@ int64_t magnitude_of(const IntRange& strides) { return std::max(strides.high, -s
 std::vector<CounterTest> CounterTest::all_of(LoopValues& values) {
   std::vector<CounterTest> tests;
   for (Block* block : values.loop.blocks) {
-    if (block->loop != &values.loop || !runs_on_every_trip(block, values.loop)) continue;
+    if (block->loop != &values.loop || !values.loop.runs_on_every_trip(block)) continue;
     if (const std::optional<CounterTest> test = test_ending(block, values)) tests.push_back(*test);
   }
   return tests;
@@ -104,9 +102,8 @@ std::optional<CountedLoop> CountedLoop::of(LoopValues& values) {
     if (!test.is_safe()) continue;
     values.note_never_wraps(test.counter);
     const int64_t inclusive = test.relation == Relation::UpTo ? 1 : 0;
-    Node* shift =
-        values.graph.integer_constant(test.counter->kind(), (test.goes_up ? inclusive : -inclusive) - test.offset);
-    return CountedLoop{test, values.graph.make(Op::Add, {test.bound(), shift})};
+    return CountedLoop{test,
+                       values.graph.make(Op::Add, test.bound(), (test.goes_up ? inclusive : -inclusive) - test.offset)};
   }
   return std::nullopt;
 }

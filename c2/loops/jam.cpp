@@ -164,7 +164,7 @@ class Jam {
         }
         set_from(trip, node,
                  node->is(Op::Guard) ? add_bet(block, trip.of(node->in(0)), node->expected())
-                                     : graph_.append(block, graph_.copy(node, trip.of(node->inputs()))));
+                                     : trip.append_copy(block, node));
       }
     }
   }
@@ -201,8 +201,7 @@ class Jam {
     for (size_t i = 0; i < progress.values.size(); i++) {
       if (outer_.step_of(outer_phis()[i]) == nullptr) trip.set(outer_phis()[i], progress.values[i]);
     }
-    for (const Node* node : nest_.tail)
-      trip.set(node, graph_.append(progress.block, graph_.copy(node, trip.of(node->inputs()))));
+    for (const Node* node : nest_.tail) trip.set(node, trip.append_copy(progress.block, node));
     progress.values = trip.of(phi_inputs(outer_.loop, Loop::kBack));
   }
 

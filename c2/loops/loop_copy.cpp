@@ -19,8 +19,7 @@ void Prologue::enter_loop(const Progress& progress) {
 }
 
 Trip::Trip(LoopValues& values, const Progress& start)
-    : graph_(values.graph), loop_(values.loop), substitution_(values) {
-  for (size_t i = 0; i < start.values.size(); i++) substitution_.set(loop_.header->phis[i], start.values[i]);
+    : graph_(values.graph), loop_(values.loop), substitution_(values, start.values) {
   for (const Block* block : loop_.blocks) blocks_.push_back(block == loop_.header ? start.block : graph_.add_block());
   for (const Block* block : loop_.blocks) copy_nodes(block);
   for (const Block* block : loop_.blocks) copy_edges(block);
@@ -33,7 +32,7 @@ void Trip::copy_nodes(const Block* block) {
   }
   for (const Node* node : block->nodes()) {
     if (node == loop_.latch()->last) break;
-    substitution_.set(node, graph_.append(copy_of(block), graph_.copy(node, substitution_.of(node->inputs()))));
+    substitution_.set(node, substitution_.append_copy(copy_of(block), node));
   }
 }
 

@@ -27,8 +27,6 @@ double expected_trips(const Loop& loop) {
   return entries > 0 ? loop.header->frequency / entries : 1;
 }
 
-bool runs_on_every_trip(const Block* block, const Loop& loop) { return block->dominates(loop.latch()); }
-
 bool any_node_in(const Loop& loop, FunctionRef<bool(const Node*)> has_property) {
   for (const Block* block : loop.blocks) {
     for (const Node* node : block->nodes()) {

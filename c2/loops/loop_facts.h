@@ -13,7 +13,6 @@ bool transform_loops_in_rounds(Compilation& compilation, int most_rounds, Functi
 
 // How often the header runs for each entry, by the profile.
 double expected_trips(const Loop& loop);
-bool runs_on_every_trip(const Block* block, const Loop& loop);
 bool any_node_in(const Loop& loop, FunctionRef<bool(const Node*)> has_property);
 bool is_common_in(const Loop& loop, const Node* node);
 // Whether most trips make a call or take a lock, beside which the loop's own cost is small.

@@ -50,12 +50,18 @@ class LoopValues {
 // Rebuilds the values of a loop on stand-ins for its fixed nodes.
 class Substitution {
  public:
-  explicit Substitution(LoopValues& values) : values_(values) {}
+  // `phis` stand in for those of the header.
+  explicit Substitution(LoopValues& values, std::span<Node* const> phis = {}) : values_(values) {
+    for (size_t i = 0; i < phis.size(); i++) set(values.loop.header->phis[i], phis[i]);
+  }
 
   void set(const Node* fixed, Node* stand_in) { known_[fixed] = stand_in; }
   // All fixed nodes of the loop that `node` depends on have been set.
   Node* of(Node* node);
   std::vector<Node*> of(std::span<Node* const> nodes);
+  Node* append_copy(Block* block, const Node* fixed) {
+    return values_.graph.append(block, values_.graph.copy(fixed, of(fixed->inputs())));
+  }
 
  private:
   LoopValues& values_;

@@ -59,7 +59,7 @@ bool has_flag_of_first_trip(LoopValues& values) {
 bool has_check_that_cannot_be_hoisted(LoopValues& values) {
   return !may_bet(values.loop.poll()->state(), TrapReason::Predicate) &&
          any_node_in(values.loop, [&](const Node* node) {
-           return node->is(Op::Guard) && runs_on_every_trip(node->block, values.loop);
+           return node->is(Op::Guard) && values.loop.runs_on_every_trip(node->block);
          });
 }
 

@@ -23,7 +23,7 @@ class Predicates {
   // `if_certain` unless only some trips make the check. None if that bet has been lost, or would seldom pay.
   std::optional<TrapReason> reason_to_move_from(const Block* block, TrapReason if_certain) const {
     constexpr double kLeastShareOfTrips = 0.1;
-    const bool is_certain = block->dominates(loop_.latch());
+    const bool is_certain = loop_.runs_on_every_trip(block);
     if (!is_certain && block->frequency < kLeastShareOfTrips * loop_.header->frequency) return std::nullopt;
     const TrapReason reason = is_certain ? if_certain : TrapReason::ProfilePredicate;
     return may_bet(reason) ? std::optional(reason) : std::nullopt;

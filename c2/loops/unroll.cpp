@@ -34,11 +34,9 @@ void add_unrolled_loop(LoopValues& values, const CountedLoop& counted, int facto
   Prologue prologue(graph, loop);
   NewLoop unrolled(graph, prologue.start(), phi_types(loop));
 
-  Substitution at_header(values);
-  for (size_t i = 0; i < loop.header->phis.size(); i++)
-    at_header.set(loop.header->phis[i], unrolled.header().values[i]);
+  Substitution at_header(values, unrolled.header().values);
   if (Node* poll = loop.poll()) {
-    graph.append(unrolled.header().block, graph.copy(poll, {at_header.of(poll->state())}));
+    at_header.append_copy(unrolled.header().block, poll);
     graph.remove(poll);
   }
   Node* goes_on = counted.is_before(graph, at_header.of(counted.counter), counted.limit_for_groups_of(graph, factor));

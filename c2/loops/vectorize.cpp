@@ -55,7 +55,7 @@ bool has_simple_body(const Loop& loop, const CountedLoop& counted) {
   if (loop.blocks.size() > kMaxBlocks || !loop.children.empty()) return false;
   return !any_node_in(loop, [&](const Node* node) {
     const Block* block = node->block;
-    if (node->has(kReads | kWrites) && !runs_on_every_trip(block, loop)) return true;
+    if (node->has(kReads | kWrites) && !loop.runs_on_every_trip(block)) return true;
     return !fits_in_vector_loop(node) || (block != counted.block && loop.is_left_from(block));
   });
 }
@@ -103,10 +103,9 @@ class Vectorizer {
     NewLoop vector_loop(graph_, prologue.start(), {});
     Block* header = vector_loop.header().block;
     const std::vector<Node*> scalars = add_phis(header);
-    Substitution first_lane(values_);
-    for (size_t i = 0; i < scalars.size(); i++) first_lane.set(loop_.header->phis[i], scalars[i]);
+    Substitution first_lane(values_, scalars);
     const Node* poll = loop_.poll();
-    if (needs_poll && poll != nullptr) graph_.append(header, graph_.copy(poll, {first_lane.of(poll->state())}));
+    if (needs_poll && poll != nullptr) first_lane.append_copy(header, poll);
 
     Node* goes_on = counted_.is_before(graph_, first_lane.of(counted_.counter), vector_limit());
     const auto [body, exit] = vector_loop.repeat_while(goes_on, expected_trips);
@@ -203,8 +202,8 @@ Node* trips_to_align(LoopValues& values, const Node* store, int vector_bytes) {
 void align(LoopValues& values, const CountedLoop& counted, const Node* store, int vector_bytes) {
   Graph& graph = values.graph;
   Node* trips = trips_to_align(values, store, vector_bytes);
-  Node* step = graph.int_constant(static_cast<int32_t>(std::abs(*counted.stride->integer())));
-  Node* distance = graph.convert(graph.make(Op::Mul, {trips, step}), counted.counter->kind());
+  Node* distance =
+      graph.convert(graph.make(Op::Mul, trips, std::abs(*counted.stride->integer())), counted.counter->kind());
 
   Prologue prologue(graph, values.loop);
   NewLoop leading(graph, prologue.start(), phi_types(values.loop));

@@ -108,7 +108,7 @@ class LoadElimination {
   void load_updated_fields(const Loop& loop, const LoopWrites& writes, Facts& facts) {
     LoopValues values(graph_, loop);
     for (const Block* block : loop.blocks) {
-      if (!block->dominates(loop.latch())) continue;
+      if (!loop.runs_on_every_trip(block)) continue;
       for (const Node* node : block->nodes()) {
         const std::optional<MemoryCell> cell = node->is(Op::LoadField) ? MemoryCell::of(node) : std::nullopt;
         if (!cell || find(facts, *cell) != nullptr || !values.is_invariant(node->in(0))) continue;
