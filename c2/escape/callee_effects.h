@@ -8,7 +8,6 @@
 #pragma once
 
 #include <map>
-#include <tuple>
 
 #include "base/arena.h"
 #include "classfile/flow.h"
@@ -47,9 +46,7 @@ class CalleeEffects {
     int position;  // the receiver is 0
     Class* exact;  // may be null
 
-    bool operator<(const Argument& other) const {
-      return std::tie(method, position, exact) < std::tie(other.method, other.position, other.exact);
-    }
+    auto operator<=>(const Argument&) const = default;
   };
 
   CalleeEffects(Arena& arena, HeapView& heap) : arena_(arena), heap_(heap) {}

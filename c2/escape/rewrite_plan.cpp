@@ -7,13 +7,6 @@
 #include "runtime/classes/class.h"
 
 namespace minispot::c2 {
-namespace {
-
-// Each state lists all its objects, so a long chain of them costs the square of its length.
-constexpr size_t kMostObjectsInState = 100;
-constexpr double kLeastProbability = 0.01;
-
-}  // namespace
 
 RewritePlan::RewritePlan(Graph& graph, uint32_t node_limit, bool is_draft)
     : graph_(graph), is_draft_(is_draft), blocks_(graph.blocks().size()), replacements_(node_limit) {}
@@ -59,6 +52,8 @@ Node* RewritePlan::describe(Node* state, const VirtualHeap& heap) {
   });
   const std::vector<Node*> objects = heap.reachable_from(named);
   if (objects.empty()) return mapped;
+  // Each state lists all its objects, so a long chain of them costs the square of its length.
+  constexpr size_t kMostObjectsInState = 100;
   if (objects.size() > kMostObjectsInState) {
     has_grown_too_large_ = true;
     return mapped;
@@ -104,21 +99,19 @@ Node* RewritePlan::access_if_real(Node* access, std::vector<Node*> operands) {
     result = graph_.create(Op::Phi, access->type.unite(unused->type), {unused, copy});
   }
   Node* condition = picks_real(graph_, choice.selector);
-  const double probability = std::max(1 - virtual_of(choice.object).presence, kLeastProbability);
+  constexpr double kLeastProbability = 0.01;
+  const double probability =
+      std::clamp(1 - virtual_of(choice.object).presence, kLeastProbability, 1 - kLeastProbability);
   of(access->block).edits[BlockPlan::kRewire].emplace_back([=, this] {
-    build_diamond(access, condition, std::min(probability, 1 - kLeastProbability), {anchor, copy}, result);
+    Block* before = access->block;
+    Block* after = graph_.split_before(access);
+    Block* side = graph_.add_block();
+    graph_.end_with_if(before, condition, side, after, probability);
+    for (Node* node : {anchor, copy}) graph_.append(side, node);
+    graph_.end_with_goto(side, after);
+    if (result != nullptr) graph_.place_phi(after, result);
   });
   return result;
-}
-
-void RewritePlan::build_diamond(Node* position, Node* condition, double probability, Inputs nodes, Node* result) {
-  Block* before = position->block;
-  Block* after = graph_.split_before(position);
-  Block* side = graph_.add_block();
-  graph_.end_with_if(before, condition, side, after, probability);
-  for (Node* node : nodes) graph_.append(side, node);
-  graph_.end_with_goto(side, after);
-  if (result != nullptr) graph_.place_phi(after, result);
 }
 
 void RewritePlan::apply() {
@@ -130,7 +123,6 @@ void RewritePlan::apply() {
   for (uint32_t id = 0; id < replacements_.size(); id++) {
     if (replacements_[id] != nullptr) graph_.replace_uses(graph_.node(id), replacements_[id]);
   }
-  graph_.analyze();
   graph_.remove_dead_nodes();
 }
 

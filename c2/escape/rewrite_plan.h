@@ -66,7 +66,6 @@ class RewritePlan {
 
  private:
   Node* narrow(Node* value, const Node* pi);
-  void build_diamond(Node* position, Node* condition, double probability, Inputs nodes, Node* result);
 
   Graph& graph_;
   const bool is_draft_;

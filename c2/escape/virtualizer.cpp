@@ -27,7 +27,7 @@ void Virtualizer::run(std::span<Node* const> nodes, VirtualHeap& heap) {
       visit_floating(node);
       continue;
     }
-    visit_fixed(node);
+    virtualize(node, operands_of(node)) ? plan_.remove(node) : keep(node);
     if (std::exchange(has_real_effect_, false)) heap.restart_state = nullptr;
     position_ = node->next;
   }
@@ -117,14 +117,6 @@ Node* Virtualizer::either(Node* selector, Node* if_virtual, Node* if_real) {
 }
 
 // Fixed nodes.
-
-void Virtualizer::visit_fixed(Node* node) {
-  if (virtualize(node, operands_of(node))) {
-    plan_.remove(node);
-  } else {
-    keep(node);
-  }
-}
 
 bool Virtualizer::virtualize(Node* node, const Operands& operands) {
   switch (node->op) {

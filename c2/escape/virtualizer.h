@@ -33,7 +33,6 @@ class Virtualizer {
   Node* has_type(const Node* test, Node* object);
   Node* either(Node* selector, Node* if_virtual, Node* if_real);
 
-  void visit_fixed(Node* node);
   bool virtualize(Node* node, const Operands& operands);
   void keep(Node* node);
   void note_restart_point(const Node* node, Node* state);
