@@ -57,12 +57,12 @@ bool is_boolean(Value value) {
 Value Folder::constant(Type type, int64_t bits) {
   if (!lir::is_64_bit(type)) bits = static_cast<int32_t>(bits);
   const Key key{.op = Op::Constant, .variant = static_cast<uint8_t>(type), .second = bits};
-  return table_.find_or_add_constant(key, [&] { return lir_.constant(type, bits); });
+  return table_.find_or_add(key, [&] { return lir_.constant(type, bits); });
 }
 
 Value Folder::object(const Ref* slot) {
   const Key key{.op = Op::ObjectConstant, .first = slot};
-  return table_.find_or_add_constant(key, [&] { return lir_.object_constant(slot); });
+  return table_.find_or_add(key, [&] { return lir_.object_constant(slot); });
 }
 
 template <typename Make>

@@ -52,14 +52,14 @@ class ValueTable {
   void add(const Key& key, Value value) { add(key, value, lir_.current()); }
   // `block` may be one that is not started yet.
   void add(const Key& key, Value value, const Block* block);
+  // `make` starts no block. A constant serves every block.
   template <typename Make>
   Value find_or_add(const Key& key, Make make) {
-    return find_or_add_in(lir_.current(), key, make);
-  }
-  // A constant serves every block.
-  template <typename Make>
-  Value find_or_add_constant(const Key& key, Make make) {
-    return find_or_add_in(lir_.graph().blocks.front(), key, make);
+    if (Value known = find(key)) return known;
+    Value value = make();
+    const bool is_constant = key.op == Op::Constant || key.op == Op::ObjectConstant;
+    add(key, value, is_constant ? lir_.graph().blocks.front() : lir_.current());
+    return value;
   }
 
   // For the block that was just started, before a back edge reaches it.
@@ -88,15 +88,6 @@ class ValueTable {
     int depth = -1;  // until the block is placed in the tree
   };
   static constexpr int kBucketBits = 9;
-
-  // `make` starts no block.
-  template <typename Make>
-  Value find_or_add_in(const Block* block, const Key& key, Make make) {
-    if (Value known = find(key)) return known;
-    Value value = make();
-    add(key, value, block);
-    return value;
-  }
 
   Entry*& newest_of(const Key& key);
   TreeNode& node_of(const Block* block);
