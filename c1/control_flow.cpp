@@ -7,12 +7,6 @@
 #include "c1/checks.h"
 
 namespace minispot::c1 {
-namespace {
-
-constexpr double kTripsOfALoop = 8;
-constexpr int kDeepestWeightedLoop = 6;
-
-}  // namespace
 
 ControlFlow::ControlFlow(Scope& scope, const MethodFlow& loops)
     : scope_(scope), loops_(loops), joins_(scope.arena.make_array<Join*>(scope.flow.blocks().size())) {}
@@ -37,6 +31,8 @@ void ControlFlow::for_each_block(FunctionRef<void()> parse) {
 }
 
 double ControlFlow::frequency_of(const FlowBlock& block) const {
+  constexpr double kTripsOfALoop = 8;
+  constexpr int kDeepestWeightedLoop = 6;
   if (entry_frequency_ <= kColdFrequency) return kColdFrequency;
   if (BytecodeCursor(scope_.body.code.bytecode(), block.last_bci).op() == Bytecode::athrow) return kColdFrequency;
   const int depth = std::min(loops_.blocks()[block.id].loop_depth, kDeepestWeightedLoop);

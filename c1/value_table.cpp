@@ -3,12 +3,6 @@
 #include <algorithm>
 
 namespace minispot::c1 {
-namespace {
-
-// Among the entries of one key. Old ones seldom help, and a bound keeps a huge method's compile time linear.
-constexpr int kMaxEntriesSearched = 16;
-
-}  // namespace
 
 Partition partition_of_field(int32_t offset) {
   constexpr int kFirst = static_cast<int>(Partition::FirstOfFields);
@@ -33,6 +27,8 @@ ValueTable::Entry*& ValueTable::newest_of(const Key& key) {
 }
 
 Value ValueTable::find(const Key& key) {
+  // Old entries seldom help, and a bound keeps a huge method's compile time linear.
+  constexpr int kMaxEntriesSearched = 16;
   const Entry* entry = newest_of(key);
   for (int searched = 0; entry != nullptr && searched < kMaxEntriesSearched; entry = entry->older, searched++) {
     if (dominates_current(entry->block)) return entry->value;

@@ -3,13 +3,9 @@
 #include "base/compile_events.h"
 
 namespace minispot::interp {
-namespace {
-
-constexpr size_t kTemplateAlignment = 32;
-
-}  // namespace
 
 void Templates::begin(Bytecode op, Top input) {
+  constexpr size_t kTemplateAlignment = 32;
   // Nothing falls into a template, and the decoder should not run on from the jump before it.
   align_with_breakpoints(kTemplateAlignment);
   if (wants<CodeEmitted>()) comment(name_of(op));

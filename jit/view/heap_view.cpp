@@ -29,6 +29,27 @@ bool is_constant_static_field(const Field& field) {
   return field.access.is_final() && !field.is_stored_late && !is_standard_stream(field);
 }
 
+// Whether compiled code may take this final instance field never to change once its constructor has run.
+bool is_constant_instance_field(const Field& field) {
+  const Class& holder = *field.holder;
+  if (!field.access.is_final() || field.is_static() || field.is_stored_late) return false;
+  if (&holder == known_class(KnownClass::CallSite) && field.offset == known_fields.CallSite_target) return false;
+  if (field.is_trusted_final()) return true;
+  if (!holder.loader->is_boot()) return false;
+  // The library's own code never writes these after construction, and modules keep reflection out.
+  constexpr std::string_view kTrustedPackages[] = {"java/lang",
+                                                   "java/lang/invoke",
+                                                   "java/lang/foreign",
+                                                   "java/util/stream",
+                                                   "jdk/incubator/vector",
+                                                   "jdk/internal/reflect",
+                                                   "jdk/internal/vm/vector"};
+  const std::string_view package = holder.package->name;
+  return std::ranges::count(kTrustedPackages, package) != 0 || package.starts_with("sun/invoke") ||
+         package.starts_with("jdk/internal/foreign") || holder.name.starts_with("java/util/Optional") ||
+         (package == "java/util/concurrent/atomic" && holder.name.find("FieldUpdater") != std::string_view::npos);
+}
+
 Class* declared_class(const Class& user, std::string_view descriptor) {
   if (type_of_descriptor(descriptor) != BasicType::Reference) return nullptr;
   return find_visible_class(*user.loader, class_name_of_descriptor(descriptor));
@@ -166,26 +187,6 @@ std::string HeapView::describe(ObjectConstant object) const {
   if (&klass == known_class(KnownClass::String)) return fmt::format("{:?}", string_to_utf8(get(object)));
   if (&klass == known_class(KnownClass::Class)) return mirrored_class(object).java_name() + ".class";
   return "a " + klass.java_name();
-}
-
-bool is_constant_instance_field(const Field& field) {
-  const Class& holder = *field.holder;
-  if (!field.access.is_final() || field.is_static() || field.is_stored_late) return false;
-  if (&holder == known_class(KnownClass::CallSite) && field.offset == known_fields.CallSite_target) return false;
-  if (field.is_trusted_final()) return true;
-  if (!holder.loader->is_boot()) return false;
-  // The library's own code never writes these after construction, and modules keep reflection out.
-  constexpr std::string_view kTrustedPackages[] = {"java/lang",
-                                                   "java/lang/invoke",
-                                                   "java/lang/foreign",
-                                                   "java/util/stream",
-                                                   "jdk/incubator/vector",
-                                                   "jdk/internal/reflect",
-                                                   "jdk/internal/vm/vector"};
-  const std::string_view package = holder.package->name;
-  return std::ranges::count(kTrustedPackages, package) != 0 || package.starts_with("sun/invoke") ||
-         package.starts_with("jdk/internal/foreign") || holder.name.starts_with("java/util/Optional") ||
-         (package == "java/util/concurrent/atomic" && holder.name.find("FieldUpdater") != std::string_view::npos);
 }
 
 Class* declared_class_of(const Field& field) { return declared_class(*field.holder, field.descriptor); }

@@ -98,8 +98,6 @@ class HeapView {
   std::vector<uint32_t> read_bodies_;
 };
 
-// Whether compiled code may take this final instance field never to change once its constructor has run.
-bool is_constant_instance_field(const Field& field);
 // The class that a reference field or a method's result is declared as, if the holder's loader has loaded it.
 Class* declared_class_of(const Field& field);
 Class* declared_result_class_of(const Method& method);
