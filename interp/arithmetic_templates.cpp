@@ -7,9 +7,6 @@ namespace {
 
 using Xbyak::Reg32e;
 
-// The 32 bits of `reg` for an int or a float; all of it for a long or a double.
-Reg32e sized(const Reg64& reg, Top size) { return Reg32e(reg.getIdx(), size == Top::Wide ? 64 : 32); }
-
 // The left operand of an instruction whose right one is in kTop.
 constexpr Reg64 kLeft = to_register(Gpr::Rdx);
 
@@ -39,8 +36,7 @@ class ArithmeticTemplates : public Templates {
   Reg32e top() const { return sized(kTop, size_); }
 
   Reg32e pop_operand(const Reg64& destination) {
-    if (is_wide()) pop(destination);
-    pop(destination);
+    pop_value(destination, size_);
     return sized(destination, size_);
   }
 
@@ -155,7 +151,7 @@ class ArithmeticTemplates : public Templates {
     const Xbyak::Reg8 is_greater = al;
     const Xbyak::Reg8 is_less = dl;
     define(Bytecode::lcmp, Top::Wide, Top::Word, [&] {
-      pop_wide(kLeft);
+      pop_value(kLeft, Top::Wide);
       cmp(kLeft, kTop);
       setg(is_greater);
       setl(is_less);

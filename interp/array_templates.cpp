@@ -14,8 +14,18 @@ namespace {
 class ArrayTemplates : public Templates {
  public:
   void generate() {
-    loads();
-    stores();
+    load(Bytecode::iaload);
+    also_for(Bytecode::faload);
+    load(Bytecode::aaload);
+    load(Bytecode::laload);
+    also_for(Bytecode::daload);
+    for (Bytecode op : {Bytecode::baload, Bytecode::caload, Bytecode::saload}) load(op);
+    store(Bytecode::iastore);
+    also_for(Bytecode::fastore);
+    store(Bytecode::lastore);
+    also_for(Bytecode::dastore);
+    store(Bytecode::castore);
+    also_for(Bytecode::sastore);
     bastore();
     aastore();
     define(Bytecode::arraylength, Top::Word, Top::Word, [&] {
@@ -39,13 +49,6 @@ class ArrayTemplates : public Templates {
     return array + kIndex * element_size + Array::kElementsOffset;
   }
 
-  // ..., array, index -> ...
-  Xbyak::RegExp element_to_load(BasicType type) {
-    mov(kIndex.cvt32(), kTop32);
-    pop(kArray);
-    return checked_element(size_of(type));
-  }
-
   // ..., array, index, value -> ..., value
   Xbyak::RegExp element_to_store(BasicType type) {
     pop(kIndex);
@@ -53,35 +56,19 @@ class ArrayTemplates : public Templates {
     return checked_element(size_of(type));
   }
 
-  void loads() {
-    define(Bytecode::iaload, Top::Word, Top::Word, [&] {
-      also_for(Bytecode::faload);
-      mov(kTop32, dword[element_to_load(BasicType::Int)]);
+  // ..., array, index -> ..., value
+  void load(Bytecode op) {
+    const BasicType type = element_type_of(op);
+    define(op, Top::Word, top_for(type), [&] {
+      mov(kIndex.cvt32(), kTop32);
+      pop(kArray);
+      load_top(type, checked_element(size_of(type)));
     });
-    define(Bytecode::aaload, Top::Word, Top::Word,
-           [&] { load_reference(*this, kTop32, element_to_load(BasicType::Reference)); });
-    define(Bytecode::laload, Top::Word, Top::Wide, [&] {
-      also_for(Bytecode::daload);
-      mov(kTop, qword[element_to_load(BasicType::Long)]);
-    });
-    define(Bytecode::baload, Top::Word, Top::Word, [&] { movsx(kTop32, byte[element_to_load(BasicType::Byte)]); });
-    define(Bytecode::caload, Top::Word, Top::Word, [&] { movzx(kTop32, word[element_to_load(BasicType::Char)]); });
-    define(Bytecode::saload, Top::Word, Top::Word, [&] { movsx(kTop32, word[element_to_load(BasicType::Short)]); });
   }
 
-  void stores() {
-    define(Bytecode::iastore, Top::Word, Top::Empty, [&] {
-      also_for(Bytecode::fastore);
-      mov(dword[element_to_store(BasicType::Int)], kTop32);
-    });
-    define(Bytecode::lastore, Top::Wide, Top::Empty, [&] {
-      also_for(Bytecode::dastore);
-      mov(qword[element_to_store(BasicType::Long)], kTop);
-    });
-    define(Bytecode::castore, Top::Word, Top::Empty, [&] {
-      also_for(Bytecode::sastore);
-      mov(word[element_to_store(BasicType::Char)], kTop.cvt16());
-    });
+  void store(Bytecode op) {
+    const BasicType type = element_type_of(op);
+    define(op, top_for(type), Top::Empty, [&] { store_as(type, element_to_store(type), kTop); });
   }
 
   void load_element_class(const Reg64& destination) {
@@ -108,17 +95,17 @@ class ArrayTemplates : public Templates {
     const Reg64 element_class = rdi;
     const Reg64 value_class = r8;
     const Reg64 site = r8;
-    Label store;
+    Label checked;
     begin(Bytecode::aastore, Top::Word);
     const Xbyak::RegExp element = element_to_store(BasicType::Reference);
     if_profiling(site, [&] { profile_type(*this, site, kTop); });
     test(kTop32, kTop32);
-    jz(store);
+    jz(checked);
     load_element_class(element_class);
     load_class(value_class, kTop);
     jump_unless_subtype(*this, value_class, element_class,
                         slow_path([this] { call_vm(entries::throw_array_store, {kTop}); }));
-    L(store);
+    L(checked);
     store_reference(*this, element, kTop32);
     next(Top::Empty);
   }

@@ -1,7 +1,5 @@
 #include "interp/assembler.h"
 
-#include <climits>
-
 #include "base/compile_events.h"
 #include "base/flags.h"
 #include "base/image_data.h"
@@ -10,6 +8,7 @@
 #include "runtime/code/profile.h"
 #include "x64/disassembler.h"
 #include "x64/profiling.h"
+#include "x64/reference_access.h"
 
 namespace minispot::interp {
 namespace {
@@ -74,14 +73,8 @@ void Assembler::push_top(Top state) {
   for (int slot = 0; slot < slot_count_of(state); slot++) push(kTop);
 }
 
-void Assembler::pop_top(Top state) {
-  if (state == Top::Word) pop(kTop);
-  if (state == Top::Wide) pop_wide(kTop);
-}
-
-void Assembler::pop_wide(const Reg64& destination) {
-  pop(destination);
-  pop(destination);
+void Assembler::pop_value(const Reg64& destination, Top size) {
+  for (int slot = 0; slot < slot_count_of(size); slot++) pop(destination);
 }
 
 void Assembler::move_result_to_top(BasicType result) {
@@ -92,6 +85,21 @@ void Assembler::move_result_to_top(BasicType result) {
 void Assembler::load_mirror_slot(const Reg64& destination) {
   mov(destination, qword[kMethod + offsetof(Method, holder)]);
   mov(destination, qword[destination + offsetof(Class, mirror_slot)]);
+}
+
+void Assembler::load_top(BasicType type, const Xbyak::RegExp& address) {
+  switch (type) {
+    case BasicType::Boolean:
+    case BasicType::Byte: return movsx(kTop32, byte[address]);
+    case BasicType::Char: return movzx(kTop32, word[address]);
+    case BasicType::Short: return movsx(kTop32, word[address]);
+    case BasicType::Reference: return load_reference(*this, kTop32, address);
+    default: return mov(sized(kTop, type), ptr[address]);
+  }
+}
+
+void Assembler::store_as(BasicType type, const Xbyak::RegExp& address, const Reg64& value) {
+  type == BasicType::Reference ? store_reference(*this, address, value.cvt32()) : mov(ptr[address], sized(value, type));
 }
 
 void Assembler::load_unsigned_operand(const Reg32& destination, int offset) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <bit>
+#include <climits>
 
 #include "classfile/bytecodes.h"
 #include "runtime/classes/constant_pool.h"
@@ -35,6 +36,12 @@ inline constexpr int kTopCount = 3;
 // Each state's number is the number of slots that it stands for.
 constexpr Top top_for(BasicType type) { return static_cast<Top>(slots_of(type)); }
 constexpr int slot_count_of(Top state) { return static_cast<int>(state); }
+
+// The part of `reg` that holds such a value.
+inline Xbyak::Reg32e sized(const Reg64& reg, Top size) {
+  return Xbyak::Reg32e(reg.getIdx(), size == Top::Wide ? 64 : 32);
+}
+inline Xbyak::Reg sized(const Reg64& reg, BasicType type) { return reg.changeBit(size_of(type) * CHAR_BIT); }
 
 // The interpreter moves a reference as it moves an int.
 constexpr BasicType moved_type_of(BasicType type) {
@@ -95,12 +102,17 @@ class Assembler : public MacroAssembler {
   // From where the calling convention has them, to the first locals.
   void store_arguments(std::span<const BasicType> types);
   void push_top(Top state);
-  void pop_top(Top state);
-  void pop_wide(const Reg64& destination);
+  void pop_top(Top state) { pop_value(kTop, state); }
+  void pop_value(const Reg64& destination, Top size);
   // From where the calling convention has it.
   void move_result_to_top(BasicType result);
   // The address of the root that holds the mirror of kMethod's class.
   void load_mirror_slot(const Reg64& destination);
+
+  // Fields and elements. A float or a double is moved as its bits.
+
+  void load_top(BasicType type, const Xbyak::RegExp& address);
+  void store_as(BasicType type, const Xbyak::RegExp& address, const Reg64& value);
 
   // The instruction.
 

@@ -1,7 +1,5 @@
 // Entries that do a small method's whole work in a few instructions, with no frame and no poll. They serve the
 // interpreter, and compiled code that does not inline the method.
-#include <climits>
-
 #include "interp/assembler.h"
 #include "interp/entries.h"
 #include "runtime/classes/class.h"
@@ -88,7 +86,11 @@ class IntrinsicEntry : public Assembler {
     const Xbyak::RegExp address = field(kAccessBase, 0) + kAccessOffset;
     switch (access.operation) {
       case UnsafeAccess::Operation::Get: load(access.type, address); return true;
-      case UnsafeAccess::Operation::Put: store(access.type, address); break;
+      case UnsafeAccess::Operation::Put:
+        if (is_floating(access.type)) movq(kValue, xmm0);
+        store_as(access.type, address, kValue);
+        if (access.order == UnsafeAccess::Order::Volatile) full_fence();
+        break;
       case UnsafeAccess::Operation::CompareAndExchange: compare_and_exchange(access.type, address); break;
       case UnsafeAccess::Operation::CompareAndSet:
         compare_and_exchange(access.type, address);
@@ -98,7 +100,6 @@ class IntrinsicEntry : public Assembler {
         break;
       default: return false;
     }
-    if (access.operation == UnsafeAccess::Operation::Put && access.order == UnsafeAccess::Order::Volatile) full_fence();
     return true;
   }
 
@@ -108,23 +109,10 @@ class IntrinsicEntry : public Assembler {
         cmp(byte[address], 0);
         setne(kResult.cvt8());
         return movzx(kResult32, kResult.cvt8());
-      case BasicType::Byte: return movsx(kResult32, byte[address]);
-      case BasicType::Char: return movzx(kResult32, word[address]);
-      case BasicType::Short: return movsx(kResult32, word[address]);
-      case BasicType::Long: return mov(kResult, qword[address]);
       case BasicType::Float: return movss(xmm0, dword[address]);
       case BasicType::Double: return movsd(xmm0, qword[address]);
-      case BasicType::Reference: return load_reference(*this, kResult32, address);
-      default: return mov(kResult32, dword[address]);
+      default: return load_top(type, address);
     }
-  }
-
-  static Xbyak::Reg sized(const Reg64& reg, BasicType type) { return reg.changeBit(size_of(type) * CHAR_BIT); }
-
-  void store(BasicType type, const Xbyak::RegExp& address) {
-    if (type == BasicType::Reference) return store_reference(*this, address, kValue.cvt32());
-    if (is_floating(type)) movq(kValue, xmm0);
-    mov(ptr[address], sized(kValue, type));
   }
 
   // Leaves the old value in kResult.

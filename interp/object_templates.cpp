@@ -1,12 +1,10 @@
 // The templates for fields, `new` and type tests.
 //
 // Bytecode is never rewritten, so a field's template branches on the field's type, the commonest types first.
-#include "interp/runtime.h"
 #include "interp/templates.h"
 #include "runtime/classes/class.h"
 #include "x64/allocation.h"
 #include "x64/profiling.h"
-#include "x64/reference_access.h"
 #include "x64/runtime_entries.h"
 #include "x64/type_checks.h"
 
@@ -39,13 +37,13 @@ class ObjectTemplates : public Templates {
   }
 
  private:
-  // Runs the code of `emit`, which does not fall through, for a field of one of the types.
-  void if_type_is(std::initializer_list<BasicType> types, FunctionRef<void()> emit) {
+  // Runs the code of `emit`, which does not fall through, for a field of one of the types. It is given the first.
+  void if_type_is(std::initializer_list<BasicType> types, FunctionRef<void(BasicType)> emit) {
     Label other_type;
     mov(kScratch.cvt32(), accesses_of(types));
     bt(kScratch.cvt32(), kAccess.cvt32());
     jnc(other_type, T_SHORT);
-    emit();
+    emit(*types.begin());
     L(other_type);
   }
 
@@ -66,29 +64,16 @@ class ObjectTemplates : public Templates {
 
   // On x86 a volatile load is a plain one.
   void load_field(const Reg64& holder) {
-    const Xbyak::RegExp address = field(holder, 0) + kOffset;
-    if_type_is({BasicType::Reference}, [&] {
-      load_reference(*this, kTop32, address);
-      next(Top::Word);
-    });
-    if_type_is({BasicType::Int, BasicType::Float}, [&] {
-      mov(kTop32, dword[address]);
-      next(Top::Word);
-    });
-    if_type_is({BasicType::Boolean, BasicType::Byte}, [&] {
-      movsx(kTop32, byte[address]);
-      next(Top::Word);
-    });
-    if_type_is({BasicType::Long, BasicType::Double}, [&] {
-      mov(kTop, qword[address]);
-      next(Top::Wide);
-    });
-    if_type_is({BasicType::Char}, [&] {
-      movzx(kTop32, word[address]);
-      next(Top::Word);
-    });
-    movsx(kTop32, word[address]);
-    next(Top::Word);
+    auto load = [&](BasicType type) {
+      load_top(type, field(holder, 0) + kOffset);
+      next(top_for(type));
+    };
+    if_type_is({BasicType::Reference}, load);
+    if_type_is({BasicType::Int, BasicType::Float}, load);
+    if_type_is({BasicType::Boolean, BasicType::Byte}, load);
+    if_type_is({BasicType::Long, BasicType::Double}, load);
+    if_type_is({BasicType::Char}, load);
+    load(BasicType::Short);
   }
 
   // ..., object -> ..., value
@@ -111,29 +96,24 @@ class ObjectTemplates : public Templates {
   void store_field(bool is_static) {
     const Xbyak::RegExp address = field(kHolder, 0) + kOffset;
     Label fence;
-    auto store = [&](Top size, FunctionRef<void()> write) {
-      pop_top(size);
+    auto store = [&](BasicType type) {
+      pop_top(top_for(type));
       if (!is_static) {
         pop(kHolder);
         throw_if_null(kHolder);
       }
-      write();
+      if (type == BasicType::Boolean) and_(kTop32, 1);
+      store_as(type, address, kTop);
       test(kAccess.cvt8(), FieldAccess::kVolatile);
       jnz(fence);
       next(Top::Empty);
     };
-    auto store_if = [&](std::initializer_list<BasicType> types, FunctionRef<void()> write) {
-      if_type_is(types, [&] { store(top_for(*types.begin()), write); });
-    };
-    store_if({BasicType::Int, BasicType::Float}, [&] { mov(dword[address], kTop32); });
-    store_if({BasicType::Reference}, [&] { store_reference(*this, address, kTop32); });
-    store_if({BasicType::Long, BasicType::Double}, [&] { mov(qword[address], kTop); });
-    store_if({BasicType::Boolean}, [&] {
-      and_(kTop32, 1);
-      mov(byte[address], kTop.cvt8());
-    });
-    store_if({BasicType::Byte}, [&] { mov(byte[address], kTop.cvt8()); });
-    store(Top::Word, [&] { mov(word[address], kTop.cvt16()); });
+    if_type_is({BasicType::Int, BasicType::Float}, store);
+    if_type_is({BasicType::Reference}, store);
+    if_type_is({BasicType::Long, BasicType::Double}, store);
+    if_type_is({BasicType::Boolean}, store);
+    if_type_is({BasicType::Byte}, store);
+    store(BasicType::Short);
 
     L(fence);
     full_fence();

@@ -24,7 +24,7 @@ class Templates : public Assembler {
  protected:
   // Starts the template of `op`, which wants to find `input` in kTop. The entries for the other states lead into it.
   void begin(Bytecode op, Top input);
-  // Makes `op` run the template that has just begun.
+  // Makes `op` run the template that was begun last.
   void also_for(Bytecode op);
   // Ends the template, or one path through it, by going on to the next instruction with `output` in kTop.
   void next(Top output) { dispatch(output, length_); }

@@ -31,7 +31,10 @@ class ValueTemplates : public Templates {
     ldc(Bytecode::ldc);
     ldc(Bytecode::ldc_w);
     ldc2_w();
-    loads_and_stores();
+    loads_and_stores(Bytecode::iload, Bytecode::istore, 1, [&] { return named_local(); });
+    for (int i = 0; i < kShortFormCount; i++) {
+      loads_and_stores(Bytecode::iload_0 + i, Bytecode::istore_0 + i, kShortFormCount, [&] { return local(i); });
+    }
     iinc();
     wide();
     shuffles();
@@ -127,8 +130,6 @@ class ValueTemplates : public Templates {
     next(Top::Wide);
   }
 
-  static Xbyak::Reg top_register(Top state) { return state == Top::Wide ? Xbyak::Reg(kTop) : Xbyak::Reg(kTop32); }
-
   // The local whose index is in `index`, which this negates: locals go down in memory.
   Xbyak::RegExp indexed_local(const Reg64& index) {
     neg(index);
@@ -154,30 +155,18 @@ class ValueTemplates : public Templates {
     }
   }
 
-  // ... -> ..., value
-  void loads(Bytecode int_op, int stride, FunctionRef<Xbyak::RegExp()> address) {
+  void loads_and_stores(Bytecode int_load, Bytecode int_store, int stride, FunctionRef<Xbyak::RegExp()> address) {
+    // ... -> ..., value
     for (Top size : {Top::Word, Top::Wide}) {
-      begin_for_size(size, int_op, stride, Top::Empty);
-      mov(top_register(size), ptr[address()]);
+      begin_for_size(size, int_load, stride, Top::Empty);
+      mov(sized(kTop, size), ptr[address()]);
       next(size);
     }
-  }
-
-  // ..., value -> ...
-  void stores(Bytecode int_op, int stride, FunctionRef<Xbyak::RegExp()> address) {
+    // ..., value -> ...
     for (Top size : {Top::Word, Top::Wide}) {
-      begin_for_size(size, int_op, stride, size);
-      mov(ptr[address()], top_register(size));
+      begin_for_size(size, int_store, stride, size);
+      mov(ptr[address()], sized(kTop, size));
       next(Top::Empty);
-    }
-  }
-
-  void loads_and_stores() {
-    loads(Bytecode::iload, 1, [&] { return named_local(); });
-    stores(Bytecode::istore, 1, [&] { return named_local(); });
-    for (int index = 0; index < kShortFormCount; index++) {
-      loads(Bytecode::iload_0 + index, kShortFormCount, [&] { return local(index); });
-      stores(Bytecode::istore_0 + index, kShortFormCount, [&] { return local(index); });
     }
   }
 
