@@ -46,11 +46,12 @@ Type Virtual::slot_type(size_t slot) const {
 
 std::vector<Node*> Virtual::origins() const {
   std::vector<const Virtual*> found = {this};
+  std::unordered_set<const Virtual*> seen = {this};
   std::vector<Node*> allocations;
   for (size_t i = 0; i < found.size(); i++) {
     if (found[i]->allocation != nullptr) allocations.push_back(found[i]->allocation);
     for (const Virtual* source : found[i]->sources) {
-      if (std::find(found.begin(), found.end(), source) == found.end()) found.push_back(source);
+      if (seen.insert(source).second) found.push_back(source);
     }
   }
   return allocations;
