@@ -22,6 +22,7 @@ int64_t nano_time_adjustment(JavaThread& /*thread*/, Unused /*klass*/, int64_t s
 
 VM_NATIVES(kClockNatives) = {
     {"java/lang/System", {{"nanoTime", direct<nano_time>}, {"currentTimeMillis", direct<current_time_millis>}}},
+    {"jdk/internal/misc/VM", {{"getNanoTimeAdjustment", direct<nano_time_adjustment>}}},
 };
 
 JVM_EXPORT(CurrentTimeMillis, current_time_millis);
