@@ -19,6 +19,8 @@ struct UnitOf {
 
 // From this size on, the processor's string instructions beat a loop.
 constexpr size_t kLeastStringBytes = 4096;
+// From this size on, it pays to write each cache line by one store.
+constexpr size_t kLeastLineBytes = 1024;
 
 // kCount units of kBytes, held in registers.
 template <size_t kBytes, size_t kCount = 1>
@@ -78,6 +80,10 @@ template <size_t kVectorBytes>
     last.store(to + bytes - Stride::kSize);
     first.store(to);
   }
+}
+
+[[gnu::target("avx512f"), gnu::noinline]] void copy_whole_lines(uint8_t* to, const uint8_t* from, size_t bytes) {
+  copy_vectors<kCacheLine>(to, from, bytes);
 }
 
 [[gnu::target("avx2"), gnu::noinline]] void copy_with_avx(uint8_t* to, const uint8_t* from, size_t bytes) {
@@ -152,6 +158,8 @@ void copy_whole_elements(void* to, const void* from, size_t bytes) {
   if (bytes <= 32) return copy_both_ends<Piece<16>>(target, source, bytes);
   if (bytes <= 64) return copy_both_ends<Piece<16, 2>>(target, source, bytes);
   if (suits_a_string(target, source, bytes)) return copy_as_string(target, source, bytes);
+  // The first processors with AVX-512, which lack this part, slow their clock for it.
+  if (bytes >= kLeastLineBytes && __builtin_cpu_supports("avx512vbmi2")) return copy_whole_lines(target, source, bytes);
   if (__builtin_cpu_supports("avx2")) return copy_with_avx(target, source, bytes);
   copy_with_sse(target, source, bytes);
 }
