@@ -12,6 +12,7 @@
 #include "runtime/hooks.h"
 #include "runtime/threads/java_thread.h"
 #include "runtime/threads/thread_requests.h"
+#include "x64/allocation.h"
 #include "x64/call_stub.h"
 #include "x64/cpu_features.h"
 #include "x64/dispatch.h"
@@ -330,6 +331,7 @@ void generate_stubs() {
   generate_deoptimization();
   generate_subtype_check_stub();
   generate_interface_miss_stub();
+  generate_zeroing_stub();
 }
 
 void connect_stubs() {

@@ -33,6 +33,14 @@ bool is_near_start(const Node* place) {
   return place->type.range.high < static_cast<int64_t>((kUnmarkedBytes - kLongestUnstoppableBytes) / kObjectAlignment);
 }
 
+// By a copy from another array, with no check in between, whose failure would show the array to the interpreter.
+bool is_filled_at_once(const Node* array) {
+  using namespace copy_input;
+  const Node* copy = array->next;
+  return copy != nullptr && copy->is(Op::ArrayCopy) && copy->in(kTarget)->unwrapped() == array &&
+         copy->in(kSource)->unwrapped() != array && copy->in(kCount)->unwrapped() == array->in(1)->unwrapped();
+}
+
 int vector_bytes_of(const Node* access) { return access->memory().lanes * size_of(access->memory().type); }
 
 // A leaf that compiled code calls.
@@ -161,8 +169,10 @@ lir::Value InstructionSelector::allocate_in_heap(const Node* allocation) {
   Class* klass = allocation->in(0)->constant_class();
   if (klass != nullptr && !klass->is_array()) return builder_.new_instance(klass, state);
   lir::Value length = value(allocation->in(1));
-  if (klass != nullptr) return builder_.new_array(klass, length, state);
-  return builder_.new_array_of_class(value(allocation->in(0)), length, state);
+  lir::Value array = klass != nullptr ? builder_.new_array(klass, length, state)
+                                      : builder_.new_array_of_class(value(allocation->in(0)), length, state);
+  if (is_filled_at_once(allocation)) lir::Builder::leave_elements_unset(array);
+  return array;
 }
 
 // The heap serves a frame that is too deep to have a part of the stack region, and an array too long for its slot.

@@ -27,6 +27,10 @@ void emit_poll(Emitter& masm) {
   masm.L(done);
 }
 
+Elements elements_of(const Instruction& allocation) {
+  return allocation.detail != 0 ? Elements::Unset : Elements::Zero;
+}
+
 void emit_allocation(Emitter& masm, const Instruction& allocation) {
   const Class& klass = *allocation.pointer<Class>();
   Reg64 result = masm.result_gpr().cvt64();
@@ -45,9 +49,9 @@ void emit_allocation(Emitter& masm, const Instruction& allocation) {
   if (length == nullptr) {
     allocate_instance(masm, result, klass, slow);
   } else if (length->is_immediate()) {
-    allocate_array(masm, result, klass, static_cast<int32_t>(length->immediate), slow);
+    allocate_array(masm, result, klass, static_cast<int32_t>(length->immediate), slow, elements_of(allocation));
   } else {
-    allocate_array(masm, result, klass, masm.gpr(length).cvt32(), slow);
+    allocate_array(masm, result, klass, masm.gpr(length).cvt32(), slow, elements_of(allocation));
   }
   masm.L(done);
 }
@@ -61,7 +65,7 @@ void emit_array_of_class(Emitter& masm, const Instruction& allocation) {
     masm.record_site(masm.call_runtime_preserving(entries::new_array, {klass, length}));
     masm.mov(result.cvt32(), kScratch.cvt32());
   });
-  allocate_array(masm, result, klass, length, slow);
+  allocate_array(masm, result, klass, length, slow, elements_of(allocation));
   masm.L(done);
 }
 

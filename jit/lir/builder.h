@@ -161,6 +161,8 @@ class Builder {
   // Throws NegativeArraySizeException itself.
   Value new_array(Class* array_class, Value length, const State* state, Block* handler = nullptr);
   Value new_array_of_class(Value array_class, Value length, const State* state);  // the class is a Long
+  // For a result of these two, if its elements are all written before any safepoint or exit.
+  static void leave_elements_unset(Value new_array) { new_array->detail = 1; }
   Value new_multi_array(Class* array_class, std::span<const Value> lengths, const State* state,
                         Block* handler = nullptr);
   // `object` is a Ref and not null.

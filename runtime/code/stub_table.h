@@ -23,6 +23,7 @@ enum class Stub : uint8_t {
   DeoptimizeOnReturn,
   SecondarySubtypeCheck,
   InterfaceMiss,
+  ZeroToTop,
   EndRuntimeCall,
   EndPreservingRuntimeCall,
   EnterContinuation,  // these four are made on first use

@@ -68,6 +68,21 @@ public class FreshObjects {
         Arrays.fill(fresh, fresh);
     }
 
+    /** The elements of a whole copy are not zeroed first, but those of a longer one are. */
+    static void copy() {
+        byte[] original = bytes;
+        bytes = original.clone();
+        require(Arrays.equals(original, bytes));
+        bytes = Arrays.copyOf(original, original.length + 1);
+        require(bytes[original.length] == 0);
+        bytes = original;
+        Object[] elements = references;
+        references = elements.clone();
+        for (Object element : references) require(element == elements);
+        references = Arrays.copyOf(elements, elements.length + 1);
+        require(references[elements.length] == null);
+    }
+
     static void allocate(int length, Class<?> element) {
         use(new One());
         use(new byte[0]);
@@ -80,6 +95,7 @@ public class FreshObjects {
         use(new byte[1500]);
         use(new byte[length]);
         use(bytes.length % 2 == 0 ? new Object[length / 16] : (Object[]) Array.newInstance(element, length / 16));
+        copy();
     }
 
     static boolean histogramHasLastInstance() throws JMException {
