@@ -6,6 +6,7 @@
 #include <byteswap.h>
 #include <immintrin.h>
 
+#include "base/flags.h"
 #include "heap/card_table.h"
 
 namespace minispot {
@@ -159,8 +160,9 @@ void copy_whole_elements(void* to, const void* from, size_t bytes) {
   if (bytes <= 64) return copy_both_ends<Piece<16, 2>>(target, source, bytes);
   if (suits_a_string(target, source, bytes)) return copy_as_string(target, source, bytes);
   // The first processors with AVX-512, which lack this part, slow their clock for it.
-  if (bytes >= kLeastLineBytes && __builtin_cpu_supports("avx512vbmi2")) return copy_whole_lines(target, source, bytes);
-  if (__builtin_cpu_supports("avx2")) return copy_with_avx(target, source, bytes);
+  if (bytes >= kLeastLineBytes && flags.UseAVX >= 3 && __builtin_cpu_supports("avx512vbmi2"))
+    return copy_whole_lines(target, source, bytes);
+  if (flags.UseAVX >= 2 && __builtin_cpu_supports("avx2")) return copy_with_avx(target, source, bytes);
   copy_with_sse(target, source, bytes);
 }
 

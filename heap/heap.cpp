@@ -19,7 +19,9 @@ AddressRange cards_up_to(AddressRange heap) {
   return {kCardTableRange.start, align_up((heap.end() >> kCardShift) + 1, kPageSize)};
 }
 
-void zero(uintptr_t start, size_t bytes) { std::memset(reinterpret_cast<void*>(start), 0, bytes); }
+void zero(uintptr_t start, size_t bytes) {
+  if (bytes != 0) std::memset(reinterpret_cast<void*>(start), 0, bytes);
+}
 
 Object* zero_new(Mutator& mutator, const Space& space, AddressRange allocated) {
   const size_t stale_bytes = space.stale_bytes_of(allocated);

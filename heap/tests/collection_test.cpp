@@ -157,6 +157,16 @@ TEST_CASE("usage follows allocation to the byte, but for what aligns a large arr
   }
 }
 
+TEST_CASE("a TLAB keeps room for the zeroing that overshoots its last object") {
+  TestHeap test;
+  const Tlab& tlab = test.mutator.tlab;
+  for (int32_t i = 0; i < 20'000; i++) {
+    test.new_bytes(i % 200);
+    REQUIRE(tlab.top <= tlab.end);
+    REQUIRE(tlab.end + Tlab::kOvershoot <= tlab.limit);
+  }
+}
+
 TEST_CASE("a root group lives while its holder or one of its instances does") {
   for (const Collection kind : {Collection::Full, Collection::MarkToEnd}) {
     TestHeap test;
