@@ -85,7 +85,7 @@ class MacroAssembler : public Xbyak::CodeGenerator {
   // A label that lives as long as the assembler, for slow paths to capture.
   Label& new_label() { return labels_.emplace_back(); }
   // Has `emit` run later, out of line, with the returned label bound before it.
-  Label& slow_path(std::function<void()> emit);
+  virtual Label& slow_path(std::function<void()> emit);
   // Emits the slow paths so far. `finish` does it for the rest.
   void emit_slow_paths();
 

@@ -66,6 +66,14 @@ Xbyak::Address Emitter::memory_of(const Instruction& access) {
   return Xbyak::AddressFrame(bytes_moved_by(access) * 8)[address_of(*access.input(0))];
 }
 
+Label& Emitter::slow_path(std::function<void()> emit) {
+  if (sites_ == nullptr || !sites_->is_sampled() || in_hand_ == nullptr) return Assembler::slow_path(std::move(emit));
+  return Assembler::slow_path([this, position = in_hand_->position, emit = std::move(emit)] {
+    sites_->mark(offset(), position);
+    emit();
+  });
+}
+
 Label& Emitter::detour(Label& resume, std::function<void()> emit) {
   return slow_path([this, &resume, instruction = in_hand_, emit = std::move(emit)] {
     take_up(*instruction);

@@ -60,6 +60,8 @@ class Emitter : public Assembler {
 
   void jump(Label& target, std::optional<Cc> condition = std::nullopt) { jumps.emit_jump(*this, target, condition); }
   void within_one_window(FunctionRef<void()> emit) { jumps.within_one_window(*this, emit); }
+  // Its samples count for the instruction in hand.
+  Label& slow_path(std::function<void()> emit) override;
   // Has `emit` run after the method's blocks, with the same instruction in hand, and then go back to `resume`, which
   // the caller binds.
   Label& detour(Label& resume, std::function<void()> emit);

@@ -29,6 +29,7 @@ class SiteRecorder {
   void note(const Site& site);
   void record_all(FunctionRef<uint32_t(const Block*)> offset_of, ObjectIndexer index_of_object);
   void record(ImplicitNullCheck check) { writer_.add_implicit_null_check(check); }
+  bool is_sampled() const { return is_sampled_; }
   // For samples: the code from `offset` on is for that position.
   void mark(uint32_t offset, const SourcePosition* position) {
     if (is_sampled_ && position != nullptr) writer_.add_mark({offset, index_of(position)});

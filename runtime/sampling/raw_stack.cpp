@@ -99,7 +99,9 @@ class RawStack::Walk {
       if (slot == fp + kReturnAddressOffset && holds(fp)) fp = word_at(fp);
       if (!is_generated(word_at(slot))) continue;
       if (copy_.newest_pc_ == 0) copy_.newest_pc_ = word_at(slot);
-      return from_call(word_at(slot), fp);
+      const bool has_no_frame = slot % kStackAlignment == 0 && kind_at(word_at(slot)) == BlobKind::Compiled;
+      if (!has_no_frame) return from_call(word_at(slot), fp);
+      add({0, static_cast<uint32_t>(word_at(slot))});
     }
   }
 
