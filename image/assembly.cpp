@@ -1,6 +1,7 @@
 #include "image/assembly.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "classfile/bytecodes.h"
 #include "image/process_watch.h"
@@ -10,6 +11,7 @@
 #include "jdk/java_objects.h"
 #include "runtime/calls.h"
 #include "runtime/classes/dictionary.h"
+#include "runtime/classes/dispatch.h"
 #include "runtime/classes/initialization.h"
 #include "runtime/classes/loader.h"
 #include "runtime/classes/resolution.h"
@@ -114,6 +116,25 @@ void make_entry(JavaThread& thread, Method& method) {
   }
 }
 
+// An interface call that first meets a class writes to it, and a run would copy a page for each. So the tables get the
+// targets that ran in training, and no others, which would only take the places of those that a program needs.
+void fill_itables(std::span<const ListedMethod> methods) {
+  std::unordered_set<const Method*> has_run;
+  for (const ListedMethod& one : methods) has_run.insert(one.method);
+  for_each_class([&](Class& klass) {
+    if (klass.access.is_abstract() || !klass.is_linked() || klass.is_array()) return;
+    for (const Class* supertype : klass.secondaries()) {
+      for (Selector* selector = supertype->selectors; selector != nullptr; selector = selector->next) {
+        const Method* target = nullptr;
+        for (const Class* holder = &klass; holder != nullptr && target == nullptr; holder = holder->super)
+          target = holder->find_method(selector->method->name, selector->method->descriptor);
+        if (target == nullptr) target = selector->method;
+        if (has_run.contains(target) || target->holder->is_hidden) lookup_interface_target(&klass, selector);
+      }
+    }
+  });
+}
+
 // Every call writes a counter. Packed together, they make a run copy few of the image's pages.
 void renew_counters(std::span<const ListedMethod> methods) {
   for_each_class([](Class& klass) {
@@ -172,6 +193,7 @@ void assemble_code(JavaThread& thread, const Recipe& recipe) {
   for_each_class([&](Class& klass) {
     for (Method& method : klass.methods) make_entry(thread, method);
   });
+  fill_itables(methods);
 }
 
 }  // namespace minispot::image
