@@ -3,7 +3,7 @@
 #include <array>
 #include <bit>
 
-#include "heap/element_copy.h"
+#include "x64/kernels/bytes.h"
 #include "x64/kernels/wide_loops.h"
 
 namespace minispot::kernels {
