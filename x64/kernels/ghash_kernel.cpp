@@ -15,7 +15,7 @@ namespace {
 using Element = __uint128_t;
 using BlockBytes = std::array<uint8_t, sizeof(Element)>;
 constexpr int kHalfBits = 64;
-constexpr size_t kMostBlocksInSum = 16;
+constexpr size_t kMostBlocksInSum = 32;
 
 // Of the three parts of a product, which lie 64 bits apart.
 Element reduced(__m128i low_part, __m128i middle_part, __m128i high_part) {
@@ -61,12 +61,14 @@ Element add_all(Element hash, std::span<const BlockBytes> rest, Element key) {
   powers.back() = key;
   // Each power costs as much as a block by itself.
   const size_t most = std::clamp<size_t>(rest.size() / 4, 1, kMostBlocksInSum);
-  for (size_t i = kMostBlocksInSum - 1; i > kMostBlocksInSum - most; i--)
-    powers[i - 1] = add_blocks<Lanes<1>>(powers[i], &kZero, {&key, 1});
+  const auto power = [&](size_t exponent) { return &powers[kMostBlocksInSum - exponent]; };
+  // From two halves, so that few products wait for one another.
+  for (size_t n = 2; n <= most; n++) *power(n) = add_blocks<Lanes<1>>(*power(n / 2), &kZero, {power(n - n / 2), 1});
   while (!rest.empty()) {
-    const size_t count = std::min(rest.size(), most);
-    hash = count == kMostBlocksInSum ? add_blocks<Vector>(hash, rest.data(), powers)
-                                     : add_blocks<Lanes<1>>(hash, rest.data(), std::span(powers).last(count));
+    const size_t in_vectors = align_down(std::min(rest.size(), most), Vector::kCount);
+    const size_t count = in_vectors != 0 ? in_vectors : std::min(rest.size(), most);
+    hash = in_vectors != 0 ? add_blocks<Vector>(hash, rest.data(), {power(count), count})
+                           : add_blocks<Lanes<1>>(hash, rest.data(), {power(count), count});
     rest = rest.subspan(count);
   }
   return hash;
