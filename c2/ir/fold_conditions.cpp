@@ -31,8 +31,11 @@ Node* fold_sign_test(Graph& graph, Op op, Node* compare, int64_t bound) {
 // A test of a choice between two values is the choice's own condition, if it tells the two apart.
 Node* fold_test_of_select(Graph& graph, Op op, Node* select, Node* constant) {
   if (!select->in(1)->is_constant() || !select->in(2)->is_constant()) return nullptr;
-  return graph.make(Op::Select, {select->in(0), graph.make(op, {select->in(1), constant}),
-                                 graph.make(op, {select->in(2), constant})});
+  // Not a Select of the two outcomes, which may fold to a plain number, and that is no condition.
+  const auto holds_for = [&](Node* choice) { return graph.make(op, {choice, constant})->is_constant(1); };
+  const bool if_true = holds_for(select->in(1));
+  if (if_true == holds_for(select->in(2))) return truth(graph, if_true);
+  return if_true ? select->in(0) : graph.negated(select->in(0));
 }
 
 bool is_widened_int(const Node* node) { return node->is(Op::Convert) && node->in(0)->kind() == Kind::Int; }

@@ -161,6 +161,9 @@ TEST_CASE_FIXTURE(TestGraph, "expressions fold to their canonical forms") {
   CHECK(graph.make(Op::Less, graph.make(Op::And, x, 0xff), 256) == graph.int_constant(1));
   CHECK(graph.make(Op::Less, {graph.int_constant(4), x}) == graph.negated(graph.make(Op::Less, x, 5)));
   CHECK(graph.make(Op::Select, {graph.make(Op::Less, {x, y}), x, y}) == graph.make(Op::Min, {x, y}));
+  Node* is_even = graph.make(Op::Equal, graph.make(Op::And, x, 1), 0);
+  Node* choice = graph.make(Op::Select, {is_even, graph.int_constant(9), graph.int_constant(0)});
+  CHECK(graph.make(Op::Less, choice, 1) == graph.negated(is_even));
   CHECK(
       graph.make(Op::Overflows, {graph.make(Op::And, x, 0xff), graph.make(Op::And, y, 0xff)}, Op::Mul)->is_constant(0));
   CHECK(graph.make(Op::Overflows, {graph.int_constant(1 << 16), graph.int_constant(1 << 15)}, Op::Mul)->is_constant(1));
